@@ -1,0 +1,19 @@
+package dev.muster.config;
+
+import java.io.Serializable;
+
+/** Where records come from or go to. */
+public sealed interface Endpoint extends Serializable {
+    /** Standard input or standard output. */
+    record Standard() implements Endpoint {}
+
+    /** A file or a folder. */
+    record Local(String path) implements Endpoint {}
+
+    /**
+     * A place in Kafka.
+     *
+     * @param name the topic of an input, or the prefix of the output's topics
+     */
+    record Kafka(String servers, String name) implements Endpoint {}
+}

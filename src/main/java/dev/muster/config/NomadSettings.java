@@ -1,0 +1,34 @@
+package dev.muster.config;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to follow a live Nomad cluster. Secrets are named by file, and read where the source runs.
+ *
+ * @param url null if no cluster is followed
+ */
+public record NomadSettings(
+        @Nullable URI url,
+        Duration relist,
+        Duration deviceStatsInterval,
+        @Nullable String tokenFile,
+        @Nullable String caCert,
+        @Nullable String clientCert,
+        @Nullable String clientKey)
+        implements Serializable {
+
+    static NomadSettings read(Section nomad) {
+        nomad.allow("url", "relist", "deviceStatsInterval", "tokenFile", "caCert", "clientCert", "clientKey");
+        return new NomadSettings(
+                nomad.get("url").present() ? Endpoints.httpUrl(nomad.get("url")) : null,
+                nomad.get("relist").positiveDuration(Duration.ofMinutes(5)),
+                nomad.get("deviceStatsInterval").positiveDuration(Duration.ofSeconds(30)),
+                nomad.get("tokenFile").textOrNull(),
+                nomad.get("caCert").textOrNull(),
+                nomad.get("clientCert").textOrNull(),
+                nomad.get("clientKey").textOrNull());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.muster.config;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleOverride;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.RuleSettingsBuilder;
+import dev.muster.state.Budget;
+import dev.muster.state.Rule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the settings of the rules. */
+final class PolicyReader {
+    private static final Pattern LABEL_NAME = Pattern.compile("(?!__)[a-zA-Z_][a-zA-Z0-9_]*");
+    private static final Set<String> OWN_LABELS =
+            Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
+
+    /** Each instance keeps the times of this many crashes. */
+    private static final int MOST_RESTARTS = 1000;
+
+    private PolicyReader() {}
+
+    static Policy read(Section root) {
+        Policy defaults = Policy.DEFAULTS;
+        Map<Rule, RuleSettings> general = rules(root.get("rules"), defaults.rules(), null);
+        return new Policy(
+                root.get("retention").positiveDuration(defaults.retention()),
+                root.get("reservation").positiveDuration(defaults.reservation()),
+                root.get("deviceSampleLife").positiveDuration(defaults.deviceSampleLife()),
+                general,
+                root.get("overrides").items().stream()
+                        .map(item -> override(item, general))
+                        .toList());
+    }
+
+    private static RuleOverride override(Section override, Map<Rule, RuleSettings> general) {
+        override.allow("match", "rules", "labels");
+        Section match = override.get("match");
+        if (!match.present()) {
+            throw match.bad("is missing; write {} to match everything");
+        }
+        match.allow("namespace", "job", "group", "node");
+        return new RuleOverride(
+                match.get("namespace").textOrNull(),
+                match.get("job").textOrNull(),
+                match.get("group").textOrNull(),
+                match.get("node").textOrNull(),
+                rules(override.get("rules"), general, labels(override.get("labels"))));
+    }
+
+    private static Map<String, String> labels(Section labels) {
+        labels.entries().forEach((name, value) -> {
+            if (!LABEL_NAME.matcher(name).matches()) {
+                throw value.bad("is not a label name; use letters, digits and _, and start with a letter");
+            }
+            if (OWN_LABELS.contains(name)) {
+                throw value.bad("is a label that Muster sets itself");
+            }
+        });
+        return labels.texts();
+    }
+
+    /** Reads a {@code rules} mapping over a base. Only an override has labels, if only empty ones. */
+    private static Map<Rule, RuleSettings> rules(
+            Section rules, Map<Rule, RuleSettings> base, @Nullable Map<String, String> labels) {
+        rules.allow(Arrays.stream(Rule.values()).map(Rule::toString).toArray(String[]::new));
+        Map<Rule, RuleSettings> merged = new EnumMap<>(Rule.class);
+        base.forEach((rule, settings) -> {
+            Section section = rules.get(rule.toString());
+            RuleSettingsBuilder builder = rule(rule, section, settings);
+            if (labels != null) {
+                builder.labels(labels).inQueues(section.get("enabled").bool(false));
+            }
+            merged.put(rule, builder.build());
+        });
+        return merged;
+    }
+
+    private static RuleSettingsBuilder rule(Rule rule, Section section, RuleSettings base) {
+        List<String> keys = new ArrayList<>(List.of("enabled", "severity", "for", "clearAfter"));
+        if (rule == Rule.AVAILABILITY) {
+            keys.addAll(List.of("maxUnavailable", "grace"));
+        } else if (rule == Rule.CRASH_LOOP) {
+            keys.addAll(List.of("restarts", "within"));
+        }
+        section.allow(keys.toArray(String[]::new));
+        Section budget = section.get("maxUnavailable");
+        Section hold = section.get("for");
+        return RuleSettingsBuilder.builder(base)
+                .enabled(section.get("enabled").bool(base.enabled()))
+                .severity(section.get("severity").text(base.severity()))
+                // A source is silent between any two signs of life, so with no wait it would always be stale.
+                .hold(rule == Rule.SOURCE_STALE ? hold.positiveDuration(base.hold()) : hold.duration(base.hold()))
+                .clearAfter(section.get("clearAfter").duration(base.clearAfter()))
+                .maxUnavailable(
+                        budget.present()
+                                ? Budget.parse(budget.text()).orElseThrow(() -> budget.bad("must be " + Budget.SYNTAX))
+                                : base.maxUnavailable())
+                .grace(section.get("grace").duration(base.grace()))
+                .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))
+                .within(section.get("within").positiveDuration(base.within()));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.muster.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.QueueOrder;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of every command: a file's, with the command line's options over them.
+ *
+ * @param cluster null if none was named: a run then says {@code default}, and a reader shows every cluster
+ * @param from what a reader reads
+ * @param parallelism 0 to leave it to Flink
+ */
+public record Settings(
+        @Nullable String cluster,
+        List<Endpoint> inputs,
+        Endpoint output,
+        @Nullable Endpoint from,
+        String format,
+        @Nullable String state,
+        int parallelism,
+        Map<String, String> flink,
+        Delivery delivery,
+        QueueOrder queueOrder,
+        NomadSettings nomad,
+        KafkaSettings kafka,
+        AlertSettings alerts,
+        Policy policy)
+        implements Serializable {
+
+    /** Part of every savepoint: keyed state cannot be restored under another value. */
+    public static final int MAX_PARALLELISM = 720;
+
+    /** The cluster's name in the records of a run. */
+    public String clusterName() {
+        return requireNonNullElse(cluster, "default");
+    }
+
+    /** Whether a source follows the present, so that the run never ends by itself. */
+    public boolean live() {
+        return nomad.url() != null || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
+    }
+
+    /**
+     * Reads and checks the settings.
+     *
+     * @param options the options that were given, by the key that they have in the file, such as {@code nomad.url}
+     * @throws BadSetting for the first thing that is wrong
+     */
+    public static Settings read(@Nullable Path file, Map<String, ?> options) {
+        Section root = SettingsFile.load(file, options);
+        root.allow(
+                "cluster",
+                "input",
+                "output",
+                "from",
+                "format",
+                "state",
+                "parallelism",
+                "flink",
+                "delivery",
+                "queueOrder",
+                "nomad",
+                "kafka",
+                "alertmanager",
+                "alerts",
+                "retention",
+                "reservation",
+                "deviceSampleLife",
+                "rules",
+                "overrides");
+        return new Settings(
+                root.get("cluster").textOrNull(),
+                root.get("input").items().stream().map(Endpoints::endpoint).toList(),
+                root.get("output").present() ? Endpoints.endpoint(root.get("output")) : new Endpoint.Standard(),
+                root.get("from").present() ? Endpoints.endpoint(root.get("from")) : null,
+                root.get("format").text("auto"),
+                root.get("state").textOrNull(),
+                root.get("parallelism").between(1, MAX_PARALLELISM, 0),
+                root.get("flink").texts(),
+                root.get("delivery").oneOf(Delivery.AT_LEAST_ONCE),
+                root.get("queueOrder").oneOf(QueueOrder.LOWEST_FIRST),
+                NomadSettings.read(root.get("nomad")),
+                KafkaSettings.read(root.get("kafka")),
+                AlertSettings.read(root.get("alertmanager"), root.get("alerts")),
+                PolicyReader.read(root));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.muster.format;
+
+import dev.muster.model.JobHistory;
+import dev.muster.model.NativeUpdate;
+
+/** One scheduler's vocabulary. Implementations are stateless, and are listed in {@link Formats}. */
+public interface Format {
+    /** The value of {@code --format} that selects it. */
+    String name();
+
+    /** Whether a line has this format's shape, judged by its top-level fields. */
+    boolean recognizes(Fields line);
+
+    /**
+     * Adds what one line says to {@code out}.
+     *
+     * @throws BadInput if the rest of the line is of no use
+     */
+    void decode(Fields line, Decoded out);
+
+    /** Turns one of this format's own updates into job and task records. It depends on its arguments alone. */
+    default void step(NativeUpdate update, JobHistory history) {
+        throw new IllegalStateException("The " + name() + " format makes no native updates");
+    }
+}

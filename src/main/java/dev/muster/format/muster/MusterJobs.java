@@ -1,0 +1,147 @@
+package dev.muster.format.muster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.format.Fields;
+import dev.muster.model.Disruption;
+import dev.muster.state.Budget;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+import dev.muster.state.Health;
+import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import dev.muster.state.UpdateStatus;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the updates that belong to a job. */
+final class MusterJobs {
+    private MusterJobs() {}
+
+    static Job job(Fields line, Stamp stamp, boolean deleted) {
+        JobBuilder job = Job.of(jobId(line), stamp).deleted(deleted);
+        if (deleted) {
+            return job.build();
+        }
+        if (line.get("type").present()) {
+            job.type(line.get("type").oneOf(JobType.class));
+        }
+        if (line.get("datacenters").present()) {
+            job.datacenters(line.get("datacenters").list(Fields::text));
+        }
+        UpdateStatus updateStatus = line.get("updateStatus").orNull(f -> f.oneOf(UpdateStatus.class));
+        boolean updating = line.get("updating").bool(updateStatus != null);
+        return job.name(line.get("name").nonEmpty())
+                .status(line.get("status").present() ? line.get("status").oneOf(JobStatus.class) : JobStatus.RUNNING)
+                .stopped(line.get("stopped").bool(false))
+                .launcher(line.get("launcher").bool(false))
+                .specVersion(line.get("specVersion").whole(0))
+                .groups(distinct(line.get("groups"), MusterJobs::group, Group::name, "names"))
+                .pool(line.get("pool").nonEmpty())
+                .constraints(line.get("constraints").list(MusterJobs::constraint))
+                .updating(updating && (updateStatus == null || updateStatus.rolling()))
+                .updateStatus(updateStatus)
+                .parent(line.get("parent").nonEmpty())
+                .queue(line.get("queue").nonEmpty())
+                .priority(line.get("priority").orNull(Fields::whole))
+                .requestedPriority(line.get("requestedPriority").orNull(Fields::whole))
+                .created(line.get("created").orNull(Fields::time))
+                .cancelRequested(line.get("cancelRequested").bool(false))
+                .baseline(true)
+                .build();
+    }
+
+    private static Group group(Fields group) {
+        return new Group(
+                requireNonNullElse(group.get("name").nonEmpty(), Group.DEFAULT),
+                group.get("count").present() ? group.get("count").between(0, Group.MAX_COUNT) : 1,
+                group.get("maxUnavailable")
+                        .orNull(f -> Budget.parse(f.json().asText()).orElseThrow(() -> f.mustBe(Budget.SYNTAX))),
+                group.get("constraints").list(MusterJobs::constraint));
+    }
+
+    private static Constraint constraint(Fields constraint) {
+        return new Constraint(
+                constraint.get("attribute").text(""),
+                constraint.get("operator").text("="),
+                MusterNodes.scalar(constraint.get("value")));
+    }
+
+    static Task task(Fields line, Stamp stamp, boolean deleted) {
+        TaskState state = deleted && !line.get("state").present()
+                ? TaskState.KILLED
+                : line.get("state").oneOf(TaskState.class);
+        Boolean healthy = line.get("healthy").orNull(Fields::bool);
+        Fields goal = line.get("goal");
+        if (!List.of("run", "stop").contains(goal.text("run"))) {
+            throw goal.mustBe("one of run, stop");
+        }
+        return Task.of(jobId(line), line.get("task").id(), stamp, state)
+                .deleted(deleted)
+                .group(groupName(line))
+                .instance(line.get("instance").orNull(Fields::count))
+                .node(line.get("node").nonEmpty())
+                .nodeName(line.get("nodeName").nonEmpty())
+                .specVersion(line.get("specVersion").orNull(Fields::whole))
+                .stopWanted(goal.text("run").equals("stop"))
+                .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
+                .reason(reason(line))
+                .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
+                .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
+                .oomKilled(line.get("oomKilled").bool(false))
+                .created(line.get("created").orNull(Fields::time))
+                .returned(line.get("returned").bool(false))
+                .attempted(line.get("attempted").bool(false))
+                .devices(line.get("devices").list(Fields::id))
+                .build();
+    }
+
+    static Disruption disruption(Fields line) {
+        if (!line.get("changes").present()) {
+            throw line.get("changes").mustBe("a list");
+        }
+        List<Disruption.Change> changes =
+                distinct(line.get("changes"), MusterJobs::change, Disruption.Change::instance, "instances");
+        return new Disruption(line.get("request").id(), jobId(line), groupName(line), changes, true);
+    }
+
+    private static Disruption.Change change(Fields change) {
+        return new Disruption.Change(
+                change.get("instance").count(),
+                change.get("goal").orNull(f -> f.oneOf(Disruption.Goal.class)),
+                reason(change),
+                change.get("desiredTask").nonEmpty(),
+                change.get("desiredSpecVersion").orNull(Fields::whole),
+                change.get("specVersion").orNull(Fields::whole));
+    }
+
+    private static <T> List<T> distinct(Fields list, Function<Fields, T> read, Function<T, ?> identity, String what) {
+        List<T> items = list.list(read);
+        if (items.stream().map(identity).distinct().count() < items.size()) {
+            throw list.mustBe("a list with distinct " + what);
+        }
+        return items;
+    }
+
+    private static @Nullable Reason reason(Fields owner) {
+        return owner.get("reason").orNull(f -> f.oneOf(Reason.class));
+    }
+
+    private static String groupName(Fields line) {
+        return requireNonNullElse(line.get("group").nonEmpty(), Group.DEFAULT);
+    }
+
+    private static JobId jobId(Fields line) {
+        return new JobId(
+                requireNonNullElse(line.get("namespace").nonEmpty(), "default"),
+                line.get("job").id());
+    }
+}

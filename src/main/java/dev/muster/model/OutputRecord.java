@@ -1,0 +1,10 @@
+package dev.muster.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output record as a reader gets it.
+ *
+ * @param row null if the record removes the row
+ */
+public record OutputRecord(Header header, @Nullable Row row) {}

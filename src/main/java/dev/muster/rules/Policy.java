@@ -1,0 +1,46 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * All the settings that rules depend on.
+ *
+ * @param deviceSampleLife how long a device sample counts as recent
+ * @param rules the settings of every rule, for subjects that no override matches
+ */
+@RecordBuilder
+public record Policy(
+        Duration retention,
+        Duration reservation,
+        Duration deviceSampleLife,
+        Map<Rule, RuleSettings> rules,
+        List<RuleOverride> overrides)
+        implements Serializable {
+
+    public static final Policy DEFAULTS = new Policy(
+            Duration.ofHours(24),
+            Duration.ofMinutes(10),
+            Duration.ofMinutes(10),
+            Arrays.stream(Rule.values()).collect(Collectors.toUnmodifiableMap(rule -> rule, RuleSettings::defaults)),
+            List.of());
+
+    /** The settings of the first override that matches, or else the general ones. */
+    public RuleSettings settings(Rule rule, Subject subject) {
+        for (RuleOverride override : overrides) {
+            if (override.matches(subject)) {
+                return requireNonNull(override.rules().get(rule));
+            }
+        }
+        return requireNonNull(rules.get(rule));
+    }
+}

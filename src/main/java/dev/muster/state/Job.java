@@ -1,0 +1,77 @@
+package dev.muster.state;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole state of a job, as its scheduler last reported it.
+ *
+ * @param name what people call it, where the id is not that
+ * @param status null where the scheduler has no job records: the job then lives and ends with its tasks
+ * @param launcher whether it only launches children (a periodic or parameterized job) and runs nothing itself
+ * @param groups empty if the scheduler does not tell the wanted counts; they are then inferred from the tasks
+ * @param budget the budget of groups that have none of their own
+ * @param pool null for any pool
+ * @param updating whether a rolling update is making progress: not paused, and not awaiting promotion
+ * @param queued null to infer it from the tasks
+ * @param outcome null to infer it from the tasks once the job is dead
+ * @param ended when it ended, if that was before this report
+ * @param baseline whether the job may be older than the first report of it, so that grace counts from {@code created}
+ * @param note what the job's format remembers about it; opaque to everything else
+ */
+@RecordBuilder
+public record Job(
+        JobId id,
+        Stamp stamp,
+        boolean deleted,
+        @Nullable String name,
+        JobType type,
+        @Nullable JobStatus status,
+        boolean stopped,
+        boolean launcher,
+        long specVersion,
+        List<Group> groups,
+        @Nullable Budget budget,
+        List<String> datacenters,
+        @Nullable String pool,
+        List<Constraint> constraints,
+        boolean updating,
+        @Nullable UpdateStatus updateStatus,
+        @Nullable String parent,
+        @Nullable String queue,
+        @Nullable Long priority,
+        @Nullable Long requestedPriority,
+        @Nullable Instant created,
+        @Nullable Boolean queued,
+        boolean cancelRequested,
+        @Nullable Outcome outcome,
+        @Nullable Instant ended,
+        boolean baseline,
+        @Nullable String note) {
+
+    /** Starts a service in every datacenter, with no status and no groups. */
+    public static JobBuilder of(JobId id, Stamp stamp) {
+        return JobBuilder.builder()
+                .id(id)
+                .stamp(stamp)
+                .type(JobType.SERVICE)
+                .groups(List.of())
+                .datacenters(List.of("*"))
+                .constraints(List.of());
+    }
+
+    public JobBuilder edit() {
+        return JobBuilder.builder(this);
+    }
+
+    public @Nullable Group group(String groupName) {
+        for (Group group : groups) {
+            if (group.name().equals(groupName)) {
+                return group;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.state;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole state of a node, as its scheduler last reported it.
+ *
+ * @param attributes what constraints can refer to, by the name inside {@code ${...}}: {@code attr.kernel.name},
+ *     {@code meta.rack}, {@code node.class}. A name with none of these three prefixes is an {@code attr}
+ */
+@RecordBuilder
+public record Node(
+        String id,
+        Stamp stamp,
+        boolean deleted,
+        @Nullable String name,
+        @Nullable String datacenter,
+        @Nullable String pool,
+        NodeStatus status,
+        boolean eligible,
+        boolean draining,
+        Map<String, String> attributes,
+        List<DeviceGroup> devices) {
+
+    /** Starts a ready and eligible node. */
+    public static NodeBuilder of(String id, Stamp stamp) {
+        return NodeBuilder.builder()
+                .id(id)
+                .stamp(stamp)
+                .status(NodeStatus.READY)
+                .eligible(true)
+                .attributes(Map.of())
+                .devices(List.of());
+    }
+
+    public NodeBuilder edit() {
+        return NodeBuilder.builder(this);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.muster.state;
+
+/** Whether the scheduler is in touch with a node. */
+public enum NodeStatus {
+    INITIALIZING,
+    READY,
+    DISCONNECTED,
+    DOWN;
+
+    @Override
+    public String toString() {
+        return Labels.kebab(this);
+    }
+}

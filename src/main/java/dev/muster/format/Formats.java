@@ -1,6 +1,10 @@
 package dev.muster.format;
 
+import dev.muster.format.armada.ArmadaFormat;
+import dev.muster.format.aurora.AuroraFormat;
 import dev.muster.format.muster.MusterFormat;
+import dev.muster.format.nomad.NomadFormat;
+import dev.muster.format.peloton.PelotonFormat;
 import java.util.List;
 
 /** The formats that Muster reads. */
@@ -10,7 +14,7 @@ public final class Formats {
 
     static final List<Format> ALL = List.of(
             // In order of detection.
-            new MusterFormat());
+            new MusterFormat(), new NomadFormat(), new AuroraFormat(), new ArmadaFormat(), new PelotonFormat());
 
     private Formats() {}
 

@@ -1,0 +1,42 @@
+package dev.muster.view;
+
+import java.util.stream.Collectors;
+
+/** Keeps users' text from acting on a terminal. */
+public final class TerminalText {
+    private TerminalText() {}
+
+    /**
+     * Spells out every character that would move the cursor, start an escape code, reorder the line or not show at
+     * all, in the way of a Java string literal. All other text is unchanged.
+     */
+    public static String safe(String text) {
+        if (text.codePoints().noneMatch(TerminalText::acts)) {
+            return text;
+        }
+        StringBuilder shown = new StringBuilder();
+        text.codePoints().forEach(point -> shown.append(acts(point) ? spell(point) : Character.toString(point)));
+        return shown.toString();
+    }
+
+    private static boolean acts(int point) {
+        return switch (Character.getType(point)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR -> true;
+            default -> false;
+        };
+    }
+
+    private static String spell(int point) {
+        return switch (point) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default ->
+                Character.toString(point).chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining());
+        };
+    }
+}

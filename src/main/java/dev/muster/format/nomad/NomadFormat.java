@@ -1,24 +1,41 @@
 package dev.muster.format.nomad;
 
-import dev.muster.format.BadInput;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
+import dev.muster.format.Json;
+import dev.muster.model.JobHistory;
+import dev.muster.model.NativeUpdate;
+import dev.muster.model.Update;
+import java.util.Set;
 
-/** Reads Nomad's updates. */
+/** Reads the frames of Nomad's event stream. */
 public final class NomadFormat implements Format {
+    static final String NAME = "nomad";
+
     @Override
     public String name() {
-        return "nomad";
+        return NAME;
     }
 
     @Override
     public boolean recognizes(Fields line) {
-        return false;
+        return Frame.isHeartbeat(line) || line.json().has("Events") || Frame.isSingleEvent(line);
     }
 
     @Override
     public void decode(Fields line, Decoded out) {
-        throw new BadInput("the nomad format is not read yet");
+        if (Frame.isHeartbeat(line)) {
+            return;
+        }
+        Frame frame = Frame.read(line, 0, out);
+        // Nodes go first: why an allocation stops depends on whether its node drains.
+        frame.nodes().forEach(node -> out.add(Update.of(node.node())));
+        frame.jobs().forEach(news -> out.add(news.toUpdate()));
+    }
+
+    @Override
+    public void step(NativeUpdate update, JobHistory history) {
+        new JobStep(Json.read(update.payload(), JobNews.class), history).apply(Set.copyOf(update.drainingNodes()));
     }
 }

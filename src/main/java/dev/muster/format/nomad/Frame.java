@@ -1,0 +1,112 @@
+package dev.muster.format.nomad;
+
+import dev.muster.format.Decoded;
+import dev.muster.format.Fields;
+import dev.muster.state.JobId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one write changed: a line of the event stream. */
+public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
+    /** Whether the line is the empty object that Nomad sends to keep a connection open. It has no time. */
+    public static boolean isHeartbeat(Fields line) {
+        return line.json().isObject() && line.json().isEmpty();
+    }
+
+    /** Forwarders write each event of a frame on a line of its own. */
+    static boolean isSingleEvent(Fields line) {
+        return line.json().has("Topic") && line.json().has("Payload");
+    }
+
+    /**
+     * Reads a frame. Its timestamps, and the rejection of any single event, go to {@code out}.
+     *
+     * @param offset what to add to the index to get the version
+     */
+    public static Frame read(Fields line, long offset, Decoded out) {
+        long index = line.get("Index").whole();
+        Reader reader = new Reader(index, offset + index, out);
+        for (Fields event :
+                isSingleEvent(line) ? List.of(line) : line.get("Events").items()) {
+            out.attempt(() -> reader.read(event));
+        }
+        return new Frame(
+                index,
+                reader.nodes,
+                reader.jobs.values().stream().map(JobNews.Draft::changes).toList());
+    }
+
+    private static final class Reader {
+        private final long index;
+        private final long version;
+        private final Decoded out;
+        private final List<NodeSpec> nodes = new ArrayList<>();
+        private final Map<JobId, JobNews.Draft> jobs = new LinkedHashMap<>();
+
+        Reader(long index, long version, Decoded out) {
+            this.index = index;
+            this.version = version;
+            this.out = out;
+        }
+
+        /** An event's type names the write and not the object, so only the topic says what the payload is. */
+        void read(Fields event) {
+            String type = event.get("Type").text("");
+            switch (event.get("Topic").text()) {
+                case "Job" -> job(type, event.get("Payload"));
+                case "Allocation" -> allocation(event.get("Payload").get("Allocation"));
+                case "Deployment" -> deployment(event.get("Payload").get("Deployment"));
+                case "Node" -> node(type, event.get("Payload").get("Node"));
+                default -> {}
+            }
+        }
+
+        private void job(String type, Fields payload) {
+            Fields job = payload.get("Job");
+            JobId id = Values.jobId(job, "ID");
+            // Before 1.11.3 only its index tells a removal from a stop: a removed job is sent as it last was.
+            boolean deregistered = type.equals("JobDeregistered") || type.equals("JobBatchDeregistered");
+            if (payload.get("Deleted").bool(false)
+                    || (deregistered && job.get("ModifyIndex").whole() < index)) {
+                draft(id).remove(version);
+            } else {
+                JobSpec spec = JobSpec.read(job, out);
+                draft(id).job(spec, version);
+                saw(spec.submitted());
+            }
+        }
+
+        private void allocation(Fields fields) {
+            JobId id = Values.jobId(fields, "JobID");
+            Allocation allocation = Allocation.read(fields, version);
+            saw(Values.nanos(fields.get("ModifyTime")));
+            draft(id).add(allocation);
+        }
+
+        private void deployment(Fields fields) {
+            Deployment deployment = Deployment.read(fields, version);
+            draft(Values.jobId(fields, "JobID")).add(deployment);
+        }
+
+        private void node(String type, Fields fields) {
+            NodeSpec spec = NodeSpec.read(fields, version);
+            nodes.add(type.equals("NodeDeregistration") ? spec.removed() : spec);
+            Instant updated = spec.node().stamp().time();
+            saw(updated.equals(Instant.EPOCH) ? null : updated);
+        }
+
+        private JobNews.Draft draft(JobId id) {
+            return jobs.computeIfAbsent(id, JobNews.Draft::new);
+        }
+
+        private void saw(@Nullable Instant time) {
+            if (time != null) {
+                out.saw(time);
+            }
+        }
+    }
+}

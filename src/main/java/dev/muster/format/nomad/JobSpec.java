@@ -1,0 +1,113 @@
+package dev.muster.format.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.format.Decoded;
+import dev.muster.format.Fields;
+import dev.muster.state.Budget;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules need of a Nomad job.
+ *
+ * @param unjudgedGroups the groups without an update strategy, whose allocations never get a health result
+ */
+@RecordBuilder
+public record JobSpec(
+        long createIndex,
+        long modifyIndex,
+        long specVersion,
+        @Nullable String name,
+        JobType type,
+        JobStatus status,
+        boolean stopped,
+        boolean launcher,
+        List<Group> groups,
+        List<String> unjudgedGroups,
+        @Nullable Budget budget,
+        List<String> datacenters,
+        @Nullable String pool,
+        List<Constraint> constraints,
+        @Nullable String parent,
+        @Nullable Instant submitted) {
+
+    /** Reads a whole job. A bad budget is rejected in {@code out}, and the job counts without it. */
+    public static JobSpec read(Fields job, Decoded out) {
+        List<Fields> groups = job.get("TaskGroups").items();
+        List<String> datacenters = job.get("Datacenters").list(Fields::text);
+        String name = job.get("Name").nonEmpty();
+        String pool = job.get("NodePool").nonEmpty();
+        return JobSpecBuilder.builder()
+                .createIndex(job.get("CreateIndex").whole(0))
+                .modifyIndex(job.get("ModifyIndex").whole(0))
+                .specVersion(job.get("Version").whole(0))
+                .name(job.get("ID").id().equals(name) ? null : name)
+                .type(job.get("Type").oneOf(JobType.class))
+                .status(job.get("Status").oneOf(JobStatus.class))
+                .stopped(job.get("Stop").bool(false))
+                .launcher(launches(job))
+                .groups(groups.stream().map(group -> group(group, out)).toList())
+                .unjudgedGroups(groups.stream()
+                        .filter(group -> group.get("Update").get("MaxParallel").whole(0) == 0)
+                        .map(group -> group.get("Name").id())
+                        .toList())
+                .budget(budget(job, out))
+                .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
+                .pool("all".equals(pool) ? null : pool)
+                .constraints(constraints(job))
+                .parent(job.get("ParentID").nonEmpty())
+                .submitted(Values.nanos(job.get("SubmitTime")))
+                .build();
+    }
+
+    boolean ended() {
+        return stopped || (type.runsToCompletion() && status == JobStatus.DEAD);
+    }
+
+    /** A dispatched child keeps its parent's parameters, and launches children of its own only if it is periodic. */
+    private static boolean launches(Fields job) {
+        return job.get("Periodic").present()
+                || (job.get("ParameterizedJob").present()
+                        && !job.get("Dispatched").bool(false));
+    }
+
+    private static Group group(Fields group, Decoded out) {
+        Set<Constraint> constraints = new LinkedHashSet<>(constraints(group));
+        group.get("Tasks").items().forEach(task -> constraints.addAll(constraints(task)));
+        return new Group(
+                group.get("Name").id(),
+                group.get("Count").between(0, Group.MAX_COUNT),
+                budget(group, out),
+                List.copyOf(constraints));
+    }
+
+    private static List<Constraint> constraints(Fields owner) {
+        return owner.get("Constraints")
+                .list(constraint -> new Constraint(
+                        constraint.get("LTarget").text(""),
+                        constraint.get("Operand").text("="),
+                        constraint.get("RTarget").text("")));
+    }
+
+    private static @Nullable Budget budget(Fields owner, Decoded out) {
+        Fields text = owner.get("Meta").get("muster_max_unavailable");
+        if (!text.present()) {
+            return null;
+        }
+        Optional<Budget> budget = Budget.parse(text.json().asText());
+        if (budget.isEmpty()) {
+            out.reject(requireNonNull(text.mustBe(Budget.SYNTAX).getMessage()));
+        }
+        return budget.orElse(null);
+    }
+}

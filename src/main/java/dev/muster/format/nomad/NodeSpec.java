@@ -1,0 +1,45 @@
+package dev.muster.format.nomad;
+
+import dev.muster.format.Fields;
+import dev.muster.state.Node;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.Stamp;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A node, and the index of its last change. Its stamp has the time of its last change of status. */
+public record NodeSpec(Node node, long modifyIndex) {
+
+    /** Reads a whole node. */
+    public static NodeSpec read(Fields node, long version) {
+        Fields updated = node.get("StatusUpdatedAt");
+        Instant time = updated.inRange(
+                Instant.EPOCH.plusSeconds(Math.max(-1, Math.min(updated.whole(0), Instant.MAX.getEpochSecond()))));
+        return new NodeSpec(
+                Node.of(node.get("ID").id(), new Stamp(version, time))
+                        .name(node.get("Name").nonEmpty())
+                        .datacenter(node.get("Datacenter").nonEmpty())
+                        .pool(node.get("NodePool").nonEmpty())
+                        .status(node.get("Status").oneOf(NodeStatus.class))
+                        .eligible(!node.get("SchedulingEligibility").text("").equals("ineligible"))
+                        .draining(node.get("DrainStrategy").present()
+                                || node.get("Drain").bool(false))
+                        .attributes(attributes(node))
+                        .devices(node.get("NodeResources").get("Devices").list(Devices::inventory))
+                        .build(),
+                node.get("ModifyIndex").whole(0));
+    }
+
+    NodeSpec removed() {
+        return new NodeSpec(Node.of(node.id(), node.stamp()).deleted(true).build(), modifyIndex);
+    }
+
+    private static Map<String, String> attributes(Fields node) {
+        Map<String, String> attributes = new HashMap<>();
+        node.get("Attributes").entries().forEach((key, value) -> attributes.put("attr." + key, value.text("")));
+        node.get("Meta").entries().forEach((key, value) -> attributes.put("meta." + key, value.text("")));
+        attributes.put("node.class", node.get("NodeClass").text(""));
+        return attributes;
+    }
+}

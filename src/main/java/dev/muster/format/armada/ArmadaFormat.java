@@ -1,12 +1,24 @@
 package dev.muster.format.armada;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.format.BadInput;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
+import dev.muster.format.Json;
+import dev.muster.model.JobHistory;
+import dev.muster.model.NativeUpdate;
+import dev.muster.model.Update;
+import dev.muster.state.JobId;
+import dev.muster.state.Labels;
+import java.util.List;
+import java.util.Set;
 
-/** Reads Armada's updates. */
+/** One event of a job set per line. Events are changes, not whole states, so {@link ArmadaJob} adds them up. */
 public final class ArmadaFormat implements Format {
+    /** Events that change nothing that Muster shows, but tell the time. */
+    private static final Set<String> INERT = Set.of("preempting", "utilisation", "ingressInfo");
+
     @Override
     public String name() {
         return "armada";
@@ -14,11 +26,42 @@ public final class ArmadaFormat implements Format {
 
     @Override
     public boolean recognizes(Fields line) {
-        return false;
+        JsonNode error = line.get("error").json();
+        return line.get("result").json().has("message") || error.has("grpc_code") || error.has("http_code");
     }
 
     @Override
     public void decode(Fields line, Decoded out) {
-        throw new BadInput("the armada format is not read yet");
+        if (line.get("error").present()) {
+            JsonNode code = line.get("error").json().path("http_code");
+            throw new BadInput(
+                    "Armada ended the stream with an error" + (code.isInt() ? ", HTTP " + code.intValue() : ""));
+        }
+        Fields result = line.get("result");
+        Fields message = result.get("message");
+        if (!message.present()) {
+            throw message.mustBe("a JSON object");
+        }
+        // Servers differ in their kinds of event, so an unknown one is no fault.
+        message.entries().forEach((name, value) -> {
+            if (value.present() && INERT.contains(name)) {
+                out.saw(ArmadaEvent.time(message.get(name).get("created")));
+            } else if (value.present()) {
+                Labels.parse(ArmadaEvent.Kind.class, name)
+                        .ifPresent(kind -> decode(result.get("id"), kind, message.get(name), out));
+            }
+        });
+    }
+
+    private void decode(Fields id, ArmadaEvent.Kind kind, Fields body, Decoded out) {
+        JobId job = new JobId(body.get("queue").id(), body.get("jobId").id());
+        ArmadaEvent event = ArmadaEvent.read(id, kind, body);
+        out.saw(event.time());
+        out.add(Update.of(new NativeUpdate(name(), job, Json.write(event), List.of())));
+    }
+
+    @Override
+    public void step(NativeUpdate update, JobHistory history) {
+        ArmadaJob.apply(update.job(), Json.read(update.payload(), ArmadaEvent.class), history);
     }
 }

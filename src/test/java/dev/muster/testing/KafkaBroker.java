@@ -1,0 +1,177 @@
+package dev.muster.testing;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import kafka.tools.StorageTool;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** A real Kafka broker in this JVM, on loopback. It keeps its ports and data over a restart, and creates no topics. */
+public final class KafkaBroker implements AutoCloseable {
+    private final Path home;
+    private final String servers;
+    private final String guardedServers;
+    private final Properties config = new Properties();
+    private @Nullable KafkaRaftServer server;
+
+    private KafkaBroker(Map<String, String> settings) throws IOException {
+        home = Files.createTempDirectory("muster-kafka");
+        String controller;
+        try (ServerSocket first = freePort();
+                ServerSocket second = freePort();
+                ServerSocket third = freePort()) {
+            servers = "127.0.0.1:" + first.getLocalPort();
+            guardedServers = "127.0.0.1:" + second.getLocalPort();
+            controller = "127.0.0.1:" + third.getLocalPort();
+        }
+        config.put("process.roles", "broker,controller");
+        config.put("node.id", "1");
+        config.put("log.dirs", home.resolve("data").toString());
+        config.put("listeners", "OPEN://" + servers + ",GUARDED://" + guardedServers + ",CONTROLLER://" + controller);
+        config.put("listener.security.protocol.map", "OPEN:PLAINTEXT,GUARDED:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        config.put("inter.broker.listener.name", "OPEN");
+        config.put("controller.listener.names", "CONTROLLER");
+        config.put("controller.quorum.voters", "1@" + controller);
+        config.put("auto.create.topics.enable", "false");
+        config.put("offsets.topic.replication.factor", "1");
+        config.put("offsets.topic.num.partitions", "1");
+        config.put("transaction.state.log.replication.factor", "1");
+        config.put("transaction.state.log.min.isr", "1");
+        config.put("transaction.state.log.num.partitions", "1");
+        config.put("log.cleaner.dedupe.buffer.size", "4194304");
+        // On a loaded machine the only broker must not be fenced for a late heartbeat.
+        config.put("broker.session.timeout.ms", "60000");
+        config.putAll(settings);
+    }
+
+    public static KafkaBroker start() throws IOException {
+        return start(Map.of());
+    }
+
+    /** Starts with more broker settings. They may put TLS or SASL on the listener named {@code GUARDED}. */
+    public static KafkaBroker start(Map<String, String> settings) throws IOException {
+        KafkaBroker broker = new KafkaBroker(settings);
+        broker.format();
+        broker.resume();
+        return broker;
+    }
+
+    private static ServerSocket freePort() throws IOException {
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    private void format() throws IOException {
+        Path file = home.resolve("server.properties");
+        try (Writer writer = Files.newBufferedWriter(file)) {
+            config.store(writer, null);
+        }
+        String[] arguments = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
+        if (StorageTool.execute(arguments, new PrintStream(OutputStream.nullOutputStream())) != 0) {
+            throw new IOException("Could not format " + home);
+        }
+    }
+
+    /** {@code HOST:PORT} of the listener that asks for no credentials. */
+    public String servers() {
+        return servers;
+    }
+
+    public String guardedServers() {
+        return guardedServers;
+    }
+
+    /** The address of a topic or a prefix, as the command line takes it. */
+    public String url(String name) {
+        return "kafka://" + servers + "/" + name;
+    }
+
+    public void stop() {
+        if (server != null) {
+            server.shutdown();
+            server.awaitShutdown();
+            server = null;
+        }
+    }
+
+    /** Starts again after {@link #stop}. */
+    public void resume() {
+        server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
+        server.startup();
+    }
+
+    public Admin admin() {
+        return Admin.create(Map.of("bootstrap.servers", servers));
+    }
+
+    public void createTopic(String topic, int partitions) throws ExecutionException, InterruptedException {
+        try (Admin admin = admin()) {
+            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+                    .all()
+                    .get();
+        }
+    }
+
+    public KafkaProducer<String, String> producer() {
+        return producer(Map.of());
+    }
+
+    public KafkaProducer<String, String> producer(Map<String, String> properties) {
+        Map<String, Object> all = new HashMap<>(properties);
+        all.put("bootstrap.servers", servers);
+        // A topic that was just created may refuse the first batch, and a second one must not overtake it.
+        all.put("max.in.flight.requests.per.connection", "1");
+        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    /** The committed messages of a topic, in order within each partition; none if it does not exist. */
+    public List<ConsumerRecord<String, String>> read(String topic) {
+        Map<String, Object> properties =
+                Map.of("bootstrap.servers", servers, "isolation.level", "read_committed", "fetch.max.wait.ms", "10");
+        try (var consumer = new KafkaConsumer<>(properties, new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            List<ConsumerRecord<String, String>> messages = new ArrayList<>();
+            if (!partitions.isEmpty()) {
+                consumer.assign(partitions);
+                consumer.seekToBeginning(partitions);
+                Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+                while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                    consumer.poll(Duration.ofMillis(100)).forEach(messages::add);
+                }
+            }
+            return messages;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        stop();
+        Utils.delete(home.toFile());
+    }
+}

@@ -22,6 +22,12 @@ final class Regexps {
     private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|$)|\\\\[pPx]\\{[^}]*\\}|\\\\."
             + "|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
 
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
+
+    /** The letters U+1C80 to U+1C88, or a range that may reach them. RE2/J never finishes folding their case. */
+    private static final Pattern UNFOLDABLE = Pattern.compile("[\\x{1c80}-\\x{1c88}]|-\\\\?[\\x{1c80}-\\x{10ffff}]"
+            + "|\\\\x\\{0*1[cC]8[0-8]\\}|-\\\\x\\{0*[1-9a-fA-F][0-9a-fA-F]{3,}\\}");
+
     private static final Map<String, Optional<Pattern>> COMPILED = new ConcurrentHashMap<>();
 
     private Regexps() {}
@@ -44,6 +50,10 @@ final class Regexps {
     }
 
     private static Optional<Pattern> compile(String expression) {
+        if (IGNORES_CASE.matcher(expression).find()
+                && UNFOLDABLE.matcher(expression).find()) {
+            return Optional.empty();
+        }
         try {
             return expandsWithinLimits(expression) ? Optional.of(Pattern.compile(expression)) : Optional.empty();
         } catch (PatternSyntaxException e) {

@@ -1,0 +1,348 @@
+package dev.muster.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * A real Nomad server and its clients on loopback. Clients run {@code raw_exec} tasks. Closing ends them all.
+ *
+ * <pre>{@code
+ * try (NomadCluster nomad = NomadCluster.builder().clients("a", "b").acl().start()) {
+ *     nomad.submit(hcl);
+ *     nomad.awaitRunning("web", 2);
+ * }
+ * }</pre>
+ */
+public final class NomadCluster implements AutoCloseable {
+    private final Path folder;
+    private final List<String> everyAgent;
+    private final Map<String, String> environment = new ConcurrentHashMap<>();
+    private final Map<String, NomadAgent> clients = new LinkedHashMap<>();
+    private final int rpcPort = Tools.freePort();
+    private final boolean mutualTls;
+    private final NomadAgent server;
+    private final NomadHttp http;
+
+    /** What to start. HCL given here wins over the fixture's own. */
+    public static final class Builder {
+        private final Map<String, String> clients = new LinkedHashMap<>();
+        private final List<String> everyAgent = new ArrayList<>();
+        private final List<String> server = new ArrayList<>();
+        private final Map<String, String> environment = new HashMap<>();
+        private Duration heartbeatGrace = Duration.ofMinutes(5);
+        private boolean mutualTls;
+
+        private Builder() {}
+
+        /** Adds clients in datacenter {@code dc1}. */
+        public Builder clients(String... names) {
+            Stream.of(names).forEach(name -> client(name, ""));
+            return this;
+        }
+
+        /** Adds a client with settings of its own, such as {@code datacenter = "dc2"}. */
+        public Builder client(String name, String hcl) {
+            clients.put(name, hcl);
+            return this;
+        }
+
+        /** Adds settings for every agent. */
+        public Builder hcl(String hcl) {
+            everyAgent.add(hcl);
+            return this;
+        }
+
+        public Builder serverHcl(String hcl) {
+            server.add(hcl);
+            return this;
+        }
+
+        /** Sets a variable for the CLI. The API calls follow the {@code NOMAD_*} variables for tokens and TLS too. */
+        public Builder environment(String name, String value) {
+            environment.put(name, value);
+            return this;
+        }
+
+        /** How long after a missed heartbeat a node is down. The default is so long that load never causes that. */
+        public Builder heartbeatGrace(Duration grace) {
+            heartbeatGrace = grace;
+            return this;
+        }
+
+        /** Turns ACLs on. The cluster's environment then has a management token in {@code NOMAD_TOKEN}. */
+        public Builder acl() {
+            return hcl("acl { enabled = true }");
+        }
+
+        /** Turns mutual TLS on, with files from Nomad's CLI that the cluster's environment names. */
+        public Builder mutualTls() {
+            mutualTls = true;
+            return this;
+        }
+
+        /** Returns once the server leads and every client is ready. */
+        public NomadCluster start() {
+            NomadCluster cluster = new NomadCluster(this);
+            try {
+                cluster.startServer();
+                clients.forEach(cluster::launch);
+                clients.keySet().forEach(name -> cluster.awaitNode(name, "ready"));
+                return cluster;
+            } catch (RuntimeException | AssertionError e) {
+                cluster.close();
+                throw e;
+            }
+        }
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    private NomadCluster(Builder builder) {
+        Tools.nomad();
+        try {
+            folder = Files.createTempDirectory("nomad");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        everyAgent = List.copyOf(builder.everyAgent);
+        mutualTls = builder.mutualTls;
+        int httpPort = Tools.freePort();
+        boolean https = mutualTls || builder.environment.containsKey("NOMAD_CACERT");
+        environment.put("NOMAD_ADDR", (https ? "https" : "http") + "://127.0.0.1:" + httpPort);
+        if (mutualTls) {
+            createCertificates();
+        }
+        environment.putAll(builder.environment);
+        http = new NomadHttp(environment);
+        String own = """
+                name = "server"
+                ports { http = %d, rpc = %d, serf = %d }
+                server {
+                  enabled           = true
+                  bootstrap_expect  = 1
+                  min_heartbeat_ttl = "2s"
+                  heartbeat_grace   = "%dms"
+                }
+                """.formatted(httpPort, rpcPort, Tools.freePort(), builder.heartbeatGrace.toMillis());
+        server = new NomadAgent(folder.resolve("server"), false, settings("server", own, builder.server));
+    }
+
+    /** The server's address, as {@code --nomad} takes it. */
+    public String url() {
+        return environment.get("NOMAD_ADDR");
+    }
+
+    /** The CLI's variables: {@code NOMAD_ADDR}, and those for the management token and TLS if they are on. */
+    public Map<String, String> environment() {
+        return Map.copyOf(environment);
+    }
+
+    /** Runs {@code nomad ARGS} and returns its standard output. Any exit code but 0 fails the test. */
+    public String cli(String... args) {
+        List<String> command = Stream.concat(Stream.of(Tools.nomad().toString()), Stream.of(args))
+                .toList();
+        try (Child child = Child.start(new ProcessBuilder(command).directory(folder.toFile()), environment)) {
+            return child.awaitSuccess();
+        }
+    }
+
+    /** Registers a job, without waiting for its placement. */
+    public void submit(String hcl) {
+        ObjectNode parse = JsonNodeFactory.instance.objectNode().put("JobHCL", hcl);
+        JsonNode job = put("/v1/jobs/parse", parse.toString());
+        put("/v1/jobs", JsonNodeFactory.instance.objectNode().set("Job", job).toString());
+    }
+
+    /** Reads a path such as {@code /v1/jobs?namespace=*}. Like all calls here, it fails on any status but 200. */
+    public JsonNode get(String path) {
+        return http.json("GET", path, "");
+    }
+
+    public JsonNode put(String path, String json) {
+        return http.json("PUT", path, json);
+    }
+
+    public JsonNode delete(String path) {
+        return http.json("DELETE", path, "");
+    }
+
+    /** Opens a response that does not end, such as the event stream. */
+    public InputStream stream(String path) {
+        return http.send("GET", path, "", HttpResponse.BodyHandlers.ofInputStream())
+                .body();
+    }
+
+    public String nodeId(String name) {
+        return node(name).orElseThrow().path("ID").asText();
+    }
+
+    /** Waits until Nomad gives a client this status, such as {@code down}. */
+    public void awaitNode(String name, String status) {
+        NomadAgent needed = status.equals("ready") ? clients.get(name) : server;
+        needed.process()
+                .awaitWhileAlive(
+                        name + " to be " + status,
+                        () -> node(name)
+                                .filter(node -> node.path("Status").asText().equals(status))
+                                .isPresent());
+    }
+
+    /** Waits until exactly this many allocations of a job, in any namespace, run and are meant to. */
+    public void awaitRunning(String job, int count) {
+        await(
+                count + " running allocations of " + job,
+                () -> count
+                        == get("/v1/allocations?namespace=*&task_states=false")
+                                .valueStream()
+                                .filter(allocation ->
+                                        allocation.path("JobID").asText().equals(job)
+                                                && allocation
+                                                        .path("ClientStatus")
+                                                        .asText()
+                                                        .equals("running")
+                                                && allocation
+                                                        .path("DesiredStatus")
+                                                        .asText()
+                                                        .equals("run"))
+                                .count());
+    }
+
+    /** Waits until the deployment of the current version of a job in the default namespace has succeeded. */
+    public void awaitDeployed(String job) {
+        await("the deployment of " + job, () -> {
+            JsonNode deployment = get("/v1/job/" + job + "/deployment");
+            return deployment.path("Status").asText().equals("successful")
+                    && deployment
+                            .path("JobVersion")
+                            .equals(get("/v1/job/" + job).path("Version"));
+        });
+    }
+
+    /** Kills the server. Its data and ports are kept for {@link #startServer}. */
+    public void stopServer() {
+        server.process().kill();
+    }
+
+    /** Starts the stopped server, and returns once it leads. */
+    public void startServer() {
+        server.start();
+        await(
+                "a leader",
+                () -> http.status("/v1/status/leader") == 200
+                        && Set.of(200, 403).contains(http.status("/v1/nodes")));
+        if (!environment.containsKey("NOMAD_TOKEN") && http.status("/v1/nodes") == 403) {
+            environment.put(
+                    "NOMAD_TOKEN", put("/v1/acl/bootstrap", "").path("SecretID").asText());
+        }
+    }
+
+    /** Sends the server a signal. {@code STOP} makes it hang with its connections open, until {@code CONT}. */
+    public void signalServer(String signal) {
+        server.process().signal(signal);
+    }
+
+    /** Starts one more client, and returns once it is ready. */
+    public void addClient(String name, String hcl) {
+        launch(name, hcl);
+        awaitNode(name, "ready");
+    }
+
+    /** Kills a client with its tasks, as a power cut does. Nomad notices after the heartbeat grace. */
+    public void killClient(String name) {
+        clients.get(name).killWithTasks();
+    }
+
+    /** Starts a killed client again as the same node, and returns once Nomad calls it ready. */
+    public void startClient(String name) {
+        clients.get(name).start();
+        awaitNode(name, "ready");
+    }
+
+    /** Sends a client's agent a signal. {@code STOP} cuts it off while its tasks run on, until {@code CONT}. */
+    public void signalClient(String name, String signal) {
+        clients.get(name).process().signal(signal);
+    }
+
+    @Override
+    public void close() {
+        clients.values().forEach(NomadAgent::close);
+        server.close();
+        Child.delete(folder);
+    }
+
+    private void await(String what, Callable<Boolean> condition) {
+        server.process().awaitWhileAlive(what, condition);
+    }
+
+    private Optional<JsonNode> node(String name) {
+        return get("/v1/nodes")
+                .valueStream()
+                .filter(node -> node.path("Name").asText().equals(name))
+                .findFirst();
+    }
+
+    private void launch(String name, String hcl) {
+        String own = """
+                name = "%s"
+                ports { http = %d }
+                client {
+                  enabled = true
+                  servers = ["127.0.0.1:%d"]
+                  # A nearly full disk must not make allocations vanish.
+                  gc_disk_usage_threshold  = 100
+                  gc_inode_usage_threshold = 100
+                }
+                """.formatted(name, Tools.freePort(), rpcPort);
+        NomadAgent client =
+                new NomadAgent(folder.resolve("c" + clients.size()), true, settings("client", own, List.of(hcl)));
+        clients.put(name, client);
+        client.start();
+    }
+
+    private List<String> settings(String role, String own, List<String> given) {
+        String tls = """
+                tls {
+                  http                = true
+                  rpc                 = true
+                  verify_https_client = true
+                  ca_file             = "%1$s/nomad-agent-ca.pem"
+                  cert_file           = "%1$s/global-%2$s-nomad.pem"
+                  key_file            = "%1$s/global-%2$s-nomad-key.pem"
+                }
+                """.formatted(folder, role);
+        return Stream.of(List.of(own, mutualTls ? tls : ""), everyAgent, given)
+                .flatMap(List::stream)
+                .filter(hcl -> !hcl.isBlank())
+                .toList();
+    }
+
+    private void createCertificates() {
+        cli("tls", "ca", "create");
+        Stream.of("-server", "-client", "-cli").forEach(role -> cli("tls", "cert", "create", role));
+        environment.put("NOMAD_CACERT", folder.resolve("nomad-agent-ca.pem").toString());
+        environment.put(
+                "NOMAD_CLIENT_CERT", folder.resolve("global-cli-nomad.pem").toString());
+        environment.put(
+                "NOMAD_CLIENT_KEY", folder.resolve("global-cli-nomad-key.pem").toString());
+    }
+}

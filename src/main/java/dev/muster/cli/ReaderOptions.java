@@ -1,0 +1,36 @@
+package dev.muster.cli;
+
+import dev.muster.config.Settings;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that reads Muster's output. */
+final class ReaderOptions {
+    static final String STALE_AFTER_HELP = "The age at which data counts as stale (default: ${DEFAULT-VALUE}).";
+
+    @Option(
+            names = "--from",
+            paramLabel = "DEST",
+            description = "Muster's output: a folder or kafka://HOST:PORT/PREFIX.")
+    private @Nullable String from;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster (default: all).")
+    private @Nullable String cluster;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "The settings file. Options win over it.")
+    private @Nullable Path config;
+
+    Settings settings() {
+        Map<String, String> options = new HashMap<>();
+        if (from != null) {
+            options.put("from", from);
+        }
+        if (cluster != null) {
+            options.put("cluster", cluster);
+        }
+        return Settings.read(config, options);
+    }
+}

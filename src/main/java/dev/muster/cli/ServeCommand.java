@@ -1,0 +1,56 @@
+package dev.muster.cli;
+
+import dev.muster.config.Durations;
+import dev.muster.view.TerminalText;
+import dev.muster.view.web.WebServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Serves a read-only web page and Prometheus metrics.", sortOptions = false)
+final class ServeCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private ReaderOptions reader;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            defaultValue = "127.0.0.1:8470",
+            description = "The address to serve on (default: ${DEFAULT-VALUE}).")
+    private String listen;
+
+    @Option(
+            names = "--stale-after",
+            paramLabel = "DURATION",
+            defaultValue = "30s",
+            description = ReaderOptions.STALE_AFTER_HELP)
+    private String staleAfter;
+
+    /** Returns only if the output cannot be read at first, or the thread is interrupted. */
+    @Override
+    public Integer call() {
+        Duration limit = Durations.option("--stale-after", staleAfter);
+        try (WebServer server = WebServer.start(reader.settings(), listen, limit)) {
+            spec.commandLine()
+                    .getErr()
+                    .println("Serving " + server.url() + " and " + server.url() + "metrics. Ctrl-C stops.");
+            spec.commandLine().getErr().flush();
+            new CountDownLatch(1).await();
+        } catch (IOException e) {
+            spec.commandLine().getErr().println("muster: " + TerminalText.safe(String.valueOf(e.getMessage())));
+            return 1;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return 0;
+    }
+}

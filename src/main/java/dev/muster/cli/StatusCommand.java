@@ -1,0 +1,87 @@
+package dev.muster.cli;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Durations;
+import dev.muster.config.Settings;
+import dev.muster.view.TerminalText;
+import dev.muster.view.read.OutputReader;
+import dev.muster.view.terminal.Screen;
+import dev.muster.view.terminal.Status;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "status",
+        description = "Shows open violations and jobs, or one job, node or queue.",
+        sortOptions = false)
+final class StatusCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private ReaderOptions reader;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "JOB",
+            description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
+    private @Nullable String job;
+
+    @Option(names = "--node", paramLabel = "NODE", description = "One node: its id, its name, or the start of either.")
+    private @Nullable String node;
+
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "One queue, in scheduling order.")
+    private @Nullable String queue;
+
+    @Option(names = "--all", description = "Do not cut long tables.")
+    private boolean all;
+
+    @Option(names = "--json", description = "Print one JSON object, for scripts.")
+    private boolean json;
+
+    @Option(
+            names = "--stale-after",
+            paramLabel = "DURATION",
+            defaultValue = "30s",
+            description = ReaderOptions.STALE_AFTER_HELP)
+    private String staleAfter;
+
+    @Override
+    public Integer call() {
+        if (Stream.of(job, node, queue).filter(Objects::nonNull).count() > 1) {
+            throw new BadSetting("give only one of JOB, --node and --queue");
+        }
+        Settings settings = reader.settings();
+        Duration limit = Durations.option("--stale-after", staleAfter);
+        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
+        Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
+        try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit, record -> {})) {
+            Status status = new Status(output, screen, json);
+            if (job != null) {
+                status.job(job);
+            } else if (node != null) {
+                status.node(node);
+            } else if (queue != null) {
+                status.queue(queue, settings.queueOrder());
+            } else {
+                status.overview();
+            }
+            return 0;
+        } catch (IOException e) {
+            spec.commandLine().getErr().println("muster: " + TerminalText.safe(String.valueOf(e.getMessage())));
+            return 1;
+        } finally {
+            spec.commandLine().getOut().flush();
+        }
+    }
+}

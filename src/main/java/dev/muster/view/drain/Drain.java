@@ -1,0 +1,150 @@
+package dev.muster.view.drain;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRow;
+import dev.muster.model.GroupStats;
+import dev.muster.model.JobStatsRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.Rows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A proposed drain of some nodes of one cluster, held against that cluster's rows. */
+record Drain(Cluster cluster, Set<String> nodes) {
+    /** The groups of services that have a serving instance on the nodes. The rows must be consistent. */
+    List<GroupImpact> impacts() {
+        Set<String> draining = otherDraining().map(KnownNode::id).collect(Collectors.toSet());
+        List<GroupImpact> impacts = new ArrayList<>();
+        for (JobId id : jobsHere()) {
+            JobStatsRow job = requireNonNull(cluster.rows().jobs().get(id));
+            if (job.type() != JobType.SERVICE) {
+                continue;
+            }
+            new TreeMap<>(job.groups()).forEach((name, group) -> {
+                if (count(id, name, nodes::contains, ClientStatusRow::serving) > 0) {
+                    impacts.add(GroupImpact.of(
+                            cluster, id, name, group, unreserved(id, name, nodes), unreserved(id, name, draining)));
+                }
+            });
+        }
+        return impacts;
+    }
+
+    Stream<KnownNode> otherDraining() {
+        return cluster.rows().nodes().values().stream().filter(node -> node.draining() && !nodes.contains(node.id()));
+    }
+
+    Stream<String> batchWork() {
+        Rows rows = cluster.rows();
+        return placementsHere()
+                .filter(row -> row.status() == ClientStatus.STARTING
+                        || row.serving().values().stream().anyMatch(count -> count > 0))
+                .map(Rows::id)
+                .distinct()
+                .filter(id -> {
+                    JobType type = requireNonNull(rows.jobs().get(id)).type();
+                    return type == JobType.BATCH || type == JobType.SYSBATCH;
+                })
+                .map(rows::jobName);
+    }
+
+    Set<JobId> jobsHere() {
+        return placementsHere()
+                .map(Rows::id)
+                .sorted(Comparator.comparing(JobId::toString, TextOrder.CODE_POINTS))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /**
+     * The jobs whose rows contradict each other, and how. Services elsewhere count too: a row that is missing may be
+     * the one that puts them on these nodes.
+     */
+    Map<JobId, String> contradictions() {
+        Rows rows = cluster.rows();
+        Map<JobId, String> found = new HashMap<>();
+        rows.jobs().forEach((id, job) -> {
+            if (job.type() == JobType.SERVICE) {
+                mismatch(id, job).ifPresent(how -> found.put(id, how));
+            }
+        });
+        for (JobId id : jobsHere()) {
+            JobStatsRow job = rows.jobs().get(id);
+            if (job == null || job.type() == null) {
+                found.put(id, id + " is on these nodes, but what kind of job it is is not known");
+            }
+        }
+        return found;
+    }
+
+    /** Says which jobs the nodes' own rows list although {@code job-stats} lacks them. */
+    Stream<String> strangers() {
+        Rows rows = cluster.rows();
+        Set<String> known = rows.jobs().keySet().stream().map(JobId::toString).collect(Collectors.toSet());
+        return nodes.stream()
+                .map(id -> requireNonNull(rows.nodes().get(id)).row())
+                .flatMap(node -> node == null ? Stream.empty() : node.jobs().stream())
+                .filter(job -> !known.contains(job))
+                .map(job -> job + " is on these nodes, but what kind of job it is is not known");
+    }
+
+    private Optional<String> mismatch(JobId id, JobStatsRow job) {
+        Set<String> names = new TreeSet<>(job.groups().keySet());
+        cluster.rows().placements(id).forEach(row -> names.addAll(row.serving().keySet()));
+        for (String name : names) {
+            GroupStats group = job.groups().get(name);
+            int available = group == null ? 0 : group.available();
+            int reserved = group == null ? 0 : requireNonNullElse(group.reserved(), 0);
+            int serving = count(id, name, node -> true, ClientStatusRow::serving);
+            String subject = "the rows of " + cluster.rows().jobName(id) + " (" + name + ") do not add up: ";
+            if (serving != available) {
+                return Optional.of(subject + available + " available, but " + serving + " serving on its nodes");
+            }
+            if (count(id, name, node -> true, Drain::reserved) > reserved) {
+                return Optional.of(subject + "more are reserved on its nodes than in the group");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Stream<ClientStatusRow> placementsHere() {
+        return nodes.stream().flatMap(node -> cluster.rows().placementsOn(node).stream());
+    }
+
+    private int unreserved(JobId id, String group, Set<String> on) {
+        return Math.max(
+                0,
+                count(id, group, on::contains, ClientStatusRow::serving)
+                        - count(id, group, on::contains, Drain::reserved));
+    }
+
+    private int count(
+            JobId id, String group, Predicate<String> on, Function<ClientStatusRow, Map<String, Integer>> counts) {
+        return cluster.rows().placements(id).stream()
+                .filter(row -> on.test(row.node()))
+                .mapToInt(row -> counts.apply(row).getOrDefault(group, 0))
+                .sum();
+    }
+
+    private static Map<String, Integer> reserved(ClientStatusRow row) {
+        return requireNonNullElse(row.reserved(), Map.of());
+    }
+}

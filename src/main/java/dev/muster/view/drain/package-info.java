@@ -1,0 +1,2 @@
+/** Whether nodes can be drained without taking a service over its budget. Internal. */
+package dev.muster.view.drain;

@@ -1,0 +1,53 @@
+package dev.muster.view.metrics;
+
+import dev.muster.model.Header;
+import dev.muster.model.OutputRecord;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.Snapshot;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Counts what the rows do not: restarts, out-of-memory kills and time over budget. It sees every record read. */
+public final class Counters {
+    private final Map<Epoch, Ledger> ledgers = new HashMap<>();
+    private boolean firstReading = true;
+    private volatile Map<String, Map<GroupId, Tally>> settled = Map.of();
+
+    private record Epoch(String cluster, long epoch) {}
+
+    /** Takes a record. Like {@link #settle}, it is for the reading thread only. */
+    public void accept(OutputRecord record) {
+        Header header = record.header();
+        ledgers.computeIfAbsent(
+                        new Epoch(header.cluster(), header.epoch()),
+                        unused -> new Ledger(header, firstReading ? Instant.MIN : header.time()))
+                .accept(record);
+    }
+
+    /** Ends a reading, and shows its counts to the other threads. */
+    public void settle(Snapshot snapshot, Instant now) {
+        ledgers.values().removeIf(ledger -> snapshot.supersedes(ledger.latest()));
+        Map<String, Map<GroupId, Tally>> tallies = new HashMap<>();
+        for (Cluster cluster : snapshot.clusters()) {
+            Ledger ledger = cluster.header() == null
+                    ? null
+                    : ledgers.get(new Epoch(cluster.name(), cluster.header().epoch()));
+            if (ledger != null) {
+                Freshness freshness = snapshot.freshness(cluster, now);
+                ledger.settle(cluster.rows(), freshness);
+                if (firstReading && freshness.state() != Freshness.State.ENDED) {
+                    ledger.startAt(now);
+                }
+                tallies.put(cluster.name(), ledger.tallies());
+            }
+        }
+        firstReading = false;
+        settled = tallies;
+    }
+
+    Map<GroupId, Tally> of(String cluster) {
+        return settled.getOrDefault(cluster, Map.of());
+    }
+}

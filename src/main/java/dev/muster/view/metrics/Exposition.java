@@ -1,0 +1,172 @@
+package dev.muster.view.metrics;
+
+import static dev.muster.view.metrics.Samples.with;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.CoverageRow;
+import dev.muster.model.DeviceRow;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.ViolationRow;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.state.Rule;
+import dev.muster.view.Words;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.Rows;
+import dev.muster.view.read.Snapshot;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.Labels;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Writes the metrics of one cluster after another.
+ *
+ * <p>From data that is out of date it gives no gauge that could pass for health: only the source's own metrics, the
+ * counters and the violations that were firing.
+ */
+public final class Exposition {
+    public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
+    /** What an override's label must look like. Prometheus sets {@code job} and {@code instance} itself. */
+    private static final Pattern USABLE_LABEL = Pattern.compile(
+            "(?!(job|instance|cluster|rule|severity|namespace|job_name|group|node|node_name|device)$|__)[a-zA-Z_]\\w*");
+
+    private final Samples samples;
+    private final Rows rows;
+    private final Labels cluster;
+
+    private Exposition(Samples samples, Cluster cluster) {
+        this.samples = samples;
+        this.rows = cluster.rows();
+        this.cluster = with(Labels.EMPTY, "cluster", cluster.name());
+    }
+
+    public static byte[] write(Snapshot snapshot, Counters counters, Instant now) throws IOException {
+        Samples samples = new Samples();
+        for (Cluster cluster : snapshot.clusters()) {
+            new Exposition(samples, cluster).add(snapshot.freshness(cluster, now), counters.of(cluster.name()));
+        }
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        PrometheusTextFormatWriter.create().write(text, samples.snapshots());
+        return text.toByteArray();
+    }
+
+    private void add(Freshness freshness, Map<GroupId, Tally> tallies) {
+        samples.add(Metric.SOURCE_LIVE, cluster, freshness.live() ? 1 : 0);
+        if (freshness.ageSeconds() != null) {
+            samples.add(
+                    Metric.SOURCE_AGE_SECONDS, cluster, freshness.ageSeconds().doubleValue());
+        }
+        counters(tallies);
+        List<ViolationRow> open = rows.episodes().stream().filter(Rows::open).toList();
+        open.forEach(this::firing);
+        if (freshness.live() || freshness.state() == Freshness.State.ENDED) {
+            for (Rule rule : Rule.values()) {
+                samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", rule.toString()), 0);
+            }
+            open.forEach(
+                    each -> samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", Words.label(each.rule())), 1));
+            rows.jobs().values().forEach(this::gauges);
+            rows.nodes().values().forEach(node -> rows.devicesOn(node.id()).forEach(device -> device(node, device)));
+        }
+    }
+
+    private void counters(Map<GroupId, Tally> tallies) {
+        // A counter must be seen at 0 first, or Prometheus misses its first rise.
+        rows.jobs()
+                .forEach((id, job) -> job.groups().keySet().forEach(group -> {
+                    Labels labels = with(owner(id), "group", group);
+                    samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, 0);
+                    samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, 0);
+                    if (job.type() == JobType.SERVICE) {
+                        samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, 0);
+                    }
+                }));
+        tallies.forEach((group, tally) -> {
+            Labels labels = with(owner(group.job()), "group", group.group());
+            samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, (double) tally.restarts());
+            samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, (double) tally.oomKills());
+            if (tally.overBudgetMillis() > 0) {
+                samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, tally.overBudgetMillis() / 1000.0);
+            }
+        });
+    }
+
+    private void gauges(JobStatsRow job) {
+        Labels owner = with(owner(Rows.id(job)), "type", Words.label(job.type()));
+        // Work that has ended wants nothing any more, but keeps its series.
+        int weight = Boolean.TRUE.equals(job.terminal()) ? 0 : 1;
+        job.groups().forEach((name, group) -> {
+            Labels labels = with(owner, "group", name);
+            samples.add(Metric.GROUP_AVAILABLE_INSTANCES, labels, group.available());
+            if (group.desired() != null) {
+                samples.add(Metric.GROUP_DESIRED_INSTANCES, labels, (double) weight * group.desired());
+            }
+            if (group.maxUnavailable() != null && job.type() == JobType.SERVICE) {
+                samples.add(Metric.GROUP_BUDGET_INSTANCES, labels, group.maxUnavailable());
+            }
+        });
+        CoverageRow coverage = rows.coverage().get(Rows.id(job));
+        if (coverage != null) {
+            samples.add(Metric.COVERAGE_EXPECTED_NODES, owner, (double) weight * coverage.totalNodes());
+            coverage.byStatus()
+                    .forEach((status, count) ->
+                            samples.add(Metric.COVERAGE_NODES, with(owner, "status", status), (double) weight * count));
+        }
+    }
+
+    private void firing(ViolationRow episode) {
+        Labels labels = with(
+                episode.namespace() == null || episode.job() == null
+                        ? cluster
+                        : owner(new JobId(episode.namespace(), episode.job())),
+                "rule",
+                Words.label(episode.rule()),
+                "severity",
+                episode.severity(),
+                "group",
+                episode.group(),
+                "node",
+                episode.node(),
+                "node_name",
+                episode.nodeName(),
+                "device",
+                episode.device());
+        for (Map.Entry<String, String> label : episode.labels().entrySet()) {
+            if (USABLE_LABEL.matcher(label.getKey()).matches()) {
+                labels = with(labels, label.getKey(), label.getValue());
+            }
+        }
+        samples.add(Metric.VIOLATION_FIRING, labels, 1);
+    }
+
+    private void device(KnownNode node, DeviceRow device) {
+        Labels labels = with(cluster, "node", node.id(), "node_name", node.name(), "device", device.device());
+        if (device.healthy() != null) {
+            samples.add(Metric.DEVICE_HEALTHY, labels, device.healthy() ? 1 : 0);
+        }
+        if (device.values() != null) {
+            device.values()
+                    .forEach((stat, value) ->
+                            samples.add(Metric.DEVICE_VALUE, with(labels, "stat", stat), value.doubleValue()));
+        }
+    }
+
+    /** The labels of the job or, for a child, of its parent. */
+    private Labels owner(JobId id) {
+        JobStatsRow job = rows.jobs().get(id);
+        return with(
+                cluster,
+                "namespace",
+                id.namespace(),
+                "job_name",
+                job == null ? id.job() : requireNonNullElse(job.parent(), id.job()));
+    }
+}

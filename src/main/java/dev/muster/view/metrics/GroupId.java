@@ -1,0 +1,6 @@
+package dev.muster.view.metrics;
+
+import dev.muster.state.JobId;
+
+/** Names a group within its cluster. */
+record GroupId(JobId job, String group) {}

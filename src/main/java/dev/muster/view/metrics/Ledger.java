@@ -1,0 +1,150 @@
+package dev.muster.view.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.model.Header;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.OutputRecord;
+import dev.muster.model.RunRow;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.Rows;
+import dev.muster.view.report.JobSummary;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The counters of one epoch of one cluster.
+ *
+ * <p>They start at 0 with the first reading: Kafka's compaction thins out the past, so a total that included it would
+ * change with every restart of the server, and Prometheus would take the change for a burst. Only a replay that has
+ * ended is counted whole.
+ */
+final class Ledger {
+    private static final int MOST_CHILDREN = 100_000;
+
+    /** The readings for which counts are kept while their job has no row, since the streams are not in step. */
+    private static final int READINGS_OF_GRACE = 60;
+
+    private final CrashCounter crashes = new CrashCounter();
+    private final Map<GroupId, Tally> tallies = new HashMap<>();
+    private final Map<JobId, Integer> absences = new HashMap<>();
+    private final Map<JobId, JobId> parents = new LinkedHashMap<>();
+
+    /** For each service, its groups that are over budget, and the time up to which they have been counted. */
+    private final Map<JobId, Breach> breaches = new HashMap<>();
+
+    private Instant countedTo = Instant.MIN;
+    private Instant since;
+    private boolean accruing = true;
+    private Header latest;
+
+    private record Breach(Set<String> groups, Instant countedTo) {}
+
+    Ledger(Header first, Instant since) {
+        this.latest = first;
+        this.since = since;
+    }
+
+    void accept(OutputRecord record) {
+        latest = record.header();
+        if (record.row() instanceof RunRow run) {
+            add(new GroupId(new JobId(run.namespace(), run.job()), run.group()), crashes.count(latest, run, since));
+        } else if (record.row() instanceof JobStatsRow job) {
+            JobId id = Rows.id(job);
+            if (job.parent() != null) {
+                parents.remove(id);
+                parents.put(id, new JobId(job.namespace(), job.parent()));
+                if (parents.size() > MOST_CHILDREN) {
+                    parents.remove(parents.keySet().iterator().next());
+                }
+            }
+            if (job.type() == JobType.SERVICE) {
+                Set<String> over = new HashSet<>(job.groups().keySet());
+                over.removeIf(group ->
+                        !JobSummary.overBudget(requireNonNull(job.groups().get(group))));
+                breaches.put(id, new Breach(over, accrue(id, latest.time())));
+            }
+        }
+    }
+
+    /** Counts a job's time over budget up to the instant, and returns how far it is now counted. */
+    private Instant accrue(JobId job, Instant to) {
+        Breach breach = breaches.get(job);
+        Instant from = later(countedTo, breach == null ? to : breach.countedTo);
+        if (breach != null && accruing && to.isAfter(from)) {
+            Tally time = new Tally(0, 0, Duration.between(from, to).toMillis());
+            breach.groups.forEach(group -> add(new GroupId(job, group), time));
+        }
+        return later(from, to);
+    }
+
+    private static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+
+    private void add(GroupId group, Tally tally) {
+        if (!tally.equals(Tally.ZERO)) {
+            tallies.merge(group, tally, Tally::plus);
+        }
+    }
+
+    /** Ends a reading. */
+    void settle(Rows rows, Freshness freshness) {
+        boolean trusted = freshness.live() || freshness.state() == Freshness.State.ENDED;
+        // Nobody knows what happened between the last trusted reading and the next, so that time is skipped.
+        accruing &= trusted;
+        breaches.keySet().retainAll(rows.jobs().keySet());
+        Instant asOf = freshness.asOf();
+        if (asOf != null) {
+            breaches.keySet().forEach(job -> accrue(job, asOf));
+            countedTo = later(countedTo, asOf);
+        }
+        accruing = trusted;
+        foldChildren();
+        forgetRemovedJobs(rows);
+    }
+
+    private void foldChildren() {
+        for (GroupId group : List.copyOf(tallies.keySet())) {
+            JobId parent = parents.get(group.job());
+            if (parent != null) {
+                add(new GroupId(parent, group.group()), requireNonNull(tallies.remove(group)));
+            }
+        }
+    }
+
+    private void forgetRemovedJobs(Rows rows) {
+        Set<JobId> absent = tallies.keySet().stream()
+                .map(GroupId::job)
+                .filter(job -> !rows.jobs().containsKey(job) && !rows.parents().containsKey(job))
+                .collect(Collectors.toSet());
+        absences.keySet().retainAll(absent);
+        absent.forEach(job -> absences.merge(job, 1, Integer::sum));
+        tallies.keySet().removeIf(group -> absences.getOrDefault(group.job(), 0) > READINGS_OF_GRACE);
+    }
+
+    /** Drops what has been counted so far. */
+    void startAt(Instant now) {
+        tallies.clear();
+        since = now;
+    }
+
+    Header latest() {
+        return latest;
+    }
+
+    Map<GroupId, Tally> tallies() {
+        Map<GroupId, Tally> present = new HashMap<>(tallies);
+        present.keySet().removeIf(group -> absences.containsKey(group.job()));
+        return present;
+    }
+}

@@ -1,0 +1,2 @@
+/** The output as Prometheus metrics. Internal. */
+package dev.muster.view.metrics;

@@ -1,0 +1,34 @@
+package dev.muster.view.read;
+
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+
+/** A place that holds the output streams. It remembers how far each has been read. */
+interface Feed extends AutoCloseable {
+    /**
+     * Gives each listener what its stream has gained, up to the end that it has now.
+     *
+     * @param patience how long to wait for records that are written but not yet committed
+     * @return false if some of those are still hidden
+     */
+    boolean read(Map<Topic, ? extends Listener> streams, Duration patience) throws IOException;
+
+    /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
+    boolean ordered();
+
+    @Override
+    void close();
+
+    /** Takes the content of one stream. */
+    interface Listener {
+        /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
+        void record(String place, byte[] json);
+
+        void tombstone(String key);
+
+        /** What was read so far is void, and the stream follows again from its start. */
+        void restart();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.muster.view.read;
+
+import dev.muster.model.Topic;
+import dev.muster.view.read.FileTail.Bookmark;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Follows the files in {@code FOLDER/<stream>/}. */
+final class FolderFeed implements Feed {
+    private final Path folder;
+    private final Map<Topic, Map<Path, Bookmark>> bookmarks = new EnumMap<>(Topic.class);
+
+    FolderFeed(Path folder) {
+        this.folder = folder;
+    }
+
+    @Override
+    public boolean read(Map<Topic, ? extends Listener> streams, Duration patience) throws IOException {
+        for (Map.Entry<Topic, ? extends Listener> stream : streams.entrySet()) {
+            try {
+                read(stream.getKey(), stream.getValue());
+            } catch (IOException | UncheckedIOException e) {
+                throw new IOException(
+                        "cannot read %s (%s)"
+                                .formatted(
+                                        folder.resolve(stream.getKey().toString()),
+                                        e.getClass().getSimpleName()),
+                        e);
+            }
+        }
+        return true;
+    }
+
+    private void read(Topic topic, Listener listener) throws IOException {
+        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(topic, unused -> new HashMap<>());
+        if (rewritten(known)) {
+            known.clear();
+            listener.restart();
+        }
+        for (Path file : files(topic)) {
+            String name = file.getFileName().toString();
+            try (FileTail tail = new FileTail(file, known.getOrDefault(file, Bookmark.START))) {
+                for (byte[] line = tail.next(); line != null; line = tail.next()) {
+                    listener.record(name, line);
+                    known.put(file, tail.bookmark());
+                }
+            }
+        }
+    }
+
+    /** A run that resumes cuts its files back to its checkpoint, which takes back records that were already read. */
+    private static boolean rewritten(Map<Path, Bookmark> known) throws IOException {
+        for (Map.Entry<Path, Bookmark> file : known.entrySet()) {
+            if (!file.getValue().holdsIn(file.getKey())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Path> files(Topic topic) throws IOException {
+        try (Stream<Path> all = Files.list(folder.resolve(topic.toString()))) {
+            return all.filter(FolderFeed::holdsRecords).sorted().toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    private static boolean holdsRecords(Path file) {
+        String name = file.getFileName().toString();
+        return name.endsWith(".jsonl") && !name.startsWith(".") && Files.isRegularFile(file);
+    }
+
+    @Override
+    public boolean ordered() {
+        return false;
+    }
+
+    @Override
+    public void close() {}
+}

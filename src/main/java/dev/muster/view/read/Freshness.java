@@ -1,0 +1,87 @@
+package dev.muster.view.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.SourceState;
+import dev.muster.model.SourcesRow;
+import dev.muster.state.Labels;
+import dev.muster.view.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a cluster's rows describe the present.
+ *
+ * @param ageSeconds the wall clock less {@code asOf}
+ * @param text the same for people, as a sentence without its full stop
+ */
+public record Freshness(
+        State state, @Nullable Instant asOf, @Nullable Long ageSeconds, String text) {
+    /** Only {@code LIVE} rows say how things are; the others say at most how they were. */
+    public enum State {
+        LIVE,
+        ENDED,
+        CATCHING_UP,
+        STALE,
+        UNKNOWN;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+
+    /**
+     * Judges what Muster said of itself. Its state alone proves nothing, since a Muster that dies leaves {@code live} behind.
+     *
+     * @param doubt why the other rows may be incomplete, whatever it says
+     */
+    static Freshness judge(@Nullable SourcesRow source, @Nullable String doubt, Instant now, Duration staleAfter) {
+        if (source == null) {
+            return unknown(requireNonNullElse(doubt, "Muster has not said how fresh this output is"));
+        }
+        Instant asOf = source.asOf();
+        String problem = source.problem() == null ? "" : " (" + source.problem() + ")";
+        if (asOf == null) {
+            return unknown(
+                    source.state() == SourceState.ENDED
+                            ? "the replay had no updates"
+                            : "Muster has not caught up with its source yet" + problem);
+        }
+        Duration age = Duration.between(asOf, now);
+        String dated = "data as of " + Words.time(asOf) + ", " + Words.duration(age) + " ago";
+        BiFunction<State, String, Freshness> verdict =
+                (state, text) -> new Freshness(state, asOf, age.toSeconds(), text);
+        if (doubt != null || source.state() == null) {
+            String why = requireNonNullElse(doubt, "the source is in a state that this version does not know");
+            return verdict.apply(State.UNKNOWN, "Unknown: " + why + "; " + dated);
+        }
+        return switch (source.state()) {
+            case ENDED ->
+                verdict.apply(
+                        State.ENDED, "Replay, ended at " + Words.time(asOf) + ", " + Words.duration(age) + " ago");
+            case CATCHING_UP -> verdict.apply(State.CATCHING_UP, "Catching up: " + dated);
+            case STALE -> verdict.apply(State.STALE, "Stale: Muster has lost its source" + problem + "; " + dated);
+            case LIVE -> {
+                if (age.compareTo(staleAfter) > 0) {
+                    yield verdict.apply(State.STALE, "Stale: Muster has stopped or fallen behind; " + dated);
+                }
+                yield age.negated().compareTo(staleAfter) > 0
+                        ? verdict.apply(
+                                State.UNKNOWN,
+                                "Unknown: the data is dated " + Words.duration(age.negated()) + " ahead of this clock")
+                        : verdict.apply(State.LIVE, "Live: " + dated);
+            }
+        };
+    }
+
+    private static Freshness unknown(String why) {
+        return new Freshness(State.UNKNOWN, null, null, "Unknown: " + why);
+    }
+
+    public boolean live() {
+        return state == State.LIVE;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.muster.view.read;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.model.Header;
+import dev.muster.model.OutputRecord;
+import dev.muster.model.Row;
+import dev.muster.model.SourcesRow;
+import dev.muster.model.Topic;
+import dev.muster.rules.TextOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Muster's output, once or again and again. Each reading takes only what is new. It is for one thread. */
+public final class OutputReader implements AutoCloseable {
+    /** The streams that hold current state. */
+    public static final Set<Topic> STATE = Set.of(
+            Topic.JOB_STATS,
+            Topic.CLIENT_STATUS,
+            Topic.JOB_COVERAGE,
+            Topic.PARENT_STATS,
+            Topic.NODE_STATUS,
+            Topic.DEVICE_STATS,
+            Topic.SLA_VIOLATIONS);
+
+    private final Feed feed;
+    private final String fallbackName;
+    private final Duration staleAfter;
+    private final Consumer<OutputRecord> observer;
+    private final StreamTable sources;
+    private final Map<Topic, StreamTable> tables = new EnumMap<>(Topic.class);
+    private final Map<Topic, Feed.Listener> listeners = new EnumMap<>(Topic.class);
+    private Map<String, Long> indexedEpochs = Map.of();
+    private Map<String, Rows> indexed = Map.of();
+    private @Nullable RecentRuns followed;
+
+    private OutputReader(
+            Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter, Consumer<OutputRecord> observer) {
+        this.feed = feed;
+        this.fallbackName = settings.clusterName();
+        this.staleAfter = staleAfter;
+        this.observer = observer;
+        sources = new StreamTable(Topic.SOURCES, feed.ordered(), settings.cluster(), observer);
+        topics.forEach(
+                topic -> tables.put(topic, new StreamTable(topic, feed.ordered(), settings.cluster(), observer)));
+        listeners.putAll(tables);
+    }
+
+    /**
+     * Opens the output that the settings name.
+     *
+     * @param topics the streams to read beside {@code sources}
+     * @param observer sees every record that changes a row
+     * @throws BadSetting if they name none, or a folder that does not exist
+     */
+    public static OutputReader open(
+            Settings settings, Set<Topic> topics, Duration staleAfter, Consumer<OutputRecord> observer)
+            throws IOException {
+        return new OutputReader(feed(settings), settings, topics, staleAfter, observer);
+    }
+
+    private static Feed feed(Settings settings) throws IOException {
+        if (settings.from() instanceof Endpoint.Kafka kafka) {
+            return KafkaFeed.open(kafka, settings.kafka());
+        }
+        if (!(settings.from() instanceof Endpoint.Local local)) {
+            throw new BadSetting("--from must name Muster's output: a folder or kafka://HOST:PORT/PREFIX");
+        }
+        Path folder = Path.of(local.path());
+        if (!Files.isDirectory(folder)) {
+            throw new BadSetting("--from " + folder + ": no such folder");
+        }
+        return new FolderFeed(folder);
+    }
+
+    /** Makes every later reading take in the {@code runs} stream too. */
+    public RecentRuns followRuns() {
+        RecentRuns runs = new RecentRuns();
+        listeners.put(Topic.RUNS, new RunsListener(runs, feed.ordered(), null, observer));
+        followed = runs;
+        return runs;
+    }
+
+    /** Goes through the {@code runs} stream, once, for the runs of the job or node with this id. */
+    public RecentRuns runsMentioning(String id) throws IOException {
+        RecentRuns runs = new RecentRuns();
+        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, observer)), Duration.ZERO);
+        return runs;
+    }
+
+    /** Reads {@code sources} and then the rest to its end, so that the rows are at least as new as it says. */
+    public Snapshot read() throws IOException {
+        return read(staleAfter);
+    }
+
+    /** The same, waiting at most this long for open Kafka transactions. */
+    public Snapshot read(Duration patience) throws IOException {
+        feed.read(Map.of(Topic.SOURCES, sources), Duration.ZERO);
+        // A Muster that has stopped may never commit, and its rows are not trusted anyway.
+        boolean anyLive = sources.rows().stream()
+                .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
+                        .live());
+        boolean complete = feed.read(listeners, anyLive ? patience : Duration.ZERO);
+        Optional<String> doubt = Stream.concat(Stream.of(sources), tables.values().stream())
+                .flatMap(table -> table.damage().stream())
+                .findFirst();
+        if (!complete && anyLive) {
+            doubt = Optional.of("an open Kafka transaction hides the newest records");
+        }
+        Snapshot snapshot = new Snapshot(clusters(), doubt.orElse(null), staleAfter);
+        if (followed != null) {
+            followed.forgetLeftovers(snapshot);
+        }
+        return snapshot;
+    }
+
+    private List<Cluster> clusters() {
+        sources.settle();
+        Map<String, OutputRecord> heads = new HashMap<>();
+        Map<String, Long> epochs = new HashMap<>();
+        for (OutputRecord record : sources.rows()) {
+            heads.put(record.header().cluster(), record);
+            epochs.put(record.header().cluster(), record.header().epoch());
+        }
+        boolean changed = indexed.isEmpty() || !epochs.equals(indexedEpochs);
+        for (StreamTable table : tables.values()) {
+            changed |= table.settle();
+        }
+        if (changed) {
+            indexed = index(epochs);
+            indexedEpochs = epochs;
+        }
+        List<Cluster> clusters = new ArrayList<>();
+        indexed.forEach((name, rows) -> {
+            OutputRecord head = heads.get(name);
+            clusters.add(
+                    head == null
+                            ? new Cluster(name, null, null, rows)
+                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows));
+        });
+        return clusters;
+    }
+
+    private Map<String, Rows> index(Map<String, Long> epochs) {
+        Map<String, List<Row>> current = new HashMap<>();
+        epochs.keySet().forEach(name -> current.put(name, new ArrayList<>()));
+        for (StreamTable table : tables.values()) {
+            for (OutputRecord record : table.rows()) {
+                Header header = record.header();
+                if (epochs.getOrDefault(header.cluster(), header.epoch()) == header.epoch()) {
+                    current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
+                            .add(record.row());
+                }
+            }
+        }
+        if (current.isEmpty()) {
+            current.put(fallbackName, List.of());
+        }
+        Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
+        current.forEach((name, rows) -> result.put(name, new Rows(rows)));
+        return result;
+    }
+
+    @Override
+    public void close() {
+        feed.close();
+    }
+}

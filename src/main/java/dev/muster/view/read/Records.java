@@ -1,0 +1,59 @@
+package dev.muster.view.read;
+
+import dev.muster.format.BadInput;
+import dev.muster.format.RecordCodec;
+import dev.muster.model.OutputRecord;
+import dev.muster.model.Row;
+import dev.muster.model.Topic;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Parses records, and refuses those that the views could not rely on. */
+final class Records {
+    /** The fields that every row has. An enum is not among them: a value from a newer Muster is read as null. */
+    private static final ClassValue<List<Method>> REQUIRED = new ClassValue<>() {
+        @Override
+        protected List<Method> computeValue(Class<?> type) {
+            return Arrays.stream(type.getRecordComponents())
+                    .filter(field ->
+                            !field.getType().isPrimitive() && !field.getType().isEnum())
+                    .filter(field -> !field.getAnnotatedType().isAnnotationPresent(Nullable.class))
+                    .map(RecordComponent::getAccessor)
+                    .toList();
+        }
+    };
+
+    private Records() {}
+
+    /**
+     * The record, or nothing for a blank line or a record of another stream.
+     *
+     * @throws BadInput if it is not a whole record
+     */
+    static Optional<OutputRecord> parse(Topic topic, byte[] json) {
+        if (json.length < 2 && new String(json, StandardCharsets.UTF_8).isBlank()) {
+            return Optional.empty();
+        }
+        Optional<OutputRecord> record =
+                RecordCodec.read(json).filter(read -> read.header().topic() == topic);
+        record.map(OutputRecord::row).ifPresent(Records::requireFields);
+        return record;
+    }
+
+    private static void requireFields(Row row) {
+        for (Method field : REQUIRED.get(row.getClass())) {
+            try {
+                if (field.invoke(row) == null) {
+                    throw new BadInput(field.getName() + " is missing");
+                }
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("rows are public records", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.view.read;
+
+import dev.muster.format.BadInput;
+import dev.muster.format.Json;
+import dev.muster.model.OutputRecord;
+import dev.muster.model.Topic;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code runs} stream into {@link RecentRuns}. */
+final class RunsListener implements Feed.Listener {
+    private final RecentRuns runs;
+    private final boolean ordered;
+    private final String needle;
+    private final Consumer<OutputRecord> observer;
+
+    /** With {@code mentioning}, only records that hold that value are parsed, which is most of the work. */
+    RunsListener(RecentRuns runs, boolean ordered, @Nullable String mentioning, Consumer<OutputRecord> observer) {
+        this.runs = runs;
+        this.ordered = ordered;
+        this.needle = mentioning == null ? "" : Json.write(mentioning);
+        this.observer = observer;
+    }
+
+    @Override
+    public void record(String place, byte[] json) {
+        if (!needle.isEmpty() && !new String(json, StandardCharsets.UTF_8).contains(needle)) {
+            return;
+        }
+        try {
+            Records.parse(Topic.RUNS, json)
+                    .filter(record -> runs.add(record, ordered))
+                    .ifPresent(observer);
+        } catch (BadInput e) {
+            // The history is never needed for current state, so a hole in it makes no answer wrong.
+        }
+    }
+
+    @Override
+    public void tombstone(String key) {}
+
+    @Override
+    public void restart() {
+        runs.clear();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.muster.view.read;
+
+import dev.muster.model.Header;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The current rows at one reading.
+ *
+ * @param clusters in name order, and never none: an empty output is one cluster of which nothing is known
+ * @param doubt why rows may be missing or older than their {@code sources} row says
+ */
+public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration staleAfter) {
+    public Freshness freshness(Cluster cluster, Instant now) {
+        return Freshness.judge(cluster.source(), doubt, now, staleAfter);
+    }
+
+    public Snapshot doubting(String why) {
+        return new Snapshot(clusters, why, staleAfter);
+    }
+
+    /** Whether a record is from before its cluster's epoch. A new epoch's first rows may precede its {@code sources}. */
+    public boolean supersedes(Header record) {
+        return clusters.stream()
+                .map(Cluster::header)
+                .anyMatch(current -> current != null
+                        && current.cluster().equals(record.cluster())
+                        && current.epoch() != record.epoch()
+                        && current.time().isAfter(record.time()));
+    }
+}

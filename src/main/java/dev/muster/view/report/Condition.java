@@ -1,0 +1,29 @@
+package dev.muster.view.report;
+
+import dev.muster.state.Labels;
+
+/** How a job fares, from worst to best. */
+public enum Condition {
+    /** It has an open violation. */
+    ALERTING,
+    OVER_BUDGET,
+    /** It lacks instances or nodes. */
+    DEGRADED,
+    FAILED,
+    /** Its type is one that this version does not know, or its coverage has not been written. */
+    UNKNOWN,
+    PENDING,
+    OK,
+    SUCCEEDED,
+    CANCELLED,
+    STOPPED;
+
+    public boolean trouble() {
+        return compareTo(UNKNOWN) <= 0;
+    }
+
+    @Override
+    public String toString() {
+        return Labels.kebab(this);
+    }
+}

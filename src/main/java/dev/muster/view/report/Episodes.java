@@ -1,0 +1,81 @@
+package dev.muster.view.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.ViolationRow;
+import dev.muster.state.JobId;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.Rows;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+
+/** Picks and orders violations. */
+public final class Episodes {
+    /** Severities are free text. These are the customary ones, the gravest first; any other ranks as a warning. */
+    private static final List<String> SEVERITIES = List.of("critical", "page", "error", "warning", "info");
+
+    private Episodes() {}
+
+    /** The matching open violations: the gravest first, then causes before their effects, then the latest. */
+    public static List<ViolationRow> open(Rows rows, Predicate<ViolationRow> wanted) {
+        return rows.episodes().stream()
+                .filter(Rows::open)
+                .filter(wanted)
+                .sorted(Comparator.comparingInt(Episodes::gravity).thenComparingInt(Episodes::breadth))
+                .toList();
+    }
+
+    private static int gravity(ViolationRow episode) {
+        int rank = SEVERITIES.indexOf(episode.severity().toLowerCase(Locale.ROOT));
+        return rank < 0 ? SEVERITIES.indexOf("warning") : rank;
+    }
+
+    private static int breadth(ViolationRow episode) {
+        if (episode.rule() == null) {
+            return Integer.MAX_VALUE;
+        }
+        return switch (episode.rule()) {
+            case SOURCE_STALE -> 0;
+            case NODE_DOWN -> 1;
+            case AVAILABILITY -> 2;
+            case CRASH_LOOP -> 3;
+            case BATCH_FAILED, PENDING, DEVICE_UNHEALTHY -> 4;
+            case COVERAGE -> 5;
+        };
+    }
+
+    /** Whether the job is the subject, or was on a node that went down. */
+    public static boolean concerns(ViolationRow episode, JobId job) {
+        return (job.namespace().equals(episode.namespace()) && job.job().equals(episode.job()))
+                || (episode.jobs() != null && episode.jobs().contains(job.toString()));
+    }
+
+    public static boolean concerns(ViolationRow episode, KnownNode node) {
+        List<String> nodes = requireNonNullElse(episode.nodes(), List.of());
+        return node.id().equals(episode.node()) || nodes.contains(node.id()) || nodes.contains(node.name());
+    }
+
+    /** What an episode is about, for people. */
+    public static String subject(ViolationRow episode, Rows rows) {
+        StringJoiner subject = new StringJoiner(" ").setEmptyValue("the source");
+        if (episode.namespace() != null && episode.job() != null) {
+            subject.add(rows.jobName(new JobId(episode.namespace(), episode.job())));
+        }
+        if (episode.group() != null) {
+            subject.add("(" + episode.group() + ")");
+        }
+        if (episode.device() != null) {
+            subject.add(episode.device());
+        }
+        if (episode.node() != null) {
+            if (episode.job() != null || episode.device() != null) {
+                subject.add("on");
+            }
+            subject.add(requireNonNullElse(episode.nodeName(), rows.nodeName(episode.node())));
+        }
+        return subject.toString();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.muster.view.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.ParentRow;
+import dev.muster.model.RunRow;
+import dev.muster.model.RunRowBuilder;
+import dev.muster.model.ViolationRow;
+import dev.muster.state.JobId;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.RecentRuns;
+import dev.muster.view.read.Rows;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job, or one job set.
+ *
+ * @param summary null for a job set, which is only a name that its children share
+ * @param children the latest first
+ */
+public record JobReport(
+        String cluster,
+        Freshness freshness,
+        String namespace,
+        String job,
+        String title,
+        @Nullable JobSummary summary,
+        List<ViolationRow> violations,
+        List<Placement> nodes,
+        @Nullable ParentRow parent,
+        List<JobSummary> children,
+        List<RunRow> runs) {
+    public static JobReport of(Cluster cluster, Freshness freshness, JobId id, RecentRuns runs) {
+        Rows rows = cluster.rows();
+        return new JobReport(
+                cluster.name(),
+                freshness,
+                id.namespace(),
+                id.job(),
+                rows.jobName(id),
+                JobSummary.of(rows, job -> Rows.id(job).equals(id)).stream()
+                        .findFirst()
+                        .orElse(null),
+                Episodes.open(rows, episode -> Episodes.concerns(episode, id)),
+                rows.placements(id).stream()
+                        .map(row -> Placement.of(row, rows))
+                        .sorted(Placement.WORST_FIRST)
+                        .toList(),
+                rows.parents().get(id),
+                JobSummary.of(
+                                rows,
+                                job -> job.namespace().equals(id.namespace())
+                                        && id.job().equals(job.parent()))
+                        .stream()
+                        .sorted(Comparator.comparing(
+                                child -> requireNonNullElse(child.stats().created(), Instant.MIN),
+                                Comparator.reverseOrder()))
+                        .toList(),
+                runs
+                        .of(
+                                cluster,
+                                run -> run.namespace().equals(id.namespace())
+                                        && run.job().equals(id.job()))
+                        .stream()
+                        .map(run -> run.node() == null
+                                ? run
+                                : RunRowBuilder.builder(run)
+                                        .nodeName(requireNonNullElse(run.nodeName(), rows.nodeName(run.node())))
+                                        .build())
+                        .toList());
+    }
+}

@@ -1,0 +1,193 @@
+package dev.muster.view.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.ClientStatus;
+import dev.muster.model.CoverageRow;
+import dev.muster.model.GroupStats;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.ParentRow;
+import dev.muster.model.ViolationRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.state.Labels;
+import dev.muster.view.Words;
+import dev.muster.view.read.Rows;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job in one line.
+ *
+ * @param title what people call it, with its namespace
+ * @param available serving instances or, for a job that runs on each node, the covered nodes
+ * @param desired null where that means nothing, as for work that has ended
+ * @param note what is wrong or special, for people
+ */
+public record JobSummary(
+        String namespace,
+        String job,
+        String title,
+        Condition condition,
+        int available,
+        @Nullable Integer desired,
+        String note,
+        JobStatsRow stats,
+        @Nullable CoverageRow coverage) {
+    private static final Comparator<JobSummary> WORST_FIRST = Comparator.comparing(JobSummary::condition)
+            .thenComparing(Comparator.comparingDouble(JobSummary::missingShare).reversed())
+            .thenComparing(JobSummary::title, TextOrder.CODE_POINTS)
+            .thenComparing(JobSummary::job);
+
+    /** Summarizes the matching jobs, the worst first. */
+    public static List<JobSummary> of(Rows rows, Predicate<JobStatsRow> wanted) {
+        Map<JobId, Set<String>> alerts = new HashMap<>();
+        for (ViolationRow episode : rows.episodes()) {
+            if (Rows.open(episode) && episode.namespace() != null && episode.job() != null) {
+                alerts.computeIfAbsent(new JobId(episode.namespace(), episode.job()), unused -> new TreeSet<>())
+                        .add(Words.label(episode.rule()));
+            }
+        }
+        return rows.jobs().values().stream()
+                .filter(wanted)
+                .map(job -> of(job, rows, alerts.getOrDefault(Rows.id(job), Set.of())))
+                .sorted(WORST_FIRST)
+                .toList();
+    }
+
+    private static JobSummary of(JobStatsRow job, Rows rows, Set<String> alerts) {
+        JobId id = Rows.id(job);
+        CoverageRow coverage = rows.coverage().get(id);
+        ParentRow children = rows.parents().get(id);
+        int available =
+                job.groups().values().stream().mapToInt(GroupStats::available).sum();
+        int desired = job.groups().values().stream()
+                .mapToInt(group -> requireNonNullElse(group.desired(), 0))
+                .sum();
+        if (coverage != null) {
+            available = coverage.byStatus().entrySet().stream()
+                    .filter(count -> covers(job.type(), count.getKey()))
+                    .mapToInt(Map.Entry::getValue)
+                    .sum();
+            desired = coverage.totalNodes();
+        }
+        Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
+        List<String> notes = new ArrayList<>();
+        if (!alerts.isEmpty()) {
+            notes.add(String.join(", ", alerts));
+        }
+        notes.addAll(shortfalls(job, coverage));
+        if (children != null) {
+            notes.add("children: " + describe(children));
+        }
+        boolean over = job.outcome() != null || job.stopped() || (children != null && desired == 0);
+        return new JobSummary(
+                job.namespace(),
+                job.job(),
+                rows.jobName(id),
+                condition,
+                available,
+                over ? null : desired,
+                String.join("; ", notes),
+                job,
+                coverage);
+    }
+
+    private static Condition judge(JobStatsRow job, @Nullable CoverageRow coverage, boolean fallsShort) {
+        if (job.outcome() != null) {
+            return switch (job.outcome()) {
+                case SUCCEEDED -> Condition.SUCCEEDED;
+                case FAILED -> Condition.FAILED;
+                case CANCELLED -> Condition.CANCELLED;
+            };
+        }
+        if (job.stopped()) {
+            return Condition.STOPPED;
+        }
+        if (job.type() == null || (job.type() == JobType.SYSTEM && coverage == null)) {
+            return Condition.UNKNOWN;
+        }
+        Collection<GroupStats> groups = job.groups().values();
+        return switch (job.type()) {
+            case SYSTEM, SYSBATCH -> fallsShort ? Condition.DEGRADED : Condition.OK;
+            case BATCH -> job.pending() > 0 || Boolean.TRUE.equals(job.queued()) ? Condition.PENDING : Condition.OK;
+            case SERVICE -> {
+                if (groups.stream().anyMatch(JobSummary::overBudget)) {
+                    yield Condition.OVER_BUDGET;
+                }
+                yield groups.stream().anyMatch(group -> unavailable(group) > 0) ? Condition.DEGRADED : Condition.OK;
+            }
+        };
+    }
+
+    private static List<String> shortfalls(JobStatsRow job, @Nullable CoverageRow coverage) {
+        List<String> notes = new ArrayList<>();
+        new TreeMap<>(job.groups()).forEach((name, group) -> {
+            if (unavailable(group) > 0) {
+                notes.add((job.groups().size() > 1 ? name + ": " : "") + unavailable(group) + " unavailable, "
+                        + (group.maxUnavailable() == null ? "no limit" : "budget " + group.maxUnavailable()));
+            }
+        });
+        if (coverage != null) {
+            new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
+                if (count > 0 && !covers(job.type(), status)) {
+                    notes.add(status + " on " + Words.count(count, "node"));
+                }
+            });
+        }
+        if (job.pending() > 0) {
+            notes.add(job.pending() + " waiting for a node");
+        }
+        if (job.awaitingPulse()) {
+            notes.add("update awaits a pulse");
+        } else if (job.updateStatus() != null && job.updateStatus().rolling()) {
+            notes.add("update " + Labels.kebab(job.updateStatus()));
+        }
+        return notes;
+    }
+
+    /** The counts of a parent's children that are not 0. */
+    public static String describe(ParentRow parent) {
+        List<String> states = List.of("pending", "running", "succeeded", "failed", "cancelled");
+        List<Long> counts =
+                List.of(parent.pending(), parent.running(), parent.succeeded(), parent.failed(), parent.cancelled());
+        StringJoiner text = new StringJoiner(", ").setEmptyValue("none");
+        IntStream.range(0, states.size())
+                .filter(i -> counts.get(i) > 0)
+                .forEach(i -> text.add(counts.get(i) + " " + states.get(i)));
+        return text.toString();
+    }
+
+    static boolean covers(@Nullable JobType type, String status) {
+        return status.equals(ClientStatus.RUNNING.toString())
+                || (type != JobType.SYSTEM && status.equals(ClientStatus.COMPLETE.toString()));
+    }
+
+    public static boolean overBudget(GroupStats group) {
+        return group.maxUnavailable() != null && unavailable(group) > group.maxUnavailable();
+    }
+
+    private static int unavailable(GroupStats group) {
+        return requireNonNullElse(group.unavailable(), 0);
+    }
+
+    private double missingShare() {
+        return desired == null || desired == 0 || !condition.trouble() ? 0 : 1 - (double) available / desired;
+    }
+
+    public JobId id() {
+        return new JobId(namespace, job);
+    }
+}

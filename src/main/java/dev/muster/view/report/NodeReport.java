@@ -1,0 +1,40 @@
+package dev.muster.view.report;
+
+import dev.muster.model.DeviceRow;
+import dev.muster.model.RunRow;
+import dev.muster.model.ViolationRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.RecentRuns;
+import dev.muster.view.read.Rows;
+import java.util.Comparator;
+import java.util.List;
+
+/** One node. */
+public record NodeReport(
+        String cluster,
+        Freshness freshness,
+        NodeSummary summary,
+        List<ViolationRow> violations,
+        List<Placement> jobs,
+        List<RunRow> runs,
+        List<DeviceRow> devices) {
+    public static NodeReport of(Cluster cluster, Freshness freshness, KnownNode node, RecentRuns runs) {
+        Rows rows = cluster.rows();
+        return new NodeReport(
+                cluster.name(),
+                freshness,
+                NodeSummary.of(node),
+                Episodes.open(rows, episode -> Episodes.concerns(episode, node)),
+                rows.placementsOn(node.id()).stream()
+                        .map(row -> Placement.of(row, rows))
+                        .sorted(Placement.WORST_FIRST)
+                        .toList(),
+                runs.of(cluster, run -> node.id().equals(run.node())),
+                rows.devicesOn(node.id()).stream()
+                        .sorted(Comparator.comparing(DeviceRow::device, TextOrder.CODE_POINTS))
+                        .toList());
+    }
+}

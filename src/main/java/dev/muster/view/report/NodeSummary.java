@@ -1,0 +1,46 @@
+package dev.muster.view.report;
+
+import dev.muster.model.NodeRow;
+import dev.muster.state.NodeStatus;
+import dev.muster.view.Words;
+import dev.muster.view.read.KnownNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node in one line.
+ *
+ * @param state such as {@code ready, draining}; empty if its scheduler reports no nodes
+ * @param trouble whether it is not ready
+ */
+public record NodeSummary(
+        String node,
+        String name,
+        String state,
+        boolean trouble,
+        @Nullable NodeRow details) {
+    public static NodeSummary of(KnownNode node) {
+        NodeRow row = node.row();
+        if (row == null) {
+            return new NodeSummary(node.id(), node.name(), "", false, null);
+        }
+        String state =
+                Words.label(row.status()) + (row.draining() ? ", draining" : row.eligible() ? "" : ", ineligible");
+        return new NodeSummary(node.id(), node.name(), state, row.status() != NodeStatus.READY, row);
+    }
+
+    /** The one word that it is counted under. */
+    public String kind() {
+        if (details == null) {
+            return "known by their tasks";
+        }
+        if (trouble || !outOfService()) {
+            return Words.label(details.status());
+        }
+        return details.draining() ? "draining" : "ineligible";
+    }
+
+    /** Whether it takes no new work, for whatever reason. */
+    public boolean outOfService() {
+        return trouble || (details != null && (details.draining() || !details.eligible()));
+    }
+}

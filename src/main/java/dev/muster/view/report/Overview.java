@@ -1,0 +1,60 @@
+package dev.muster.view.report;
+
+import dev.muster.model.ParentRow;
+import dev.muster.model.ViolationRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.state.JobId;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.Rows;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * A whole cluster.
+ *
+ * @param jobs the worst first. A child is left to its parent's counts unless it has an open violation
+ * @param nodes those that are not ready first, then those that take no new work
+ */
+public record Overview(
+        String cluster,
+        Freshness freshness,
+        List<ViolationRow> violations,
+        List<JobSummary> jobs,
+        List<ParentRow> parents,
+        List<NodeSummary> nodes) {
+    public static Overview of(Cluster cluster, Freshness freshness) {
+        Rows rows = cluster.rows();
+        return new Overview(
+                cluster.name(),
+                freshness,
+                Episodes.open(rows, episode -> true),
+                JobSummary.of(rows, job -> true).stream()
+                        .filter(job -> standsAlone(job, rows))
+                        .toList(),
+                rows.parents().values().stream()
+                        .sorted(Comparator.comparing((ParentRow parent) -> !lastFailed(parent))
+                                .thenComparing(ParentRow::namespace)
+                                .thenComparing(ParentRow::parent))
+                        .toList(),
+                rows.nodes().values().stream()
+                        .map(NodeSummary::of)
+                        .sorted(Comparator.comparing((NodeSummary node) -> !node.trouble())
+                                .thenComparing(node -> !node.outOfService())
+                                .thenComparing(NodeSummary::name, TextOrder.CODE_POINTS)
+                                .thenComparing(NodeSummary::node))
+                        .toList());
+    }
+
+    private static boolean standsAlone(JobSummary job, Rows rows) {
+        String parent = job.stats().parent();
+        return parent == null
+                || job.condition().compareTo(Condition.OVER_BUDGET) <= 0
+                || !rows.parents().containsKey(new JobId(job.namespace(), parent));
+    }
+
+    public static boolean lastFailed(ParentRow parent) {
+        return parent.lastFailure() != null
+                && (parent.lastSuccess() == null || parent.lastFailure().isAfter(parent.lastSuccess()));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.muster.view.report;
+
+import dev.muster.model.Absence;
+import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRow;
+import dev.muster.model.JobStatsRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.view.Words;
+import dev.muster.view.read.Rows;
+import java.util.Comparator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job on one node, with the names that people know them by.
+ *
+ * @param trouble whether the job should be doing better there
+ */
+public record Placement(
+        String namespace,
+        String job,
+        String title,
+        String node,
+        String nodeName,
+        String status,
+        boolean expected,
+        @Nullable Absence reason,
+        @Nullable ClientStatus uiStatus,
+        Map<String, Integer> serving,
+        boolean trouble) {
+    static final Comparator<Placement> WORST_FIRST = Comparator.comparing((Placement each) -> !each.trouble)
+            .thenComparing(each -> !each.expected)
+            .thenComparing(Placement::title, TextOrder.CODE_POINTS)
+            .thenComparing(Placement::nodeName, TextOrder.CODE_POINTS)
+            .thenComparing(Placement::node);
+
+    public static Placement of(ClientStatusRow row, Rows rows) {
+        return new Placement(
+                row.namespace(),
+                row.job(),
+                rows.jobName(Rows.id(row)),
+                row.node(),
+                rows.nodeName(row.node()),
+                Words.label(row.status()),
+                row.expected(),
+                row.reason(),
+                row.uiStatus(),
+                row.serving(),
+                trouble(row, rows));
+    }
+
+    public static boolean trouble(ClientStatusRow row, Rows rows) {
+        if (!row.expected() || row.status() == ClientStatus.RUNNING) {
+            return false;
+        }
+        JobStatsRow job = rows.jobs().get(Rows.id(row));
+        return !JobSummary.covers(job == null ? null : job.type(), Words.label(row.status()));
+    }
+}

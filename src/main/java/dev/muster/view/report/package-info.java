@@ -1,0 +1,2 @@
+/** The answers that the terminal and the page both show. Their JSON is what {@code status --json} prints. Internal. */
+package dev.muster.view.report;

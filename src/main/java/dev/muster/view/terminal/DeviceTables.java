@@ -1,0 +1,73 @@
+package dev.muster.view.terminal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.DeviceRow;
+import dev.muster.rules.TextOrder;
+import dev.muster.state.JobId;
+import dev.muster.view.read.Rows;
+import dev.muster.view.terminal.Text.Tone;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prints a node's devices in the three tables of {@code nomad node status -stats -verbose}, and who holds them. */
+record DeviceTables(Screen screen, Rows rows) {
+    void print(List<DeviceRow> devices) {
+        if (devices.isEmpty()) {
+            return;
+        }
+        screen.table(
+                "Devices",
+                "DEVICE|HEALTH|JOB|TASK",
+                devices,
+                device -> Arrays.asList(
+                        device.device(),
+                        device.healthy() == null ? null : device.healthy() ? "healthy" : Tone.BAD.of("unhealthy"),
+                        device.namespace() == null || device.job() == null
+                                ? null
+                                : rows.jobName(new JobId(device.namespace(), device.job())),
+                        device.task() == null ? null : StatusText.shortId(device.task())));
+        screen.heading("Device Resource Utilization");
+        screen.columns(
+                devices.stream()
+                        .map(device -> List.of(device.device(), requireNonNullElse(device.summary(), "<none>")))
+                        .toList(),
+                "  ");
+        Map<String, Map<String, String>> stats = new LinkedHashMap<>();
+        Map<String, Map<String, String>> attributes = new LinkedHashMap<>();
+        for (DeviceRow device : devices) {
+            if (device.stats() != null) {
+                stats.put(device.device(), device.stats());
+            }
+            if (!device.attributes().isEmpty()) {
+                attributes.put(device.deviceGroup(), device.attributes());
+            }
+        }
+        blocks("Device Stats", "Device", stats);
+        blocks("Device Group Attributes", "Device Group", attributes);
+    }
+
+    private void blocks(String title, String kind, Map<String, Map<String, String>> blocks) {
+        boolean first = true;
+        for (Map.Entry<String, Map<String, String>> block : blocks.entrySet()) {
+            if (first) {
+                screen.heading(title);
+            } else {
+                screen.line();
+            }
+            first = false;
+            List<List<String>> lines = new ArrayList<>();
+            lines.add(List.of(kind, block.getKey()));
+            block.getValue().entrySet().stream()
+                    // Nomad sorts whole "path|text" lines, which puts mem.used before mem.
+                    .sorted(Comparator.comparing(
+                            entry -> entry.getKey() + "|" + entry.getValue(), TextOrder.CODE_POINTS))
+                    .forEach(entry -> lines.add(List.of(entry.getKey(), entry.getValue())));
+            screen.columns(lines, " = ");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.muster.view.terminal;
+
+import dev.muster.config.BadSetting;
+import dev.muster.rules.QueueOrder;
+import dev.muster.state.JobId;
+import dev.muster.view.TerminalText;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.OutputReader;
+import dev.muster.view.read.RecentRuns;
+import dev.muster.view.read.Snapshot;
+import dev.muster.view.report.JobReport;
+import dev.muster.view.report.Lookup;
+import dev.muster.view.report.Lookup.Match;
+import dev.muster.view.report.NodeReport;
+import dev.muster.view.report.Overview;
+import dev.muster.view.report.QueueReport;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Reads the output once, and prints what was asked for as tables or as JSON. */
+public final class Status {
+    private final OutputReader reader;
+    private final Screen screen;
+    private final boolean json;
+    private final Snapshot snapshot;
+
+    public Status(OutputReader reader, Screen screen, boolean json) throws IOException {
+        this.reader = reader;
+        this.screen = screen;
+        this.json = json;
+        this.snapshot = reader.read();
+    }
+
+    public void overview() {
+        List<Overview> overviews = snapshot.clusters().stream()
+                .map(cluster -> Overview.of(cluster, freshness(cluster)))
+                .toList();
+        if (json) {
+            screen.json(Map.of("clusters", overviews));
+            return;
+        }
+        for (int i = 0; i < overviews.size(); i++) {
+            if (i > 0) {
+                screen.line();
+            }
+            new StatusText(screen, snapshot.clusters().get(i), overviews.get(i).freshness()).print(overviews.get(i));
+        }
+    }
+
+    public void job(String name) throws IOException {
+        Match<JobId> job = only("job", name, Lookup.jobs(snapshot, name));
+        RecentRuns runs = reader.runsMentioning(job.value().job());
+        show(job.cluster(), fresh -> JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
+    }
+
+    public void node(String name) throws IOException {
+        Match<KnownNode> node = only("node", name, Lookup.nodes(snapshot, name));
+        RecentRuns runs = reader.runsMentioning(node.id());
+        show(node.cluster(), fresh -> NodeReport.of(node.cluster(), fresh, node.value(), runs), StatusText::print);
+    }
+
+    public void queue(String name, QueueOrder order) {
+        Match<String> queue = only("queue", name, Lookup.queues(snapshot, name));
+        show(queue.cluster(), fresh -> QueueReport.of(queue.cluster(), fresh, queue.value(), order), StatusText::print);
+    }
+
+    private <R> void show(Cluster cluster, Function<Freshness, R> report, BiConsumer<StatusText, R> print) {
+        Freshness freshness = freshness(cluster);
+        if (json) {
+            screen.json(report.apply(freshness));
+        } else {
+            print.accept(new StatusText(screen, cluster, freshness), report.apply(freshness));
+        }
+    }
+
+    private Freshness freshness(Cluster cluster) {
+        return snapshot.freshness(cluster, Instant.now());
+    }
+
+    private <T> Match<T> only(String kind, String name, List<Match<T>> matches) {
+        if (matches.size() == 1) {
+            return matches.get(0);
+        }
+        // Something may be missing only because the data is old.
+        String age = snapshot.clusters().stream()
+                .map(this::freshness)
+                .filter(freshness -> matches.isEmpty() && !freshness.live())
+                .map(freshness -> ". " + freshness.text())
+                .findFirst()
+                .orElse("");
+        throw new BadSetting(TerminalText.safe(Lookup.complaint(kind, name, matches) + age));
+    }
+}

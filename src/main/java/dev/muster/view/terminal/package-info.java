@@ -1,0 +1,2 @@
+/** Reports as text for a terminal. Internal. */
+package dev.muster.view.terminal;

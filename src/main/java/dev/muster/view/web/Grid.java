@@ -1,0 +1,98 @@
+package dev.muster.view.web;
+
+import dev.muster.model.ClientStatusRow;
+import dev.muster.view.read.Rows;
+import dev.muster.view.report.JobSummary;
+import dev.muster.view.report.NodeSummary;
+import dev.muster.view.report.Overview;
+import dev.muster.view.report.Placement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window on the job-by-node grid, with the worst jobs at the top and their worst nodes at the left.
+ *
+ * @param cells for each job, what it has on each node; null where it has nothing
+ */
+record Grid(Slice<JobSummary> jobs, Slice<NodeSummary> nodes, List<List<@Nullable Placement>> cells) {
+    private static final int JOBS = 20;
+    private static final int NODES = 32;
+
+    /** A search keeps the jobs that it finds with all their nodes, and the nodes that it finds with all their jobs. */
+    static Grid of(Overview overview, Rows rows, Query query) {
+        Set<String> foundNodes = overview.nodes().stream()
+                .filter(node -> query.finds(node.name(), node.node()))
+                .map(NodeSummary::node)
+                .collect(Collectors.toSet());
+        Predicate<JobSummary> found =
+                job -> query.finds(job.title(), job.job(), job.condition().toString());
+        List<JobSummary> candidates = !query.searches()
+                ? overview.jobs()
+                : JobSummary.of(rows, job -> true).stream()
+                        .filter(found.or(job ->
+                                rows.placements(job.id()).stream().anyMatch(row -> foundNodes.contains(row.node()))))
+                        .toList();
+        Slice<JobSummary> jobs = query.slice("jobs", candidates, JOBS);
+
+        Set<String> columns = new HashSet<>(foundNodes);
+        Map<String, Integer> urgency = new HashMap<>();
+        for (int i = 0; i < jobs.items().size(); i++) {
+            JobSummary job = jobs.items().get(i);
+            List<ClientStatusRow> placements = rows.placements(job.id());
+            if (found.test(job)) {
+                placements.forEach(row -> columns.add(row.node()));
+            }
+            rank(placements, rows, i, urgency);
+        }
+        List<NodeSummary> ordered = overview.nodes().stream()
+                .filter(node -> columns.contains(node.node()))
+                .sorted(Comparator.comparingInt(node -> urgency.getOrDefault(node.node(), Integer.MAX_VALUE)))
+                .toList();
+        // While all nodes fit, they keep their places.
+        Slice<NodeSummary> nodes = query.slice(
+                "nodes",
+                ordered.size() > NODES
+                        ? ordered
+                        : ordered.stream()
+                                .sorted(Comparator.comparing(NodeSummary::name))
+                                .toList(),
+                NODES);
+        return new Grid(
+                jobs,
+                nodes,
+                jobs.items().stream()
+                        .map(job -> cells(job, nodes.items(), rows))
+                        .toList());
+    }
+
+    /** Takes a troubled node from each job in turn, and then the others, so that no wide job crowds the rest out. */
+    private static void rank(List<ClientStatusRow> placements, Rows rows, int row, Map<String, Integer> urgency) {
+        int troubled = 0;
+        int others = rows.nodes().size();
+        List<ClientStatusRow> byName = new ArrayList<>(placements);
+        byName.sort(Comparator.comparing(placed -> rows.nodeName(placed.node())));
+        for (ClientStatusRow placed : byName) {
+            int turn = Placement.trouble(placed, rows) ? troubled++ : others++;
+            urgency.merge(placed.node(), turn * JOBS + row, Math::min);
+        }
+    }
+
+    private static List<@Nullable Placement> cells(JobSummary job, List<NodeSummary> nodes, Rows rows) {
+        Map<String, ClientStatusRow> byNode = new HashMap<>();
+        rows.placements(job.id()).forEach(row -> byNode.put(row.node(), row));
+        List<@Nullable Placement> cells = new ArrayList<>();
+        for (NodeSummary node : nodes) {
+            ClientStatusRow row = byNode.get(node.node());
+            cells.add(row == null ? null : Placement.of(row, rows));
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,90 @@
+// The pieces that the views share. The address after "#" is the page's whole state.
+import { el } from "./dom.js";
+
+export const route = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+export const href = (state) => "#" + new URLSearchParams(Object.entries(state).filter(([, value]) => value));
+
+export const jobHref = (page, namespace, job) => href({ cluster: page.cluster, namespace, job });
+
+export const nodeHref = (page, node) => href({ cluster: page.cluster, node });
+
+export const link = (target, ...text) => el("a", { href: target }, text);
+
+export const isLive = (page) => page.freshness.state === "live";
+
+export const isEnded = (page) => page.freshness.state === "ended";
+
+/** Durations count to the time of the data, so that old data tells what was true then. */
+export const dataTime = (page) => (page.freshness.asOf ? Date.parse(page.freshness.asOf) : Date.now());
+
+export const number = (count) => count.toLocaleString("en-US");
+
+export const shortId = (id) => id.replace(/^([0-9a-f]{8})(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/, "$1");
+
+export function duration(millis) {
+  const seconds = Math.max(0, Math.floor(millis / 1000));
+  const pair = (large, small, size, step) =>
+    Math.floor(seconds / size) + large + String(Math.floor((seconds % size) / step)).padStart(2, "0") + small;
+  if (seconds < 60) return seconds + "s";
+  if (seconds < 3600) return pair("m", "s", 60, 1);
+  return seconds < 86400 ? pair("h", "m", 3600, 60) : pair("d", "h", 86400, 3600);
+}
+
+/** A time in UTC, with its date unless that is the date of the data. */
+export function clock(page, time) {
+  if (time == null) return null;
+  const [day, rest] = new Date(time).toISOString().split("T");
+  const sameDay = new Date(dataTime(page)).toISOString().startsWith(day);
+  return el("span.nowrap", (sameDay ? "" : day + " ") + rest.slice(0, 8));
+}
+
+// Every state has a sign of its own, so that colour only repeats it.
+const MARKS = {
+  running: ["✓", "good"], complete: ["■", "calm"], starting: ["▸", "warn"], queued: ["…", "warn"],
+  degraded: ["▲", "warn"], notScheduled: ["○", "bad"], failed: ["✕", "bad"], lost: ["↯", "bad"], unknown: ["?", "warn"],
+  alerting: ["!", "bad"], "over-budget": ["✕", "bad"], pending: ["…", "calm"], ok: ["✓", "good"],
+  succeeded: ["■", "calm"], cancelled: ["–", "calm"], stopped: ["–", "calm"], stopping: ["–", "calm"], killed: ["–", "calm"],
+  ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
+  draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],
+  firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"],
+};
+
+export const mark = (state) => MARKS[state] ?? ["·", "calm"];
+
+export function badge(state, text = state, tone = mark(state)[1]) {
+  return el("span.badge." + tone, el("b", { "aria-hidden": "true" }, mark(state)[0]), text);
+}
+
+export function placementMark(placed) {
+  if (!placed.expected) return mark("not expected");
+  const [sign, tone] = mark(placed.status);
+  return [sign, placed.trouble && tone === "calm" ? "warn" : tone];
+}
+
+export function pager(name, slice, noun = "") {
+  if (slice.total <= slice.size) return null;
+  const page = slice.from / slice.size;
+  const end = slice.from + slice.items.length;
+  const step = (to, sign, label, possible) =>
+    el(possible ? "a.step" : "span.step", { href: possible ? href({ ...route(), [name]: to }) : null, "aria-label": `${label} ${name}` }, sign);
+  return el("span.pager",
+    `${noun} ${number(slice.from + 1)}–${number(end)} of ${number(slice.total)}`,
+    step(page - 1, "‹", "Previous", page > 0),
+    step(page + 1, "›", "Next", end < slice.total));
+}
+
+export function section(id, title, controls, ...content) {
+  return el("section", { id }, el("div.head", el("h2", title), controls), content);
+}
+
+export function table(header, rows) {
+  return el("div.scroll", el("table",
+    header && el("thead", el("tr", header.map((name) => el("th", name)))),
+    el("tbody", rows.map((cells) => el("tr", cells.map((cell) => el("td", cell ?? el("span.faint", "–"))))))));
+}
+
+/** A section with one page of a list, or nothing if the list is empty. */
+export function listing(name, title, slice, header, cells) {
+  return slice.total > 0 && section(name, title, pager(name, slice), table(header, slice.items.map(cells)));
+}

@@ -7,14 +7,48 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The properties of every Kafka client. */
+/**
+ * The properties of every Kafka client.
+ *
+ * @param properties stored in the job graph, so they hold no secrets
+ */
 public record KafkaSettings(
         Map<String, String> properties, @Nullable String propertiesFile) implements Serializable {
+    private static final Pattern SECRET =
+            Pattern.compile("password|passphrase|secret|jaas|(\\.key|\\.token|user\\.info)$", Pattern.CASE_INSENSITIVE);
+
+    /** Muster's guarantees rest on its own values for these. */
+    private static final Set<String> FIXED = Set.of(
+            "bootstrap.servers",
+            "acks",
+            "enable.idempotence",
+            "transactional.id",
+            "partitioner.class",
+            "partitioner.ignore.keys",
+            "isolation.level",
+            "auto.offset.reset",
+            "enable.auto.commit",
+            "allow.auto.create.topics",
+            "key.serializer",
+            "value.serializer",
+            "key.deserializer",
+            "value.deserializer");
 
     static KafkaSettings read(Section kafka) {
         kafka.allow("properties", "propertiesFile");
+        kafka.get("properties").entries().forEach((key, value) -> {
+            if (SECRET.matcher(key).find()) {
+                throw value.bad("is a secret, which would be stored in the job graph;"
+                        + " put it in the file that kafka.propertiesFile names");
+            }
+            if (FIXED.contains(key)) {
+                throw value.bad("is set by Muster itself; remove it");
+            }
+        });
         return new KafkaSettings(
                 kafka.get("properties").texts(), kafka.get("propertiesFile").textOrNull());
     }
@@ -25,7 +59,11 @@ public record KafkaSettings(
         if (propertiesFile != null) {
             try (BufferedReader reader = Files.newBufferedReader(Path.of(propertiesFile))) {
                 all.load(reader);
+            } catch (IllegalArgumentException e) {
+                throw new IOException(propertiesFile + " is not a Java properties file", e);
             }
+            // Dropped rather than refused, because Kafka's own tools may share the file.
+            all.keySet().removeAll(FIXED);
         }
         all.putAll(properties);
         return all;

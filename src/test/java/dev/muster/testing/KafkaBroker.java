@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,14 +39,9 @@ public final class KafkaBroker implements AutoCloseable {
 
     private KafkaBroker(Map<String, String> settings) throws IOException {
         home = Files.createTempDirectory("muster-kafka");
-        String controller;
-        try (ServerSocket first = freePort();
-                ServerSocket second = freePort();
-                ServerSocket third = freePort()) {
-            servers = "127.0.0.1:" + first.getLocalPort();
-            guardedServers = "127.0.0.1:" + second.getLocalPort();
-            controller = "127.0.0.1:" + third.getLocalPort();
-        }
+        servers = "127.0.0.1:" + Tools.freePort();
+        guardedServers = "127.0.0.1:" + Tools.freePort();
+        String controller = "127.0.0.1:" + Tools.freePort();
         config.put("process.roles", "broker,controller");
         config.put("node.id", "1");
         config.put("log.dirs", home.resolve("data").toString());
@@ -79,10 +72,6 @@ public final class KafkaBroker implements AutoCloseable {
         broker.format();
         broker.resume();
         return broker;
-    }
-
-    private static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 
     private void format() throws IOException {

@@ -1,0 +1,116 @@
+package dev.muster.connector.kafka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.KafkaSettings;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a Kafka cluster. It holds no secrets, and so may be part of the job graph. */
+record Brokers(String servers, KafkaSettings settings) implements Serializable {
+
+    /** The properties of a client, secrets included. Call it where the client runs, and store the result nowhere. */
+    Properties clientProperties() {
+        Properties properties;
+        try {
+            properties = settings.load();
+        } catch (IOException e) {
+            throw new BadSetting("kafka.propertiesFile " + settings.propertiesFile() + ": "
+                    + (e instanceof NoSuchFileException ? "no such file" : "not a readable properties file"));
+        }
+        checkLogin(properties.getProperty(SaslConfigs.SASL_JAAS_CONFIG));
+        properties.setProperty(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, servers);
+        return properties;
+    }
+
+    private void checkLogin(@Nullable String jaas) {
+        if (jaas == null) {
+            return;
+        }
+        try {
+            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+        } catch (IllegalArgumentException | KafkaException | SecurityException e) {
+            // Kafka's own message quotes the word it stumbled on, which is often a part of the password.
+            throw new BadSetting("kafka.propertiesFile " + settings.propertiesFile()
+                    + ": sasl.jaas.config must look like MODULE required username=\"...\" password=\"...\";");
+        }
+    }
+
+    /**
+     * Refuses what would otherwise fail the job at each of its restarts. On a cluster the file and the network are
+     * those of other machines, so there it looks at the settings alone.
+     *
+     * @return this, without the file if that is out of reach
+     */
+    Brokers check(ReadableConfig flink) {
+        boolean local =
+                flink.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
+        Brokers visible = local ? this : withoutFile();
+        Properties properties = visible.clientProperties();
+        try {
+            checkValues(ConsumerConfig.configDef(), properties);
+            checkValues(ProducerConfig.configDef(), properties);
+            if (local) {
+                Admin.create(properties).close(Duration.ZERO);
+            }
+        } catch (KafkaException e) {
+            throw new BadSetting("Kafka at " + servers + " cannot be used: " + explain(e));
+        }
+        return visible;
+    }
+
+    private static void checkValues(ConfigDef definition, Properties properties) {
+        for (String name : properties.stringPropertyNames()) {
+            ConfigDef.ConfigKey key = definition.configKeys().get(name);
+            // A class may be on the cluster alone, and a value in ${...} is for a config provider to fill in.
+            if (key != null
+                    && key.type != ConfigDef.Type.CLASS
+                    && !properties.getProperty(name).contains("${")) {
+                Object value = ConfigDef.parseType(name, properties.getProperty(name), key.type);
+                if (key.validator != null) {
+                    key.validator.ensureValid(name, value);
+                }
+            }
+        }
+    }
+
+    /** For the parts of the connector that are needed while the graph is built, and that connect to nothing. */
+    Brokers withoutFile() {
+        return new Brokers(servers, new KafkaSettings(settings.properties(), null));
+    }
+
+    /** A client's failure as a clause for people. */
+    static String explain(Throwable failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null
+                && (cause instanceof ExecutionException || cause.getClass() == KafkaException.class)) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof TimeoutException) {
+            return "the brokers do not answer; check their address and security.protocol";
+        }
+        if (cause instanceof NoSuchFileException) {
+            return "no such file: " + cause.getMessage();
+        }
+        return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.muster.connector.kafka;
+
+import dev.muster.format.RecordCodec;
+import dev.muster.model.Header;
+import dev.muster.model.Published;
+import dev.muster.model.Reject;
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
+import org.apache.flink.metrics.Counter;
+import org.apache.kafka.common.utils.Utils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Guards the connector's writer against a record that Kafka would refuse, which would fail the job at each restart.
+ * Such a row is removed, since its last version would otherwise pass for current, and a reject says so.
+ */
+final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> {
+    private static final Logger LOG = LoggerFactory.getLogger(GuardedWriter.class);
+
+    /** More than the headers of a batch and a record take. */
+    private static final int FRAMING_BYTES = 128;
+
+    private static final int MAX_BYTES_PER_CHAR = 3;
+    private static final int QUOTED_KEY_LENGTH = 200;
+
+    private final PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> kafka;
+    private final int maxMessageBytes;
+    private final Counter oversized;
+
+    GuardedWriter(
+            PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> kafka,
+            int maxMessageBytes,
+            Counter oversized) {
+        this.kafka = kafka;
+        this.maxMessageBytes = maxMessageBytes;
+        this.oversized = oversized;
+    }
+
+    @Override
+    public void write(Published record, Context context) throws IOException, InterruptedException {
+        if (record.topic() == Topic.SOURCES) {
+            // Kafka keeps no order between topics.
+            kafka.flush(false);
+        }
+        if (writeIfItFits(record, context) || record.deleted()) {
+            return;
+        }
+        Published reject = rejectOf(record);
+        oversized.inc();
+        LOG.warn("A record is too large for Kafka: {}", reject.json());
+        writeIfItFits(new Published(record.topic(), record.key(), true, "", null), context);
+        writeIfItFits(reject, context);
+    }
+
+    private boolean writeIfItFits(Published record, Context context) throws IOException, InterruptedException {
+        String value = record.deleted() ? "" : record.json();
+        // A key is percent-encoded, so it takes a byte a character.
+        long room = (long) maxMessageBytes - FRAMING_BYTES - record.key().length();
+        boolean fits = (long) value.length() * MAX_BYTES_PER_CHAR <= room || Utils.utf8Length(value) <= room;
+        if (fits) {
+            kafka.write(record, context);
+        }
+        return fits;
+    }
+
+    private Published rejectOf(Published record) {
+        Header of = RecordCodec.read(record.json().getBytes(StandardCharsets.UTF_8))
+                .orElseThrow()
+                .header();
+        String row = record.key().substring(0, Math.min(record.key().length(), QUOTED_KEY_LENGTH));
+        Reject reject = new Reject(
+                "output:" + record.topic() + "/" + row,
+                of.seq(),
+                "the row is larger than the " + maxMessageBytes + " bytes that Kafka takes, and was removed;"
+                        + " raise max.request.size in kafka.properties and max.message.bytes on the topics");
+        String key = RecordCodec.key(of.cluster(), reject.identity());
+        Header header = new Header(Topic.REJECTS, key, of.seq(), of.epoch(), of.time(), of.cluster());
+        return new Published(Topic.REJECTS, key, false, RecordCodec.write(header, RecordCodec.body(reject)), null);
+    }
+
+    @Override
+    public void flush(boolean endOfInput) throws IOException, InterruptedException {
+        kafka.flush(endOfInput);
+    }
+
+    @Override
+    public Collection<KafkaCommittable> prepareCommit() throws IOException, InterruptedException {
+        return kafka.prepareCommit();
+    }
+
+    @Override
+    public List<KafkaWriterState> snapshotState(long checkpointId) throws IOException {
+        return kafka.snapshotState(checkpointId);
+    }
+
+    @Override
+    public void close() throws Exception {
+        kafka.close();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.muster.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates the output's missing topics, and finds out how large a message they take. */
+final class OutputTopics {
+    private static final Logger LOG = LoggerFactory.getLogger(OutputTopics.class);
+
+    /** The default of the producer, and just below that of the broker. */
+    static final int DEFAULT_MAX_MESSAGE_BYTES = 1024 * 1024;
+
+    private static final String HISTORY_MILLIS =
+            Long.toString(Duration.ofDays(30).toMillis());
+
+    /** Compaction spares the newest segment, which by default spans a week that every reader would go through. */
+    private static final String SEGMENT_MILLIS =
+            Long.toString(Duration.ofHours(1).toMillis());
+
+    /** How long a topic that another writer has just created may stay unknown to a broker. */
+    private static final int MAX_LOOKS = 100;
+
+    private static final long LOOK_AGAIN_MILLIS = 100;
+
+    private OutputTopics() {}
+
+    /** Returns the size of the largest message that the producer and every topic accept. */
+    static int prepare(Properties client, Producing producing) throws IOException {
+        int limit = Integer.parseInt(
+                client.getProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(DEFAULT_MAX_MESSAGE_BYTES))
+                        .trim());
+        Admin admin = Admin.create(client);
+        try {
+            createMissing(admin, producing);
+            for (Topic stream : Topic.values()) {
+                limit = Math.min(limit, maxMessageBytes(admin, producing.topic(stream), stream));
+            }
+            return limit;
+        } catch (ExecutionException e) {
+            throw new IOException(
+                    "Cannot prepare the topics " + producing.prefix() + ".* at "
+                            + client.getProperty(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG) + ": " + Brokers.explain(e),
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("Interrupted while preparing the topics " + producing.prefix() + ".*", e);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
+    private static void createMissing(Admin admin, Producing producing)
+            throws ExecutionException, InterruptedException {
+        Set<String> existing = admin.listTopics().names().get();
+        List<NewTopic> missing = Stream.of(Topic.values())
+                .filter(stream -> !existing.contains(producing.topic(stream)))
+                .map(stream -> new NewTopic(producing.topic(stream), Optional.empty(), Optional.empty())
+                        .configs(configs(stream)))
+                .toList();
+        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+            try {
+                creation.get();
+            } catch (ExecutionException e) {
+                // Every writer does this at its start.
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static Map<String, String> configs(Topic stream) {
+        if (stream == Topic.REJECTS) {
+            return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "delete", TopicConfig.RETENTION_MS_CONFIG, HISTORY_MILLIS);
+        }
+        if (stream == Topic.RUNS) {
+            return Map.of(
+                    TopicConfig.CLEANUP_POLICY_CONFIG,
+                    "compact,delete",
+                    TopicConfig.RETENTION_MS_CONFIG,
+                    HISTORY_MILLIS);
+        }
+        return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact", TopicConfig.SEGMENT_MS_CONFIG, SEGMENT_MILLIS);
+    }
+
+    private static int maxMessageBytes(Admin admin, String topic, Topic stream)
+            throws ExecutionException, InterruptedException {
+        Config config = describe(admin, topic);
+        if (!stream.history()
+                && value(config, TopicConfig.CLEANUP_POLICY_CONFIG).orElse("").contains("delete")) {
+            LOG.warn("The topic {} will lose rows that rarely change; set its cleanup.policy to compact", topic);
+        }
+        return value(config, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                .map(Integer::parseInt)
+                .orElse(DEFAULT_MAX_MESSAGE_BYTES);
+    }
+
+    private static Config describe(Admin admin, String topic) throws ExecutionException, InterruptedException {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        for (int look = 1; ; look++) {
+            try {
+                return requireNonNull(
+                        admin.describeConfigs(List.of(resource)).all().get().get(resource));
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof AuthorizationException) {
+                    return new Config(List.of());
+                }
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || look == MAX_LOOKS) {
+                    throw e;
+                }
+                Thread.sleep(LOOK_AGAIN_MILLIS);
+            }
+        }
+    }
+
+    private static Optional<String> value(Config config, String name) {
+        return Optional.ofNullable(config.get(name)).map(ConfigEntry::value);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.muster.connector.kafka;
+
+import dev.muster.state.KafkaPartitionProgress;
+import dev.muster.state.KafkaProgress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clock times and the watermark of one topic.
+ *
+ * <p>A partition's clock moves with the timestamps of its messages. It also moves to the time of a {@link Survey}, but
+ * only once the reader has reached the end that the survey found, so it never overtakes a message in flight. The
+ * watermark lies just below the slowest partition's clock.
+ */
+final class TopicClock {
+    /** Clock times start at 0. */
+    static final long NO_WATERMARK = -1;
+
+    private final Map<Integer, Partition> partitions = new TreeMap<>();
+    private long watermark = NO_WATERMARK;
+    private long gaps;
+
+    /** Until a survey has named the partitions, one that has not been heard from may be the slowest. */
+    private boolean surveyed;
+
+    void restore(KafkaProgress progress) {
+        watermark = progress.watermark();
+        gaps = progress.gaps();
+        for (KafkaPartitionProgress stored : progress.partitions()) {
+            Partition partition = partition(stored.partition());
+            partition.position = stored.position();
+            partition.clock = stored.clock();
+        }
+    }
+
+    List<KafkaPartitionProgress> snapshot() {
+        List<KafkaPartitionProgress> stored = new ArrayList<>();
+        partitions.forEach(
+                (id, partition) -> stored.add(new KafkaPartitionProgress(id, partition.position, partition.clock)));
+        return stored;
+    }
+
+    /**
+     * Notes a message and returns its clock time.
+     *
+     * @param time null if the message says nothing of the time
+     */
+    long read(int id, long offset, @Nullable Long time, long now) {
+        Partition partition = partition(id);
+        partition.position = offset + 1;
+        if (time != null) {
+            partition.clock = Math.max(partition.clock, Math.min(time, now));
+        }
+        return partition.clock;
+    }
+
+    void apply(Survey survey) {
+        surveyed = true;
+        survey.partitions().forEach((id, extent) -> {
+            Partition partition = partition(id);
+            if (partition.position == extent.position()) {
+                partition.position = extent.next();
+            }
+            if (extent.lost()) {
+                gaps++;
+            }
+            partition.expect(new End(extent.end(), survey.time()));
+        });
+    }
+
+    /** Moves time as far as the messages and surveys so far allow. */
+    void advance() {
+        if (surveyed) {
+            partitions.values().forEach(Partition::passEnds);
+            long slowest = partitions.values().stream()
+                    .mapToLong(partition -> partition.clock)
+                    .min()
+                    .orElse(0);
+            watermark = Math.max(watermark, slowest - 1);
+        }
+    }
+
+    long watermark() {
+        return watermark;
+    }
+
+    /** The wall-clock time by which everything written has been read; 0 until that is known of any time. */
+    long confirmed() {
+        return partitions.values().stream()
+                .mapToLong(partition -> partition.confirmed)
+                .min()
+                .orElse(0);
+    }
+
+    long gaps() {
+        return gaps;
+    }
+
+    Map<Integer, Long> positions() {
+        Map<Integer, Long> positions = new HashMap<>();
+        partitions.forEach((id, partition) -> positions.put(id, partition.position));
+        return positions;
+    }
+
+    private Partition partition(int id) {
+        return partitions.computeIfAbsent(id, added -> new Partition(watermark + 1));
+    }
+
+    private record End(long offset, long time) {}
+
+    private static final class Partition {
+        private static final int MAX_ENDS = 256;
+
+        /** Oldest first. On a busy topic the reader never stands at the newest end, but it passes each in turn. */
+        private final Deque<End> ends = new ArrayDeque<>();
+
+        private long position;
+        private long clock;
+        private long confirmed;
+
+        Partition(long clock) {
+            this.clock = clock;
+        }
+
+        void expect(End end) {
+            // An end that is no further on makes the earlier ones needless.
+            while (ends.size() == MAX_ENDS || (!ends.isEmpty() && ends.getLast().offset() >= end.offset())) {
+                ends.removeLast();
+            }
+            ends.addLast(end);
+        }
+
+        void passEnds() {
+            while (!ends.isEmpty() && ends.getFirst().offset() <= position) {
+                confirmed = ends.removeFirst().time();
+                clock = Math.max(clock, confirmed);
+            }
+        }
+    }
+}

@@ -1,0 +1,246 @@
+package dev.muster.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.format.Decoded;
+import dev.muster.format.LineDecoder;
+import dev.muster.model.Pulse;
+import dev.muster.model.Reject;
+import dev.muster.model.SourceState;
+import dev.muster.model.Update;
+import dev.muster.state.KafkaProgress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a topic's messages into updates with clock times, watermarks and pulses.
+ *
+ * <p>It is an operator because a function cannot emit watermarks. Surveys run on a thread of their own, and their
+ * results are taken up on the task's thread, between messages.
+ */
+final class TopicOperator extends AbstractStreamOperator<Update>
+        implements OneInputStreamOperator<KafkaMessage, Update> {
+    private static final long serialVersionUID = 1L;
+    private static final long TICK_MILLIS = 50;
+    private static final long SURVEY_INTERVAL_MILLIS = 200;
+    private static final long PULSE_INTERVAL_MILLIS = 1_000;
+
+    /** How far the reader may be behind the writers and still count as live. */
+    private static final long LIVE_LAG_MILLIS = 5_000;
+
+    private final Brokers brokers;
+    private final String topic;
+    private final String format;
+
+    private transient ListState<KafkaProgress> stored;
+    private transient TopicClock clock;
+    private transient Hearing hearing;
+    private transient LineDecoder decoder;
+    private transient Counter linesRead;
+    private transient Surveyor surveyor;
+    private transient ExecutorService surveyThread;
+
+    private transient @Nullable Future<Survey> survey;
+    private transient @Nullable String problem;
+    private transient @Nullable SourceState reported;
+    private transient long nextSurveyAt;
+    private transient long nextPulseAt;
+    private transient long emittedWatermark;
+
+    TopicOperator(Brokers brokers, String topic, String format) {
+        this.brokers = brokers;
+        this.topic = topic;
+        this.format = format;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        stored = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("progress", KafkaProgress.class));
+        clock = new TopicClock();
+        hearing = new Hearing();
+        for (KafkaProgress progress : stored.get()) {
+            clock.restore(progress);
+            hearing.restore(progress, now());
+        }
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        decoder = new LineDecoder(format);
+        emittedWatermark = TopicClock.NO_WATERMARK;
+        MetricGroup muster = getMetricGroup().addGroup("muster");
+        linesRead = muster.counter("linesRead");
+        muster.gauge("gaps", clock::gaps);
+        long opened = now();
+        muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
+        surveyor = new Surveyor(brokers, topic);
+        surveyThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("survey-" + topic));
+        // Now, while the positions are the restored ones, so that it notices messages that expired meanwhile.
+        startSurvey(opened);
+        tickAt(opened);
+    }
+
+    @Override
+    public void processElement(StreamRecord<KafkaMessage> element) {
+        KafkaMessage message = element.getValue();
+        long now = now();
+        if (message.value() == null) {
+            clock.read(message.partition(), message.offset(), null, now);
+            return;
+        }
+        linesRead.inc();
+        Instant written = Instant.ofEpochMilli(message.timestamp() < 0 ? now : message.timestamp());
+        Decoded line = decoder.decode(message.value(), written);
+        // As in a replay, a line that says nothing or is rejected whole does not move the clock.
+        Instant own = line.newest() != null || line.updates().isEmpty() ? line.newest() : written;
+        long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
+
+        if (line.isHeartbeat()) {
+            hearing.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
+        }
+        hearing.message(time);
+        for (Update update : line.updates()) {
+            emit(update, time);
+        }
+        if (line.cause() != null) {
+            Reject reject = new Reject(name() + "/" + message.partition(), message.offset(), line.cause());
+            emit(Update.of(reject), time > 0 ? time : now);
+        }
+    }
+
+    /** Ignores the only watermark that comes this way, that of {@code stop --drain}, which would end every wait. */
+    @Override
+    public void processWatermark(Watermark mark) {}
+
+    private void tick() throws InterruptedException {
+        long now = now();
+        if (survey != null && survey.isDone()) {
+            takeUp(survey);
+            survey = null;
+        }
+        if (survey == null && now >= nextSurveyAt) {
+            startSurvey(now);
+        }
+        clock.advance();
+        hearing.confirm(clock.confirmed());
+        if (clock.watermark() > emittedWatermark) {
+            emittedWatermark = clock.watermark();
+            output.emitWatermark(new Watermark(emittedWatermark));
+        }
+        pulse(now);
+        tickAt(now + TICK_MILLIS);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+    private void tickAt(long time) {
+        getProcessingTimeService().registerTimer(time, due -> tick());
+    }
+
+    private void startSurvey(long now) {
+        Map<Integer, Long> positions = clock.positions();
+        survey = surveyThread.submit(() -> surveyor.survey(positions));
+        nextSurveyAt = now + SURVEY_INTERVAL_MILLIS;
+    }
+
+    private void takeUp(Future<Survey> finished) throws InterruptedException {
+        try {
+            Survey result = finished.get();
+            long gaps = clock.gaps();
+            clock.apply(result);
+            hearing.contact(result.time());
+            if (clock.gaps() > gaps) {
+                LOG.warn("Kafka has deleted messages of {} that were not read yet", topic);
+            }
+            problem = null;
+        } catch (ExecutionException e) {
+            String found = ExceptionUtils.findThrowable(e, UnknownTopicOrPartitionException.class)
+                            .isPresent()
+                    ? "the topic does not exist"
+                    : Brokers.explain(e);
+            if (!found.equals(problem)) {
+                LOG.warn("Cannot read the topic {} at {}: {}", topic, brokers.servers(), found);
+            }
+            problem = found;
+            // A wrong password is refused at once, and should not be tried five times a second.
+            nextSurveyAt = now() + PULSE_INTERVAL_MILLIS;
+        }
+    }
+
+    private void pulse(long now) {
+        SourceState state = state(now);
+        if (state != reported || now >= nextPulseAt) {
+            reported = state;
+            nextPulseAt = now + PULSE_INTERVAL_MILLIS;
+            Pulse pulse = new Pulse(name(), state, hearing.lastHeard(), hearing.completeTo(), clock.gaps(), problem);
+            emit(Update.of(pulse), clock.watermark() + 1);
+        }
+    }
+
+    private SourceState state(long now) {
+        if (problem != null) {
+            return SourceState.STALE;
+        }
+        return now - clock.confirmed() <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
+    }
+
+    /** It names no host, so that it stays the same when the brokers move. */
+    private String name() {
+        return "kafka:" + topic;
+    }
+
+    private void emit(Update update, long time) {
+        output.collect(new StreamRecord<>(update, time));
+    }
+
+    private long now() {
+        return getProcessingTimeService().getCurrentProcessingTime();
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        stored.update(List.of(new KafkaProgress(
+                clock.snapshot(),
+                clock.watermark(),
+                clock.gaps(),
+                hearing.lastHeard(),
+                hearing.newestHeartbeat(),
+                hearing.completeTo())));
+    }
+
+    @Override
+    public void close() throws Exception {
+        // Flink also closes an operator that failed to open.
+        try (Surveyor ignored = surveyor) {
+            if (surveyThread != null) {
+                surveyThread.shutdownNow();
+                surveyThread.awaitTermination(10, TimeUnit.SECONDS);
+            }
+        } finally {
+            super.close();
+        }
+    }
+}

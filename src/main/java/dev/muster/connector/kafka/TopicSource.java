@@ -1,0 +1,134 @@
+package dev.muster.connector.kafka;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.admin.AdminClient;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** Flink's {@link KafkaSource}, built where it runs so that its credentials are not part of the job graph. */
+final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, KafkaSourceEnumState> {
+    private static final long serialVersionUID = 1L;
+
+    /** Short, because time stands still from a partition's first message until its discovery. */
+    private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(2);
+
+    private final Brokers brokers;
+    private final String topic;
+    private final KafkaSource<KafkaMessage> unconnected;
+
+    TopicSource(Brokers brokers, String topic) {
+        this.brokers = brokers;
+        this.topic = topic;
+        this.unconnected = build(brokers.withoutFile(), topic);
+    }
+
+    private static KafkaSource<KafkaMessage> build(Brokers brokers, String topic) {
+        Properties properties = consumerProperties(brokers);
+        properties.putIfAbsent("partition.discovery.interval.ms", Long.toString(DISCOVERY_INTERVAL.toMillis()));
+        return KafkaSource.<KafkaMessage>builder()
+                .setProperties(properties)
+                .setKafkaSubscriber(new PatientSubscriber(topic))
+                .setStartingOffsets(OffsetsInitializer.earliest())
+                .setDeserializer(new MessageSchema())
+                .build();
+    }
+
+    static Properties consumerProperties(Brokers brokers) {
+        Properties properties = brokers.clientProperties();
+        properties.setProperty("isolation.level", "read_committed");
+        properties.setProperty("allow.auto.create.topics", "false");
+        return properties;
+    }
+
+    @Override
+    public Boundedness getBoundedness() {
+        return Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    @Override
+    public SourceReader<KafkaMessage, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
+        return build(brokers, topic).createReader(context);
+    }
+
+    @Override
+    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
+            SplitEnumeratorContext<KafkaPartitionSplit> context) {
+        return build(brokers, topic).createEnumerator(context);
+    }
+
+    @Override
+    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
+            SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws IOException {
+        return build(brokers, topic).restoreEnumerator(context, state);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
+        return unconnected.getSplitSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
+        return unconnected.getEnumeratorCheckpointSerializer();
+    }
+
+    /**
+     * The connector's own subscriber fails the job when it cannot list the topic. The job has to run on instead,
+     * because it is what says that the source is stale.
+     */
+    private static final class PatientSubscriber implements KafkaSubscriber {
+        private static final long serialVersionUID = 1L;
+
+        private final String topic;
+
+        PatientSubscriber(String topic) {
+            this.topic = topic;
+        }
+
+        @Override
+        public Set<TopicPartition> getSubscribedTopicPartitions(AdminClient admin) {
+            try {
+                return Surveyor.partitions(admin, topic);
+            } catch (ExecutionException e) {
+                // The surveyor meets the same failure and reports it. Partitions already assigned stay assigned.
+                return Set.of();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return Set.of();
+            }
+        }
+    }
+
+    private static final class MessageSchema implements KafkaRecordDeserializationSchema<KafkaMessage> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<KafkaMessage> out) {
+            out.collect(new KafkaMessage(record.partition(), record.offset(), record.timestamp(), record.value()));
+        }
+
+        @Override
+        public TypeInformation<KafkaMessage> getProducedType() {
+            return TypeInformation.of(KafkaMessage.class);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.muster.connector.kafka;
+
+import dev.muster.model.Published;
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Flink's {@link KafkaSink}, built where it runs so that its credentials are not part of the job graph. */
+final class TopicsSink
+        implements TwoPhaseCommittingStatefulSink<Published, KafkaWriterState, KafkaCommittable>,
+                SupportsPostCommitTopology<KafkaCommittable> {
+    private static final long serialVersionUID = 1L;
+
+    private final Brokers brokers;
+    private final Producing producing;
+    private final KafkaSink<Published> unconnected;
+
+    TopicsSink(Brokers brokers, Producing producing) {
+        this.brokers = brokers;
+        this.producing = producing;
+        this.unconnected =
+                builder(producing).setBootstrapServers(brokers.servers()).build();
+    }
+
+    private static KafkaSinkBuilder<Published> builder(Producing producing) {
+        return KafkaSink.<Published>builder()
+                .setDeliveryGuarantee(
+                        switch (producing.delivery()) {
+                            case AT_LEAST_ONCE -> DeliveryGuarantee.AT_LEAST_ONCE;
+                            case EXACTLY_ONCE -> DeliveryGuarantee.EXACTLY_ONCE;
+                        })
+                .setTransactionalIdPrefix(producing.transactionalIdPrefix())
+                // The default takes a new id at every checkpoint, and a job without state then probes them all.
+                .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
+                .setRecordSerializer(new RecordSchema(producing));
+    }
+
+    private TwoPhaseCommittingStatefulSink<Published, KafkaWriterState, KafkaCommittable> connected(
+            Properties client, int maxMessageBytes) {
+        return builder(producing)
+                .setKafkaProducerConfig(producing.producerProperties(client, maxMessageBytes))
+                .build();
+    }
+
+    @Override
+    public GuardedWriter createWriter(WriterInitContext context) throws IOException {
+        return restoreWriter(context, List.of());
+    }
+
+    @Override
+    public GuardedWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state)
+            throws IOException {
+        Properties client = brokers.clientProperties();
+        int maxMessageBytes = OutputTopics.prepare(client, producing);
+        return new GuardedWriter(
+                connected(client, maxMessageBytes).restoreWriter(context, state),
+                maxMessageBytes,
+                context.metricGroup().addGroup("muster").counter("oversizedRecords"));
+    }
+
+    @Override
+    public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
+        return connected(brokers.clientProperties(), OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
+                .createCommitter(context);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaCommittable> getCommittableSerializer() {
+        return unconnected.getCommittableSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaWriterState> getWriterStateSerializer() {
+        return unconnected.getWriterStateSerializer();
+    }
+
+    @Override
+    public void addPostCommitTopology(DataStream<CommittableMessage<KafkaCommittable>> committables) {
+        unconnected.addPostCommitTopology(committables);
+    }
+
+    private static final class RecordSchema
+            implements KafkaRecordSerializationSchema<Published>, KafkaDatasetFacetProvider {
+        private static final long serialVersionUID = 1L;
+
+        private final EnumMap<Topic, String> topics = new EnumMap<>(Topic.class);
+
+        RecordSchema(Producing producing) {
+            for (Topic stream : Topic.values()) {
+                topics.put(stream, producing.topic(stream));
+            }
+        }
+
+        /** The message gets the wall clock as its timestamp, or Kafka would expire a replay's history at once. */
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(Published record, KafkaSinkContext context, Long timestamp) {
+            return new ProducerRecord<>(
+                    topics.get(record.topic()),
+                    record.key().getBytes(StandardCharsets.UTF_8),
+                    record.deleted() ? null : record.json().getBytes(StandardCharsets.UTF_8));
+        }
+
+        /** Tells the connector where to look for the open transactions of an earlier run. */
+        @Override
+        public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
+            return Optional.of(
+                    new DefaultKafkaDatasetFacet(DefaultKafkaDatasetIdentifier.ofTopics(List.copyOf(topics.values()))));
+        }
+    }
+}

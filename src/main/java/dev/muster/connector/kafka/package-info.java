@@ -1,0 +1,2 @@
+/** Kafka input and output, around Flink's connector. Internal. */
+package dev.muster.connector.kafka;

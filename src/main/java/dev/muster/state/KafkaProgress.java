@@ -1,0 +1,19 @@
+package dev.muster.state;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one Kafka input has come. The offsets to resume from are the connector's own state.
+ *
+ * @param lastHeard null until the first contact
+ * @param heartbeat the time of the newest heartbeat read, if there was one
+ * @param completeTo the time of the newest heartbeat whose preceding updates are known to be read
+ */
+public record KafkaProgress(
+        List<KafkaPartitionProgress> partitions,
+        long watermark,
+        long gaps,
+        @Nullable Long lastHeard,
+        @Nullable Long heartbeat,
+        @Nullable Long completeTo) {}

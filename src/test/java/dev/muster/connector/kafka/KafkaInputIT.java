@@ -1,0 +1,249 @@
+package dev.muster.connector.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.connector.kafka.RunningInput.Seen;
+import dev.muster.model.Pulse;
+import dev.muster.model.SourceState;
+import dev.muster.testing.KafkaBroker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(MiniClusterExtension.class)
+@SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows as a missing update.
+class KafkaInputIT {
+    private static final long PAST = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
+
+    private static KafkaBroker broker;
+    private static KafkaProducer<String, String> producer;
+
+    private final String topic = "in-" + UUID.randomUUID();
+
+    @BeforeAll
+    static void start() throws IOException {
+        broker = KafkaBroker.start();
+        producer = broker.producer();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        producer.close();
+        broker.close();
+    }
+
+    private static String node(long time) {
+        return "{\"kind\":\"node\",\"node\":\"n\",\"time\":" + time + "}";
+    }
+
+    private static String heartbeat(long time) {
+        return "{\"kind\":\"heartbeat\",\"time\":" + time + "}";
+    }
+
+    private ProducerRecord<String, String> message(int partition, @Nullable String line) {
+        return new ProducerRecord<>(topic, partition, "k", line);
+    }
+
+    private void send(int partition, @Nullable String line) throws Exception {
+        producer.send(message(partition, line)).get();
+    }
+
+    private RunningInput read() throws Exception {
+        return new RunningInput(Map.of("input", broker.url(topic)), Map.of());
+    }
+
+    private RunningInput resume(String savepoint) throws Exception {
+        return new RunningInput(Map.of("input", broker.url(topic)), Map.of("execution.state-recovery.path", savepoint));
+    }
+
+    @Test
+    void shouldGiveABacklogItsOwnTimesAndThenFollowTheWallClock() throws Exception {
+        broker.createTopic(topic, 3);
+        int lines = 10_000;
+        for (int i = 0; i < lines; i++) {
+            producer.send(message(i % 50 == 0 ? 1 : 0, node(PAST + i * 1000L)));
+        }
+        producer.flush();
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+            input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+
+            assertThat(input.nodes())
+                    .hasSize(lines)
+                    .allMatch(seen ->
+                            seen.time() == seen.update().node().stamp().time().toEpochMilli());
+            assertThat(input.all()).allMatch(seen -> seen.time() > seen.watermark());
+            assertThat(input.pulses().get(0).state()).isEqualTo(SourceState.CATCHING_UP);
+            assertThat(input.all().stream()
+                            .dropWhile(seen -> seen.update().pulse() == null
+                                    || seen.update().pulse().state() != SourceState.LIVE))
+                    .allMatch(seen -> seen.update().pulse() != null);
+        }
+    }
+
+    @Test
+    void shouldRejectABadLineSkipATombstoneAndTimeALineByItsMessage() throws Exception {
+        broker.createTopic(topic, 2);
+        send(1, node(PAST));
+        send(1, "{\"kind\": hunter2");
+        send(1, null);
+        producer.send(new ProducerRecord<>(topic, 1, PAST + 5, "k", "{\"kind\":\"node\",\"node\":\"n\"}"))
+                .get();
+        send(1, node(Instant.parse("2200-01-01T00:00:00Z").toEpochMilli()));
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+
+            assertThat(input.nodes())
+                    .extracting(Seen::time)
+                    .hasSize(3)
+                    .startsWith(PAST, PAST + 5)
+                    .allMatch(time -> time <= System.currentTimeMillis());
+            assertThat(input.all().stream().map(seen -> seen.update().reject()).filter(Objects::nonNull))
+                    .singleElement()
+                    .satisfies(reject -> {
+                        assertThat(reject.source()).isEqualTo("kafka:" + topic + "/1");
+                        assertThat(reject.position()).isEqualTo(1);
+                        assertThat(reject.cause()).doesNotContain("hunter2");
+                    });
+        }
+    }
+
+    @Test
+    void shouldPassMarkersAndAbortedMessagesButWaitForAnOpenTransaction() throws Exception {
+        broker.createTopic(topic, 1);
+        try (KafkaProducer<String, String> writer =
+                broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", "600000"))) {
+            writer.initTransactions();
+            writer.beginTransaction();
+            writer.send(message(0, node(PAST))).get();
+            writer.commitTransaction();
+            writer.beginTransaction();
+            writer.send(message(0, node(PAST + 1))).get();
+            writer.abortTransaction();
+            try (RunningInput input = read()) {
+                input.awaitThePresent();
+                assertThat(input.nodes()).extracting(Seen::time).containsExactly(PAST);
+
+                writer.beginTransaction();
+                writer.send(message(0, node(PAST + 2))).get();
+                long written = System.currentTimeMillis();
+                input.awaitPulse(pulse -> pulse.state() == SourceState.CATCHING_UP && pulse.lastHeard() > written);
+                assertThat(input.watermark()).isLessThanOrEqualTo(written);
+
+                writer.commitTransaction();
+                input.awaitThePresent();
+                assertThat(input.nodes()).hasSize(2);
+            }
+        }
+    }
+
+    @Test
+    void shouldCountABusyTopicAsLive() throws Exception {
+        broker.createTopic(topic, 2);
+        ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+        try {
+            writer.scheduleAtFixedRate(() -> producer.send(message(0, node(PAST))), 0, 2, TimeUnit.MILLISECONDS);
+            try (RunningInput input = read()) {
+                input.awaitThePresent();
+                input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+                assertThat(input.nodes()).isNotEmpty();
+            }
+        } finally {
+            writer.shutdown();
+        }
+    }
+
+    @Test
+    void shouldSayThatTheTopicIsMissingAndFindItAndItsNewPartitions() throws Exception {
+        try (RunningInput input = read();
+                Admin admin = broker.admin()) {
+            Pulse missing = input.awaitPulse(pulse -> pulse.state() == SourceState.STALE);
+            assertThat(missing.problem()).isEqualTo("the topic does not exist");
+            assertThat(missing.lastHeard()).isNull();
+            assertThat(input.watermark()).isNegative();
+
+            broker.createTopic(topic, 1);
+            input.awaitThePresent();
+            admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+            send(1, node(PAST));
+            input.awaitThePresent();
+            assertThat(input.nodes()).singleElement().matches(seen -> seen.time() > seen.watermark());
+        }
+    }
+
+    @Test
+    void shouldHoldTheWatermarkWhileTheBrokerIsAway() throws Exception {
+        broker.createTopic(topic, 1);
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+            broker.stop();
+            long stopped = System.currentTimeMillis();
+            try {
+                Pulse stale = input.awaitPulse(pulse -> pulse.state() == SourceState.STALE);
+                assertThat(stale.problem()).startsWith("the brokers do not answer");
+                assertThat(stale.lastHeard()).isLessThanOrEqualTo(stopped);
+                assertThat(input.watermark()).isLessThan(stopped);
+            } finally {
+                broker.resume();
+            }
+            assertThat(input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE)
+                            .problem())
+                    .isNull();
+        }
+    }
+
+    @Test
+    void shouldResumeItsClockAndHeartbeatsAndNoticeMessagesThatExpired(@TempDir Path savepoints) throws Exception {
+        broker.createTopic(topic, 1);
+        send(0, heartbeat(PAST));
+        String savepoint;
+        long watermark;
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+            assertThat(input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE))
+                    .isEqualTo(new Pulse("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null));
+            watermark = input.watermark();
+            savepoint = input.stop(savepoints);
+        }
+        send(0, node(PAST + 1));
+        send(0, node(PAST + 2));
+        try (Admin admin = broker.admin()) {
+            admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
+                    .all()
+                    .get();
+        }
+        try (RunningInput input = resume(savepoint)) {
+            input.awaitThePresent();
+            Pulse resumed = input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+            assertThat(input.nodes()).singleElement().matches(seen -> seen.time() > watermark);
+            assertThat(resumed.completeTo()).isEqualTo(PAST);
+            assertThat(resumed.gaps()).isOne();
+
+            long sent = System.currentTimeMillis();
+            send(0, heartbeat(sent));
+            assertThat(input.awaitPulse(pulse -> pulse.completeTo() == sent).lastHeard())
+                    .isGreaterThanOrEqualTo(sent);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.muster.connector.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.muster.config.Delivery;
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.format.RecordCodec;
+import dev.muster.model.Header;
+import dev.muster.model.Published;
+import dev.muster.model.Reject;
+import dev.muster.model.Topic;
+import dev.muster.testing.KafkaBroker;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(MiniClusterExtension.class)
+class KafkaOutputIT {
+    private static KafkaBroker broker;
+
+    private final String prefix = "out-" + UUID.randomUUID();
+
+    @BeforeAll
+    static void start() throws IOException {
+        broker = KafkaBroker.start();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        broker.close();
+    }
+
+    private static Published node(String key, String name) {
+        Header header = new Header(Topic.NODE_STATUS, key, 7, 1, Instant.EPOCH, "c");
+        return new Published(
+                Topic.NODE_STATUS, key, false, RecordCodec.write(header, "{\"name\":\"" + name + "\"}"), null);
+    }
+
+    private void write(Delivery delivery, Published... records) throws Exception {
+        Settings settings = Settings.read(null, Map.of("output", broker.url(prefix), "delivery", delivery.toString()));
+        StreamExecutionEnvironment env = RunningInput.environment(Map.of());
+        KafkaOutput.write(env.fromData(records).uid("records"), settings, (Endpoint.Kafka) settings.output());
+        env.execute();
+    }
+
+    private Config config(String stream) throws Exception {
+        ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, prefix + "." + stream);
+        try (Admin admin = broker.admin()) {
+            return admin.describeConfigs(List.of(topic)).all().get().get(topic);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void shouldWriteRowsAndTombstonesToTopicsThatItCreates(Delivery delivery) throws Exception {
+        Published row = node("c/n", "n\u00e9");
+        write(
+                delivery,
+                row,
+                new Published(Topic.SOURCES, "c", false, "{}", 1L),
+                new Published(Topic.NODE_STATUS, "c/n", true, "{}", null));
+
+        assertThat(broker.read(prefix + ".node-status"))
+                .extracting(ConsumerRecord::key, ConsumerRecord::value)
+                .containsExactly(tuple("c/n", row.json()), tuple("c/n", null));
+        assertThat(broker.read(prefix + ".sources")).hasSize(1);
+        assertThat(config("job-stats").get("cleanup.policy").value()).isEqualTo("compact");
+        assertThat(config("runs").get("cleanup.policy").value()).isEqualTo("compact,delete");
+        assertThat(config("runs").get("retention.ms").value()).isEqualTo("2592000000");
+        assertThat(config("rejects").get("cleanup.policy").value()).isEqualTo("delete");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {20_000, 1_048_588})
+    void shouldRemoveARowThatIsTooLargeAndGoOn(int maxMessageBytes) throws Exception {
+        try (Admin admin = broker.admin()) {
+            NewTopic topic = new NewTopic(prefix + ".node-status", 1, (short) 1)
+                    .configs(Map.of("max.message.bytes", "" + maxMessageBytes));
+            admin.createTopics(List.of(topic)).all().get();
+        }
+        Published large = node("c/large", "x".repeat(maxMessageBytes - 400));
+        write(
+                Delivery.AT_LEAST_ONCE,
+                node("c/n", "\u00e9".repeat(maxMessageBytes / 2)),
+                node("c/" + "k".repeat(maxMessageBytes), "n"),
+                large);
+
+        assertThat(broker.read(prefix + ".node-status"))
+                .extracting(
+                        ConsumerRecord::key,
+                        message -> Objects.equals(message.value(), large.json()),
+                        message -> message.value() == null)
+                .containsExactly(tuple("c/n", false, true), tuple("c/large", true, false));
+        assertThat(broker.read(prefix + ".rejects"))
+                .map(message -> (Reject) RecordCodec.read(message.value().getBytes(StandardCharsets.UTF_8))
+                        .orElseThrow()
+                        .row())
+                .hasSize(2)
+                .first()
+                .satisfies(reject -> {
+                    assertThat(reject.source()).isEqualTo("output:node-status/c/n");
+                    assertThat(reject.cause()).contains("max.message.bytes");
+                });
+    }
+}

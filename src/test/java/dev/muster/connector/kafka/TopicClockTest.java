@@ -1,0 +1,135 @@
+package dev.muster.connector.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.state.KafkaProgress;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class TopicClockTest {
+    private static final long NOW = 1_000_000;
+
+    private final TopicClock clock = new TopicClock();
+
+    /** A survey that finds these ends and nothing to skip. */
+    private static Survey ends(TopicClock clock, long time, long... ends) {
+        Map<Integer, Survey.Extent> extents = new HashMap<>();
+        for (int partition = 0; partition < ends.length; partition++) {
+            long position = clock.positions().getOrDefault(partition, 0L);
+            extents.put(partition, new Survey.Extent(position, position, ends[partition], false));
+        }
+        return new Survey(time, extents);
+    }
+
+    private long watermark() {
+        clock.advance();
+        return clock.watermark();
+    }
+
+    @Test
+    void shouldNeverFallNorPassTheWallClock() {
+        assertThat(clock.read(0, 0, 500L, NOW)).isEqualTo(500);
+        assertThat(clock.read(0, 1, 400L, NOW)).isEqualTo(500);
+        assertThat(clock.read(0, 2, null, NOW)).isEqualTo(500);
+        assertThat(clock.read(1, 0, 300L, NOW)).isEqualTo(300);
+        assertThat(clock.read(0, 3, NOW + 60_000, NOW)).isEqualTo(NOW);
+    }
+
+    @Test
+    void shouldHoldTheWatermarkUntilEveryPartitionIsKnownAndHeardFrom() {
+        clock.read(0, 0, 500L, NOW);
+        assertThat(watermark()).isEqualTo(TopicClock.NO_WATERMARK);
+        clock.apply(ends(clock, NOW, 2, 2));
+        assertThat(watermark()).isEqualTo(TopicClock.NO_WATERMARK);
+        clock.read(1, 0, 300L, NOW);
+        assertThat(watermark()).isEqualTo(299);
+    }
+
+    @Test
+    void shouldReachASurveysTimeOnlyAfterTheMessagesBeforeItsEnd() {
+        clock.apply(ends(clock, NOW, 2, 0));
+        clock.read(0, 0, 500L, NOW);
+        assertThat(watermark()).isEqualTo(499);
+        assertThat(clock.confirmed()).isZero();
+
+        assertThat(clock.read(0, 1, 600L, NOW)).isEqualTo(600);
+        assertThat(watermark()).isEqualTo(NOW - 1);
+        assertThat(clock.confirmed()).isEqualTo(NOW);
+    }
+
+    @Test
+    void shouldConfirmABusyPartitionThatIsNeverAtItsNewestEnd() {
+        clock.apply(ends(clock, NOW, 10));
+        clock.apply(ends(clock, NOW + 200, 20));
+        clock.apply(ends(clock, NOW + 400, 30));
+        clock.read(0, 24, 0L, NOW + 400);
+        clock.advance();
+        assertThat(clock.confirmed()).isEqualTo(NOW + 200);
+    }
+
+    @Test
+    void shouldSkipOffsetsThatHoldNoMessageWithoutSteppingBack() {
+        clock.read(0, 4, 500L, NOW);
+        clock.read(1, 9, 500L, NOW);
+        clock.apply(
+                new Survey(NOW, Map.of(0, new Survey.Extent(5, 7, 7, false), 1, new Survey.Extent(5, 7, 10, false))));
+        assertThat(clock.positions()).isEqualTo(Map.of(0, 7L, 1, 10L));
+        assertThat(watermark()).isEqualTo(NOW - 1);
+    }
+
+    @Test
+    void shouldCountAGapAndFollowATopicThatWasCreatedAnew() {
+        clock.read(0, 49, 500L, NOW);
+        clock.apply(ends(clock, NOW, 100));
+        clock.apply(new Survey(NOW + 200, Map.of(0, new Survey.Extent(50, 0, 1, true))));
+        assertThat(clock.gaps()).isOne();
+        assertThat(watermark()).isEqualTo(499);
+        clock.read(0, 0, 600L, NOW);
+        assertThat(watermark()).isEqualTo(NOW + 199);
+    }
+
+    @Test
+    void shouldKeepEveryClockTimeAboveTheWatermarkThroughRestoresAndNewPartitions() {
+        for (int seed = 0; seed < 50; seed++) {
+            Random random = new Random(seed);
+            TopicClock current = new TopicClock();
+            long[] written = new long[4];
+            long[] read = new long[4];
+            long[] last = new long[4];
+            long watermark = TopicClock.NO_WATERMARK;
+            for (int step = 0; step < 400; step++) {
+                long now = NOW + step;
+                int partitions = 1 + step / 100;
+                int partition = random.nextInt(partitions);
+                switch (random.nextInt(8)) {
+                    case 0, 1 -> written[partition]++;
+                    case 2 -> current.apply(ends(current, now, Arrays.copyOf(written, partitions)));
+                    case 3 -> {
+                        KafkaProgress stored =
+                                new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null);
+                        current = new TopicClock();
+                        current.restore(stored);
+                    }
+                    default -> {
+                        if (read[partition] < written[partition]) {
+                            long time =
+                                    current.read(partition, read[partition]++, now + random.nextInt(200) - 150, now);
+                            assertThat(time)
+                                    .as("seed %d", seed)
+                                    .isGreaterThan(watermark)
+                                    .isBetween(last[partition], now);
+                            last[partition] = time;
+                        }
+                    }
+                }
+                current.advance();
+                assertThat(current.watermark()).as("seed %d", seed).isBetween(watermark, now - 1);
+                watermark = current.watermark();
+            }
+            assertThat(watermark).isGreaterThan(NOW);
+        }
+    }
+}

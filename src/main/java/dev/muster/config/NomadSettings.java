@@ -22,6 +22,11 @@ public record NomadSettings(
 
     static NomadSettings read(Section nomad) {
         nomad.allow("url", "relist", "deviceStatsInterval", "tokenFile", "caCert", "clientCert", "clientKey");
+        if (nomad.get("clientCert").present() != nomad.get("clientKey").present()) {
+            throw nomad.get("clientCert").present()
+                    ? nomad.get("clientKey").bad("must be set together with nomad.clientCert")
+                    : nomad.get("clientCert").bad("must be set together with nomad.clientKey");
+        }
         return new NomadSettings(
                 nomad.get("url").present() ? Endpoints.httpUrl(nomad.get("url")) : null,
                 nomad.get("relist").positiveDuration(Duration.ofMinutes(5)),

@@ -1,8 +1,9 @@
 package dev.muster.connector.nomad;
 
-import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
 import dev.muster.model.Update;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -11,6 +12,13 @@ public final class NomadInput {
     private NomadInput() {}
 
     public static DataStream<Update> open(StreamExecutionEnvironment env, Settings settings) {
-        throw new BadSetting("--nomad is not supported yet");
+        // The reader emits its own watermarks: only it knows when silence means that nothing has happened.
+        return env.fromSource(
+                        new NomadSource(settings.nomad()),
+                        WatermarkStrategy.noWatermarks(),
+                        "nomad",
+                        TypeInformation.of(Update.class))
+                .uid("source-nomad")
+                .setParallelism(1);
     }
 }

@@ -30,7 +30,7 @@ public record Allocation(
         @Nullable Integer instance,
         @Nullable String node,
         @Nullable String nodeName,
-        String evaluation,
+        @Nullable String evaluation,
         @Nullable Long jobVersion,
         @Nullable String deployment,
         TaskState state,
@@ -58,7 +58,7 @@ public record Allocation(
                 .instance(instance.find() ? Integer.valueOf(instance.group(1)) : null)
                 .node(allocation.get("NodeID").nonEmpty())
                 .nodeName(allocation.get("NodeName").nonEmpty())
-                .evaluation(allocation.get("EvalID").text(""))
+                .evaluation(allocation.get("EvalID").nonEmpty())
                 .jobVersion(allocation.get("JobVersion").orNull(Fields::whole))
                 .deployment(allocation.get("DeploymentID").nonEmpty())
                 .state(state(

@@ -10,6 +10,7 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskBuilder;
 import dev.muster.state.TaskState;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,7 @@ final class AllocationStep {
 
     private @Nullable Integer count(Allocation allocation, TaskNote earlier) {
         Group group = job == null ? null : job.group(allocation.group());
-        boolean placedAnew = !allocation.evaluation().equals(earlier.evaluation());
+        boolean placedAnew = !Objects.equals(allocation.evaluation(), earlier.evaluation());
         return group != null && placedAnew && !allocation.stopWanted()
                 ? Integer.valueOf(group.count())
                 : earlier.count();
@@ -114,7 +115,7 @@ final class AllocationStep {
             Deployment deployment = jobNote.deploymentOf(allocation);
             return deployment == null ? current : Long.valueOf(deployment.jobVersion());
         }
-        return allocation.evaluation().equals(earlier.evaluation()) ? before.specVersion() : current;
+        return Objects.equals(allocation.evaluation(), earlier.evaluation()) ? before.specVersion() : current;
     }
 
     private static Health health(Allocation allocation, TaskNote note) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version that of the job or of its removal
  * @param listed whether it comes from a listing, which shows states and not changes
- * @param completeTo the version up to which an allocation that is missing here no longer exists
+ * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists
  */
 public record JobNews(
         JobId id,
@@ -78,7 +78,7 @@ public record JobNews(
             return build(false, null);
         }
 
-        /** The job as a listing shows it. {@code completeTo} is null if an allocation could not be read. */
+        /** The job as a listing shows it. {@code completeTo} is null if a part of it could not be read. */
         public JobNews listing(@Nullable Long completeTo) {
             return build(true, completeTo);
         }

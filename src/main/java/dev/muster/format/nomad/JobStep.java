@@ -72,7 +72,7 @@ final class JobStep {
             remove();
             note = JobNote.NONE;
         }
-        note = note.with(spec).with(news.deployments(), news.listed() ? news.version() : null);
+        note = note.with(spec).with(news.deployments(), news.completeTo());
         Job before = same && known != null && !known.deleted() ? known : null;
         history.put(Job.of(news.id(), stamp(news.version()))
                 .name(spec.name())

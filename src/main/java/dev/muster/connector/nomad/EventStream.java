@@ -1,0 +1,119 @@
+package dev.muster.connector.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.format.BadInput;
+import dev.muster.format.Decoded;
+import dev.muster.format.Fields;
+import dev.muster.format.Json;
+import dev.muster.format.nomad.Frame;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Reads one connection to the event stream, on a thread of its own. */
+final class EventStream implements AutoCloseable {
+    private static final Duration FIRST_LINE = Duration.ofSeconds(10);
+
+    private final Lines lines;
+    private final long offset;
+    private final Progress progress;
+    private final LongAdder count;
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private final Future<Boolean> reading;
+    private volatile boolean accepted;
+
+    /** Returns once the first heartbeat has come. A refusal is a success status with no data. */
+    static EventStream open(NomadApi api, Cursor from, Progress progress, ExecutorService threads, LongAdder count)
+            throws Trouble, InterruptedException {
+        EventStream stream =
+                new EventStream(new Lines(api.events(from.frame())), from.offset(), progress, threads, count);
+        boolean open = false;
+        try {
+            open = stream.answered.await(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS) && stream.accepted;
+            if (!open) {
+                throw api.refusal(NomadApi.STREAM_NEEDS);
+            }
+            return stream;
+        } finally {
+            if (!open) {
+                stream.close();
+            }
+        }
+    }
+
+    private EventStream(Lines lines, long offset, Progress progress, ExecutorService threads, LongAdder count) {
+        this.lines = lines;
+        this.offset = offset;
+        this.progress = progress;
+        this.count = count;
+        this.reading = threads.submit(this::read);
+    }
+
+    boolean ended() throws Trouble, InterruptedException {
+        return reading.isDone() && Workers.result(reading);
+    }
+
+    /** Whether Nomad has sent nothing for this long. Time spent on what it did send, or on back-pressure, is not silence. */
+    boolean silentFor(Duration time) {
+        return lines.waited().compareTo(time) >= 0;
+    }
+
+    private boolean read() throws Trouble, InterruptedException {
+        try {
+            while (take()) {
+                count.increment();
+                accepted = true;
+                answered.countDown();
+            }
+            return true;
+        } catch (IOException e) {
+            // Whether it matters shows at the next connect.
+            return true;
+        } finally {
+            answered.countDown();
+        }
+    }
+
+    private boolean take() throws IOException, Trouble, InterruptedException {
+        Decoded out = new Decoded(null);
+        Frame frame;
+        try {
+            byte[] line = lines.next();
+            // Older versions end a stream with an error in plain text.
+            if (line == null || (line.length > 0 && line[0] != '{')) {
+                return false;
+            }
+            Fields fields = Fields.of(Json.parse(line));
+            if (!fields.present() || Frame.isHeartbeat(fields)) {
+                return true;
+            }
+            frame = Frame.read(fields, offset, out);
+        } catch (BadInput e) {
+            return deliver(() -> progress.unreadable(requireNonNull(e.getMessage())));
+        }
+        return deliver(() -> progress.received(frame, out.cause()));
+    }
+
+    /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */
+    private synchronized boolean deliver(Delivery delivery) throws Trouble, InterruptedException {
+        if (lines.closed()) {
+            return false;
+        }
+        delivery.run();
+        return true;
+    }
+
+    @Override
+    public synchronized void close() {
+        lines.close();
+    }
+
+    private interface Delivery {
+        void run() throws Trouble, InterruptedException;
+    }
+}

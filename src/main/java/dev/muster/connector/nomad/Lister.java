@@ -1,0 +1,163 @@
+package dev.muster.connector.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.format.BadInput;
+import dev.muster.format.Decoded;
+import dev.muster.format.Fields;
+import dev.muster.format.nomad.Allocation;
+import dev.muster.format.nomad.Deployment;
+import dev.muster.format.nomad.JobNews;
+import dev.muster.format.nomad.JobSpec;
+import dev.muster.format.nomad.NodeSpec;
+import dev.muster.format.nomad.Values;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Stamp;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutorService;
+
+/**
+ * Lists the cluster once. A list of all namespaces leaves out what the token may not see without saying so, and that
+ * would pass for deleted. So each namespace is listed by name, where the same gives a refusal.
+ */
+final class Lister {
+    private final NomadApi api;
+    private final Catalog catalog;
+    private final ExecutorService threads;
+    private final long floor;
+    private final long offset;
+    private final Decoded faults = new Decoded(null);
+    private final List<Node> nodes = new ArrayList<>();
+    private final Set<String> nodeIds = new HashSet<>();
+    private final Map<JobId, JobNews.Draft> drafts = new LinkedHashMap<>();
+    private final Set<JobId> incomplete = new HashSet<>();
+    private long highest;
+
+    Lister(NomadApi api, Catalog catalog, ExecutorService threads, Probe before, Cursor cursor) {
+        this.api = api;
+        this.catalog = catalog;
+        this.threads = threads;
+        this.floor = Math.max(before.index(), cursor.highest());
+        this.offset = cursor.offset();
+        this.highest = floor;
+    }
+
+    Listing list() throws Trouble, InterruptedException {
+        try {
+            SortedSet<String> namespaces = new TreeSet<>(catalog.namespaces());
+            api.list(
+                    Table.NAMESPACES,
+                    Table.ALL_NAMESPACES,
+                    (item, index) -> namespaces.add(item.get("Name").id()));
+            listNodes();
+            for (String namespace : namespaces) {
+                listJobs(namespace);
+            }
+        } catch (BadInput e) {
+            // Without the id of each entry there is no telling what is missing.
+            throw new Trouble("a list from Nomad cannot be read: " + e.getMessage());
+        }
+        List<JobNews> jobs = new ArrayList<>();
+        drafts.forEach((id, draft) -> jobs.add(draft.listing(incomplete.contains(id) ? null : offset + floor)));
+        Batch.Census census = new Batch.Census(offset + floor, drafts.keySet(), nodeIds);
+        return new Listing(floor, highest, nodes, jobs, census, faults.cause());
+    }
+
+    /** After a restore a list's own index can be older than what is known, and the list must still win. */
+    private long version(long index) {
+        highest = Math.max(highest, index);
+        return offset + Math.max(floor, index);
+    }
+
+    private void listNodes() throws Trouble, InterruptedException {
+        Map<String, Long> changed = new LinkedHashMap<>();
+        api.list(Table.NODES, Table.ALL_NAMESPACES, (stub, index) -> {
+            String id = stub.get("ID").id();
+            NodeSpec known = catalog.node(id, stub.get("ModifyIndex").whole());
+            nodeIds.add(id);
+            if (known == null) {
+                changed.put(id, index);
+            } else {
+                add(known, index);
+            }
+        });
+        Workers.fetch(
+                threads,
+                changed.keySet(),
+                api::node,
+                (id, node) -> faults.attempt(() -> {
+                    NodeSpec spec = NodeSpec.read(node, version(requireNonNull(changed.get(id))));
+                    catalog.add(spec);
+                    add(spec, requireNonNull(changed.get(id)));
+                }));
+    }
+
+    private void add(NodeSpec spec, long index) {
+        Node node = spec.node();
+        long version = version(Math.max(index, spec.modifyIndex()));
+        nodes.add(node.edit().stamp(new Stamp(version, node.stamp().time())).build());
+    }
+
+    /** Jobs go first. What belongs to a job that is registered after that comes with the stream. */
+    private void listJobs(String namespace) throws Trouble, InterruptedException {
+        Map<JobId, Long> changed = new LinkedHashMap<>();
+        int before = drafts.size();
+        api.list(Table.JOBS, namespace, (stub, index) -> {
+            JobId id = Values.jobId(stub, "ID");
+            JobSpec known = catalog.job(
+                    id, stub.get("ModifyIndex").whole(), stub.get("Status").text(""));
+            drafts.put(id, new JobNews.Draft(id));
+            if (known == null) {
+                changed.put(id, index);
+            } else {
+                add(id, known, index);
+            }
+        });
+        if (drafts.size() == before) {
+            return;
+        }
+        Workers.fetch(
+                threads,
+                changed.keySet(),
+                api::job,
+                (id, job) -> faults.attempt(() -> {
+                    JobSpec spec = JobSpec.read(job, faults);
+                    catalog.add(id, spec, offset + floor);
+                    add(id, spec, requireNonNull(changed.get(id)));
+                }));
+        listParts(Table.DEPLOYMENTS, namespace, (draft, item, version) -> draft.add(Deployment.read(item, version)));
+        listParts(Table.ALLOCATIONS, namespace, (draft, item, version) -> draft.add(Allocation.read(item, version)));
+    }
+
+    private void add(JobId id, JobSpec spec, long index) {
+        requireNonNull(drafts.get(id)).job(spec, version(Math.max(index, spec.modifyIndex())));
+    }
+
+    private void listParts(Table table, String namespace, PartReader reader) throws Trouble, InterruptedException {
+        api.list(table, namespace, (item, index) -> {
+            JobId job = Values.jobId(item, "JobID");
+            JobNews.Draft draft = drafts.get(job);
+            if (draft == null) {
+                return;
+            }
+            try {
+                reader.read(draft, item, version(index));
+            } catch (BadInput e) {
+                faults.reject(table.path() + e.getMessage());
+                incomplete.add(job);
+            }
+        });
+    }
+
+    private interface PartReader {
+        void read(JobNews.Draft draft, Fields item, long version);
+    }
+}

@@ -1,0 +1,205 @@
+package dev.muster.connector.nomad;
+
+import dev.muster.format.BadInput;
+import dev.muster.format.Fields;
+import dev.muster.format.Json;
+import dev.muster.state.JobId;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.charset.StandardCharsets;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.ObjLongConsumer;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that Muster makes. All are reads, and all but the stream and a node's stats are answered by the leader. */
+final class NomadApi {
+    static final String STREAM_NEEDS = "read-job in every namespace and node read";
+    static final Duration QUICK = Duration.ofSeconds(10);
+
+    private static final Duration SLOW = Duration.ofSeconds(60);
+    private static final int PAGE_SIZE = 500;
+
+    /** A proxy's error page can echo a request's headers, so only these phrases of an error are passed on. */
+    private static final List<String> KNOWN_ERRORS =
+            List.of("No cluster leader", "No path to region", "no servers", "HTTP request to an HTTPS server");
+
+    private static final List<String> REFUSALS = List.of("Permission denied", "ACL token", "access denied");
+
+    private final HttpClient client;
+    private final URI url;
+    private final Identity identity;
+
+    NomadApi(HttpClient client, URI url, Identity identity) {
+        this.client = client;
+        this.url = url;
+        this.identity = identity;
+    }
+
+    /** The index of the last write to a table, in any namespace. */
+    long index(Table table) throws Trouble, InterruptedException {
+        String query = "?namespace=*&per_page=1&task_states=false";
+        return index(get(table.path() + query, table.needs(Table.ALL_NAMESPACES), QUICK, false));
+    }
+
+    /** Gives each entry with the index of its page. */
+    void list(Table table, String namespace, ObjLongConsumer<Fields> entries) throws Trouble, InterruptedException {
+        // An allocation's resources say which of its tasks are main ones, and which devices it holds.
+        String first = table.path() + "?namespace=" + encode(namespace) + "&per_page=" + PAGE_SIZE
+                + (table == Table.ALLOCATIONS ? "&resources=true" : "");
+        Set<String> tokens = new HashSet<>();
+        String target = first;
+        while (true) {
+            long began = System.nanoTime();
+            HttpResponse<byte[]> page = get(target, table.needs(namespace), SLOW, false);
+            long tookNanos = System.nanoTime() - began;
+            long index = index(page);
+            json(page).items().forEach(entry -> entries.accept(entry, index));
+            String token = page.headers().firstValue("X-Nomad-NextToken").orElse("");
+            if (token.isEmpty()) {
+                return;
+            }
+            if (!tokens.add(token)) {
+                throw new Trouble("the pages of " + table.path() + " go in a circle");
+            }
+            target = first + "&next_token=" + encode(token);
+            // The slower the leader answers, the longer it is left alone.
+            TimeUnit.NANOSECONDS.sleep(tookNanos);
+        }
+    }
+
+    /** Null if it has gone since it was listed. */
+    @Nullable
+    Fields job(JobId id) throws Trouble, InterruptedException {
+        String target = "/v1/job/" + encode(id.job()) + "?namespace=" + encode(id.namespace());
+        return find(target, Table.ALLOCATIONS.needs(id.namespace()));
+    }
+
+    @Nullable
+    Fields node(String id) throws Trouble, InterruptedException {
+        return find("/v1/node/" + encode(id), Table.NODES.needs(Table.ALL_NAMESPACES));
+    }
+
+    /** Null if the node cannot be reached. */
+    @Nullable
+    Fields hostStats(String node) throws Trouble, InterruptedException {
+        return find("/v1/client/stats?node_id=" + encode(node), Table.NODES.needs(Table.ALL_NAMESPACES));
+    }
+
+    /** Opens the event stream at this index, inclusive. Without topics it would take a management token. */
+    InputStream events(long index) throws Trouble, InterruptedException {
+        String target = "/v1/event/stream?namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&index=";
+        HttpResponse<InputStream> response = send(target + index, QUICK, HttpResponse.BodyHandlers.ofInputStream());
+        int status = response.statusCode();
+        if (status == 200) {
+            return response.body();
+        }
+        new Lines(response.body()).close();
+        // Older versions refuse with 500.
+        throw status == 403 || status == 500 ? refusal(STREAM_NEEDS) : failure(status, "", STREAM_NEEDS);
+    }
+
+    Trouble refusal(String needs) {
+        return new Trouble(
+                identity.hasToken()
+                        ? "Nomad refuses the token: it is unknown, has expired, or lacks " + needs
+                        : "Nomad wants a token with " + needs + ", in NOMAD_TOKEN or nomad.tokenFile");
+    }
+
+    private @Nullable Fields find(String target, String needs) throws Trouble, InterruptedException {
+        HttpResponse<byte[]> response = get(target, needs, QUICK, true);
+        return response.statusCode() == 200 ? json(response) : null;
+    }
+
+    private HttpResponse<byte[]> get(String target, String needs, Duration limit, boolean mayBeAbsent)
+            throws Trouble, InterruptedException {
+        HttpResponse<byte[]> response = send(target, limit, HttpResponse.BodyHandlers.ofByteArray());
+        int status = response.statusCode();
+        // Nomad takes a job id that ends like one of its routes, such as "a/plan", for that route.
+        if (status == 200 || (mayBeAbsent && Set.of(400, 404, 405).contains(status))) {
+            return response;
+        }
+        throw failure(status, new String(response.body(), StandardCharsets.UTF_8), needs);
+    }
+
+    private Trouble failure(int status, String body, String needs) {
+        if (status == 403 || (status == 500 && REFUSALS.stream().anyMatch(body::contains))) {
+            return refusal(needs);
+        }
+        return new Trouble("Nomad answers with status " + status
+                + KNOWN_ERRORS.stream()
+                        .filter(body::contains)
+                        .findFirst()
+                        .map(phrase -> " (" + phrase + ")")
+                        .orElse(""));
+    }
+
+    /** A request's own timeout would end with the headers, and a body can hang too. */
+    private <T> HttpResponse<T> send(String target, Duration limit, HttpResponse.BodyHandler<T> body)
+            throws Trouble, InterruptedException {
+        String region = identity.region() == null
+                ? ""
+                : (target.contains("?") ? "&" : "?") + "region=" + encode(identity.region());
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + target + region));
+        identity.sign(request);
+        Future<HttpResponse<T>> response = client.sendAsync(request.build(), body);
+        try {
+            return response.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new Trouble("Nomad does not answer within " + limit.toSeconds() + "s");
+        } catch (ExecutionException e) {
+            throw new Trouble(describe(e));
+        } finally {
+            response.cancel(true);
+        }
+    }
+
+    private static String describe(ExecutionException failure) {
+        String problem = "the connection to Nomad broke";
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnresolvedAddressException) {
+                return "Nomad's host name is not known";
+            } else if (cause instanceof CertificateException || cause instanceof SSLException) {
+                return "TLS with Nomad fails: " + cause.getMessage();
+            } else if (cause instanceof ConnectException || cause instanceof HttpTimeoutException) {
+                problem = "Nomad does not accept connections";
+            }
+        }
+        return problem;
+    }
+
+    private static long index(HttpResponse<byte[]> response) throws Trouble {
+        String index = response.headers().firstValue("X-Nomad-Index").orElse("");
+        if (!index.matches("\\d{1,18}")) {
+            throw new Trouble("the server's answer has no X-Nomad-Index, so it is not Nomad's API");
+        }
+        return Long.parseLong(index);
+    }
+
+    private static Fields json(HttpResponse<byte[]> response) {
+        Fields body = Fields.of(Json.parse(response.body()));
+        if (body.json().isMissingNode()) {
+            throw new BadInput("it is empty");
+        }
+        return body;
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+}

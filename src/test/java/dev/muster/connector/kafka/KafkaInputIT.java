@@ -34,14 +34,16 @@ import org.junit.jupiter.api.io.TempDir;
 class KafkaInputIT {
     private static final long PAST = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
 
+    private static Credentials credentials;
     private static KafkaBroker broker;
     private static KafkaProducer<String, String> producer;
 
     private final String topic = "in-" + UUID.randomUUID();
 
     @BeforeAll
-    static void start() throws IOException {
-        broker = KafkaBroker.start();
+    static void start(@TempDir Path secrets) throws IOException {
+        credentials = new Credentials(secrets);
+        broker = credentials.startBroker(Map.of());
         producer = broker.producer();
     }
 
@@ -189,6 +191,21 @@ class KafkaInputIT {
             send(1, node(PAST));
             input.awaitThePresent();
             assertThat(input.nodes()).singleElement().matches(seen -> seen.time() > seen.watermark());
+        }
+    }
+
+    @Test
+    void shouldSayThatThePasswordIsRefused() throws Exception {
+        Map<String, String> options = Map.of(
+                "input",
+                "kafka://" + broker.guardedServers() + "/" + topic,
+                "kafka.propertiesFile",
+                credentials.clientFile("hunter2").toString());
+        try (RunningInput input = new RunningInput(options, Map.of())) {
+            Pulse refused = input.awaitPulse(
+                    pulse -> pulse.problem() != null && pulse.problem().contains("Authentication failed"));
+            assertThat(refused.state()).isEqualTo(SourceState.STALE);
+            assertThat(refused.problem()).doesNotContain("hunter2");
         }
     }
 

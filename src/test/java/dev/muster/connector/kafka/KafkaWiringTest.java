@@ -11,6 +11,7 @@ import dev.muster.config.Settings;
 import dev.muster.model.Published;
 import dev.muster.model.Topic;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -20,20 +21,21 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Settings that must stop the start. No broker is needed, and the graph is never run. */
-class KafkaRefusalsTest {
+/** What happens while the graph is built. No broker is needed, and the graph is never run. */
+class KafkaWiringTest {
     private static final String URL = "kafka://127.0.0.1:1/t";
 
     @TempDir
     Path folder;
 
-    private static void wire(Map<String, ?> options, Map<String, String> flink) {
+    private static StreamExecutionEnvironment wire(Map<String, ?> options, Map<String, String> flink) {
         Map<String, Object> all = new HashMap<>(Map.of("input", URL, "output", URL));
         all.putAll(options);
         Settings settings = Settings.read(null, all);
@@ -41,6 +43,7 @@ class KafkaRefusalsTest {
         KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
         KafkaOutput.write(env.fromData(new Published(Topic.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
                 settings.output());
+        return env;
     }
 
     private static Map<String, ?> properties(String key, String value) {
@@ -122,6 +125,16 @@ class KafkaRefusalsTest {
                 .hasMessageContaining("sasl.jaas.config")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
+    }
+
+    @Test
+    void shouldKeepThePropertiesFilesContentOutOfTheJobGraph() throws IOException {
+        Path file = Files.writeString(folder.resolve("client"), "ssl.key.password=hunter2");
+        StreamExecutionEnvironment env = wire(Map.of("kafka.propertiesFile", file.toString()), Map.of());
+        byte[] graph = InstantiationUtil.serializeObject(env.getStreamGraph().getJobGraph());
+        assertThat(new String(graph, StandardCharsets.ISO_8859_1))
+                .contains(file.toString())
+                .doesNotContain("hunter2");
     }
 
     @Test

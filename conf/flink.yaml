@@ -1,0 +1,31 @@
+# Flink settings for a cluster that runs Muster. Add them to $FLINK_HOME/conf/config.yaml on every
+# machine, and on the one that submits the job. docs/operations.md explains them.
+
+# Every machine must see these folders: use a shared mount, or s3://, gs:// or hdfs://.
+execution.checkpointing.dir: file:///var/lib/muster/checkpoints
+execution.checkpointing.savepoint-dir: file:///var/lib/muster/savepoints
+
+# Kafka output says how fresh it is once per checkpoint, and drain-check waits for that.
+execution.checkpointing.interval: 5s
+execution.checkpointing.timeout: 2min
+# A restart gains nothing when the storage is away for a moment.
+execution.checkpointing.tolerable-failed-checkpoints: 10
+# Lets you resume after a cancelled job or a lost JobManager.
+execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+execution.checkpointing.num-retained: 2
+
+# hashmap is faster, but keeps all state on the heap and writes all of it at every checkpoint.
+state.backend.type: rocksdb
+execution.checkpointing.incremental: true
+
+# Never give up, and be back soon: nobody is paged while the job is down.
+restart-strategy.type: exponential-delay
+restart-strategy.exponential-delay.initial-backoff: 1s
+restart-strategy.exponential-delay.max-backoff: 15s
+
+# How long a dead TaskManager can go unnoticed. Flink's default is 50s.
+heartbeat.interval: 3s
+heartbeat.timeout: 20s
+
+# scripts/upgrade waits this long for a savepoint.
+client.timeout: 5min

@@ -1,18 +1,42 @@
 package dev.muster.connector.alertmanager;
 
-import dev.muster.config.BadSetting;
+import dev.muster.config.AlertSettings;
+import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.config.Settings;
 import dev.muster.model.SourcesRow;
 import dev.muster.state.Violation;
+import java.util.List;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sends violations to Alertmanager. */
 public final class Alerting {
+    private static final Logger LOG = LoggerFactory.getLogger(Alerting.class);
+
     private Alerting() {}
 
+    /**
+     * Adds the alert stage. It is there even with no URL, so that one added at an upgrade is told what is firing.
+     *
+     * @param violations each episode when it fires and when it resolves, in order for each subject
+     * @param sources the cluster's row, about once a second in a live run
+     */
     public static void attach(DataStream<Violation> violations, DataStream<SourcesRow> sources, Settings settings) {
-        if (!settings.alerts().urls().isEmpty()) {
-            throw new BadSetting("--alertmanager is not supported yet");
+        AlertSettings alerts = settings.alerts();
+        if (!settings.live() && !alerts.replay() && !alerts.urls().isEmpty()) {
+            LOG.warn("A replay sends nothing to Alertmanager unless alerts.replay is true.");
+            alerts = AlertSettingsBuilder.builder(alerts).urls(List.of()).build();
         }
+        violations
+                .keyBy(Alert::key, Types.STRING)
+                .connect(sources.broadcast(new MapStateDescriptor<?, ?>[0]))
+                .process(new AlertStage(settings.clusterName(), alerts, settings.live(), Couriers::start), Types.VOID)
+                .uid("alerts")
+                .name("alerts")
+                // Alerts are few. One subtask means one connection to each server, and one log line about it.
+                .setParallelism(1);
     }
 }

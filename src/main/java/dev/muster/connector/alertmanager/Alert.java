@@ -1,0 +1,110 @@
+package dev.muster.connector.alertmanager;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.state.Finding;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.Violation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An alert as Alertmanager's API takes it. Its labels are its identity; an {@code endsAt} in the past resolves it. */
+record Alert(
+        SortedMap<String, String> labels, SortedMap<String, String> annotations, Instant startsAt, Instant endsAt) {
+
+    /** An episode as it is sent at {@code now}. */
+    static Alert of(Violation violation, String cluster, long now, long leaseEnd) {
+        SortedMap<String, String> labels = labels(violation);
+        labels.put("cluster", cluster);
+        // A replay's clock can be ahead of the wall clock, and Alertmanager refuses an alert that ends before it
+        // starts.
+        long start = Math.max(0, Math.min(violation.firedAt(), now));
+        Long resolvedAt = violation.resolvedAt();
+        long end = resolvedAt == null ? leaseEnd : Math.max(start, Math.min(resolvedAt, now));
+        return new Alert(labels, annotations(violation), Instant.ofEpochMilli(start), Instant.ofEpochMilli(end));
+    }
+
+    /** An alert about Muster itself. */
+    static Alert own(String name, String severity, String cluster, String summary, long start, long end) {
+        return new Alert(
+                new TreeMap<>(Map.of("alertname", name, "severity", severity, "cluster", cluster)),
+                new TreeMap<>(Map.of("summary", summary)),
+                Instant.ofEpochMilli(start),
+                Instant.ofEpochMilli(end));
+    }
+
+    /**
+     * The label set as a state key, whose spelling is part of every savepoint. It leaves the cluster out: under a new
+     * name a resolution must still find the state that it ends.
+     */
+    static String key(Violation violation) {
+        StringJoiner key = new StringJoiner("&");
+        labels(violation)
+                .forEach((name, value) ->
+                        key.add(name + "=" + value.replace("%", "%25").replace("&", "%26")));
+        return key.toString();
+    }
+
+    private static SortedMap<String, String> labels(Violation violation) {
+        SortedMap<String, String> labels = new TreeMap<>();
+        violation.labels().forEach((name, value) -> put(labels, name, value));
+        Subject subject = violation.subject();
+        put(labels, "alertname", name(violation.rule()));
+        put(labels, "severity", violation.severity());
+        put(labels, "namespace", subject.namespace());
+        put(labels, "job", subject.job());
+        put(labels, "group", subject.group());
+        put(labels, "node", subject.node());
+        put(labels, "nodeName", subject.nodeName());
+        put(labels, "device", subject.device());
+        return labels;
+    }
+
+    private static String name(Rule rule) {
+        return switch (rule) {
+            case AVAILABILITY -> "MusterAvailability";
+            case COVERAGE -> "MusterCoverage";
+            case CRASH_LOOP -> "MusterCrashLoop";
+            case PENDING -> "MusterPending";
+            case BATCH_FAILED -> "MusterBatchFailed";
+            case NODE_DOWN -> "MusterNodeDown";
+            case DEVICE_UNHEALTHY -> "MusterDeviceUnhealthy";
+            case SOURCE_STALE -> "MusterSourceStale";
+        };
+    }
+
+    private static SortedMap<String, String> annotations(Violation violation) {
+        Finding finding = violation.finding();
+        SortedMap<String, String> annotations = new TreeMap<>();
+        put(annotations, "summary", finding.summary());
+        put(annotations, "since", Instant.ofEpochMilli(violation.since()));
+        put(annotations, "desired", finding.desired());
+        put(annotations, "available", finding.available());
+        put(annotations, "unavailable", finding.unavailable());
+        put(annotations, "maxUnavailable", finding.maxUnavailable());
+        put(
+                annotations,
+                "causes",
+                new TreeMap<>(requireNonNullElse(finding.causes(), Map.of()))
+                        .entrySet().stream()
+                                .map(cause -> cause.getKey() + ": " + cause.getValue())
+                                .collect(Collectors.joining(", ")));
+        put(annotations, "jobs", String.join(", ", requireNonNullElse(finding.jobs(), List.of())));
+        put(annotations, "nodes", String.join(", ", requireNonNullElse(finding.nodes(), List.of())));
+        return annotations;
+    }
+
+    /** Leaves out an empty value, as Alertmanager does, so that both agree on which label sets are equal. */
+    private static void put(Map<String, String> map, String name, @Nullable Object value) {
+        if (value != null && !value.toString().isEmpty()) {
+            map.put(name, value.toString());
+        }
+    }
+}

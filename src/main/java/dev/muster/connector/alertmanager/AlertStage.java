@@ -1,0 +1,123 @@
+package dev.muster.connector.alertmanager;
+
+import dev.muster.config.AlertSettings;
+import dev.muster.model.SourcesRow;
+import dev.muster.state.AlertState;
+import dev.muster.state.Rule;
+import dev.muster.state.Violation;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.TimerService;
+import org.apache.flink.streaming.api.functions.co.KeyedBroadcastProcessFunction;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each label set's {@link Lease}, and renews it on processing time.
+ *
+ * <p>A key's state ends with its episode, or, if that was announced, with its last lease.
+ */
+final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void> {
+    private static final long serialVersionUID = 1L;
+
+    /** A replay has no later renewal, so it waits for its last alerts. */
+    private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(10);
+
+    private final ValueStateDescriptor<AlertState> descriptor = new ValueStateDescriptor<>("alert", AlertState.class);
+    private final String cluster;
+    private final AlertSettings settings;
+    private final boolean live;
+    private final Mailbox.Opener mailboxes;
+
+    private transient ValueState<AlertState> stored;
+    private transient Mailbox mailbox;
+    private transient Gate gate;
+    private transient OwnAlerts ownAlerts;
+    private transient boolean renewedSinceStart;
+
+    AlertStage(String cluster, AlertSettings settings, boolean live, Mailbox.Opener mailboxes) {
+        this.cluster = cluster;
+        this.settings = settings;
+        this.live = live;
+        this.mailboxes = mailboxes;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        stored = getRuntimeContext().getState(descriptor);
+        mailbox = mailboxes.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
+        gate = new Gate();
+        ownAlerts = new OwnAlerts(cluster, settings, mailbox);
+    }
+
+    @Override
+    public void processElement(Violation violation, ReadOnlyContext context, Collector<Void> out) throws IOException {
+        keep(renew(Lease.note(stored.value(), violation), context.currentProcessingTime()), context.timerService());
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<Void> out) throws IOException {
+        AlertState state = stored.value();
+        if (state != null) {
+            keep(renew(state, context.currentProcessingTime()), context.timerService());
+        }
+    }
+
+    @Override
+    public void processBroadcastElement(SourcesRow row, Context context, Collector<Void> out) throws Exception {
+        if (!live) {
+            return;
+        }
+        long now = context.currentProcessingTime();
+        boolean wasOpen = gate.isOpen();
+        gate.observe(row, context.currentWatermark(), now);
+        ownAlerts.update(gate, now);
+        if (!renewedSinceStart || (gate.isOpen() && !wasOpen)) {
+            renewedSinceStart = true;
+            context.applyToKeyedState(descriptor, (key, state) -> {
+                AlertState after = renew(state.value(), now);
+                // A key that has ended is left to its timer, since the keys are being iterated.
+                if (after != null) {
+                    state.update(after);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        // Flink closes a function whose open has failed too.
+        if (mailbox != null) {
+            mailbox.close(live ? Duration.ZERO : REPLAY_PATIENCE);
+        }
+    }
+
+    private @Nullable AlertState renew(AlertState state, long now) {
+        if (settings.urls().isEmpty()) {
+            return Lease.unannounced(state.newest()).state();
+        }
+        // The alert for a source that never catches up cannot wait until it has.
+        boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
+        Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
+        if (lease.send() != null) {
+            mailbox.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
+        }
+        return lease.state();
+    }
+
+    private void keep(@Nullable AlertState state, TimerService timers) throws IOException {
+        // All keys renew at the same instants: a key then has one timer, and the renewals share requests.
+        long period = settings.renew().toMillis();
+        long next = (timers.currentProcessingTime() / period + 1) * period;
+        if (state == null) {
+            stored.clear();
+            timers.deleteProcessingTimeTimer(next);
+        } else {
+            stored.update(state);
+            timers.registerProcessingTimeTimer(next);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.muster.connector.alertmanager;
+
+import dev.muster.state.AlertState;
+import dev.muster.state.Violation;
+import dev.muster.state.ViolationBuilder;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of one label set's alert.
+ *
+ * <pre>
+ * unannounced --the newest episode fires, gate open--> firing --it resolves, gate open--> resolved
+ * resolved --a newer episode fires, gate open--> firing
+ * firing, resolved --the lease runs out--> unannounced
+ * </pre>
+ *
+ * <p>No delivery is remembered. A firing alert is sent at every renewal, and so is a resolution for as long as the last
+ * lease runs; after that Alertmanager has ended the alert by itself. So a lost request or a restore loses nothing.
+ *
+ * @param state what to keep; null once the episode is over and Alertmanager cannot hold it any more
+ * @param send what to tell Alertmanager now
+ */
+record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
+
+    /** Takes note of an episode. The resolution of an earlier one changes nothing. */
+    static AlertState note(@Nullable AlertState state, Violation violation) {
+        if (state == null) {
+            return new AlertState(violation, null, 0);
+        }
+        boolean outdated =
+                !violation.firing() && violation.since() < state.newest().since();
+        return outdated ? state : new AlertState(violation, state.announced(), state.leaseEnd());
+    }
+
+    /**
+     * Decides what Alertmanager should hear now.
+     *
+     * @param gateOpen whether the newest episode describes the present; if not, Alertmanager's view is kept as it is
+     */
+    static Lease renew(AlertState state, boolean gateOpen, long now, Duration length) {
+        Violation newest = state.newest();
+        Violation announced = now < state.leaseEnd() ? state.announced() : null;
+        if (gateOpen && newest.firing()) {
+            announced = newest;
+        } else if (gateOpen && announced != null && announced.firing()) {
+            // The newest episode may be a later one that came and went unannounced.
+            announced = ViolationBuilder.builder(announced)
+                    .until(newest.until())
+                    .resolvedAt(newest.resolvedAt())
+                    .build();
+        }
+        if (announced == null) {
+            return unannounced(newest);
+        }
+        long end = announced.firing() ? now + length.toMillis() : state.leaseEnd();
+        // After a restore Alertmanager may hold an episode that is newer than the checkpoint. A resolution would end
+        // it.
+        boolean withheld = !announced.firing() && !gateOpen;
+        return new Lease(new AlertState(newest, announced, end), withheld ? null : announced, end);
+    }
+
+    static Lease unannounced(Violation newest) {
+        return new Lease(newest.firing() ? new AlertState(newest, null, 0) : null, null, 0);
+    }
+}

@@ -1,0 +1,2 @@
+/** Sends violations to Alertmanager. Internal. */
+package dev.muster.connector.alertmanager;

@@ -10,23 +10,28 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 
 /** How to reach a Kafka cluster. It holds no secrets, and so may be part of the job graph. */
 record Brokers(String servers, KafkaSettings settings) implements Serializable {
+    /** How long brokers may take to answer before they count as away. */
+    static final int TIMEOUT_MILLIS = 10_000;
 
     /** The properties of a client, secrets included. Call it where the client runs, and store the result nowhere. */
     Properties clientProperties() {
@@ -55,27 +60,52 @@ record Brokers(String servers, KafkaSettings settings) implements Serializable {
         }
     }
 
-    /**
-     * Refuses what would otherwise fail the job at each of its restarts. On a cluster the file and the network are
-     * those of other machines, so there it looks at the settings alone.
-     *
-     * @return this, without the file if that is out of reach
-     */
-    Brokers check(ReadableConfig flink) {
-        boolean local =
-                flink.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
-        Brokers visible = local ? this : withoutFile();
-        Properties properties = visible.clientProperties();
+    /** Whether the job runs here. On a cluster the file and the network are those of other machines. */
+    static boolean inReach(ReadableConfig flink) {
+        return flink.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
+    }
+
+    /** Refuses values that would fail the job at each of its restarts, and returns the properties. */
+    Properties checkProperties() {
+        Properties properties = clientProperties();
         try {
             checkValues(ConsumerConfig.configDef(), properties);
             checkValues(ProducerConfig.configDef(), properties);
-            if (local) {
-                Admin.create(properties).close(Duration.ZERO);
-            }
         } catch (KafkaException e) {
-            throw new BadSetting("Kafka at " + servers + " cannot be used: " + explain(e));
+            throw unusable(e);
         }
-        return visible;
+        return properties;
+    }
+
+    /** Also refuses what no client can be made from, such as an unknown host or a missing trust store. */
+    void checkClient() {
+        try {
+            Admin.create(checkProperties()).close(Duration.ZERO);
+        } catch (KafkaException e) {
+            throw unusable(e);
+        }
+    }
+
+    /** Also refuses brokers that do not answer, or do not accept the credentials. */
+    void checkContact() {
+        try (Admin admin = Admin.create(checkProperties())) {
+            topics(admin);
+        } catch (KafkaException | ExecutionException e) {
+            throw unusable(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptException(e);
+        }
+    }
+
+    private BadSetting unusable(Exception cause) {
+        return new BadSetting("Kafka at " + servers + " cannot be used: " + explain(cause));
+    }
+
+    static Set<String> topics(Admin admin) throws ExecutionException, InterruptedException {
+        return admin.listTopics(new ListTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .names()
+                .get();
     }
 
     private static void checkValues(ConfigDef definition, Properties properties) {
@@ -93,7 +123,7 @@ record Brokers(String servers, KafkaSettings settings) implements Serializable {
         }
     }
 
-    /** For the parts of the connector that are needed while the graph is built, and that connect to nothing. */
+    /** For use while the graph is built, where the file may be missing and must not be stored. */
     Brokers withoutFile() {
         return new Brokers(servers, new KafkaSettings(settings.properties(), null));
     }

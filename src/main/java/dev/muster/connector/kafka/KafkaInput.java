@@ -1,6 +1,5 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.model.Update;
@@ -15,16 +14,12 @@ public final class KafkaInput {
 
     public static DataStream<Update> open(StreamExecutionEnvironment env, Settings settings, Endpoint.Kafka from) {
         String topic = from.name();
-        long namesakes = settings.inputs().stream()
-                .filter(input ->
-                        input instanceof Endpoint.Kafka other && other.name().equals(topic))
-                .count();
-        if (namesakes > 1) {
-            throw new BadSetting(
-                    "--input names the Kafka topic " + topic + " twice; a savepoint tells inputs by topic");
-        }
         Brokers brokers = new Brokers(from.servers(), settings.kafka());
-        brokers.check(env.getConfiguration());
+        if (Brokers.inReach(env.getConfiguration())) {
+            brokers.checkClient();
+        } else {
+            brokers.withoutFile().checkProperties();
+        }
         return env.fromSource(
                         new TopicSource(brokers, topic),
                         WatermarkStrategy.noWatermarks(),

@@ -21,6 +21,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
@@ -54,7 +55,7 @@ final class OutputTopics {
                         .trim());
         Admin admin = Admin.create(client);
         try {
-            createMissing(admin, producing);
+            createMissing(admin, producing, awaitTopics(admin, producing));
             for (Topic stream : Topic.values()) {
                 limit = Math.min(limit, maxMessageBytes(admin, producing.topic(stream), stream));
             }
@@ -72,10 +73,24 @@ final class OutputTopics {
         }
     }
 
-    /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
-    private static void createMissing(Admin admin, Producing producing)
+    /** Waits out an outage. Failing would restart the whole job, and with it the wait of {@code source-stale}. */
+    private static Set<String> awaitTopics(Admin admin, Producing producing)
             throws ExecutionException, InterruptedException {
-        Set<String> existing = admin.listTopics().names().get();
+        while (true) {
+            try {
+                return Brokers.topics(admin);
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof TimeoutException)) {
+                    throw e;
+                }
+                LOG.warn("Cannot write the topics {}.* yet: {}", producing.prefix(), Brokers.explain(e));
+            }
+        }
+    }
+
+    /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
+    private static void createMissing(Admin admin, Producing producing, Set<String> existing)
+            throws ExecutionException, InterruptedException {
         List<NewTopic> missing = Stream.of(Topic.values())
                 .filter(stream -> !existing.contains(producing.topic(stream)))
                 .map(stream -> new NewTopic(producing.topic(stream), Optional.empty(), Optional.empty())

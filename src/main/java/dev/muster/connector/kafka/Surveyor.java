@@ -31,8 +31,7 @@ import org.jspecify.annotations.Nullable;
  * ahead of it.
  */
 final class Surveyor implements AutoCloseable {
-    private static final int TIMEOUT_MILLIS = 10_000;
-    private static final Duration TIMEOUT = Duration.ofMillis(TIMEOUT_MILLIS);
+    private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** A long stretch of aborted messages takes several surveys. */
@@ -61,7 +60,7 @@ final class Surveyor implements AutoCloseable {
 
     static Set<TopicPartition> partitions(Admin admin, String topic) throws ExecutionException, InterruptedException {
         return admin
-                .describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS))
                 .allTopicNames()
                 .get()
                 .values()
@@ -93,7 +92,7 @@ final class Surveyor implements AutoCloseable {
     private ListOffsetsResult offsets(Set<TopicPartition> partitions, OffsetSpec which) {
         return admin.listOffsets(
                 partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS));
+                new ListOffsetsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS));
     }
 
     private Survey.Extent extent(TopicPartition partition, @Nullable Long position, long start, long end) {

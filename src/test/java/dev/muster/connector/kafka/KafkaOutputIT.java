@@ -57,7 +57,7 @@ class KafkaOutputIT {
 
     private void write(Delivery delivery, Published... records) throws Exception {
         Settings settings = Settings.read(null, Map.of("output", broker.url(prefix), "delivery", delivery.toString()));
-        StreamExecutionEnvironment env = RunningInput.environment(Map.of());
+        StreamExecutionEnvironment env = RunningInput.environment(Map.of("execution.checkpointing.interval", "1s"));
         KafkaOutput.write(env.fromData(records).uid("records"), settings, (Endpoint.Kafka) settings.output());
         env.execute();
     }

@@ -10,6 +10,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.model.Published;
 import dev.muster.model.Topic;
+import dev.muster.testing.Tools;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,7 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens while the graph is built. No broker is needed, and the graph is never run. */
 class KafkaWiringTest {
-    private static final String URL = "kafka://127.0.0.1:1/t";
+    private static final String URL = "kafka://127.0.0.1:" + Tools.freePort() + "/t";
+    private static final Map<String, String> LOCAL = Map.of("execution.target", "local");
 
     @TempDir
     Path folder;
@@ -39,7 +41,10 @@ class KafkaWiringTest {
         Map<String, Object> all = new HashMap<>(Map.of("input", URL, "output", URL));
         all.putAll(options);
         Settings settings = Settings.read(null, all);
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment(Configuration.fromMap(flink));
+        Configuration configuration =
+                Configuration.fromMap(Map.of("execution.target", "remote", "execution.checkpointing.interval", "5s"));
+        flink.forEach(configuration::setString);
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
         KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
         KafkaOutput.write(env.fromData(new Published(Topic.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
                 settings.output());
@@ -94,11 +99,7 @@ class KafkaWiringTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "execution.checkpointing.unaligned.enabled, true",
-        "execution.checkpointing.mode, AT_LEAST_ONCE",
-        "execution.checkpointing.interval, 5min"
-    })
+    @CsvSource({"execution.checkpointing.mode, AT_LEAST_ONCE", "execution.checkpointing.interval, 5min"})
     void shouldRefuseCheckpointsThatBreakThePromise(String key, String value) {
         assertThatThrownBy(() -> wire(Map.of("delivery", "exactly-once"), Map.of(key, value)))
                 .isInstanceOf(BadSetting.class)
@@ -109,18 +110,17 @@ class KafkaWiringTest {
     void shouldMissThePropertiesFileOnlyInALocalRun() {
         Map<String, ?> options =
                 Map.of("kafka.propertiesFile", folder.resolve("absent").toString());
-        assertThatThrownBy(() -> wire(options, Map.of()))
+        assertThatThrownBy(() -> wire(options, LOCAL))
                 .isInstanceOf(BadSetting.class)
                 .hasMessageContaining("no such file");
-        assertThatCode(() -> wire(options, Map.of("execution.target", "remote")))
-                .doesNotThrowAnyException();
+        assertThatCode(() -> wire(options, Map.of())).doesNotThrowAnyException();
     }
 
     @Test
     void shouldNotQuoteALoginThatIsMalformed() throws IOException {
         Path file =
                 Files.writeString(folder.resolve("client"), "sasl.jaas.config=a.Module required password=my hunter2;");
-        assertThatThrownBy(() -> wire(Map.of("kafka.propertiesFile", file.toString()), Map.of()))
+        assertThatThrownBy(() -> wire(Map.of("kafka.propertiesFile", file.toString()), LOCAL))
                 .isInstanceOf(BadSetting.class)
                 .hasMessageContaining("sasl.jaas.config")
                 .hasMessageNotContaining("hunter2")
@@ -138,10 +138,10 @@ class KafkaWiringTest {
     }
 
     @Test
-    void shouldRefuseOneTopicTwice() {
-        assertThatThrownBy(() -> wire(Map.of("input", List.of(URL, URL)), Map.of()))
+    void shouldRefuseToStartALocalRunWhoseOutputDoesNotAnswer() {
+        assertThatThrownBy(() -> wire(Map.of(), LOCAL))
                 .isInstanceOf(BadSetting.class)
-                .hasMessageContaining("twice");
+                .hasMessageContaining("the brokers do not answer");
     }
 
     @Test

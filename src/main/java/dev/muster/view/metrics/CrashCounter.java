@@ -38,19 +38,25 @@ final class CrashCounter {
         boolean baseline = before == null && run.created().isBefore(since);
         before = requireNonNullElse(before, new Counted(0, -1, header.time()));
         Counted after = new Counted(
-                Math.max(before.restarts, run.restarts()), Math.max(before.killedLife, killedLife(run)), header.time());
+                Math.max(before.restarts, run.restarts()),
+                Math.max(before.killedLife, killedLife(run, before)),
+                header.time());
         remember(header.key(), after, RecentRuns.hasEnded(run));
         return baseline
                 ? Tally.ZERO
                 : new Tally(after.restarts - before.restarts, after.killedLife > before.killedLife ? 1 : 0, 0);
     }
 
-    /** The flag tells of the last exit: that of the final process if the task failed, else of the one before. */
-    private static int killedLife(RunRow run) {
-        if (!run.oomKilled()) {
+    /** The flag tells of the last exit. It may be set before the restart that follows, and stay set after it. */
+    private static int killedLife(RunRow run, Counted before) {
+        int life = run.restarts();
+        if (!run.oomKilled() || life < before.restarts) {
             return -1;
         }
-        return run.state() == TaskState.FAILED ? run.restarts() : Math.max(0, run.restarts() - 1);
+        boolean ofThisLife = run.state() == TaskState.FAILED
+                || life == 0
+                || (life == before.restarts && before.killedLife < life - 1);
+        return ofThisLife ? life : life - 1;
     }
 
     private void remember(String key, Counted counted, boolean hasEnded) {

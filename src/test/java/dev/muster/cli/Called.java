@@ -1,0 +1,39 @@
+package dev.muster.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.format.Json;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+/** What one of the reading commands printed and returned. A wrong call is thrown. */
+record Called(int exit, String out) {
+    static Called call(Callable<Integer> command, Path from, String... args) {
+        return call(command, CommandLine.Help.Ansi.OFF, from, args);
+    }
+
+    static Called call(Callable<Integer> command, CommandLine.Help.Ansi ansi, Path from, String... args) {
+        StringWriter out = new StringWriter();
+        new CommandLine(command)
+                .setOut(new PrintWriter(out))
+                .setColorScheme(CommandLine.Help.defaultColorScheme(ansi))
+                .parseArgs(Stream.concat(Stream.of("--from", from.toString()), Stream.of(args))
+                        .toArray(String[]::new));
+        try {
+            int exit = command.call();
+            return new Called(exit, out.toString().replace(System.lineSeparator(), "\n"));
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    JsonNode json() {
+        return Json.parse(out.getBytes(StandardCharsets.UTF_8));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.muster.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.testing.MusterProcess;
+import dev.muster.testing.NomadCluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The drain check against a real Nomad and a running Muster. */
+class DrainCheckIT {
+    /** The third node that a replacement needs does not exist, so the job stays short once a drain has begun. */
+    private static final String JOB = """
+            job "web" {
+              meta { muster_max_unavailable = "1" }
+              constraint { distinct_hosts = true }
+              group "main" {
+                count = 2
+                update { min_healthy_time = "1s" }
+                task "main" {
+                  driver = "raw_exec"
+                  config {
+                    command = "/bin/sleep"
+                    args    = ["3600"]
+                  }
+                  resources {
+                    cpu    = 10
+                    memory = 32
+                  }
+                }
+              }
+            }
+            """;
+
+    @TempDir
+    Path scratch;
+
+    private Path output() {
+        return scratch.resolve("out");
+    }
+
+    private Called check(String... nodes) {
+        return Called.call(
+                new DrainCheckCommand(),
+                output(),
+                Stream.concat(Stream.of("--timeout", "2m"), Stream.of(nodes)).toArray(String[]::new));
+    }
+
+    @Test
+    void shouldFollowARealClusterAndAnswerUnknownOnceMusterStops() {
+        try (NomadCluster nomad = NomadCluster.builder().clients("a", "b").start();
+                MusterProcess muster =
+                        MusterProcess.start("run", "--nomad", nomad.url(), "--output", output().toString())) {
+            nomad.submit(JOB);
+            nomad.awaitDeployed("web");
+            muster.await("its output", () -> Files.isDirectory(output().resolve("sources")));
+
+            // The check waits for fresh rows by itself, so nothing here is asked twice.
+            assertThat(check("a"))
+                    .matches(called -> called.exit() == 0 && called.out().contains("2 -> 1"));
+            assertThat(check(nomad.nodeId("b"))).matches(called -> called.exit() == 0);
+            assertThat(check("a", "b"))
+                    .matches(called -> called.exit() == 1 && called.out().contains("default/web"));
+
+            nomad.cli("node", "drain", "-enable", "-yes", "-detach", nomad.nodeId("a"));
+            assertThat(check("b"))
+                    .matches(called -> called.exit() == 1 && called.out().contains("default/web"));
+
+            nomad.cli("node", "drain", "-disable", "-yes", nomad.nodeId("a"));
+            muster.await("the job to recover", () -> check("b").exit() == 0);
+            muster.kill();
+            assertThat(Called.call(new DrainCheckCommand(), output(), "--timeout", "3s", "b"))
+                    .matches(called -> called.exit() == 3);
+        }
+    }
+}

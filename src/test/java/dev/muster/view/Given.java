@@ -1,0 +1,154 @@
+package dev.muster.view;
+
+import dev.muster.config.Settings;
+import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.model.DeviceRowBuilder;
+import dev.muster.model.GroupStats;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.JobStatsRowBuilder;
+import dev.muster.model.NodeRowBuilder;
+import dev.muster.model.Row;
+import dev.muster.model.RunRowBuilder;
+import dev.muster.model.SourceState;
+import dev.muster.model.SourcesRow;
+import dev.muster.model.ViolationRow;
+import dev.muster.model.ViolationRowBuilder;
+import dev.muster.state.JobType;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.Rule;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Output rows for the tests of the readers. */
+public final class Given {
+    /** The end of the replays here. */
+    public static final Instant END = Instant.parse("2026-03-02T10:30:00Z");
+
+    /** Markup, both quotes, a backslash, a newline, escape codes in both spellings, and a right-to-left override. */
+    public static final String NASTY = "<script>alert(1)</script>\"'\\\n\u001b[31m\u009b2J\u202e";
+
+    public static final String NASTY_SHOWN = "<script>alert(1)</script>\"'\\\\n\\u001b[31m\\u009b2J\\u202e";
+
+    private Given() {}
+
+    public static SourcesRow source(SourceState state, Instant asOf) {
+        return new SourcesRow(state, asOf, 0, asOf, null);
+    }
+
+    public static SourcesRow live() {
+        return source(SourceState.LIVE, Instant.now());
+    }
+
+    public static SourcesRow ended() {
+        return source(SourceState.ENDED, END);
+    }
+
+    public static GroupStats group(int desired, int available, int reserved, Integer budget) {
+        return new GroupStats(desired, available, Math.max(0, desired - available), 0, reserved, budget);
+    }
+
+    public static JobStatsRowBuilder job(String name, JobType type, GroupStats group) {
+        return JobStatsRowBuilder.builder()
+                .namespace("default")
+                .job(name)
+                .type(type)
+                .active(group.available())
+                .byState(Map.of())
+                .groups(Map.of("main", group));
+    }
+
+    public static JobStatsRow service(String name, int desired, int available, Integer budget) {
+        return job(name, JobType.SERVICE, group(desired, available, 0, budget)).build();
+    }
+
+    public static JobStatsRowBuilder batch(String name) {
+        return job(name, JobType.BATCH, group(1, 1, 0, null)).terminal(false).created(END.minusSeconds(60));
+    }
+
+    public static ClientStatusRowBuilder on(String job, String node, int serving) {
+        return ClientStatusRowBuilder.builder()
+                .namespace("default")
+                .job(job)
+                .node(node)
+                .status(serving > 0 ? ClientStatus.RUNNING : ClientStatus.FAILED)
+                .expected(true)
+                .serving(Map.of("main", serving));
+    }
+
+    /** A ready node whose name is its id with {@code name-} before it. */
+    public static NodeRowBuilder node(String id) {
+        return NodeRowBuilder.builder()
+                .node(id)
+                .name("name-" + id)
+                .status(NodeStatus.READY)
+                .eligible(true)
+                .jobs(List.of());
+    }
+
+    public static ViolationRowBuilder violation(String job, Instant since) {
+        return ViolationRowBuilder.builder()
+                .rule(Rule.AVAILABILITY)
+                .state(ViolationRow.State.FIRING)
+                .severity("warning")
+                .labels(Map.of())
+                .summary(job + " is short of instances.")
+                .since(since)
+                .firedAt(since.plusSeconds(60))
+                .namespace("default")
+                .job(job)
+                .group("main");
+    }
+
+    public static RunRowBuilder run(String job, String task, String node) {
+        return RunRowBuilder.builder()
+                .namespace("default")
+                .job(job)
+                .task(task)
+                .group("main")
+                .node(node)
+                .state(TaskState.RUNNING)
+                .serving(true)
+                .created(END.minusSeconds(600));
+    }
+
+    public static DeviceRowBuilder device(String node, String id) {
+        return DeviceRowBuilder.builder()
+                .node(node)
+                .device("acme/gpu/A16[" + id + "]")
+                .deviceGroup("acme/gpu/A16")
+                .healthy(true)
+                .summary("4096 / 16384 MiB")
+                .stats(Map.of("Temperature", "41.25 C", "mem", "1", "mem.used", "2"))
+                .values(Map.of("Temperature", 41.25))
+                .attributes(Map.of("memory", "16384 MiB"));
+    }
+
+    /** A job with a row in every stream, and the nasty name in every text. */
+    public static Row[] nastyRows() {
+        return new Row[] {
+            job(NASTY, JobType.SERVICE, group(2, 1, 0, 0))
+                    .groups(Map.of(NASTY, group(2, 1, 0, 0)))
+                    .queue(NASTY)
+                    .build(),
+            on(NASTY, "n1", 1).serving(Map.of(NASTY, 1)).build(),
+            node("n1").name(NASTY).datacenter(NASTY).build(),
+            violation(NASTY, END.minusSeconds(120))
+                    .group(NASTY)
+                    .severity(NASTY)
+                    .labels(Map.of("team", NASTY))
+                    .build(),
+            run(NASTY, NASTY, "n1").group(NASTY).build(),
+            device("n1", NASTY)
+                    .stats(Map.of(NASTY, NASTY))
+                    .values(Map.of(NASTY, 1))
+                    .build()
+        };
+    }
+
+    public static Settings reading(Object from) {
+        return Settings.read(null, Map.of("from", from.toString()));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.muster.view.drain;
+
+import static dev.muster.view.Given.END;
+import static dev.muster.view.Given.node;
+import static dev.muster.view.Given.on;
+import static dev.muster.view.Given.reading;
+import static dev.muster.view.Given.service;
+import static dev.muster.view.Given.source;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.model.SourceState;
+import dev.muster.view.WrittenOutput;
+import dev.muster.view.read.OutputReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DrainQuestionTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void shouldWaitOutRowsThatAreBetweenTwoWrites() throws IOException {
+        WrittenOutput output = new WrittenOutput(folder)
+                .write(source(SourceState.LIVE, END), node("a").build());
+        DrainQuestion question = new DrainQuestion(List.of("a"), END, false);
+        try (OutputReader reader =
+                OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30), record -> {})) {
+            assertThat(question.ask(reader.read(), END).settled()).isFalse();
+
+            output.write(
+                    source(SourceState.LIVE, END.plusSeconds(1)), service("web", 1, 1, 0), service("busy", 1, 0, 0));
+            assertThat(question.ask(reader.read(), END).settled()).isFalse();
+
+            // Now another job is between two writes, but it added up a moment ago, and is not on the node.
+            output.write(on("web", "a", 1).build(), service("busy", 1, 1, 0));
+            assertThat(question.ask(reader.read(), END).answer().verdict()).isEqualTo(DrainAnswer.Verdict.UNSAFE);
+        }
+    }
+}

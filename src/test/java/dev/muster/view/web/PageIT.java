@@ -1,0 +1,198 @@
+package dev.muster.view.web;
+
+import static dev.muster.view.Given.END;
+import static dev.muster.view.Given.NASTY_SHOWN;
+import static dev.muster.view.Given.device;
+import static dev.muster.view.Given.ended;
+import static dev.muster.view.Given.group;
+import static dev.muster.view.Given.job;
+import static dev.muster.view.Given.live;
+import static dev.muster.view.Given.nastyRows;
+import static dev.muster.view.Given.on;
+import static dev.muster.view.Given.run;
+import static dev.muster.view.Given.service;
+import static dev.muster.view.Given.source;
+import static dev.muster.view.Given.violation;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.model.Absence;
+import dev.muster.model.ClientStatus;
+import dev.muster.model.SourceState;
+import dev.muster.model.ViolationRow;
+import dev.muster.state.JobType;
+import dev.muster.testing.Child;
+import dev.muster.testing.MusterProcess;
+import dev.muster.testing.Tools;
+import dev.muster.view.WrittenOutput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.NoSuchElementException;
+import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** The page in a headless Chromium. */
+class PageIT {
+    private static ChromeDriver browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startBrowser() {
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(Tools.chromium().toFile())
+                .addArguments(
+                        "--headless",
+                        "--window-size=1400,1000",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        // With both programs named, Selenium downloads nothing and reports nothing.
+        ChromeDriverService driver = new ChromeDriverService.Builder()
+                .usingDriverExecutable(Tools.chromedriver().toFile())
+                .withTimeout(Child.PATIENCE)
+                .build();
+        browser = new ChromeDriver(driver, options);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    private static void eventually(Runnable step) {
+        await().atMost(Child.PATIENCE)
+                .ignoreExceptionsMatching(
+                        e -> e instanceof NoSuchElementException || e instanceof StaleElementReferenceException)
+                .untilAsserted(step::run);
+    }
+
+    private static String text(String selector) {
+        return browser.findElement(By.cssSelector(selector)).getText();
+    }
+
+    private static void awaitText(String selector, String... texts) {
+        eventually(() -> assertThat(text(selector)).contains(texts));
+    }
+
+    private static void click(String selector) {
+        eventually(() -> browser.findElement(By.cssSelector(selector)).click());
+    }
+
+    @Test
+    void shouldShowAnAlertOfARunningJobWithoutAReload() throws Exception {
+        Path config = Files.writeString(folder.resolve("muster.yaml"), "rules: {node-down: {for: 0s, clearAfter: 0s}}");
+        Path out = Files.createDirectory(folder.resolve("out"));
+        try (WebServer server = WebServerTest.serve(out)) {
+            browser.get(server.url().toString());
+            awaitText("#violations", "unknown");
+            browser.executeScript("window.neverReloaded = true");
+
+            Path input = Files.writeString(folder.resolve("input.jsonl"), """
+                    {"kind": "node", "time": "2026-03-02T10:00:00Z", "node": "n1", "name": "rack-1"}
+                    {"kind": "node", "time": "2026-03-02T10:01:00Z", "node": "n1", "name": "rack-1", "status": "down"}
+                    """);
+            try (MusterProcess muster = MusterProcess.start(
+                    "run", "--input", input.toString(), "--output", out.toString(), "--config", config.toString())) {
+                assertThat(muster.awaitExit()).as("%s", muster).isZero();
+            }
+
+            awaitText("#violations", "node-down", "rack-1");
+            awaitText("#warnings", "Replay, ended at 2026-03-02 10:01:00 UTC");
+            assertThat(browser.executeScript("return window.neverReloaded")).isEqualTo(true);
+        }
+    }
+
+    @Test
+    void shouldFollowAnEpisodeAndWarnWhenTheDataOrTheServerIsGone() throws IOException {
+        WrittenOutput output = new WrittenOutput(folder).write(live(), service("web", 2, 2, 1));
+        try (WebServer server = WebServerTest.serve(folder)) {
+            browser.get(server.url().toString());
+            awaitText("#violations", "No open violations");
+            assertThat(text("#warnings")).isEmpty();
+
+            output.write(violation("web", END).build());
+            awaitText("#violations", "web is short of instances.");
+            assertThat(browser.getTitle()).isEqualTo("(1) Muster");
+
+            output.write(violation("web", END)
+                    .state(ViolationRow.State.RESOLVED)
+                    .until(END.plusSeconds(90))
+                    .build());
+            awaitText("#timeline", "resolved", "1m30s");
+
+            output.write(source(SourceState.LIVE, Instant.now().minusSeconds(3600)));
+            awaitText("#warnings", "Not current", "Muster has stopped");
+            assertThat(text("body")).doesNotContain("No open violations", "Live");
+
+            output.write(live());
+            awaitText("#violations", "No open violations");
+        }
+        awaitText("#warnings", "cannot reach its server");
+        assertThat(text("body")).doesNotContain("No open violations", "Live");
+    }
+
+    @Test
+    void shouldSearchAndOpenJobsAndNodes() throws IOException {
+        new WrittenOutput(folder)
+                .write(
+                        ended(),
+                        service("web", 1, 1, 0),
+                        on("web", "n1", 1).build(),
+                        job("logs", JobType.SYSTEM, group(0, 0, 0, null)).build(),
+                        on("logs", "n2", 0)
+                                .status(ClientStatus.NOT_SCHEDULED)
+                                .expected(false)
+                                .reason(Absence.OTHER_POOL)
+                                .build(),
+                        run("web", "task-1", "n1").build(),
+                        device("n1", "0").build());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            browser.get(server.url().toString());
+            awaitText("#grid", "default/logs", "other-pool", "default/web");
+
+            browser.findElement(By.id("search")).sendKeys("web");
+            eventually(() -> assertThat(text("#grid")).contains("default/web").doesNotContain("default/logs"));
+
+            click("#grid .job a");
+            awaitText("#runs", "task-1");
+            click("#placements a");
+            awaitText("#devices", "acme/gpu/A16[0]", "41.25 C");
+        }
+    }
+
+    @Test
+    void shouldKeepEveryNameAsText() throws IOException {
+        new WrittenOutput(folder).write(ended()).write(nastyRows());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            browser.get(server.url().toString());
+            awaitText("#violations", NASTY_SHOWN);
+            awaitText("#grid .job", NASTY_SHOWN);
+            assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
+
+            click("#grid .job a");
+            awaitText("#groups", NASTY_SHOWN);
+            click("#placements a");
+            awaitText("#devices", NASTY_SHOWN);
+            assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
+        }
+    }
+}

@@ -23,6 +23,7 @@ route:
 inhibit_rules:
   # A group that is short of instances has paged, and its summary names the cause. A crash loop adds
   # nothing to that, unless an override has made it critical.
+  # It outlasts the outage by some minutes, so it still leaves a ticket.
   - source_matchers: ['alertname = MusterAvailability']
     target_matchers: ['alertname = MusterCrashLoop', 'severity != critical']
     equal: [cluster, namespace, job, group]

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Policy;
 import dev.muster.rules.QueueOrder;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param from what a reader reads
  * @param parallelism 0 to leave it to Flink
  */
+@RecordBuilder
 public record Settings(
         @Nullable String cluster,
         List<Endpoint> inputs,

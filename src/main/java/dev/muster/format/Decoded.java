@@ -19,6 +19,7 @@ public final class Decoded {
     private final Set<String> causes = new LinkedHashSet<>();
     private @Nullable Instant newest;
     private boolean heartbeat;
+    private boolean blank;
 
     /** Starts a line. {@code arrival} is the time that its transport gave it, if any. */
     public Decoded(@Nullable Instant arrival) {
@@ -69,6 +70,15 @@ public final class Decoded {
     /** The line's newest timestamp, if it has any. */
     public @Nullable Instant newest() {
         return newest;
+    }
+
+    void markBlank() {
+        blank = true;
+    }
+
+    /** Whether the line holds only white space. */
+    public boolean isBlank() {
+        return blank;
     }
 
     public boolean isHeartbeat() {

@@ -19,7 +19,9 @@ public final class LineDecoder {
         try {
             out.attempt(() -> {
                 JsonNode tree = Json.parse(line);
-                if (!tree.isMissingNode()) {
+                if (tree.isMissingNode()) {
+                    out.markBlank();
+                } else {
                     decode(Fields.of(tree), out);
                 }
             });

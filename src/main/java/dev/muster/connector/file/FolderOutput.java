@@ -1,0 +1,97 @@
+package dev.muster.connector.file;
+
+import dev.muster.config.BadSetting;
+import dev.muster.connector.JsonSerializer;
+import dev.muster.model.Published;
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/**
+ * Appends each stream to one file in a folder.
+ *
+ * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
+ */
+public final class FolderOutput implements Sink<Published>, SupportsWriterState<Published, FolderWriter.Position> {
+    private static final long serialVersionUID = 1L;
+
+    private final String folder;
+    private final long epoch;
+
+    private FolderOutput(String folder, long epoch) {
+        this.folder = folder;
+        this.epoch = epoch;
+    }
+
+    /** Adds the sink to a graph. The epoch is that of a start without state. */
+    public static void write(DataStream<Published> records, Path folder, long epoch) {
+        records.sinkTo(new FolderOutput(folder.toAbsolutePath().normalize().toString(), epoch))
+                .uid("sink-folder")
+                .name("folder")
+                .setParallelism(1);
+    }
+
+    /** The file that a stream is written to. */
+    public static Path file(Path folder, Topic topic) {
+        return folder.resolve(topic.toString()).resolve("records.jsonl");
+    }
+
+    /**
+     * Creates the folder if it is missing.
+     *
+     * @throws BadSetting if it cannot be written, or holds output although the run does not resume
+     */
+    public static void prepare(Path folder, boolean resuming) {
+        String refusal = "--output " + folder + ": ";
+        try {
+            Files.createDirectories(folder);
+            for (Topic topic : Topic.values()) {
+                Path stream = folder.resolve(topic.toString());
+                if (Files.exists(stream) && !(Files.isDirectory(stream) && Files.isWritable(stream))) {
+                    throw new BadSetting(refusal + topic + " in it is not a writable folder");
+                }
+                if (!resuming && Files.exists(stream) && holdsRecords(stream)) {
+                    throw new BadSetting(refusal
+                            + "the folder already holds output; empty it, name another, or resume with --state");
+                }
+            }
+            Files.delete(Files.createTempFile(folder, ".probe", null));
+        } catch (IOException e) {
+            throw new BadSetting(refusal + "not a folder that can be created and written");
+        }
+    }
+
+    private static boolean holdsRecords(Path stream) throws IOException {
+        try (Stream<Path> files = Files.list(stream)) {
+            return files.anyMatch(file -> file.getFileName().toString().endsWith(".jsonl"));
+        }
+    }
+
+    @Override
+    public SinkWriter<Published> createWriter(WriterInitContext context) throws IOException {
+        return restoreWriter(context, List.of());
+    }
+
+    @Override
+    public StatefulSinkWriter<Published, FolderWriter.Position> restoreWriter(
+            WriterInitContext context, Collection<FolderWriter.Position> stored) throws IOException {
+        return new FolderWriter(
+                Path.of(folder), epoch, stored.stream().findFirst().orElse(null), context.getProcessingTimeService());
+    }
+
+    @Override
+    public SimpleVersionedSerializer<FolderWriter.Position> getWriterStateSerializer() {
+        return new JsonSerializer<>(FolderWriter.Position.class);
+    }
+}

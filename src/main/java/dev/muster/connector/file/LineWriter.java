@@ -1,0 +1,75 @@
+package dev.muster.connector.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.Published;
+import dev.muster.model.Topic;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+
+/** Writes records as lines, shows them promptly, and shows a {@code sources} record only after those it vouches for. */
+abstract class LineWriter implements SinkWriter<Published> {
+    private static final long FLUSH_MILLIS = 200;
+
+    private final ProcessingTimeService time;
+    private final Deque<Published> held = new ArrayDeque<>();
+    private long watermark = Long.MIN_VALUE;
+    private boolean flushScheduled;
+
+    LineWriter(ProcessingTimeService time) {
+        this.time = time;
+    }
+
+    abstract OutputStream streamFor(Topic topic) throws IOException;
+
+    /** Makes all that was written visible to readers. */
+    abstract void flushStreams() throws IOException;
+
+    @Override
+    public void write(Published record, Context context) throws IOException {
+        if (record.topic() == Topic.SOURCES) {
+            held.add(record);
+            release(watermark);
+            return;
+        }
+        append(record);
+        if (!flushScheduled) {
+            flushScheduled = true;
+            // Flink fails the task if the callback throws.
+            var unused = time.registerTimer(time.getCurrentProcessingTime() + FLUSH_MILLIS, due -> {
+                flushScheduled = false;
+                flushStreams();
+            });
+        }
+    }
+
+    @Override
+    public void writeWatermark(Watermark mark) throws IOException {
+        watermark = mark.getTimestamp();
+        release(watermark);
+    }
+
+    @Override
+    public void flush(boolean endOfInput) throws IOException {
+        flushStreams();
+        release(Long.MAX_VALUE);
+    }
+
+    private void release(long upTo) throws IOException {
+        while (!held.isEmpty() && requireNonNullElse(held.element().asOf(), Long.MIN_VALUE) <= upTo) {
+            flushStreams();
+            append(held.remove());
+            flushStreams();
+        }
+    }
+
+    private void append(Published record) throws IOException {
+        streamFor(record.topic()).write((record.json() + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+}

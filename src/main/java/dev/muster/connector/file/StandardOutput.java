@@ -1,0 +1,46 @@
+package dev.muster.connector.file;
+
+import dev.muster.model.Published;
+import dev.muster.model.Topic;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** Writes all streams to standard output as JSON Lines. */
+public final class StandardOutput implements Sink<Published> {
+    private static final long serialVersionUID = 1L;
+
+    private StandardOutput() {}
+
+    public static void write(DataStream<Published> records) {
+        records.sinkTo(new StandardOutput()).uid("sink-stdout").name("stdout").setParallelism(1);
+    }
+
+    @Override
+    public SinkWriter<Published> createWriter(WriterInitContext context) {
+        // System.out would hide that the reader of a pipe has gone.
+        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+        return new LineWriter(context.getProcessingTimeService()) {
+            @Override
+            OutputStream streamFor(Topic topic) {
+                return out;
+            }
+
+            @Override
+            void flushStreams() throws IOException {
+                out.flush();
+            }
+
+            @Override
+            public void close() throws IOException {
+                out.flush();
+            }
+        };
+    }
+}

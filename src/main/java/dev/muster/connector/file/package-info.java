@@ -1,0 +1,2 @@
+/** Replays files and standard input, and writes to a folder or standard output. Internal. */
+package dev.muster.connector.file;

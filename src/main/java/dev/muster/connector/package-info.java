@@ -1,0 +1,2 @@
+/** Sources and sinks, one kind per subpackage. Internal. */
+package dev.muster.connector;

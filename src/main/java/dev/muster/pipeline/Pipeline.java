@@ -1,0 +1,85 @@
+package dev.muster.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.model.Published;
+import dev.muster.model.SourcesRow;
+import dev.muster.model.Update;
+import dev.muster.rules.CoverageLedger;
+import dev.muster.rules.NodeLedger;
+import dev.muster.rules.ParentLedger;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Violation;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+
+/**
+ * The graph between the sources and the sinks.
+ *
+ * <p>The uids here, and the keys and state names of the stages, are part of every savepoint.
+ *
+ * @param records partitioned by row, each row's records in order
+ * @param violations each episode when it fires and when it resolves
+ */
+public record Pipeline(
+        DataStream<Published> records, DataStream<Violation> violations, DataStream<SourcesRow> sources) {
+    private static final String ONE_KEY = "cluster";
+
+    public static Pipeline over(DataStream<Update> updates, Wiring wiring) {
+        SingleOutputStreamOperator<Update> intake =
+                named("intake", updates.process(new Intake(wiring))).setParallelism(1);
+
+        SingleOutputStreamOperator<RowChange> byJob =
+                stage("by-job", intake, update -> requireNonNull(update.jobId()).key(), new JobStage(wiring));
+        SingleOutputStreamOperator<RowChange> byNode = stage(
+                "by-node",
+                intake.getSideOutput(Outlets.TO_NODES).union(byJob.getSideOutput(Outlets.TO_NODES)),
+                NodeEvent::nodeId,
+                new OrderedStage<>(wiring, NodeEvent.class, NodeLedger::new));
+        SingleOutputStreamOperator<RowChange> coverage = stage(
+                        "coverage",
+                        byJob.getSideOutput(Outlets.TO_COVERAGE).union(byNode.getSideOutput(Outlets.TO_COVERAGE)),
+                        event -> ONE_KEY,
+                        new OrderedStage<>(wiring, CoverageEvent.class, CoverageLedger::new))
+                .setParallelism(1);
+        SingleOutputStreamOperator<RowChange> byParent = stage(
+                "by-parent",
+                byJob.getSideOutput(Outlets.TO_PARENTS),
+                event -> event.parent().key(),
+                new OrderedStage<>(wiring, ParentEvent.class, ParentLedger::new));
+        SingleOutputStreamOperator<RowChange> freshness = stage(
+                        "freshness", intake.getSideOutput(Intake.PULSES), pulse -> ONE_KEY, new FreshnessStage(wiring))
+                .setParallelism(1);
+
+        DataStream<RowChange> rows = intake.getSideOutput(Intake.REJECTS);
+        List<DataStream<Violation>> violations = new ArrayList<>();
+        for (SingleOutputStreamOperator<RowChange> stage : List.of(byJob, byNode, coverage, byParent, freshness)) {
+            rows = rows.union(stage);
+            violations.add(stage.getSideOutput(Outlets.VIOLATIONS));
+        }
+        return new Pipeline(
+                named("publish", rows.keyBy(RowChange::id, Types.STRING).process(new Publisher(wiring))),
+                violations.stream().reduce(DataStream::union).orElseThrow(),
+                freshness.getSideOutput(Outlets.SOURCES));
+    }
+
+    private static <E> SingleOutputStreamOperator<RowChange> stage(
+            String uid,
+            DataStream<E> events,
+            KeySelector<E, String> key,
+            KeyedProcessFunction<String, E, RowChange> function) {
+        return named(uid, events.keyBy(key, Types.STRING).process(function, TypeInformation.of(RowChange.class)));
+    }
+
+    private static <T> SingleOutputStreamOperator<T> named(String uid, SingleOutputStreamOperator<T> operator) {
+        return operator.uid(uid).name(uid);
+    }
+}

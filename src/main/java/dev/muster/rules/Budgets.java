@@ -1,0 +1,37 @@
+package dev.muster.rules;
+
+import dev.muster.state.Budget;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a budget into a number of instances. */
+public final class Budgets {
+    private Budgets() {}
+
+    /** How many of the desired instances may be unavailable; null for no limit. */
+    public static @Nullable Integer limit(Budget budget, int desired) {
+        return switch (budget.kind()) {
+            case NONE -> null;
+            case COUNT -> (int) budget.amount();
+            case PERCENT ->
+                budget.amount() >= 100 ? desired : Math.max(0, Math.min(share(budget, desired), desired - 1));
+            case KEEP_COUNT -> allBut((int) budget.amount(), desired);
+            case KEEP_PERCENT -> allBut(share(budget, desired), desired);
+        };
+    }
+
+    /** Aurora loosens a policy so that one instance can always go. */
+    private static int allBut(int kept, int desired) {
+        return Math.max(1, desired - kept);
+    }
+
+    /** The percentage of the desired, rounded up. In decimal, since in binary 7% of 100 is above 7. */
+    private static int share(Budget budget, int desired) {
+        return BigDecimal.valueOf(budget.amount())
+                .multiply(BigDecimal.valueOf(desired))
+                .movePointLeft(2)
+                .setScale(0, RoundingMode.CEILING)
+                .intValue();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.ClientStatus;
+import dev.muster.state.Allocation;
+import dev.muster.state.JobStatus;
+import dev.muster.state.TaskState;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** How a job fares on one node: the {@code jobClientStatus} rule of Nomad's UI. */
+public final class ClientStatusRule {
+    private ClientStatusRule() {}
+
+    /** Whether a node is reported at all. */
+    public static boolean inDatacenters(List<String> patterns, String datacenter) {
+        return patterns.stream().anyMatch(pattern -> Glob.matches(pattern, datacenter));
+    }
+
+    /** The answer of Nomad's UI, from the counts of all the job's tasks on the node. */
+    public static ClientStatus asInNomad(JobStatus job, long specVersion, int groups, Map<Allocation, Integer> all) {
+        if (job == JobStatus.PENDING) {
+            return ClientStatus.QUEUED;
+        }
+        Map<TaskState, Integer> current = new EnumMap<>(TaskState.class);
+        all.forEach((allocation, count) -> {
+            if (requireNonNullElse(allocation.specVersion(), specVersion) == specVersion) {
+                Counts.add(current, allocation.state(), count);
+            }
+        });
+        return status(groups, Counts.total(all), current);
+    }
+
+    /** The same rule on tasks that are all taken as current. */
+    public static ClientStatus of(int groups, Map<TaskState, Integer> tasks) {
+        return status(groups, Counts.total(tasks), tasks);
+    }
+
+    private static ClientStatus status(int groups, int all, Map<TaskState, Integer> current) {
+        if (all == 0) {
+            return ClientStatus.NOT_SCHEDULED;
+        }
+        if (all < groups) {
+            return ClientStatus.DEGRADED;
+        }
+        int failed = Counts.of(current, TaskState.FAILED);
+        int lost = Counts.of(current, TaskState.LOST);
+        int complete = Counts.of(current, TaskState.SUCCEEDED) + Counts.of(current, TaskState.KILLED);
+        if (groups > 0 && failed == groups) {
+            return ClientStatus.FAILED;
+        }
+        if (groups > 0 && lost == groups) {
+            return ClientStatus.LOST;
+        }
+        if (groups > 0 && complete == groups) {
+            return ClientStatus.COMPLETE;
+        }
+        if (failed + lost > 0) {
+            return ClientStatus.DEGRADED;
+        }
+        if (current.containsKey(TaskState.RUNNING) || current.containsKey(TaskState.STOPPING)) {
+            return ClientStatus.RUNNING;
+        }
+        return current.containsKey(TaskState.UNKNOWN) ? ClientStatus.UNKNOWN : ClientStatus.STARTING;
+    }
+}

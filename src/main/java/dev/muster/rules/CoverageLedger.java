@@ -1,0 +1,212 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.model.CoverageRow;
+import dev.muster.model.Topic;
+import dev.muster.state.CoverageCell;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.CoveredJob;
+import dev.muster.state.Due;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Placement;
+import dev.muster.state.Presence;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds all system and sysbatch jobs against all nodes, under one key.
+ *
+ * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here.
+ */
+public final class CoverageLedger implements Ledger<CoverageEvent> {
+    private final Policy policy;
+    private final Store.Table<String, Node> nodes;
+    private final Store.Table<String, CoveredJob> jobs;
+    private final Store.Table<String, Presence> presences;
+    private final Store.Table<String, CoverageCell> cells;
+    private final Agenda agenda;
+
+    public CoverageLedger(Store store, Policy policy) {
+        this.policy = policy;
+        this.nodes = store.table("nodes", String.class, Node.class);
+        this.jobs = store.table("jobs", String.class, CoveredJob.class);
+        this.presences = store.table("presences", String.class, Presence.class);
+        this.cells = store.table("cells", String.class, CoverageCell.class);
+        this.agenda = new Agenda(store);
+    }
+
+    @Override
+    public void apply(CoverageEvent event, Moment at) {
+        Node node = event.node();
+        if (node != null) {
+            nodes.set(node.id(), node.deleted() ? null : node);
+            jobs.all().values().forEach(job -> update(job, List.of(node), at));
+        } else if (event.presence() != null) {
+            place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), at);
+        } else {
+            register(requireNonNull(event.job()), event.placement(), at);
+        }
+    }
+
+    private void place(JobId id, String nodeId, Presence presence, Moment at) {
+        presences.set(key(id, nodeId), presence.tasks == 0 ? null : presence);
+        CoveredJob job = jobs.get(id.key());
+        Node node = nodes.get(nodeId);
+        if (job != null && node != null) {
+            update(job, List.of(node), at);
+        }
+    }
+
+    private void register(JobId id, @Nullable Placement placement, Moment at) {
+        CoveredJob known = jobs.get(id.key());
+        if (placement != null) {
+            update(
+                    new CoveredJob(placement, known == null ? Map.of() : known.byStatus()),
+                    nodes.all().values(),
+                    at);
+        } else if (known != null) {
+            nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, at));
+            jobs.set(id.key(), null);
+            at.remove(Topic.JOB_COVERAGE, List.of(id.namespace(), id.job()));
+        }
+    }
+
+    private void update(CoveredJob job, Collection<Node> changed, Moment at) {
+        Placement placement = job.placement();
+        Map<String, Integer> byStatus = new HashMap<>(job.byStatus());
+        for (Node node : changed) {
+            CoverageCell before = cells.get(key(placement.id(), node.id()));
+            if (before != null && before.counted() != null) {
+                Counts.add(byStatus, before.counted(), -1);
+            }
+            if (node.deleted()
+                    || !ClientStatusRule.inDatacenters(
+                            placement.datacenters(), requireNonNullElse(node.datacenter(), ""))) {
+                removeCell(placement, node.id(), at);
+                continue;
+            }
+            String counted = updateCell(placement, node, before, at).counted();
+            if (counted != null) {
+                Counts.add(byStatus, counted, 1);
+            }
+        }
+        jobs.set(placement.id().key(), new CoveredJob(placement, byStatus));
+        Map<String, Integer> all = new HashMap<>();
+        for (ClientStatus status : ClientStatus.values()) {
+            all.put(status.toString(), Counts.of(byStatus, status.toString()));
+        }
+        at.put(new CoverageRow(placement.id().namespace(), placement.id().job(), Counts.total(byStatus), all));
+    }
+
+    private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, Moment at) {
+        String key = key(job.id(), node.id());
+        Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
+        Expectation here = Expectation.of(job, node, presence);
+        ClientStatus status = here.status();
+        at.put(
+                ClientStatusRowBuilder.builder()
+                        .namespace(job.id().namespace())
+                        .job(job.id().job())
+                        .node(node.id())
+                        .nodeName(node.name())
+                        .status(status)
+                        .expected(here.expected())
+                        .reason(here.reason())
+                        .uiStatus(ClientStatusRule.asInNomad(
+                                job.status(),
+                                job.specVersion(),
+                                Math.max(1, job.groups().size()),
+                                presence.allocations))
+                        .serving(Map.copyOf(presence.serving))
+                        .build(),
+                job.generation());
+
+        Episode episode = before == null ? null : before.episode();
+        CoverageCell cell = new CoverageCell(
+                Subject.of(job.id()).node(node.id()).nodeName(node.name()).build(),
+                here.expected() ? status.toString() : null,
+                here.problem(job, presence),
+                job.stopped() ? Watch.end(episode, at) : episode);
+        cells.set(key, cell);
+        if ((cell.problem() != null) != (before != null && before.problem() != null)) {
+            agenda.add(at.now(), Due.Kind.COVERAGE, key);
+        }
+        return cell;
+    }
+
+    private void removeCell(Placement job, String node, Moment at) {
+        CoverageCell cell = cells.get(key(job.id(), node));
+        if (cell != null) {
+            Watch.end(cell.episode(), at);
+            cells.set(key(job.id(), node), null);
+            at.remove(
+                    Topic.CLIENT_STATUS, List.of(job.id().namespace(), job.id().job(), node), job.generation());
+        }
+    }
+
+    @Override
+    public void settle(Moment at) {
+        for (Due due = agenda.poll(at.now()); due != null; due = agenda.poll(at.now())) {
+            CoverageCell cell = cells.get(due.id());
+            if (cell == null) {
+                continue;
+            }
+            Subject subject = cell.subject();
+            Episode episode = Watch.of(policy, Rule.COVERAGE, subject)
+                    .judge(
+                            cell.episode(),
+                            cell.problem() != null,
+                            () -> Finding.of("System job %s/%s is missing on %s: %s."
+                                            .formatted(
+                                                    subject.namespace(),
+                                                    subject.job(),
+                                                    Words.node(subject),
+                                                    cell.problem()))
+                                    .build(),
+                            at);
+            cells.set(due.id(), new CoverageCell(subject, cell.counted(), cell.problem(), episode));
+            if (Watch.due(episode) != Moment.NEVER && Watch.due(episode) != Watch.due(cell.episode())) {
+                agenda.add(Watch.due(episode), Due.Kind.COVERAGE, due.id());
+            }
+        }
+    }
+
+    @Override
+    public void refresh(Moment at) {
+        Collection<Node> all = nodes.all().values();
+        jobs.all().values().forEach(job -> update(job, all, at));
+        cells.all().forEach((key, cell) -> {
+            if (cell.problem() != null || cell.episode() != null) {
+                Watch.restate(cell.episode(), at);
+                agenda.add(at.now(), Due.Kind.COVERAGE, key);
+            }
+        });
+    }
+
+    @Override
+    public long due() {
+        return agenda.next();
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return nodes.isEmpty() && jobs.isEmpty() && presences.isEmpty() && agenda.next() == Moment.NEVER;
+    }
+
+    private static String key(JobId job, String node) {
+        return node.length() + "#" + node + job.key();
+    }
+}

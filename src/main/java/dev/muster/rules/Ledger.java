@@ -1,0 +1,24 @@
+package dev.muster.rules;
+
+/**
+ * The logic of one stage, for one key at a time.
+ *
+ * <p>Its caller keeps to clock order. It applies all events of an instant, then settles that instant; and it settles
+ * each instant that {@link #due} names before it goes past it. Rows follow each event; rules are judged only on
+ * settling, so that updates with one timestamp are judged together.
+ */
+public interface Ledger<E> {
+    void apply(E event, Moment at);
+
+    /** Ends the waits that are due, forgets what has expired and judges the rules. */
+    void settle(Moment at);
+
+    /** States all rows again and has all rules judged anew, because the settings or the output may have changed. */
+    void refresh(Moment at);
+
+    /** The next instant to settle even if no event comes; {@link Moment#NEVER} if there is none. */
+    long due();
+
+    /** Whether the key has no state left. */
+    boolean isEmpty();
+}

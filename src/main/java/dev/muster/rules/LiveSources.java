@@ -1,0 +1,128 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.Pulse;
+import dev.muster.model.SourceState;
+import dev.muster.model.SourcesRow;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.FreshnessState;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the live sources have said of themselves since this start of the job. All times are on the wall clock.
+ *
+ * <p>Nothing here is restored: after a restart no source is trusted until it has spoken again.
+ */
+public final class LiveSources {
+    /** A source reports about once a second. One that has not for this long is stuck, whatever it said last. */
+    private static final long PULSE_LIFE_MILLIS = 10_000;
+
+    private final int expected;
+    private final long started;
+    private final Watch watch;
+    private final Map<String, Report> reports = new TreeMap<>();
+
+    private record Report(Pulse pulse, long received) {}
+
+    public LiveSources(int expected, Policy policy, long started) {
+        this.expected = expected;
+        this.started = started;
+        this.watch = Watch.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
+    }
+
+    public void hear(Pulse pulse, long now) {
+        reports.put(pulse.source(), new Report(pulse, now));
+    }
+
+    /** The state of the worst source. */
+    public SourceState state(long now) {
+        if (now - Math.max(started, requireNonNullElse(lastHeard(), started)) >= patience()) {
+            return SourceState.STALE;
+        }
+        SourceState worst = reports.size() < expected ? SourceState.CATCHING_UP : SourceState.LIVE;
+        for (Report report : reports.values()) {
+            Pulse pulse = report.pulse();
+            boolean doubtful = now - report.received() > PULSE_LIFE_MILLIS
+                    || pulse.lastHeard() == null
+                    || now - pulse.lastHeard() >= patience();
+            SourceState state = pulse.state() == SourceState.LIVE && doubtful ? SourceState.CATCHING_UP : pulse.state();
+            worst = state.compareTo(worst) > 0 ? state : worst;
+        }
+        return worst;
+    }
+
+    /** When the source that has been silent the longest was last heard; null if one has not been heard at all. */
+    private @Nullable Long lastHeard() {
+        Pulse quietest = quietest();
+        return quietest == null || reports.size() < expected ? null : quietest.lastHeard();
+    }
+
+    private @Nullable Pulse quietest() {
+        return pulses().min(Comparator.comparing(Pulse::lastHeard, Comparator.nullsFirst(Comparator.naturalOrder())))
+                .orElse(null);
+    }
+
+    private Stream<Pulse> pulses() {
+        return reports.values().stream().map(Report::pulse);
+    }
+
+    private long patience() {
+        return watch.settings().hold().toMillis();
+    }
+
+    /** Writes the {@code sources} row, judges {@code source-stale}, and gives the state to keep. */
+    public FreshnessState judge(FreshnessState before, @Nullable Long watermark, Moment at) {
+        Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
+        Long asOf = before.asOf();
+        if (watermark != null && reports.size() >= expected) {
+            long complete =
+                    pulses().map(Pulse::completeTo).filter(Objects::nonNull).reduce(watermark, Math::min);
+            asOf = Math.max(complete, requireNonNullElse(asOf, complete));
+        }
+        long gaps = Math.max(before.gaps(), pulses().mapToLong(Pulse::gaps).sum());
+        String problem = pulses().filter(pulse -> pulse.problem() != null)
+                .map(pulse -> pulse.source() + ": " + pulse.problem())
+                .findFirst()
+                .orElse(null);
+        Episode stale = judgeStale(before.stale(), heard, at);
+        SourceState state = stale != null && stale.falseSince() == null ? SourceState.STALE : state(at.now());
+        at.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem));
+        Watch.restate(stale, at);
+        return new FreshnessState(heard, asOf, gaps, stale);
+    }
+
+    private @Nullable Episode judgeStale(@Nullable Episode before, @Nullable Long heard, Moment at) {
+        // The time that Muster itself was stopped is no silence of the source; but a restart does not end one either.
+        long floor = before == null ? started : before.since();
+        long since = Math.max(floor, requireNonNullElse(heard, floor));
+        boolean silent = at.now() - since >= patience();
+        Episode episode = before == null && silent ? new Episode(since, null, null, at.now()) : before;
+        return watch.judge(
+                episode,
+                silent,
+                () -> {
+                    Pulse quietest = quietest();
+                    String who = quietest == null ? "the source" : quietest.source();
+                    String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
+                    return Finding.of(
+                                    "Nothing has been heard from %s for %s, so Muster's other answers are out of date%s."
+                                            .formatted(who, Words.duration(at.now() - since), why))
+                            .build();
+                },
+                at);
+    }
+
+    private static @Nullable Instant instant(@Nullable Long millis) {
+        return millis == null ? null : Instant.ofEpochMilli(millis);
+    }
+}

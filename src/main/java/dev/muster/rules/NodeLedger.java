@@ -1,0 +1,185 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.model.DeviceRow;
+import dev.muster.model.DeviceRowBuilder;
+import dev.muster.model.NodeRowBuilder;
+import dev.muster.model.Topic;
+import dev.muster.state.CoverageEventBuilder;
+import dev.muster.state.DeviceSample;
+import dev.muster.state.Node;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.NodeTally;
+import dev.muster.state.Tenant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a node, its devices and what is active on it.
+ *
+ * <p>Its state ends when the node has no active task and no recent sample, and has no record or was deleted a
+ * retention ago.
+ */
+public final class NodeLedger implements Ledger<NodeEvent> {
+    private final Policy policy;
+    private final Store.Cell<Node> record;
+    private final Store.Cell<DeviceSample> sample;
+    private final Store.Cell<NodeTally> stored;
+
+    public NodeLedger(Store store, Policy policy) {
+        this.policy = policy;
+        this.record = store.cell("node", Node.class);
+        this.sample = store.cell("sample", DeviceSample.class);
+        this.stored = store.cell("tally", NodeTally.class);
+    }
+
+    @Override
+    public void apply(NodeEvent event, Moment at) {
+        NodeTally tally = requireNonNullElseGet(stored.get(), NodeTally::new);
+        tally.id = event.nodeId();
+        if (event.node() != null) {
+            put(event.node(), tally, at);
+        } else if (event.sample() != null) {
+            put(event.sample(), tally, at);
+        } else {
+            Tenant tenant = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
+            Counts.add(tally.jobs, tenant.job().toString(), event.arrived() != null ? 1 : -1);
+            writeStatus(tally, at);
+            if (!tenant.devices().isEmpty()) {
+                hold(tenant, event.arrived() != null, tally);
+                writeDevices(tally, at);
+            }
+        }
+        stored.set(tally);
+    }
+
+    private void put(Node node, NodeTally tally, Moment at) {
+        Node known = record.get();
+        if (known != null && !node.stamp().replaces(known.stamp())) {
+            return;
+        }
+        record.set(node);
+        tally.deletionExpires = at.now() + policy.retention().toMillis();
+        // Nomad repeats a node with nearly every allocation update.
+        if (known != null && known.edit().stamp(node.stamp()).build().equals(node)) {
+            return;
+        }
+        at.send(CoverageEventBuilder.builder()
+                .clock(at.now())
+                .node(node.edit().devices(List.of()).build())
+                .build());
+        writeStatus(tally, at);
+        writeDevices(tally, at);
+    }
+
+    private void put(DeviceSample newer, NodeTally tally, Moment at) {
+        DeviceSample known = sample.get();
+        long expires = Math.min(at.now(), newer.stamp().time().toEpochMilli())
+                + policy.deviceSampleLife().toMillis();
+        if (expires > at.now() && (known == null || newer.stamp().replaces(known.stamp()))) {
+            sample.set(newer);
+            tally.sampleExpires = expires;
+            writeDevices(tally, at);
+        }
+    }
+
+    private static void hold(Tenant tenant, boolean arrived, NodeTally tally) {
+        if (arrived) {
+            tally.holders.add(tenant);
+        } else {
+            tally.holders.remove(tenant);
+        }
+    }
+
+    private @Nullable Node node() {
+        Node node = record.get();
+        return node == null || node.deleted() ? null : node;
+    }
+
+    private void writeStatus(NodeTally tally, Moment at) {
+        Node node = node();
+        if (node != null) {
+            at.put(NodeRowBuilder.builder()
+                    .node(node.id())
+                    .name(node.name())
+                    .datacenter(node.datacenter())
+                    .pool(node.pool())
+                    .status(node.status())
+                    .eligible(node.eligible())
+                    .draining(node.draining())
+                    .activeTasks(Counts.total(tally.jobs))
+                    .jobs(NodeRules.jobs(tally))
+                    .build());
+        } else if (record.get() != null) {
+            at.remove(Topic.NODE_STATUS, List.of(tally.id));
+        }
+    }
+
+    private void writeDevices(NodeTally tally, Moment at) {
+        Node node = record.get();
+        List<DeviceRow> rows = node != null && node.deleted() ? List.of() : DeviceRows.of(node, tally.id, sample.get());
+        Set<String> gone = new HashSet<>(tally.devices);
+        tally.devices = new ArrayList<>();
+        for (DeviceRow row : rows) {
+            Tenant holder = NodeRules.holder(tally, row.device());
+            at.put(
+                    holder == null
+                            ? row
+                            : DeviceRowBuilder.builder(row)
+                                    .namespace(holder.job().namespace())
+                                    .job(holder.job().job())
+                                    .task(holder.task())
+                                    .build());
+            tally.devices.add(row.device());
+            gone.remove(row.device());
+        }
+        gone.forEach(device -> at.remove(Topic.DEVICE_STATS, List.of(tally.id, device)));
+    }
+
+    @Override
+    public void settle(Moment at) {
+        NodeTally tally = requireNonNull(stored.get());
+        if (sample.get() != null && tally.sampleExpires <= at.now()) {
+            sample.set(null);
+            writeDevices(tally, at);
+        }
+        Node node = node();
+        if (node == null && tally.deletionExpires <= at.now()) {
+            record.set(null);
+        }
+        tally.due = new NodeRules(policy, tally, at).judge(node);
+        if (sample.get() != null) {
+            tally.due = Math.min(tally.due, tally.sampleExpires);
+        }
+        if (node == null) {
+            tally.due = Watch.sooner(tally.due, tally.deletionExpires, at);
+        }
+        stored.set(node == null && tally.jobs.isEmpty() && tally.due == Moment.NEVER ? null : tally);
+    }
+
+    @Override
+    public void refresh(Moment at) {
+        NodeTally tally = requireNonNull(stored.get());
+        writeStatus(tally, at);
+        writeDevices(tally, at);
+        Watch.restate(tally.nodeDown, at);
+        tally.unhealthy.values().forEach(episode -> Watch.restate(episode, at));
+        stored.set(tally);
+    }
+
+    @Override
+    public long due() {
+        NodeTally tally = stored.get();
+        return tally == null ? Moment.NEVER : tally.due;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return stored.get() == null;
+    }
+}

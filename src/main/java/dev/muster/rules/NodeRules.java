@@ -1,0 +1,135 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.state.DeviceGroup;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Node;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.NodeTally;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.Tenant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code node-down} and {@code device-unhealthy} rules. */
+final class NodeRules {
+    private final Policy policy;
+    private final NodeTally tally;
+    private final Moment at;
+
+    NodeRules(Policy policy, NodeTally tally, Moment at) {
+        this.policy = policy;
+        this.tally = tally;
+        this.at = at;
+    }
+
+    static List<String> jobs(NodeTally tally) {
+        return tally.jobs.keySet().stream().sorted(TextOrder.CODE_POINTS).toList();
+    }
+
+    /** The task that holds a device. If several do, the choice does not depend on which arrived first. */
+    static @Nullable Tenant holder(NodeTally tally, String device) {
+        return tally.holders.stream()
+                .filter(tenant -> tenant.devices().contains(device))
+                .max(Comparator.comparing(Tenant::task)
+                        .thenComparing(tenant -> tenant.job().key()))
+                .orElse(null);
+    }
+
+    /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
+    long judge(@Nullable Node node) {
+        if (node == null) {
+            tally.nodeDown = Watch.end(tally.nodeDown, at);
+            tally.down = false;
+        } else {
+            judgeNodeDown(node);
+        }
+        tally.eligibleBefore = node == null ? null : node.eligible();
+        tally.jobsBefore = jobs(tally);
+        judgeDevices(node);
+        return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(Watch.due(tally.nodeDown), Math::min);
+    }
+
+    private void judgeNodeDown(Node node) {
+        boolean down = node.status() == NodeStatus.DOWN || node.status() == NodeStatus.DISCONNECTED;
+        if (down && !tally.down) {
+            // A node that is first seen down has no "just before", so its present stands in.
+            List<String> jobs =
+                    tally.eligibleBefore == null && tally.jobsBefore.isEmpty() ? jobs(tally) : tally.jobsBefore;
+            tally.switchedOff = jobs.isEmpty() && !requireNonNullElse(tally.eligibleBefore, node.eligible());
+            if (tally.nodeDown == null) {
+                tally.jobsLost = jobs;
+            }
+        }
+        tally.down = down;
+        Subject subject = Subject.of(node).build();
+        tally.nodeDown = Watch.of(policy, Rule.NODE_DOWN, subject)
+                .judge(
+                        tally.nodeDown,
+                        down && !tally.switchedOff,
+                        () -> {
+                            List<String> jobs = tally.jobsLost;
+                            String where = node.datacenter() == null ? "" : " in " + node.datacenter();
+                            String what = jobs.isEmpty()
+                                    ? "no jobs"
+                                    : Words.count(jobs.size(), "job") + ": " + Words.list(jobs);
+                            return Finding.of("Node %s%s is %s; it was running %s."
+                                            .formatted(Words.node(subject), where, node.status(), what))
+                                    .jobs(jobs)
+                                    .build();
+                        },
+                        at);
+    }
+
+    private void judgeDevices(@Nullable Node node) {
+        Map<String, Episode> before = tally.unhealthy;
+        tally.unhealthy = new HashMap<>();
+        if (node != null) {
+            Map<String, Boolean> unhealthy = new LinkedHashMap<>();
+            for (DeviceGroup group : node.devices()) {
+                group.instances()
+                        .forEach(id -> unhealthy.put(
+                                group.model().qualify(id), group.unhealthy().contains(id)));
+            }
+            unhealthy.forEach((device, condition) ->
+                    judgeDevice(Subject.of(node).device(device).build(), before.remove(device), condition));
+        }
+        before.values().forEach(episode -> Watch.end(episode, at));
+    }
+
+    private void judgeDevice(Subject subject, @Nullable Episode before, boolean condition) {
+        if (before == null && !condition) {
+            return;
+        }
+        String device = requireNonNull(subject.device());
+        Episode after = Watch.of(policy, Rule.DEVICE_UNHEALTHY, subject)
+                .judge(
+                        before,
+                        condition,
+                        () -> {
+                            Tenant holder = holder(tally, device);
+                            return Finding.of("Device %s on %s is unhealthy; %s."
+                                            .formatted(
+                                                    device,
+                                                    Words.node(subject),
+                                                    holder == null ? "no task holds it" : holder.job() + " holds it"))
+                                    .jobs(
+                                            holder == null
+                                                    ? List.of()
+                                                    : List.of(holder.job().toString()))
+                                    .build();
+                        },
+                        at);
+        if (after != null) {
+            tally.unhealthy.put(device, after);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.DecisionRow;
+import dev.muster.model.DecisionRowBuilder;
+import dev.muster.model.Disruption;
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.rules.SlaGate;
+import dev.muster.state.Due;
+import dev.muster.state.Instance;
+import dev.muster.state.JobType;
+import dev.muster.state.Reason;
+import dev.muster.state.Reservation;
+import dev.muster.state.Share;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers disruption requests through the gate, and holds budget for what it allows. */
+final class Disruptions {
+    private final JobBook book;
+
+    Disruptions(JobBook book) {
+        this.book = book;
+    }
+
+    void answer(Disruption request) {
+        String key = request.group().length() + "#" + request.group() + request.request();
+        if (book.tables.requests().get(key) != null) {
+            return;
+        }
+        long forgotten = book.now() + book.policy.retention().toMillis();
+        book.tables.requests().set(key, forgotten);
+        book.tables.agenda().add(forgotten, Due.Kind.REQUEST, key);
+        book.tally.records++;
+        book.at.putUntil(decide(request), forgotten);
+    }
+
+    void forget(String key) {
+        book.tables.requests().set(key, null);
+        book.tally.records--;
+    }
+
+    private DecisionRow decide(Disruption request) {
+        String group = request.group();
+        boolean known = book.exists() && book.groupNames().contains(group);
+        boolean gated = book.job().type() == JobType.SERVICE;
+        List<Instance> all = known && gated ? book.instances(group) : List.of();
+        Map<Integer, Instance> numbered = new HashMap<>();
+        all.stream()
+                .filter(instance -> instance.number() != null)
+                .forEach(instance -> numbered.put(instance.number(), instance));
+        // The gate knows instances by number. Where they have none it cannot tell which one a request means.
+        boolean answerable = known
+                && request.sourcesLive()
+                && all.stream()
+                        .noneMatch(instance ->
+                                instance.number() == null && instance.share().present());
+        Integer limit = known ? Figures.group(book, group).maxUnavailable() : null;
+        SlaGate gate = new SlaGate(limit, known && gated ? unavailable(group, numbered) : List.of(), List.of());
+
+        Map<SlaGate.Verdict, List<Disruption.Change>> verdicts = new EnumMap<>(SlaGate.Verdict.class);
+        for (Disruption.Change change : request.changes().stream()
+                .sorted(Comparator.comparingInt(Disruption.Change::instance))
+                .toList()) {
+            Instance instance = numbered.get(change.instance());
+            SlaGate.Verdict verdict;
+            if (!answerable || (gated && instance == null && change.instance() >= Shares.count(book.job(), group))) {
+                verdict = SlaGate.Verdict.RETRY;
+            } else {
+                verdict = gated ? gate.ask(change, standing(instance)) : SlaGate.Verdict.ALLOWED;
+            }
+            verdicts.computeIfAbsent(verdict, unused -> new ArrayList<>()).add(change);
+        }
+
+        Set<Integer> spent = Set.copyOf(gate.unavailable());
+        List<Disruption.Change> held = verdicts.getOrDefault(SlaGate.Verdict.ALLOWED, List.of()).stream()
+                .filter(change -> spent.contains(change.instance()))
+                .toList();
+        long expires = book.now() + book.policy.reservation().toMillis();
+        held.forEach(change -> reserve(group, change, numbered.get(change.instance()), expires));
+        return DecisionRowBuilder.builder()
+                .request(request.request())
+                .namespace(book.id.namespace())
+                .job(book.id.job())
+                .group(group)
+                .maxUnavailable(limit)
+                .expires(held.isEmpty() ? null : Instant.ofEpochMilli(expires))
+                .allowed(numbers(verdicts, SlaGate.Verdict.ALLOWED))
+                .denied(numbers(verdicts, SlaGate.Verdict.DENIED))
+                .retry(numbers(verdicts, SlaGate.Verdict.RETRY))
+                .unavailableInstances(gate.unavailable())
+                .killedInstances(gate.killed())
+                .build();
+    }
+
+    /** The instances that spend budget: the desired ones that do not serve, and all that are reserved. */
+    private Set<Integer> unavailable(String group, Map<Integer, Instance> numbered) {
+        Set<Integer> unavailable = new HashSet<>();
+        IntStream.range(0, Shares.count(book.job(), group))
+                .filter(number -> !numbered.containsKey(number))
+                .forEach(unavailable::add);
+        numbered.forEach((number, instance) -> {
+            Task task = current(instance);
+            Share share = instance.share();
+            boolean down = task == null || (share.wanted() && InstanceAvailability.unavailable(task));
+            if (down || (instance.reservation() != null && (share.wanted() || share.present()))) {
+                unavailable.add(number);
+            }
+        });
+        return unavailable;
+    }
+
+    /** The task that speaks for an instance: one that serves, or else the newest. */
+    private @Nullable Task current(Instance instance) {
+        TaskRecord newest = book.newest(instance);
+        return book.open(instance).stream()
+                .filter(InstanceAvailability::serving)
+                .min(Comparator.comparing(InstanceAvailability::unavailable).thenComparing(Task::id))
+                .orElse(newest == null ? null : newest.task());
+    }
+
+    private SlaGate.Standing standing(@Nullable Instance instance) {
+        Task task = instance == null ? null : current(instance);
+        long version = book.job().specVersion();
+        if (instance == null || task == null) {
+            return new SlaGate.Standing(true, true, null, version);
+        }
+        return new SlaGate.Standing(
+                task.state() != TaskState.UNKNOWN,
+                instance.share().wanted(),
+                task.id(),
+                requireNonNullElse(task.specVersion(), version));
+    }
+
+    private void reserve(String group, Disruption.Change change, @Nullable Instance known, long expires) {
+        Instance instance = known != null
+                ? known
+                : Instance.empty(Instances.key(group, change.instance()), group, change.instance());
+        Map<String, Integer> runs = new HashMap<>();
+        book.open(instance).forEach(task -> runs.put(task.id(), task.restarts()));
+        Reservation reservation = new Reservation(expires, runs, change.reason() == Reason.SLA_AWARE_RESTART);
+        new Instances(book).save(instance.edit().reservation(reservation).build());
+        book.tables.agenda().add(expires, Due.Kind.INSTANCE, instance.key());
+    }
+
+    private static List<Integer> numbers(
+            Map<SlaGate.Verdict, List<Disruption.Change>> verdicts, SlaGate.Verdict verdict) {
+        return verdicts.getOrDefault(verdict, List.of()).stream()
+                .map(Disruption.Change::instance)
+                .toList();
+    }
+}

@@ -1,0 +1,196 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.Moment;
+import dev.muster.state.CoverageEventBuilder;
+import dev.muster.state.Job;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobTally;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.ParentEventBuilder;
+import dev.muster.state.Placement;
+import dev.muster.state.Stamp;
+import dev.muster.state.TaskRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies job records: picks the newest, carries out deletions, and recounts what a change of the job affects. */
+final class JobRecords {
+    private static final int ENDINGS_KEPT = 4;
+
+    private final JobBook book;
+    private final JobTally tally;
+
+    JobRecords(JobBook book) {
+        this.book = book;
+        this.tally = book.tally;
+    }
+
+    /** Based on the clock, so that it also rises over that of an earlier job of this name whose state has ended. */
+    static long nextGeneration(long last, Moment at) {
+        return Math.max(last + 1, at.now() * 1000);
+    }
+
+    void put(Job report) {
+        Job known = book.record();
+        boolean wins = known == null || report.stamp().replaces(known.stamp());
+        Job newest = wins ? report : requireNonNull(known);
+        if (report.deleted()) {
+            noteDeletion(report, wins);
+        } else {
+            noteEnding(report, wins);
+        }
+        boolean registered = !newest.deleted() && (known == null || known.deleted());
+        if (tally.deletion != null && (report.deleted() || registered)) {
+            purge(tally.deletion, newest, report.deleted() && !wins);
+        }
+        if (wins) {
+            replace(report);
+        }
+        if (registered && report.baseline() && report.created() != null) {
+            long created = Math.min(book.now(), report.created().toEpochMilli());
+            report.groups().forEach(group -> book.group(group.name()).rising = created);
+        }
+    }
+
+    private void noteDeletion(Job report, boolean wins) {
+        Stamp last = tally.deletion;
+        boolean news = last == null
+                || report.stamp().version() > last.version()
+                // A sender that repeats a numbered deletion after the job is back has not deleted it again.
+                || (report.stamp().replaces(last)
+                        && (wins
+                                || report.stamp()
+                                        .time()
+                                        .isBefore(book.job().stamp().time())));
+        if (news) {
+            tally.deletion = report.stamp();
+            tally.deletionExpires = book.now() + book.policy.retention().toMillis();
+        }
+        noteAlive(report.stamp());
+    }
+
+    /** Removes the tasks that were not updated after the deletion, sparing those of a job that has replaced it. */
+    private void purge(Stamp deletion, Job newest, boolean outdated) {
+        Instant to = deletion.time();
+        if (!newest.deleted() && !to.isBefore(newest.stamp().time())) {
+            if (outdated && tally.purgedTo != null) {
+                return;
+            }
+            to = newest.stamp().time().minusNanos(1);
+        }
+        if (!to.equals(tally.purgedTo)) {
+            tally.purgedTo = to;
+            new TaskRecords(book).applyPurge();
+        }
+    }
+
+    /** Keeps enough of the reports to tell when the job ended, in whatever order and however often they come. */
+    private void noteEnding(Job report, boolean wins) {
+        boolean ended = report.stopped() || (report.type().runsToCompletion() && report.status() == JobStatus.DEAD);
+        if (!ended) {
+            noteAlive(report.stamp());
+        } else if (wins || tally.alive == null || report.stamp().compareTo(tally.alive) > 0) {
+            Stamp ending = new Stamp(
+                    report.stamp().version(),
+                    requireNonNullElse(report.ended(), report.stamp().time()));
+            tally.endings = Stream.concat(tally.endings.stream(), Stream.of(ending))
+                    .distinct()
+                    .sorted()
+                    .limit(ENDINGS_KEPT)
+                    .toList();
+        }
+    }
+
+    private void noteAlive(Stamp stamp) {
+        if (tally.alive == null || stamp.replaces(tally.alive)) {
+            tally.alive = stamp;
+            tally.endings = tally.endings.stream()
+                    .filter(ending -> !stamp.replaces(ending))
+                    .toList();
+        }
+    }
+
+    private void replace(@Nullable Job record) {
+        Job before = book.job();
+        Job after = JobBook.effective(book.id, record);
+        long generation = before.type().perNode() == after.type().perNode()
+                ? tally.generation
+                : nextGeneration(tally.generation, book.at);
+        Placement placement = placement(after, generation);
+        if (!Objects.equals(placement(before, tally.generation), placement)) {
+            book.at.send(CoverageEventBuilder.builder()
+                    .clock(book.now())
+                    .job(book.id)
+                    .placement(placement)
+                    .build());
+        }
+        if (standing(before) != standing(after)) {
+            book.at.send(ParentEventBuilder.builder()
+                    .clock(book.now())
+                    .parent(book.id)
+                    .standing(standing(after))
+                    .build());
+        }
+        if (before.type() == after.type()) {
+            book.setRecord(record);
+            new Instances(book).resize(before);
+            return;
+        }
+        // The type decides what an instance is, and who writes the job's rows on nodes.
+        TaskRecords tasks = new TaskRecords(book);
+        List<TaskRecord> all = book.tasks();
+        tasks.takeOut(all);
+        JobRows.writeNodes(book);
+        tally.generation = generation;
+        book.setRecord(record);
+        tasks.putBack(all);
+    }
+
+    private static @Nullable Placement placement(Job job, long generation) {
+        return job.type().perNode() ? Placement.of(job, generation) : null;
+    }
+
+    private static ParentEvent.Standing standing(Job job) {
+        if (job.stopped() || !job.type().runsToCompletion() || job.parent() != null) {
+            return ParentEvent.Standing.WITHDRAWN;
+        }
+        return job.launcher() ? ParentEvent.Standing.LAUNCHING : ParentEvent.Standing.PLAIN;
+    }
+
+    /** Forgets the job, or its deletion, if the retention has passed. Says whether rows have changed. */
+    boolean expire() {
+        if (tally.deletion != null && tally.deletionExpires <= book.now()) {
+            tally.deletion = null;
+            tally.purgedTo = null;
+            Job record = book.record();
+            if (record != null && record.deleted()) {
+                book.setRecord(null);
+            }
+        }
+        if (jobExpires() > book.now()) {
+            return false;
+        }
+        new TaskRecords(book).forgetAll();
+        replace(null);
+        tally.endings = List.of();
+        return true;
+    }
+
+    /** When {@link #expire} will next have something to do. */
+    long due() {
+        return Math.min(jobExpires(), tally.deletion == null ? Moment.NEVER : tally.deletionExpires);
+    }
+
+    private long jobExpires() {
+        Instant ended = book.ended();
+        return ended == null
+                ? Moment.NEVER
+                : ended.toEpochMilli() + book.policy.retention().toMillis();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.muster.rules.job;
+
+import dev.muster.model.ClientStatusRow;
+import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.model.GroupStats;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.JobStatsRowBuilder;
+import dev.muster.model.Topic;
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.Counts;
+import dev.muster.rules.TaskCounts;
+import dev.muster.state.Child;
+import dev.muster.state.CoverageEventBuilder;
+import dev.muster.state.Job;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.state.Outcome;
+import dev.muster.state.ParentEventBuilder;
+import dev.muster.state.Presence;
+import dev.muster.state.RunTally;
+import dev.muster.state.TaskState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a job's current rows, and passes on what the later stages need for theirs. */
+final class JobRows {
+    private JobRows() {}
+
+    static void write(JobBook book) {
+        writeNodes(book);
+        if (book.exists()) {
+            book.at.put(stats(book));
+        } else {
+            book.at.remove(Topic.JOB_STATS, List.of(book.id.namespace(), book.id.job()));
+        }
+        tellParent(book);
+    }
+
+    static void writeNodes(JobBook book) {
+        book.touched.forEach((node, presence) -> {
+            book.tables.presences().set(node, presence.tasks == 0 ? null : presence);
+            if (book.job().type().perNode()) {
+                book.at.send(CoverageEventBuilder.builder()
+                        .clock(book.now())
+                        .job(book.id)
+                        .nodeId(node)
+                        .presence(presence)
+                        .build());
+            } else if (presence.counted.isEmpty()) {
+                book.at.remove(
+                        Topic.CLIENT_STATUS, List.of(book.id.namespace(), book.id.job(), node), book.tally.generation);
+            } else {
+                book.at.put(clientStatus(book.id, node, presence), book.tally.generation);
+            }
+        });
+        book.touched.clear();
+    }
+
+    private static ClientStatusRow clientStatus(JobId id, String node, Presence presence) {
+        return ClientStatusRowBuilder.builder()
+                .namespace(id.namespace())
+                .job(id.job())
+                .node(node)
+                .nodeName(presence.nodeName)
+                .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
+                .expected(true)
+                .serving(Map.copyOf(presence.serving))
+                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
+                .build();
+    }
+
+    private static JobStatsRow stats(JobBook book) {
+        Job job = book.job();
+        Map<String, GroupStats> groups = new HashMap<>();
+        book.groupNames().forEach(name -> groups.put(name, Figures.group(book, name)));
+        Map<String, Integer> byState = new HashMap<>();
+        for (TaskState state : TaskState.values()) {
+            byState.put(state.toString(), Counts.of(book.tally.states, state));
+        }
+        TaskCounts counts = TaskCounts.of(book.tally.states);
+        JobStatsRowBuilder row = JobStatsRowBuilder.builder()
+                .namespace(book.id.namespace())
+                .job(book.id.job())
+                .name(job.name())
+                .type(job.type())
+                .parent(job.parent())
+                .specVersion(job.specVersion())
+                .stopped(job.stopped())
+                .pending(Figures.waiting(book, groups.values()))
+                .active(counts.active())
+                .finished(counts.finished())
+                .failed(counts.failed())
+                .byState(byState)
+                .groups(groups)
+                .updateStatus(job.updateStatus())
+                .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));
+        if (job.type().runsToCompletion()) {
+            RunTally runs = book.tally.runs;
+            Outcome outcome = Figures.outcome(book);
+            row.queue(job.queue())
+                    .priority(job.priority())
+                    .requestedPriority(job.requestedPriority() != null ? job.requestedPriority() : job.priority())
+                    .created(job.created())
+                    .queued(Figures.queued(book))
+                    .cancelRequested(job.cancelRequested())
+                    .terminal(outcome != null)
+                    .outcome(outcome)
+                    .runCount(runs.runs())
+                    .attempts(runs.attempts())
+                    .returned(runs.returned())
+                    .latestRun(runs.latest() == null ? null : runs.latest().id());
+        }
+        return row.build();
+    }
+
+    private static void tellParent(JobBook book) {
+        Child before = book.tally.child;
+        Child after = child(book);
+        if (Objects.equals(before, after)) {
+            return;
+        }
+        if (before != null && (after == null || !after.parent().equals(before.parent()))) {
+            send(book, before.parent(), null);
+        }
+        if (after != null) {
+            send(book, after.parent(), after);
+        }
+        book.tally.child = after;
+    }
+
+    private static @Nullable Child child(JobBook book) {
+        Job job = book.job();
+        if (job.parent() == null || !book.exists()) {
+            return null;
+        }
+        Outcome outcome = Figures.outcome(book);
+        return new Child(
+                job.parent(),
+                book.tally.placed > 0,
+                outcome,
+                outcome == null ? null : book.ended(),
+                job.type() == JobType.BATCH);
+    }
+
+    private static void send(JobBook book, String parent, @Nullable Child child) {
+        book.at.send(ParentEventBuilder.builder()
+                .clock(book.now())
+                .parent(new JobId(book.id.namespace(), parent))
+                .childId(book.id.job())
+                .child(child)
+                .build());
+    }
+}

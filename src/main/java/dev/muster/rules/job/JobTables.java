@@ -1,0 +1,41 @@
+package dev.muster.rules.job;
+
+import dev.muster.rules.Agenda;
+import dev.muster.rules.Store;
+import dev.muster.state.Instance;
+import dev.muster.state.Job;
+import dev.muster.state.JobTally;
+import dev.muster.state.Presence;
+import dev.muster.state.TaskRecord;
+
+/** The stored state of a job. All of it is cleared once the job, its tasks and its requests have expired. */
+record JobTables(
+        Store.Cell<Job> job,
+        Store.Cell<JobTally> tally,
+        Store.Table<String, TaskRecord> tasks,
+        Store.Table<String, Instance> instances,
+        Store.Table<String, Presence> presences,
+        Store.Table<String, Long> requests,
+        Agenda agenda) {
+
+    static JobTables in(Store store) {
+        return new JobTables(
+                store.cell("job", Job.class),
+                store.cell("tally", JobTally.class),
+                store.table("tasks", String.class, TaskRecord.class),
+                store.table("instances", String.class, Instance.class),
+                store.table("presences", String.class, Presence.class),
+                store.table("requests", String.class, Long.class),
+                new Agenda(store));
+    }
+
+    void clear() {
+        job.set(null);
+        tally.set(null);
+        tasks.clear();
+        instances.clear();
+        presences.clear();
+        requests.clear();
+        agenda.clear();
+    }
+}

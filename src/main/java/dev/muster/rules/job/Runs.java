@@ -1,0 +1,109 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.RunRow;
+import dev.muster.model.RunRowBuilder;
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.rules.RunHistory;
+import dev.muster.state.Reason;
+import dev.muster.state.RunTally;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job's history: the {@code runs} stream, and the run counts of {@code job-stats}. */
+final class Runs {
+    private Runs() {}
+
+    /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
+    static void write(JobBook book, @Nullable TaskRecord before, TaskRecord after) {
+        RunRow row = after.task().deleted() ? deleted(book, before, after.task()) : current(book, after);
+        if (row != null && (before == null || before.task().deleted() || !row.equals(current(book, before, after)))) {
+            book.at.put(row);
+        }
+    }
+
+    /** The row that was last written for a task: a purge that came since has not touched it yet. */
+    private static RunRow current(JobBook book, TaskRecord before, TaskRecord after) {
+        return before.gone() && after.gone()
+                ? current(book, before)
+                : row(book, before).build();
+    }
+
+    private static RunRow current(JobBook book, TaskRecord record) {
+        Instant purged = book.tally.purgedTo;
+        return record.gone() && purged != null && !record.task().state().ended()
+                ? closed(book, record, purged)
+                : row(book, record).build();
+    }
+
+    /** A deletion need not repeat the task's fields, so its run is closed as it was last known. */
+    private static @Nullable RunRow deleted(JobBook book, @Nullable TaskRecord before, Task deletion) {
+        if (before == null || before.gone() || before.task().state().ended()) {
+            return null;
+        }
+        return closed(book, before, deletion.stamp().time());
+    }
+
+    /** The row of a run that was still open when it, or its job, was removed. */
+    static RunRow closed(JobBook book, TaskRecord record, Instant ended) {
+        return row(book, record)
+                .state(TaskState.KILLED)
+                .serving(false)
+                .reason(Reason.REQUEST)
+                .ended(ended)
+                .build();
+    }
+
+    private static RunRowBuilder row(JobBook book, TaskRecord record) {
+        Task task = record.task();
+        return RunRowBuilder.builder()
+                .namespace(book.id.namespace())
+                .job(book.id.job())
+                .task(task.id())
+                .group(task.group())
+                .instance(task.instance())
+                .node(task.node())
+                .nodeName(task.nodeName())
+                .specVersion(requireNonNullElse(task.specVersion(), book.job().specVersion()))
+                .state(task.state())
+                .serving(InstanceAvailability.serving(task))
+                .reason(Causes.reason(task))
+                .restarts(task.restarts())
+                .exitCode(task.exitCode())
+                .oomKilled(task.oomKilled())
+                .created(record.created())
+                .started(record.started())
+                .ended(record.ended())
+                .returned(task.returned())
+                .attempted(task.attempted());
+    }
+
+    static void count(JobBook book, @Nullable TaskRecord before, @Nullable TaskRecord after) {
+        RunTally runs = book.tally.runs;
+        if (after != null) {
+            runs = RunHistory.put(runs, before == null ? null : run(before), run(after), RunHistory.Ties.GREATEST_ID);
+        } else if (before != null) {
+            runs = RunHistory.remove(runs, run(before));
+        }
+        boolean latestLeft = before != null
+                && before.mark().equals(runs.latest())
+                && (after == null || !after.mark().equals(before.mark()));
+        if (latestLeft) {
+            // Only batch work shows its latest run, and only there is it worth a search.
+            List<TaskRecord> all = book.job().type().runsToCompletion() ? book.tasks() : List.of();
+            runs = RunHistory.withLatest(
+                    runs, all.isEmpty() ? null : all.get(all.size() - 1).mark());
+        }
+        book.tally.runs = runs;
+    }
+
+    private static RunHistory.Run run(TaskRecord record) {
+        return new RunHistory.Run(
+                record.mark(), record.task().returned(), record.task().attempted());
+    }
+}

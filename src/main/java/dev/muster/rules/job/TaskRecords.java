@@ -1,0 +1,216 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Rankings;
+import dev.muster.state.Allocation;
+import dev.muster.state.Due;
+import dev.muster.state.Health;
+import dev.muster.state.JobTally;
+import dev.muster.state.NodeEventBuilder;
+import dev.muster.state.Presence;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskRecordBuilder;
+import dev.muster.state.TaskState;
+import dev.muster.state.Tenant;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Applies task records: picks the newest, keeps the counts over tasks, and writes the history. */
+final class TaskRecords {
+    private final JobBook book;
+    private final JobTally tally;
+    private final Instances instances;
+
+    TaskRecords(JobBook book) {
+        this.book = book;
+        this.tally = book.tally;
+        this.instances = new Instances(book);
+    }
+
+    void put(Task report) {
+        TaskRecord known = book.tables.tasks().get(report.id());
+        boolean wins = known == null || report.stamp().replaces(known.task().stamp());
+        Task task = wins ? report : requireNonNull(known).task();
+        Instant time = report.stamp().time();
+        Instant started = report.started() != null || report.state() != TaskState.RUNNING ? report.started() : time;
+        Instant ended = report.state().ended() ? requireNonNullElse(report.ended(), time) : null;
+        if (known != null) {
+            time = requireNonNull(earlier(time, known.firstSeen()));
+            started = earlier(started, known.started());
+            ended = earlier(ended, known.ended());
+        }
+        TaskRecordBuilder record = TaskRecordBuilder.builder()
+                .task(task)
+                .firstSeen(time)
+                .started(started)
+                .ended(task.state().ended() ? ended : null);
+        store(known, record.gone(isGone(task)).build());
+    }
+
+    /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */
+    void applyPurge() {
+        List<TaskRecord> all = new ArrayList<>(book.tables.tasks().all().values());
+        all.sort(Comparator.comparing(TaskRecord::mark, Rankings.ORDER));
+        for (TaskRecord record : all) {
+            if (record.gone() != isGone(record.task())) {
+                store(
+                        record,
+                        TaskRecordBuilder.builder(record).gone(!record.gone()).build());
+            }
+        }
+    }
+
+    private boolean isGone(Task task) {
+        return task.deleted() || (tally.purgedTo != null && !task.stamp().time().isAfter(tally.purgedTo));
+    }
+
+    void expire(String id) {
+        TaskRecord record = book.tables.tasks().get(id);
+        if (record == null || record.expires() > book.now()) {
+            return;
+        }
+        if (record.gone() || !instances.dependsOn(record)) {
+            forget(record);
+        }
+    }
+
+    /** Ends the tasks of a job whose retention has passed. */
+    void forgetAll() {
+        for (TaskRecord record : book.tasks()) {
+            if (!record.task().state().ended()) {
+                book.at.put(Runs.closed(book, record, Instant.ofEpochMilli(book.now())));
+            }
+            forget(record);
+        }
+    }
+
+    private void forget(TaskRecord record) {
+        book.tables.tasks().set(record.task().id(), null);
+        tally.records--;
+        tellNodes(visible(record), null);
+        count(visible(record), null);
+    }
+
+    /** Takes tasks out of all counts, so that the job's type can change. */
+    void takeOut(List<TaskRecord> records) {
+        for (TaskRecord record : records) {
+            book.tables.tasks().set(record.task().id(), null);
+            count(record, null);
+        }
+    }
+
+    void putBack(List<TaskRecord> records) {
+        for (TaskRecord record : records) {
+            book.tables.tasks().set(record.task().id(), record);
+            count(null, record);
+            instances.expireIfOverdue(record);
+        }
+    }
+
+    private void store(@Nullable TaskRecord before, TaskRecord draft) {
+        TaskRecord after =
+                TaskRecordBuilder.builder(draft).expires(expires(before, draft)).build();
+        book.tables.tasks().set(after.task().id(), after);
+        tally.records += Counts.one(before == null);
+        if (after.expires() != (before == null ? Moment.NEVER : before.expires()) && after.expires() != Moment.NEVER) {
+            book.tables
+                    .agenda()
+                    .add(after.expires(), Due.Kind.TASK, after.task().id());
+        }
+        Runs.write(book, before, after);
+        tellNodes(visible(before), visible(after));
+        count(visible(before), visible(after));
+    }
+
+    private long expires(@Nullable TaskRecord before, TaskRecord after) {
+        if (before != null
+                && before.gone() == after.gone()
+                && (after.gone() || Objects.equals(before.ended(), after.ended()))) {
+            return before.expires();
+        }
+        Instant ended = after.gone() ? Instant.ofEpochMilli(book.now()) : after.ended();
+        return ended == null ? Moment.NEVER : book.expiry(ended);
+    }
+
+    private void count(@Nullable TaskRecord before, @Nullable TaskRecord after) {
+        if (before != null) {
+            add(before.task(), -1);
+        }
+        if (after != null) {
+            add(after.task(), 1);
+        }
+        Runs.count(book, before, after);
+        instances.change(before, after);
+    }
+
+    private void add(Task task, int sign) {
+        Counts.add(tally.states, task.state(), sign);
+        if (task.node() == null) {
+            return;
+        }
+        tally.placed += sign;
+        Presence presence = book.touch(task.node());
+        presence.tasks += sign;
+        presence.active += sign * Counts.one(task.state().active());
+        if (task.nodeName() != null) {
+            presence.nodeName = task.nodeName();
+        }
+        if (book.job().type().perNode()) {
+            // Nomad shows an allocation that is told to stop as pending if its task was not running.
+            boolean pending = task.state() == TaskState.STOPPING && task.health() == Health.MAIN_DOWN;
+            Counts.add(
+                    presence.allocations,
+                    new Allocation(task.specVersion(), pending ? TaskState.STARTING : task.state()),
+                    sign);
+        }
+    }
+
+    private void tellNodes(@Nullable TaskRecord before, @Nullable TaskRecord after) {
+        Tenancy was = tenancy(before);
+        Tenancy is = tenancy(after);
+        if (Objects.equals(was, is)) {
+            return;
+        }
+        if (was != null) {
+            book.at.send(NodeEventBuilder.builder()
+                    .clock(book.now())
+                    .nodeId(was.node())
+                    .left(was.tenant())
+                    .build());
+        }
+        if (is != null) {
+            book.at.send(NodeEventBuilder.builder()
+                    .clock(book.now())
+                    .nodeId(is.node())
+                    .arrived(is.tenant())
+                    .build());
+        }
+    }
+
+    private record Tenancy(String node, Tenant tenant) {}
+
+    private static @Nullable Tenancy tenancy(@Nullable TaskRecord record) {
+        Task task = record == null ? null : record.task();
+        if (task == null || task.node() == null || !task.state().active()) {
+            return null;
+        }
+        return new Tenancy(task.node(), new Tenant(task.job(), task.id(), task.devices()));
+    }
+
+    private static @Nullable TaskRecord visible(@Nullable TaskRecord record) {
+        return record == null || record.gone() ? null : record;
+    }
+
+    private static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
+        return one == null || (other != null && other.isBefore(one)) ? other : one;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.muster.state;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as its parent knows it.
+ *
+ * @param placed whether one of its tasks has a node
+ * @param ended set together with the outcome
+ * @param alerts whether its outcome bears on the parent's {@code batch-failed} rule
+ */
+public record Child(
+        String parent,
+        boolean placed,
+        @Nullable Outcome outcome,
+        @Nullable Instant ended,
+        boolean alerts) {}

@@ -1,0 +1,18 @@
+package dev.muster.state;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code presence} on
+ * {@code nodeId}; a {@code job} with its {@code placement}; or a {@code job} alone, which is no system job any more.
+ */
+@RecordBuilder
+public record CoverageEvent(
+        long clock,
+        @Nullable Node node,
+        @Nullable JobId job,
+        @Nullable Placement placement,
+        @Nullable String nodeId,
+        @Nullable Presence presence)
+        implements Timed {}

@@ -1,0 +1,50 @@
+package dev.muster.state;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sums over a job's tasks, and the state of the job's rules. */
+public final class JobTally {
+    public @Nullable JobId id;
+
+    public Map<TaskState, Integer> states = new HashMap<>();
+    public Map<String, GroupTally> groups = new HashMap<>();
+    public RunTally runs = RunTally.EMPTY;
+
+    /** Tasks that have a node. */
+    public int placed;
+
+    /** Task records, the gone ones too, and remembered requests. The key ends only after the last of them. */
+    public int records;
+
+    /** The job's latest deletion, also if it has been registered again since. */
+    public @Nullable Stamp deletion;
+
+    /** Tasks that were not updated after this time went with that deletion. */
+    public @Nullable Instant purgedTo;
+
+    /** When to forget that deletion. */
+    public long deletionExpires;
+
+    /** The newest report of the job as not ended. */
+    public @Nullable Stamp alive;
+
+    /** Reports of the job as ended that are newer than {@link #alive}, oldest first. The first says when it ended. */
+    public List<Stamp> endings = new ArrayList<>();
+
+    /** Rises whenever the job's {@code client-status} rows pass to their other writer. */
+    public long generation;
+
+    /** What the job's parent was last told. */
+    public @Nullable Child child;
+
+    public @Nullable Episode pending;
+    public @Nullable Episode batchFailed;
+
+    /** When time alone will next change anything. */
+    public long due = Long.MAX_VALUE;
+}

@@ -1,0 +1,48 @@
+package dev.muster.state;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is active on a node, and the state of the node's rules. */
+public final class NodeTally {
+    public String id = "";
+
+    /** Active tasks by {@code namespace/job}. */
+    public Map<String, Integer> jobs = new HashMap<>();
+
+    /** The active tasks that hold devices, oldest first. */
+    public List<Tenant> holders = new ArrayList<>();
+
+    /** The devices that have a row. */
+    public List<String> devices = new ArrayList<>();
+
+    /** When to forget the node's deletion. */
+    public long deletionExpires;
+
+    /** When the device sample stops being recent. */
+    public long sampleExpires;
+
+    /** The jobs that were active at the last judgement. */
+    public List<String> jobsBefore = new ArrayList<>();
+
+    /** Whether it took new work at the last judgement; null before the first. */
+    public @Nullable Boolean eligibleBefore;
+
+    /** Whether it is down or disconnected, as of the last judgement. */
+    public boolean down;
+
+    /** Whether it was ineligible and empty when it went down. */
+    public boolean switchedOff;
+
+    /** The jobs that were active just before the {@code node-down} episode began. */
+    public List<String> jobsLost = new ArrayList<>();
+
+    public @Nullable Episode nodeDown;
+    public Map<String, Episode> unhealthy = new HashMap<>();
+
+    /** When time alone will next change anything. */
+    public long due = Long.MAX_VALUE;
+}

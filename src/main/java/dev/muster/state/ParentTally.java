@@ -1,0 +1,30 @@
+package dev.muster.state;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sums over a parent's children, and the state of the parent's rule. */
+public final class ParentTally {
+    public @Nullable JobId id;
+    public int pending;
+    public int running;
+    public Map<Outcome, OutcomeTally> outcomes = new HashMap<>();
+
+    /** Whether the parent's own job exists and launches children, which keeps its row. */
+    public boolean launching;
+
+    /** Whether its children are batch jobs, whose failure raises {@code batch-failed}. */
+    public boolean alerts;
+
+    /** Failures up to this time no longer count, because the parent was stopped or removed then. */
+    public long withdrawn = Long.MIN_VALUE;
+
+    /** When something last happened to it. Without children it is forgotten a retention later. */
+    public long lastActive;
+
+    public @Nullable Episode batchFailed;
+
+    /** When time alone will next change anything. */
+    public long due = Long.MAX_VALUE;
+}

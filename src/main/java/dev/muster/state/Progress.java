@@ -1,0 +1,22 @@
+package dev.muster.state;
+
+/**
+ * How far one key of a stage has got in clock time.
+ *
+ * <p>This and the tallies are mutable, because nearly every update changes them.
+ */
+public final class Progress {
+    public long clock;
+
+    /** Whether updates were applied at {@link #clock} and have not been judged yet. */
+    public boolean unsettled;
+
+    /** The clock time of the earliest event that waits for the watermark. */
+    public long waiting = Long.MAX_VALUE;
+
+    /** The time of the key's one event-time timer. */
+    public long timer = Long.MAX_VALUE;
+
+    /** The start of the operator that last judged the key; another value means a restore since. */
+    public long incarnation;
+}

@@ -1,0 +1,31 @@
+package dev.muster.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's newest report, and what earlier reports add to it.
+ *
+ * @param gone whether it or its job was deleted, so that it only stays to outrank older reports
+ * @param expires the clock time at which to forget it; the end of time while it is open
+ */
+@RecordBuilder
+public record TaskRecord(
+        Task task,
+        boolean gone,
+        Instant firstSeen,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        long expires) {
+
+    public Instant created() {
+        return requireNonNullElse(task.created(), firstSeen);
+    }
+
+    public Mark mark() {
+        return new Mark(created(), task.id());
+    }
+}

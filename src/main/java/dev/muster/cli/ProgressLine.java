@@ -29,8 +29,8 @@ final class ProgressLine implements AutoCloseable {
     void show(RunReport report) {
         SourcesRow sources = report.sources();
         if (live && sources != null) {
-            String state =
-                    "Source: " + sources.state() + (sources.problem() == null ? "" : " (" + sources.problem() + ")");
+            // Why a source is out of contact comes from its own log line.
+            String state = "Source: " + sources.state();
             if (!state.equals(sourceState)) {
                 sourceState = state;
                 close();

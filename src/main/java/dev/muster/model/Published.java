@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * reached the sink once its watermark is at or past {@code asOf}, and also once the next checkpoint barrier has.
  *
  * @param json the whole record on one line, also for a removal
- * @param asOf the {@code asOf} of a {@code sources} record that has one; otherwise null
+ * @param asOf the clock time of the last record that a {@code sources} record vouches for; null if there is none
  */
 public record Published(
         Topic topic,

@@ -40,7 +40,8 @@ final class FreshnessStage extends KeyedProcessFunction<String, Pulse, RowChange
     @Override
     public void processElement(Pulse pulse, Context context, Collector<RowChange> out) {
         if (wiring.live()) {
-            sources.hear(pulse, context.timerService().currentProcessingTime());
+            sources.hearAndTrack(
+                    pulse, context.timestamp(), context.timerService().currentProcessingTime());
             scheduleTick(context.timerService());
             return;
         }

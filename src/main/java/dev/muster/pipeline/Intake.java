@@ -97,7 +97,7 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                             .build());
         } else if (update.pulse() != null) {
             if (wiring.live()) {
-                sources.hear(update.pulse(), context.timerService().currentProcessingTime());
+                sources.hear(update.pulse(), clock, context.timerService().currentProcessingTime());
             }
             context.output(PULSES, update.pulse());
         } else if (update.reject() != null) {

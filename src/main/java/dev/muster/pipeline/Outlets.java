@@ -10,7 +10,6 @@ import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.Violation;
-import java.time.Instant;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
@@ -36,18 +35,18 @@ record Outlets(
         RowChangeBuilder change = RowChange.of(row, wiring.cluster(), now).generation(generation);
         if (row instanceof SourcesRow sources) {
             context.output(SOURCES, sources);
-            change.asOf(heldUntil(sources));
+            change.asOf(sources.asOf() == null ? null : heldUntil());
         }
         rows.collect(change.build());
     }
 
-    /** A live {@code asOf} that is ahead of the watermark comes from a checkpoint, which has covered it already. */
-    private @Nullable Long heldUntil(SourcesRow sources) {
-        Instant asOf = sources.asOf();
-        boolean restored = asOf != null
-                && wiring.live()
-                && asOf.toEpochMilli() > context.timerService().currentWatermark();
-        return asOf == null || restored ? null : asOf.toEpochMilli();
+    /** The clock time of the last row that a {@code sources} row vouches for. A restored one vouches for no new row. */
+    private @Nullable Long heldUntil() {
+        long watermark = context.timerService().currentWatermark();
+        if (!wiring.live()) {
+            return now;
+        }
+        return watermark == Long.MIN_VALUE ? null : watermark;
     }
 
     @Override

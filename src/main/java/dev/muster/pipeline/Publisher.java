@@ -48,6 +48,7 @@ final class Publisher extends KeyedProcessFunction<String, RowChange, Published>
     private transient MessageDigest sha256;
     private transient byte[] salt;
     private transient long epoch;
+    private transient boolean sourcesWritten;
 
     Publisher(Wiring wiring) {
         this.wiring = wiring;
@@ -82,6 +83,11 @@ final class Publisher extends KeyedProcessFunction<String, RowChange, Published>
         }
         long digest = digest(change.body());
         boolean news = change.deleted() ? last != null && !last.deleted() : last == null || last.digest() != digest;
+        if (change.topic() == Topic.SOURCES && !sourcesWritten) {
+            // A sink holds this row back, and may have lost the last one with the failure.
+            sourcesWritten = true;
+            news = true;
+        }
         if (!news && change.generation() == (last == null ? 0 : last.generation())) {
             return;
         }

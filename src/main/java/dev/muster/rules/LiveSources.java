@@ -1,5 +1,6 @@
 package dev.muster.rules;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.Pulse;
@@ -11,9 +12,12 @@ import dev.muster.state.FreshnessState;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,10 @@ public final class LiveSources {
     private final Watch watch;
     private final Map<String, Report> reports = new TreeMap<>();
 
-    private record Report(Pulse pulse, long received) {}
+    private final Map<String, Long> completeTo = new HashMap<>();
+    private final List<Report> unconfirmed = new ArrayList<>();
+
+    private record Report(Pulse pulse, long clock, long received) {}
 
     public LiveSources(int expected, Policy policy, long started) {
         this.expected = expected;
@@ -40,8 +47,32 @@ public final class LiveSources {
         this.watch = Watch.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
     }
 
-    public void hear(Pulse pulse, long now) {
-        reports.put(pulse.source(), new Report(pulse, now));
+    public void hear(Pulse pulse, long clock, long now) {
+        reports.put(pulse.source(), new Report(pulse, clock, now));
+    }
+
+    /** Hears a pulse, and remembers what it vouches for until the watermark has passed the updates before it. */
+    public void hearAndTrack(Pulse pulse, long clock, long now) {
+        Report last = reports.get(pulse.source());
+        hear(pulse, clock, now);
+        if (pulse.completeTo() != null
+                && (last == null || !pulse.completeTo().equals(last.pulse().completeTo()))) {
+            completeTo.putIfAbsent(pulse.source(), 0L);
+            unconfirmed.add(new Report(pulse, clock, now));
+        }
+    }
+
+    /** The time up to which all sources are complete at this watermark; 0 if there is none. */
+    private long completeAt(long watermark) {
+        for (Iterator<Report> waiting = unconfirmed.iterator(); waiting.hasNext(); ) {
+            Report report = waiting.next();
+            if (report.clock() <= watermark) {
+                completeTo.put(
+                        report.pulse().source(), requireNonNull(report.pulse().completeTo()));
+                waiting.remove();
+            }
+        }
+        return completeTo.values().stream().reduce(watermark, Math::min);
     }
 
     /** The state of the worst source. */
@@ -85,9 +116,10 @@ public final class LiveSources {
         Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
         Long asOf = before.asOf();
         if (watermark != null && reports.size() >= expected) {
-            long complete =
-                    pulses().map(Pulse::completeTo).filter(Objects::nonNull).reduce(watermark, Math::min);
-            asOf = Math.max(complete, requireNonNullElse(asOf, complete));
+            long complete = completeAt(watermark);
+            if (complete > requireNonNullElse(asOf, 0L)) {
+                asOf = complete;
+            }
         }
         long gaps = Math.max(before.gaps(), pulses().mapToLong(Pulse::gaps).sum());
         String problem = pulses().filter(pulse -> pulse.problem() != null)

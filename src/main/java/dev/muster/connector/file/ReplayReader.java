@@ -92,8 +92,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        CompletableFuture<Void> next = new CompletableFuture<>();
-        available.set(next);
+        // Flink keeps waiting on the first future it was given, so one that is still open must not be replaced.
+        CompletableFuture<Void> next = available.updateAndGet(last -> last.isDone() ? new CompletableFuture<>() : last);
         if (!queue.isEmpty() || (fed.isDone() && !ended)) {
             next.complete(null);
         }

@@ -57,7 +57,7 @@ final class Connector {
             client = builder.build();
             tls = current;
         }
-        return new NomadApi(client, url, identity);
+        return new NomadApi(client, url, identity, current != null && current.certificate() == null);
     }
 
     private Tls readTls() throws Trouble {

@@ -95,6 +95,9 @@ final class EventStream implements AutoCloseable {
             frame = Frame.read(fields, offset, out);
         } catch (BadInput e) {
             return deliver(() -> progress.unreadable(requireNonNull(e.getMessage())));
+        } catch (RuntimeException e) {
+            // Failing the job would only bring the same line back after each restart.
+            return deliver(() -> progress.unreadable("the decoder failed on it with " + e.getClass().getSimpleName()));
         }
         return deliver(() -> progress.received(frame, out.cause()));
     }

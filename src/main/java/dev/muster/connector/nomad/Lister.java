@@ -129,6 +129,9 @@ final class Lister {
                 changed.keySet(),
                 api::job,
                 (id, job) -> faults.attempt(() -> {
+                    if (!job.json().path("ID").asText().equals(id.job())) {
+                        throw new BadInput("Nomad's API cannot be asked for a listed job, whose id looks like a route");
+                    }
                     JobSpec spec = JobSpec.read(job, faults);
                     catalog.add(id, spec, offset + floor);
                     add(id, spec, requireNonNull(changed.get(id)));

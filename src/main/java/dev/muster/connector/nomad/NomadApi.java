@@ -1,5 +1,6 @@
 package dev.muster.connector.nomad;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.format.BadInput;
 import dev.muster.format.Fields;
 import dev.muster.format.Json;
@@ -44,8 +45,10 @@ final class NomadApi {
     private final HttpClient client;
     private final URI url;
     private final Identity identity;
+    private final boolean tlsWithoutCertificate;
 
-    NomadApi(HttpClient client, URI url, Identity identity) {
+    NomadApi(HttpClient client, URI url, Identity identity, boolean tlsWithoutCertificate) {
+        this.tlsWithoutCertificate = tlsWithoutCertificate;
         this.client = client;
         this.url = url;
         this.identity = identity;
@@ -121,17 +124,21 @@ final class NomadApi {
                         : "Nomad wants a token with " + needs + ", in NOMAD_TOKEN or nomad.tokenFile");
     }
 
+    /** Nomad takes an id that looks like one of its routes, such as {@code a/plan}, for that route: that gives no value. */
     private @Nullable Fields find(String target, String needs) throws Trouble, InterruptedException {
         HttpResponse<byte[]> response = get(target, needs, QUICK, true);
-        return response.statusCode() == 200 ? json(response) : null;
+        return switch (response.statusCode()) {
+            case 200 -> json(response);
+            case 404 -> null;
+            default -> Fields.of(MissingNode.getInstance());
+        };
     }
 
     private HttpResponse<byte[]> get(String target, String needs, Duration limit, boolean mayBeAbsent)
             throws Trouble, InterruptedException {
         HttpResponse<byte[]> response = send(target, limit, HttpResponse.BodyHandlers.ofByteArray());
         int status = response.statusCode();
-        // Nomad takes a job id that ends like one of its routes, such as "a/plan", for that route.
-        if (status == 200 || (mayBeAbsent && Set.of(400, 404, 405).contains(status))) {
+        if (status == 200 || (mayBeAbsent && Set.of(301, 307, 400, 404, 405).contains(status))) {
             return response;
         }
         throw failure(status, new String(response.body(), StandardCharsets.UTF_8), needs);
@@ -169,13 +176,17 @@ final class NomadApi {
         }
     }
 
-    private static String describe(ExecutionException failure) {
-        String problem = "the connection to Nomad broke";
+    private String describe(ExecutionException failure) {
+        // A server that misses a client certificate sends an alert or just hangs up, whichever arrives first.
+        String hint = tlsWithoutCertificate ? "; for mutual TLS set NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY" : "";
+        String problem = "the connection to Nomad broke" + hint;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnresolvedAddressException) {
                 return "Nomad's host name is not known";
-            } else if (cause instanceof CertificateException || cause instanceof SSLException) {
-                return "TLS with Nomad fails: " + cause.getMessage();
+            } else if (cause instanceof CertificateException) {
+                return "Nomad's certificate is not trusted: " + cause.getMessage();
+            } else if (cause instanceof SSLException) {
+                problem = "TLS with Nomad fails: " + cause.getMessage() + hint;
             } else if (cause instanceof ConnectException || cause instanceof HttpTimeoutException) {
                 problem = "Nomad does not accept connections";
             }

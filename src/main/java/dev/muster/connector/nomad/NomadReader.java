@@ -110,7 +110,8 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
     private void take(Batch.Changes changes) {
         cursor = changes.cursor();
         Batch.Census census = changes.census();
-        changes.nodes().forEach(this::queue);
+        // A frame that overtook a listing has the last word on whether a node drains.
+        changes.nodes().stream().filter(node -> !nodes.hasNewer(node.id(), node.stamp().version())).forEach(this::queue);
         if (census != null) {
             for (String node : nodes.missingFrom(census.nodes(), census.version())) {
                 queue(Node.of(node, stamp(census.version())).deleted(true).build());

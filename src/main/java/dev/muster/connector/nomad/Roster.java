@@ -17,6 +17,10 @@ final class Roster<K> {
         }
     }
 
+    boolean hasNewer(K id, long version) {
+        return versions.getOrDefault(id, 0L) > version;
+    }
+
     /** Those that a complete list lacks, unless the stream has reported them since the list began. */
     List<K> missingFrom(Set<K> listed, long version) {
         return versions.entrySet().stream()

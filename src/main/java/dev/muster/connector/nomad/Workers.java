@@ -56,6 +56,9 @@ final class Workers {
             if (e.getCause() instanceof Trouble trouble) {
                 throw trouble;
             }
+            if (e.getCause() instanceof BadInput bad) {
+                throw bad;
+            }
             throw new IllegalStateException(e);
         }
     }

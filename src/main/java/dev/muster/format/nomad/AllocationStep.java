@@ -62,7 +62,9 @@ final class AllocationStep {
     }
 
     private TaskNote remember(Allocation allocation, @Nullable Task before, TaskNote earlier) {
-        Deployment deployment = jobNote.deploymentOf(allocation);
+        // Only a plan changes an allocation's deployment, so a listing's guess at it is not wanted in between.
+        boolean planned = before == null || !Objects.equals(allocation.evaluation(), earlier.evaluation());
+        Deployment deployment = planned ? jobNote.deploymentOf(allocation) : null;
         boolean deployed = (earlier.deployed() || deployment != null || allocation.deployment() != null)
                 && !jobNote.unjudgedGroups().contains(allocation.group());
         boolean running = allocation.state() == TaskState.RUNNING;

@@ -1,0 +1,133 @@
+package dev.muster.connector.nomad;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.format.nomad.Frame;
+import dev.muster.format.nomad.JobNews;
+import dev.muster.model.Pulse;
+import dev.muster.model.SourceState;
+import dev.muster.state.JobId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ProgressTest {
+    private final Handover handover = new Handover();
+    private final List<Long> frames = new ArrayList<>();
+    private long now = 1_000;
+    private Progress progress;
+    private Pulse pulse;
+
+    private void resumeAt(long index) throws InterruptedException {
+        progress = new Progress("nomad", Cursor.START.atFrame(index), new Catalog(List.of()), handover, () -> now);
+        connect(index);
+    }
+
+    private void connect(long index) throws InterruptedException {
+        Probe probe = probe(index);
+        progress.connecting(probe);
+        progress.connected(probe);
+    }
+
+    private Probe probe(long index) {
+        return new Probe(++now, index, 1, false);
+    }
+
+    private void receive(long... indexes) throws Exception {
+        for (long index : indexes) {
+            progress.received(new Frame(index, List.of(), List.of(JobNews.removal(new JobId("a", "b"), index))), null);
+        }
+    }
+
+    private void finishListing(long index) throws InterruptedException {
+        progress.listed(
+                new Listing(index, index, List.of(), List.of(), new Batch.Census(index, Set.of(), Set.of()), null));
+    }
+
+    private void list(long index) throws InterruptedException {
+        progress.listingBegins();
+        finishListing(index);
+    }
+
+    private void drain() throws InterruptedException {
+        progress.pulseIfDue();
+        for (Batch batch = handover.poll(); batch != null; batch = handover.poll()) {
+            if (batch instanceof Batch.Changes changes) {
+                changes.jobs().forEach(news -> frames.add(news.version()));
+            } else if (batch instanceof Batch.Status status) {
+                pulse = status.pulse();
+            }
+        }
+    }
+
+    @Test
+    void shouldKeepFramesWithTheLastIndexAndIgnoreOlderOnes() throws Exception {
+        resumeAt(20);
+
+        receive(18, 20, 20, 27, 19);
+        drain();
+
+        assertThat(frames).containsExactly(20L, 20L, 27L);
+        assertThat(pulse).extracting(Pulse::state, Pulse::gaps).containsExactly(SourceState.CATCHING_UP, 0L);
+    }
+
+    @Test
+    void shouldHoldFramesAfterAGapUntilAListingHasFilledIt() throws Exception {
+        resumeAt(20);
+
+        receive(150, 200, 201);
+        drain();
+        assertThat(frames).isEmpty();
+
+        list(200);
+        drain();
+        assertThat(frames).containsExactly(201L);
+        assertThat(pulse).extracting(Pulse::state, Pulse::gaps).containsExactly(SourceState.LIVE, 1L);
+    }
+
+    @Test
+    void shouldNotTakeAListingThatBeganBeforeALossForItsRepair() throws Exception {
+        resumeAt(20);
+        progress.listingBegins();
+
+        progress.unreadable("not valid JSON");
+        finishListing(20);
+
+        assertThat(progress.owesListing()).isTrue();
+    }
+
+    @Test
+    void shouldSeeNoGapInTheFirstFrameOfAQuietCluster() throws Exception {
+        resumeAt(20);
+        list(20);
+        connect(20);
+        progress.probed(probe(20));
+
+        receive(500);
+        drain();
+
+        assertThat(frames).containsExactly(500L);
+        assertThat(pulse.gaps()).isZero();
+    }
+
+    @Test
+    void shouldVouchForAProbeOnlyOnceTheStreamHasReachedIt() throws Exception {
+        resumeAt(20);
+        list(20);
+        long before = now;
+        Probe ahead = probe(30);
+        progress.probed(ahead);
+        now += 20_000;
+
+        receive(25);
+        drain();
+        assertThat(pulse)
+                .extracting(Pulse::state, Pulse::completeTo, Pulse::lastHeard)
+                .containsExactly(SourceState.CATCHING_UP, before, before);
+
+        receive(30);
+        drain();
+        assertThat(pulse.completeTo()).isEqualTo(ahead.time());
+    }
+}

@@ -97,7 +97,8 @@ final class EventStream implements AutoCloseable {
             return deliver(() -> progress.unreadable(requireNonNull(e.getMessage())));
         } catch (RuntimeException e) {
             // Failing the job would only bring the same line back after each restart.
-            return deliver(() -> progress.unreadable("the decoder failed on it with " + e.getClass().getSimpleName()));
+            return deliver(() -> progress.unreadable(
+                    "the decoder failed on it with " + e.getClass().getSimpleName()));
         }
         return deliver(() -> progress.received(frame, out.cause()));
     }

@@ -111,7 +111,9 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
         cursor = changes.cursor();
         Batch.Census census = changes.census();
         // A frame that overtook a listing has the last word on whether a node drains.
-        changes.nodes().stream().filter(node -> !nodes.hasNewer(node.id(), node.stamp().version())).forEach(this::queue);
+        changes.nodes().stream()
+                .filter(node -> !nodes.hasNewer(node.id(), node.stamp().version()))
+                .forEach(this::queue);
         if (census != null) {
             for (String node : nodes.missingFrom(census.nodes(), census.version())) {
                 queue(Node.of(node, stamp(census.version())).deleted(true).build());

@@ -1,8 +1,9 @@
 package dev.muster.connector.nomad;
 
 import dev.muster.config.NomadSettings;
+import dev.muster.connector.JsonSerializer;
+import dev.muster.connector.OneSplit;
 import dev.muster.model.Update;
-import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -12,7 +13,7 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A cluster's event stream is one ordered whole, so this source has one split. */
-final class NomadSource implements Source<Update, NomadSplit, NomadEnumerator.Unassigned> {
+final class NomadSource implements Source<Update, NomadSplit, Boolean> {
     private static final long serialVersionUID = 1L;
 
     private final NomadSettings settings;
@@ -32,15 +33,14 @@ final class NomadSource implements Source<Update, NomadSplit, NomadEnumerator.Un
     }
 
     @Override
-    public SplitEnumerator<NomadSplit, NomadEnumerator.Unassigned> createEnumerator(
-            SplitEnumeratorContext<NomadSplit> context) {
-        return new NomadEnumerator(context, List.of(NomadSplit.START));
+    public SplitEnumerator<NomadSplit, Boolean> createEnumerator(SplitEnumeratorContext<NomadSplit> context) {
+        return new OneSplit<>(context, false, NomadSplit.START);
     }
 
     @Override
-    public SplitEnumerator<NomadSplit, NomadEnumerator.Unassigned> restoreEnumerator(
-            SplitEnumeratorContext<NomadSplit> context, NomadEnumerator.Unassigned checkpoint) {
-        return new NomadEnumerator(context, checkpoint.splits());
+    public SplitEnumerator<NomadSplit, Boolean> restoreEnumerator(
+            SplitEnumeratorContext<NomadSplit> context, Boolean assigned) {
+        return new OneSplit<>(context, assigned, NomadSplit.START);
     }
 
     @Override
@@ -49,7 +49,7 @@ final class NomadSource implements Source<Update, NomadSplit, NomadEnumerator.Un
     }
 
     @Override
-    public SimpleVersionedSerializer<NomadEnumerator.Unassigned> getEnumeratorCheckpointSerializer() {
-        return new JsonSerializer<>(NomadEnumerator.Unassigned.class);
+    public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
+        return new JsonSerializer<>(Boolean.class);
     }
 }

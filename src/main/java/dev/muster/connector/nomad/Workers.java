@@ -1,5 +1,6 @@
 package dev.muster.connector.nomad;
 
+import dev.muster.format.BadInput;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;

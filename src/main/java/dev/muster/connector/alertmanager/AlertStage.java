@@ -8,6 +8,7 @@ import dev.muster.state.Violation;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.streaming.api.TimerService;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A key's state ends with its episode, or, if that was announced, with its last lease.
  */
-final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void> {
+final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void>
+        implements CheckpointListener {
     private static final long serialVersionUID = 1L;
 
     /** A replay has no later renewal, so it waits for its last alerts. */
@@ -85,6 +87,11 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
                 }
             });
         }
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpoint) {
+        ownAlerts.checkpointCompleted();
     }
 
     @Override

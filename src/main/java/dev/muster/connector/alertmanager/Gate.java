@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Gate {
     /** A source that stays this close to the present for {@link #STEADY_MILLIS} lags, but is not reading history. */
-    static final long NEAR_MILLIS = 120_000;
+    private static final long NEAR_MILLIS = 120_000;
 
-    static final long STEADY_MILLIS = 60_000;
+    private static final long STEADY_MILLIS = 60_000;
 
     private @Nullable Long caughtUpAt;
     private @Nullable Long nearSince;

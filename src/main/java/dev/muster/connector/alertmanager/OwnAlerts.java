@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * watchdog just as a dead one does.
  */
 final class OwnAlerts {
-    static final long WITHHELD_MILLIS = 300_000;
+    private static final long WITHHELD_MILLIS = 300_000;
+
+    /** A job in a restart loop must not pass for alive, so each start has to complete a checkpoint or last this long. */
+    private static final long PROBATION_MILLIS = 300_000;
 
     /** A dead man's switch hears of Muster's death only when the watchdog's lease ends, so that is a short one. */
     private static final int RENEWALS_PER_LEASE = 3;
@@ -22,6 +25,7 @@ final class OwnAlerts {
 
     private @Nullable Long started;
     private @Nullable Long withheldSince;
+    private boolean checkpointed;
     private long nextRenewal;
 
     OwnAlerts(String cluster, AlertSettings settings, Mailbox mailbox) {
@@ -31,16 +35,23 @@ final class OwnAlerts {
         this.mailbox = mailbox;
     }
 
+    void checkpointCompleted() {
+        checkpointed = true;
+    }
+
     void update(Gate gate, long now) {
+        long start = requireNonNullElse(started, now);
+        started = start;
+        boolean sound = checkpointed || now - start >= PROBATION_MILLIS;
         boolean withheld = gate.closedMillis() >= WITHHELD_MILLIS;
-        if (now < nextRenewal && withheld == (withheldSince != null)) {
+        boolean due = now >= nextRenewal || withheld != (withheldSince != null);
+        if (!sound || !due) {
             return;
         }
         nextRenewal = (now / renewMillis + 1) * renewMillis;
         long leaseEnd = now + leaseMillis;
-        started = requireNonNullElse(started, now);
         String alive = "Muster is running. This alert always fires: its absence is the alarm.";
-        mailbox.post(Alert.own("MusterWatchdog", "none", cluster, alive, started, leaseEnd), leaseEnd);
+        mailbox.post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
 
         if (withheld || withheldSince != null) {
             long since = requireNonNullElse(withheldSince, now);

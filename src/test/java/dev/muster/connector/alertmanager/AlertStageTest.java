@@ -189,6 +189,7 @@ class AlertStageTest {
 
     @Test
     void shouldRenewTheWatchdogWithAShortLeaseOnlyWhileRowsFlow() throws Exception {
+        run.completeCheckpoint();
         run.row(STALE);
         run.pass(60, STALE, FAR_BEHIND);
         run.passInSilence(600);
@@ -196,6 +197,16 @@ class AlertStageTest {
         assertThat(run.take("MusterWatchdog"))
                 .extracting(alert -> alert.endsAt().toEpochMilli() - START)
                 .containsExactly(180_000L, 240_000L);
+    }
+
+    @Test
+    void shouldSendNoWatchdogFromARestartLoop() throws Exception {
+        run.catchUp();
+        run.pass(299, LIVE, 0);
+        assertThat(run.take("MusterWatchdog")).isEmpty();
+
+        run.pass(1, LIVE, 0);
+        assertThat(run.statuses("MusterWatchdog")).containsExactly("firing");
     }
 
     @Test

@@ -92,6 +92,10 @@ final class StageRun implements Mailbox {
         return harness.snapshot(1, now());
     }
 
+    void completeCheckpoint() throws Exception {
+        harness.notifyOfCompletedCheckpoint(1);
+    }
+
     int statesAndTimers() {
         return harness.numKeyedStateEntries() + harness.numProcessingTimeTimers() + harness.numEventTimeTimers();
     }

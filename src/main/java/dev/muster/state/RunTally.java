@@ -1,9 +1,18 @@
 package dev.muster.state;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A job's runs in Armada's terms. */
+/**
+ * A job's runs in Armada's terms.
+ *
+ * @param latestReported the time of the latest run's newest report, which breaks ties
+ */
 public record RunTally(
-        int runs, int attempts, int returned, @Nullable Mark latest) {
-    public static final RunTally EMPTY = new RunTally(0, 0, 0, null);
+        int runs,
+        int attempts,
+        int returned,
+        @Nullable Mark latest,
+        @Nullable Instant latestReported) {
+    public static final RunTally EMPTY = new RunTally(0, 0, 0, null, null);
 }

@@ -7,16 +7,19 @@ import dev.muster.model.RunRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
 import dev.muster.state.Reason;
-import dev.muster.state.RunTally;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
 import java.time.Instant;
-import java.util.List;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's history: the {@code runs} stream, and the run counts of {@code job-stats}. */
 final class Runs {
+    /** Tasks that are removed in this order cause no search for the latest run until the last one. */
+    static final Comparator<TaskRecord> OLDEST_FIRST = Comparator.comparing(Runs::run, RunHistory.ORDER);
+
     private Runs() {}
 
     /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
@@ -84,26 +87,18 @@ final class Runs {
     }
 
     static void count(JobBook book, @Nullable TaskRecord before, @Nullable TaskRecord after) {
-        RunTally runs = book.tally.runs;
-        if (after != null) {
-            runs = RunHistory.put(runs, before == null ? null : run(before), run(after), RunHistory.Ties.GREATEST_ID);
-        } else if (before != null) {
-            runs = RunHistory.remove(runs, run(before));
-        }
-        boolean latestLeft = before != null
-                && before.mark().equals(runs.latest())
-                && (after == null || !after.mark().equals(before.mark()));
-        if (latestLeft) {
-            // Only batch work shows its latest run, and only there is it worth a search.
-            List<TaskRecord> all = book.job().type().runsToCompletion() ? book.tasks() : List.of();
-            runs = RunHistory.withLatest(
-                    runs, all.isEmpty() ? null : all.get(all.size() - 1).mark());
-        }
-        book.tally.runs = runs;
+        // Only batch work shows its latest run, and only there is it worth a search.
+        book.tally.runs = RunHistory.change(
+                book.tally.runs,
+                before == null ? null : run(before),
+                after == null ? null : run(after),
+                () -> book.job().type().runsToCompletion()
+                        ? book.tasks().stream().map(Runs::run)
+                        : Stream.empty());
     }
 
     private static RunHistory.Run run(TaskRecord record) {
-        return new RunHistory.Run(
-                record.mark(), record.task().returned(), record.task().attempted());
+        Task task = record.task();
+        return new RunHistory.Run(record.mark(), task.stamp().time(), task.returned(), task.attempted());
     }
 }

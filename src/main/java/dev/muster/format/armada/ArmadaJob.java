@@ -63,8 +63,11 @@ final class ArmadaJob {
     }
 
     private static boolean isOver(Job known, ArmadaEvent event, Progress progress) {
-        return event.id().compareTo(progress.event()) <= 0
-                || (known.deleted() ? !event.time().isAfter(known.stamp().time()) : known.outcome() != null);
+        if (known.deleted()) {
+            // A deletion with a note is the one above, of a job that has ended.
+            return known.note() != null || !event.time().isAfter(known.stamp().time());
+        }
+        return known.outcome() != null || event.id().compareTo(progress.event()) <= 0;
     }
 
     private static JobBuilder firstSeen(JobId id, ArmadaEvent event, Stamp stamp) {

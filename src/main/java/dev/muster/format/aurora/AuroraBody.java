@@ -10,6 +10,7 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +86,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
     /** Null for a coordinator's policy too: only that outside service knows its answer. */
     private static @Nullable Budget budget(Fields policy) {
         Fields value = policy.get("value");
-        return switch (policy.get("setField").text("")) {
+        return switch (policy.get("setField").text("").toUpperCase(Locale.ROOT)) {
             case "COUNT_SLA_POLICY" ->
                 new Budget(Budget.Kind.KEEP_COUNT, value.get("count").count());
             case "PERCENTAGE_SLA_POLICY" -> new Budget(Budget.Kind.KEEP_PERCENT, percentage(value.get("percentage")));

@@ -1,0 +1,161 @@
+package dev.muster.testing;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.format.Decoded;
+import dev.muster.format.Formats;
+import dev.muster.format.LineDecoder;
+import dev.muster.model.GroupStats;
+import dev.muster.model.JobHistory;
+import dev.muster.model.JobStatsRow;
+import dev.muster.model.NativeUpdate;
+import dev.muster.model.Row;
+import dev.muster.model.RunRow;
+import dev.muster.model.Topic;
+import dev.muster.model.Update;
+import dev.muster.rules.CoverageLedger;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.job.JobLedger;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.CoverageEventBuilder;
+import dev.muster.state.Group;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Task;
+import dev.muster.state.Violation;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one job's updates through the decoders, the job's ledger and the coverage ledger, without Flink. It is for tests
+ * with too many cases for a {@link Replay} each.
+ */
+public final class OneJob {
+    private final JobLedger job = new JobLedger(new MemoryStore(), Policy.DEFAULTS, this::step);
+    private final CoverageLedger coverage = new CoverageLedger(new MemoryStore(), Policy.DEFAULTS);
+    private final Map<List<?>, Row> rows = new LinkedHashMap<>();
+    private final List<Violation> violations = new ArrayList<>();
+    private final Moment moment = new Collecting();
+    private long now;
+    private @Nullable JobHistory history;
+
+    /** Applies lines, each a {@code String} or a {@code JsonNode}. None may be rejected. */
+    public OneJob read(Object... lines) {
+        for (Object line : lines) {
+            Decoded decoded = decode(line);
+            assertThat(decoded.cause()).isNull();
+            if (decoded.newest() != null) {
+                advanceTo(decoded.newest());
+            }
+            decoded.updates().forEach(this::apply);
+        }
+        return this;
+    }
+
+    public static Decoded decode(Object line) {
+        return new LineDecoder(Formats.AUTO).decode(line.toString().getBytes(StandardCharsets.UTF_8), null);
+    }
+
+    public void apply(Update update) {
+        if (update.node() != null) {
+            moment.send(CoverageEventBuilder.builder()
+                    .clock(now)
+                    .node(update.node())
+                    .build());
+        } else {
+            job.apply(update, moment);
+            job.settle(moment);
+        }
+    }
+
+    private void step(NativeUpdate update, JobHistory seen) {
+        history = seen;
+        Formats.named(update.format()).step(update, seen);
+    }
+
+    /** A task that a format's step has stored. */
+    public Task task(String id) {
+        return requireNonNull(requireNonNull(history).task(id));
+    }
+
+    /** Ends the waits that are due up to this time. The clock never falls. */
+    public OneJob advanceTo(Instant time) {
+        while (job.due() <= time.toEpochMilli()) {
+            now = Math.max(now, job.due());
+            job.settle(moment);
+        }
+        now = Math.max(now, time.toEpochMilli());
+        return this;
+    }
+
+    public <R extends Row> List<R> rows(Class<R> type) {
+        return rows.values().stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    public JobStatsRow stats() {
+        assertThat(rows(JobStatsRow.class)).hasSize(1);
+        return rows(JobStatsRow.class).get(0);
+    }
+
+    public GroupStats group() {
+        return requireNonNull(stats().groups().get(Group.DEFAULT));
+    }
+
+    /** The runs, oldest first. */
+    public List<RunRow> runs() {
+        return rows(RunRow.class).stream()
+                .sorted(Comparator.comparing(RunRow::created))
+                .toList();
+    }
+
+    /** Each firing and each resolution, in order. */
+    public List<Violation> violations() {
+        return violations;
+    }
+
+    private final class Collecting implements Moment {
+        @Override
+        public long now() {
+            return now;
+        }
+
+        @Override
+        public void put(Row row, long generation) {
+            rows.put(List.of(row.topic(), row.identity()), row);
+        }
+
+        @Override
+        public void putUntil(Row row, long expires) {
+            put(row);
+        }
+
+        @Override
+        public void remove(Topic topic, List<?> identity, long generation) {
+            rows.remove(List.of(topic, identity));
+        }
+
+        @Override
+        public void report(Violation violation) {
+            violations.add(violation);
+        }
+
+        @Override
+        public void send(CoverageEvent event) {
+            coverage.apply(event, this);
+        }
+
+        @Override
+        public void send(NodeEvent event) {}
+
+        @Override
+        public void send(ParentEvent event) {}
+    }
+}

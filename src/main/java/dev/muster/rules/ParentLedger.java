@@ -39,7 +39,7 @@ public final class ParentLedger implements Ledger<ParentEvent> {
     public void apply(ParentEvent event, Moment at) {
         ParentTally tally = stored.get();
         if (tally == null) {
-            // Any batch job might be a parent, so each one reports; most never have a child.
+            // Any job might be a parent, so each one reports; most never have a child.
             if (event.child() == null && event.standing() != ParentEvent.Standing.LAUNCHING) {
                 return;
             }

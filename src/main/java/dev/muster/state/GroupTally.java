@@ -27,8 +27,11 @@ public final class GroupTally {
     /** When a rise that has not been judged yet really happened, if that was before it was reported. */
     public @Nullable Long rising;
 
-    /** Some instance is in a crash loop until this time. */
-    public long loopsUntil;
+    /** The latest time from which one instance has crashed {@link #loopCrashes} times; null if none has. */
+    public @Nullable Long loopBegan;
+
+    /** The {@code restarts} setting under which {@link #loopBegan} was found. */
+    public int loopCrashes;
 
     public @Nullable Episode availability;
     public @Nullable Episode crashLoop;

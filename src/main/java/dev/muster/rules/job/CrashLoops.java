@@ -1,5 +1,7 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.rules.Moment;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.Watch;
@@ -13,6 +15,7 @@ import dev.muster.state.Task;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code crash-loop} rule: one instance of a group has crashed {@code restarts} times {@code within} a period. */
 final class CrashLoops {
@@ -25,40 +28,53 @@ final class CrashLoops {
         all.addAll(Collections.nCopies(Math.min(count, needed), time));
         Collections.sort(all);
         List<Long> kept = List.copyOf(all.subList(Math.max(0, all.size() - needed), all.size()));
-        extend(book, instance.group(), kept);
+        note(book.group(instance.group()), kept, needed);
         return kept;
     }
 
-    /** Makes the group's loop last as long as these crashes of one instance are one. */
-    static void extend(JobBook book, String name, List<Long> crashes) {
-        if (!crashes.isEmpty()) {
-            GroupTally group = book.group(name);
-            group.loopsUntil = Math.max(
-                    group.loopsUntil,
-                    loopsUntil(crashes, book.watch(Rule.CRASH_LOOP, name).settings()));
+    /** Looks for a loop again if the number of crashes that makes one has changed. */
+    static void recount(JobBook book, String name) {
+        GroupTally group = book.group(name);
+        int needed = book.watch(Rule.CRASH_LOOP, name).settings().restarts();
+        if (group.loopCrashes != 0 && group.loopCrashes != needed) {
+            group.loopBegan = null;
+            book.instances(name).forEach(instance -> note(group, instance.crashes(), needed));
         }
     }
 
-    private static long loopsUntil(List<Long> crashes, RuleSettings settings) {
-        int first = crashes.size() - settings.restarts();
-        return first < 0 ? 0 : crashes.get(first) + settings.within().toMillis();
+    private static void note(GroupTally group, List<Long> crashes, int needed) {
+        Long began = began(crashes, needed);
+        if (began != null) {
+            group.loopBegan = Math.max(began, requireNonNullElse(group.loopBegan, began));
+        }
+        group.loopCrashes = needed;
+    }
+
+    private static @Nullable Long began(List<Long> crashes, int needed) {
+        return crashes.size() < needed ? null : crashes.get(crashes.size() - needed);
+    }
+
+    private static long ends(@Nullable Long began, RuleSettings settings) {
+        return began == null ? Long.MIN_VALUE : began + settings.within().toMillis();
     }
 
     /** Judges the group, and gives the next time at which the verdict could change by itself. */
     static long judge(JobBook book, String name) {
         GroupTally group = book.group(name);
-        boolean loops = book.now() < group.loopsUntil;
-        if (!loops && group.crashLoop == null) {
+        if (group.loopBegan == null && group.crashLoop == null) {
             return Moment.NEVER;
         }
         Watch watch = book.watch(Rule.CRASH_LOOP, name);
-        group.crashLoop = watch.judge(group.crashLoop, loops, () -> finding(book, name, watch.settings()), book.at);
-        return Watch.sooner(Watch.due(group.crashLoop), group.loopsUntil, book.at);
+        long ends = ends(group.loopBegan, watch.settings());
+        group.crashLoop =
+                watch.judge(group.crashLoop, book.now() < ends, () -> finding(book, name, watch.settings()), book.at);
+        return Watch.sooner(Watch.due(group.crashLoop), ends, book.at);
     }
 
     private static Finding finding(JobBook book, String name, RuleSettings settings) {
         List<Instance> looping = book.instances(name).stream()
-                .filter(instance -> instance.share().hasTask() && loopsUntil(instance.crashes(), settings) > book.now())
+                .filter(instance -> instance.share().hasTask()
+                        && ends(began(instance.crashes(), settings.restarts()), settings) > book.now())
                 .toList();
         List<Task> tasks = looping.stream()
                 .map(instance -> Causes.culprit(book, instance, Reason.FAILURE))

@@ -135,11 +135,8 @@ final class Instances {
 
     /** Looks at all instances again because the settings may have changed. */
     void reviewAll() {
-        book.tally.groups.values().forEach(group -> group.loopsUntil = 0);
-        for (Instance instance : table.all().values()) {
-            CrashLoops.extend(book, instance.group(), instance.crashes());
-            save(instance);
-        }
+        table.all().values().forEach(this::save);
+        List.copyOf(book.tally.groups.keySet()).forEach(group -> CrashLoops.recount(book, group));
     }
 
     /** Recounts the instances that a new job record makes desired, or no longer so. */

@@ -130,11 +130,11 @@ final class JobRecords {
                     .placement(placement)
                     .build());
         }
-        if (standing(before) != standing(after)) {
+        if (standing(book.record()) != standing(record)) {
             book.at.send(ParentEventBuilder.builder()
                     .clock(book.now())
                     .parent(book.id)
-                    .standing(standing(after))
+                    .standing(requireNonNullElse(standing(record), ParentEvent.Standing.WITHDRAWN))
                     .build());
         }
         if (before.type() == after.type()) {
@@ -156,8 +156,12 @@ final class JobRecords {
         return job.type().perNode() ? Placement.of(job, generation) : null;
     }
 
-    private static ParentEvent.Standing standing(Job job) {
-        if (job.stopped() || !job.type().runsToCompletion() || job.parent() != null) {
+    /** What the job would be to its children, if it has any; null if it has no record or is a child itself. */
+    private static ParentEvent.@Nullable Standing standing(@Nullable Job job) {
+        if (job == null || job.parent() != null) {
+            return null;
+        }
+        if (job.deleted() || job.stopped()) {
             return ParentEvent.Standing.WITHDRAWN;
         }
         return job.launcher() ? ParentEvent.Standing.LAUNCHING : ParentEvent.Standing.PLAIN;

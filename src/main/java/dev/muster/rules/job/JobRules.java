@@ -69,7 +69,7 @@ final class JobRules {
             due = Math.min(due, CrashLoops.judge(book, name));
         } else {
             group.crashLoop = Watch.end(group.crashLoop, at);
-            group.loopsUntil = 0;
+            group.loopBegan = null;
         }
         if (!watched && group.instances == 0) {
             tally.groups.remove(name);

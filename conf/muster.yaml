@@ -1,0 +1,43 @@
+# Muster's settings, each at its default. Pass a copy with --config; docs/settings.md explains them.
+# Every option of the command line can be set here too, and the option wins:
+#   input: [events/]
+#   output: out
+#   alertmanager: [http://127.0.0.1:9093]
+#   cluster: production
+#   format: auto
+#   state: state
+#   parallelism: 2
+#   flink: {state.backend.type: rocksdb}
+#   from: out
+
+retention: 24h            # how long ended tasks, jobs, episodes and decisions are kept
+reservation: 10m          # how long an allowed disruption holds budget if it is never seen to finish
+deviceSampleLife: 10m     # how long a device keeps the figures of its last sample
+delivery: at-least-once   # or exactly-once, which shows Kafka output only at each checkpoint
+queueOrder: lowest-first  # or highest-first, for Armada before August 2023
+
+nomad:                    # also url, tokenFile, caCert, clientCert, clientKey
+  relist: 5m
+  deviceStatsInterval: 30s
+
+kafka: {}                 # properties, and propertiesFile for those that hold secrets
+
+alerts:                   # also username, passwordFile, tokenFile, caCert
+  renew: 1m
+  lease: 15m
+  replay: false           # whether a replay sends its violations
+
+rules:                    # each also takes enabled (true), severity (warning), for (0s) and clearAfter (30s)
+  availability: {maxUnavailable: 25%, for: 1m, grace: 5m}
+  coverage: {for: 2m}
+  crash-loop: {restarts: 3, within: 10m}
+  pending: {for: 10m}
+  batch-failed: {for: 10s}
+  node-down: {for: 1m}
+  device-unhealthy: {for: 1m}
+  source-stale: {for: 90s}
+
+overrides: []             # the first match wins, key by key over `rules`; `*` is a wildcard
+# - match: {namespace: shop, job: "web-*", group: api}
+#   rules: {availability: {maxUnavailable: 1, severity: critical}}
+#   labels: {team: web}

@@ -1,0 +1,82 @@
+package dev.muster.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.rules.Policy;
+import dev.muster.state.JobId;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.SubjectBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @TempDir
+    Path folder;
+
+    private Settings read(String yaml, Map<String, ?> options) throws IOException {
+        return Settings.read(Files.writeString(folder.resolve("m.yaml"), yaml), options);
+    }
+
+    @Test
+    void shouldShipAFileThatHoldsTheDefaults() {
+        assertThat(Settings.read(Path.of("conf/muster.yaml"), Map.of())).isEqualTo(Settings.read(null, Map.of()));
+    }
+
+    @Test
+    void shouldLetOptionsWinOverTheFile() throws IOException {
+        Settings settings = read("cluster: a\ninput: x\nnomad: {url: 'http://a:1', relist: 1h30m}\nflink: {k: 1, j: 2}",
+                Map.of("cluster", "b", "nomad.url", "https://b:2/", "flink", Map.of("k", "3")));
+
+        assertThat(settings.cluster()).isEqualTo("b");
+        assertThat(settings.inputs()).containsExactly(new Endpoint.Local("x"));
+        assertThat(settings.nomad().url()).hasToString("https://b:2");
+        assertThat(settings.nomad().relist()).hasMinutes(90);
+        assertThat(settings.flink()).isEqualTo(Map.of("k", "3", "j", "2"));
+    }
+
+    @Test
+    void shouldMatchAnOverrideOnlyOnSubjectsThatHaveItsFields() throws IOException {
+        Policy policy = read("overrides: [{match: {job: '*'}, labels: {a: job}}, {match: {node: 'gpu-*'}, labels: {a: node}}]", Map.of()).policy();
+
+        assertThat(policy.settings(Rule.NODE_DOWN, SubjectBuilder.builder().node("1").nodeName("gpu-1").build()).labels()).containsEntry("a", "node");
+        assertThat(policy.settings(Rule.NODE_DOWN, SubjectBuilder.builder().node("2").build()).labels()).isEmpty();
+        assertThat(policy.settings(Rule.PENDING, Subject.of(new JobId("n", "j")).build()).labels()).containsEntry("a", "job");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {
+        "retension: 1h | retension is not a setting",
+        "retention: 24 | retention must be a duration",
+        "retention: 0s | retention must be longer than 0s",
+        "rules: {crashloop: {}} | rules.crashloop is not a setting",
+        "rules: {coverage: {grace: 1m}} | rules.coverage.grace is not a setting",
+        "rules: {crash-loop: {restarts: 0}} | rules.crash-loop.restarts must be a whole number",
+        "rules: [a] | rules must be a mapping",
+        "overrides: [{match: {}, rules: {availability: {maxUnavailable: 120%}}}] | overrides[0].rules.availability.maxUnavailable must be a count",
+        "overrides: [{labels: {a: b}}] | overrides[0].match is missing",
+        "overrides: [{match: {}, labels: {a.b: c}}] | overrides[0].labels.a.b is not a label name",
+        "overrides: [{match: {}, labels: {job: c}}] | overrides[0].labels.job is a label that Muster sets itself",
+        "delivery: once | delivery must be one of at-least-once, exactly-once",
+        "output: kafka://host/topic | output must be a path, - or kafka://HOST:PORT",
+        "alertmanager: http://user:hunter2@host | alertmanager must not hold credentials",
+        "{retention: 1h, retention: 2h} | a key is given twice near line 1",
+        "password: [hunter2 | not valid YAML near line 1"
+    })
+    void shouldNameThePlaceOfABadSettingInOneLine(String yaml, String complaint) {
+        assertThatThrownBy(() -> read(yaml, Map.of())).isInstanceOf(BadSetting.class).hasMessageStartingWith(folder.resolve("m.yaml") + ": " + complaint)
+                .hasMessageNotContaining("\n").hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void shouldBlameTheOptionWhenItIsTheOneThatIsWrong() {
+        assertThatThrownBy(() -> read("", Map.of("nomad.url", "localhost:4646"))).hasMessageStartingWith("--nomad must be a URL");
+    }
+}

@@ -1,0 +1,87 @@
+package dev.muster.connector.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.config.BadSetting;
+import dev.muster.model.Published;
+import dev.muster.model.Topic;
+import dev.muster.testing.Output;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.streaming.runtime.tasks.TestProcessingTimeService;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderWriterTest {
+    private final TestProcessingTimeService time = new TestProcessingTimeService();
+
+    @TempDir
+    Path folder;
+
+    private static Published record(Topic topic, int number, Long asOf) {
+        return new Published(topic, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
+    }
+
+    private List<Integer> visible(Topic topic) throws IOException {
+        Path file = FolderOutput.file(folder, topic);
+        return Files.exists(file) ? Files.readAllLines(file).stream().map(line -> Output.json(line).get("n").asInt()).toList() : List.of();
+    }
+
+    @Test
+    void shouldShowRecordsWithoutWaitingForACheckpoint() throws Exception {
+        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+            writer.write(record(Topic.RUNS, 1, null), null);
+            time.advance(1000);
+
+            assertThat(visible(Topic.RUNS)).containsExactly(1);
+        }
+    }
+
+    @Test
+    void shouldShowFreshnessOnlyAfterTheRecordsThatItVouchesFor() throws Exception {
+        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+            writer.write(record(Topic.SOURCES, 1, 50L), null);
+            writer.writeWatermark(new Watermark(49));
+            writer.write(record(Topic.JOB_STATS, 2, null), null);
+            assertThat(visible(Topic.SOURCES)).isEmpty();
+
+            writer.writeWatermark(new Watermark(50));
+
+            assertThat(visible(Topic.SOURCES)).containsExactly(1);
+            assertThat(visible(Topic.JOB_STATS)).containsExactly(2);
+        }
+    }
+
+    @Test
+    void shouldTakeBackWhatCameAfterTheCheckpoint() throws Exception {
+        FolderWriter.Position checkpoint;
+        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+            writer.write(record(Topic.RUNS, 1, null), null);
+            writer.flush(false);
+            checkpoint = writer.snapshotState(1).get(0);
+            writer.write(record(Topic.RUNS, 2, null), null);
+            writer.write(record(Topic.SLA_VIOLATIONS, 3, null), null);
+        }
+
+        try (FolderWriter writer = new FolderWriter(folder, 99, checkpoint, time)) {
+            writer.write(record(Topic.RUNS, 4, null), null);
+        }
+
+        assertThat(visible(Topic.RUNS)).containsExactly(1, 4);
+        assertThat(visible(Topic.SLA_VIOLATIONS)).isEmpty();
+    }
+
+    @Test
+    void shouldNotTouchTheOutputOfAnotherRun() throws Exception {
+        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+            writer.write(record(Topic.RUNS, 1, null), null);
+        }
+
+        assertThatThrownBy(() -> new FolderWriter(folder, 2, null, time)).hasRootCauseInstanceOf(BadSetting.class);
+        assertThat(visible(Topic.RUNS)).containsExactly(1);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.muster.connector.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.muster.config.Endpoint;
+import dev.muster.format.Formats;
+import dev.muster.format.LineDecoder;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayFeedTest {
+    @TempDir
+    Path folder;
+
+    private static String beat(long time) {
+        return "{\"kind\":\"heartbeat\",\"time\":" + time + "}";
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+
+    private List<ReplayFeed.Entry> read(ReplayPosition start) throws InterruptedException {
+        List<ReplayFeed.Entry> entries = new ArrayList<>();
+        new ReplayFeed(new LineDecoder(Formats.AUTO), start, entries::add).read(ReplayInput.files(List.of(new Endpoint.Local(folder.toString()))));
+        return entries;
+    }
+
+    @Test
+    void shouldReadAFolderInNameOrderWithAClockThatNeverFalls() throws Exception {
+        Files.write(folder.resolve("b.gz"), gzip(beat(3) + "\n" + beat(9)));
+        Files.writeString(folder.resolve("_a"), "{}\n" + beat(5) + "\n");
+        Files.writeString(folder.resolve(".hidden"), beat(100));
+
+        assertThat(read(ReplayPosition.START)).extracting(ReplayFeed.Entry::clock).containsExactly(5L, 5L, 5L, 9L);
+    }
+
+    @Test
+    void shouldLoseOnlyTheLineThatIsBad() throws Exception {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        bytes.writeBytes(("\uFEFF" + beat(1) + "\r\n\r\n").getBytes(StandardCharsets.UTF_8));
+        bytes.writeBytes("{\"kind\":\"node\",\"time\":2,\"node\":\"\u00ff\"}\n".getBytes(StandardCharsets.ISO_8859_1));
+        bytes.writeBytes(("[".repeat(5000) + "\n" + beat(3)).getBytes(StandardCharsets.UTF_8));
+        Files.write(folder.resolve("a"), bytes.toByteArray());
+
+        assertThat(read(ReplayPosition.START)).extracting(ReplayFeed.Entry::line, entry -> entry.decoded().cause() != null, ReplayFeed.Entry::clock)
+                .containsExactly(tuple(1L, false, 1L), tuple(2L, false, 1L), tuple(3L, true, 1L), tuple(4L, true, 1L), tuple(5L, false, 3L));
+    }
+
+    @Test
+    void shouldGoOnAfterAnArchiveThatBreaksOff() throws Exception {
+        byte[] whole = gzip(beat(1) + "\n" + beat(2) + "\n");
+        Files.write(folder.resolve("a.gz"), Arrays.copyOf(whole, whole.length - 6));
+        Files.writeString(folder.resolve("b"), beat(3));
+
+        assertThat(read(ReplayPosition.START)).extracting(entry -> entry.decoded().cause(), ReplayFeed.Entry::clock)
+                .containsExactly(tuple(null, 1L), tuple(null, 2L), tuple("the rest of the file cannot be read: it breaks off", 2L), tuple(null, 3L));
+    }
+
+    @Test
+    void shouldResumeAFileThatGrewButRereadOneThatWasReplaced() throws Exception {
+        Path file = Files.writeString(folder.resolve("a"), beat(1) + "\n");
+        ReplayPosition position = new ReplayPosition(1L, Map.of(file.toString(), read(ReplayPosition.START).get(0).position()));
+
+        Files.writeString(file, beat(1) + "\n" + beat(2));
+        assertThat(read(position)).extracting(ReplayFeed.Entry::clock).containsExactly(2L);
+        Files.writeString(file, beat(7) + "\n" + beat(8));
+        assertThat(read(position)).extracting(ReplayFeed.Entry::clock).containsExactly(7L, 8L);
+    }
+
+    @Test
+    void shouldCutAnEnormousLineAndKeepTheNext() throws IOException {
+        try (Lines lines = new Lines(new ByteArrayInputStream(("x".repeat(200_000) + "\nnext").getBytes(StandardCharsets.UTF_8)), 100_000)) {
+            assertThat(lines.next().cut).isTrue();
+            assertThat(lines.next().bytes).asString(StandardCharsets.UTF_8).isEqualTo("next");
+            assertThat(lines.next()).isNull();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.muster.rules;
+
+import dev.muster.model.Row;
+import dev.muster.model.Topic;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Violation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A moment that notes the rows and violations that it is given. */
+public final class Notebook implements Moment {
+    public final List<Row> rows = new ArrayList<>();
+    public final List<Violation> violations = new ArrayList<>();
+    private long now;
+
+    /** Moves to a time, and gives itself. */
+    public Notebook at(long millis) {
+        now = millis;
+        return this;
+    }
+
+    @Override
+    public long now() {
+        return now;
+    }
+
+    @Override
+    public void put(Row row, long generation) {
+        rows.add(row);
+    }
+
+    @Override
+    public void putUntil(Row row, long expires) {
+        rows.add(row);
+    }
+
+    @Override
+    public void remove(Topic topic, List<?> identity, long generation) {}
+
+    @Override
+    public void report(Violation violation) {
+        violations.add(violation);
+    }
+
+    @Override
+    public void send(NodeEvent event) {}
+
+    @Override
+    public void send(CoverageEvent event) {}
+
+    @Override
+    public void send(ParentEvent event) {}
+}

@@ -1,0 +1,89 @@
+package dev.muster.rules.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.model.Update;
+import dev.muster.rules.CountingStore;
+import dev.muster.rules.Notebook;
+import dev.muster.rules.Policy;
+import dev.muster.rules.PolicyBuilder;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.RuleSettingsBuilder;
+import dev.muster.state.Group;
+import dev.muster.state.Job;
+import dev.muster.state.JobId;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Rule;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A task update touches as much state in a huge job as in a small one. */
+class ConstantWorkTest {
+    private static final JobId JOB = new JobId("default", "web");
+
+    @ParameterizedTest
+    @CsvSource({"SERVICE, true", "BATCH, true", "SYSTEM, true", "SERVICE, false", "BATCH, false"})
+    void shouldTouchAsMuchStateInAJobOfAHundredThousandTasksAsInOneOfTen(JobType type, boolean ownInstances) {
+        assertThat(work(type, 100_000, ownInstances)).isEqualTo(work(type, 10, ownInstances));
+    }
+
+    /** The work for a failure, a replacement and a repeated job record, after this many tasks. */
+    private static long work(JobType type, int tasks, boolean ownInstances) {
+        CountingStore store = new CountingStore();
+        Notebook notes = new Notebook();
+        Policy quiet = PolicyBuilder.builder(Policy.DEFAULTS)
+                .rules(Arrays.stream(Rule.values())
+                        .collect(Collectors.toMap(
+                                rule -> rule,
+                                rule -> RuleSettingsBuilder.builder(RuleSettings.defaults(rule))
+                                        .enabled(false)
+                                        .build())))
+                .build();
+        JobLedger ledger = new JobLedger(store, quiet, (update, history) -> {});
+        Job job = Job.of(JOB, stamp(0))
+                .type(type)
+                .status(JobStatus.RUNNING)
+                .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, null, List.of())))
+                .build();
+        ledger.apply(Update.of(job), notes.at(0));
+        for (int i = 0; i < tasks; i++) {
+            // Without instances of their own, they are the long history of one.
+            ledger.apply(
+                    task(
+                            "t" + i,
+                            ownInstances ? i : 0,
+                            i,
+                            ownInstances || i == tasks - 1 ? TaskState.RUNNING : TaskState.FAILED),
+                    notes.at(i));
+            notes.rows.clear();
+        }
+        ledger.settle(notes);
+
+        long before = store.accesses();
+        int last = ownInstances ? tasks - 1 : 0;
+        ledger.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
+        ledger.apply(task("next", last, tasks, TaskState.RUNNING), notes);
+        ledger.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
+        ledger.settle(notes);
+        return store.accesses() - before;
+    }
+
+    private static Update task(String id, int instance, long time, TaskState state) {
+        return Update.of(Task.of(JOB, id, stamp(time), state)
+                .instance(instance)
+                .node("n" + instance)
+                .build());
+    }
+
+    private static Stamp stamp(long millis) {
+        return new Stamp(0, Instant.ofEpochMilli(millis));
+    }
+}

@@ -12,7 +12,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The package table of docs/architecture.md. */
 class ArchitectureTest {
-    private static final JavaClasses SOURCE = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.muster");
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.muster");
     private static final String ANNOTATIONS_AND_JDK = "java. javax. org.jspecify io.soabase";
 
     @ParameterizedTest
@@ -27,10 +29,19 @@ class ArchitectureTest {
         "view,      state model rules format config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"
     })
     void shouldUseOnlyWhatTheTableAllows(String layer, String layers, String libraries) {
-        String[] allowed = Stream.concat(words(layer + " " + layers).map(name -> "dev.muster." + name), words(libraries + " " + ANNOTATIONS_AND_JDK))
-                .map(name -> name.replaceAll("\\.$", "") + "..").toArray(String[]::new);
+        String[] allowed = Stream.concat(
+                        words(layer + " " + layers).map(name -> "dev.muster." + name),
+                        words(libraries + " " + ANNOTATIONS_AND_JDK))
+                .map(name -> name.replaceAll("\\.$", "") + "..")
+                .toArray(String[]::new);
 
-        classes().that().resideInAPackage("dev.muster." + layer + "..").should().onlyDependOnClassesThat().resideInAnyPackage(allowed).check(SOURCE);
+        classes()
+                .that()
+                .resideInAPackage("dev.muster." + layer + "..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed)
+                .check(SOURCE);
     }
 
     @ParameterizedTest
@@ -38,8 +49,13 @@ class ArchitectureTest {
     void shouldKeepASchedulersVocabularyInItsPackage(String scheduler, String alsoUsedBy) {
         String own = "dev.muster.format." + scheduler;
 
-        classes().that().resideInAPackage(own).should().onlyHaveDependentClassesThat()
-                .resideInAnyPackage(own, "dev.muster.format", "dev.muster." + alsoUsedBy).check(SOURCE);
+        classes()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage(own, "dev.muster.format", "dev.muster." + alsoUsedBy)
+                .check(SOURCE);
     }
 
     private static Stream<String> words(String text) {

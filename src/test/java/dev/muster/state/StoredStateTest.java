@@ -34,10 +34,12 @@ class StoredStateTest {
     private static final Path LAYOUT = Path.of("src/test/resources/stored/layout.txt");
 
     static Stream<Class<?>> storedTypes() {
-        return new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.muster.state").stream()
-                .<Class<?>>map(JavaClass::reflect)
-                .filter(type -> Modifier.isPublic(type.getModifiers()) && !type.isInterface() && type != Labels.class)
-                .filter(type -> !type.getName().contains("Builder"));
+        return new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.muster.state").stream()
+                        .<Class<?>>map(JavaClass::reflect)
+                        .filter(type ->
+                                Modifier.isPublic(type.getModifiers()) && !type.isInterface() && type != Labels.class)
+                        .filter(type -> !type.getName().contains("Builder"));
     }
 
     @ParameterizedTest
@@ -47,16 +49,23 @@ class StoredStateTest {
         SerializerConfigImpl noKryo = new SerializerConfigImpl();
         noKryo.setGenericTypes(false);
 
-        assertThat(TypeInformation.of(type).createSerializer(noKryo).getClass().getSimpleName()).isIn("PojoSerializer", "EnumSerializer");
+        assertThat(TypeInformation.of(type).createSerializer(noKryo).getClass().getSimpleName())
+                .isIn("PojoSerializer", "EnumSerializer");
     }
 
     /** A line may be added to the layout once its field is meant to stay. None may ever be changed or removed. */
     @Test
     void shouldHaveExactlyTheRecordedFieldsAndConstants() throws IOException {
-        List<String> layout = storedTypes().flatMap(type -> Arrays.stream(type.getDeclaredFields())
+        List<String> layout = storedTypes()
+                .flatMap(type -> Arrays.stream(type.getDeclaredFields())
                         .filter(field -> field.isEnumConstant() || !Modifier.isStatic(field.getModifiers()))
-                        .map(field -> type.getName() + "." + field.getName() + (field.isEnumConstant() ? "" : " " + field.getGenericType().getTypeName())))
-                .map(line -> line.replace("dev.muster.state.", "").replaceAll("java\\.\\w+\\.", "")).sorted().toList();
+                        .map(field -> type.getName() + "." + field.getName()
+                                + (field.isEnumConstant()
+                                        ? ""
+                                        : " " + field.getGenericType().getTypeName())))
+                .map(line -> line.replace("dev.muster.state.", "").replaceAll("java\\.\\w+\\.", ""))
+                .sorted()
+                .toList();
         Path found = Files.write(Path.of("target/layout.txt"), layout);
 
         assertThat(found).hasSameTextualContentAs(LAYOUT);
@@ -65,10 +74,33 @@ class StoredStateTest {
     @Test
     void shouldKeepItsUidsAndItsMaximumParallelism(@TempDir Path folder) {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment();
-        MusterJob.wire(env, Settings.read(null, Map.of("nomad.url", "http://127.0.0.1:1", "input", "kafka://127.0.0.1:1/requests", "output", folder.toString())));
+        MusterJob.wire(
+                env,
+                Settings.read(
+                        null,
+                        Map.of(
+                                "nomad.url",
+                                "http://127.0.0.1:1",
+                                "input",
+                                "kafka://127.0.0.1:1/requests",
+                                "output",
+                                folder.toString())));
 
         assertThat(env.getMaxParallelism()).isEqualTo(720);
-        assertThat(env.getStreamGraph().getStreamNodes()).extracting(StreamNode::getTransformationUID).containsExactlyInAnyOrder(
-                "source-nomad", "kafka-source:requests", "kafka-clock:requests", "intake", "by-job", "by-node", "coverage", "by-parent", "freshness", "publish", "alerts", "sink-folder");
+        assertThat(env.getStreamGraph().getStreamNodes())
+                .extracting(StreamNode::getTransformationUID)
+                .containsExactlyInAnyOrder(
+                        "source-nomad",
+                        "kafka-source:requests",
+                        "kafka-clock:requests",
+                        "intake",
+                        "by-job",
+                        "by-node",
+                        "coverage",
+                        "by-parent",
+                        "freshness",
+                        "publish",
+                        "alerts",
+                        "sink-folder");
     }
 }

@@ -19,20 +19,33 @@ class DocsTest {
     @ParameterizedTest
     @EnumSource(Topic.class)
     void shouldDescribeEveryFieldOfEveryStream(Topic topic) throws IOException {
-        String section = Arrays.stream(Files.readString(Path.of("docs/records.md")).split("\n## ", -1))
-                .filter(text -> text.startsWith("`" + topic + "`")).findFirst().orElseThrow();
+        String section = Arrays.stream(
+                        Files.readString(Path.of("docs/records.md")).split("\n## ", -1))
+                .filter(text -> text.startsWith("`" + topic + "`"))
+                .findFirst()
+                .orElseThrow();
 
         for (RecordComponent field : topic.rowType().getRecordComponents()) {
-            assertThat(section).contains(topic.identifyingFields().contains(field.getName()) ? "**`" + field.getName() + "`**" : "`" + field.getName() + "`");
+            assertThat(section)
+                    .contains(
+                            topic.identifyingFields().contains(field.getName())
+                                    ? "**`" + field.getName() + "`**"
+                                    : "`" + field.getName() + "`");
         }
     }
 
     @Test
     void shouldLinkOnlyToFilesThatExist() throws IOException {
         try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-            for (Path page : Stream.concat(Stream.of(Path.of("README.md")), docs).filter(file -> file.toString().endsWith(".md")).toList()) {
-                Pattern.compile("]\\((?!https?:|#)([^)#]+)").matcher(Files.readString(page)).results()
-                        .forEach(link -> assertThat(page.resolveSibling(link.group(1))).as("a link in %s", page).exists());
+            for (Path page : Stream.concat(Stream.of(Path.of("README.md")), docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList()) {
+                Pattern.compile("]\\((?!https?:|#)([^)#]+)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                                .as("a link in %s", page)
+                                .exists());
             }
         }
     }

@@ -113,24 +113,21 @@ final class DemoCommand implements Callable<Integer> {
         List<String> lines = new ArrayList<>();
         for (OutputRecord record : records) {
             if (record.row() instanceof ViolationRow row) {
-                lines.add("%s  %-8s  %-12s  %s"
-                        .formatted(TIME.format(record.header().time()), row.state(), row.rule(), story(row)));
+                String subject = row.job() != null
+                        ? row.namespace() + "/" + row.job()
+                        : requireNonNullElse(row.nodeName(), row.node());
+                String head = "%s  %-8s  %-12s  %s"
+                        .formatted(TIME.format(record.header().time()), row.state(), row.rule(), subject);
+                if (row.until() == null) {
+                    lines.add(head);
+                    lines.add("  " + row.summary());
+                } else {
+                    lines.add(head + ", after "
+                            + Words.duration(
+                                    Duration.between(row.since(), row.until()).toMillis()));
+                }
             }
         }
         return lines;
-    }
-
-    private static String story(ViolationRow row) {
-        if (row.until() == null) {
-            return row.summary();
-        }
-        String subject =
-                row.job() != null ? row.namespace() + "/" + row.job() : requireNonNullElse(row.nodeName(), "The node");
-        return "%s has been fine since %s, after %s."
-                .formatted(
-                        subject,
-                        TIME.format(row.until()),
-                        Words.duration(
-                                Duration.between(row.since(), row.until()).toMillis()));
     }
 }

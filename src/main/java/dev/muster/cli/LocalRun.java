@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -30,12 +31,14 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Runs the job on a mini-cluster in this process, until its input ends or it is told to stop. */
 final class LocalRun {
     private static final String LOOPBACK = "127.0.0.1";
     private static final long POLL_MILLIS = 200;
-    private static final long STOP_SECONDS = 30;
+    private static final long STOP_SECONDS = 60;
+    private static final long END_MILLIS = 10_000;
 
     private final Settings settings;
     private final RunReport report;
@@ -122,27 +125,29 @@ final class LocalRun {
         return false;
     }
 
+    /** Takes a savepoint also without {@code --state}, because that is what flushes and commits the output. */
     private void stop(JobClient job, CompletableFuture<JobExecutionResult> result, StateFolder state)
-            throws InterruptedException {
-        try {
-            // Also without --state: the savepoint is what flushes and commits the output. Draining would fire all
-            // waits.
-            job.stopWithSavepoint(false, state.savepoints().toUri().toString(), SavepointFormatType.CANONICAL)
-                    .get(STOP_SECONDS, TimeUnit.SECONDS);
-            finished(result, STOP_SECONDS * 1000);
-        } catch (ExecutionException | TimeoutException | IllegalStateException e) {
+            throws InterruptedException, ExecutionException {
+        // Without draining, which would tell the job that its input has ended for good.
+        request(
+                () -> job.stopWithSavepoint(
+                        false, state.savepoints().toUri().toString(), SavepointFormatType.CANONICAL),
+                result);
+        if (!finished(result, END_MILLIS)) {
             if (settings.state() != null) {
                 err.println("No savepoint could be taken; the next run resumes from the last checkpoint.");
             }
-            cancel(job);
+            request(job::cancel, result);
         }
     }
 
-    private void cancel(JobClient job) throws InterruptedException {
+    /** Waits for an answer, but does not judge by it: the mini-cluster goes down with its job, often before it answers. */
+    private static void request(Supplier<CompletableFuture<?>> call, CompletableFuture<?> result)
+            throws InterruptedException {
         try {
-            job.cancel().get(STOP_SECONDS, TimeUnit.SECONDS);
+            CompletableFuture.anyOf(call.get(), result).get(STOP_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException | IllegalStateException e) {
-            err.println("The job did not confirm its stop.");
+            LoggerFactory.getLogger(LocalRun.class).info("A request to stop got no answer", e);
         }
     }
 

@@ -8,7 +8,7 @@ import dev.muster.model.JobStatsRow;
 import dev.muster.model.Reject;
 import dev.muster.model.SourceState;
 import dev.muster.model.SourcesRow;
-import dev.muster.state.Child;
+import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
@@ -43,7 +43,17 @@ class CommandLineIT {
     void shouldExplainTheDemoWithoutLogNoise() {
         String shown = Child.run(List.of("scripts/muster", "demo"), Map.of());
 
-        assertThat(shown).containsSubsequence("TIMELINE", "firing", "is crash-looping", "resolved", "availability", "Node west-1", "resolved", "crash-loop", "east-2")
+        assertThat(shown)
+                .containsSubsequence(
+                        "TIMELINE",
+                        "firing",
+                        "is crash-looping",
+                        "resolved",
+                        "availability",
+                        "Node west-1",
+                        "resolved",
+                        "crash-loop",
+                        "east-2")
                 .doesNotContain("INFO", "WARN", "org.apache");
     }
 
@@ -55,11 +65,20 @@ class CommandLineIT {
             }
 
             assertThat(muster.awaitExit()).isZero();
-            assertThat(muster.stderr()).startsWith("Read 2 lines").contains("Rejected: 1.", "-:1: not valid JSON").hasLineCount(2);
+            assertThat(muster.stderr())
+                    .startsWith("Read 2 lines")
+                    .contains("Rejected: 1.", "-:1: not valid JSON")
+                    .hasLineCount(2);
             Output output = Output.parse(muster.stdout().lines().toList());
-            assertThat(output.rows(Reject.class)).extracting(Reject::source, Reject::position).containsExactly(tuple("-", 1L));
-            assertThat(output.rows(JobStatsRow.class)).extracting(JobStatsRow::job).containsExactly("web");
-            assertThat(output.rows(SourcesRow.class)).extracting(SourcesRow::state, SourcesRow::asOf).containsExactly(tuple(SourceState.ENDED, Instant.ofEpochSecond(1)));
+            assertThat(output.rows(Reject.class))
+                    .extracting(Reject::source, Reject::position)
+                    .containsExactly(tuple("-", 1L));
+            assertThat(output.rows(JobStatsRow.class))
+                    .extracting(JobStatsRow::job)
+                    .containsExactly("web");
+            assertThat(output.rows(SourcesRow.class))
+                    .extracting(SourcesRow::state, SourcesRow::asOf)
+                    .containsExactly(tuple(SourceState.ENDED, Instant.ofEpochSecond(1)));
         }
     }
 
@@ -74,13 +93,20 @@ class CommandLineIT {
 
     @Test
     void shouldShowAnOpenPipesRowsAndStopCleanlyOnCtrlC() throws IOException {
-        try (MusterProcess muster = MusterProcess.start("run", "--input", "-", "--output", path("out"), "--state", path("state"))) {
-            muster.stdin().write((JOB + "{\"kind\":\"node\",\"node\":\"n\",\"time\":1000}\n").getBytes(StandardCharsets.UTF_8));
+        try (MusterProcess muster =
+                MusterProcess.start("run", "--input", "-", "--output", path("out"), "--state", path("state"))) {
+            muster.stdin()
+                    .write((JOB + "{\"kind\":\"node\",\"node\":\"n\",\"time\":1000}\n")
+                            .getBytes(StandardCharsets.UTF_8));
             muster.stdin().flush();
-            muster.await("the node's row", () -> !Output.of(folder.resolve("out")).rows("node-status").isEmpty());
+            muster.await(
+                    "the node's row",
+                    () -> !Output.of(folder.resolve("out")).rows("node-status").isEmpty());
 
             assertThat(muster.interrupt()).isZero();
-            assertThat(muster.stderr()).contains("starting without state", "Stopped.").hasLineCount(2);
+            assertThat(muster.stderr())
+                    .contains("starting without state", "Stopped.")
+                    .hasLineCount(2);
             assertThat(folder.resolve("state/savepoints")).isDirectoryRecursivelyContaining("glob:**/_metadata");
         }
     }
@@ -93,11 +119,24 @@ class CommandLineIT {
         List<String> second = Replay.resource("stored/second-half.jsonl.gz");
         Files.write(folder.resolve("second-half"), second);
         try (InputStream stored = new GZIPInputStream(getClass().getResourceAsStream("/stored/savepoint-1.gz"))) {
-            Files.copy(stored, Files.createDirectories(folder.resolve("state/savepoints/stored")).resolve("_metadata"));
+            Files.copy(
+                    stored,
+                    Files.createDirectories(folder.resolve("state/savepoints/stored"))
+                            .resolve("_metadata"));
         }
 
-        try (MusterProcess muster = MusterProcess.start("run", "--input", path("second-half"), "--output", path("out"), "--state", path("state"),
-                "--parallelism", "3", "-D", "state.backend.type=" + backend)) {
+        try (MusterProcess muster = MusterProcess.start(
+                "run",
+                "--input",
+                path("second-half"),
+                "--output",
+                path("out"),
+                "--state",
+                path("state"),
+                "--parallelism",
+                "3",
+                "-D",
+                "state.backend.type=" + backend)) {
             assertThat(muster.awaitExit()).as(muster.stderr()).isZero();
             assertThat(muster.stderr()).startsWith("Resuming from");
         }
@@ -105,9 +144,24 @@ class CommandLineIT {
         Output resumed = Output.of(folder.resolve("out"));
         Output before = Replay.run(first);
         Output whole = Replay.run(Stream.concat(first.stream(), second.stream()).toList());
-        for (String stream : List.of("job-stats", "client-status", "job-coverage", "sla-violations", "parent-stats", "node-status", "device-stats", "runs", "disruption-decisions")) {
-            List<JsonNode> changed = whole.bodies(stream).stream().filter(row -> !before.bodies(stream).contains(row)).toList();
-            assertThat(resumed.bodies(stream)).as(stream).isSubsetOf(whole.bodies(stream)).containsAll(changed).isNotEmpty();
+        for (String stream : List.of(
+                "job-stats",
+                "client-status",
+                "job-coverage",
+                "sla-violations",
+                "parent-stats",
+                "node-status",
+                "device-stats",
+                "runs",
+                "disruption-decisions")) {
+            List<JsonNode> changed = whole.bodies(stream).stream()
+                    .filter(row -> !before.bodies(stream).contains(row))
+                    .toList();
+            assertThat(resumed.bodies(stream))
+                    .as(stream)
+                    .isSubsetOf(whole.bodies(stream))
+                    .containsAll(changed)
+                    .isNotEmpty();
         }
     }
 }

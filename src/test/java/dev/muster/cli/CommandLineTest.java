@@ -19,38 +19,56 @@ class CommandLineTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "'' | Missing required subcommand",
-        "run --inptu x | Unknown option",
-        "run | give --input or --nomad",
-        "run --input DIR/missing | missing: no such file or folder",
-        "run --input DIR/in --format yaml | --format must be one of auto, muster, nomad",
-        "run --input DIR/in --parallelism 0 | --parallelism must be a whole number from 1 to 720",
-        "run --input DIR/in --config DIR/missing | missing: no such file",
-        "run --input DIR/in --config DIR/in | colour is not a setting",
-        "run --input DIR/in --output DIR/in/out | not a folder that can be created and written",
-        "run --input DIR/in --output DIR/used | already holds output",
-        "run --input DIR/in --state DIR/in | --state",
-        "run --input DIR/in --nomad http://127.0.0.1:1 | cannot go beside Kafka or --nomad",
-        "run --input DIR/in -D execution.checkpointing.interval=soon | execution.checkpointing.interval",
-        "run --input DIR/\033[2J | no such file or folder"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "'' | Missing required subcommand",
+                "run --inptu x | Unknown option",
+                "run | give --input or --nomad",
+                "run --input DIR/missing | missing: no such file or folder",
+                "run --input DIR/in --format yaml | --format must be one of auto, muster, nomad",
+                "run --input DIR/in --parallelism 0 | --parallelism must be a whole number from 1 to 720",
+                "run --input DIR/in --config DIR/missing | missing: no such file",
+                "run --input DIR/in --config DIR/in | colour is not a setting",
+                "run --input DIR/in --output DIR/in/out | not a folder that can be created and written",
+                "run --input DIR/in --output DIR/used | already holds output",
+                "run --input DIR/in --state DIR/in | --state",
+                "run --input DIR/in --nomad http://127.0.0.1:1 | cannot go beside Kafka or --nomad",
+                "run --input DIR/in -D execution.checkpointing.interval=soon | execution.checkpointing.interval",
+                "run --input DIR/\033[2J | no such file or folder"
+            })
     void shouldNameWhatIsWrongInOneLine(String call, String complaint) throws IOException {
         Files.writeString(folder.resolve("in"), "colour: red");
         Files.writeString(Files.createDirectories(folder.resolve("used/runs")).resolve("old.jsonl"), "{}");
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
 
-        int exitCode = Main.execute(new PrintWriter(out), new PrintWriter(err), call.isEmpty() ? new String[0] : call.replace("DIR", folder.toString()).split(" "));
+        int exitCode = Main.execute(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                call.isEmpty()
+                        ? new String[0]
+                        : call.replace("DIR", folder.toString()).split(" "));
 
-        assertThat(err.toString()).startsWith("muster: ").contains(complaint).hasLineCount(1).doesNotContain("\033");
+        assertThat(err.toString())
+                .startsWith("muster: ")
+                .contains(complaint)
+                .hasLineCount(1)
+                .doesNotContain("\033");
         assertThat(out.toString()).isEmpty();
         assertThat(exitCode).isEqualTo(2);
     }
 
     @ParameterizedTest
-    @CsvSource({"--input x, --output must be", "--input - --output out, --input -", "--input x --output out --state s, --state", "--outptu x, Unknown option"})
+    @CsvSource({
+        "--input x, --output must be",
+        "--input - --output out, --input -",
+        "--input x --output out --state s, --state",
+        "--outptu x, Unknown option"
+    })
     void shouldThrowOnAClusterForWhatOnlyALocalRunCanDo(String call, String complaint) {
-        assertThatThrownBy(() -> ClusterMain.main(call.split(" "))).isInstanceOf(BadSetting.class).hasMessageStartingWith(complaint);
+        assertThatThrownBy(() -> ClusterMain.main(call.split(" ")))
+                .isInstanceOf(BadSetting.class)
+                .hasMessageStartingWith(complaint);
     }
 }

@@ -32,7 +32,8 @@ class SettingsTest {
 
     @Test
     void shouldLetOptionsWinOverTheFile() throws IOException {
-        Settings settings = read("cluster: a\ninput: x\nnomad: {url: 'http://a:1', relist: 1h30m}\nflink: {k: 1, j: 2}",
+        Settings settings = read(
+                "cluster: a\ninput: x\nnomad: {url: 'http://a:1', relist: 1h30m}\nflink: {k: 1, j: 2}",
                 Map.of("cluster", "b", "nomad.url", "https://b:2/", "flink", Map.of("k", "3")));
 
         assertThat(settings.cluster()).isEqualTo("b");
@@ -44,39 +45,61 @@ class SettingsTest {
 
     @Test
     void shouldMatchAnOverrideOnlyOnSubjectsThatHaveItsFields() throws IOException {
-        Policy policy = read("overrides: [{match: {job: '*'}, labels: {a: job}}, {match: {node: 'gpu-*'}, labels: {a: node}}]", Map.of()).policy();
+        Policy policy = read(
+                        "overrides: [{match: {job: '*'}, labels: {a: job}}, {match: {node: 'gpu-*'}, labels: {a: node}}]",
+                        Map.of())
+                .policy();
 
-        assertThat(policy.settings(Rule.NODE_DOWN, SubjectBuilder.builder().node("1").nodeName("gpu-1").build()).labels()).containsEntry("a", "node");
-        assertThat(policy.settings(Rule.NODE_DOWN, SubjectBuilder.builder().node("2").build()).labels()).isEmpty();
-        assertThat(policy.settings(Rule.PENDING, Subject.of(new JobId("n", "j")).build()).labels()).containsEntry("a", "job");
+        assertThat(policy.settings(
+                                Rule.NODE_DOWN,
+                                SubjectBuilder.builder()
+                                        .node("1")
+                                        .nodeName("gpu-1")
+                                        .build())
+                        .labels())
+                .containsEntry("a", "node");
+        assertThat(policy.settings(
+                                Rule.NODE_DOWN,
+                                SubjectBuilder.builder().node("2").build())
+                        .labels())
+                .isEmpty();
+        assertThat(policy.settings(Rule.PENDING, Subject.of(new JobId("n", "j")).build())
+                        .labels())
+                .containsEntry("a", "job");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "retension: 1h | retension is not a setting",
-        "retention: 24 | retention must be a duration",
-        "retention: 0s | retention must be longer than 0s",
-        "rules: {crashloop: {}} | rules.crashloop is not a setting",
-        "rules: {coverage: {grace: 1m}} | rules.coverage.grace is not a setting",
-        "rules: {crash-loop: {restarts: 0}} | rules.crash-loop.restarts must be a whole number",
-        "rules: [a] | rules must be a mapping",
-        "overrides: [{match: {}, rules: {availability: {maxUnavailable: 120%}}}] | overrides[0].rules.availability.maxUnavailable must be a count",
-        "overrides: [{labels: {a: b}}] | overrides[0].match is missing",
-        "overrides: [{match: {}, labels: {a.b: c}}] | overrides[0].labels.a.b is not a label name",
-        "overrides: [{match: {}, labels: {job: c}}] | overrides[0].labels.job is a label that Muster sets itself",
-        "delivery: once | delivery must be one of at-least-once, exactly-once",
-        "output: kafka://host/topic | output must be a path, - or kafka://HOST:PORT",
-        "alertmanager: http://user:hunter2@host | alertmanager must not hold credentials",
-        "{retention: 1h, retention: 2h} | a key is given twice near line 1",
-        "password: [hunter2 | not valid YAML near line 1"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "retension: 1h | retension is not a setting",
+                "retention: 24 | retention must be a duration",
+                "retention: 0s | retention must be longer than 0s",
+                "rules: {crashloop: {}} | rules.crashloop is not a setting",
+                "rules: {coverage: {grace: 1m}} | rules.coverage.grace is not a setting",
+                "rules: {crash-loop: {restarts: 0}} | rules.crash-loop.restarts must be a whole number",
+                "rules: [a] | rules must be a mapping",
+                "overrides: [{match: {}, rules: {availability: {maxUnavailable: 120%}}}] | overrides[0].rules.availability.maxUnavailable must be a count",
+                "overrides: [{labels: {a: b}}] | overrides[0].match is missing",
+                "overrides: [{match: {}, labels: {a.b: c}}] | overrides[0].labels.a.b is not a label name",
+                "overrides: [{match: {}, labels: {job: c}}] | overrides[0].labels.job is a label that Muster sets itself",
+                "delivery: once | delivery must be one of at-least-once, exactly-once",
+                "output: kafka://host/topic | output must be a path, - or kafka://HOST:PORT",
+                "alertmanager: http://user:hunter2@host | alertmanager must not hold credentials",
+                "{retention: 1h, retention: 2h} | a key is given twice near line 1",
+                "password: [hunter2 | not valid YAML near line 1"
+            })
     void shouldNameThePlaceOfABadSettingInOneLine(String yaml, String complaint) {
-        assertThatThrownBy(() -> read(yaml, Map.of())).isInstanceOf(BadSetting.class).hasMessageStartingWith(folder.resolve("m.yaml") + ": " + complaint)
-                .hasMessageNotContaining("\n").hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> read(yaml, Map.of()))
+                .isInstanceOf(BadSetting.class)
+                .hasMessageStartingWith(folder.resolve("m.yaml") + ": " + complaint)
+                .hasMessageNotContaining("\n")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
     void shouldBlameTheOptionWhenItIsTheOneThatIsWrong() {
-        assertThatThrownBy(() -> read("", Map.of("nomad.url", "localhost:4646"))).hasMessageStartingWith("--nomad must be a URL");
+        assertThatThrownBy(() -> read("", Map.of("nomad.url", "localhost:4646")))
+                .hasMessageStartingWith("--nomad must be a URL");
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.format.Decoded;
 import dev.muster.format.LineDecoder;
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,8 +83,8 @@ final class ReplayFeed {
                 }
             }
         } catch (IOException e) {
-            add(new Entry(
-                    file, number + 1, null, rejected("the rest of the file cannot be read: " + e.getMessage()), null));
+            String why = e instanceof EOFException ? "it breaks off" : e.getMessage();
+            add(new Entry(file, number + 1, null, rejected("the rest of the file cannot be read: " + why), null));
         }
     }
 

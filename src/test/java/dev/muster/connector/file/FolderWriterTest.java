@@ -28,7 +28,11 @@ class FolderWriterTest {
 
     private List<Integer> visible(Topic topic) throws IOException {
         Path file = FolderOutput.file(folder, topic);
-        return Files.exists(file) ? Files.readAllLines(file).stream().map(line -> Output.json(line).get("n").asInt()).toList() : List.of();
+        return Files.exists(file)
+                ? Files.readAllLines(file).stream()
+                        .map(line -> Output.json(line).get("n").asInt())
+                        .toList()
+                : List.of();
     }
 
     @Test

@@ -39,7 +39,8 @@ class ReplayFeedTest {
 
     private List<ReplayFeed.Entry> read(ReplayPosition start) throws InterruptedException {
         List<ReplayFeed.Entry> entries = new ArrayList<>();
-        new ReplayFeed(new LineDecoder(Formats.AUTO), start, entries::add).read(ReplayInput.files(List.of(new Endpoint.Local(folder.toString()))));
+        new ReplayFeed(new LineDecoder(Formats.AUTO), start, entries::add)
+                .read(ReplayInput.files(List.of(new Endpoint.Local(folder.toString()))));
         return entries;
     }
 
@@ -49,7 +50,9 @@ class ReplayFeedTest {
         Files.writeString(folder.resolve("_a"), "{}\n" + beat(5) + "\n");
         Files.writeString(folder.resolve(".hidden"), beat(100));
 
-        assertThat(read(ReplayPosition.START)).extracting(ReplayFeed.Entry::clock).containsExactly(5L, 5L, 5L, 9L);
+        assertThat(read(ReplayPosition.START))
+                .extracting(ReplayFeed.Entry::clock)
+                .containsExactly(5L, 5L, 5L, 9L);
     }
 
     @Test
@@ -60,8 +63,14 @@ class ReplayFeedTest {
         bytes.writeBytes(("[".repeat(5000) + "\n" + beat(3)).getBytes(StandardCharsets.UTF_8));
         Files.write(folder.resolve("a"), bytes.toByteArray());
 
-        assertThat(read(ReplayPosition.START)).extracting(ReplayFeed.Entry::line, entry -> entry.decoded().cause() != null, ReplayFeed.Entry::clock)
-                .containsExactly(tuple(1L, false, 1L), tuple(2L, false, 1L), tuple(3L, true, 1L), tuple(4L, true, 1L), tuple(5L, false, 3L));
+        assertThat(read(ReplayPosition.START))
+                .extracting(ReplayFeed.Entry::line, entry -> entry.decoded().cause() != null, ReplayFeed.Entry::clock)
+                .containsExactly(
+                        tuple(1L, false, 1L),
+                        tuple(2L, false, 1L),
+                        tuple(3L, true, 1L),
+                        tuple(4L, true, 1L),
+                        tuple(5L, false, 3L));
     }
 
     @Test
@@ -70,14 +79,20 @@ class ReplayFeedTest {
         Files.write(folder.resolve("a.gz"), Arrays.copyOf(whole, whole.length - 6));
         Files.writeString(folder.resolve("b"), beat(3));
 
-        assertThat(read(ReplayPosition.START)).extracting(entry -> entry.decoded().cause(), ReplayFeed.Entry::clock)
-                .containsExactly(tuple(null, 1L), tuple(null, 2L), tuple("the rest of the file cannot be read: it breaks off", 2L), tuple(null, 3L));
+        assertThat(read(ReplayPosition.START))
+                .extracting(entry -> entry.decoded().cause(), ReplayFeed.Entry::clock)
+                .containsExactly(
+                        tuple(null, 1L),
+                        tuple(null, 2L),
+                        tuple("the rest of the file cannot be read: it breaks off", 2L),
+                        tuple(null, 3L));
     }
 
     @Test
     void shouldResumeAFileThatGrewButRereadOneThatWasReplaced() throws Exception {
         Path file = Files.writeString(folder.resolve("a"), beat(1) + "\n");
-        ReplayPosition position = new ReplayPosition(1L, Map.of(file.toString(), read(ReplayPosition.START).get(0).position()));
+        ReplayPosition position = new ReplayPosition(
+                1L, Map.of(file.toString(), read(ReplayPosition.START).get(0).position()));
 
         Files.writeString(file, beat(1) + "\n" + beat(2));
         assertThat(read(position)).extracting(ReplayFeed.Entry::clock).containsExactly(2L);
@@ -87,7 +102,8 @@ class ReplayFeedTest {
 
     @Test
     void shouldCutAnEnormousLineAndKeepTheNext() throws IOException {
-        try (Lines lines = new Lines(new ByteArrayInputStream(("x".repeat(200_000) + "\nnext").getBytes(StandardCharsets.UTF_8)), 100_000)) {
+        try (Lines lines = new Lines(
+                new ByteArrayInputStream(("x".repeat(200_000) + "\nnext").getBytes(StandardCharsets.UTF_8)), 100_000)) {
             assertThat(lines.next().cut).isTrue();
             assertThat(lines.next().bytes).asString(StandardCharsets.UTF_8).isEqualTo("next");
             assertThat(lines.next()).isNull();

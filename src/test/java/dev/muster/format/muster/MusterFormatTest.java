@@ -21,25 +21,28 @@ class MusterFormatTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "{'kind':'hunter2','time':1} | kind must be one of job, task",
-        "{'kind':'job','job':'j'} | time is missing",
-        "{'kind':'job','job':'j','time':'2026-03-02T10:00:00'} | time must be an RFC 3339 time with a zone",
-        "{'kind':'job','job':'j','time':1772445600000000000} | time must be a time between",
-        "{'kind':'job','job':'','time':1} | job must be a string that is not empty",
-        "{'kind':'job','job':'j','time':1,'groups':[{'count':'hunter2'}]} | groups[0].count must be a whole number",
-        "{'kind':'job','job':'j','time':1,'groups':[{},{}]} | groups must be a list with distinct names",
-        "{'kind':'job','job':'j','time':1,'groups':[{'maxUnavailable':-1}]} | groups[0].maxUnavailable must be a count",
-        "{" + TASK + ",'state':'hunter2'} | state must be one of pending",
-        "{" + TASK + ",'state':'running','instance':1.5} | instance must be a whole number",
-        "{" + TASK + ",'state':'running','healthy':'yes'} | healthy must be true or false",
-        "{'kind':'node','node':'n','time':1,'attributes':{'hunter2':[]}} | attributes.* must be a string",
-        "{'kind':'disruption','request':'r','job':'j','time':1} | changes is missing",
-        "{'kind':'heartbeat','time':1} hunter2 | not valid JSON near column",
-        "{'password':hunter2} | not valid JSON near column",
-        "['hunter2'] | the line must be a JSON object",
-        "{'hunter2':1} | it has no"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "{'kind':'hunter2','time':1} | kind must be one of job, task",
+                "{'kind':'job','job':'j'} | time is missing",
+                "{'kind':'job','job':'j','time':'2026-03-02T10:00:00'} | time must be an RFC 3339 time with a zone",
+                "{'kind':'job','job':'j','time':1772445600000000000} | time must be a time between",
+                "{'kind':'job','job':'','time':1} | job must be a string that is not empty",
+                "{'kind':'job','job':'j','time':1,'groups':[{'count':'hunter2'}]} | groups[0].count must be a whole number",
+                "{'kind':'job','job':'j','time':1,'groups':[{},{}]} | groups must be a list with distinct names",
+                "{'kind':'job','job':'j','time':1,'groups':[{'maxUnavailable':-1}]} | groups[0].maxUnavailable must be a count",
+                "{" + TASK + ",'state':'hunter2'} | state must be one of pending",
+                "{" + TASK + ",'state':'running','instance':1.5} | instance must be a whole number",
+                "{" + TASK + ",'state':'running','healthy':'yes'} | healthy must be true or false",
+                "{'kind':'node','node':'n','time':1,'attributes':{'hunter2':[]}} | attributes.* must be a string",
+                "{'kind':'disruption','request':'r','job':'j','time':1} | changes is missing",
+                "{'kind':'heartbeat','time':1} hunter2 | not valid JSON near column",
+                "{'password':hunter2} | not valid JSON near column",
+                "['hunter2'] | the line must be a JSON object",
+                "{'hunter2':1} | it has no"
+            })
     void shouldRejectWithThePlaceAndWithoutTheValue(String line, String cause) {
         Decoded decoded = decode(line, null);
 
@@ -49,16 +52,28 @@ class MusterFormatTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1772445600000", "1.7724456e12", "'2026-03-02T10:00:00Z'", "'2026-03-02t11:00:00.000+01:00'", "'2026-03-02 10:00:00Z'"})
+    @ValueSource(
+            strings = {
+                "1772445600000",
+                "1.7724456e12",
+                "'2026-03-02T10:00:00Z'",
+                "'2026-03-02t11:00:00.000+01:00'",
+                "'2026-03-02 10:00:00Z'"
+            })
     void shouldReadEverySpellingOfATime(String time) {
-        assertThat(decode("{'kind':'heartbeat','time':" + time + "}", null).newest()).isEqualTo("2026-03-02T10:00:00Z");
+        assertThat(decode("{'kind':'heartbeat','time':" + time + "}", null).newest())
+                .isEqualTo("2026-03-02T10:00:00Z");
     }
 
     @Test
     void shouldTakeTheTransportsTimeIgnoreUnknownFieldsAndNeedNoStateToDelete() {
-        Decoded decoded = decode("{'kind':'task','job':'j','task':'t','deleted':true,'node':null,'colour':[1]}", Instant.EPOCH);
+        Decoded decoded =
+                decode("{'kind':'task','job':'j','task':'t','deleted':true,'node':null,'colour':[1]}", Instant.EPOCH);
 
-        assertThat(decoded.updates()).singleElement().extracting(update -> update.task().stamp(), update -> update.task().deleted())
+        assertThat(decoded.updates())
+                .singleElement()
+                .extracting(
+                        update -> update.task().stamp(), update -> update.task().deleted())
                 .containsExactly(new Stamp(0, Instant.EPOCH), true);
     }
 }

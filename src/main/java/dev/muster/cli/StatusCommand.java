@@ -65,7 +65,7 @@ final class StatusCommand implements Callable<Integer> {
         Duration limit = Durations.option("--stale-after", staleAfter);
         boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
         Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
-        try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit, record -> {})) {
+        try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit)) {
             Status status = new Status(output, screen, json);
             if (job != null) {
                 status.job(job);

@@ -214,7 +214,7 @@ class DrainCheckCommandTest {
                 node("d").name("twin").build());
 
         assertThat(atTheEnd("rack-1").out()).contains("UNKNOWN", "no node \"rack-1\" is known");
-        assertThat(atTheEnd("twin").out()).contains("UNKNOWN", "fits 2 nodes: " + uuid + ", d");
+        assertThat(atTheEnd("twin").out()).contains("UNKNOWN", "fits 2 nodes: " + uuid + " and d");
         assertThat(atTheEnd("5f0c1d2e").exit()).isEqualTo(SAFE);
     }
 

@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
+import dev.muster.model.ClientStatus;
 import dev.muster.model.CoverageRow;
 import dev.muster.model.GroupStats;
 import dev.muster.model.JobStatsRowBuilder;
@@ -29,6 +30,7 @@ import dev.muster.model.Topic;
 import dev.muster.model.ViolationRow;
 import dev.muster.state.JobType;
 import dev.muster.state.NodeStatus;
+import dev.muster.state.Rule;
 import dev.muster.state.TaskState;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
@@ -134,7 +136,9 @@ class StatusCommandTest {
                         .exitCode(137)
                         .ended(END.minusSeconds(5))
                         .build(),
-                run("other", "web", "n1").build());
+                run("other", "web", "n1").build(),
+                device("n1", "0").namespace("default").job("web").task("t1").build(),
+                device("n1", "1").build());
 
         assertThat(report("we")).endsWith("""
                 Groups
@@ -148,8 +152,12 @@ class StatusCommandTest {
 
                 Recent runs
                 TASK  NODE     GROUP    STATE    RESTARTS  CREATED        ENDED      NOTE
-                t1    name-n1  main[0]  running  0         10m00s before  -
                 t2    n2       main     failed   0         10m00s before  5s before  exit 137, out of memory
+                t1    name-n1  main[0]  running  0         10m00s before  -
+
+                Devices
+                DEVICE           NODE     HEALTH   TASK  SUMMARY
+                acme/gpu/A16[0]  name-n1  healthy  t1    4096 / 16384 MiB
                 """);
     }
 
@@ -247,7 +255,7 @@ class StatusCommandTest {
                         .isEqualTo(id));
         assertThatThrownBy(() -> status("we"))
                 .isInstanceOf(BadSetting.class)
-                .hasMessage("\"we\" fits 2 jobs: default/web, default/web-2");
+                .hasMessage("\"we\" fits 2 jobs: default/web and default/web-2");
         assertThatThrownBy(() -> status("nope")).hasMessageStartingWith("no job \"nope\" is known. Replay, ended");
     }
 
@@ -275,6 +283,31 @@ class StatusCommandTest {
                 .doesNotContain("web-30", "child-");
         assertThat(report("--all")).contains("web-39");
         assertThat(report("cron", "--all")).contains("child-39");
+    }
+
+    @Test
+    void shouldNotLetOneRuleCrowdOutTheOthers() {
+        String node = "5f0c1d2e-0000-4000-8000-000000000001";
+        IntStream.range(0, 30)
+                .forEach(i -> output.write(violation("web-" + i, END).build()));
+        output.write(
+                node(node).name("rack-$1").build(),
+                violation("api", END)
+                        .rule(Rule.CRASH_LOOP)
+                        .summary("It crashes on " + node + ".")
+                        .build());
+
+        assertThat(report()).contains("... and 25 more of availability; --all", "It crashes on rack-$1.");
+    }
+
+    @Test
+    void shouldTellRunningFromServing() {
+        output.write(
+                service("web", 2, 1, 1),
+                on("web", "n1", 1).build(),
+                on("web", "n2", 0).status(ClientStatus.RUNNING).build());
+
+        assertThat(report("web")).contains("Nodes: 1 not serving, 1 running");
     }
 
     @Test

@@ -26,7 +26,7 @@ public final class DrainCheck {
         DrainQuestion question = new DrainQuestion(nodes, Instant.now(), allowStale);
         long started = System.nanoTime();
         Duration staleAfter = timeout.compareTo(STALE_AFTER) > 0 ? timeout : STALE_AFTER;
-        try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter, record -> {})) {
+        try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter)) {
             while (true) {
                 Duration left = timeout.minusNanos(System.nanoTime() - started);
                 DrainQuestion.Attempt attempt = question.ask(reader.read(left), Instant.now());

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Counts what the rows do not: restarts, out-of-memory kills and time over budget. It sees every record read. */
+/** Counts what the rows do not: restarts, out-of-memory kills and time over budget. It sees every record of a run or job. */
 public final class Counters {
     private final Map<Epoch, Ledger> ledgers = new HashMap<>();
     private boolean firstReading = true;

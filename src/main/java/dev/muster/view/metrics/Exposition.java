@@ -10,7 +10,7 @@ import dev.muster.model.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Rule;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
@@ -72,7 +72,7 @@ public final class Exposition {
                 samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", rule.toString()), 0);
             }
             open.forEach(
-                    each -> samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", Words.label(each.rule())), 1));
+                    each -> samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", Display.label(each.rule())), 1));
             rows.jobs().values().forEach(this::gauges);
             rows.nodes().values().forEach(node -> rows.devicesOn(node.id()).forEach(device -> device(node, device)));
         }
@@ -100,7 +100,7 @@ public final class Exposition {
     }
 
     private void gauges(JobStatsRow job) {
-        Labels owner = with(owner(Rows.id(job)), "type", Words.label(job.type()));
+        Labels owner = with(owner(Rows.id(job)), "type", Display.label(job.type()));
         // Work that has ended wants nothing any more, but keeps its series.
         int weight = Boolean.TRUE.equals(job.terminal()) ? 0 : 1;
         job.groups().forEach((name, group) -> {
@@ -128,7 +128,7 @@ public final class Exposition {
                         ? cluster
                         : owner(new JobId(episode.namespace(), episode.job())),
                 "rule",
-                Words.label(episode.rule()),
+                Display.label(episode.rule()),
                 "severity",
                 episode.severity(),
                 "group",

@@ -26,6 +26,9 @@ interface Feed extends AutoCloseable {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
 
+        /** Whether it needs the records that a later one of their key replaces. */
+        boolean needsEveryVersion();
+
         void tombstone(String key);
 
         /** What was read so far is void, and the stream follows again from its start. */

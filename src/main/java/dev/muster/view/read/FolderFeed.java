@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Follows the files in {@code FOLDER/<stream>/}. */
@@ -46,11 +47,22 @@ final class FolderFeed implements Feed {
             known.clear();
             listener.restart();
         }
+        LatestLines latest = new LatestLines(listener::record);
+        BiConsumer<String, byte[]> lines = listener.needsEveryVersion() ? listener::record : latest::add;
+        try {
+            readFiles(topic, known, lines);
+        } finally {
+            latest.flush();
+        }
+    }
+
+    private void readFiles(Topic topic, Map<Path, Bookmark> known, BiConsumer<String, byte[]> lines)
+            throws IOException {
         for (Path file : files(topic)) {
             String name = file.getFileName().toString();
             try (FileTail tail = new FileTail(file, known.getOrDefault(file, Bookmark.START))) {
                 for (byte[] line = tail.next(); line != null; line = tail.next()) {
-                    listener.record(name, line);
+                    lines.accept(name, line);
                     known.put(file, tail.bookmark());
                 }
             }

@@ -1,11 +1,12 @@
 package dev.muster.view.read;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.model.SourceState;
 import dev.muster.model.SourcesRow;
 import dev.muster.state.Labels;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.BiFunction;
@@ -51,7 +52,7 @@ public record Freshness(
                             : "Muster has not caught up with its source yet" + problem);
         }
         Duration age = Duration.between(asOf, now);
-        String dated = "data as of " + Words.time(asOf) + ", " + Words.duration(age) + " ago";
+        String dated = "data as of " + Display.time(asOf) + ", " + Display.duration(age) + " ago";
         BiFunction<State, String, Freshness> verdict =
                 (state, text) -> new Freshness(state, asOf, age.toSeconds(), text);
         if (doubt != null || source.state() == null) {
@@ -61,7 +62,7 @@ public record Freshness(
         return switch (source.state()) {
             case ENDED ->
                 verdict.apply(
-                        State.ENDED, "Replay, ended at " + Words.time(asOf) + ", " + Words.duration(age) + " ago");
+                        State.ENDED, "Replay, ended at " + Display.time(asOf) + ", " + Display.duration(age) + " ago");
             case CATCHING_UP -> verdict.apply(State.CATCHING_UP, "Catching up: " + dated);
             case STALE -> verdict.apply(State.STALE, "Stale: Muster has lost its source" + problem + "; " + dated);
             case LIVE -> {
@@ -71,7 +72,8 @@ public record Freshness(
                 yield age.negated().compareTo(staleAfter) > 0
                         ? verdict.apply(
                                 State.UNKNOWN,
-                                "Unknown: the data is dated " + Words.duration(age.negated()) + " ahead of this clock")
+                                "Unknown: the data is dated " + Display.duration(age.negated())
+                                        + " ahead of this clock")
                         : verdict.apply(State.LIVE, "Live: " + dated);
             }
         };
@@ -79,6 +81,11 @@ public record Freshness(
 
     private static Freshness unknown(String why) {
         return new Freshness(State.UNKNOWN, null, null, "Unknown: " + why);
+    }
+
+    /** The time that durations count to, so that old data tells what was true then. */
+    public Instant reference() {
+        return requireNonNullElseGet(asOf, Instant::now);
     }
 
     public boolean live() {

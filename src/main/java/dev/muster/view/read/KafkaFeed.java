@@ -7,7 +7,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
 import dev.muster.model.Topic;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -214,7 +214,7 @@ final class KafkaFeed implements Feed {
         String why = cause instanceof ApiException
                 ? cause.getMessage()
                 : cause instanceof TimeoutException
-                        ? "no answer within " + Words.duration(ANSWER_TIMEOUT)
+                        ? "no answer within " + Display.duration(ANSWER_TIMEOUT)
                         : cause.getClass().getSimpleName() + "; check the address and the kafka settings";
         return new IOException("cannot read Kafka at " + place.servers() + ": " + why, failure);
     }

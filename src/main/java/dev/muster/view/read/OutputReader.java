@@ -1,5 +1,7 @@
 package dev.muster.view.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
@@ -41,7 +43,7 @@ public final class OutputReader implements AutoCloseable {
     private final Feed feed;
     private final String fallbackName;
     private final Duration staleAfter;
-    private final Consumer<OutputRecord> observer;
+
     private final StreamTable sources;
     private final Map<Topic, StreamTable> tables = new EnumMap<>(Topic.class);
     private final Map<Topic, Feed.Listener> listeners = new EnumMap<>(Topic.class);
@@ -49,15 +51,13 @@ public final class OutputReader implements AutoCloseable {
     private Map<String, Rows> indexed = Map.of();
     private @Nullable RecentRuns followed;
 
-    private OutputReader(
-            Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter, Consumer<OutputRecord> observer) {
+    private OutputReader(Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter) {
         this.feed = feed;
         this.fallbackName = settings.clusterName();
         this.staleAfter = staleAfter;
-        this.observer = observer;
-        sources = new StreamTable(Topic.SOURCES, feed.ordered(), settings.cluster(), observer);
-        topics.forEach(
-                topic -> tables.put(topic, new StreamTable(topic, feed.ordered(), settings.cluster(), observer)));
+
+        sources = new StreamTable(Topic.SOURCES, feed.ordered(), settings.cluster());
+        topics.forEach(topic -> tables.put(topic, new StreamTable(topic, feed.ordered(), settings.cluster())));
         listeners.putAll(tables);
     }
 
@@ -65,13 +65,10 @@ public final class OutputReader implements AutoCloseable {
      * Opens the output that the settings name.
      *
      * @param topics the streams to read beside {@code sources}
-     * @param observer sees every record that changes a row
      * @throws BadSetting if they name none, or a folder that does not exist
      */
-    public static OutputReader open(
-            Settings settings, Set<Topic> topics, Duration staleAfter, Consumer<OutputRecord> observer)
-            throws IOException {
-        return new OutputReader(feed(settings), settings, topics, staleAfter, observer);
+    public static OutputReader open(Settings settings, Set<Topic> topics, Duration staleAfter) throws IOException {
+        return new OutputReader(feed(settings), settings, topics, staleAfter);
     }
 
     private static Feed feed(Settings settings) throws IOException {
@@ -88,8 +85,9 @@ public final class OutputReader implements AutoCloseable {
         return new FolderFeed(folder);
     }
 
-    /** Makes every later reading take in the {@code runs} stream too. */
-    public RecentRuns followRuns() {
+    /** Makes every later reading take in {@code runs} too, and show the observer each new version of a run or job. */
+    public RecentRuns followHistory(Consumer<OutputRecord> observer) {
+        requireNonNull(tables.get(Topic.JOB_STATS)).observe(observer);
         RecentRuns runs = new RecentRuns();
         listeners.put(Topic.RUNS, new RunsListener(runs, feed.ordered(), null, observer));
         followed = runs;
@@ -99,7 +97,7 @@ public final class OutputReader implements AutoCloseable {
     /** Goes through the {@code runs} stream, once, for the runs of the job or node with this id. */
     public RecentRuns runsMentioning(String id) throws IOException {
         RecentRuns runs = new RecentRuns();
-        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, observer)), Duration.ZERO);
+        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})), Duration.ZERO);
         return runs;
     }
 

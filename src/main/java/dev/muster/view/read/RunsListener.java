@@ -38,6 +38,11 @@ final class RunsListener implements Feed.Listener {
     }
 
     @Override
+    public boolean needsEveryVersion() {
+        return true;
+    }
+
+    @Override
     public void tombstone(String key) {}
 
     @Override

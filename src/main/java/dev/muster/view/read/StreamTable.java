@@ -4,7 +4,8 @@ import dev.muster.format.BadInput;
 import dev.muster.model.Header;
 import dev.muster.model.OutputRecord;
 import dev.muster.model.Topic;
-import dev.muster.view.Words;
+import dev.muster.rules.Words;
+import dev.muster.view.Display;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -24,17 +25,26 @@ final class StreamTable implements Feed.Listener {
     private final Topic topic;
     private final boolean ordered;
     private final @Nullable String cluster;
-    private final Consumer<OutputRecord> observer;
+
     private final Map<String, OutputRecord> rows = new HashMap<>();
     private final Map<String, Long> removals = new LinkedHashMap<>();
     private final Set<String> unreadable = new TreeSet<>();
     private boolean changed;
+    private @Nullable Consumer<OutputRecord> observer;
 
-    StreamTable(Topic topic, boolean ordered, @Nullable String cluster, Consumer<OutputRecord> observer) {
+    StreamTable(Topic topic, boolean ordered, @Nullable String cluster) {
         this.topic = topic;
         this.ordered = ordered;
         this.cluster = cluster;
+    }
+
+    void observe(Consumer<OutputRecord> observer) {
         this.observer = observer;
+    }
+
+    @Override
+    public boolean needsEveryVersion() {
+        return observer != null;
     }
 
     @Override
@@ -61,7 +71,9 @@ final class StreamTable implements Feed.Listener {
             removals.put(key, header.seq());
         }
         changed = true;
-        observer.accept(record);
+        if (observer != null) {
+            observer.accept(record);
+        }
     }
 
     private long knownSeq(String key) {
@@ -103,6 +115,6 @@ final class StreamTable implements Feed.Listener {
     Optional<String> damage() {
         return unreadable.isEmpty()
                 ? Optional.empty()
-                : Optional.of(topic + " holds records that cannot be read, in " + Words.some(unreadable));
+                : Optional.of(topic + " holds records that cannot be read, in " + Words.list(unreadable));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.ViolationRow;
 import dev.muster.state.JobId;
+import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
 import java.util.Comparator;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 
 /** Picks and orders violations. */
 public final class Episodes {
@@ -56,6 +58,13 @@ public final class Episodes {
     public static boolean concerns(ViolationRow episode, KnownNode node) {
         List<String> nodes = requireNonNullElse(episode.nodes(), List.of());
         return node.id().equals(episode.node()) || nodes.contains(node.id()) || nodes.contains(node.name());
+    }
+
+    /** The summary with names for node ids: the stage that wrote it knew a node only by what its tasks said. */
+    public static String summary(ViolationRow episode, Rows rows) {
+        return Display.UUID
+                .matcher(episode.summary())
+                .replaceAll(id -> Matcher.quoteReplacement(rows.nodeName(id.group())));
     }
 
     /** What an episode is about, for people. */

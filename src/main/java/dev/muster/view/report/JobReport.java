@@ -2,6 +2,7 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.model.DeviceRow;
 import dev.muster.model.ParentRow;
 import dev.muster.model.RunRow;
 import dev.muster.model.RunRowBuilder;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary null for a job set, which is only a name that its children share
  * @param children the latest first
+ * @param runs those that go on without serving, and then the latest to start or end
+ * @param devices those that its tasks hold
  */
 public record JobReport(
         String cluster,
@@ -33,7 +36,8 @@ public record JobReport(
         List<Placement> nodes,
         @Nullable ParentRow parent,
         List<JobSummary> children,
-        List<RunRow> runs) {
+        List<RunRow> runs,
+        List<DeviceRow> devices) {
     public static JobReport of(Cluster cluster, Freshness freshness, JobId id, RecentRuns runs) {
         Rows rows = cluster.rows();
         return new JobReport(
@@ -66,11 +70,22 @@ public record JobReport(
                                 run -> run.namespace().equals(id.namespace())
                                         && run.job().equals(id.job()))
                         .stream()
+                        .sorted(Comparator.comparing((RunRow run) -> run.serving() || RecentRuns.hasEnded(run))
+                                .thenComparing(
+                                        run -> requireNonNullElse(run.ended(), run.created()),
+                                        Comparator.reverseOrder()))
                         .map(run -> run.node() == null
                                 ? run
                                 : RunRowBuilder.builder(run)
                                         .nodeName(requireNonNullElse(run.nodeName(), rows.nodeName(run.node())))
                                         .build())
+                        .toList(),
+                rows.placements(id).stream()
+                        .flatMap(placed -> rows.devicesOn(placed.node()).stream())
+                        .filter(device -> id.namespace().equals(device.namespace())
+                                && id.job().equals(device.job()))
+                        .sorted(Comparator.comparing((DeviceRow device) -> rows.nodeName(device.node()))
+                                .thenComparing(DeviceRow::device))
                         .toList());
     }
 }

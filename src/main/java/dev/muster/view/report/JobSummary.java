@@ -9,10 +9,11 @@ import dev.muster.model.JobStatsRow;
 import dev.muster.model.ParentRow;
 import dev.muster.model.ViolationRow;
 import dev.muster.rules.TextOrder;
+import dev.muster.rules.Words;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,7 +58,7 @@ public record JobSummary(
         for (ViolationRow episode : rows.episodes()) {
             if (Rows.open(episode) && episode.namespace() != null && episode.job() != null) {
                 alerts.computeIfAbsent(new JobId(episode.namespace(), episode.job()), unused -> new TreeSet<>())
-                        .add(Words.label(episode.rule()));
+                        .add(Display.label(episode.rule()));
             }
         }
         return rows.jobs().values().stream()
@@ -172,7 +173,9 @@ public record JobSummary(
 
     static boolean covers(@Nullable JobType type, String status) {
         return status.equals(ClientStatus.RUNNING.toString())
-                || (type != JobType.SYSTEM && status.equals(ClientStatus.COMPLETE.toString()));
+                || (type != JobType.SYSTEM
+                        && type != JobType.SERVICE
+                        && status.equals(ClientStatus.COMPLETE.toString()));
     }
 
     public static boolean overBudget(GroupStats group) {

@@ -1,15 +1,15 @@
 package dev.muster.view.report;
 
 import dev.muster.model.JobStatsRow;
+import dev.muster.rules.Words;
 import dev.muster.state.JobId;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
 import dev.muster.view.read.Snapshot;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 /** Finds what a person means by a name. An id wins over a name, and both over the start of one. */
 public final class Lookup {
     private static final Pattern SHORT_UUID = Pattern.compile("[0-9a-f]{8}[0-9a-f-]*");
-    private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private Lookup() {}
 
@@ -74,7 +73,7 @@ public final class Lookup {
                 text,
                 node -> shortId
                         && node.id().startsWith(text)
-                        && UUID.matcher(node.id()).matches());
+                        && Display.UUID.matcher(node.id()).matches());
     }
 
     private static List<Match<KnownNode>> nodes(Snapshot snapshot, String text, Predicate<KnownNode> starts) {
@@ -110,7 +109,7 @@ public final class Lookup {
                         + (clustersDiffer ? " (--cluster " + match.cluster().name() + ")" : ""))
                 .sorted()
                 .toList();
-        return "\"" + text + "\" fits " + Words.count(matches.size(), kind) + ": " + Words.some(ids);
+        return "\"" + text + "\" fits " + Words.count(matches.size(), kind) + ": " + Words.list(ids);
     }
 
     private static <T> List<Match<T>> candidates(

@@ -2,7 +2,7 @@ package dev.muster.view.report;
 
 import dev.muster.model.NodeRow;
 import dev.muster.state.NodeStatus;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public record NodeSummary(
             return new NodeSummary(node.id(), node.name(), "", false, null);
         }
         String state =
-                Words.label(row.status()) + (row.draining() ? ", draining" : row.eligible() ? "" : ", ineligible");
+                Display.label(row.status()) + (row.draining() ? ", draining" : row.eligible() ? "" : ", ineligible");
         return new NodeSummary(node.id(), node.name(), state, row.status() != NodeStatus.READY, row);
     }
 
@@ -34,7 +34,7 @@ public record NodeSummary(
             return "known by their tasks";
         }
         if (trouble || !outOfService()) {
-            return Words.label(details.status());
+            return Display.label(details.status());
         }
         return details.draining() ? "draining" : "ineligible";
     }

@@ -5,7 +5,8 @@ import dev.muster.model.ClientStatus;
 import dev.muster.model.ClientStatusRow;
 import dev.muster.model.JobStatsRow;
 import dev.muster.rules.TextOrder;
-import dev.muster.view.Words;
+import dev.muster.state.JobType;
+import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
 import java.util.Comparator;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job on one node, with the names that people know them by.
  *
+ * @param idle whether it runs there but nothing serves, as when its health check fails
  * @param trouble whether the job should be doing better there
  */
 public record Placement(
@@ -27,6 +29,7 @@ public record Placement(
         @Nullable Absence reason,
         @Nullable ClientStatus uiStatus,
         Map<String, Integer> serving,
+        boolean idle,
         boolean trouble) {
     static final Comparator<Placement> WORST_FIRST = Comparator.comparing((Placement each) -> !each.trouble)
             .thenComparing(each -> !each.expected)
@@ -41,19 +44,28 @@ public record Placement(
                 rows.jobName(Rows.id(row)),
                 row.node(),
                 rows.nodeName(row.node()),
-                Words.label(row.status()),
+                Display.label(row.status()),
                 row.expected(),
                 row.reason(),
                 row.uiStatus(),
                 row.serving(),
+                idle(row, rows),
                 trouble(row, rows));
     }
 
     public static boolean trouble(ClientStatusRow row, Rows rows) {
-        if (!row.expected() || row.status() == ClientStatus.RUNNING) {
-            return false;
-        }
+        return row.expected() && (idle(row, rows) || !JobSummary.covers(type(row, rows), Display.label(row.status())));
+    }
+
+    private static boolean idle(ClientStatusRow row, Rows rows) {
+        JobType type = type(row, rows);
+        return row.status() == ClientStatus.RUNNING
+                && (type == JobType.SERVICE || type == JobType.SYSTEM)
+                && row.serving().values().stream().allMatch(count -> count == 0);
+    }
+
+    private static @Nullable JobType type(ClientStatusRow row, Rows rows) {
         JobStatsRow job = rows.jobs().get(Rows.id(row));
-        return !JobSummary.covers(job == null ? null : job.type(), Words.label(row.status()));
+        return job == null ? null : job.type();
     }
 }

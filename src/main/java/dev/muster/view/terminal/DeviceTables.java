@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.model.DeviceRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
+import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.ArrayList;
@@ -13,9 +14,29 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a node's devices in the three tables of {@code nomad node status -stats -verbose}, and who holds them. */
 record DeviceTables(Screen screen, Rows rows) {
+    /** The devices that one job holds. */
+    void holdings(List<DeviceRow> devices) {
+        screen.table(
+                "Devices",
+                "DEVICE|NODE|HEALTH|TASK|SUMMARY",
+                devices,
+                device -> Arrays.asList(
+                        device.device(), rows.nodeName(device.node()), health(device), task(device), device.summary()));
+    }
+
+    private static @Nullable Object health(DeviceRow device) {
+        return device.healthy() == null ? null : device.healthy() ? "healthy" : Tone.BAD.of("unhealthy");
+    }
+
+    private static @Nullable String task(DeviceRow device) {
+        return device.task() == null ? null : Display.shortId(device.task());
+    }
+
+    /** The devices of one node. */
     void print(List<DeviceRow> devices) {
         if (devices.isEmpty()) {
             return;
@@ -26,11 +47,11 @@ record DeviceTables(Screen screen, Rows rows) {
                 devices,
                 device -> Arrays.asList(
                         device.device(),
-                        device.healthy() == null ? null : device.healthy() ? "healthy" : Tone.BAD.of("unhealthy"),
+                        health(device),
                         device.namespace() == null || device.job() == null
                                 ? null
                                 : rows.jobName(new JobId(device.namespace(), device.job())),
-                        device.task() == null ? null : StatusText.shortId(device.task())));
+                        task(device)));
         screen.heading("Device Resource Utilization");
         screen.columns(
                 devices.stream()

@@ -1,6 +1,7 @@
 package dev.muster.view.terminal;
 
-import dev.muster.view.Words;
+import dev.muster.rules.Words;
+import dev.muster.view.Display;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.GroupImpact;
 import dev.muster.view.read.Freshness;
@@ -10,26 +11,31 @@ import java.util.Objects;
 
 /** Prints the answer of a drain check. */
 public final class DrainText {
+    private static final int MOST_REASONS = 10;
+
     private DrainText() {}
 
     public static void print(Screen screen, DrainAnswer answer) {
-        String nodes = Words.some(answer.nodes()) + (answer.nodes().size() > 1 ? " together" : "");
+        String nodes = Words.list(answer.nodes()) + (answer.nodes().size() > 1 ? " together" : "");
         switch (answer.verdict()) {
             case SAFE -> screen.line(Tone.GOOD.of("SAFE"), " to drain " + nodes + ".");
             case UNSAFE -> screen.line(Tone.BAD.of("UNSAFE"), " to drain " + nodes + ".");
             case UNKNOWN -> screen.line(Tone.BAD.of("UNKNOWN"), " whether it is safe to drain " + nodes + ".");
         }
-        answer.reasons().forEach(reason -> screen.line("  - ", reason));
+        answer.reasons().stream().limit(MOST_REASONS).forEach(reason -> screen.line("  - ", reason));
+        if (answer.reasons().size() > MOST_REASONS) {
+            screen.line("  - and " + (answer.reasons().size() - MOST_REASONS) + " more; --json lists them");
+        }
         answer.freshness().forEach(screen::freshness);
         if (answer.verdict() != DrainAnswer.Verdict.UNKNOWN
                 && !answer.freshness().values().stream().allMatch(Freshness::live)) {
             screen.line(Tone.WARNING.of("With --allow-stale this answer is about that time, not about now."));
         }
         if (!answer.draining().isEmpty()) {
-            screen.line("Counted as already draining: ", Words.some(answer.draining()), ".");
+            screen.line("Counted as already draining: ", Words.list(answer.draining()), ".");
         }
         if (!answer.batch().isEmpty()) {
-            screen.line("Batch work there may be interrupted: ", Words.some(answer.batch()), ".");
+            screen.line("Batch work there may be interrupted: ", Words.list(answer.batch()), ".");
         }
         groups(screen, "Over budget after the drain", answer.blocking());
         groups(screen, "Within budget", answer.passing());

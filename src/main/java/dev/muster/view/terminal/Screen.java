@@ -55,9 +55,9 @@ public final class Screen {
         heading(title);
         List<List<?>> rows = new ArrayList<>();
         rows.add(Arrays.stream(header.split("\\|", -1)).map(Tone.FAINT::of).toList());
-        shown(items).forEach(item -> rows.add(cells.apply(item)));
+        shown(items, MOST_ROWS).forEach(item -> rows.add(cells.apply(item)));
         columns(rows, "  ");
-        rest(items);
+        rest(items, MOST_ROWS, "");
     }
 
     void columns(List<? extends List<?>> rows, String separator) {
@@ -81,15 +81,15 @@ public final class Screen {
         }
     }
 
-    <T> List<T> shown(List<T> items) {
-        return all || items.size() <= MOST_ROWS ? items : items.subList(0, MOST_ROWS);
+    <T> List<T> shown(List<T> items, int most) {
+        return all || items.size() <= most ? items : items.subList(0, most);
     }
 
     /** Says how many items {@link #shown} left out. */
-    void rest(List<?> items) {
-        int left = items.size() - shown(items).size();
+    void rest(List<?> items, int most, String what) {
+        int left = items.size() - shown(items, most).size();
         if (left > 0) {
-            line(Tone.FAINT.of("... and " + left + " more; --all lists them"));
+            line(Tone.FAINT.of("... and " + left + " more" + what + "; --all lists them"));
         }
     }
 

@@ -3,22 +3,19 @@ package dev.muster.view.terminal;
 import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.model.GroupStats;
 import dev.muster.model.JobStatsRow;
 import dev.muster.model.NodeRow;
 import dev.muster.model.RunRow;
-import dev.muster.model.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
 import dev.muster.state.TaskState;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.report.Condition;
-import dev.muster.view.report.Episodes;
 import dev.muster.view.report.JobReport;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeReport;
@@ -34,17 +31,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the reports of one cluster. */
 public final class StatusText {
-    private static final Pattern UUID = Pattern.compile("([0-9a-f]{8})(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private final Screen screen;
     private final Cluster cluster;
@@ -58,8 +51,8 @@ public final class StatusText {
 
     public void print(Overview overview) {
         screen.freshness(cluster.name(), freshness);
-        violations(overview.violations());
-        jobs("Jobs: " + tally(overview.jobs(), job -> job.condition().toString()), overview.jobs());
+        new ViolationText(screen, cluster.rows(), freshness).print(overview.violations());
+        jobs("Jobs: " + Display.counts(overview.jobs(), job -> job.condition().toString()), overview.jobs());
         screen.table(
                 "Parents and job sets",
                 "PARENT|LAST SUCCESS|LAST FAILURE|CHILDREN",
@@ -82,14 +75,18 @@ public final class StatusText {
         } else if (report.parent() != null) {
             screen.line("children: ", JobSummary.describe(report.parent()));
         }
-        violations(report.violations());
+        new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         if (summary != null) {
             groups(summary.stats());
         }
         placements(
-                "Nodes: " + tally(report.nodes(), StatusText::standing), "NODE", report.nodes(), Placement::nodeName);
+                "Nodes: " + Display.counts(report.nodes(), StatusText::standing),
+                "NODE",
+                report.nodes(),
+                Placement::nodeName);
         jobs("Children, the latest first", report.children());
         runs("Recent runs", "NODE", report.runs(), RunRow::nodeName);
+        new DeviceTables(screen, cluster.rows()).holdings(report.devices());
         remind();
     }
 
@@ -107,8 +104,9 @@ public final class StatusText {
             facts.put("Active tasks", details.activeTasks());
         }
         facts(facts);
-        violations(report.violations());
-        placements("Jobs: " + tally(report.jobs(), StatusText::standing), "JOB", report.jobs(), Placement::title);
+        new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
+        placements(
+                "Jobs: " + Display.counts(report.jobs(), StatusText::standing), "JOB", report.jobs(), Placement::title);
         runs("Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(new JobId(run.namespace(), run.job())));
         new DeviceTables(screen, cluster.rows()).print(report.devices());
         remind();
@@ -123,29 +121,6 @@ public final class StatusText {
         remind();
     }
 
-    private void violations(List<ViolationRow> open) {
-        if (open.isEmpty()) {
-            screen.line();
-            screen.line(
-                    switch (freshness.state()) {
-                        case LIVE -> Tone.GOOD.of("No open violations.");
-                        case ENDED -> Tone.PLAIN.of("No violation was open when the replay ended.");
-                        case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD.of("Whether violations are open now is unknown.");
-                    });
-            return;
-        }
-        screen.heading("Open violations: " + tally(open, episode -> Words.label(episode.rule())));
-        for (ViolationRow episode : screen.shown(open)) {
-            screen.line(
-                    Tone.BAD.of(episode.severity() + " " + Words.label(episode.rule())),
-                    "  ",
-                    Tone.STRONG.of(Episodes.subject(episode, cluster.rows())),
-                    "  for " + Words.duration(Duration.between(episode.since(), reference())));
-            screen.line("  ", episode.summary());
-        }
-        screen.rest(open);
-    }
-
     private void jobs(String title, List<JobSummary> jobs) {
         screen.table(
                 title,
@@ -153,7 +128,7 @@ public final class StatusText {
                 jobs,
                 job -> asList(
                         job.title(),
-                        Words.label(job.stats().type()),
+                        Display.label(job.stats().type()),
                         condition(job.condition()),
                         job.desired() == null ? null : job.available() + "/" + job.desired(),
                         job.note()));
@@ -163,7 +138,7 @@ public final class StatusText {
         if (nodes.isEmpty()) {
             return;
         }
-        String title = "Nodes: " + tally(nodes, NodeSummary::kind);
+        String title = "Nodes: " + Display.counts(nodes, NodeSummary::kind);
         List<NodeSummary> out = nodes.stream().filter(NodeSummary::outOfService).toList();
         if (out.isEmpty()) {
             screen.heading(title);
@@ -174,7 +149,7 @@ public final class StatusText {
                 out,
                 node -> asList(
                         node.name(),
-                        shortId(node.node()),
+                        Display.shortId(node.node()),
                         state(node),
                         requireNonNull(node.details()).activeTasks()));
     }
@@ -183,7 +158,7 @@ public final class StatusText {
         JobStatsRow job = summary.stats();
         Map<String, @Nullable Object> facts = new LinkedHashMap<>();
         facts.put("ID", job.name() == null ? null : job.job());
-        facts.put("Type", Words.label(job.type()));
+        facts.put("Type", Display.label(job.type()));
         facts.put("Version", job.specVersion());
         facts.put(freshness.live() ? "State" : "Last state", condition(summary.condition()));
         facts.put("Note", summary.note().isEmpty() ? null : summary.note());
@@ -245,7 +220,7 @@ public final class StatusText {
     }
 
     private static String standing(Placement placed) {
-        return placed.expected() ? placed.status() : "not expected";
+        return !placed.expected() ? "not expected" : placed.idle() ? "not serving" : placed.status();
     }
 
     private void runs(String title, String column, List<RunRow> runs, Function<RunRow, @Nullable String> where) {
@@ -254,11 +229,11 @@ public final class StatusText {
                 "TASK|" + column + "|GROUP|STATE|RESTARTS|CREATED|ENDED|NOTE",
                 runs,
                 run -> asList(
-                        shortId(run.task()),
+                        Display.shortId(run.task()),
                         where.apply(run),
                         run.group() + (run.instance() == null ? "" : "[" + run.instance() + "]"),
                         (run.state() == TaskState.FAILED || run.state() == TaskState.LOST ? Tone.BAD : Tone.PLAIN)
-                                .of(Words.label(run.state())),
+                                .of(Display.label(run.state())),
                         run.restarts(),
                         ago(run.created()),
                         ago(run.ended()),
@@ -313,25 +288,10 @@ public final class StatusText {
         return (node.trouble() ? Tone.BAD : node.outOfService() ? Tone.WARNING : Tone.PLAIN).of(node.state());
     }
 
-    /** Durations count to the time of the data, so that old data tells what was true then. */
-    private Instant reference() {
-        return requireNonNullElseGet(freshness.asOf(), Instant::now);
-    }
-
     private String ago(@Nullable Instant time) {
         return time == null
                 ? "-"
-                : Words.duration(Duration.between(time, reference())) + (freshness.live() ? " ago" : " before");
-    }
-
-    static String shortId(String id) {
-        Matcher uuid = UUID.matcher(id);
-        return uuid.matches() ? uuid.group(1) : id;
-    }
-
-    private static <T> String tally(List<T> items, Function<T, String> kind) {
-        return Words.tally(items, kind).entrySet().stream()
-                .map(count -> count.getValue() + " " + count.getKey())
-                .collect(Collectors.joining(", "));
+                : Display.duration(Duration.between(time, freshness.reference()))
+                        + (freshness.live() ? " ago" : " before");
     }
 }

@@ -29,8 +29,8 @@ final class Follower implements AutoCloseable {
     /** Returns after the first reading. */
     @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
     Follower(Settings settings, Duration staleAfter) throws IOException {
-        reader = OutputReader.open(settings, OutputReader.STATE, staleAfter, counters::accept);
-        runs = reader.followRuns();
+        reader = OutputReader.open(settings, OutputReader.STATE, staleAfter);
+        runs = reader.followHistory(counters::accept);
         try {
             snapshot = reader.read();
         } catch (IOException e) {

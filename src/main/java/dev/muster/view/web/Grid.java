@@ -21,19 +21,23 @@ import org.jspecify.annotations.Nullable;
  * A window on the job-by-node grid, with the worst jobs at the top and their worst nodes at the left.
  *
  * @param cells for each job, what it has on each node; null where it has nothing
+ * @param nodeCounts for each job, the nodes where it has something, in this window or not
  */
-record Grid(Slice<JobSummary> jobs, Slice<NodeSummary> nodes, List<List<@Nullable Placement>> cells) {
+record Grid(
+        Slice<JobSummary> jobs,
+        Slice<NodeSummary> nodes,
+        List<List<@Nullable Placement>> cells,
+        List<Integer> nodeCounts) {
     private static final int JOBS = 20;
     private static final int NODES = 32;
 
     /** A search keeps the jobs that it finds with all their nodes, and the nodes that it finds with all their jobs. */
     static Grid of(Overview overview, Rows rows, Query query) {
         Set<String> foundNodes = overview.nodes().stream()
-                .filter(node -> query.finds(node.name(), node.node()))
+                .filter(query::finds)
                 .map(NodeSummary::node)
                 .collect(Collectors.toSet());
-        Predicate<JobSummary> found =
-                job -> query.finds(job.title(), job.job(), job.condition().toString());
+        Predicate<JobSummary> found = query::finds;
         List<JobSummary> candidates = !query.searches()
                 ? overview.jobs()
                 : JobSummary.of(rows, job -> true).stream()
@@ -70,6 +74,9 @@ record Grid(Slice<JobSummary> jobs, Slice<NodeSummary> nodes, List<List<@Nullabl
                 nodes,
                 jobs.items().stream()
                         .map(job -> cells(job, nodes.items(), rows))
+                        .toList(),
+                jobs.items().stream()
+                        .map(job -> rows.placements(job.id()).size())
                         .toList());
     }
 

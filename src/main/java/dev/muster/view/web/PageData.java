@@ -2,11 +2,13 @@ package dev.muster.view.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.model.DeviceRow;
+import dev.muster.model.DeviceRowBuilder;
 import dev.muster.model.ParentRow;
 import dev.muster.model.RunRow;
 import dev.muster.model.ViolationRow;
 import dev.muster.state.JobId;
-import dev.muster.view.Words;
+import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
@@ -36,8 +38,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
 
     record Tab(String name, Freshness freshness, long violations) {}
 
-    /** An episode, with its subject in words. */
-    record Episode(String subject, ViolationRow row) {}
+    /** An episode, with the names that people know. */
+    record Episode(String subject, String summary, ViolationRow row) {}
 
     /** A run, with the name of its job. */
     record Run(String title, RunRow row) {}
@@ -76,18 +78,17 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         Predicate<ViolationRow> found = episode -> !query.searches()
                 || query.finds(
                         Episodes.subject(episode, rows),
-                        episode.summary(),
-                        Words.label(episode.rule()),
+                        Episodes.summary(episode, rows),
+                        Display.label(episode.rule()),
                         episode.node());
         List<NodeSummary> nodes = overview.nodes().stream()
-                .filter(node ->
-                        query.searches() ? query.finds(node.name(), node.node(), node.state()) : node.outOfService())
+                .filter(node -> query.searches() ? query.finds(node) : node.outOfService())
                 .toList();
         List<ParentRow> parents = overview.parents().stream()
                 .filter(parent -> query.finds(parent.namespace() + "/" + parent.parent()))
                 .toList();
         return Map.of(
-                "rules", tally(overview.violations(), episode -> Words.label(episode.rule())),
+                "rules", tally(overview.violations(), episode -> Display.label(episode.rule())),
                 "conditions", tally(overview.jobs(), job -> job.condition().toString()),
                 "nodeStates", tally(overview.nodes(), NodeSummary::kind),
                 "violations",
@@ -113,6 +114,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         data.put("timeline", timeline(episode -> Episodes.concerns(episode, id), rows, query));
         data.put("placements", query.slice("placements", report.nodes(), ROWS));
         data.put("children", query.slice("children", report.children(), ROWS));
+        data.put("devices", devices(report.devices(), rows, query));
         data.put("runs", runs(report.runs(), rows, query));
         return data;
     }
@@ -125,7 +127,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 "timeline", timeline(episode -> Episodes.concerns(episode, node), rows, query),
                 "placements", query.slice("placements", report.jobs(), ROWS),
                 "runs", runs(report.runs(), rows, query),
-                "devices", report.devices());
+                "devices", devices(report.devices(), rows, query));
     }
 
     private static Slice<Episode> timeline(Predicate<ViolationRow> wanted, Rows rows, Query query) {
@@ -133,7 +135,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
     }
 
     private static Slice<Episode> episodes(String name, List<ViolationRow> all, int size, Rows rows, Query query) {
-        return query.slice(name, all, size).map(episode -> new Episode(Episodes.subject(episode, rows), episode));
+        return query.slice(name, all, size)
+                .map(episode -> new Episode(Episodes.subject(episode, rows), Episodes.summary(episode, rows), episode));
     }
 
     private static Slice<Run> runs(List<RunRow> all, Rows rows, Query query) {
@@ -141,9 +144,16 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 .map(run -> new Run(rows.jobName(new JobId(run.namespace(), run.job())), run));
     }
 
+    private static Slice<DeviceRow> devices(List<DeviceRow> all, Rows rows, Query query) {
+        return query.slice("devices", all, ROWS)
+                .map(device -> DeviceRowBuilder.builder(device)
+                        .nodeName(rows.nodeName(device.node()))
+                        .build());
+    }
+
     /** As pairs, because a JSON object would lose their order. */
     private static <T> List<List<?>> tally(List<T> items, Function<T, String> kind) {
-        return Words.tally(items, kind).entrySet().stream()
+        return Display.tally(items, kind).entrySet().stream()
                 .<List<?>>map(count -> List.of(count.getKey(), count.getValue()))
                 .toList();
     }

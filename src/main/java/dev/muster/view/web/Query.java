@@ -2,6 +2,8 @@ package dev.muster.view.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.view.report.JobSummary;
+import dev.muster.view.report.NodeSummary;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -40,6 +42,19 @@ record Query(Map<String, String> values) {
         String wanted = text("q").strip().toLowerCase(Locale.ROOT);
         return Arrays.stream(texts)
                 .anyMatch(text -> text != null && text.toLowerCase(Locale.ROOT).contains(wanted));
+    }
+
+    boolean finds(NodeSummary node) {
+        return finds(node.name(), node.node()) || names(node.kind());
+    }
+
+    boolean finds(JobSummary job) {
+        return finds(job.title(), job.job()) || names(job.condition().toString());
+    }
+
+    /** A state must be typed whole, or the first letters of any name would find every job that is ok. */
+    private boolean names(String state) {
+        return state.equalsIgnoreCase(text("q").strip());
     }
 
     boolean searches() {

@@ -2,7 +2,7 @@
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
 import { nodeBadge } from "./overview.js";
-import { badge, clock, href, jobHref, link, listing, nodeHref, placementMark, section, shortId, table } from "./parts.js";
+import { badge, clock, href, jobHref, link, listing, nodeHref, pager, placementMark, section, shortId, standing, table } from "./parts.js";
 
 function heading(page, kind, name, state, facts) {
   return el("div.title",
@@ -13,9 +13,13 @@ function heading(page, kind, name, state, facts) {
 }
 
 function placements(page, title, column, name) {
-  return listing("placements", title, page.data.placements, [column, "Status", "Expected", "Reason", "Serving", "Nomad's UI says"],
-    (placed) => [name(placed), badge(placed.status, placed.status, placementMark(placed)[1]), placed.expected ? "yes" : "no", placed.reason,
-      Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ") || null, placed.uiStatus]);
+  const status = (placed) => [
+    badge(standing(placed), placed.idle ? "running, not serving" : placed.status, placementMark(placed)[1]),
+    placed.uiStatus && placed.uiStatus !== placed.status && el("span.faint", ` Nomad's UI says ${placed.uiStatus}`),
+  ];
+  return listing("placements", title, page.data.placements, [column, "Status", "Expected", "Reason", "Serving"],
+    (placed) => [name(placed), status(placed), placed.expected ? "yes" : "no", placed.reason,
+      Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")  || null]);
 }
 
 function runs(page, title, column, where) {
@@ -27,7 +31,7 @@ function runs(page, title, column, where) {
     ["Task", column, "Group", "Version", "State", "Restarts", "Created (UTC)", "Ended (UTC)", "Note"],
     ({ title, row }) => [el("code", { title: row.task }, shortId(row.task)), where(row, title),
       row.group + (row.instance == null ? "" : `[${row.instance}]`), row.specVersion,
-      row.state === "running" && !row.serving ? badge("starting", "running") : badge(row.state ?? "other"),
+      row.state === "running" && !row.serving ? badge("not serving", "running") : badge(row.state ?? "other"),
       row.restarts, clock(page, row.created), clock(page, row.ended), note(row)]);
 }
 
@@ -64,6 +68,7 @@ export function job(page) {
     listing("children", "Children, the latest first", children, ["Job", "State", "Created (UTC)", "Note"],
       (child) => [link(jobHref(page, child.namespace, child.job), child.title), badge(child.condition), clock(page, child.stats.created), child.note]),
     runs(page, "Recent runs", "Node", (run) => run.node && link(nodeHref(page, run.node), run.nodeName ?? run.node)),
+    devices(page),
     timeline(page),
   ];
 }
@@ -72,9 +77,11 @@ function devices(page) {
   const card = (device) => el("div.device",
     el("h3", device.device, " ", device.healthy != null && badge(device.healthy ? "healthy" : "unhealthy")),
     el("p", device.summary || el("span.faint", device.stats ? "No summary" : "No recent sample"), " · ",
-      device.job ? ["held by ", link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)] : "not held"),
+      page.view === "job" ? ["on ", link(nodeHref(page, device.node), device.nodeName)]
+        : device.job ? ["held by ", link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)] : "not held"),
     table(null, [...Object.entries(device.stats ?? {}), ...Object.entries(device.attributes).map((pair) => pair.map((text) => el("span.faint", text)))]));
-  return page.data.devices.length > 0 && section("devices", "Devices", null, el("div.devices", page.data.devices.map(card)));
+  const slice = page.data.devices;
+  return slice.total > 0 && section("devices", "Devices", pager("devices", slice), el("div.devices", slice.items.map(card)));
 }
 
 export function node(page) {

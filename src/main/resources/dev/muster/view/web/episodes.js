@@ -20,7 +20,7 @@ export function violations(page) {
       badge("firing", `${episode.row.severity} · ${episode.row.rule ?? "other"}`, episode.row.severity === "warning" ? "warn" : "bad"),
       el("strong", subject(page, episode)),
       el("span.faint.nowrap", "for " + duration(dataTime(page) - Date.parse(episode.row.since)))),
-    el("p", episode.row.summary));
+    el("p", episode.summary));
   return section("violations", "Open violations", pager("violations", slice),
     slice.total === 0 ? none(page) : el("ul.violations", slice.items.map(item)));
 }
@@ -41,10 +41,10 @@ export function timeline(page) {
     return [
       badge(state),
       [el("span.nowrap", episode.row.rule ?? "other"), " ", subject(page, episode),
-        state === "resolved" && el("div.faint", episode.row.summary)],
+        state === "resolved" && el("div.faint", episode.summary)],
       clock(page, since),
       duration(until - since),
-      el("div.track", { title: episode.row.summary }, bar("wait." + tone, since, fired), bar(tone, fired, until)),
+      el("div.track", { title: episode.summary }, bar("wait." + tone, since, fired), bar(tone, fired, until)),
     ];
   });
   const axis = el("div.axis", clock(page, start), el("span", "thin: waiting · thick: firing"), clock(page, end));

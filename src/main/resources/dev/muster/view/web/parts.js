@@ -47,7 +47,7 @@ const MARKS = {
   succeeded: ["■", "calm"], cancelled: ["–", "calm"], stopped: ["–", "calm"], stopping: ["–", "calm"], killed: ["–", "calm"],
   ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
   draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],
-  firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"],
+  firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"], "not serving": ["△", "warn"],
 };
 
 export const mark = (state) => MARKS[state] ?? ["·", "calm"];
@@ -56,9 +56,10 @@ export function badge(state, text = state, tone = mark(state)[1]) {
   return el("span.badge." + tone, el("b", { "aria-hidden": "true" }, mark(state)[0]), text);
 }
 
+export const standing = (placed) => (!placed.expected ? "not expected" : placed.idle ? "not serving" : placed.status);
+
 export function placementMark(placed) {
-  if (!placed.expected) return mark("not expected");
-  const [sign, tone] = mark(placed.status);
+  const [sign, tone] = mark(standing(placed));
   return [sign, placed.trouble && tone === "calm" ? "warn" : tone];
 }
 

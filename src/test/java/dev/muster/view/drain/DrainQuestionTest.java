@@ -27,8 +27,7 @@ class DrainQuestionTest {
         WrittenOutput output = new WrittenOutput(folder)
                 .write(source(SourceState.LIVE, END), node("a").build());
         DrainQuestion question = new DrainQuestion(List.of("a"), END, false);
-        try (OutputReader reader =
-                OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30), record -> {})) {
+        try (OutputReader reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30))) {
             assertThat(question.ask(reader.read(), END).settled()).isFalse();
 
             output.write(

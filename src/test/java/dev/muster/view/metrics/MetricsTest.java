@@ -58,8 +58,8 @@ class MetricsTest {
     @BeforeEach
     void open() throws IOException {
         output = new WrittenOutput(folder);
-        reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30), counters::accept);
-        reader.followRuns();
+        reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30));
+        reader.followHistory(counters::accept);
     }
 
     private static Instant at(int seconds) {

@@ -43,7 +43,7 @@ class FolderReadingTest {
     void open() throws IOException {
         output = new WrittenOutput(folder).write(live());
         stats = output.file(Topic.JOB_STATS);
-        reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofMinutes(10), record -> {});
+        reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofMinutes(10));
     }
 
     private Rows rows() throws IOException {
@@ -62,6 +62,15 @@ class FolderReadingTest {
         append(stats.resolveSibling("part-1.jsonl"), oldWeb + oldApi);
 
         assertThat(rows().jobs().values()).containsExactly(service("web", 2, 2, 1));
+    }
+
+    @Test
+    void shouldLetTheHighestSeqWinHoweverARecordIsLaidOut() throws IOException {
+        String oldWeb = line(service("web", 2, 0, 1));
+        append(stats, line(service("api", 2, 0, 1)));
+        append(stats, " " + line(service("web", 2, 2, 1)) + " " + line(service("api", 2, 2, 1)) + "\n" + oldWeb);
+
+        assertThat(rows().jobs().values()).containsExactlyInAnyOrder(service("web", 2, 2, 1), service("api", 2, 2, 1));
     }
 
     @Test
@@ -149,7 +158,7 @@ class FolderReadingTest {
                                 .state(TaskState.SUCCEEDED)
                                 .build())
                         .toList());
-        RecentRuns runs = reader.followRuns();
+        RecentRuns runs = reader.followHistory(record -> {});
 
         List<String> kept = runs.of(reader.read().clusters().get(0), run -> true).stream()
                 .map(RunRow::task)

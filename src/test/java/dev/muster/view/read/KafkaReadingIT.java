@@ -53,8 +53,7 @@ class KafkaReadingIT {
     void open() throws Exception {
         broker.createTopic(prefix + ".sources", 1);
         broker.createTopic(prefix + ".job-stats", 3);
-        reader = OutputReader.open(
-                reading(broker.url(prefix)), OutputReader.STATE, Duration.ofMinutes(10), record -> {});
+        reader = OutputReader.open(reading(broker.url(prefix)), OutputReader.STATE, Duration.ofMinutes(10));
         send(producer, EAST, live(), EAST.json(live(), END));
     }
 

@@ -9,17 +9,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How times, counts and states are put to people. */
-public final class Words {
+/** How the readers show times, ids and states. */
+public final class Display {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
-    private static final int MOST_LISTED = 5;
 
-    private Words() {}
+    /** A UUID. Its first group is the short form that people use. */
+    public static final Pattern UUID = Pattern.compile("([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+    private Display() {}
 
     public static String time(Instant time) {
         return TIME.format(time) + " UTC";
@@ -40,8 +45,9 @@ public final class Words {
         return String.format(Locale.ROOT, "%dd%02dh", duration.toDays(), duration.toHoursPart());
     }
 
-    public static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
+    public static String shortId(String id) {
+        Matcher uuid = UUID.matcher(id);
+        return uuid.matches() ? uuid.group(1) : id;
     }
 
     /** The label of a constant. One that a newer Muster wrote is read as null. */
@@ -54,9 +60,10 @@ public final class Words {
         return items.stream().collect(Collectors.groupingBy(kind, LinkedHashMap::new, Collectors.counting()));
     }
 
-    /** The first few items, and how many more there are. */
-    public static String some(Collection<String> items) {
-        String first = items.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
-        return items.size() > MOST_LISTED ? first + " and " + (items.size() - MOST_LISTED) + " more" : first;
+    /** The same in words, such as {@code 2 down, 1 ready}. */
+    public static <T> String counts(List<T> items, Function<T, String> kind) {
+        return tally(items, kind).entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
     }
 }

@@ -1,0 +1,55 @@
+package dev.muster.view.terminal;
+
+import dev.muster.model.ViolationRow;
+import dev.muster.view.Display;
+import dev.muster.view.read.Freshness;
+import dev.muster.view.read.Rows;
+import dev.muster.view.report.Episodes;
+import dev.muster.view.terminal.Text.Tone;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Prints open violations, or what their absence means. */
+record ViolationText(Screen screen, Rows rows, Freshness freshness) {
+    /** Cut rule by rule, so that one system job missing on 2,000 nodes hides nothing else. */
+    private static final int MOST_OF_A_KIND = 5;
+
+    void print(List<ViolationRow> open) {
+        if (open.isEmpty()) {
+            screen.line();
+            screen.line(
+                    switch (freshness.state()) {
+                        case LIVE -> Tone.GOOD.of("No open violations.");
+                        case ENDED -> Tone.PLAIN.of("No violation was open when the replay ended.");
+                        case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD.of("Whether violations are open now is unknown.");
+                    });
+            return;
+        }
+        screen.heading("Open violations: " + Display.counts(open, episode -> Display.label(episode.rule())));
+        open.stream()
+                .collect(Collectors.groupingBy(ViolationText::kind, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(alike -> {
+                    screen.shown(alike, MOST_OF_A_KIND).forEach(this::print);
+                    screen.rest(
+                            alike,
+                            MOST_OF_A_KIND,
+                            " of " + Display.label(alike.get(0).rule()));
+                });
+    }
+
+    private void print(ViolationRow episode) {
+        screen.line(
+                (episode.severity().equals("warning") ? Tone.WARNING : Tone.BAD).of(kind(episode)),
+                "  ",
+                Tone.STRONG.of(Episodes.subject(episode, rows)),
+                "  for " + Display.duration(Duration.between(episode.since(), freshness.reference())));
+        screen.line("  ", Episodes.summary(episode, rows));
+    }
+
+    private static String kind(ViolationRow episode) {
+        return episode.severity() + " " + Display.label(episode.rule());
+    }
+}

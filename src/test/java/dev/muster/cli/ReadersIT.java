@@ -32,7 +32,10 @@ class ReadersIT {
     void shouldPrintPlainTextToAPipeWithoutLoadingFlinkOrKafka() throws IOException {
         Path classes = folder.resolve("classes.log");
         try (MusterProcess status = MusterProcess.start(
-                Map.of("JAVA_TOOL_OPTIONS", "'-Xlog:class+load:file=" + classes + "'", "LC_ALL", "C"), "status", "--from", folder.toString())) {
+                Map.of("JAVA_TOOL_OPTIONS", "'-Xlog:class+load:file=" + classes + "'", "LC_ALL", "C"),
+                "status",
+                "--from",
+                folder.toString())) {
             assertThat(status.awaitExit()).as("%s", status).isZero();
             assertThat(status.stdout()).contains("default/größe", "over-budget").doesNotContain("\u001b");
         }
@@ -43,7 +46,8 @@ class ReadersIT {
 
     @Test
     void shouldServeWhereItSaysUntilInterrupted() throws IOException {
-        try (MusterProcess serve = MusterProcess.start("serve", "--from", folder.toString(), "--listen", "127.0.0.1:0")) {
+        try (MusterProcess serve =
+                MusterProcess.start("serve", "--from", folder.toString(), "--listen", "127.0.0.1:0")) {
             serve.await("its address", () -> serve.stderr().contains("Ctrl-C"));
             Matcher address = Pattern.compile("http://\\S+/metrics").matcher(serve.stderr());
             assertThat(address.find()).isTrue();

@@ -5,7 +5,6 @@ import dev.muster.model.Header;
 import dev.muster.model.OutputRecord;
 import dev.muster.model.Topic;
 import dev.muster.rules.Words;
-import dev.muster.view.Display;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;

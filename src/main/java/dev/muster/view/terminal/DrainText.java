@@ -1,7 +1,6 @@
 package dev.muster.view.terminal;
 
 import dev.muster.rules.Words;
-import dev.muster.view.Display;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.GroupImpact;
 import dev.muster.view.read.Freshness;

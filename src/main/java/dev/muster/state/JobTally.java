@@ -15,6 +15,9 @@ public final class JobTally {
     public Map<String, GroupTally> groups = new HashMap<>();
     public RunTally runs = RunTally.EMPTY;
 
+    /** When the last of its tasks ended. */
+    public @Nullable Instant lastEnded;
+
     /** Tasks that have a node. */
     public int placed;
 

@@ -60,6 +60,17 @@ class RulesTest {
     }
 
     @Test
+    void shouldNotExcuseAReplacementThatWasAlreadyUnhealthyWhenItsPredecessorStopped() throws Exception {
+        Output output = serving()
+                .job(600, TWO + ",'updating':true")
+                .task(601, "0b", "running", "'healthy':false")
+                .task(610, "0a", "killed", UPDATED)
+                .until(700);
+
+        assertViolations(output, "'since':'" + at(610) + "','causes':{'failure':1},'nodes':['n-0b']");
+    }
+
+    @Test
     void shouldGiveGraceToAJobThatIsStartedAgainAfterAFailure() throws Exception {
         Output output = serving()
                 .task(600, "0a", "failed")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.state.Due;
+import dev.muster.testing.MemoryStore;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
@@ -13,7 +14,7 @@ class AgendaTest {
     @Test
     void shouldGiveWhatIsDueInOrderHoweverItWasAdded() {
         Random random = new Random(1);
-        Agenda agenda = new Agenda(new CountingStore());
+        Agenda agenda = new Agenda(new MemoryStore());
         Queue<Long> expected = new PriorityQueue<>();
         for (int i = 0; i < 5000; i++) {
             long time = random.nextInt(1000);

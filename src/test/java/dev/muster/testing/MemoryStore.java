@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The state of one key, on the heap. */
 public final class MemoryStore implements Store {
     private final Map<String, Map<Object, Object>> states = new HashMap<>();
+    private long accesses;
+
+    /** How many entries have been read or written. */
+    public long accesses() {
+        return accesses;
+    }
 
     @Override
     public <V> Cell<V> cell(String name, Class<V> type) {
@@ -31,16 +37,19 @@ public final class MemoryStore implements Store {
         return new Table<>() {
             @Override
             public @Nullable V get(K key) {
+                accesses++;
                 return valueType.cast(entries.get(key));
             }
 
             @Override
             public void set(K key, @Nullable V value) {
+                accesses++;
                 entries.compute(key, (unused, old) -> value);
             }
 
             @Override
             public Map<K, V> all() {
+                accesses += entries.size();
                 Map<K, V> copy = new HashMap<>();
                 entries.forEach((key, value) -> copy.put(keyType.cast(key), valueType.cast(value)));
                 return copy;

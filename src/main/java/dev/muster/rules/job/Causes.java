@@ -50,6 +50,17 @@ final class Causes {
         return signal == Reason.REQUEST ? null : signal;
     }
 
+    /** The cause, unless an open task shows a fault that began while another still served, and so was not kept. */
+    static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
+        for (Task task : open) {
+            Reason signal = signal(task);
+            if (signal != null && signal.fault() && !task.stoppedOnPurpose() && (cause == null || !cause.fault())) {
+                return signal;
+            }
+        }
+        return cause;
+    }
+
     /** The recent task that gave an instance this cause, or else its newest: a replacement runs on another node. */
     static Task culprit(JobBook book, Instance instance, @Nullable Reason cause) {
         List<Task> recent = instance.tasks().latest().stream()

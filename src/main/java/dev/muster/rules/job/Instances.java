@@ -179,8 +179,8 @@ final class Instances {
                 () -> book.tasks().stream()
                         .filter(record -> key(record.task()).equals(changed.key()))
                         .map(TaskRecord::mark));
-        InstanceBuilder next = changed.edit().tasks(tasks);
         List<Task> open = book.open(changed);
+        InstanceBuilder next = changed.edit().tasks(tasks).cause(Causes.standing(changed.cause(), open));
         for (Task task : open) {
             if (InstanceAvailability.serving(task)) {
                 next.cause(null);

@@ -106,9 +106,8 @@ final class JobBook {
         if (!job.stopped() && !dead()) {
             return null;
         }
-        Mark latest = tally.runs.latest();
-        if (job.status() == null && dead() && latest != null) {
-            return task(latest.id()).ended();
+        if (job.status() == null && dead()) {
+            return tally.lastEnded;
         }
         return tally.endings.isEmpty()
                 ? job.stamp().time()
@@ -154,7 +153,7 @@ final class JobBook {
     List<TaskRecord> tasks() {
         return tables.tasks().all().values().stream()
                 .filter(task -> !task.gone())
-                .sorted(Comparator.comparing(TaskRecord::mark, Rankings.ORDER))
+                .sorted(Runs.OLDEST_FIRST)
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.RunRow;
@@ -25,16 +26,10 @@ final class Runs {
     /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
     static void write(JobBook book, @Nullable TaskRecord before, TaskRecord after) {
         RunRow row = after.task().deleted() ? deleted(book, before, after.task()) : current(book, after);
-        if (row != null && (before == null || before.task().deleted() || !row.equals(current(book, before, after)))) {
+        boolean comparable = before != null && !before.task().deleted();
+        if (row != null && !(comparable && row.equals(current(book, requireNonNull(before))))) {
             book.at.put(row);
         }
-    }
-
-    /** The row that was last written for a task: a purge that came since has not touched it yet. */
-    private static RunRow current(JobBook book, TaskRecord before, TaskRecord after) {
-        return before.gone() && after.gone()
-                ? current(book, before)
-                : row(book, before).build();
     }
 
     private static RunRow current(JobBook book, TaskRecord record) {

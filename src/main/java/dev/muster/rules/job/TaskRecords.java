@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.Moment;
-import dev.muster.rules.Rankings;
 import dev.muster.state.Allocation;
 import dev.muster.state.Due;
 import dev.muster.state.Health;
@@ -19,7 +18,6 @@ import dev.muster.state.TaskState;
 import dev.muster.state.Tenant;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +57,7 @@ final class TaskRecords {
     /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */
     void applyPurge() {
         List<TaskRecord> all = new ArrayList<>(book.tables.tasks().all().values());
-        all.sort(Comparator.comparing(TaskRecord::mark, Rankings.ORDER));
+        all.sort(Runs.OLDEST_FIRST);
         for (TaskRecord record : all) {
             if (record.gone() != isGone(record.task())) {
                 store(
@@ -125,6 +123,10 @@ final class TaskRecords {
             book.tables
                     .agenda()
                     .add(after.expires(), Due.Kind.TASK, after.task().id());
+        }
+        Instant ended = after.ended();
+        if (ended != null && (tally.lastEnded == null || ended.isAfter(tally.lastEnded))) {
+            tally.lastEnded = ended;
         }
         Runs.write(book, before, after);
         tellNodes(visible(before), visible(after));

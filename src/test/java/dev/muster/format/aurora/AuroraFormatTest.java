@@ -179,8 +179,10 @@ class AuroraFormatTest {
         failed.withObject("/task/taskEvents/2").put("timestamp", end.toEpochMilli());
         config(running).put("isService", false);
         config(failed).put("isService", false);
+        ObjectNode launchedLast = instance(1, body("b", 1, "PENDING RUNNING FINISHED"));
+        config(launchedLast).put("isService", false);
 
-        OneJob job = new OneJob().read(running, failed).advanceTo(end.plusSeconds(60));
+        OneJob job = new OneJob().read(running, launchedLast, failed).advanceTo(end.plusSeconds(60));
 
         assertThat(job.stats().outcome()).isEqualTo(Outcome.FAILED);
         assertThat(job.violations()).extracting(Violation::rule).containsExactly(Rule.BATCH_FAILED);

@@ -3,7 +3,6 @@ package dev.muster.rules.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Update;
-import dev.muster.rules.CountingStore;
 import dev.muster.rules.Notebook;
 import dev.muster.rules.Policy;
 import dev.muster.rules.PolicyBuilder;
@@ -18,6 +17,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
+import dev.muster.testing.MemoryStore;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +37,7 @@ class ConstantWorkTest {
 
     /** The work for a failure, a replacement and a repeated job record, after this many tasks. */
     private static long work(JobType type, int tasks, boolean ownInstances) {
-        CountingStore store = new CountingStore();
+        MemoryStore store = new MemoryStore();
         Notebook notes = new Notebook();
         Policy quiet = PolicyBuilder.builder(Policy.DEFAULTS)
                 .rules(Arrays.stream(Rule.values())

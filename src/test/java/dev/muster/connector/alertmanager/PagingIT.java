@@ -219,7 +219,7 @@ class PagingIT {
         List<String> updates =
                 new ArrayList<>(List.of(node("recovered", "down", start), node("still-down", "down", start)));
         IntStream.range(0, 3000)
-                .forEach(second -> updates.add(node("other-" + second, "ready", start + 1000L * second)));
+                .forEach(second -> updates.add(node("other-" + second % 10, "ready", start + 1000L * second)));
         updates.add(node("recovered", "ready", start + 3_000_000));
         try (KafkaProducer<String, String> producer = kafka.producer()) {
             List<Future<RecordMetadata>> sends = updates.stream()

@@ -23,12 +23,15 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
+import java.util.regex.Pattern;
 
 /**
  * Lists the cluster once. A list of all namespaces leaves out what the token may not see without saying so, and that
  * would pass for deleted. So each namespace is listed by name, where the same gives a refusal.
  */
 final class Lister {
+    private static final Pattern BEFORE_1_9_6 = Pattern.compile("(0|1\\.[0-8]|1\\.9\\.[0-5])\\b");
+
     private final NomadApi api;
     private final Catalog catalog;
     private final ExecutorService threads;
@@ -58,6 +61,11 @@ final class Lister {
                     Table.ALL_NAMESPACES,
                     (item, index) -> namespaces.add(item.get("Name").id()));
             listNodes();
+            // Older servers also open the stream for a token that sees only some namespaces. No client is newer than
+            // they.
+            if (!nodes.isEmpty() && nodes.stream().allMatch(Lister::before196)) {
+                api.requireWildcard();
+            }
             for (String namespace : namespaces) {
                 listJobs(namespace);
             }
@@ -69,6 +77,12 @@ final class Lister {
         drafts.forEach((id, draft) -> jobs.add(draft.listing(incomplete.contains(id) ? null : offset + floor)));
         Batch.Census census = new Batch.Census(offset + floor, drafts.keySet(), nodeIds);
         return new Listing(floor, highest, nodes, jobs, census, faults.cause());
+    }
+
+    private static boolean before196(Node node) {
+        return BEFORE_1_9_6
+                .matcher(node.attributes().getOrDefault("attr.nomad.version", ""))
+                .lookingAt();
     }
 
     /** After a restore a list's own index can be older than what is known, and the list must still win. */

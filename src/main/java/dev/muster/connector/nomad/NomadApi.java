@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -58,6 +59,11 @@ final class NomadApi {
     long index(Table table) throws Trouble, InterruptedException {
         String query = "?namespace=*&per_page=1&task_states=false";
         return index(get(table.path() + query, table.needs(Table.ALL_NAMESPACES), QUICK, false));
+    }
+
+    /** Only a policy for all namespaces lets a token read one that does not exist. */
+    void requireWildcard() throws Trouble, InterruptedException {
+        get(Table.ALLOCATIONS.path() + "?namespace=" + UUID.randomUUID(), "read-job in namespace \"*\"", QUICK, false);
     }
 
     /** Gives each entry with the index of its page. */

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.format.nomad.Allocation;
 import dev.muster.format.nomad.JobNews;
+import dev.muster.model.SourceState;
 import dev.muster.model.Update;
 import dev.muster.state.DeviceSample;
 import dev.muster.state.TaskState;
@@ -149,6 +150,21 @@ class NomadReaderTest {
                     .singleElement()
                     .asString()
                     .contains("/v1/allocations[0].ClientStatus");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.7.7, STALE", "1.9.5+ent, STALE", "1.9.6, LIVE", "1.10.0, LIVE"})
+    void shouldWantAWildcardPolicyWhereTheStreamAcceptsLess(String version, SourceState state) {
+        nomad.nodes.values().forEach(node -> node.putObject("Attributes").put("nomad.version", version));
+        nomad.readsUnknownNamespaces = false;
+
+        try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
+            watcher.await(
+                    "a verdict",
+                    () -> watcher.pulses().stream().anyMatch(pulse -> pulse.state() != SourceState.CATCHING_UP));
+
+            assertThat(watcher.pulse().state()).isEqualTo(state);
         }
     }
 

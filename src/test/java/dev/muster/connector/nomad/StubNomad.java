@@ -28,6 +28,7 @@ final class StubNomad implements AutoCloseable {
     final Map<String, Object> answers = new ConcurrentHashMap<>();
 
     volatile long index = 20;
+    volatile boolean readsUnknownNamespaces = true;
     volatile Headers headers;
     private final HttpServer server;
     private volatile OutputStream stream;
@@ -81,6 +82,9 @@ final class StubNomad implements AutoCloseable {
 
     private Object read(HttpExchange exchange) {
         String[] path = exchange.getRequestURI().getPath().split("/", 4);
+        if (!readsUnknownNamespaces && exchange.getRequestURI().toString().matches(".*namespace=(?!default|\\*).*")) {
+            return 403;
+        }
         return switch (path[2]) {
             case "namespaces" -> "[{\"Name\":\"default\"}]";
             case "deployments" -> "[]";

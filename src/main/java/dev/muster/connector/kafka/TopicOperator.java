@@ -31,6 +31,8 @@ import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Turns a topic's messages into updates with clock times, watermarks and pulses.
@@ -41,6 +43,10 @@ import org.jspecify.annotations.Nullable;
 final class TopicOperator extends AbstractStreamOperator<Update>
         implements OneInputStreamOperator<KafkaMessage, Update> {
     private static final long serialVersionUID = 1L;
+
+    /** Not the inherited one, which is named after Flink's class and so is off in local runs. */
+    private static final Logger LOGGER = LoggerFactory.getLogger(TopicOperator.class);
+
     private static final long TICK_MILLIS = 50;
     private static final long SURVEY_INTERVAL_MILLIS = 200;
     private static final long PULSE_INTERVAL_MILLIS = 1_000;
@@ -172,7 +178,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             clock.apply(result);
             hearing.contact(result.time());
             if (clock.gaps() > gaps) {
-                LOG.warn("Kafka has deleted messages of {} that were not read yet", topic);
+                LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
             }
             problem = null;
         } catch (ExecutionException e) {
@@ -181,7 +187,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
                     ? "the topic does not exist"
                     : Brokers.explain(e);
             if (!found.equals(problem)) {
-                LOG.warn("Cannot read the topic {} at {}: {}", topic, brokers.servers(), found);
+                LOGGER.warn("Cannot read the topic {} at {}: {}", topic, brokers.servers(), found);
             }
             problem = found;
             // A wrong password is refused at once, and should not be tried five times a second.

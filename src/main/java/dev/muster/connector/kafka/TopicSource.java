@@ -12,6 +12,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
@@ -44,6 +45,10 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
     private static KafkaSource<KafkaMessage> build(Brokers brokers, String topic) {
         Properties properties = consumerProperties(brokers);
         properties.putIfAbsent("partition.discovery.interval.ms", Long.toString(DISCOVERY_INTERVAL.toMillis()));
+        // The reader fails the job if it cannot look up a partition's position in time. It has to outwait an outage,
+        // and a job that stops meanwhile must not wait long for it.
+        properties.setProperty("default.api.timeout.ms", Integer.toString(Integer.MAX_VALUE));
+        properties.setProperty(SourceReaderOptions.SOURCE_READER_CLOSE_TIMEOUT.key(), "5000");
         return KafkaSource.<KafkaMessage>builder()
                 .setProperties(properties)
                 .setKafkaSubscriber(new PatientSubscriber(topic))

@@ -1,0 +1,116 @@
+package dev.muster.connector.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.cli.MusterJob;
+import dev.muster.config.Settings;
+import dev.muster.model.Topic;
+import dev.muster.model.ViolationRow;
+import dev.muster.testing.Alertmanager;
+import dev.muster.testing.Child;
+import dev.muster.testing.KafkaBroker;
+import dev.muster.testing.Replay;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole job on topics that it follows live. */
+class LiveTopicsIT {
+    private KafkaBroker broker;
+    private @Nullable JobClient job;
+
+    @BeforeEach
+    void startBroker() throws Exception {
+        broker = KafkaBroker.start();
+        broker.createTopic("nodes", 2);
+        broker.createTopic("jobs", 1);
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        if (job != null) {
+            job.cancel().get();
+        }
+        broker.close();
+    }
+
+    /** Starts a job that is not restarted if it fails. */
+    private Written start(Map<String, ?> more, Map<String, String> flink) throws Exception {
+        Map<String, Object> options = new HashMap<>(more);
+        options.put("input", List.of(broker.url("nodes"), broker.url("jobs")));
+        options.put("output", broker.url("out"));
+        options.put("flink", flink);
+        StreamExecutionEnvironment env = Replay.environment().enableCheckpointing(1000);
+        MusterJob.wire(env, Settings.read(null, options));
+        job = env.executeAsync();
+        return new Written(broker, "out");
+    }
+
+    private static void awaitThePresent(Written output) {
+        Instant now = Instant.now();
+        await().atMost(Child.PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> output.isCompleteTo(now));
+    }
+
+    private void sendNodeDown() throws Exception {
+        try (KafkaProducer<String, String> producer = broker.producer()) {
+            producer.send(new ProducerRecord<>("nodes", "a", "{\"kind\":\"node\",\"node\":\"a\",\"status\":\"down\"}"))
+                    .get();
+        }
+    }
+
+    @Test
+    void shouldEndAWaitOnSilentTopics() throws Exception {
+        Written output = start(Map.of("rules.node-down.for", "2s"), Map.of());
+        awaitThePresent(output);
+        sendNodeDown();
+        awaitThePresent(output);
+        assertThat(output.current(Topic.NODE_STATUS)).hasSize(1);
+
+        await().atMost(Child.PATIENCE)
+                .until(() -> !output.current(Topic.SLA_VIOLATIONS).isEmpty());
+        ViolationRow episode =
+                (ViolationRow) output.records(Topic.SLA_VIOLATIONS).get(0).row();
+        assertThat(episode.firedAt()).isEqualTo(episode.since().plusSeconds(2));
+    }
+
+    @Test
+    void shouldPageWhenItResumesWithoutItsBrokersAndGoOnAtTheirReturn(@TempDir Path savepoints) throws Exception {
+        awaitThePresent(start(Map.of(), Map.of()));
+        String savepoint = job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
+                .get();
+        broker.stop();
+        try (Alertmanager alertmanager = Alertmanager.start()) {
+            // The clients' own patience ends before the rule's wait does, as it does by default.
+            Written output = start(
+                    Map.of(
+                            "alertmanager",
+                            alertmanager.url(),
+                            "rules.source-stale.for",
+                            "15s",
+                            "kafka.properties",
+                            Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000")),
+                    Map.of("execution.state-recovery.path", savepoint));
+            await().atMost(Child.PATIENCE)
+                    .until(() -> !alertmanager.firing("MusterSourceStale").isEmpty());
+
+            broker.resume();
+            sendNodeDown();
+            awaitThePresent(output);
+            assertThat(output.current(Topic.NODE_STATUS)).hasSize(1);
+        }
+    }
+}

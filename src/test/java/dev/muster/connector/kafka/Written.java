@@ -1,0 +1,57 @@
+package dev.muster.connector.kafka;
+
+import dev.muster.format.RecordCodec;
+import dev.muster.model.OutputRecord;
+import dev.muster.model.Row;
+import dev.muster.model.SourcesRow;
+import dev.muster.model.Topic;
+import dev.muster.testing.KafkaBroker;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** What a job has committed to the topics of one prefix. */
+record Written(KafkaBroker broker, String prefix) {
+
+    /** The records of a stream, without its tombstones. */
+    List<OutputRecord> records(Topic stream) {
+        return broker.read(prefix + "." + stream).stream()
+                .filter(message -> message.value() != null)
+                .map(Written::parse)
+                .toList();
+    }
+
+    /** Each key's rows in the order they were written. */
+    Map<String, List<Row>> versions(Topic stream) {
+        return records(stream).stream()
+                .collect(Collectors.groupingBy(
+                        record -> record.header().key(), Collectors.mapping(OutputRecord::row, Collectors.toList())));
+    }
+
+    Map<String, Row> current(Topic stream) {
+        Map<String, Row> rows = new HashMap<>();
+        broker.read(prefix + "." + stream)
+                .forEach(message -> rows.compute(
+                        message.key(),
+                        (key, old) ->
+                                message.value() == null ? null : parse(message).row()));
+        return rows;
+    }
+
+    /** Whether the job vouches for everything up to this time. */
+    boolean isCompleteTo(Instant time) {
+        return current(Topic.SOURCES).values().stream()
+                .anyMatch(row -> row instanceof SourcesRow sources
+                        && sources.asOf() != null
+                        && !sources.asOf().isBefore(time));
+    }
+
+    private static OutputRecord parse(ConsumerRecord<String, String> message) {
+        return RecordCodec.read(message.value().getBytes(StandardCharsets.UTF_8))
+                .orElseThrow();
+    }
+}

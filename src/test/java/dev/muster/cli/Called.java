@@ -5,18 +5,17 @@ import dev.muster.format.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** What one of the reading commands printed and returned. A wrong call is thrown. */
 record Called(int exit, String out) {
-    static Called call(Callable<Integer> command, Path from, String... args) {
+    static Called call(Callable<Integer> command, Object from, String... args) {
         return call(command, CommandLine.Help.Ansi.OFF, from, args);
     }
 
-    static Called call(Callable<Integer> command, CommandLine.Help.Ansi ansi, Path from, String... args) {
+    static Called call(Callable<Integer> command, CommandLine.Help.Ansi ansi, Object from, String... args) {
         StringWriter out = new StringWriter();
         new CommandLine(command)
                 .setOut(new PrintWriter(out))

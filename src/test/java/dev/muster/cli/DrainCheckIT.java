@@ -2,15 +2,19 @@ package dev.muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The drain check against a real Nomad and a running Muster. */
+/** The drain check against a running Muster, with a real Nomad or a real Kafka. */
 class DrainCheckIT {
     /** The third node that a replacement needs does not exist, so the job stays short once a drain has begun. */
     private static final String JOB = """
@@ -74,6 +78,49 @@ class DrainCheckIT {
             muster.kill();
             assertThat(Called.call(new DrainCheckCommand(), output(), "--timeout", "3s", "b"))
                     .matches(called -> called.exit() == 3);
+        }
+    }
+
+    @Test
+    void shouldSeeWhatWasSentJustBeforeItAskedThroughExactlyOnceKafka() throws Exception {
+        Path config = Files.writeString(scratch.resolve("muster.yaml"), "delivery: exactly-once");
+        try (KafkaBroker broker = KafkaBroker.start();
+                KafkaProducer<String, String> producer = broker.producer()) {
+            broker.createTopic("updates", 1);
+            Supplier<Called> check =
+                    () -> Called.call(new DrainCheckCommand(), broker.url("out"), "--timeout", "2m", "a");
+            try (MusterProcess muster = MusterProcess.start(
+                    "run",
+                    "--input",
+                    broker.url("updates"),
+                    "--output",
+                    broker.url("out"),
+                    "--config",
+                    config.toString(),
+                    "-D",
+                    "execution.checkpointing.interval=1s")) {
+                send(producer, """
+                        {"kind": "job", "job": "web", "groups": [{"name": "default", "count": 2, "maxUnavailable": 1}]}
+                        {"kind": "task", "job": "web", "task": "t0", "instance": 0, "node": "a", "state": "running"}
+                        {"kind": "task", "job": "web", "task": "t1", "instance": 1, "node": "b", "state": "running"}
+                        """);
+                assertThat(check.get().exit()).as("%s", muster).isZero();
+
+                send(producer, """
+                        {"kind": "disruption", "request": "r1", "job": "web", "changes": [{"instance": 1, "reason": "maintenance"}]}
+                        """);
+                assertThat(check.get())
+                        .matches(called -> called.exit() == 1 && called.out().contains("1 reserved"));
+            }
+            broker.stop();
+            assertThat(check.get())
+                    .matches(called -> called.exit() == 3 && called.out().contains("cannot read Kafka"));
+        }
+    }
+
+    private static void send(KafkaProducer<String, String> producer, String lines) throws Exception {
+        for (String line : lines.lines().toList()) {
+            producer.send(new ProducerRecord<>("updates", "web", line)).get();
         }
     }
 }

@@ -29,7 +29,7 @@ record Grid(
         List<List<@Nullable Placement>> cells,
         List<Integer> nodeCounts) {
     private static final int JOBS = 20;
-    private static final int NODES = 32;
+    private static final int NODES = 24;
 
     /** A search keeps the jobs that it finds with all their nodes, and the nodes that it finds with all their jobs. */
     static Grid of(Overview overview, Rows rows, Query query) {

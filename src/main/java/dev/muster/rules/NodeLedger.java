@@ -14,6 +14,7 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.NodeTally;
 import dev.muster.state.Tenant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +49,7 @@ public final class NodeLedger implements Ledger<NodeEvent> {
             put(event.sample(), tally, at);
         } else {
             Tenant tenant = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
-            Counts.add(tally.jobs, tenant.job().toString(), event.arrived() != null ? 1 : -1);
+            count(tenant.job().toString(), event.arrived() != null ? 1 : -1, tally);
             writeStatus(tally, at);
             if (!tenant.devices().isEmpty()) {
                 hold(tenant, event.arrived() != null, tally);
@@ -88,6 +89,16 @@ public final class NodeLedger implements Ledger<NodeEvent> {
         }
     }
 
+    private static void count(String job, int change, NodeTally tally) {
+        Counts.add(tally.tasks, job, change);
+        int at = Collections.binarySearch(tally.jobs, job, TextOrder.CODE_POINTS);
+        if (at < 0) {
+            tally.jobs.add(-at - 1, job);
+        } else if (!tally.tasks.containsKey(job)) {
+            tally.jobs.remove(at);
+        }
+    }
+
     private static void hold(Tenant tenant, boolean arrived, NodeTally tally) {
         if (arrived) {
             tally.holders.add(tenant);
@@ -112,8 +123,8 @@ public final class NodeLedger implements Ledger<NodeEvent> {
                     .status(node.status())
                     .eligible(node.eligible())
                     .draining(node.draining())
-                    .activeTasks(Counts.total(tally.jobs))
-                    .jobs(NodeRules.jobs(tally))
+                    .activeTasks(Counts.total(tally.tasks))
+                    .jobs(List.copyOf(tally.jobs))
                     .build());
         } else if (record.get() != null) {
             at.remove(Topic.NODE_STATUS, List.of(tally.id));

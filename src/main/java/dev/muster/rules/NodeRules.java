@@ -31,10 +31,6 @@ final class NodeRules {
         this.at = at;
     }
 
-    static List<String> jobs(NodeTally tally) {
-        return tally.jobs.keySet().stream().sorted(TextOrder.CODE_POINTS).toList();
-    }
-
     /** The task that holds a device. If several do, the choice does not depend on which arrived first. */
     static @Nullable Tenant holder(NodeTally tally, String device) {
         return tally.holders.stream()
@@ -53,7 +49,7 @@ final class NodeRules {
             judgeNodeDown(node);
         }
         tally.eligibleBefore = node == null ? null : node.eligible();
-        tally.jobsBefore = jobs(tally);
+        tally.jobsBefore = List.copyOf(tally.jobs);
         judgeDevices(node);
         return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(Watch.due(tally.nodeDown), Math::min);
     }
@@ -62,8 +58,9 @@ final class NodeRules {
         boolean down = node.status() == NodeStatus.DOWN || node.status() == NodeStatus.DISCONNECTED;
         if (down && !tally.down) {
             // A node that is first seen down has no "just before", so its present stands in.
-            List<String> jobs =
-                    tally.eligibleBefore == null && tally.jobsBefore.isEmpty() ? jobs(tally) : tally.jobsBefore;
+            List<String> jobs = tally.eligibleBefore == null && tally.jobsBefore.isEmpty()
+                    ? List.copyOf(tally.jobs)
+                    : tally.jobsBefore;
             tally.switchedOff = jobs.isEmpty() && !requireNonNullElse(tally.eligibleBefore, node.eligible());
             if (tally.nodeDown == null) {
                 tally.jobsLost = jobs;

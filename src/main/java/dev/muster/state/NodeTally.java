@@ -11,7 +11,10 @@ public final class NodeTally {
     public String id = "";
 
     /** Active tasks by {@code namespace/job}. */
-    public Map<String, Integer> jobs = new HashMap<>();
+    public Map<String, Integer> tasks = new HashMap<>();
+
+    /** The keys of {@link #tasks}, sorted, as every row of the node lists them. */
+    public List<String> jobs = new ArrayList<>();
 
     /** The active tasks that hold devices, oldest first. */
     public List<Tenant> holders = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.muster.connector.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.BadSetting;
+import dev.muster.connector.Lines;
 import dev.muster.format.BadInput;
 import dev.muster.format.Fields;
 import dev.muster.format.Json;
@@ -75,12 +76,11 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Publis
         if (!Files.exists(file)) {
             return null;
         }
-        try (InputStream in = Files.newInputStream(file);
-                Lines lines = new Lines(in, Lines.MAX_BYTES)) {
-            Lines.Line first = lines.next();
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] first = new Lines(in).next();
             return first == null
                     ? null
-                    : Fields.of(Json.parse(first.bytes)).get("epoch").whole();
+                    : Fields.of(Json.parse(first)).get("epoch").whole();
         } catch (BadInput e) {
             return null;
         }

@@ -2,6 +2,7 @@ package dev.muster.connector.nomad;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.connector.Lines;
 import dev.muster.format.BadInput;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.LongAdder;
 final class EventStream implements AutoCloseable {
     private static final Duration FIRST_LINE = Duration.ofSeconds(10);
 
+    private final WatchedBody body;
     private final Lines lines;
     private final long offset;
     private final Progress progress;
@@ -31,7 +33,7 @@ final class EventStream implements AutoCloseable {
     static EventStream open(NomadApi api, Cursor from, Progress progress, ExecutorService threads, LongAdder count)
             throws Trouble, InterruptedException {
         EventStream stream =
-                new EventStream(new Lines(api.events(from.frame())), from.offset(), progress, threads, count);
+                new EventStream(new WatchedBody(api.events(from.frame())), from.offset(), progress, threads, count);
         boolean open = false;
         try {
             open = stream.answered.await(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS) && stream.accepted;
@@ -46,8 +48,9 @@ final class EventStream implements AutoCloseable {
         }
     }
 
-    private EventStream(Lines lines, long offset, Progress progress, ExecutorService threads, LongAdder count) {
-        this.lines = lines;
+    private EventStream(WatchedBody body, long offset, Progress progress, ExecutorService threads, LongAdder count) {
+        this.body = body;
+        this.lines = new Lines(body);
         this.offset = offset;
         this.progress = progress;
         this.count = count;
@@ -60,7 +63,7 @@ final class EventStream implements AutoCloseable {
 
     /** Whether Nomad has sent nothing for this long. Time spent on what it did send, or on back-pressure, is not silence. */
     boolean silentFor(Duration time) {
-        return lines.waited().compareTo(time) >= 0;
+        return body.waited().compareTo(time) >= 0;
     }
 
     private boolean read() throws Trouble, InterruptedException {
@@ -84,8 +87,8 @@ final class EventStream implements AutoCloseable {
         Frame frame;
         try {
             byte[] line = lines.next();
-            // Older versions end a stream with an error in plain text.
-            if (line == null || (line.length > 0 && line[0] != '{')) {
+            // What lacks a newline was cut off. Older versions end a stream with an error in plain text.
+            if (line == null || lines.ended() || (line.length > 0 && line[0] != '{')) {
                 return false;
             }
             Fields fields = Fields.of(Json.parse(line));
@@ -105,7 +108,7 @@ final class EventStream implements AutoCloseable {
 
     /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */
     private synchronized boolean deliver(Delivery delivery) throws Trouble, InterruptedException {
-        if (lines.closed()) {
+        if (body.closed()) {
             return false;
         }
         delivery.run();
@@ -114,7 +117,7 @@ final class EventStream implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        lines.close();
+        body.close();
     }
 
     private interface Delivery {

@@ -118,7 +118,7 @@ final class NomadApi {
         if (status == 200) {
             return response.body();
         }
-        new Lines(response.body()).close();
+        new WatchedBody(response.body()).close();
         // Older versions refuse with 500.
         throw status == 403 || status == 500 ? refusal(STREAM_NEEDS) : failure(status, "", STREAM_NEEDS);
     }

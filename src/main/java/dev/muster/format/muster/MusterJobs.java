@@ -63,9 +63,15 @@ final class MusterJobs {
         return new Group(
                 requireNonNullElse(group.get("name").nonEmpty(), Group.DEFAULT),
                 group.get("count").present() ? group.get("count").between(0, Group.MAX_COUNT) : 1,
-                group.get("maxUnavailable")
-                        .orNull(f -> Budget.parse(f.json().asText()).orElseThrow(() -> f.mustBe(Budget.SYNTAX))),
+                group.get("maxUnavailable").orNull(MusterJobs::budget),
                 group.get("constraints").list(MusterJobs::constraint));
+    }
+
+    private static Budget budget(Fields budget) {
+        String text = budget.json().canConvertToExactIntegral()
+                ? Long.toString(budget.whole())
+                : budget.json().asText();
+        return Budget.parse(text).orElseThrow(() -> budget.mustBe(Budget.SYNTAX));
     }
 
     private static Constraint constraint(Fields constraint) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.muster.config.Endpoint;
 import dev.muster.format.Formats;
 import dev.muster.format.LineDecoder;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -101,12 +100,11 @@ class ReplayFeedTest {
     }
 
     @Test
-    void shouldCutAnEnormousLineAndKeepTheNext() throws IOException {
-        try (Lines lines = new Lines(
-                new ByteArrayInputStream(("x".repeat(200_000) + "\nnext").getBytes(StandardCharsets.UTF_8)), 100_000)) {
-            assertThat(lines.next().cut).isTrue();
-            assertThat(lines.next().bytes).asString(StandardCharsets.UTF_8).isEqualTo("next");
-            assertThat(lines.next()).isNull();
-        }
+    void shouldNotPassALastLineThatIsStillBeingWritten() throws Exception {
+        Files.writeString(folder.resolve("a"), beat(1) + "\n" + beat(2).substring(0, 10));
+
+        assertThat(read(ReplayPosition.START))
+                .extracting(entry -> entry.position() != null)
+                .containsExactly(true, false);
     }
 }

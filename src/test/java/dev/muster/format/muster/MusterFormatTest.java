@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.format.Decoded;
 import dev.muster.format.Formats;
 import dev.muster.format.LineDecoder;
+import dev.muster.state.Budget;
 import dev.muster.state.Stamp;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -63,6 +64,15 @@ class MusterFormatTest {
     void shouldReadEverySpellingOfATime(String time) {
         assertThat(decode("{'kind':'heartbeat','time':" + time + "}", null).newest())
                 .isEqualTo("2026-03-02T10:00:00Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2", "2.0", "'2'"})
+    void shouldReadEverySpellingOfABudget(String budget) {
+        Decoded decoded =
+                decode("{'kind':'job','job':'j','time':1,'groups':[{'maxUnavailable':" + budget + "}]}", null);
+
+        assertThat(decoded.updates().get(0).job().groups().get(0).budget()).isEqualTo(new Budget(Budget.Kind.COUNT, 2));
     }
 
     @Test

@@ -66,11 +66,18 @@ class FlinkClusterIT {
             flink.addTaskManager();
             flink.addTaskManager();
             Deque<KafkaProducer<String, String>> parts = writeUncommitted("updates", PARTS);
+            broker.createTopic("dropped", 1);
             flink.awaitTaskManagers();
 
-            // Three subtasks need both TaskManagers.
-            String job = succeed(
-                    flink.script("submit", options("updates", disturbed, Delivery.EXACTLY_ONCE, "--parallelism=3")));
+            // Three subtasks need both TaskManagers. The upgrade will drop the second input.
+            String job = succeed(flink.script(
+                    "submit",
+                    options(
+                            "updates",
+                            disturbed,
+                            Delivery.EXACTLY_ONCE,
+                            "--parallelism=3",
+                            "--input=kafka://" + broker.guardedServers() + "/dropped")));
             commitAndAwaitOutput(parts, flink, disturbed);
 
             commit(parts);
@@ -96,7 +103,12 @@ class FlinkClusterIT {
 
             commitAndAwaitOutput(parts, flink, disturbed);
             List<String> upgrade = options(
-                    "updates", disturbed, Delivery.EXACTLY_ONCE, "--parallelism=2", "-Dstate.backend.type=hashmap");
+                    "updates",
+                    disturbed,
+                    Delivery.EXACTLY_ONCE,
+                    "--parallelism=2",
+                    "-Dstate.backend.type=hashmap",
+                    "-Dexecution.state-recovery.ignore-unclaimed-state=true");
             upgrade.add(0, job);
             String upgraded = succeed(flink.script("upgrade", upgrade));
             assertThat(flink.get("/jobs/" + job + "/checkpoints/config")

@@ -65,9 +65,10 @@ class LiveTopicsIT {
         await().atMost(Child.PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> output.isCompleteTo(now));
     }
 
-    private void sendNodeDown() throws Exception {
+    private void sendNodeDown(String node) throws Exception {
         try (KafkaProducer<String, String> producer = broker.producer()) {
-            producer.send(new ProducerRecord<>("nodes", "a", "{\"kind\":\"node\",\"node\":\"a\",\"status\":\"down\"}"))
+            producer.send(new ProducerRecord<>(
+                            "nodes", node, "{\"kind\":\"node\",\"node\":\"" + node + "\",\"status\":\"down\"}"))
                     .get();
         }
     }
@@ -76,7 +77,7 @@ class LiveTopicsIT {
     void shouldEndAWaitOnSilentTopics() throws Exception {
         Written output = start(Map.of("rules.node-down.for", "2s"), Map.of());
         awaitThePresent(output);
-        sendNodeDown();
+        sendNodeDown("a");
         awaitThePresent(output);
         assertThat(output.current(Topic.NODE_STATUS)).hasSize(1);
 
@@ -89,7 +90,8 @@ class LiveTopicsIT {
 
     @Test
     void shouldPageWhenItResumesWithoutItsBrokersAndGoOnAtTheirReturn(@TempDir Path savepoints) throws Exception {
-        awaitThePresent(start(Map.of(), Map.of()));
+        sendNodeDown("a");
+        awaitThePresent(start(Map.of("delivery", "exactly-once"), Map.of()));
         String savepoint = job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
                 .get();
         broker.stop();
@@ -108,9 +110,13 @@ class LiveTopicsIT {
                     .until(() -> !alertmanager.firing("MusterSourceStale").isEmpty());
 
             broker.resume();
-            sendNodeDown();
+            sendNodeDown("b");
             awaitThePresent(output);
-            assertThat(output.current(Topic.NODE_STATUS)).hasSize(1);
+            assertThat(output.current(Topic.NODE_STATUS)).containsOnlyKeys("default/a", "default/b");
+            // It resumed with at-least-once, which writes the current rows again.
+            await().atMost(Child.PATIENCE)
+                    .until(() ->
+                            output.versions(Topic.NODE_STATUS).get("default/a").size() == 2);
         }
     }
 }

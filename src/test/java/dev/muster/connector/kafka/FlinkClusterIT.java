@@ -171,6 +171,15 @@ class FlinkClusterIT {
             replay.execute();
             Instant now = Instant.now();
             flink.await("the job to catch up", () -> backlog.isCompleteTo(now));
+
+            String job = "/jobs/" + flink.get("/jobs").at("/jobs/0/id").asText();
+            String metrics = job + "/vertices/"
+                    + flink.get(job).at("/vertices/0/id").asText() + "/metrics?get=0.decode_history.muster.";
+            flink.await(
+                    "the lines to be counted",
+                    () -> flink.get(metrics + "linesRead").at("/0/value").asInt() == HISTORY.size());
+            assertThat(flink.get(metrics + "lagMillis").at("/0/value").asLong())
+                    .isBetween(1L, Child.PATIENCE.toMillis());
         }
 
         assertThat(replayed.current(Topic.SOURCES).values())

@@ -22,7 +22,7 @@
     <flink.version>2.2.1</flink.version>
     <record-builder.version>49</record-builder.version>
     <test.jvm>-Xmx3g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:DoNotCallSuggester:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
   <dependencyManagement>

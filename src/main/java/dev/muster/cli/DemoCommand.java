@@ -33,7 +33,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "demo", description = "Replay a real Nomad incident and explain it.")
+@Command(name = "demo", description = "Replays a real Nomad incident and explains it.")
 final class DemoCommand implements Callable<Integer> {
     private static final String RECORDING = "demo.ndjson.gz";
     private static final DateTimeFormatter TIME =

@@ -9,7 +9,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "run", description = "Run the job on a local mini-cluster.", sortOptions = false)
+@Command(name = "run", description = "Runs the job on a local mini-cluster.", sortOptions = false)
 final class RunCommand implements Callable<Integer> {
     @Mixin
     private RunOptions options;

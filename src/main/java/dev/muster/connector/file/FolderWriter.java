@@ -139,7 +139,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Publis
     @Override
     public void close() throws IOException {
         for (Open stream : open.values()) {
-            stream.buffered().close();
+            stream.file().close();
         }
     }
 }

@@ -13,7 +13,12 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 
-/** Writes records as lines, shows them promptly, and shows a {@code sources} record only after those it vouches for. */
+/**
+ * Writes records as lines, shows them promptly, and shows a {@code sources} record only after those it vouches for.
+ *
+ * <p>Closing must not flush. Flink flushes before every orderly end, and after a failed write a second failure in
+ * {@code close} would take down the whole TaskManager.
+ */
 abstract class LineWriter implements SinkWriter<Published> {
     private static final long FLUSH_MILLIS = 200;
 

@@ -38,9 +38,7 @@ public final class StandardOutput implements Sink<Published> {
             }
 
             @Override
-            public void close() throws IOException {
-                out.flush();
-            }
+            public void close() {}
         };
     }
 }

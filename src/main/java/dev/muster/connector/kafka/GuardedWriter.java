@@ -100,8 +100,16 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
         return kafka.snapshotState(checkpointId);
     }
 
+    /**
+     * The connector repeats a failed send when it is closed, which during a restart would take down the whole
+     * TaskManager. Nothing is lost by only logging it: a checkpoint or an orderly end has flushed before.
+     */
     @Override
-    public void close() throws Exception {
-        kafka.close();
+    public void close() {
+        try {
+            kafka.close();
+        } catch (Exception e) {
+            LOG.warn("The Kafka producer did not close cleanly: {}", Brokers.explain(e));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.connector.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
@@ -14,6 +15,8 @@ import java.util.List;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.streaming.runtime.tasks.TestProcessingTimeService;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class FolderWriterTest {
@@ -69,10 +72,12 @@ class FolderWriterTest {
             checkpoint = writer.snapshotState(1).get(0);
             writer.write(record(Topic.RUNS, 2, null), null);
             writer.write(record(Topic.SLA_VIOLATIONS, 3, null), null);
+            writer.flush(false);
         }
 
         try (FolderWriter writer = new FolderWriter(folder, 99, checkpoint, time)) {
             writer.write(record(Topic.RUNS, 4, null), null);
+            writer.flush(true);
         }
 
         assertThat(visible(Topic.RUNS)).containsExactly(1, 4);
@@ -80,9 +85,23 @@ class FolderWriterTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
+    void shouldFailOnceOnAFullDiskAndNotAgainWhenClosed() throws Exception {
+        FolderWriter writer = new FolderWriter(folder, 1, null, time);
+        Files.createDirectories(folder.resolve("runs"));
+        Path full = Files.createSymbolicLink(FolderOutput.file(folder, Topic.RUNS), Path.of("/dev/full"));
+        writer.write(record(Topic.RUNS, 1, null), null);
+
+        assertThatThrownBy(() -> writer.flush(false)).isInstanceOf(IOException.class);
+        assertThatCode(writer::close).doesNotThrowAnyException();
+        Files.delete(full);
+    }
+
+    @Test
     void shouldNotTouchTheOutputOfAnotherRun() throws Exception {
         try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
             writer.write(record(Topic.RUNS, 1, null), null);
+            writer.flush(true);
         }
 
         assertThatThrownBy(() -> new FolderWriter(folder, 2, null, time)).hasRootCauseInstanceOf(BadSetting.class);

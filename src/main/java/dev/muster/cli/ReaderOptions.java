@@ -9,8 +9,6 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that reads Muster's output. */
 final class ReaderOptions {
-    static final String STALE_AFTER_HELP = "The age at which data counts as stale (default: ${DEFAULT-VALUE}).";
-
     @Option(
             names = "--from",
             paramLabel = "DEST",

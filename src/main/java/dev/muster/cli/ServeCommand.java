@@ -1,6 +1,5 @@
 package dev.muster.cli;
 
-import dev.muster.config.Durations;
 import dev.muster.view.TerminalText;
 import dev.muster.view.web.WebServer;
 import java.io.IOException;
@@ -28,17 +27,13 @@ final class ServeCommand implements Callable<Integer> {
             description = "The address to serve on (default: ${DEFAULT-VALUE}).")
     private String listen;
 
-    @Option(
-            names = "--stale-after",
-            paramLabel = "DURATION",
-            defaultValue = "30s",
-            description = ReaderOptions.STALE_AFTER_HELP)
-    private String staleAfter;
+    @Mixin
+    private StaleAfterOption staleAfter;
 
     /** Returns only if the output cannot be read at first, or the thread is interrupted. */
     @Override
     public Integer call() {
-        Duration limit = Durations.option("--stale-after", staleAfter);
+        Duration limit = staleAfter.limit();
         try (WebServer server = WebServer.start(reader.settings(), listen, limit)) {
             spec.commandLine()
                     .getErr()

@@ -1,7 +1,6 @@
 package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
-import dev.muster.config.Durations;
 import dev.muster.config.Settings;
 import dev.muster.view.TerminalText;
 import dev.muster.view.read.OutputReader;
@@ -49,12 +48,8 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object, for scripts.")
     private boolean json;
 
-    @Option(
-            names = "--stale-after",
-            paramLabel = "DURATION",
-            defaultValue = "30s",
-            description = ReaderOptions.STALE_AFTER_HELP)
-    private String staleAfter;
+    @Mixin
+    private StaleAfterOption staleAfter;
 
     @Override
     public Integer call() {
@@ -62,7 +57,7 @@ final class StatusCommand implements Callable<Integer> {
             throw new BadSetting("give only one of JOB, --node and --queue");
         }
         Settings settings = reader.settings();
-        Duration limit = Durations.option("--stale-after", staleAfter);
+        Duration limit = staleAfter.limit();
         boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
         Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
         try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit)) {

@@ -1,0 +1,21 @@
+package dev.muster.cli;
+
+import dev.muster.config.Durations;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The limit by which {@code status} and {@code serve} judge the age of the data. */
+final class StaleAfterOption {
+    private static final String NAME = "--stale-after";
+
+    @Option(
+            names = NAME,
+            paramLabel = "DURATION",
+            defaultValue = "30s",
+            description = "The age at which data counts as stale (default: ${DEFAULT-VALUE}).")
+    private String text;
+
+    Duration limit() {
+        return Durations.option(NAME, text);
+    }
+}

@@ -113,11 +113,6 @@ public final class Rows {
         return Collections.unmodifiableMap(nodes);
     }
 
-    /** The jobs that have {@code client-status} rows. */
-    public Set<JobId> placedJobs() {
-        return Collections.unmodifiableSet(byJob.keySet());
-    }
-
     public List<ClientStatusRow> placements(JobId job) {
         return Collections.unmodifiableList(byJob.getOrDefault(job, List.of()));
     }

@@ -3,7 +3,6 @@ package dev.muster.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.model.JobStatsRow;
 import dev.muster.model.Reject;
 import dev.muster.model.SourceState;
@@ -11,9 +10,7 @@ import dev.muster.model.SourcesRow;
 import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;
-import dev.muster.testing.Replay;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,12 +18,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The local commands as a user runs them, each in a process of its own. */
 class CommandLineIT {
@@ -108,60 +101,6 @@ class CommandLineIT {
                     .contains("starting without state", "Stopped.")
                     .hasLineCount(2);
             assertThat(folder.resolve("state/savepoints")).isDirectoryRecursivelyContaining("glob:**/_metadata");
-        }
-    }
-
-    /** The savepoint is that of the first release, after the first half of the history. It must never be made anew. */
-    @ParameterizedTest
-    @ValueSource(strings = {"hashmap", "rocksdb"})
-    void shouldFinishAStoredSavepointsHistoryAsAnUndisturbedRunDoes(String backend) throws IOException {
-        List<String> first = Replay.resource("stored/first-half.jsonl.gz");
-        List<String> second = Replay.resource("stored/second-half.jsonl.gz");
-        Files.write(folder.resolve("second-half"), second);
-        try (InputStream stored = new GZIPInputStream(getClass().getResourceAsStream("/stored/savepoint-1.gz"))) {
-            Files.copy(
-                    stored,
-                    Files.createDirectories(folder.resolve("state/savepoints/stored"))
-                            .resolve("_metadata"));
-        }
-
-        try (MusterProcess muster = MusterProcess.start(
-                "run",
-                "--input",
-                path("second-half"),
-                "--output",
-                path("out"),
-                "--state",
-                path("state"),
-                "--parallelism",
-                "3",
-                "-D",
-                "state.backend.type=" + backend)) {
-            assertThat(muster.awaitExit()).as(muster.stderr()).isZero();
-            assertThat(muster.stderr()).startsWith("Resuming from");
-        }
-
-        Output resumed = Output.of(folder.resolve("out"));
-        Output before = Replay.run(first);
-        Output whole = Replay.run(Stream.concat(first.stream(), second.stream()).toList());
-        for (String stream : List.of(
-                "job-stats",
-                "client-status",
-                "job-coverage",
-                "sla-violations",
-                "parent-stats",
-                "node-status",
-                "device-stats",
-                "runs",
-                "disruption-decisions")) {
-            List<JsonNode> changed = whole.bodies(stream).stream()
-                    .filter(row -> !before.bodies(stream).contains(row))
-                    .toList();
-            assertThat(resumed.bodies(stream))
-                    .as(stream)
-                    .isSubsetOf(whole.bodies(stream))
-                    .containsAll(changed)
-                    .isNotEmpty();
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.muster.view;
 
+import dev.muster.rules.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,19 +31,13 @@ public final class Display {
         return TIME.format(time) + " UTC";
     }
 
-    /** The two largest units, such as {@code 3m05s}. A negative duration is {@code 0s}. */
-    public static String duration(Duration duration) {
-        long seconds = Math.max(0, duration.toSeconds());
-        if (seconds < 60) {
-            return seconds + "s";
+    /** A duration cut to its two largest units, such as {@code 3m5s} or {@code 2d4h}. A negative one is {@code 0s}. */
+    public static String age(Duration age) {
+        if (age.toDays() > 0) {
+            return age.toDays() + "d" + (age.toHoursPart() > 0 ? age.toHoursPart() + "h" : "");
         }
-        if (seconds < 3600) {
-            return String.format(Locale.ROOT, "%dm%02ds", duration.toMinutes(), duration.toSecondsPart());
-        }
-        if (duration.toDays() == 0) {
-            return String.format(Locale.ROOT, "%dh%02dm", duration.toHours(), duration.toMinutesPart());
-        }
-        return String.format(Locale.ROOT, "%dd%02dh", duration.toDays(), duration.toHoursPart());
+        Duration shown = age.toHours() > 0 ? age.truncatedTo(ChronoUnit.MINUTES) : age;
+        return Words.duration(Math.max(0, shown.toMillis()));
     }
 
     public static String shortId(String id) {

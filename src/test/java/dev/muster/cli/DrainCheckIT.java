@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -17,27 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The drain check against a running Muster, with a real Nomad or a real Kafka. */
 class DrainCheckIT {
     /** The third node that a replacement needs does not exist, so the job stays short once a drain has begun. */
-    private static final String JOB = """
-            job "web" {
-              meta { muster_max_unavailable = "1" }
-              constraint { distinct_hosts = true }
-              group "main" {
-                count = 2
-                update { min_healthy_time = "1s" }
-                task "main" {
-                  driver = "raw_exec"
-                  config {
-                    command = "/bin/sleep"
-                    args    = ["3600"]
-                  }
-                  resources {
-                    cpu    = 10
-                    memory = 32
-                  }
-                }
-              }
-            }
-            """;
+    private static final String JOB = NomadJob.service("web", 2)
+            .inJob("meta { muster_max_unavailable = \"1\" }")
+            .inJob("constraint { distinct_hosts = true }")
+            .healthyAfter("1s")
+            .hcl();
 
     @TempDir
     Path scratch;

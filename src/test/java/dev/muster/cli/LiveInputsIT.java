@@ -8,6 +8,7 @@ import dev.muster.model.SourcesRow;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.nio.file.Files;
@@ -23,21 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A running Muster whose Kafka topic holds other things than its own format's updates. */
 class LiveInputsIT {
-    private static final String JOB = """
-            job "web" {
-              group "main" {
-                count = 2
-                update { min_healthy_time = "1s" }
-                task "main" {
-                  driver = "raw_exec"
-                  config {
-                    command = "/bin/sleep"
-                    args    = ["3600"]
-                  }
-                }
-              }
-            }
-            """;
+    private static final String JOB =
+            NomadJob.service("web", 2).healthyAfter("1s").hcl();
 
     @TempDir
     Path folder;

@@ -88,7 +88,7 @@ class StatusCommandTest {
 
         assertThat(report()).isEqualTo("""
                 Open violations: 1 availability
-                warning availability  default/web (main)  for 3m05s
+                warning availability  default/web (main)  for 3m5s
                   web is short of instances.
 
                 Jobs: 1 alerting, 1 over-budget, 2 degraded, 1 ok
@@ -151,9 +151,9 @@ class StatusCommandTest {
                 name-n1  running  yes       -       1
 
                 Recent runs
-                TASK  NODE     GROUP    STATE    RESTARTS  CREATED        ENDED      NOTE
-                t2    n2       main     failed   0         10m00s before  5s before  exit 137, out of memory
-                t1    name-n1  main[0]  running  0         10m00s before  -
+                TASK  NODE     GROUP    STATE    RESTARTS  CREATED     ENDED      NOTE
+                t2    n2       main     failed   0         10m before  5s before  exit 137, out of memory
+                t1    name-n1  main[0]  running  0         10m before  -
 
                 Devices
                 DEVICE           NODE     HEALTH   TASK  SUMMARY

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** A process that a test started, with its output in files. It and its descendants end with the JVM at the latest. */
-public final class Child implements AutoCloseable {
+public sealed class Child implements AutoCloseable permits MusterProcess {
     /** How long a fixture waits for anything. It is reached only by a failure, so it allows for a crowded machine. */
     public static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -32,29 +32,23 @@ public final class Child implements AutoCloseable {
     private final Path folder;
     private final Set<ProcessHandle> offspring = ConcurrentHashMap.newKeySet();
 
-    private Child(Process process, Path folder) {
-        this.process = process;
-        this.folder = folder;
+    Child(ProcessBuilder builder, Map<String, String> environment) {
+        builder.environment().keySet().removeIf(name -> name.matches("(NOMAD|CONSUL|VAULT)_.*"));
+        builder.environment().putAll(environment);
+        try {
+            folder = Files.createTempDirectory("muster-child");
+            process = builder.redirectOutput(folder.resolve("out").toFile())
+                    .redirectError(folder.resolve("err").toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        OPEN.add(this);
     }
 
     /** Starts a program. It inherits no variable that could point it at somebody's real Nomad, Consul or Vault. */
     public static Child start(List<String> command, Map<String, String> environment) {
-        return start(new ProcessBuilder(command), environment);
-    }
-
-    static Child start(ProcessBuilder builder, Map<String, String> environment) {
-        builder.environment().keySet().removeIf(name -> name.matches("(NOMAD|CONSUL|VAULT)_.*"));
-        builder.environment().putAll(environment);
-        try {
-            Path folder = Files.createTempDirectory("muster-child");
-            builder.redirectOutput(folder.resolve("out").toFile());
-            builder.redirectError(folder.resolve("err").toFile());
-            Child child = new Child(builder.start(), folder);
-            OPEN.add(child);
-            return child;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Child(new ProcessBuilder(command), environment);
     }
 
     /** Runs a program to its end and returns its standard output. Any exit code but 0 fails the test. */

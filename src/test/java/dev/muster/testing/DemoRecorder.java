@@ -67,7 +67,7 @@ public final class DemoRecorder {
         nomad.addClient("east-2", "datacenter = \"us-east\"");
         nomad.addClient("west-1", "datacenter = \"us-west\"");
         nomad.addClient("west-2", "datacenter = \"us-west\"");
-        nomad.submit(job("logs", "system", "shipper", "", "1.0", SERVES));
+        nomad.submit(NomadJob.of("logs", "system").group("shipper").hcl());
         deploy(service("web", "frontend", 1, "4.1", SERVES), "web");
         deploy(service("api", "server", 2, "2.6", SERVES), "api");
 
@@ -89,7 +89,8 @@ public final class DemoRecorder {
 
         // A replay's time is that of its newest frame, so this write carries it past the crash loop's resolution.
         at(12, 50, "a batch job runs");
-        nomad.submit(job("report", "batch", "build", "", "1.0", "sleep 8"));
+        nomad.submit(
+                NomadJob.of("report", "batch").group("build").running("sleep 8").hcl());
         at(13, 10, "the end");
     }
 
@@ -105,41 +106,14 @@ public final class DemoRecorder {
     }
 
     private static String service(String name, String group, int atOnce, String release, String script) {
-        String settings = """
-                count = 4
-                spread { attribute = "${node.unique.name}" }
-                update {
-                  max_parallel     = %d
-                  health_check     = "task_states"
-                  min_healthy_time = "8s"
-                }
-                restart {
-                  attempts = 20
-                  delay    = "15s"
-                  interval = "30m"
-                }
-                """.formatted(atOnce);
-        return job(name, "service", group, settings, release, script);
-    }
-
-    private static String job(String name, String type, String group, String settings, String release, String script) {
-        return """
-                job "%s" {
-                  type = "%s"
-                  group "%s" {
-                    %s
-                    task "main" {
-                      driver = "raw_exec"
-                      config {
-                        command = "/bin/sh"
-                        args    = ["-c", "%s"]
-                      }
-                      env { RELEASE = "%s" }
-                      logs { disabled = true }
-                    }
-                  }
-                }
-                """.formatted(name, type, group, settings, script, release);
+        return NomadJob.service(name, 4)
+                .group(group)
+                .inGroup("spread { attribute = \"${node.unique.name}\" }")
+                .updating(atOnce, "8s")
+                .restarts(20, "15s")
+                .variable("RELEASE", release)
+                .running(script)
+                .hcl();
     }
 
     private static void copy(InputStream events, OutputStream recording) {

@@ -1,6 +1,5 @@
 package dev.muster.testing;
 
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,11 +7,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** Muster's command line in a JVM of its own, on the test classpath. */
-public final class MusterProcess implements AutoCloseable {
-    private final Child child;
-
-    private MusterProcess(Child child) {
-        this.child = child;
+public final class MusterProcess extends Child {
+    private MusterProcess(ProcessBuilder builder, Map<String, String> environment) {
+        super(builder, environment);
     }
 
     public static MusterProcess start(String... args) {
@@ -25,6 +22,15 @@ public final class MusterProcess implements AutoCloseable {
 
     /** Starts Muster with these variables added. It inherits no {@code NOMAD_*} variable. */
     public static MusterProcess start(Map<String, String> environment, List<String> args) {
+        return new MusterProcess(command(args), environment);
+    }
+
+    /** Starts Muster with this working directory. */
+    public static MusterProcess startIn(Path folder, List<String> args) {
+        return new MusterProcess(command(args).directory(folder.toFile()), Map.of());
+    }
+
+    private static ProcessBuilder command(List<String> args) {
         List<String> command = new ArrayList<>();
         if (System.getProperty("os.name").equals("Linux")) {
             // A build started in the background ignores SIGINT, and its children would inherit that.
@@ -34,66 +40,23 @@ public final class MusterProcess implements AutoCloseable {
         command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.muster.cli.Main"));
         command.addAll(args);
-        return new MusterProcess(Child.start(command, environment));
-    }
-
-    public long pid() {
-        return child.pid();
-    }
-
-    public boolean isAlive() {
-        return child.isAlive();
-    }
-
-    public OutputStream stdin() {
-        return child.stdin();
-    }
-
-    /** All of standard output so far. */
-    public String stdout() {
-        return child.stdout();
-    }
-
-    /** All of standard error so far. */
-    public String stderr() {
-        return child.stderr();
-    }
-
-    /** Waits for the end and returns the exit code. */
-    public int awaitExit() {
-        return child.awaitExit();
+        return new ProcessBuilder(command);
     }
 
     /** Waits for a condition, and fails at once, with Muster's output, if Muster ends first. */
     public void await(String what, Callable<Boolean> condition) {
-        child.awaitWhileAlive(what, condition);
+        awaitWhileAlive(what, condition);
     }
 
     /** Sends SIGINT, as Ctrl-C does, and returns the exit code. */
     public int interrupt() {
-        child.signal("INT");
+        signal("INT");
         return awaitExit();
     }
 
     /** Sends SIGTERM and returns the exit code. */
     public int terminate() {
-        child.signal("TERM");
+        signal("TERM");
         return awaitExit();
-    }
-
-    /** Sends SIGKILL and waits for the end. */
-    public void kill() {
-        child.kill();
-    }
-
-    /** Kills Muster if it still runs, and drops its output. */
-    @Override
-    public void close() {
-        child.close();
-    }
-
-    @Override
-    public String toString() {
-        return child.toString();
     }
 }

@@ -45,7 +45,6 @@ public final class NomadCluster implements AutoCloseable {
     public static final class Builder {
         private final Map<String, String> clients = new LinkedHashMap<>();
         private final List<String> everyAgent = new ArrayList<>();
-        private final List<String> server = new ArrayList<>();
         private final Map<String, String> environment = new HashMap<>();
         private Duration heartbeatGrace = Duration.ofMinutes(5);
         private boolean mutualTls;
@@ -67,11 +66,6 @@ public final class NomadCluster implements AutoCloseable {
         /** Adds settings for every agent. */
         public Builder hcl(String hcl) {
             everyAgent.add(hcl);
-            return this;
-        }
-
-        public Builder serverHcl(String hcl) {
-            server.add(hcl);
             return this;
         }
 
@@ -144,7 +138,7 @@ public final class NomadCluster implements AutoCloseable {
                   heartbeat_grace   = "%dms"
                 }
                 """.formatted(httpPort, rpcPort, Tools.freePort(), builder.heartbeatGrace.toMillis());
-        server = new NomadAgent(folder.resolve("server"), false, settings("server", own, builder.server));
+        server = new NomadAgent(folder.resolve("server"), false, settings("server", own, ""));
     }
 
     /** The server's address, as {@code --nomad} takes it. */
@@ -161,15 +155,24 @@ public final class NomadCluster implements AutoCloseable {
     public String cli(String... args) {
         List<String> command = Stream.concat(Stream.of(Tools.nomad().toString()), Stream.of(args))
                 .toList();
-        try (Child child = Child.start(new ProcessBuilder(command).directory(folder.toFile()), environment)) {
+        try (Child child = new Child(new ProcessBuilder(command).directory(folder.toFile()), environment)) {
             return child.awaitSuccess();
         }
     }
 
     /** Registers a job, without waiting for its placement. */
     public void submit(String hcl) {
-        ObjectNode parse = JsonNodeFactory.instance.objectNode().put("JobHCL", hcl);
-        JsonNode job = put("/v1/jobs/parse", parse.toString());
+        register(parse(hcl));
+    }
+
+    /** A job file as the API takes it. */
+    public ObjectNode parse(String hcl) {
+        return (ObjectNode) put(
+                "/v1/jobs/parse",
+                JsonNodeFactory.instance.objectNode().put("JobHCL", hcl).toString());
+    }
+
+    public void register(JsonNode job) {
         put("/v1/jobs", JsonNodeFactory.instance.objectNode().set("Job", job).toString());
     }
 
@@ -256,11 +259,6 @@ public final class NomadCluster implements AutoCloseable {
         }
     }
 
-    /** Sends the server a signal. {@code STOP} makes it hang with its connections open, until {@code CONT}. */
-    public void signalServer(String signal) {
-        server.process().signal(signal);
-    }
-
     /** Starts one more client, and returns once it is ready. */
     public void addClient(String name, String hcl) {
         launch(name, hcl);
@@ -276,11 +274,6 @@ public final class NomadCluster implements AutoCloseable {
     public void startClient(String name) {
         clients.get(name).start();
         awaitNode(name, "ready");
-    }
-
-    /** Sends a client's agent a signal. {@code STOP} cuts it off while its tasks run on, until {@code CONT}. */
-    public void signalClient(String name, String signal) {
-        clients.get(name).process().signal(signal);
     }
 
     @Override
@@ -313,13 +306,12 @@ public final class NomadCluster implements AutoCloseable {
                   gc_inode_usage_threshold = 100
                 }
                 """.formatted(name, Tools.freePort(), rpcPort);
-        NomadAgent client =
-                new NomadAgent(folder.resolve("c" + clients.size()), true, settings("client", own, List.of(hcl)));
+        NomadAgent client = new NomadAgent(folder.resolve("c" + clients.size()), true, settings("client", own, hcl));
         clients.put(name, client);
         client.start();
     }
 
-    private List<String> settings(String role, String own, List<String> given) {
+    private List<String> settings(String role, String own, String given) {
         String tls = """
                 tls {
                   http                = true
@@ -330,7 +322,7 @@ public final class NomadCluster implements AutoCloseable {
                   key_file            = "%1$s/global-%2$s-nomad-key.pem"
                 }
                 """.formatted(folder, role);
-        return Stream.of(List.of(own, mutualTls ? tls : ""), everyAgent, given)
+        return Stream.of(List.of(own, mutualTls ? tls : ""), everyAgent, List.of(given))
                 .flatMap(List::stream)
                 .filter(hcl -> !hcl.isBlank())
                 .toList();

@@ -10,20 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NomadClusterIT {
-    private static final String JOB = """
-            job "agent" {
-              type = "system"
-              group "main" {
-                task "main" {
-                  driver = "raw_exec"
-                  config {
-                    command = "/bin/sh"
-                    args    = ["-c", "echo $$ > %s/${node.unique.name}; exec sleep 3600"]
-                  }
-                }
-              }
-            }
-            """;
 
     @Test
     void shouldRunTasksUnderAclsAndTlsAndLeaveNoneBehind(@TempDir Path pids) throws IOException {
@@ -31,7 +17,9 @@ class NomadClusterIT {
         ProcessHandle executor;
         try (NomadCluster nomad =
                 NomadCluster.builder().clients("a").acl().mutualTls().start()) {
-            nomad.submit(JOB.formatted(pids));
+            nomad.submit(NomadJob.of("agent", "system")
+                    .running("echo $$ > " + pids + "/${node.unique.name}; exec sleep 3600")
+                    .hcl());
             nomad.awaitRunning("agent", 1);
             await().atMost(Child.PATIENCE).ignoreExceptions().until(() -> Files.size(pids.resolve("a")) > 0);
             task = ProcessHandle.of(

@@ -36,7 +36,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
 
     private transient ValueState<AlertState> stored;
     private transient Mailbox mailbox;
-    private transient Gate gate;
+    private transient CatchUpGate gate;
     private transient OwnAlerts ownAlerts;
     private transient boolean renewedSinceStart;
 
@@ -51,7 +51,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     public void open(OpenContext context) {
         stored = getRuntimeContext().getState(descriptor);
         mailbox = mailboxes.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
-        gate = new Gate();
+        gate = new CatchUpGate();
         ownAlerts = new OwnAlerts(cluster, settings, mailbox);
     }
 

@@ -21,7 +21,7 @@ final class Courier {
     private static final long FIRST_PAUSE_MILLIS = 250;
     private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
-    private final Server server;
+    private final AlertmanagerApi server;
     private final Outbox outbox;
     private final Counter sent;
     private final Counter refused;
@@ -31,7 +31,7 @@ final class Courier {
     private boolean working = true;
     private long pauseMillis = FIRST_PAUSE_MILLIS;
 
-    Courier(Server server, int capacity, MetricGroup metrics) {
+    Courier(AlertmanagerApi server, int capacity, MetricGroup metrics) {
         this.server = server;
         outbox = new Outbox(capacity, metrics.counter("alertsDropped", new ThreadSafeSimpleCounter()));
         sent = metrics.counter("alertsSent", new ThreadSafeSimpleCounter());

@@ -18,7 +18,7 @@ record Couriers(List<Courier> all) implements Mailbox {
         List<Courier> all = new ArrayList<>();
         for (URI url : settings.urls()) {
             MetricGroup own = metrics.addGroup("alertmanager", url.toString());
-            all.add(new Courier(new Server(url, settings, TIMEOUT), CAPACITY, own));
+            all.add(new Courier(new AlertmanagerApi(url, settings, TIMEOUT), CAPACITY, own));
         }
         all.forEach(Courier::start);
         return new Couriers(all);

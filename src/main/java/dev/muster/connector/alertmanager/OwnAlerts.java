@@ -39,7 +39,7 @@ final class OwnAlerts {
         checkpointed = true;
     }
 
-    void update(Gate gate, long now) {
+    void update(CatchUpGate gate, long now) {
         long start = requireNonNullElse(started, now);
         started = start;
         boolean sound = checkpointed || now - start >= PROBATION_MILLIS;

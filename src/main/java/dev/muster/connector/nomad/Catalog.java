@@ -58,11 +58,11 @@ final class Catalog {
 
     /** One write can give a job two statuses under one index, so the status is compared too. */
     @Nullable
-    JobSpec job(JobId id, long modifyIndex, String status) {
+    JobSpec job(JobId id, NomadApi.Stub stub) {
         JobSpec spec = jobs.getOrDefault(id, Entry.UNREAD).spec();
         return spec != null
-                        && spec.modifyIndex() == modifyIndex
-                        && spec.status().toString().equals(status)
+                        && spec.modifyIndex() == stub.modifyIndex()
+                        && spec.status().toString().equals(stub.status())
                 ? spec
                 : null;
     }

@@ -23,17 +23,17 @@ final class EventStream implements AutoCloseable {
     private final WatchedBody body;
     private final Lines lines;
     private final long offset;
-    private final Progress progress;
+    private final Sequencer sequencer;
     private final LongAdder count;
     private final CountDownLatch answered = new CountDownLatch(1);
     private final Future<Boolean> reading;
     private volatile boolean accepted;
 
     /** Returns once the first heartbeat has come. A refusal is a success status with no data. */
-    static EventStream open(NomadApi api, Cursor from, Progress progress, ExecutorService threads, LongAdder count)
+    static EventStream open(NomadApi api, Cursor from, Sequencer sequencer, ExecutorService threads, LongAdder count)
             throws Trouble, InterruptedException {
-        EventStream stream =
-                new EventStream(new WatchedBody(api.events(from.frame())), from.offset(), progress, threads, count);
+        EventStream stream = new EventStream(
+                new WatchedBody(api.events(from.frameIndex())), from.versionOffset(), sequencer, threads, count);
         boolean open = false;
         try {
             open = stream.answered.await(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS) && stream.accepted;
@@ -48,11 +48,11 @@ final class EventStream implements AutoCloseable {
         }
     }
 
-    private EventStream(WatchedBody body, long offset, Progress progress, ExecutorService threads, LongAdder count) {
+    private EventStream(WatchedBody body, long offset, Sequencer sequencer, ExecutorService threads, LongAdder count) {
         this.body = body;
         this.lines = new Lines(body);
         this.offset = offset;
-        this.progress = progress;
+        this.sequencer = sequencer;
         this.count = count;
         this.reading = threads.submit(this::read);
     }
@@ -97,13 +97,13 @@ final class EventStream implements AutoCloseable {
             }
             frame = Frame.read(fields, offset, out);
         } catch (BadInput e) {
-            return deliver(() -> progress.unreadable(requireNonNull(e.getMessage())));
+            return deliver(() -> sequencer.unreadable(requireNonNull(e.getMessage())));
         } catch (RuntimeException e) {
             // Failing the job would only bring the same line back after each restart.
-            return deliver(() -> progress.unreadable(
+            return deliver(() -> sequencer.unreadable(
                     "the decoder failed on it with " + e.getClass().getSimpleName()));
         }
-        return deliver(() -> progress.received(frame, out.cause()));
+        return deliver(() -> sequencer.received(frame, out.cause()));
     }
 
     /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */

@@ -25,9 +25,9 @@ final class Follower implements AutoCloseable {
 
     private final NomadSettings settings;
     private final Handover handover;
-    private final Connector connector;
+    private final ApiFactory apis;
     private final Catalog catalog;
-    private final Progress progress;
+    private final Sequencer sequencer;
     private final ListSchedule schedule;
     private final LongAdder lines = new LongAdder();
     private final ExecutorService threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("nomad"));
@@ -40,19 +40,19 @@ final class Follower implements AutoCloseable {
             Handover handover) {
         this.settings = settings;
         this.handover = handover;
-        this.connector = new Connector(settings, environment);
+        this.apis = new ApiFactory(settings, environment);
         this.catalog = new Catalog(from.jobs());
-        this.progress = new Progress(
+        this.sequencer = new Sequencer(
                 requireNonNull(settings.url()).toString(), from.cursor(), catalog, handover, System::currentTimeMillis);
         this.schedule = new ListSchedule(settings.relist());
     }
 
     void start(MetricGroup metrics) {
         metrics.gauge("linesRead", lines::sum);
-        metrics.gauge("gaps", () -> progress.cursor().gaps());
-        metrics.gauge("lagMillis", progress::lagMillis);
+        metrics.gauge("gaps", () -> sequencer.cursor().gaps());
+        metrics.gauge("lagMillis", sequencer::lagMillis);
         DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), catalog, handover, threads);
-        repeat(progress::pulseIfDue);
+        repeat(sequencer::pulseIfDue);
         repeat(this::follow);
         repeat(() -> {
             NomadApi current = api;
@@ -68,16 +68,16 @@ final class Follower implements AutoCloseable {
         while (true) {
             long began = System.currentTimeMillis();
             try {
-                NomadApi connected = connector.connect();
+                NomadApi connected = apis.connect();
                 api = connected;
-                new Session(connected, progress, catalog, schedule, threads, lines).run();
+                new Session(connected, sequencer, catalog, schedule, threads, lines).run();
                 return;
             } catch (Trouble e) {
-                if (progress.failed(e.problem())) {
+                if (sequencer.failed(e.problem())) {
                     LOG.warn("Out of contact with {}: {}", settings.url(), e.problem());
                 }
             }
-            backoff = progress.confirmedSince(began)
+            backoff = sequencer.confirmedSince(began)
                     ? FIRST_BACKOFF_MILLIS
                     : Math.min(backoff * 2, LONGEST_BACKOFF_MILLIS);
             Thread.sleep(ThreadLocalRandom.current().nextLong(backoff / 2, backoff));

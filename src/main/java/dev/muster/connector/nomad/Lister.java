@@ -15,6 +15,7 @@ import dev.muster.state.JobId;
 import dev.muster.state.Node;
 import dev.muster.state.Stamp;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,8 +49,8 @@ final class Lister {
         this.api = api;
         this.catalog = catalog;
         this.threads = threads;
-        this.floor = Math.max(before.index(), cursor.highest());
-        this.offset = cursor.offset();
+        this.floor = Math.max(before.index(), cursor.highestIndex());
+        this.offset = cursor.versionOffset();
         this.highest = floor;
     }
 
@@ -123,11 +124,14 @@ final class Lister {
     /** Jobs go first. What belongs to a job that is registered after that comes with the stream. */
     private void listJobs(String namespace) throws Trouble, InterruptedException {
         Map<JobId, Long> changed = new LinkedHashMap<>();
+        Map<JobId, NomadApi.Stub> stubs = new HashMap<>();
         int before = drafts.size();
         api.list(Table.JOBS, namespace, (stub, index) -> {
             JobId id = Values.jobId(stub, "ID");
-            JobSpec known = catalog.job(
-                    id, stub.get("ModifyIndex").whole(), stub.get("Status").text(""));
+            NomadApi.Stub last = new NomadApi.Stub(
+                    stub.get("ModifyIndex").whole(), stub.get("Status").text(""));
+            JobSpec known = catalog.job(id, last);
+            stubs.put(id, last);
             drafts.put(id, new JobNews.Draft(id));
             if (known == null) {
                 changed.put(id, index);
@@ -141,10 +145,10 @@ final class Lister {
         Workers.fetch(
                 threads,
                 changed.keySet(),
-                api::job,
+                id -> api.job(id, requireNonNull(stubs.get(id))),
                 (id, job) -> faults.attempt(() -> {
                     if (!job.json().path("ID").asText().equals(id.job())) {
-                        throw new BadInput("Nomad's API cannot be asked for a listed job, whose id looks like a route");
+                        throw new BadInput("Nomad's API cannot be asked for a listed job, whose id is no valid path");
                     }
                     JobSpec spec = JobSpec.read(job, faults);
                     catalog.add(id, spec, offset + floor);

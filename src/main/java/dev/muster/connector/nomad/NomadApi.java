@@ -1,6 +1,7 @@
 package dev.muster.connector.nomad;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.format.BadInput;
 import dev.muster.format.Fields;
 import dev.muster.format.Json;
@@ -26,6 +27,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.ObjLongConsumer;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,12 @@ final class NomadApi {
             List.of("No cluster leader", "No path to region", "no servers", "HTTP request to an HTTPS server");
 
     private static final List<String> REFUSALS = List.of("Permission denied", "ACL token", "access denied");
+
+    /** Asked for {@code team/plan}, Nomad would answer about the plan of {@code team}. Its routes are all words. */
+    private static final Pattern ENDS_LIKE_A_ROUTE = Pattern.compile("/[a-z]+$");
+
+    /** What a list says of a job's last change. */
+    record Stub(long modifyIndex, String status) {}
 
     private final HttpClient client;
     private final URI url;
@@ -92,11 +100,24 @@ final class NomadApi {
         }
     }
 
-    /** Null if it has gone since it was listed. */
+    /** The whole job that a list gave this stub of. Null if it has gone since. */
     @Nullable
-    Fields job(JobId id) throws Trouble, InterruptedException {
-        String target = "/v1/job/" + encode(id.job()) + "?namespace=" + encode(id.namespace());
-        return find(target, Table.ALLOCATIONS.needs(id.namespace()));
+    Fields job(JobId id, Stub stub) throws Trouble, InterruptedException {
+        String path = "/v1/job/" + encode(id.job());
+        String query = "?namespace=" + encode(id.namespace());
+        String needs = Table.ALLOCATIONS.needs(id.namespace());
+        if (!ENDS_LIKE_A_ROUTE.matcher(id.job()).find()) {
+            return find(path + query, needs);
+        }
+        Fields versions = find(path + "/versions" + query, needs);
+        if (versions == null || !(versions.json().path("Versions").path(0) instanceof ObjectNode newest)) {
+            return versions;
+        }
+        // A version keeps the status that the job had when it was written.
+        if (newest.path("ModifyIndex").asLong() <= stub.modifyIndex()) {
+            newest.put("ModifyIndex", stub.modifyIndex()).put("Status", stub.status());
+        }
+        return Fields.of(newest);
     }
 
     @Nullable
@@ -130,7 +151,7 @@ final class NomadApi {
                         : "Nomad wants a token with " + needs + ", in NOMAD_TOKEN or nomad.tokenFile");
     }
 
-    /** Nomad takes an id that looks like one of its routes, such as {@code a/plan}, for that route: that gives no value. */
+    /** An id that no URL can hold, such as {@code ..}, gives a missing value. */
     private @Nullable Fields find(String target, String needs) throws Trouble, InterruptedException {
         HttpResponse<byte[]> response = get(target, needs, QUICK, true);
         return switch (response.statusCode()) {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * What the source checkpoints.
+ * What the source checkpoints. Its field names are stored.
  *
  * @param clock the latest clock time it has given
  * @param jobs the jobs it has reported and not removed, so that it can remove them once a listing lacks them

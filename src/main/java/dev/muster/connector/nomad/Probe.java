@@ -20,6 +20,6 @@ record Probe(long time, long index, long namespaces, boolean rewound) {
             index = Math.max(index, api.index(table));
         }
         // Last, so that it covers the namespace of every write up to the index.
-        return new Probe(time, index, api.index(Table.NAMESPACES), index < before.highest());
+        return new Probe(time, index, api.index(Table.NAMESPACES), index < before.highestIndex());
     }
 }

@@ -22,7 +22,7 @@ final class Session {
     private static final long STEP_MILLIS = 50;
 
     private final NomadApi api;
-    private final Progress progress;
+    private final Sequencer sequencer;
     private final Catalog catalog;
     private final ListSchedule schedule;
     private final ExecutorService threads;
@@ -32,13 +32,13 @@ final class Session {
 
     Session(
             NomadApi api,
-            Progress progress,
+            Sequencer sequencer,
             Catalog catalog,
             ListSchedule schedule,
             ExecutorService threads,
             LongAdder lines) {
         this.api = api;
-        this.progress = progress;
+        this.sequencer = sequencer;
         this.catalog = catalog;
         this.schedule = schedule;
         this.threads = threads;
@@ -48,22 +48,22 @@ final class Session {
     /** Returns when it is time for a new connection. */
     void run() throws Trouble, InterruptedException {
         // A refused stream gives no reason, so the probe goes first and names what the token lacks.
-        Probe first = Probe.take(api, progress.cursor());
-        Cursor from = progress.connecting(first);
-        try (EventStream stream = EventStream.open(api, from, progress, threads, lines)) {
-            progress.connected(first);
-            LOG.debug("Following Nomad from index {}", from.frame());
+        Probe first = Probe.take(api, sequencer.cursor());
+        Cursor from = sequencer.connecting(first);
+        try (EventStream stream = EventStream.open(api, from, sequencer, threads, lines)) {
+            sequencer.connected(first);
+            LOG.debug("Following Nomad from index {}", from.frameIndex());
             while (!stream.ended() && !stream.silentFor(TWO_MISSED_BEATS)) {
                 long began = System.nanoTime();
-                Probe probe = Probe.take(api, progress.cursor());
+                Probe probe = Probe.take(api, sequencer.cursor());
                 // A stream covers only the namespaces that existed when it was opened.
                 if (probe.rewound() || probe.namespaces() != first.namespaces()) {
                     return;
                 }
-                progress.probed(probe);
+                sequencer.probed(probe);
                 if (listing == null) {
-                    Probe unexplained = stream.silentFor(QUIET) ? progress.unexplainedFor(QUIET) : null;
-                    if (progress.owesListing() || schedule.due()) {
+                    Probe unexplained = stream.silentFor(QUIET) ? sequencer.unexplainedFor(QUIET) : null;
+                    if (sequencer.owesListing() || schedule.due()) {
                         startListing(probe);
                     } else if (unexplained != null && unexplained.index() > first.index()) {
                         return;
@@ -84,7 +84,7 @@ final class Session {
     }
 
     private void startListing(Probe before) {
-        Cursor cursor = progress.listingBegins();
+        Cursor cursor = sequencer.listingBegins();
         listingBegan = System.nanoTime();
         listing = threads.submit(() -> new Lister(api, catalog, threads, before, cursor).list());
     }
@@ -94,10 +94,10 @@ final class Session {
             return;
         }
         try {
-            progress.listed(Workers.result(listing));
+            sequencer.listed(Workers.result(listing));
             schedule.listed(listingBegan);
         } catch (Trouble e) {
-            progress.listingFailed();
+            sequencer.listingFailed();
             throw e;
         } finally {
             listing = null;

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 
 /** A proposed drain of some nodes of one cluster, held against that cluster's rows. */
 record Drain(Cluster cluster, Set<String> nodes) {
+    private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
+
     /** The groups of services that have a serving instance on the nodes. The rows must be consistent. */
     List<GroupImpact> impacts() {
         Set<String> draining = otherDraining().map(KnownNode::id).collect(Collectors.toSet());
@@ -89,7 +91,7 @@ record Drain(Cluster cluster, Set<String> nodes) {
         for (JobId id : jobsHere()) {
             JobStatsRow job = rows.jobs().get(id);
             if (job == null || job.type() == null) {
-                found.put(id, id + " is on these nodes, but what kind of job it is is not known");
+                found.put(id, id + UNKNOWN_TYPE);
             }
         }
         return found;
@@ -103,7 +105,7 @@ record Drain(Cluster cluster, Set<String> nodes) {
                 .map(id -> requireNonNull(rows.nodes().get(id)).row())
                 .flatMap(node -> node == null ? Stream.empty() : node.jobs().stream())
                 .filter(job -> !known.contains(job))
-                .map(job -> job + " is on these nodes, but what kind of job it is is not known");
+                .map(job -> job + UNKNOWN_TYPE);
     }
 
     private Optional<String> mismatch(JobId id, JobStatsRow job) {

@@ -35,7 +35,7 @@ public record DrainAnswer(
         }
     }
 
-    public static DrainAnswer unknown(List<String> nodes, List<String> reasons, Map<String, Freshness> freshness) {
+    static DrainAnswer unknown(List<String> nodes, List<String> reasons, Map<String, Freshness> freshness) {
         return new DrainAnswer(Verdict.UNKNOWN, nodes, reasons, freshness, List.of(), List.of(), List.of(), List.of());
     }
 

@@ -11,43 +11,43 @@ import java.util.Map;
 
 /** Counts what the rows do not: restarts, out-of-memory kills and time over budget. It sees every record of a run or job. */
 public final class Counters {
-    private final Map<Epoch, Ledger> ledgers = new HashMap<>();
+    private final Map<Epoch, EpochCounters> epochs = new HashMap<>();
     private boolean firstReading = true;
-    private volatile Map<String, Map<GroupId, Tally>> settled = Map.of();
+    private volatile Map<String, Map<GroupId, GroupCounts>> settled = Map.of();
 
     private record Epoch(String cluster, long epoch) {}
 
     /** Takes a record. Like {@link #settle}, it is for the reading thread only. */
     public void accept(OutputRecord record) {
         Header header = record.header();
-        ledgers.computeIfAbsent(
+        epochs.computeIfAbsent(
                         new Epoch(header.cluster(), header.epoch()),
-                        unused -> new Ledger(header, firstReading ? Instant.MIN : header.time()))
+                        unused -> new EpochCounters(header, firstReading ? Instant.MIN : header.time()))
                 .accept(record);
     }
 
     /** Ends a reading, and shows its counts to the other threads. */
     public void settle(Snapshot snapshot, Instant now) {
-        ledgers.values().removeIf(ledger -> snapshot.supersedes(ledger.latest()));
-        Map<String, Map<GroupId, Tally>> tallies = new HashMap<>();
+        epochs.values().removeIf(counters -> snapshot.supersedes(counters.latest()));
+        Map<String, Map<GroupId, GroupCounts>> counts = new HashMap<>();
         for (Cluster cluster : snapshot.clusters()) {
-            Ledger ledger = cluster.header() == null
+            EpochCounters counters = cluster.header() == null
                     ? null
-                    : ledgers.get(new Epoch(cluster.name(), cluster.header().epoch()));
-            if (ledger != null) {
+                    : epochs.get(new Epoch(cluster.name(), cluster.header().epoch()));
+            if (counters != null) {
                 Freshness freshness = snapshot.freshness(cluster, now);
-                ledger.settle(cluster.rows(), freshness);
+                counters.settle(cluster.rows(), freshness);
                 if (firstReading && freshness.state() != Freshness.State.ENDED) {
-                    ledger.startAt(now);
+                    counters.startAt(now);
                 }
-                tallies.put(cluster.name(), ledger.tallies());
+                counts.put(cluster.name(), counters.counts());
             }
         }
         firstReading = false;
-        settled = tallies;
+        settled = counts;
     }
 
-    Map<GroupId, Tally> of(String cluster) {
+    Map<GroupId, GroupCounts> of(String cluster) {
         return settled.getOrDefault(cluster, Map.of());
     }
 }

@@ -30,10 +30,10 @@ final class CrashCounter {
     private record Counted(int restarts, int killedLife, Instant time) {}
 
     /** What the record adds. The past of a task that is older than {@code since} and new to us adds nothing. */
-    Tally count(Header header, RunRow run, Instant since) {
+    GroupCounts count(Header header, RunRow run, Instant since) {
         Counted before = open.getOrDefault(header.key(), ended.get(header.key()));
         if (before == null && !header.time().isAfter(horizon)) {
-            return Tally.ZERO;
+            return GroupCounts.ZERO;
         }
         boolean baseline = before == null && run.created().isBefore(since);
         before = requireNonNullElse(before, new Counted(0, -1, header.time()));
@@ -43,8 +43,8 @@ final class CrashCounter {
                 header.time());
         remember(header.key(), after, RecentRuns.hasEnded(run));
         return baseline
-                ? Tally.ZERO
-                : new Tally(after.restarts - before.restarts, after.killedLife > before.killedLife ? 1 : 0, 0);
+                ? GroupCounts.ZERO
+                : new GroupCounts(after.restarts - before.restarts, after.killedLife > before.killedLife ? 1 : 0, 0);
     }
 
     /** The flag tells of the last exit. It may be set before the restart that follows, and stay set after it. */

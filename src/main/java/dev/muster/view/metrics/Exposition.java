@@ -58,13 +58,13 @@ public final class Exposition {
         return text.toByteArray();
     }
 
-    private void add(Freshness freshness, Map<GroupId, Tally> tallies) {
+    private void add(Freshness freshness, Map<GroupId, GroupCounts> counts) {
         samples.add(Metric.SOURCE_LIVE, cluster, freshness.live() ? 1 : 0);
         if (freshness.ageSeconds() != null) {
             samples.add(
                     Metric.SOURCE_AGE_SECONDS, cluster, freshness.ageSeconds().doubleValue());
         }
-        counters(tallies);
+        counters(counts);
         List<ViolationRow> open = rows.episodes().stream().filter(Rows::open).toList();
         open.forEach(this::firing);
         if (freshness.live() || freshness.state() == Freshness.State.ENDED) {
@@ -78,7 +78,7 @@ public final class Exposition {
         }
     }
 
-    private void counters(Map<GroupId, Tally> tallies) {
+    private void counters(Map<GroupId, GroupCounts> counts) {
         // A counter must be seen at 0 first, or Prometheus misses its first rise.
         rows.jobs()
                 .forEach((id, job) -> job.groups().keySet().forEach(group -> {
@@ -89,12 +89,12 @@ public final class Exposition {
                         samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, 0);
                     }
                 }));
-        tallies.forEach((group, tally) -> {
+        counts.forEach((group, counted) -> {
             Labels labels = with(owner(group.job()), "group", group.group());
-            samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, (double) tally.restarts());
-            samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, (double) tally.oomKills());
-            if (tally.overBudgetMillis() > 0) {
-                samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, tally.overBudgetMillis() / 1000.0);
+            samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, (double) counted.restarts());
+            samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, (double) counted.oomKills());
+            if (counted.overBudgetMillis() > 0) {
+                samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, counted.overBudgetMillis() / 1000.0);
             }
         });
     }

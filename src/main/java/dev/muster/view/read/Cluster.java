@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Cluster(
         String name, @Nullable Header header, @Nullable SourcesRow source, Rows rows) {
     /** Whether a record is of this cluster and no leftover of another epoch. */
-    public boolean owns(Header record) {
+    boolean owns(Header record) {
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());
     }
 }

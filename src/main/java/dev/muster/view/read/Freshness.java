@@ -52,7 +52,7 @@ public record Freshness(
                             : "Muster has not caught up with its source yet" + problem);
         }
         Duration age = Duration.between(asOf, now);
-        String dated = "data as of " + Display.time(asOf) + ", " + Display.duration(age) + " ago";
+        String dated = "data as of " + Display.time(asOf) + ", " + Display.age(age) + " ago";
         BiFunction<State, String, Freshness> verdict =
                 (state, text) -> new Freshness(state, asOf, age.toSeconds(), text);
         if (doubt != null || source.state() == null) {
@@ -61,8 +61,7 @@ public record Freshness(
         }
         return switch (source.state()) {
             case ENDED ->
-                verdict.apply(
-                        State.ENDED, "Replay, ended at " + Display.time(asOf) + ", " + Display.duration(age) + " ago");
+                verdict.apply(State.ENDED, "Replay, ended at " + Display.time(asOf) + ", " + Display.age(age) + " ago");
             case CATCHING_UP -> verdict.apply(State.CATCHING_UP, "Catching up: " + dated);
             case STALE -> verdict.apply(State.STALE, "Stale: Muster has lost its source" + problem + "; " + dated);
             case LIVE -> {
@@ -72,8 +71,7 @@ public record Freshness(
                 yield age.negated().compareTo(staleAfter) > 0
                         ? verdict.apply(
                                 State.UNKNOWN,
-                                "Unknown: the data is dated " + Display.duration(age.negated())
-                                        + " ahead of this clock")
+                                "Unknown: the data is dated " + Display.age(age.negated()) + " ahead of this clock")
                         : verdict.apply(State.LIVE, "Live: " + dated);
             }
         };

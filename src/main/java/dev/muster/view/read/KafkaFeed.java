@@ -214,7 +214,7 @@ final class KafkaFeed implements Feed {
         String why = cause instanceof ApiException
                 ? cause.getMessage()
                 : cause instanceof TimeoutException
-                        ? "no answer within " + Display.duration(ANSWER_TIMEOUT)
+                        ? "no answer within " + Display.age(ANSWER_TIMEOUT)
                         : cause.getClass().getSimpleName() + "; check the address and the kafka settings";
         return new IOException("cannot read Kafka at " + place.servers() + ": " + why, failure);
     }

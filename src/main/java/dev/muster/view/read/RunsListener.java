@@ -29,7 +29,7 @@ final class RunsListener implements Feed.Listener {
             return;
         }
         try {
-            Records.parse(Topic.RUNS, json)
+            RecordParser.parse(Topic.RUNS, json)
                     .filter(record -> runs.add(record, ordered))
                     .ifPresent(observer);
         } catch (BadInput e) {

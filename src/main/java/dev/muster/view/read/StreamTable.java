@@ -49,7 +49,7 @@ final class StreamTable implements Feed.Listener {
     @Override
     public void record(String place, byte[] json) {
         try {
-            Records.parse(topic, json).ifPresent(this::apply);
+            RecordParser.parse(topic, json).ifPresent(this::apply);
         } catch (BadInput e) {
             unreadable.add(place);
         }

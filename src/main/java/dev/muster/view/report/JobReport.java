@@ -33,7 +33,7 @@ public record JobReport(
         String title,
         @Nullable JobSummary summary,
         List<ViolationRow> violations,
-        List<Placement> nodes,
+        List<JobOnNode> nodes,
         @Nullable ParentRow parent,
         List<JobSummary> children,
         List<RunRow> runs,
@@ -51,8 +51,8 @@ public record JobReport(
                         .orElse(null),
                 Episodes.open(rows, episode -> Episodes.concerns(episode, id)),
                 rows.placements(id).stream()
-                        .map(row -> Placement.of(row, rows))
-                        .sorted(Placement.WORST_FIRST)
+                        .map(row -> JobOnNode.of(row, rows))
+                        .sorted(JobOnNode.WORST_FIRST)
                         .toList(),
                 rows.parents().get(id),
                 JobSummary.of(

@@ -18,7 +18,7 @@ public record NodeReport(
         Freshness freshness,
         NodeSummary summary,
         List<ViolationRow> violations,
-        List<Placement> jobs,
+        List<JobOnNode> jobs,
         List<RunRow> runs,
         List<DeviceRow> devices) {
     public static NodeReport of(Cluster cluster, Freshness freshness, KnownNode node, RecentRuns runs) {
@@ -29,8 +29,8 @@ public record NodeReport(
                 NodeSummary.of(node),
                 Episodes.open(rows, episode -> Episodes.concerns(episode, node)),
                 rows.placementsOn(node.id()).stream()
-                        .map(row -> Placement.of(row, rows))
-                        .sorted(Placement.WORST_FIRST)
+                        .map(row -> JobOnNode.of(row, rows))
+                        .sorted(JobOnNode.WORST_FIRST)
                         .toList(),
                 runs.of(cluster, run -> node.id().equals(run.node())),
                 rows.devicesOn(node.id()).stream()

@@ -45,7 +45,7 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                 (episode.severity().equals("warning") ? Tone.WARNING : Tone.BAD).of(kind(episode)),
                 "  ",
                 Tone.STRONG.of(Episodes.subject(episode, rows)),
-                "  for " + Display.duration(Duration.between(episode.since(), freshness.reference())));
+                "  for " + Display.age(Duration.between(episode.since(), freshness.reference())));
         screen.line("  ", Episodes.summary(episode, rows));
     }
 

@@ -2,10 +2,10 @@ package dev.muster.view.web;
 
 import dev.muster.model.ClientStatusRow;
 import dev.muster.view.read.Rows;
+import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
-import dev.muster.view.report.Placement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record Grid(
         Slice<JobSummary> jobs,
         Slice<NodeSummary> nodes,
-        List<List<@Nullable Placement>> cells,
+        List<List<@Nullable JobOnNode>> cells,
         List<Integer> nodeCounts) {
     private static final int JOBS = 20;
     private static final int NODES = 24;
@@ -87,18 +87,18 @@ record Grid(
         List<ClientStatusRow> byName = new ArrayList<>(placements);
         byName.sort(Comparator.comparing(placed -> rows.nodeName(placed.node())));
         for (ClientStatusRow placed : byName) {
-            int turn = Placement.trouble(placed, rows) ? troubled++ : others++;
+            int turn = JobOnNode.trouble(placed, rows) ? troubled++ : others++;
             urgency.merge(placed.node(), turn * JOBS + row, Math::min);
         }
     }
 
-    private static List<@Nullable Placement> cells(JobSummary job, List<NodeSummary> nodes, Rows rows) {
+    private static List<@Nullable JobOnNode> cells(JobSummary job, List<NodeSummary> nodes, Rows rows) {
         Map<String, ClientStatusRow> byNode = new HashMap<>();
         rows.placements(job.id()).forEach(row -> byNode.put(row.node(), row));
-        List<@Nullable Placement> cells = new ArrayList<>();
+        List<@Nullable JobOnNode> cells = new ArrayList<>();
         for (NodeSummary node : nodes) {
             ClientStatusRow row = byNode.get(node.node());
-            cells.add(row == null ? null : Placement.of(row, rows));
+            cells.add(row == null ? null : JobOnNode.of(row, rows));
         }
         return cells;
     }

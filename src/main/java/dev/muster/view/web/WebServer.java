@@ -32,11 +32,11 @@ public final class WebServer implements AutoCloseable {
     // Not a fixed pool: a few clients that stall must not keep Prometheus out.
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
-    private final Follower follower;
+    private final BackgroundReader reader;
 
-    private WebServer(HttpServer server, Follower follower) {
+    private WebServer(HttpServer server, BackgroundReader reader) {
         this.server = server;
-        this.follower = follower;
+        this.reader = reader;
         server.setExecutor(threads);
         server.createContext("/", this::handle);
         server.start();
@@ -49,11 +49,11 @@ public final class WebServer implements AutoCloseable {
      */
     public static WebServer start(Settings settings, String listen, Duration staleAfter) throws IOException {
         InetSocketAddress address = address(listen);
-        Follower follower = new Follower(settings, staleAfter);
+        BackgroundReader reader = new BackgroundReader(settings, staleAfter);
         try {
-            return new WebServer(HttpServer.create(address, 0), follower);
+            return new WebServer(HttpServer.create(address, 0), reader);
         } catch (IOException e) {
-            follower.close();
+            reader.close();
             throw new BadSetting("--listen " + listen + " cannot be used: " + e.getMessage());
         }
     }
@@ -101,16 +101,16 @@ public final class WebServer implements AutoCloseable {
     }
 
     private Response respond(URI uri) throws IOException {
-        Snapshot snapshot = follower.snapshot();
+        Snapshot snapshot = reader.snapshot();
         return switch (uri.getPath()) {
             case "/metrics" ->
                 new Response(
-                        200, Exposition.CONTENT_TYPE, Exposition.write(snapshot, follower.counters(), Instant.now()));
+                        200, Exposition.CONTENT_TYPE, Exposition.write(snapshot, reader.counters(), Instant.now()));
             case "/api/page" ->
                 Response.text(
                         200,
                         "application/json",
-                        Json.write(PageData.of(snapshot, follower.runs(), Query.of(uri), Instant.now())));
+                        Json.write(PageData.of(snapshot, reader.runs(), Query.of(uri), Instant.now())));
             case "/" -> asset("/index.html");
             default -> asset(uri.getPath());
         };
@@ -130,6 +130,6 @@ public final class WebServer implements AutoCloseable {
     public void close() {
         server.stop(0);
         threads.shutdownNow();
-        follower.close();
+        reader.close();
     }
 }

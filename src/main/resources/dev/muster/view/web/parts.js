@@ -24,8 +24,10 @@ export const shortId = (id) => id.replace(/^([0-9a-f]{8})(-[0-9a-f]{4}){3}-[0-9a
 
 export function duration(millis) {
   const seconds = Math.max(0, Math.floor(millis / 1000));
-  const pair = (large, small, size, step) =>
-    Math.floor(seconds / size) + large + String(Math.floor((seconds % size) / step)).padStart(2, "0") + small;
+  const pair = (large, small, size, step) => {
+    const rest = Math.floor((seconds % size) / step);
+    return Math.floor(seconds / size) + large + (rest > 0 ? rest + small : "");
+  };
   if (seconds < 60) return seconds + "s";
   if (seconds < 3600) return pair("m", "s", 60, 1);
   return seconds < 86400 ? pair("h", "m", 3600, 60) : pair("d", "h", 86400, 3600);

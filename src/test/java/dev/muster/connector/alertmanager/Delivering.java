@@ -44,7 +44,7 @@ final class Delivering implements AutoCloseable {
         appender.start();
         logger.addAppender(appender);
         logger.setLevel(Level.WARN);
-        courier = new Courier(new Server(url, settings, timeout), capacity, new UnregisteredMetricsGroup() {
+        courier = new Courier(new AlertmanagerApi(url, settings, timeout), capacity, new UnregisteredMetricsGroup() {
             @Override
             public <C extends Counter> C counter(String name, C counter) {
                 counters.put(name, counter);

@@ -131,7 +131,7 @@ class DeliveryIT {
         try (Alertmanager server =
                 Alertmanager.start(Files.readString(EXAMPLE).replace("group_wait: 30s", "group_wait: 1s"))) {
             AlertSettings settings = Episodes.settings(server.url());
-            Server api = new Server(settings.urls().get(0), settings, Child.PATIENCE);
+            AlertmanagerApi api = new AlertmanagerApi(settings.urls().get(0), settings, Child.PATIENCE);
             api.post(List.of(
                     alert(firing("web", now)),
                     alert(firing(Rule.NODE_DOWN, node, now)),
@@ -168,7 +168,7 @@ class DeliveryIT {
     }
 
     private static Reply post(AlertSettingsBuilder settings) throws InterruptedException {
-        return new Server(settings.urls().get(0), settings.build(), Child.PATIENCE)
+        return new AlertmanagerApi(settings.urls().get(0), settings.build(), Child.PATIENCE)
                 .post(List.of(alert(firing("web", 0))));
     }
 

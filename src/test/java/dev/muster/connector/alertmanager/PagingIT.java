@@ -9,6 +9,7 @@ import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Tools;
 import java.io.IOException;
@@ -197,7 +198,7 @@ class PagingIT {
                 service("scarred", 1, "echo >> %1$s; [ $(wc -l < %1$s) -gt 4 ] && %2$s".formatted(crashes, SERVES)));
         nomad.submit(service("web", 3, SERVES));
         nomad.submit(service("api", 2, SERVES));
-        nomad.submit(job("logs", "system", "", SERVES));
+        nomad.submit(NomadJob.of("logs", "system").hcl());
         List.of("scarred", "web", "api").forEach(nomad::awaitDeployed);
         nomad.awaitRunning("logs", 1);
     }
@@ -271,37 +272,10 @@ class PagingIT {
     }
 
     private static String service(String name, int count, String script) {
-        String settings = """
-                count = %d
-                update {
-                  health_check     = "task_states"
-                  min_healthy_time = "3s"
-                }
-                restart {
-                  attempts = 500
-                  delay    = "1s"
-                  interval = "1h"
-                }
-                """.formatted(count);
-        return job(name, "service", settings, script);
-    }
-
-    private static String job(String name, String type, String settings, String script) {
-        return """
-                job "%s" {
-                  type = "%s"
-                  group "main" {
-                    %s
-                    task "main" {
-                      driver = "raw_exec"
-                      config {
-                        command = "/bin/sh"
-                        args    = ["-c", "%s"]
-                      }
-                      logs { disabled = true }
-                    }
-                  }
-                }
-                """.formatted(name, type, settings, script);
+        return NomadJob.service(name, count)
+                .healthyAfter("3s")
+                .restarts(500, "1s")
+                .running(script)
+                .hcl();
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.connector.nomad;
 
+import dev.muster.testing.NomadJob;
 import java.nio.file.Path;
 
 /** Job files for a real Nomad. */
@@ -10,32 +11,15 @@ final class Jobs {
 
     /** A service that runs until the file appears, then fails for good. Its environment holds {@link #SECRET}. */
     static String service(String namespace, String name, int count, Path failOn) {
-        return """
-                job "%s" {
-                  namespace = "%s"
-                  group "app" {
-                    count = %d
-                    update {
-                      health_check     = "task_states"
-                      min_healthy_time = "100ms"
-                    }
-                    restart { attempts = 0 }
-                    reschedule {
-                      attempts  = 0
-                      unlimited = false
-                    }
-                    task "main" {
-                      driver = "raw_exec"
-                      env { PASSWORD = "%s" }
-                      config {
-                        command = "/bin/sh"
-                        args    = ["-c", "until [ -e '%s' ]; do sleep 1; done; exit 3"]
-                      }
-                      logs { disabled = true }
-                    }
-                  }
-                }
-                """.formatted(name, namespace, count, SECRET, failOn);
+        return NomadJob.service(name, count)
+                .group("app")
+                .inJob("namespace = \"" + namespace + "\"")
+                .healthyAfter("100ms")
+                .restarts(0, "15s")
+                .inGroup("reschedule {\n attempts = 0\n unlimited = false\n}")
+                .variable("PASSWORD", SECRET)
+                .running("until [ -e '" + failOn + "' ]; do sleep 1; done; exit 3")
+                .hcl();
     }
 
     static String service(String namespace, String name, int count) {

@@ -1,11 +1,14 @@
 package dev.muster.connector.nomad;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.model.Reject;
 import dev.muster.model.Update;
+import dev.muster.state.JobStatus;
+import dev.muster.testing.Child;
 import dev.muster.testing.NomadCluster;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +23,8 @@ class NomadListingIT {
                 .mapToObj(number -> "team/job-" + number + "?#%+ü")
                 .toList();
         try (NomadCluster nomad = NomadCluster.builder().start()) {
-            ObjectNode parse = JsonNodeFactory.instance.objectNode().put("JobHCL", Jobs.service("default", "any", 0));
-            ObjectNode job = (ObjectNode) nomad.put("/v1/jobs/parse", parse.toString());
-            Stream.concat(ids.stream(), Stream.of("team/plan"))
-                    .forEach(id -> nomad.put("/v1/jobs", "{\"Job\":" + job.put("ID", id) + "}"));
+            ObjectNode job = nomad.parse(Jobs.service("default", "any", 0));
+            Stream.concat(ids.stream(), Stream.of("..")).forEach(id -> nomad.register(job.put("ID", id)));
 
             try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
                 watcher.awaitCaughtUp();
@@ -32,12 +33,49 @@ class NomadListingIT {
                                 .filter(news -> news.listed() && news.job() != null)
                                 .map(news -> news.id().job()))
                         .containsOnlyOnceElementsOf(ids)
-                        .doesNotContain("team/plan");
+                        .doesNotContain("..");
                 assertThat(watcher.all(Update::reject))
                         .extracting(Reject::cause)
                         .first()
                         .asString()
-                        .contains("looks like a route");
+                        .contains("no valid path");
+            }
+        }
+    }
+
+    @Test
+    void shouldReadJobsWhoseIdsEndLikeARouteAsItReadsOthers() {
+        List<String> ids = List.of(
+                "plain",
+                "team/plan",
+                "team/summary",
+                "team/action",
+                "team/versions",
+                "team/periodic/force",
+                "plain/scale");
+        try (NomadCluster nomad = NomadCluster.builder().start()) {
+            for (int count : List.of(2, 1, 0)) {
+                ObjectNode job = nomad.parse(Jobs.service("default", "any", count));
+                ids.forEach(id -> nomad.register(job.put("ID", id)));
+            }
+            // With nothing to place, a job dies in a write of its own, which makes no version.
+            await().atMost(Child.PATIENCE)
+                    .until(() -> nomad.get("/v1/jobs")
+                            .valueStream()
+                            .allMatch(stub -> stub.path("Status").asText().equals("dead")));
+            try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
+                watcher.awaitCaughtUp();
+
+                assertThat(watcher.news())
+                        .filteredOn(news -> news.listed() && news.job() != null)
+                        .extracting(
+                                news -> news.id().job(),
+                                news -> news.job().specVersion(),
+                                news -> news.job().status())
+                        .hasSameElementsAs(ids.stream()
+                                .map(id -> tuple(id, 2L, JobStatus.DEAD))
+                                .toList());
+                assertThat(watcher.all(Update::reject)).isEmpty();
             }
         }
     }

@@ -19,7 +19,7 @@ class FreshnessTest {
         "LIVE,        -31,  UNKNOWN,     31s ahead of this clock",
         "STALE,       0,    STALE,       lost its source",
         "CATCHING_UP, 0,    CATCHING_UP, Catching up",
-        "ENDED,       3725, ENDED,       'Replay, ended at 2026-03-02 10:30:00 UTC, 1h02m ago'",
+        "ENDED,       3725, ENDED,       'Replay, ended at 2026-03-02 10:30:00 UTC, 1h2m ago'",
         ",            0,    UNKNOWN,     does not know"
     })
     void shouldJudgeTheAgeAsWellAsTheState(SourceState state, long age, Freshness.State expected, String text) {

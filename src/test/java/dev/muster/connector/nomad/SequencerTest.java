@@ -12,22 +12,22 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class ProgressTest {
+class SequencerTest {
     private final Handover handover = new Handover();
     private final List<Long> frames = new ArrayList<>();
     private long now = 1_000;
-    private Progress progress;
+    private Sequencer sequencer;
     private Pulse pulse;
 
     private void resumeAt(long index) throws InterruptedException {
-        progress = new Progress("nomad", Cursor.START.atFrame(index), new Catalog(List.of()), handover, () -> now);
+        sequencer = new Sequencer("nomad", Cursor.START.atFrame(index), new Catalog(List.of()), handover, () -> now);
         connect(index);
     }
 
     private void connect(long index) throws InterruptedException {
         Probe probe = probe(index);
-        progress.connecting(probe);
-        progress.connected(probe);
+        sequencer.connecting(probe);
+        sequencer.connected(probe);
     }
 
     private Probe probe(long index) {
@@ -36,22 +36,22 @@ class ProgressTest {
 
     private void receive(long... indexes) throws Exception {
         for (long index : indexes) {
-            progress.received(new Frame(index, List.of(), List.of(JobNews.removal(new JobId("a", "b"), index))), null);
+            sequencer.received(new Frame(index, List.of(), List.of(JobNews.removal(new JobId("a", "b"), index))), null);
         }
     }
 
     private void finishListing(long index) throws InterruptedException {
-        progress.listed(
+        sequencer.listed(
                 new Listing(index, index, List.of(), List.of(), new Batch.Census(index, Set.of(), Set.of()), null));
     }
 
     private void list(long index) throws InterruptedException {
-        progress.listingBegins();
+        sequencer.listingBegins();
         finishListing(index);
     }
 
     private void drain() throws InterruptedException {
-        progress.pulseIfDue();
+        sequencer.pulseIfDue();
         for (Batch batch = handover.poll(); batch != null; batch = handover.poll()) {
             if (batch instanceof Batch.Changes changes) {
                 changes.jobs().forEach(news -> frames.add(news.version()));
@@ -89,12 +89,12 @@ class ProgressTest {
     @Test
     void shouldNotTakeAListingThatBeganBeforeALossForItsRepair() throws Exception {
         resumeAt(20);
-        progress.listingBegins();
+        sequencer.listingBegins();
 
-        progress.unreadable("not valid JSON");
+        sequencer.unreadable("not valid JSON");
         finishListing(20);
 
-        assertThat(progress.owesListing()).isTrue();
+        assertThat(sequencer.owesListing()).isTrue();
     }
 
     @Test
@@ -102,7 +102,7 @@ class ProgressTest {
         resumeAt(20);
         list(20);
         connect(20);
-        progress.probed(probe(20));
+        sequencer.probed(probe(20));
 
         receive(500);
         drain();
@@ -117,7 +117,7 @@ class ProgressTest {
         list(20);
         long before = now;
         Probe ahead = probe(30);
-        progress.probed(ahead);
+        sequencer.probed(ahead);
         now += 20_000;
 
         receive(25);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>At the first start and after a loss, frames are <em>held</em> until a listing has filled the hole: on top of it they
  * would show a cluster that never was.
  */
-final class Progress {
+final class Sequencer {
     private static final long PULSE_MILLIS = 1_000;
     private static final long LIVE_MILLIS = 10_000;
     private static final int MAX_HELD = 50_000;
@@ -59,15 +59,15 @@ final class Progress {
 
     private record Received(Frame frame, @Nullable String rejected) {}
 
-    Progress(String source, Cursor from, Catalog catalog, Handover handover, LongSupplier wallClock) {
+    Sequencer(String source, Cursor from, Catalog catalog, Handover handover, LongSupplier wallClock) {
         this.source = source;
         this.cursor = from;
         this.catalog = catalog;
         this.handover = handover;
         this.wallClock = wallClock;
         this.started = wallClock.getAsLong();
-        this.accounted = from.frame();
-        this.holding = from.frame() == 0;
+        this.accounted = from.frameIndex();
+        this.holding = from.frameIndex() == 0;
     }
 
     Cursor cursor() {
@@ -156,7 +156,7 @@ final class Progress {
 
     /** A whole line could not be read, so only a listing can tell what it said. */
     synchronized void unreadable(String cause) throws InterruptedException {
-        handover.put(new Batch.Rejected(new Reject(source, cursor.frame() + 1, cause)));
+        handover.put(new Batch.Rejected(new Reject(source, cursor.frameIndex() + 1, cause)));
         lost();
     }
 
@@ -212,7 +212,7 @@ final class Progress {
     /** A restarting server replays old frames. One with the last index is kept: two frames can share an index. */
     private void pass(Received received) throws InterruptedException {
         Frame frame = received.frame();
-        if (frame.index() < cursor.frame()) {
+        if (frame.index() < cursor.frameIndex()) {
             return;
         }
         Cursor next = cursor.atFrame(frame.index());

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Parses records, and refuses those that the views could not rely on. */
-final class Records {
+final class RecordParser {
     /** The fields that every row has. An enum is not among them: a value from a newer Muster is read as null. */
     private static final ClassValue<List<Method>> REQUIRED = new ClassValue<>() {
         @Override
@@ -28,7 +28,7 @@ final class Records {
         }
     };
 
-    private Records() {}
+    private RecordParser() {}
 
     /**
      * The record, or nothing for a blank line or a record of another stream.
@@ -41,7 +41,7 @@ final class Records {
         }
         Optional<OutputRecord> record =
                 RecordCodec.read(json).filter(read -> read.header().topic() == topic);
-        record.map(OutputRecord::row).ifPresent(Records::requireFields);
+        record.map(OutputRecord::row).ifPresent(RecordParser::requireFields);
         return record;
     }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the token and the TLS files anew for each connection, so that they can be rotated. A setting wins over the
  * variable that Nomad's CLI uses for it.
  */
-final class Connector {
+final class ApiFactory {
     private static final Set<String> TRUE = Set.of("1", "t", "true");
 
     private final NomadSettings settings;
@@ -33,7 +33,7 @@ final class Connector {
     private @Nullable Tls tls;
     private @Nullable HttpClient client;
 
-    Connector(NomadSettings settings, Function<String, @Nullable String> environment) {
+    ApiFactory(NomadSettings settings, Function<String, @Nullable String> environment) {
         this.settings = settings;
         this.environment = environment;
     }

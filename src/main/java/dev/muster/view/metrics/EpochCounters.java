@@ -28,14 +28,14 @@ import java.util.stream.Collectors;
  * change with every restart of the server, and Prometheus would take the change for a burst. Only a replay that has
  * ended is counted whole.
  */
-final class Ledger {
+final class EpochCounters {
     private static final int MOST_CHILDREN = 100_000;
 
     /** The readings for which counts are kept while their job has no row, since the streams are not in step. */
     private static final int READINGS_OF_GRACE = 60;
 
     private final CrashCounter crashes = new CrashCounter();
-    private final Map<GroupId, Tally> tallies = new HashMap<>();
+    private final Map<GroupId, GroupCounts> counts = new HashMap<>();
     private final Map<JobId, Integer> absences = new HashMap<>();
     private final Map<JobId, JobId> parents = new LinkedHashMap<>();
 
@@ -49,7 +49,7 @@ final class Ledger {
 
     private record Breach(Set<String> groups, Instant countedTo) {}
 
-    Ledger(Header first, Instant since) {
+    EpochCounters(Header first, Instant since) {
         this.latest = first;
         this.since = since;
     }
@@ -81,7 +81,7 @@ final class Ledger {
         Breach breach = breaches.get(job);
         Instant from = later(countedTo, breach == null ? to : breach.countedTo);
         if (breach != null && accruing && to.isAfter(from)) {
-            Tally time = new Tally(0, 0, Duration.between(from, to).toMillis());
+            GroupCounts time = new GroupCounts(0, 0, Duration.between(from, to).toMillis());
             breach.groups.forEach(group -> add(new GroupId(job, group), time));
         }
         return later(from, to);
@@ -91,9 +91,9 @@ final class Ledger {
         return one.isAfter(other) ? one : other;
     }
 
-    private void add(GroupId group, Tally tally) {
-        if (!tally.equals(Tally.ZERO)) {
-            tallies.merge(group, tally, Tally::plus);
+    private void add(GroupId group, GroupCounts counted) {
+        if (!counted.equals(GroupCounts.ZERO)) {
+            counts.merge(group, counted, GroupCounts::plus);
         }
     }
 
@@ -114,27 +114,27 @@ final class Ledger {
     }
 
     private void foldChildren() {
-        for (GroupId group : List.copyOf(tallies.keySet())) {
+        for (GroupId group : List.copyOf(counts.keySet())) {
             JobId parent = parents.get(group.job());
             if (parent != null) {
-                add(new GroupId(parent, group.group()), requireNonNull(tallies.remove(group)));
+                add(new GroupId(parent, group.group()), requireNonNull(counts.remove(group)));
             }
         }
     }
 
     private void forgetRemovedJobs(Rows rows) {
-        Set<JobId> absent = tallies.keySet().stream()
+        Set<JobId> absent = counts.keySet().stream()
                 .map(GroupId::job)
                 .filter(job -> !rows.jobs().containsKey(job) && !rows.parents().containsKey(job))
                 .collect(Collectors.toSet());
         absences.keySet().retainAll(absent);
         absent.forEach(job -> absences.merge(job, 1, Integer::sum));
-        tallies.keySet().removeIf(group -> absences.getOrDefault(group.job(), 0) > READINGS_OF_GRACE);
+        counts.keySet().removeIf(group -> absences.getOrDefault(group.job(), 0) > READINGS_OF_GRACE);
     }
 
     /** Drops what has been counted so far. */
     void startAt(Instant now) {
-        tallies.clear();
+        counts.clear();
         since = now;
     }
 
@@ -142,8 +142,8 @@ final class Ledger {
         return latest;
     }
 
-    Map<GroupId, Tally> tallies() {
-        Map<GroupId, Tally> present = new HashMap<>(tallies);
+    Map<GroupId, GroupCounts> counts() {
+        Map<GroupId, GroupCounts> present = new HashMap<>(counts);
         present.keySet().removeIf(group -> absences.containsKey(group.job()));
         return present;
     }

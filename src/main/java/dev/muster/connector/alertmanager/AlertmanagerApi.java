@@ -20,7 +20,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One Alertmanager's HTTP API. The files of its settings are read at each request, so they can be rotated. */
-final class Server {
+final class AlertmanagerApi {
     private final URI url;
     private final Credentials credentials;
     private final Duration timeout;
@@ -28,7 +28,7 @@ final class Server {
     private @Nullable HttpClient client;
     private @Nullable String clientAuthorities;
 
-    Server(URI url, AlertSettings settings, Duration timeout) {
+    AlertmanagerApi(URI url, AlertSettings settings, Duration timeout) {
         this.url = url;
         this.credentials = new Credentials(settings);
         this.timeout = timeout;

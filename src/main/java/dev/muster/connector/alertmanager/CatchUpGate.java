@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Tells whether the violations that arrive describe the present, or history that a source is still working through.
  * Nothing of it is restored: after a restart the source has to catch up again.
  */
-final class Gate {
+final class CatchUpGate {
     /** A source that stays this close to the present for {@link #STEADY_MILLIS} lags, but is not reading history. */
     private static final long NEAR_MILLIS = 120_000;
 

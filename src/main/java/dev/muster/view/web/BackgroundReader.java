@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  * Keeps reading the output on a thread of its own. Requests never wait for it, and judge the age of its last reading
  * themselves, so a reader that hangs shows as stale data.
  */
-final class Follower implements AutoCloseable {
+final class BackgroundReader implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
 
@@ -28,7 +28,7 @@ final class Follower implements AutoCloseable {
 
     /** Returns after the first reading. */
     @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
-    Follower(Settings settings, Duration staleAfter) throws IOException {
+    BackgroundReader(Settings settings, Duration staleAfter) throws IOException {
         reader = OutputReader.open(settings, OutputReader.STATE, staleAfter);
         runs = reader.followHistory(counters::accept);
         try {

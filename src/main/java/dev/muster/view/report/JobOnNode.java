@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param idle whether it runs there but nothing serves, as when its health check fails
  * @param trouble whether the job should be doing better there
  */
-public record Placement(
+public record JobOnNode(
         String namespace,
         String job,
         String title,
@@ -31,14 +31,14 @@ public record Placement(
         Map<String, Integer> serving,
         boolean idle,
         boolean trouble) {
-    static final Comparator<Placement> WORST_FIRST = Comparator.comparing((Placement each) -> !each.trouble)
+    static final Comparator<JobOnNode> WORST_FIRST = Comparator.comparing((JobOnNode each) -> !each.trouble)
             .thenComparing(each -> !each.expected)
-            .thenComparing(Placement::title, TextOrder.CODE_POINTS)
-            .thenComparing(Placement::nodeName, TextOrder.CODE_POINTS)
-            .thenComparing(Placement::node);
+            .thenComparing(JobOnNode::title, TextOrder.CODE_POINTS)
+            .thenComparing(JobOnNode::nodeName, TextOrder.CODE_POINTS)
+            .thenComparing(JobOnNode::node);
 
-    public static Placement of(ClientStatusRow row, Rows rows) {
-        return new Placement(
+    public static JobOnNode of(ClientStatusRow row, Rows rows) {
+        return new JobOnNode(
                 row.namespace(),
                 row.job(),
                 rows.jobName(Rows.id(row)),

@@ -1,6 +1,7 @@
 package dev.muster.connector;
 
 import dev.muster.format.BadInput;
+import dev.muster.format.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,23 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream into lines of bytes, so that bad UTF-8 or an enormous line spoils only that line. */
 public final class Lines {
-    /** One Nomad plan is one line, at a few kilobytes per allocation. */
-    private static final int MAX_MIB = 128;
-
     private final InputStream in;
-    private final int maxMib;
     private final byte[] buffer = new byte[1 << 16];
     private int from;
     private int to;
     private boolean ended;
 
     public Lines(InputStream in) {
-        this(in, MAX_MIB);
-    }
-
-    Lines(InputStream in, int maxMib) {
         this.in = in;
-        this.maxMib = maxMib;
     }
 
     /**
@@ -41,7 +33,7 @@ public final class Lines {
             while (end < to && buffer[end] != '\n') {
                 end++;
             }
-            tooLong |= line.size() + end - from > maxMib << 20;
+            tooLong |= line.size() + end - from > Limits.LINE_BYTES;
             if (!tooLong) {
                 line.write(buffer, from, end - from);
             }
@@ -49,7 +41,7 @@ public final class Lines {
             from = end + 1;
         }
         if (tooLong) {
-            throw new BadInput("the line is longer than " + maxMib + " MiB");
+            throw new BadInput(Limits.lineTooLong());
         }
         return whole || line.size() > 0 ? line.toByteArray() : null;
     }

@@ -15,11 +15,11 @@ public final class Decoded {
     private static final int MAX_CAUSES = 5;
 
     private final @Nullable Instant arrival;
-    private final List<Update> updates = new ArrayList<>();
-    private final Set<String> causes = new LinkedHashSet<>();
+    private final List<Update> updates = new ArrayList<>(1);
+    private @Nullable Set<String> causes;
+    private long item;
     private @Nullable Instant newest;
-    private boolean heartbeat;
-    private boolean blank;
+    private @Nullable Instant heartbeat;
 
     /** Starts a line. {@code arrival} is the time that its transport gave it, if any. */
     public Decoded(@Nullable Instant arrival) {
@@ -40,7 +40,7 @@ public final class Decoded {
     /** Notes that the sender is alive and has sent everything up to this time. */
     public void heartbeat(Instant time) {
         saw(time);
-        heartbeat = true;
+        heartbeat = time;
     }
 
     /** Decodes one part of the line, so that a bad part does not take the others with it. */
@@ -53,9 +53,17 @@ public final class Decoded {
     }
 
     public void reject(String cause) {
-        if (causes.size() < MAX_CAUSES) {
-            causes.add(cause);
+        if (causes == null) {
+            causes = new LinkedHashSet<>();
         }
+        if (causes.size() < MAX_CAUSES) {
+            causes.add(item > 1 ? "item " + item + " of the line: " + cause : cause);
+        }
+    }
+
+    /** A reject's position is its line, so the cause tells which of the line's objects is meant. */
+    void startItem(long number) {
+        item = number;
     }
 
     /** The time to use for an update that has none of its own. */
@@ -72,21 +80,18 @@ public final class Decoded {
         return newest;
     }
 
-    void markBlank() {
-        blank = true;
-    }
-
-    /** Whether the line holds only white space. */
+    /** Whether the line says nothing and has no fault. */
     public boolean isBlank() {
-        return blank;
+        return false;
     }
 
+    /** Whether the sender has sent everything up to {@link #newest}. */
     public boolean isHeartbeat() {
-        return heartbeat;
+        return heartbeat != null && heartbeat.equals(newest);
     }
 
     /** Why the line, or a part of it, was rejected; null if nothing was. */
     public @Nullable String cause() {
-        return causes.isEmpty() ? null : String.join("; ", causes);
+        return causes == null ? null : String.join("; ", causes);
     }
 }

@@ -1,26 +1,40 @@
 package dev.muster.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.state.Labels;
-import java.time.DateTimeException;
+import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON value together with its place in the line. Each accessor returns the value in the wanted type or throws a
- * {@link BadInput} that names the place. JSON's null counts as absent.
+ * {@link BadInput} that names the place. JSON's null counts as absent. Numbers and booleans may be in quotes, and names
+ * may be numbers.
  */
 public final class Fields {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,3})?");
+
+    /** The step to a value whose key is input, and so may not be shown. */
+    private static final String ANY_KEY = "*";
 
     private final JsonNode node;
     private final @Nullable Fields parent;
+
+    /** The field's name or the item's index; at the root, the shape that was parsed. */
     private final Object step;
 
     private Fields(JsonNode node, @Nullable Fields parent, Object step) {
@@ -30,19 +44,32 @@ public final class Fields {
     }
 
     public static Fields of(JsonNode root) {
-        return new Fields(root, null, "");
+        return new Fields(root, null, Shape.WHOLE);
+    }
+
+    /** Parses what the shape keeps of one value in UTF-8. Blank text gives an absent value. */
+    public static Fields parse(byte[] text, Shape shape) {
+        return parse(text, 0, text.length, shape);
+    }
+
+    static Fields parse(byte[] text, int from, int length, Shape shape) {
+        return new Fields(TreeReader.read(text, from, length, shape), null, shape);
     }
 
     /** A field of this object. Every field of an absent object is absent. */
     public Fields get(String name) {
-        if (present() && !node.isObject()) {
+        assert shape().field(name) != null : "The shape lacks " + name;
+        if (node instanceof ObjectNode object) {
+            return new Fields(object.path(name), this, name);
+        }
+        if (present()) {
             throw mustBe("a JSON object");
         }
-        return new Fields(node.path(name), this, name);
+        return new Fields(node, this, name);
     }
 
     public boolean present() {
-        return !node.isMissingNode() && !node.isNull();
+        return !(node instanceof MissingNode || node instanceof NullNode);
     }
 
     /** The raw value, for fields that have several spellings. */
@@ -55,35 +82,79 @@ public final class Fields {
         return present() ? read.apply(this) : null;
     }
 
+    /** A name, or other text that is short enough for one. */
     public String text() {
-        if (!node.isTextual()) {
-            throw mustBe("a string");
+        String text = node.textValue();
+        if (text != null) {
+            return within(text, Limits.NAME_CHARS);
         }
-        return node.textValue();
+        if (node.isIntegralNumber()) {
+            return node.asText();
+        }
+        // Tables turn the id 7 into 7.0, but an id that was rounded to a float is no longer that id.
+        if (node.canConvertToExactIntegral() && Math.abs(node.doubleValue()) < 1e15) {
+            return Long.toString(node.longValue());
+        }
+        throw mustBe("a string");
     }
 
     public String text(String fallback) {
         return present() ? text() : fallback;
     }
 
-    /** A string that identifies something, and so cannot be empty. */
+    /** A name that identifies something, and so cannot be empty. */
     public String id() {
-        if (text().isEmpty()) {
+        String id = text();
+        if (id.isEmpty()) {
             throw mustBe("a string that is not empty");
         }
-        return text();
+        return id;
     }
 
-    /** The string, or null if it is absent or empty. */
+    /** The name, or null if it is absent or empty. */
     public @Nullable String nonEmpty() {
-        return text("").isEmpty() ? null : text();
+        String text = text("");
+        return text.isEmpty() ? null : text;
+    }
+
+    /** What a constraint compares: a string, number or boolean as it was written. Empty if it is absent. */
+    public String operand() {
+        if (node.isContainerNode()) {
+            throw mustBe("a string");
+        }
+        return within(prose(), Limits.TEXT_CHARS);
+    }
+
+    /** Text of any length that is looked at but not kept. Empty if there is none. */
+    public String prose() {
+        return present() ? node.asText() : "";
+    }
+
+    /** A word of a vocabulary that may grow, in lower case. Empty if it is absent. */
+    public String word() {
+        return text("").strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether it is this word, in any letter case. */
+    public boolean is(String word) {
+        return text("").strip().equalsIgnoreCase(word);
+    }
+
+    private String within(String text, int most) {
+        if (text.length() > most) {
+            throw mustBe("at most " + most + " characters long");
+        }
+        return text;
     }
 
     public boolean bool() {
-        if (!node.isBoolean()) {
-            throw mustBe("true or false");
+        if (node.isBoolean()) {
+            return node.booleanValue();
         }
-        return node.booleanValue();
+        if (node.isTextual() && (is("true") || is("false"))) {
+            return is("true");
+        }
+        throw mustBe("true or false");
     }
 
     public boolean bool(boolean fallback) {
@@ -91,10 +162,11 @@ public final class Fields {
     }
 
     public long whole() {
-        if (!node.canConvertToExactIntegral() || !node.canConvertToLong()) {
+        JsonNode number = unquoted();
+        if (!number.canConvertToExactIntegral() || !number.canConvertToLong()) {
             throw mustBe("a whole number");
         }
-        return node.longValue();
+        return number.longValue();
     }
 
     public long whole(long fallback) {
@@ -115,23 +187,29 @@ public final class Fields {
     }
 
     public double real() {
-        if (!node.isNumber() || !Double.isFinite(node.doubleValue())) {
+        JsonNode number = unquoted();
+        if (!number.isNumber() || !Double.isFinite(number.doubleValue())) {
             throw mustBe("a number");
         }
-        return node.doubleValue();
+        return number.doubleValue();
+    }
+
+    /** The number that a string spells, or else the value as it is. */
+    private JsonNode unquoted() {
+        String text = node.textValue();
+        return text != null && NUMBER.matcher(text.strip()).matches()
+                ? DecimalNode.valueOf(new BigDecimal(text.strip()))
+                : node;
     }
 
     /** An RFC 3339 time or epoch milliseconds. */
     public Instant time() {
-        try {
-            return inRange(
-                    node.isNumber()
-                            ? Instant.ofEpochMilli(whole())
-                            : OffsetDateTime.parse(node.asText().replace(' ', 'T'))
-                                    .toInstant());
-        } catch (DateTimeException e) {
-            throw mustBe("an RFC 3339 time with a zone, or epoch milliseconds");
+        String text = node.textValue();
+        JsonNode millis = text != null && text.indexOf(':') > 0 ? node : unquoted();
+        if (millis.isNumber()) {
+            return Times.ofMillis(this, millis.doubleValue());
         }
+        return inRange(Times.ofText(this, prose()));
     }
 
     /** Checks a time that was read from this field: the clock counts microseconds since 1970 in 64 bits. */
@@ -142,34 +220,65 @@ public final class Fields {
         return time;
     }
 
-    /** The constant whose {@code toString} is this string. */
+    /** The constant that this string spells. */
     public <E extends Enum<E>> E oneOf(Class<E> type) {
-        return Labels.parse(type, node.asText()).orElseThrow(() -> mustBe("one of " + Labels.all(type)));
+        E constant = Spellings.find(type, prose());
+        if (constant == null) {
+            throw mustBe("one of " + Labels.all(type));
+        }
+        return constant;
     }
 
-    /** The items of this array; none if it is absent. */
+    /** The same, or null if the string is absent or empty. */
+    public <E extends Enum<E>> @Nullable E oneOfOrNull(Class<E> type) {
+        return !present() || "".equals(node.textValue()) ? null : oneOf(type);
+    }
+
+    /** The items of this array, however many; none if it is absent. */
     public List<Fields> items() {
-        if (present() && !node.isArray()) {
+        return list(Integer.MAX_VALUE, item -> item);
+    }
+
+    /** Reads the items of an array that goes into an update, and so has a limit. */
+    public <T> List<T> list(Function<Fields, T> read) {
+        return list(Limits.ITEMS, read);
+    }
+
+    <T> List<T> list(int most, Function<Fields, T> read) {
+        if (!present()) {
+            return List.of();
+        }
+        if (!node.isArray()) {
             throw mustBe("a list");
         }
-        List<Fields> items = new ArrayList<>(node.size());
+        if (node.size() > most) {
+            throw mustBe("a list of at most " + most + " items");
+        }
+        List<T> items = new ArrayList<>(node.size());
         for (int i = 0; i < node.size(); i++) {
-            items.add(new Fields(node.get(i), this, i));
+            items.add(read.apply(new Fields(node.get(i), this, i)));
         }
         return items;
     }
 
-    public <T> List<T> list(Function<Fields, T> read) {
-        return items().stream().map(read).toList();
-    }
-
-    /** The fields of this object in order; none if it is absent. Their names are input, so a place shows {@code *}. */
+    /** The fields of this object in order; none if it is absent. */
     public Map<String, Fields> entries() {
-        if (present() && !node.isObject()) {
+        if (!present()) {
+            return Map.of();
+        }
+        if (!node.isObject()) {
             throw mustBe("a JSON object");
         }
+        if (node.size() > Limits.ITEMS) {
+            throw mustBe("a JSON object of at most " + Limits.ITEMS + " fields");
+        }
         Map<String, Fields> entries = new LinkedHashMap<>();
-        node.properties().forEach(entry -> entries.put(entry.getKey(), new Fields(entry.getValue(), this, "*")));
+        for (Map.Entry<String, JsonNode> entry : node.properties()) {
+            if (entry.getKey().length() > Limits.NAME_CHARS) {
+                throw mustBe("a JSON object whose keys are at most " + Limits.NAME_CHARS + " characters long");
+            }
+            entries.put(entry.getKey(), new Fields(entry.getValue(), this, ANY_KEY));
+        }
         return entries;
     }
 
@@ -180,10 +289,20 @@ public final class Fields {
     }
 
     private String place() {
-        String before = parent == null ? "" : parent.place();
+        if (parent == null) {
+            return "";
+        }
+        String before = parent.place();
         if (step instanceof Integer) {
             return before + "[" + step + "]";
         }
         return before.isEmpty() ? step.toString() : before + "." + step;
+    }
+
+    private Shape shape() {
+        if (parent == null) {
+            return (Shape) step;
+        }
+        return step instanceof String name ? requireNonNull(parent.shape().field(name)) : parent.shape();
     }
 }

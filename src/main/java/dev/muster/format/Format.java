@@ -8,7 +8,10 @@ public interface Format {
     /** The value of {@code --format} that selects it. */
     String name();
 
-    /** Whether a line has this format's shape, judged by its top-level fields. */
+    /** The fields that {@link #recognizes} and {@link #decode} read. */
+    Shape shape();
+
+    /** Whether a line is in this format, judged by its top-level fields. */
     boolean recognizes(Fields line);
 
     /**

@@ -1,11 +1,19 @@
 package dev.muster.format;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes lines in a given format, or in whichever format each one has. It is thread-safe. */
+/** Decodes input in a given format, or in whichever format each object has. It is thread-safe. */
 public final class LineDecoder {
+    private static final Shape ANY_FORMAT =
+            Formats.ALL.stream().map(Format::shape).reduce(Shape.of(), Shape::and);
+
     private final @Nullable Format fixed;
 
     /** Takes a format's name, or {@link Formats#AUTO}. */
@@ -13,34 +21,75 @@ public final class LineDecoder {
         this.fixed = format.equals(Formats.AUTO) ? null : Formats.named(format);
     }
 
-    /** Never throws: what is wrong with the line is in the result. A blank line gives an empty result. */
-    public Decoded decode(byte[] line, @Nullable Instant arrival) {
+    /** Cuts a stream of UTF-8 or UTF-16 text into the pieces that {@link #decode(Piece)} takes. */
+    public Splitter split(InputStream text) throws IOException {
+        return new Splitter(Utf16.toUtf8(text), ANY_FORMAT);
+    }
+
+    /** Never throws: what is wrong with the piece is in the result. */
+    public Decoded decode(Piece piece) {
+        Decoded out = new Decoded(null);
+        decode(piece, out);
+        return out;
+    }
+
+    /**
+     * Decodes a message, which may hold whatever a file may. It never throws.
+     *
+     * @param arrival the time that its transport gave it, if any
+     */
+    public Decoded decode(byte[] message, @Nullable Instant arrival) {
         Decoded out = new Decoded(arrival);
+        Fields only = onlyObject(message);
+        if (only != null) {
+            decode(only, out);
+            return out;
+        }
         try {
-            out.attempt(() -> {
-                JsonNode tree = Json.parse(line);
-                if (tree.isMissingNode()) {
-                    out.markBlank();
-                } else {
-                    decode(Fields.of(tree), out);
-                }
-            });
-        } catch (RuntimeException e) {
-            // Failing the job would only bring the same line back after each restart.
-            out.reject("the decoder failed on it with " + e.getClass().getSimpleName());
+            Splitter pieces = split(new ByteArrayInputStream(message));
+            for (Piece piece = pieces.next(); piece != null; piece = pieces.next()) {
+                decode(piece, out);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Reading from memory cannot fail", e);
         }
         return out;
     }
 
-    private void decode(Fields line, Decoded out) {
-        if (fixed != null) {
-            fixed.decode(line, out);
-            return;
+    /** Spares the usual message a splitter and its buffer. */
+    private static @Nullable Fields onlyObject(byte[] message) {
+        try {
+            boolean likely = message.length > 0 && message.length <= Limits.LINE_BYTES && message[0] == '{';
+            return likely ? Fields.parse(message, ANY_FORMAT) : null;
+        } catch (BadInput notOneObject) {
+            return null;
         }
+    }
+
+    private void decode(Piece piece, Decoded out) {
+        out.startItem(piece.item());
+        if (piece.value() != null) {
+            decode(piece.value(), out);
+        } else {
+            out.reject(requireNonNull(piece.fault()));
+        }
+    }
+
+    private void decode(Fields line, Decoded out) {
+        try {
+            (fixed != null ? fixed : detect(line)).decode(line, out);
+        } catch (BadInput e) {
+            out.reject(requireNonNull(e.getMessage()));
+        } catch (RuntimeException e) {
+            // Failing the job would only bring the same line back after each restart.
+            out.reject("the decoder failed on it with " + e.getClass().getSimpleName());
+        }
+    }
+
+    private static Format detect(Fields line) {
         for (Format format : Formats.ALL) {
             if (format.recognizes(line)) {
-                format.decode(line, out);
-                return;
+                return format;
             }
         }
         throw new BadInput("it has no \"kind\" and is in none of the formats " + String.join(", ", Formats.names()));

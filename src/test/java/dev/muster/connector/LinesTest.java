@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.format.BadInput;
+import dev.muster.format.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,10 +13,10 @@ import org.junit.jupiter.api.Test;
 class LinesTest {
     @Test
     void shouldSkipAnEnormousLineAndKeepTheNextOnes() throws IOException {
-        Lines lines = new Lines(
-                new ByteArrayInputStream(("x".repeat(2 << 20) + "\n\nlast").getBytes(StandardCharsets.UTF_8)), 1);
+        Lines lines = new Lines(new ByteArrayInputStream(
+                ("x".repeat(Limits.LINE_BYTES + 1) + "\n\nlast").getBytes(StandardCharsets.UTF_8)));
 
-        assertThatThrownBy(lines::next).isInstanceOf(BadInput.class).hasMessage("the line is longer than 1 MiB");
+        assertThatThrownBy(lines::next).isInstanceOf(BadInput.class).hasMessage("the line is longer than 64 MiB");
         assertThat(lines.next()).isEmpty();
         assertThat(lines.ended()).isFalse();
         assertThat(lines.next()).asString(StandardCharsets.UTF_8).isEqualTo("last");

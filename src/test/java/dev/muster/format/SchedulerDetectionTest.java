@@ -2,6 +2,7 @@ package dev.muster.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.model.Update;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Replay;
 import java.nio.charset.StandardCharsets;
@@ -60,7 +61,15 @@ class SchedulerDetectionTest {
     void shouldLeaveSpecsAndFreeTextBehind(String scheduler, String text) {
         assertThat(sample(scheduler))
                 .anyMatch(line -> line.contains(text))
-                .noneMatch(line -> OneJob.decode(line).updates().toString().contains(text));
+                .flatMap(line -> OneJob.decode(line).updates())
+                .isNotEmpty()
+                .noneMatch(update -> content(update).contains(text));
+    }
+
+    private static String content(Update update) {
+        return update.nativeUpdate() == null
+                ? update.toString()
+                : new String(update.nativeUpdate().payload(), StandardCharsets.UTF_8);
     }
 
     private static List<String> sample(String scheduler) {

@@ -1,23 +1,16 @@
 package dev.muster.connector.file;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.muster.connector.Lines;
-import dev.muster.format.BadInput;
 import dev.muster.format.Decoded;
 import dev.muster.format.LineDecoder;
+import dev.muster.format.Piece;
+import dev.muster.format.Splitter;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and decodes the files of a replay, and gives each line its clock time. It blocks, so it has its own thread. */
@@ -25,17 +18,19 @@ final class ReplayFeed {
     /** How many lines may wait for the first timestamp. Beyond that the input is unlikely to have any. */
     private static final int MAX_UNTIMED = 10_000;
 
-    private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
+    private static final int MAX_UNTIMED_BYTES = 8 << 20;
 
     /**
-     * One line that has been read.
+     * One piece that has been read.
      *
+     * @param size its bytes in the input, which bound the memory that its updates take
      * @param position null if a later run cannot continue from it
      * @param clock null if the input has shown no timestamp
      */
     record Entry(
             String file,
             long line,
+            int size,
             ReplayPosition.@Nullable InFile position,
             Decoded decoded,
             @Nullable Long clock) {}
@@ -49,6 +44,7 @@ final class ReplayFeed {
     private final ReplayPosition start;
     private final Taker taker;
     private final List<Entry> untimed = new ArrayList<>();
+    private long untimedBytes;
     private @Nullable Long clock;
 
     ReplayFeed(LineDecoder decoder, ReplayPosition start, Taker taker) {
@@ -66,72 +62,65 @@ final class ReplayFeed {
     }
 
     private void read(String file) throws InterruptedException {
-        boolean standard = file.equals(ReplayInput.STANDARD_INPUT);
+        Splitter pieces = null;
+        try (InputStream raw = file.equals(ReplayInput.STANDARD_INPUT) ? System.in : new FileInputStream(file);
+                Gzip source = new Gzip(raw)) {
+            pieces = decoder.split(source.text());
+            read(file, source, pieces);
+        } catch (IOException e) {
+            Decoded rejected = new Decoded(null);
+            rejected.reject("the rest of the file cannot be read: "
+                    + (e instanceof EOFException ? "it breaks off" : e.getMessage()));
+            add(file, pieces == null ? 1 : pieces.line(), 0, null, rejected);
+        }
+    }
+
+    private void read(String file, Gzip source, Splitter pieces) throws IOException, InterruptedException {
+        boolean resumable = !file.equals(ReplayInput.STANDARD_INPUT);
         ReplayPosition.InFile known = start.files().get(file);
-        long number = 1;
-        CRC32 firstLine = new CRC32();
-        try (InputStream raw = standard ? System.in : new FileInputStream(file);
-                InputStream in = unpacked(raw)) {
-            for (Lines lines = new Lines(in); !lines.ended(); number++) {
-                Decoded decoded;
-                try {
-                    byte[] line = lines.next();
-                    if (line == null) {
-                        break;
-                    }
-                    if (number == 1) {
-                        firstLine.update(line);
-                    }
-                    decoded = decoder.decode(line, null);
-                } catch (BadInput e) {
-                    decoded = rejected(requireNonNull(e.getMessage()));
-                }
-                // A last line that breaks off may be finished by the time of a resume, and is then read again.
-                boolean unfinished = lines.ended() && decoded.cause() != null;
-                if (known == null || known.firstLine() != firstLine.getValue() || number > known.lines()) {
-                    add(new Entry(
-                            file,
-                            number,
-                            standard || unfinished ? null : new ReplayPosition.InFile(number, firstLine.getValue()),
-                            decoded,
-                            null));
+        Long checksum = null;
+        for (Piece piece = pieces.next(); piece != null; piece = pieces.next()) {
+            // Every recording of Nomad starts with an empty object, so that tells no file from another.
+            if (checksum == null && piece.size() > "{}".length()) {
+                checksum = pieces.checksum();
+            }
+            // A piece that breaks off may be finished by the time of a resume, and is then read again.
+            ReplayPosition.InFile position = resumable && checksum != null && !piece.unfinished()
+                    ? new ReplayPosition.InFile(piece.line(), piece.item(), checksum)
+                    : null;
+            if (known == null || position == null || !known.covers(position)) {
+                Decoded decoded = decoder.decode(piece);
+                add(file, piece.line(), piece.size(), position, decoded);
+                if (decoded.updates().isEmpty()) {
+                    source.countIdleLine();
                 }
             }
-        } catch (IOException e) {
-            String why = e instanceof EOFException ? "it breaks off" : e.getMessage();
-            add(new Entry(file, number, null, rejected("the rest of the file cannot be read: " + why), null));
         }
     }
 
-    /** Unpacks a stream that starts as gzip does. */
-    private static InputStream unpacked(InputStream raw) throws IOException {
-        PushbackInputStream peeked = new PushbackInputStream(raw, GZIP_MAGIC.length);
-        byte[] start = peeked.readNBytes(GZIP_MAGIC.length);
-        peeked.unread(start);
-        return Arrays.equals(start, GZIP_MAGIC) ? new GZIPInputStream(peeked, 1 << 16) : peeked;
-    }
-
-    private static Decoded rejected(String cause) {
-        Decoded decoded = new Decoded(null);
-        decoded.reject(cause);
-        return decoded;
-    }
-
-    private void add(Entry entry) throws InterruptedException {
-        Instant newest = entry.decoded().newest();
-        if (newest != null) {
-            clock = Math.max(newest.toEpochMilli(), requireNonNullElse(clock, 0L));
+    private void add(String file, long line, int size, ReplayPosition.@Nullable InFile position, Decoded decoded)
+            throws InterruptedException {
+        Instant newest = decoded.newest();
+        if (newest != null && (clock == null || newest.toEpochMilli() > clock)) {
+            clock = newest.toEpochMilli();
+        }
+        Entry entry = new Entry(file, line, size, position, decoded, clock);
+        if (clock != null && untimed.isEmpty()) {
+            taker.take(entry);
+            return;
         }
         untimed.add(entry);
-        if (clock != null || untimed.size() >= MAX_UNTIMED) {
+        untimedBytes += decoded.updates().isEmpty() ? 0 : size;
+        if (clock != null || untimed.size() >= MAX_UNTIMED || untimedBytes > MAX_UNTIMED_BYTES) {
             release();
         }
     }
 
     private void release() throws InterruptedException {
         for (Entry entry : untimed) {
-            taker.take(new Entry(entry.file(), entry.line(), entry.position(), entry.decoded(), clock));
+            taker.take(new Entry(entry.file(), entry.line(), entry.size(), entry.position(), entry.decoded(), clock));
         }
         untimed.clear();
+        untimedBytes = 0;
     }
 }

@@ -14,11 +14,17 @@ record ReplayPosition(@Nullable Long clock, Map<String, InFile> files) implement
     static final ReplayPosition START = new ReplayPosition(null, Map.of());
 
     /**
-     * The lines that have been read of one file.
+     * The last piece that has been read of one file.
      *
-     * @param firstLine a checksum, which tells a file that has grown from another one under its name
+     * @param item its place among those that start in that line
+     * @param checksum of the file's first object, which tells a file that has grown from another one under its name
      */
-    record InFile(long lines, long firstLine) {}
+    record InFile(long line, long item, long checksum) {
+        /** Whether a run that stopped here has read that piece. */
+        boolean covers(InFile piece) {
+            return checksum == piece.checksum && (line == piece.line ? item >= piece.item : line > piece.line);
+        }
+    }
 
     @Override
     public String splitId() {

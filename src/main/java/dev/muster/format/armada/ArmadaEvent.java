@@ -109,7 +109,7 @@ record ArmadaEvent(
 
     /** Any other cause, known or not, is a plain failure: rejecting the event would leave the job running for ever. */
     private static boolean hasCause(Fields owner, String number, String name) {
-        String cause = owner.get("cause").json().asText();
+        String cause = owner.get("cause").prose().strip();
         return cause.equals(number) || cause.equalsIgnoreCase(name);
     }
 }

@@ -6,22 +6,29 @@ import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
 import dev.muster.format.Json;
+import dev.muster.format.Shape;
+import dev.muster.format.Spellings;
 import dev.muster.model.JobHistory;
 import dev.muster.model.NativeUpdate;
 import dev.muster.model.Update;
 import dev.muster.state.JobId;
-import dev.muster.state.Labels;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** One event of a job set per line. Events are changes, not whole states, so {@link ArmadaJob} adds them up. */
 public final class ArmadaFormat implements Format {
     /** Events that change nothing that Muster shows, but tell the time. */
-    private static final Set<String> INERT = Set.of("preempting", "utilisation", "ingressInfo");
+    private static final Set<String> INERT = Set.of("preempting", "utilisation", "ingressinfo");
 
     @Override
     public String name() {
         return "armada";
+    }
+
+    @Override
+    public Shape shape() {
+        return Shape.of("result", "error");
     }
 
     @Override
@@ -34,8 +41,8 @@ public final class ArmadaFormat implements Format {
     public void decode(Fields line, Decoded out) {
         if (line.get("error").present()) {
             JsonNode code = line.get("error").json().path("http_code");
-            throw new BadInput(
-                    "Armada ended the stream with an error" + (code.isInt() ? ", HTTP " + code.intValue() : ""));
+            throw new BadInput("Armada ended the stream with an error"
+                    + (code.isIntegralNumber() && code.canConvertToInt() ? ", HTTP " + code.intValue() : ""));
         }
         Fields result = line.get("result");
         Fields message = result.get("message");
@@ -44,11 +51,11 @@ public final class ArmadaFormat implements Format {
         }
         // Servers differ in their kinds of event, so an unknown one is no fault.
         message.entries().forEach((name, value) -> {
-            if (value.present() && INERT.contains(name)) {
+            ArmadaEvent.Kind kind = Spellings.find(ArmadaEvent.Kind.class, name);
+            if (value.present() && kind != null) {
+                decode(result.get("id"), kind, message.get(name), out);
+            } else if (value.present() && INERT.contains(name.toLowerCase(Locale.ROOT))) {
                 out.saw(ArmadaEvent.time(message.get(name).get("created")));
-            } else if (value.present()) {
-                Labels.parse(ArmadaEvent.Kind.class, name)
-                        .ifPresent(kind -> decode(result.get("id"), kind, message.get(name), out));
             }
         });
     }
@@ -57,7 +64,7 @@ public final class ArmadaFormat implements Format {
         JobId job = new JobId(body.get("queue").id(), body.get("jobId").id());
         ArmadaEvent event = ArmadaEvent.read(id, kind, body);
         out.saw(event.time());
-        out.add(Update.of(new NativeUpdate(name(), job, Json.write(event), List.of())));
+        out.add(Update.of(new NativeUpdate(name(), job, Json.bytes(event), List.of())));
     }
 
     @Override

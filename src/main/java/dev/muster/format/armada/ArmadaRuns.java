@@ -9,7 +9,6 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskBuilder;
 import dev.muster.state.TaskState;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * after it belong to that run. A task's note is its pod's Kubernetes id.
  */
 final class ArmadaRuns {
+    /** Starts a note, so that no id can pass for the note of another format. */
+    private static final String POD = "pod:";
+
     private final JobId job;
     private final ArmadaEvent event;
     private final Stamp stamp;
@@ -84,7 +86,7 @@ final class ArmadaRuns {
         if (event.node() != null) {
             run.node(event.node()).nodeName(event.node());
         }
-        return event.pod() == null ? run : run.note(event.pod());
+        return event.pod() == null ? run : run.note(POD + event.pod());
     }
 
     private TaskBuilder next() {
@@ -100,7 +102,7 @@ final class ArmadaRuns {
 
     private boolean endedWithThisPod(int number) {
         Task run = run(number);
-        return run != null && run.state().ended() && Objects.equals(run.note(), event.pod());
+        return run != null && run.state().ended() && (POD + event.pod()).equals(run.note());
     }
 
     private @Nullable Task open() {

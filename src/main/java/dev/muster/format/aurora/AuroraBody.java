@@ -10,7 +10,6 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
             return new Event(
                     event.get("timestamp").time(),
                     status,
-                    status.stopReason(event.get("message").text("")));
+                    status.stopReason(event.get("message").prose()));
         }
     }
 
@@ -86,10 +85,10 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
     /** Null for a coordinator's policy too: only that outside service knows its answer. */
     private static @Nullable Budget budget(Fields policy) {
         Fields value = policy.get("value");
-        return switch (policy.get("setField").text("").toUpperCase(Locale.ROOT)) {
-            case "COUNT_SLA_POLICY" ->
+        return switch (policy.get("setField").word()) {
+            case "count_sla_policy" ->
                 new Budget(Budget.Kind.KEEP_COUNT, value.get("count").count());
-            case "PERCENTAGE_SLA_POLICY" -> new Budget(Budget.Kind.KEEP_PERCENT, percentage(value.get("percentage")));
+            case "percentage_sla_policy" -> new Budget(Budget.Kind.KEEP_PERCENT, percentage(value.get("percentage")));
             default -> null;
         };
     }

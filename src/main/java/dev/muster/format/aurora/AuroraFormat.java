@@ -6,6 +6,7 @@ import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
 import dev.muster.format.Json;
+import dev.muster.format.Shape;
 import dev.muster.format.Succession;
 import dev.muster.model.JobHistory;
 import dev.muster.model.NativeUpdate;
@@ -25,6 +26,11 @@ public final class AuroraFormat implements Format {
     }
 
     @Override
+    public Shape shape() {
+        return Shape.of("task", "oldState");
+    }
+
+    @Override
     public boolean recognizes(Fields line) {
         return line.get("task").json().has("assignedTask")
                 || line.get("oldState").present();
@@ -34,7 +40,7 @@ public final class AuroraFormat implements Format {
     public void decode(Fields line, Decoded out) {
         AuroraBody body = AuroraBody.read(line);
         out.saw(body.task().stamp().time().truncatedTo(ChronoUnit.MILLIS));
-        out.add(Update.of(new NativeUpdate(name(), body.task().job(), Json.write(body), List.of())));
+        out.add(Update.of(new NativeUpdate(name(), body.task().job(), Json.bytes(body), List.of())));
     }
 
     @Override

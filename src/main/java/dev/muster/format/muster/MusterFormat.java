@@ -3,6 +3,7 @@ package dev.muster.format.muster;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
+import dev.muster.format.Shape;
 import dev.muster.model.Update;
 import dev.muster.state.Labels;
 import dev.muster.state.Stamp;
@@ -10,6 +11,9 @@ import java.time.Instant;
 
 /** One JSON object per update, each the whole current state of one thing. */
 public final class MusterFormat implements Format {
+    private static final Shape SHAPE =
+            Shape.of("kind", "time", "version", "deleted").and(MusterJobs.SHAPE).and(MusterNodes.SHAPE);
+
     private enum Kind {
         JOB,
         TASK,
@@ -27,6 +31,11 @@ public final class MusterFormat implements Format {
     @Override
     public String name() {
         return "muster";
+    }
+
+    @Override
+    public Shape shape() {
+        return SHAPE;
     }
 
     @Override

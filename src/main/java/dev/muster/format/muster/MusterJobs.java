@@ -3,6 +3,8 @@ package dev.muster.format.muster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.format.Fields;
+import dev.muster.format.Limits;
+import dev.muster.format.Shape;
 import dev.muster.model.Disruption;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
@@ -13,17 +15,36 @@ import dev.muster.state.JobBuilder;
 import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
+import dev.muster.state.Labels;
 import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import dev.muster.state.UpdateStatus;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the updates that belong to a job. */
 final class MusterJobs {
+    static final Shape SHAPE = Shape.of(
+                    "namespace", "job", "name", "type", "status", "stopped", "launcher", "specVersion", "groups")
+            .and(Shape.of("datacenters", "pool", "constraints", "updating", "updateStatus", "parent", "queue"))
+            .and(Shape.of("priority", "requestedPriority", "created", "cancelRequested"))
+            .and(Shape.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
+            .and(Shape.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
+            .and(Shape.of("request", "changes"));
+
+    private enum Goal {
+        RUN,
+        STOP;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+
     private MusterJobs() {}
 
     static Job job(Fields line, Stamp stamp, boolean deleted) {
@@ -31,22 +52,23 @@ final class MusterJobs {
         if (deleted) {
             return job.build();
         }
-        if (line.get("type").present()) {
-            job.type(line.get("type").oneOf(JobType.class));
-        }
         if (line.get("datacenters").present()) {
             job.datacenters(line.get("datacenters").list(Fields::text));
         }
-        UpdateStatus updateStatus = line.get("updateStatus").orNull(f -> f.oneOf(UpdateStatus.class));
+        UpdateStatus updateStatus = line.get("updateStatus").oneOfOrNull(UpdateStatus.class);
         boolean updating = line.get("updating").bool(updateStatus != null);
+        List<Group> groups = Limits.groups(line.get("groups"), MusterJobs::group);
+        List<Constraint> constraints = line.get("constraints").list(MusterJobs::constraint);
+        Limits.checkConstraints(line, constraints, groups);
         return job.name(line.get("name").nonEmpty())
-                .status(line.get("status").present() ? line.get("status").oneOf(JobStatus.class) : JobStatus.RUNNING)
+                .type(requireNonNullElse(line.get("type").oneOfOrNull(JobType.class), JobType.SERVICE))
+                .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class), JobStatus.RUNNING))
                 .stopped(line.get("stopped").bool(false))
                 .launcher(line.get("launcher").bool(false))
                 .specVersion(line.get("specVersion").whole(0))
-                .groups(distinct(line.get("groups"), MusterJobs::group, Group::name, "names"))
+                .groups(groups)
                 .pool(line.get("pool").nonEmpty())
-                .constraints(line.get("constraints").list(MusterJobs::constraint))
+                .constraints(constraints)
                 .updating(updating && (updateStatus == null || updateStatus.rolling()))
                 .updateStatus(updateStatus)
                 .parent(line.get("parent").nonEmpty())
@@ -62,7 +84,7 @@ final class MusterJobs {
     private static Group group(Fields group) {
         return new Group(
                 requireNonNullElse(group.get("name").nonEmpty(), Group.DEFAULT),
-                group.get("count").present() ? group.get("count").between(0, Group.MAX_COUNT) : 1,
+                group.get("count").present() ? group.get("count").between(0, Limits.GROUP_COUNT) : 1,
                 group.get("maxUnavailable").orNull(MusterJobs::budget),
                 group.get("constraints").list(MusterJobs::constraint));
     }
@@ -70,15 +92,17 @@ final class MusterJobs {
     private static Budget budget(Fields budget) {
         String text = budget.json().canConvertToExactIntegral()
                 ? Long.toString(budget.whole())
-                : budget.json().asText();
+                : budget.prose().toLowerCase(Locale.ROOT);
         return Budget.parse(text).orElseThrow(() -> budget.mustBe(Budget.SYNTAX));
     }
 
     private static Constraint constraint(Fields constraint) {
         return new Constraint(
                 constraint.get("attribute").text(""),
-                constraint.get("operator").text("="),
-                MusterNodes.scalar(constraint.get("value")));
+                constraint.get("operator").present()
+                        ? constraint.get("operator").word()
+                        : "=",
+                constraint.get("value").operand());
     }
 
     static Task task(Fields line, Stamp stamp, boolean deleted) {
@@ -86,10 +110,6 @@ final class MusterJobs {
                 ? TaskState.KILLED
                 : line.get("state").oneOf(TaskState.class);
         Boolean healthy = line.get("healthy").orNull(Fields::bool);
-        Fields goal = line.get("goal");
-        if (!List.of("run", "stop").contains(goal.text("run"))) {
-            throw goal.mustBe("one of run, stop");
-        }
         return Task.of(jobId(line), line.get("task").id(), stamp, state)
                 .deleted(deleted)
                 .group(groupName(line))
@@ -97,7 +117,7 @@ final class MusterJobs {
                 .node(line.get("node").nonEmpty())
                 .nodeName(line.get("nodeName").nonEmpty())
                 .specVersion(line.get("specVersion").orNull(Fields::whole))
-                .stopWanted(goal.text("run").equals("stop"))
+                .stopWanted(line.get("goal").oneOfOrNull(Goal.class) == Goal.STOP)
                 .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
                 .reason(reason(line))
                 .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
@@ -114,31 +134,25 @@ final class MusterJobs {
         if (!line.get("changes").present()) {
             throw line.get("changes").mustBe("a list");
         }
-        List<Disruption.Change> changes =
-                distinct(line.get("changes"), MusterJobs::change, Disruption.Change::instance, "instances");
+        List<Disruption.Change> changes = line.get("changes").list(MusterJobs::change);
+        if (changes.stream().map(Disruption.Change::instance).distinct().count() < changes.size()) {
+            throw line.get("changes").mustBe("a list with distinct instances");
+        }
         return new Disruption(line.get("request").id(), jobId(line), groupName(line), changes, true);
     }
 
     private static Disruption.Change change(Fields change) {
         return new Disruption.Change(
                 change.get("instance").count(),
-                change.get("goal").orNull(f -> f.oneOf(Disruption.Goal.class)),
+                change.get("goal").oneOfOrNull(Disruption.Goal.class),
                 reason(change),
                 change.get("desiredTask").nonEmpty(),
                 change.get("desiredSpecVersion").orNull(Fields::whole),
                 change.get("specVersion").orNull(Fields::whole));
     }
 
-    private static <T> List<T> distinct(Fields list, Function<Fields, T> read, Function<T, ?> identity, String what) {
-        List<T> items = list.list(read);
-        if (items.stream().map(identity).distinct().count() < items.size()) {
-            throw list.mustBe("a list with distinct " + what);
-        }
-        return items;
-    }
-
     private static @Nullable Reason reason(Fields owner) {
-        return owner.get("reason").orNull(f -> f.oneOf(Reason.class));
+        return owner.get("reason").oneOfOrNull(Reason.class);
     }
 
     private static String groupName(Fields line) {

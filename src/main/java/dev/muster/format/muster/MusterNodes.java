@@ -1,6 +1,11 @@
 package dev.muster.format.muster;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.format.DeviceTree;
 import dev.muster.format.Fields;
+import dev.muster.format.Limits;
+import dev.muster.format.Shape;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceModel;
@@ -16,10 +21,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Reads the updates that belong to a node. */
 final class MusterNodes {
+    static final Shape SHAPE = Shape.of(
+            "node", "name", "datacenter", "pool", "status", "eligible", "draining", "attributes", "devices", "stats");
+
     private MusterNodes() {}
 
     static Node node(Fields line, Stamp stamp, boolean deleted) {
@@ -27,40 +34,33 @@ final class MusterNodes {
         if (deleted) {
             return node.build();
         }
-        if (line.get("status").present()) {
-            node.status(line.get("status").oneOf(NodeStatus.class));
-        }
         Map<String, String> attributes = new HashMap<>();
         line.get("attributes").entries().forEach((name, value) -> {
             if (value.present()) {
-                attributes.put(name, scalar(value));
+                attributes.put(name, value.operand());
             }
         });
+        List<DeviceGroup> devices = line.get("devices").list(MusterNodes::inventory);
+        Limits.checkDevices(
+                line.get("devices"),
+                devices.stream().mapToInt(group -> group.instances().size()).sum());
         return node.name(line.get("name").nonEmpty())
+                .status(requireNonNullElse(line.get("status").oneOfOrNull(NodeStatus.class), NodeStatus.READY))
                 .datacenter(line.get("datacenter").nonEmpty())
                 .pool(line.get("pool").nonEmpty())
                 .eligible(line.get("eligible").bool(true))
                 .draining(line.get("draining").bool(false))
                 .attributes(attributes)
-                .devices(line.get("devices").list(MusterNodes::inventory))
+                .devices(devices)
                 .build();
     }
 
-    /** Constraints compare text, but senders write {@code 8} and {@code true} without quotes. */
-    static String scalar(Fields value) {
-        return value.json().isNumber() || value.json().isBoolean()
-                ? value.json().asText()
-                : value.text("");
-    }
-
     private static DeviceGroup inventory(Fields group) {
-        List<DeviceEntry> attributes = new ArrayList<>();
-        flatten(group, List.of(), attributes);
         return new DeviceGroup(
                 model(group),
                 group.get("instances").list(Fields::text),
                 group.get("unhealthy").list(Fields::text),
-                attributes);
+                DeviceTree.ofMuster(group, MusterNodes::value));
     }
 
     static DeviceSample sample(Fields line, Stamp stamp, boolean deleted) {
@@ -71,26 +71,14 @@ final class MusterNodes {
         for (Fields group : deleted ? List.<Fields>of() : line.get("stats").items()) {
             group.get("instances").entries().forEach((id, device) -> {
                 if (device.present()) {
-                    List<DeviceEntry> stats = new ArrayList<>();
-                    flatten(device.get("stats"), List.of(), stats);
+                    Limits.checkDevices(line.get("stats"), readings.size() + 1);
+                    List<DeviceEntry> stats = DeviceTree.ofMuster(device.get("stats"), MusterNodes::value);
                     readings.add(new DeviceReading(
                             model(group), id, device.get("summary").orNull(MusterNodes::value), stats));
                 }
             });
         }
         return new DeviceSample(line.get("node").id(), stamp, readings);
-    }
-
-    private static void flatten(Fields stats, List<String> path, List<DeviceEntry> into) {
-        stats.get("attributes")
-                .entries()
-                .forEach(
-                        (key, value) -> into.add(new DeviceEntry(append(path, key), value.orNull(MusterNodes::value))));
-        stats.get("nested").entries().forEach((key, nested) -> flatten(nested, append(path, key), into));
-    }
-
-    private static List<String> append(List<String> path, String key) {
-        return Stream.concat(path.stream(), Stream.of(key)).toList();
     }
 
     private static DeviceModel model(Fields group) {

@@ -1,6 +1,10 @@
 package dev.muster.format.nomad;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.format.Fields;
+import dev.muster.format.Limits;
+import dev.muster.format.Shape;
 import dev.muster.state.DeviceModel;
 import dev.muster.state.Labels;
 import dev.muster.state.TaskState;
@@ -9,8 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,29 +44,34 @@ public record Allocation(
         List<String> devices,
         @Nullable Instant created,
         @Nullable Instant modified) {
-    private static final Pattern INSTANCE = Pattern.compile("\\[(\\d{1,9})]$");
+    static final Shape SHAPE = Shape.of("Namespace", "JobID", "ID", "Name", "TaskGroup", "NodeID", "NodeName", "EvalID")
+            .and(Shape.of("JobVersion", "DeploymentID", "CreateIndex", "CreateTime", "ModifyTime"))
+            .and(Shape.of("DesiredStatus", "DesiredDescription", "ClientStatus", "ClientDescription"))
+            .with("DesiredTransition", Shape.of("Migrate"))
+            .with("DeploymentStatus", Shape.of("Healthy"))
+            .with("AllocatedResources", Shape.of("TaskLifecycles").with("Tasks", Shape.mapOf(Shape.of("Devices"))))
+            .with("TaskStates", ProcessReader.SHAPE);
+
+    private static final int MAX_INSTANCE_DIGITS = 9;
 
     /** Reads an allocation of the stream, or a listed one with its resources. */
     public static Allocation read(Fields allocation, long version) {
         Desired desired = allocation.get("DesiredStatus").oneOf(Desired.class);
-        Processes processes = ProcessReader.read(allocation);
+        Status status = allocation.get("ClientStatus").oneOf(Status.class);
+        Processes processes = ProcessReader.read(allocation, status == Status.PENDING, status == Status.COMPLETE);
         StopNotice notice = desired == Desired.EVICT ? StopNotice.PREEMPTED : StopNotice.read(allocation);
-        Matcher instance = INSTANCE.matcher(allocation.get("Name").text(""));
         return AllocationBuilder.builder()
                 .id(allocation.get("ID").id())
                 .version(version)
                 .createIndex(allocation.get("CreateIndex").whole())
                 .group(allocation.get("TaskGroup").id())
-                .instance(instance.find() ? Integer.valueOf(instance.group(1)) : null)
+                .instance(instance(allocation.get("Name").prose()))
                 .node(allocation.get("NodeID").nonEmpty())
                 .nodeName(allocation.get("NodeName").nonEmpty())
                 .evaluation(allocation.get("EvalID").nonEmpty())
                 .jobVersion(allocation.get("JobVersion").orNull(Fields::whole))
                 .deployment(allocation.get("DeploymentID").nonEmpty())
-                .state(state(
-                        allocation.get("ClientStatus").oneOf(Status.class),
-                        desired,
-                        processes.cutShort() || notice == StopNotice.TIMED_OUT))
+                .state(state(status, desired, processes.cutShort() || notice == StopNotice.TIMED_OUT))
                 .stopWanted(desired != Desired.RUN)
                 .stopNotice(notice)
                 .migrate(allocation.get("DesiredTransition").get("Migrate").bool(false))
@@ -73,6 +80,57 @@ public record Allocation(
                 .devices(devices(allocation))
                 .created(Values.nanos(allocation.get("CreateTime")))
                 .modified(Values.nanos(allocation.get("ModifyTime")))
+                .build();
+    }
+
+    /** The number at the end of a name such as {@code web.app[3]}. */
+    private static @Nullable Integer instance(String name) {
+        int from = name.lastIndexOf('[') + 1;
+        int to = name.length() - 1;
+        if (from == 0 || !name.endsWith("]") || to == from || to - from > MAX_INSTANCE_DIGITS) {
+            return null;
+        }
+        for (int i = from; i < to; i++) {
+            if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+                return null;
+            }
+        }
+        return Integer.parseInt(name, from, to, 10);
+    }
+
+    void pack(Packer out) {
+        out.text(id).number(version).number(createIndex).text(group).optionalNumber(instance);
+        out.text(node)
+                .text(nodeName)
+                .text(evaluation)
+                .optionalNumber(jobVersion)
+                .text(deployment);
+        out.constant(state).flag(stopWanted).constant(stopNotice).flag(migrate).optionalFlag(healthy);
+        processes.pack(out);
+        out.texts(devices).time(created).time(modified);
+    }
+
+    static Allocation unpack(Unpacker in) {
+        return AllocationBuilder.builder()
+                .id(in.text())
+                .version(in.number())
+                .createIndex(in.number())
+                .group(in.text())
+                .instance(in.optionalInt())
+                .node(in.optionalText())
+                .nodeName(in.optionalText())
+                .evaluation(in.optionalText())
+                .jobVersion(in.optionalLong())
+                .deployment(in.optionalText())
+                .state(requireNonNull(in.constant(TaskState.class)))
+                .stopWanted(in.flag())
+                .stopNotice(in.constant(StopNotice.class))
+                .migrate(in.flag())
+                .healthy(in.optionalFlag())
+                .processes(Processes.unpack(in))
+                .devices(in.texts())
+                .created(in.time())
+                .modified(in.time())
                 .build();
     }
 
@@ -103,9 +161,10 @@ public record Allocation(
             for (Fields held : task.get("Devices").items()) {
                 DeviceModel model = Devices.model(held);
                 ids.addAll(held.get("DeviceIDs").list(id -> model.qualify(id.text())));
+                Limits.checkDevices(task.get("Devices"), ids.size());
             }
         }
-        return List.copyOf(ids);
+        return ids.isEmpty() ? List.of() : List.copyOf(ids);
     }
 
     private enum Status {

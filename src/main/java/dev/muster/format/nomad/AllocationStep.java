@@ -1,6 +1,5 @@
 package dev.muster.format.nomad;
 
-import dev.muster.format.Json;
 import dev.muster.state.Group;
 import dev.muster.state.Health;
 import dev.muster.state.Job;
@@ -53,7 +52,7 @@ final class AllocationStep {
                 .attempted(state == TaskState.FAILED || state == TaskState.LOST)
                 .devices(allocation.devices())
                 .baseline(before == null ? news.listed() : before.baseline())
-                .note(Json.write(note));
+                .note(note.pack());
         if (processes.exitCode() == null && before != null) {
             // Newer events have pushed the last exit out of Nomad's short list.
             task.exitCode(before.exitCode()).oomKilled(before.oomKilled());

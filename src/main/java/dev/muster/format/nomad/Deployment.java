@@ -1,10 +1,12 @@
 package dev.muster.format.nomad;
 
 import dev.muster.format.Fields;
+import dev.muster.format.Shape;
+import java.util.Locale;
 import java.util.Set;
 
 /**
- * The rollout of one version of a job. Jobs store these in their notes, so the fields may only grow.
+ * The rollout of one version of a job. Jobs store these in their notes, so fields are only added, at the end of {@link #pack}.
  *
  * @param active whether allocations can still be placed under it
  * @param rolling whether it goes on without a person's help
@@ -17,10 +19,14 @@ public record Deployment(
         long jobVersion,
         boolean active,
         boolean rolling) {
+    static final Shape SHAPE = Shape.of(
+                    "Namespace", "JobID", "ID", "Status", "CreateIndex", "JobCreateIndex", "JobVersion")
+            .with("TaskGroups", Shape.mapOf(Shape.of("DesiredCanaries", "Promoted", "AutoPromote")));
+
     private static final Set<String> OVER = Set.of("successful", "failed", "cancelled");
 
     public static Deployment read(Fields deployment, long version) {
-        String status = deployment.get("Status").text();
+        String status = deployment.get("Status").text().strip().toLowerCase(Locale.ROOT);
         return new Deployment(
                 deployment.get("ID").id(),
                 version,
@@ -29,6 +35,15 @@ public record Deployment(
                 deployment.get("JobVersion").whole(0),
                 !OVER.contains(status),
                 status.equals("running") && !awaitsPromotion(deployment));
+    }
+
+    void pack(Packer out) {
+        out.text(id).number(version).number(createIndex).number(jobCreateIndex).number(jobVersion);
+        out.flag(active).flag(rolling);
+    }
+
+    static Deployment unpack(Unpacker in) {
+        return new Deployment(in.text(), in.number(), in.number(), in.number(), in.number(), in.flag(), in.flag());
     }
 
     /** Nomad promotes by itself only if every group that has canaries asks for it. */

@@ -1,6 +1,8 @@
 package dev.muster.format.nomad;
 
+import dev.muster.format.DeviceTree;
 import dev.muster.format.Fields;
+import dev.muster.format.Limits;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceModel;
@@ -9,11 +11,9 @@ import dev.muster.state.DeviceValue;
 import dev.muster.state.DeviceValueBuilder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** Reads a node's device inventory and measurements. Go writes maps in any order, so their keys are sorted here. */
+/** Reads a node's device inventory and measurements. */
 public final class Devices {
     private Devices() {}
 
@@ -21,10 +21,10 @@ public final class Devices {
     public static List<DeviceReading> readings(Fields hostStats) {
         List<DeviceReading> readings = new ArrayList<>();
         for (Fields group : hostStats.get("DeviceStats").items()) {
-            sorted(group.get("InstanceStats")).forEach((id, device) -> {
+            new TreeMap<>(group.get("InstanceStats").entries()).forEach((id, device) -> {
                 if (device.present()) {
-                    List<DeviceEntry> stats = new ArrayList<>();
-                    flatten(device.get("Stats"), List.of(), stats);
+                    Limits.checkDevices(hostStats.get("DeviceStats"), readings.size() + 1);
+                    List<DeviceEntry> stats = DeviceTree.ofNomad(device.get("Stats"), Devices::measurement);
                     readings.add(new DeviceReading(
                             model(group), id, device.get("Summary").orNull(Devices::measurement), stats));
                 }
@@ -40,7 +40,15 @@ public final class Devices {
                 group.get("Name").text(""));
     }
 
-    static DeviceGroup inventory(Fields group) {
+    static List<DeviceGroup> inventory(Fields list) {
+        List<DeviceGroup> groups = list.list(Devices::group);
+        Limits.checkDevices(
+                list,
+                groups.stream().mapToInt(group -> group.instances().size()).sum());
+        return groups;
+    }
+
+    private static DeviceGroup group(Fields group) {
         List<String> instances = new ArrayList<>();
         List<String> unhealthy = new ArrayList<>();
         for (Fields instance : group.get("Instances").items()) {
@@ -50,26 +58,7 @@ public final class Devices {
                 unhealthy.add(id);
             }
         }
-        List<DeviceEntry> attributes = new ArrayList<>();
-        sorted(group.get("Attributes"))
-                .forEach((key, value) ->
-                        attributes.add(new DeviceEntry(List.of(key), value.orNull(Devices::attribute))));
-        return new DeviceGroup(model(group), instances, unhealthy, attributes);
-    }
-
-    private static void flatten(Fields stats, List<String> path, List<DeviceEntry> into) {
-        sorted(stats.get("Attributes"))
-                .forEach((key, value) ->
-                        into.add(new DeviceEntry(append(path, key), value.orNull(Devices::measurement))));
-        sorted(stats.get("Nested")).forEach((key, nested) -> flatten(nested, append(path, key), into));
-    }
-
-    private static List<String> append(List<String> path, String key) {
-        return Stream.concat(path.stream(), Stream.of(key)).toList();
-    }
-
-    private static Map<String, Fields> sorted(Fields object) {
-        return new TreeMap<>(object.entries());
+        return new DeviceGroup(model(group), instances, unhealthy, DeviceTree.ofNomad(group, Devices::attribute));
     }
 
     private static DeviceValue attribute(Fields value) {

@@ -2,16 +2,33 @@ package dev.muster.format.nomad;
 
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
+import dev.muster.format.Shape;
 import dev.muster.state.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one write changed: a line of the event stream. */
 public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
+    private static final Shape EVENT = Shape.of("Topic", "Type")
+            .with(
+                    "Payload",
+                    Shape.of("Deleted")
+                            .with("Job", JobSpec.SHAPE)
+                            .with("Allocation", Allocation.SHAPE)
+                            .with("Deployment", Deployment.SHAPE)
+                            .with("Node", NodeSpec.SHAPE));
+    static final Shape SHAPE = Shape.of("Index").with("Events", EVENT).and(EVENT);
+
+    /** Parses as much of a line as {@link #read} needs. */
+    public static Fields parse(byte[] line) {
+        return Fields.parse(line, SHAPE);
+    }
+
     /** Whether the line is the empty object that Nomad sends to keep a connection open. It has no time. */
     public static boolean isHeartbeat(Fields line) {
         return line.json().isObject() && line.json().isEmpty();
@@ -34,10 +51,9 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
                 isSingleEvent(line) ? List.of(line) : line.get("Events").items()) {
             out.attempt(() -> reader.read(event));
         }
-        return new Frame(
-                index,
-                reader.nodes,
-                reader.jobs.values().stream().map(JobNews.Draft::changes).toList());
+        List<JobNews> jobs = new ArrayList<>(reader.jobs.size());
+        reader.jobs.values().forEach(draft -> jobs.add(draft.changes()));
+        return new Frame(index, reader.nodes, jobs);
     }
 
     private static final class Reader {
@@ -55,21 +71,21 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
 
         /** An event's type names the write and not the object, so only the topic says what the payload is. */
         void read(Fields event) {
-            String type = event.get("Type").text("");
-            switch (event.get("Topic").text()) {
-                case "Job" -> job(type, event.get("Payload"));
-                case "Allocation" -> allocation(event.get("Payload").get("Allocation"));
-                case "Deployment" -> deployment(event.get("Payload").get("Deployment"));
-                case "Node" -> node(type, event.get("Payload").get("Node"));
+            Fields type = event.get("Type");
+            switch (event.get("Topic").text().strip().toLowerCase(Locale.ROOT)) {
+                case "job" -> job(type, event.get("Payload"));
+                case "allocation" -> allocation(event.get("Payload").get("Allocation"));
+                case "deployment" -> deployment(event.get("Payload").get("Deployment"));
+                case "node" -> node(type, event.get("Payload").get("Node"));
                 default -> {}
             }
         }
 
-        private void job(String type, Fields payload) {
+        private void job(Fields type, Fields payload) {
             Fields job = payload.get("Job");
             JobId id = Values.jobId(job, "ID");
             // Before 1.11.3 only its index tells a removal from a stop: a removed job is sent as it last was.
-            boolean deregistered = type.equals("JobDeregistered") || type.equals("JobBatchDeregistered");
+            boolean deregistered = type.is("JobDeregistered") || type.is("JobBatchDeregistered");
             if (payload.get("Deleted").bool(false)
                     || (deregistered && job.get("ModifyIndex").whole() < index)) {
                 draft(id).remove(version);
@@ -83,7 +99,7 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
         private void allocation(Fields fields) {
             JobId id = Values.jobId(fields, "JobID");
             Allocation allocation = Allocation.read(fields, version);
-            saw(Values.nanos(fields.get("ModifyTime")));
+            saw(allocation.modified());
             draft(id).add(allocation);
         }
 
@@ -92,9 +108,9 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobNews> jobs) {
             draft(Values.jobId(fields, "JobID")).add(deployment);
         }
 
-        private void node(String type, Fields fields) {
+        private void node(Fields type, Fields fields) {
             NodeSpec spec = NodeSpec.read(fields, version);
-            nodes.add(type.equals("NodeDeregistration") ? spec.removed() : spec);
+            nodes.add(type.is("NodeDeregistration") ? spec.removed() : spec);
             Instant updated = spec.node().stamp().time();
             saw(updated.equals(Instant.EPOCH) ? null : updated);
         }

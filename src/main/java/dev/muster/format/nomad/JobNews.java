@@ -6,8 +6,9 @@ import dev.muster.model.Update;
 import dev.muster.state.JobId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,18 +32,40 @@ public record JobNews(
         return new JobNews(id, version, null, true, List.of(), List.of(), false, null);
     }
 
+    /** Reads what {@link #toUpdate} wrote. */
+    public static JobNews of(NativeUpdate update) {
+        Unpacker in = new Unpacker(update.payload());
+        String job = in.optionalText();
+        return new JobNews(
+                update.job(),
+                in.number(),
+                job == null ? null : Json.read(job, JobSpec.class),
+                in.flag(),
+                in.list(Deployment::unpack),
+                in.list(Allocation::unpack),
+                in.flag(),
+                in.optionalLong());
+    }
+
     public Update toUpdate() {
-        List<String> migrating = allocations.stream()
-                .filter(Allocation::migrate)
-                .map(Allocation::node)
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
-        return Update.of(new NativeUpdate(NomadFormat.NAME, id, Json.write(this), migrating));
+        Set<String> migrating = new LinkedHashSet<>();
+        for (Allocation allocation : allocations) {
+            if (allocation.migrate() && allocation.node() != null) {
+                migrating.add(allocation.node());
+            }
+        }
+        // A job is rare beside its allocations, and has too many parts to be worth packing.
+        Packer out = new Packer(320).text(job == null ? null : Json.write(job));
+        out.number(version).flag(removed).list(deployments, Deployment::pack).list(allocations, Allocation::pack);
+        out.flag(listed).optionalNumber(completeTo);
+        return Update.of(new NativeUpdate(NomadFormat.NAME, id, out.toBytes(), List.copyOf(migrating)));
     }
 
     /** Gathers a job's parts, which come in no order. */
     public static final class Draft {
+        private static final Comparator<Allocation> OLDEST_FIRST =
+                Comparator.comparingLong(Allocation::createIndex).thenComparing(Allocation::id);
+
         private final JobId id;
         private final List<Deployment> deployments = new ArrayList<>();
         private final List<Allocation> allocations = new ArrayList<>();
@@ -85,7 +108,7 @@ public record JobNews(
 
         private JobNews build(boolean listed, @Nullable Long completeTo) {
             // A predecessor ends before its replacement starts.
-            allocations.sort(Comparator.comparingLong(Allocation::createIndex).thenComparing(Allocation::id));
+            allocations.sort(OLDEST_FIRST);
             return new JobNews(id, version, job, removed, deployments, allocations, listed, completeTo);
         }
     }

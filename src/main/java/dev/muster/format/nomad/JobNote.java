@@ -1,6 +1,5 @@
 package dev.muster.format.nomad;
 
-import dev.muster.format.Json;
 import dev.muster.state.Job;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is remembered about a job. It is stored as JSON in savepoints, so the fields may only grow.
+ * What is remembered about a job. Savepoints hold it, so fields are only added, at the end of {@link #pack}.
  *
  * @param createIndex tells one registration of an id from the next; 0 until the job itself has been seen
  * @param deployments the latest few, newest first
@@ -22,7 +21,16 @@ record JobNote(long createIndex, List<String> unjudgedGroups, List<Deployment> d
     private static final int MAX_DEPLOYMENTS = 4;
 
     static JobNote of(@Nullable Job job) {
-        return job == null || job.deleted() || job.note() == null ? NONE : Json.read(job.note(), JobNote.class);
+        Unpacker in = Unpacker.ofNote(job == null || job.deleted() ? null : job.note());
+        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack));
+    }
+
+    String pack() {
+        return new Packer(128)
+                .number(createIndex)
+                .texts(unjudgedGroups)
+                .list(deployments, Deployment::pack)
+                .toNote();
     }
 
     JobNote with(JobSpec spec) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
+import dev.muster.format.Limits;
+import dev.muster.format.Shape;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
@@ -13,6 +15,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +43,22 @@ public record JobSpec(
         List<Constraint> constraints,
         @Nullable String parent,
         @Nullable Instant submitted) {
+    private static final Shape META = Shape.of("muster_max_unavailable");
+    private static final Shape GROUP = Shape.of("Name", "Count", "Constraints")
+            .with("Meta", META)
+            .with("Update", Shape.of("MaxParallel"))
+            .with("Tasks", Shape.of("Constraints"));
+    static final Shape SHAPE = Shape.of("Namespace", "ID", "Name", "Type", "Status", "Stop", "Version", "ParentID")
+            .and(Shape.of("CreateIndex", "ModifyIndex", "SubmitTime", "Datacenters", "NodePool", "Constraints"))
+            .and(Shape.of("Periodic", "ParameterizedJob", "Dispatched"))
+            .with("Meta", META)
+            .with("TaskGroups", GROUP);
 
     /** Reads a whole job. A bad budget is rejected in {@code out}, and the job counts without it. */
     public static JobSpec read(Fields job, Decoded out) {
-        List<Fields> groups = job.get("TaskGroups").items();
+        List<Group> groups = Limits.groups(job.get("TaskGroups"), group -> group(group, out));
+        List<Constraint> constraints = constraints(job);
+        Limits.checkConstraints(job, constraints, groups);
         List<String> datacenters = job.get("Datacenters").list(Fields::text);
         String name = job.get("Name").nonEmpty();
         String pool = job.get("NodePool").nonEmpty();
@@ -56,15 +71,15 @@ public record JobSpec(
                 .status(job.get("Status").oneOf(JobStatus.class))
                 .stopped(job.get("Stop").bool(false))
                 .launcher(launches(job))
-                .groups(groups.stream().map(group -> group(group, out)).toList())
-                .unjudgedGroups(groups.stream()
+                .groups(groups)
+                .unjudgedGroups(job.get("TaskGroups").items().stream()
                         .filter(group -> group.get("Update").get("MaxParallel").whole(0) == 0)
                         .map(group -> group.get("Name").id())
                         .toList())
                 .budget(budget(job, out))
                 .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
                 .pool("all".equals(pool) ? null : pool)
-                .constraints(constraints(job))
+                .constraints(constraints)
                 .parent(job.get("ParentID").nonEmpty())
                 .submitted(Values.nanos(job.get("SubmitTime")))
                 .build();
@@ -86,7 +101,7 @@ public record JobSpec(
         group.get("Tasks").items().forEach(task -> constraints.addAll(constraints(task)));
         return new Group(
                 group.get("Name").id(),
-                group.get("Count").between(0, Group.MAX_COUNT),
+                group.get("Count").between(0, Limits.GROUP_COUNT),
                 budget(group, out),
                 List.copyOf(constraints));
     }
@@ -95,8 +110,10 @@ public record JobSpec(
         return owner.get("Constraints")
                 .list(constraint -> new Constraint(
                         constraint.get("LTarget").text(""),
-                        constraint.get("Operand").text("="),
-                        constraint.get("RTarget").text("")));
+                        constraint.get("Operand").present()
+                                ? constraint.get("Operand").word()
+                                : "=",
+                        constraint.get("RTarget").operand()));
     }
 
     private static @Nullable Budget budget(Fields owner, Decoded out) {
@@ -104,7 +121,7 @@ public record JobSpec(
         if (!text.present()) {
             return null;
         }
-        Optional<Budget> budget = Budget.parse(text.json().asText());
+        Optional<Budget> budget = Budget.parse(text.prose().toLowerCase(Locale.ROOT));
         if (budget.isEmpty()) {
             out.reject(requireNonNull(text.mustBe(Budget.SYNTAX).getMessage()));
         }

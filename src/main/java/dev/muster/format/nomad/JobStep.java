@@ -2,7 +2,6 @@ package dev.muster.format.nomad;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.format.Json;
 import dev.muster.model.JobHistory;
 import dev.muster.state.Job;
 import dev.muster.state.JobBuilder;
@@ -91,7 +90,7 @@ final class JobStep {
                 .created(before == null ? spec.submitted() : before.created())
                 .ended(ended(spec, before))
                 .baseline(before == null ? news.listed() : before.baseline())
-                .note(Json.write(note))
+                .note(note.pack())
                 .build());
     }
 
@@ -131,7 +130,7 @@ final class JobStep {
         if (note.createIndex() == 0 && !note.deployments().isEmpty()) {
             job.specVersion(note.deployments().get(0).jobVersion());
         }
-        history.put(job.updating(note.updating()).note(Json.write(note)).build());
+        history.put(job.updating(note.updating()).note(note.pack()).build());
     }
 
     private void allocate(Set<String> drainingNodes) {
@@ -142,7 +141,9 @@ final class JobStep {
         Job job = record == null || record.deleted() ? null : record;
         JobNote note = JobNote.of(job);
         long oldest = record != null && record.deleted() ? record.stamp().version() + 1 : note.createIndex();
-        Set<String> lasting = job != null && job.type().runsToCompletion() ? newestOfInstances(job.type()) : Set.of();
+        Set<String> lasting = news.listed() && job != null && job.type().runsToCompletion()
+                ? newestOfInstances(job.type())
+                : Set.of();
         AllocationStep step = new AllocationStep(news, job, note, history.now(), drainingNodes);
         for (Allocation allocation : news.allocations()) {
             Task known = history.task(allocation.id());
@@ -158,7 +159,7 @@ final class JobStep {
     /** In batch work these say what is done, however long ago it was. Only a listing shows which they are. */
     private Set<String> newestOfInstances(JobType type) {
         Map<List<Object>, String> newest = new HashMap<>();
-        for (Allocation each : news.listed() ? news.allocations() : List.<Allocation>of()) {
+        for (Allocation each : news.allocations()) {
             newest.put(Arrays.asList(each.group(), type.perNode() ? each.node() : each.instance()), each.id());
         }
         return Set.copyOf(newest.values());

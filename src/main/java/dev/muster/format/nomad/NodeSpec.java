@@ -1,6 +1,7 @@
 package dev.muster.format.nomad;
 
 import dev.muster.format.Fields;
+import dev.muster.format.Shape;
 import dev.muster.state.Node;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.Stamp;
@@ -10,6 +11,10 @@ import java.util.Map;
 
 /** A node, and the index of its last change. Its stamp has the time of its last change of status. */
 public record NodeSpec(Node node, long modifyIndex) {
+    static final Shape SHAPE = Shape.of(
+                    "ID", "Name", "Datacenter", "NodePool", "NodeClass", "Attributes", "Meta", "ModifyIndex")
+            .and(Shape.of("Status", "StatusUpdatedAt", "SchedulingEligibility", "DrainStrategy", "Drain"))
+            .with("NodeResources", Shape.of("Devices"));
 
     /** Reads a whole node. */
     public static NodeSpec read(Fields node, long version) {
@@ -22,11 +27,11 @@ public record NodeSpec(Node node, long modifyIndex) {
                         .datacenter(node.get("Datacenter").nonEmpty())
                         .pool(node.get("NodePool").nonEmpty())
                         .status(node.get("Status").oneOf(NodeStatus.class))
-                        .eligible(!node.get("SchedulingEligibility").text("").equals("ineligible"))
+                        .eligible(!node.get("SchedulingEligibility").is("ineligible"))
                         .draining(node.get("DrainStrategy").present()
                                 || node.get("Drain").bool(false))
                         .attributes(attributes(node))
-                        .devices(node.get("NodeResources").get("Devices").list(Devices::inventory))
+                        .devices(Devices.inventory(node.get("NodeResources").get("Devices")))
                         .build(),
                 node.get("ModifyIndex").whole(0));
     }
@@ -37,8 +42,8 @@ public record NodeSpec(Node node, long modifyIndex) {
 
     private static Map<String, String> attributes(Fields node) {
         Map<String, String> attributes = new HashMap<>();
-        node.get("Attributes").entries().forEach((key, value) -> attributes.put("attr." + key, value.text("")));
-        node.get("Meta").entries().forEach((key, value) -> attributes.put("meta." + key, value.text("")));
+        node.get("Attributes").entries().forEach((key, value) -> attributes.put("attr." + key, value.operand()));
+        node.get("Meta").entries().forEach((key, value) -> attributes.put("meta." + key, value.operand()));
         attributes.put("node.class", node.get("NodeClass").text(""));
         return attributes;
     }

@@ -3,7 +3,7 @@ package dev.muster.format.nomad;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
-import dev.muster.format.Json;
+import dev.muster.format.Shape;
 import dev.muster.model.JobHistory;
 import dev.muster.model.NativeUpdate;
 import dev.muster.model.Update;
@@ -16,6 +16,11 @@ public final class NomadFormat implements Format {
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public Shape shape() {
+        return Frame.SHAPE;
     }
 
     @Override
@@ -36,6 +41,6 @@ public final class NomadFormat implements Format {
 
     @Override
     public void step(NativeUpdate update, JobHistory history) {
-        new JobStep(Json.read(update.payload(), JobNews.class), history).apply(Set.copyOf(update.drainingNodes()));
+        new JobStep(JobNews.of(update), history).apply(Set.copyOf(update.drainingNodes()));
     }
 }

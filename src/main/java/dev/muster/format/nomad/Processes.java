@@ -22,4 +22,15 @@ public record Processes(
         @Nullable Integer exitCode,
         boolean oomKilled,
         @Nullable Instant started,
-        @Nullable Instant finished) {}
+        @Nullable Instant finished) {
+
+    void pack(Packer out) {
+        out.flag(mainUp).flag(cutShort).number(restarts).flag(restartRequested);
+        out.optionalNumber(exitCode).flag(oomKilled).time(started).time(finished);
+    }
+
+    static Processes unpack(Unpacker in) {
+        return new Processes(
+                in.flag(), in.flag(), (int) in.number(), in.flag(), in.optionalInt(), in.flag(), in.time(), in.time());
+    }
+}

@@ -15,8 +15,8 @@ public enum StopNotice {
 
     /** Several descriptions contain "not needed", so the more exact phrases go first. */
     static @Nullable StopNotice read(Fields allocation) {
-        String description = allocation.get("DesiredDescription").text("");
-        if (allocation.get("ClientDescription").text("").contains("max_run_duration")) {
+        String description = allocation.get("DesiredDescription").prose();
+        if (allocation.get("ClientDescription").prose().contains("max_run_duration")) {
             return TIMED_OUT;
         }
         if (description.contains("node is down")) {

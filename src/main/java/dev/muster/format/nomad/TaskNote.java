@@ -1,14 +1,12 @@
 package dev.muster.format.nomad;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.muster.format.Json;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is remembered about an allocation. It is stored as JSON in savepoints, so the fields may only grow.
+ * What is remembered about an allocation. Savepoints hold it, so fields are only added, at the end of {@link #pack}.
  *
  * @param evaluation changes when the allocation is updated in place
  * @param count its group's count when it was placed or last updated
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param stop why it stops, once that is decided
  */
 @RecordBuilder
-@JsonInclude(JsonInclude.Include.NON_DEFAULT)
 record TaskNote(
         @Nullable String evaluation,
         @Nullable Integer count,
@@ -28,9 +25,26 @@ record TaskNote(
         boolean ran,
         @Nullable Reason migration,
         @Nullable Reason stop) {
-    private static final TaskNote NONE = TaskNoteBuilder.builder().build();
 
     static TaskNote of(@Nullable Task task) {
-        return task == null || task.note() == null ? NONE : Json.read(task.note(), TaskNote.class);
+        Unpacker in = Unpacker.ofNote(task == null ? null : task.note());
+        return new TaskNote(
+                in.optionalText(),
+                in.optionalInt(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.constant(Reason.class),
+                in.constant(Reason.class));
+    }
+
+    String pack() {
+        Packer out = new Packer(64).text(evaluation).optionalNumber(count);
+        return out.flag(deployed)
+                .flag(proven)
+                .flag(ran)
+                .constant(migration)
+                .constant(stop)
+                .toNote();
     }
 }

@@ -26,7 +26,7 @@ public final class Values {
 
     /** An RFC 3339 time, where Go's zero time and the start of 1970 mean never. */
     static @Nullable Instant time(Fields field) {
-        String text = field.text("");
+        String text = field.prose();
         return text.isEmpty() || text.startsWith("0001-") || text.startsWith("1970-01-01") ? null : field.time();
     }
 }

@@ -8,6 +8,7 @@ import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Format;
 import dev.muster.format.Json;
+import dev.muster.format.Shape;
 import dev.muster.format.Succession;
 import dev.muster.model.JobHistory;
 import dev.muster.model.NativeUpdate;
@@ -38,6 +39,11 @@ public final class PelotonFormat implements Format {
     @Override
     public String name() {
         return "peloton";
+    }
+
+    @Override
+    public Shape shape() {
+        return Proto.shape(FIELDS).and(Shape.of("jobs", "events"));
     }
 
     @Override
@@ -96,7 +102,7 @@ public final class PelotonFormat implements Format {
     }
 
     private void add(JobId job, News news, Decoded out) {
-        out.add(Update.of(new NativeUpdate(name(), job, Json.write(news), List.of())));
+        out.add(Update.of(new NativeUpdate(name(), job, Json.bytes(news), List.of())));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.muster.format.peloton;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.format.Limits;
 import dev.muster.state.Budget;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
@@ -67,7 +68,7 @@ final class PelotonJobs {
                 .stopped(goal == JobState.KILLED || goal == JobState.DELETED)
                 .specVersion(requireNonNullElse(status.get("version").configVersion(), 0L))
                 .groups(List.of(new Group(
-                        Group.DEFAULT, summary.get("instance_count").count(Group.MAX_COUNT), budget, List.of())))
+                        Group.DEFAULT, summary.get("instance_count").count(Limits.GROUP_COUNT), budget, List.of())))
                 .updating(update != null && update.rolling())
                 .updateStatus(update)
                 .created(status.get("creation_time").time())

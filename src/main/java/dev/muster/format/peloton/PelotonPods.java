@@ -109,7 +109,7 @@ final class PelotonPods {
                 .health(health(container.get("healthy").get("state")))
                 .reason(reason)
                 .exitCode(exitCode == 0 ? null : exitCode)
-                .oomKilled(status.get("reason").value().text("").equals("REASON_CONTAINER_LIMITATION_MEMORY"))
+                .oomKilled(status.get("reason").value().prose().equalsIgnoreCase("REASON_CONTAINER_LIMITATION_MEMORY"))
                 .created(started != null && started.isBefore(stamp.time()) ? started : stamp.time())
                 .started(started)
                 .ended(

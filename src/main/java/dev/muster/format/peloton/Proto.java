@@ -1,10 +1,12 @@
 package dev.muster.format.peloton;
 
 import dev.muster.format.Fields;
+import dev.muster.format.Shape;
 import dev.muster.state.Stamp;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Proto(Fields value) {
     private static final Pattern DIGITS = Pattern.compile("\\d{1,19}");
+
+    /** Keeps these fields, by their names in snake case. */
+    static Shape shape(List<String> names) {
+        return Shape.of(
+                names.stream().flatMap(name -> Stream.of(name, camelCase(name))).toArray(String[]::new));
+    }
 
     /** A field, by its name in snake case. */
     Proto get(String name) {
@@ -37,7 +45,7 @@ record Proto(Fields value) {
     }
 
     List<Proto> items() {
-        return value.list(Proto::new);
+        return value.items().stream().map(Proto::new).toList();
     }
 
     /** The text inside an id or a version, which are messages of one field. */
@@ -46,15 +54,11 @@ record Proto(Fields value) {
     }
 
     long unsigned() {
-        try {
-            String text = present() ? value.json().asText() : "0";
-            if (DIGITS.matcher(text).matches()) {
-                return Long.parseLong(text);
-            }
-        } catch (NumberFormatException e) {
-            throw value.mustBe("a number of at most 63 bits");
+        long number = value.whole(0);
+        if (number < 0) {
+            throw value.mustBe("a whole number from 0 up");
         }
-        throw value.mustBe("a whole number from 0 up");
+        return number;
     }
 
     int count(int most) {
@@ -67,7 +71,12 @@ record Proto(Fields value) {
     /** A time in epoch nanoseconds; null for 0. */
     @Nullable
     Instant nanos() {
-        return unsigned() == 0 ? null : Instant.EPOCH.plusNanos(unsigned());
+        long nanos = unsigned();
+        if (nanos >= 1e9 && nanos < 1e16) {
+            throw value.mustBe(
+                    "in epoch nanoseconds, but looks like a larger unit; multiply it until it has 19 digits");
+        }
+        return nanos == 0 ? null : Instant.EPOCH.plusNanos(nanos);
     }
 
     /** A time in RFC 3339; null for empty text. */
@@ -103,7 +112,7 @@ record Proto(Fields value) {
     /** A constant of an enum that lists them in the order of their numbers, without their common prefix. */
     <E extends Enum<E>> E constant(Class<E> type, String prefix) {
         E[] constants = type.getEnumConstants();
-        String text = present() ? value.json().asText() : "0";
+        String text = present() ? value.prose().strip() : "0";
         for (int number = 0; number < constants.length; number++) {
             if (text.equalsIgnoreCase(prefix + constants[number].name()) || text.equals(Integer.toString(number))) {
                 return constants[number];

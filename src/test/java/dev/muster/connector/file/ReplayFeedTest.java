@@ -64,12 +64,7 @@ class ReplayFeedTest {
 
         assertThat(read(ReplayPosition.START))
                 .extracting(ReplayFeed.Entry::line, entry -> entry.decoded().cause() != null, ReplayFeed.Entry::clock)
-                .containsExactly(
-                        tuple(1L, false, 1L),
-                        tuple(2L, false, 1L),
-                        tuple(3L, true, 1L),
-                        tuple(4L, true, 1L),
-                        tuple(5L, false, 3L));
+                .containsExactly(tuple(1L, false, 1L), tuple(3L, true, 1L), tuple(4L, true, 1L), tuple(5L, false, 3L));
     }
 
     @Test

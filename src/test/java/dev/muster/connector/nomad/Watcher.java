@@ -3,7 +3,6 @@ package dev.muster.connector.nomad;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.config.Settings;
-import dev.muster.format.Json;
 import dev.muster.format.nomad.JobNews;
 import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
@@ -85,9 +84,7 @@ final class Watcher implements ReaderOutput<Update>, AutoCloseable {
     }
 
     List<JobNews> news() {
-        return all(Update::nativeUpdate).stream()
-                .map(update -> Json.read(update.payload(), JobNews.class))
-                .toList();
+        return all(Update::nativeUpdate).stream().map(JobNews::of).toList();
     }
 
     List<String> removedJobs() {

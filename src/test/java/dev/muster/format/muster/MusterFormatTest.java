@@ -28,8 +28,8 @@ class MusterFormatTest {
             value = {
                 "{'kind':'hunter2','time':1} | kind must be one of job, task",
                 "{'kind':'job','job':'j'} | time is missing",
-                "{'kind':'job','job':'j','time':'2026-03-02T10:00:00'} | time must be an RFC 3339 time with a zone",
-                "{'kind':'job','job':'j','time':1772445600000000000} | time must be a time between",
+                "{'kind':'job','job':'j','time':'2026-03-02T10:00:00'} | time must be a time with a zone, but has none",
+                "{'kind':'job','job':'j','time':1772445600000000000} | time must be in epoch milliseconds, but looks like nanoseconds",
                 "{'kind':'job','job':'','time':1} | job must be a string that is not empty",
                 "{'kind':'job','job':'j','time':1,'groups':[{'count':'hunter2'}]} | groups[0].count must be a whole number",
                 "{'kind':'job','job':'j','time':1,'groups':[{},{}]} | groups must be a list with distinct names",
@@ -39,9 +39,9 @@ class MusterFormatTest {
                 "{" + TASK + ",'state':'running','healthy':'yes'} | healthy must be true or false",
                 "{'kind':'node','node':'n','time':1,'attributes':{'hunter2':[]}} | attributes.* must be a string",
                 "{'kind':'disruption','request':'r','job':'j','time':1} | changes is missing",
-                "{'kind':'heartbeat','time':1} hunter2 | not valid JSON near column",
+                "{'kind':'heartbeat','time':1 hunter2} | not valid JSON near column",
                 "{'password':hunter2} | not valid JSON near column",
-                "['hunter2'] | the line must be a JSON object",
+                "['hunter2'] | it is not a JSON object",
                 "{'hunter2':1} | it has no"
             })
     void shouldRejectWithThePlaceAndWithoutTheValue(String line, String cause) {

@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.format.Decoded;
 import dev.muster.format.Formats;
-import dev.muster.format.Json;
 import dev.muster.format.LineDecoder;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
@@ -73,8 +72,7 @@ class NomadFormatTest {
         assertThat(decoded.cause())
                 .startsWith("Events[0].Payload.Allocation.ClientStatus must be one of")
                 .doesNotContain("s3cret");
-        assertThat(Json.read(decoded.updates().get(0).nativeUpdate().payload(), JobNews.class)
-                        .allocations())
+        assertThat(JobNews.of(decoded.updates().get(0).nativeUpdate()).allocations())
                 .extracting(Allocation::id)
                 .containsExactly("b");
     }
@@ -118,7 +116,9 @@ class NomadFormatTest {
         String line = frame(36, json(recorded("job.json")));
 
         assertThat(line).contains("example-env-value", "example-template-value");
-        assertThat(decode(line).updates().toString()).contains("trainer").doesNotContain("example-");
+        assertThat(JobNews.of(decode(line).updates().get(0).nativeUpdate()).toString())
+                .contains("trainer")
+                .doesNotContain("example-");
     }
 
     @Test

@@ -1,0 +1,46 @@
+package dev.muster.bench;
+
+import dev.muster.bench.sql.Baseline;
+import dev.muster.cli.MusterJob;
+import dev.muster.config.Settings;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Submits the job of an order to a mini-cluster of its own. */
+final class Jobs {
+    private Jobs() {}
+
+    static JobClient start(Order order) throws Exception {
+        return switch (order.contender()) {
+            case MUSTER -> muster(order).executeAsync();
+            case TABLES -> baseline(order, "tables");
+            case COUNTS -> baseline(order, "counts");
+            case PASS_THROUGH, CHAINED ->
+                PassThrough.start(order, muster(order).getConfiguration().toMap());
+        };
+    }
+
+    /** The whole product, as {@code muster run} and {@code flink run} build it. */
+    static StreamExecutionEnvironment muster(Order order) {
+        Map<String, Object> settings = new HashMap<>(order.settings());
+        settings.put("input", order.input());
+        settings.put("output", order.output());
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(Configuration.fromMap(order.flink()));
+        MusterJob.wire(env, Settings.read(null, settings));
+        return env;
+    }
+
+    private static JobClient baseline(Order order, String script) throws IOException {
+        return Baseline.start(
+                List.of(order.format().toString(), script),
+                order.input(),
+                order.output(),
+                Configuration.fromMap(order.flink()));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.muster.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.bench.workload.InputFormat;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the command line can change. The defaults give the figures of docs/performance.md. */
+final class Options {
+    @Option(names = "--quick", description = "Small inputs: all sections in under five minutes, but rough figures.")
+    boolean quick;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Measured runs after the warm-up (default: 3; quick: 2).")
+    private @Nullable Integer runs;
+
+    @Option(
+            names = "--updates",
+            paramLabel = "N",
+            description = "The size of throughput's input in Muster's format. Nomad's is a fifth.")
+    private @Nullable Integer updates;
+
+    @Option(
+            names = "--contender",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Only these: muster, tables, counts (throughput); muster, pass_through, chained (latency).")
+    private @Nullable List<Contender> contenders;
+
+    @Option(names = "--format", paramLabel = "NAME", description = "Throughput on muster or nomad only.")
+    private @Nullable InputFormat format;
+
+    @Option(
+            names = "--backend",
+            paramLabel = "NAME",
+            description = "Throughput on heap or rocksdb only; scaling and latency on it.")
+    private @Nullable Backend backend;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "DIR",
+            description = "Store a flight recording of each measured run of Muster here.")
+    @Nullable
+    Path profiles;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The workloads' seed (default: 1).")
+    long seed = 1;
+
+    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink option for every contender. Repeatable.")
+    Map<String, String> flink = new HashMap<>();
+
+    @Option(names = "--jvm", paramLabel = "OPTION", description = "A JVM option for every contender. Repeatable.")
+    List<String> jvm = new ArrayList<>();
+
+    int size(int full, int small) {
+        return quick ? small : full;
+    }
+
+    int runs() {
+        return Math.max(1, requireNonNullElse(runs, size(3, 2)));
+    }
+
+    int updates() {
+        return requireNonNullElse(updates, size(1_000_000, 100_000));
+    }
+
+    List<Contender> among(Contender... all) {
+        return Stream.of(all)
+                .filter(each -> contenders == null || contenders.contains(each))
+                .toList();
+    }
+
+    List<InputFormat> formats() {
+        return format == null ? List.of(InputFormat.values()) : List.of(format);
+    }
+
+    List<Backend> backends() {
+        return backend == null ? List.of(Backend.values()) : List.of(backend);
+    }
+
+    Backend backend() {
+        return requireNonNullElse(backend, Backend.HEAP);
+    }
+}

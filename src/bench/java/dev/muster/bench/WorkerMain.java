@@ -1,0 +1,64 @@
+package dev.muster.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import jdk.jfr.Recording;
+import org.apache.flink.core.execution.JobClient;
+
+/** The JVM of one contender. It answers each {@link Order} on standard input with a {@link Usage} on standard output. */
+public final class WorkerMain {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private WorkerMain() {}
+
+    public static void main(String[] args) throws IOException {
+        BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+            Order order = JSON.readValue(line, Order.class);
+            // On another thread, so that this one sees the runner go, and a job never outlives it.
+            Thread run = new Thread(() -> answer(order));
+            run.start();
+        }
+        System.exit(0);
+    }
+
+    private static void answer(Order order) {
+        try {
+            System.out.println(JSON.writeValueAsString(order.profile() == null ? run(order) : profile(order)));
+        } catch (Exception | Error e) {
+            e.printStackTrace();
+            System.exit(1);
+        }
+    }
+
+    private static Usage profile(Order order) throws Exception {
+        try (Recording recording = new Recording(jdk.jfr.Configuration.getConfiguration("profile"))) {
+            // Unlike a dump, this also stores the recording of a live job, which ends with the JVM.
+            recording.setDestination(Path.of(order.profile()));
+            recording.setDumpOnExit(true);
+            recording.start();
+            Usage usage = run(order);
+            recording.stop();
+            return usage;
+        }
+    }
+
+    /** Planning and the mini-cluster's start are left out: a job that runs for months pays for them once. */
+    private static Usage run(Order order) throws Exception {
+        System.gc();
+        JobClient job = Jobs.start(order);
+        Duration cpu = cpu();
+        long start = System.nanoTime();
+        job.getJobExecutionResult().get();
+        return new Usage(cpu().minus(cpu).toMillis() / 1e3, (System.nanoTime() - start) / 1e9);
+    }
+
+    private static Duration cpu() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    }
+}

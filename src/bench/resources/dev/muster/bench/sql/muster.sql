@@ -1,0 +1,16 @@
+-- The view `updates` over a file in Muster's format. Job and node lines are skipped.
+CREATE TABLE lines (
+  kind STRING, namespace STRING, job STRING, task STRING, `group` STRING, node STRING, nodeName STRING,
+  state STRING, reason STRING, created STRING, `time` STRING, version BIGINT
+) WITH ('connector' = 'filesystem', 'path' = '${input}', 'format' = 'json');
+
+CREATE VIEW updates AS
+SELECT namespace, job, task, `group`, node, nodeName, state, reason, created, `time` AS updated, version,
+  CASE
+    WHEN state = 'pending' THEN 0
+    WHEN state IN ('succeeded', 'killed') THEN 2
+    WHEN state IN ('failed', 'lost') THEN 3
+    ELSE 1
+  END AS phase
+FROM lines
+WHERE kind = 'task';

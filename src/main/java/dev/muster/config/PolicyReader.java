@@ -47,11 +47,16 @@ final class PolicyReader {
         }
         match.allow("namespace", "job", "group", "node");
         return new RuleOverride(
-                match.get("namespace").textOrNull(),
-                match.get("job").textOrNull(),
-                match.get("group").textOrNull(),
-                match.get("node").textOrNull(),
+                pattern(match, "namespace"),
+                pattern(match, "job"),
+                pattern(match, "group"),
+                pattern(match, "node"),
                 rules(override.get("rules"), general, labels(override.get("labels"))));
+    }
+
+    /** A key that is written without a value is refused: taken as absent, it would match everything. */
+    private static @Nullable String pattern(Section match, String key) {
+        return match.entries().containsKey(key) ? match.get(key).text() : null;
     }
 
     private static Map<String, String> labels(Section labels) {
@@ -100,7 +105,7 @@ final class PolicyReader {
                 .clearAfter(section.get("clearAfter").duration(base.clearAfter()))
                 .maxUnavailable(
                         budget.present()
-                                ? Budget.parse(budget.text()).orElseThrow(() -> budget.bad("must be " + Budget.SYNTAX))
+                                ? Budget.parse(budget.word()).orElseThrow(() -> budget.bad("must be " + Budget.SYNTAX))
                                 : base.maxUnavailable())
                 .grace(section.get("grace").duration(base.grace()))
                 .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))

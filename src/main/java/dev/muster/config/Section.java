@@ -1,46 +1,59 @@
 package dev.muster.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.state.Labels;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /**
  * A value in the settings together with its place. Each accessor returns the value in the wanted type, or its
  * fallback if it is absent, or throws a {@link BadSetting} that names the place.
+ *
+ * <p>The setting decides the type, never YAML: {@code "3"} can be a number, and {@code 010}, {@code 1.10} and {@code no}
+ * can be names.
  */
 final class Section {
-    private static final Pattern DURATION_PART = Pattern.compile("\\G ?(\\d{1,9}) ?(ms|s|m|h|d)");
-    private static final Duration LONGEST = Duration.ofDays(36_500);
-
-    private final JsonNode node;
-    private final String path;
-    private final UnaryOperator<String> places;
-
-    /** Starts at the root. {@code places} turns a path into what a message calls it: a file and key, or an option. */
-    Section(JsonNode root, UnaryOperator<String> places) {
-        this(root, "", places);
+    /** Turns a path into what a message calls it: a file, line and key, or an option. */
+    interface Places {
+        /** The node is the key or item that was written for the path, or else the nearest one above it. */
+        String name(String path, Node written);
     }
 
-    private Section(JsonNode node, String path, UnaryOperator<String> places) {
+    private final @Nullable Node node;
+    private final Node written;
+    private final String path;
+    private final Places places;
+
+    Section(MappingNode root, Places places) {
+        this(root, root, "", places);
+    }
+
+    private Section(@Nullable Node node, Node written, String path, Places places) {
         this.node = node;
+        this.written = written;
         this.path = path;
         this.places = places;
     }
 
     Section get(String key) {
-        return new Section(node.path(key), path.isEmpty() ? key : path + "." + key, places);
+        return entries().getOrDefault(key, child(key, null, written));
+    }
+
+    private Section child(String key, @Nullable Node value, Node at) {
+        return new Section(value, at, path.isEmpty() ? key : path + "." + key, places);
     }
 
     boolean present() {
-        return !node.isMissingNode() && !node.isNull();
+        return node != null && !node.getTag().equals(Tag.NULL);
     }
 
     /** Refuses every key of this mapping but the given ones. */
@@ -48,35 +61,67 @@ final class Section {
         List<String> known = List.of(keys);
         entries().forEach((key, value) -> {
             if (!known.contains(key)) {
-                throw value.bad("is not a setting; the ones here are " + String.join(", ", known));
+                throw value.bad("is not a setting; " + advice(key, known));
             }
         });
     }
 
+    private static String advice(String key, List<String> known) {
+        if (key.contains("\u00a0")) {
+            return "it holds a no-break space, as text copied from a web page does";
+        }
+        String[] steps = key.split("\\.", 2);
+        if (steps.length == 2 && known.contains(steps[0])) {
+            return "write " + steps[1] + " indented under " + steps[0] + ":";
+        }
+        if (known.contains(key.split("[:=]", 2)[0].strip())) {
+            return "a key is followed by a colon and a space";
+        }
+        return Spelling.nearest(key, known)
+                .map(nearest -> "did you mean " + nearest + "?")
+                .orElse("the ones here are " + String.join(", ", known));
+    }
+
     Map<String, Section> entries() {
-        if (present() && !node.isObject()) {
+        if (!present()) {
+            return Map.of();
+        }
+        if (!(node instanceof MappingNode mapping)) {
             throw bad("must be a mapping of keys to values");
         }
         Map<String, Section> entries = new LinkedHashMap<>();
-        node.fieldNames().forEachRemaining(key -> entries.put(key, get(key)));
+        for (NodeTuple entry : mapping.getValue()) {
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                throw child("{...}", null, entry.getKeyNode()).bad("is not a key; is a template left unfilled?");
+            }
+            Section value = child(key.getValue(), entry.getValueNode(), key);
+            if (entries.put(key.getValue(), value) != null) {
+                throw value.bad("is given twice");
+            }
+        }
         return entries;
     }
 
     /** The items of a list. A single value is a list of one. */
     List<Section> items() {
-        if (!node.isArray()) {
+        if (!(node instanceof SequenceNode list)) {
             return present() ? List.of(this) : List.of();
         }
-        return IntStream.range(0, node.size())
-                .mapToObj(i -> new Section(node.get(i), path + "[" + i + "]", places))
+        List<Node> items = list.getValue();
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> new Section(items.get(i), items.get(i), path + "[" + i + "]", places))
                 .toList();
     }
 
     String text() {
-        if (!present() || !node.isValueNode() || node.asText().isEmpty()) {
+        if (!present() || !(node instanceof ScalarNode scalar) || scalar.getValue().isBlank()) {
             throw bad("must be a single value that is not empty");
         }
-        return node.asText();
+        if (scalar.isPlain() && scalar.getValue().matches("[“„‘].*[”“’]")) {
+            throw bad("is in typographic quotes; use \" or '");
+        }
+        // A block scalar ends in a line break that nobody means.
+        return scalar.getValue().replaceFirst("\n\\z", "");
     }
 
     String text(String fallback) {
@@ -88,6 +133,11 @@ final class Section {
         return present() ? text() : null;
     }
 
+    /** The text of a value whose letter case and surrounding spaces mean nothing, in lower case. */
+    String word() {
+        return text().strip().toLowerCase(Locale.ROOT);
+    }
+
     Map<String, String> texts() {
         Map<String, String> texts = new LinkedHashMap<>();
         entries().forEach((key, value) -> texts.put(key, value.text()));
@@ -95,50 +145,47 @@ final class Section {
     }
 
     boolean bool(boolean fallback) {
-        if (present() && !node.isBoolean()) {
-            throw bad("must be true or false");
+        if (!present()) {
+            return fallback;
         }
-        return node.asBoolean(fallback);
+        return switch (word()) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw bad("must be true or false");
+        };
     }
 
     int between(int least, int most, int fallback) {
         if (!present()) {
             return fallback;
         }
-        if (!node.isInt() || node.intValue() < least || node.intValue() > most) {
-            throw bad("must be a whole number from " + least + " to " + most);
+        if (word().matches("\\d{1,9}")) {
+            int number = Integer.parseInt(word());
+            if (number >= least && number <= most) {
+                return number;
+            }
         }
-        return node.intValue();
+        throw bad("must be a whole number from " + least + " to " + most);
+    }
+
+    /** One of some words, which are in lower case. */
+    String oneOf(List<String> words, String fallback) {
+        String word = present() ? word().replace('_', '-') : fallback;
+        if (!words.contains(word)) {
+            throw bad("must be one of " + String.join(", ", words)
+                    + Spelling.nearest(word, words).map(nearest -> "; did you mean " + nearest + "?").orElse(""));
+        }
+        return word;
     }
 
     <E extends Enum<E>> E oneOf(E fallback) {
-        Class<E> type = fallback.getDeclaringClass();
-        return Labels.parse(type, text(fallback.toString()))
-                .orElseThrow(() -> bad("must be one of " + Labels.all(type)));
+        List<E> constants = List.of(fallback.getDeclaringClass().getEnumConstants());
+        List<String> words = constants.stream().map(E::toString).toList();
+        return constants.get(words.indexOf(oneOf(words, fallback.toString())));
     }
 
     Duration duration(Duration fallback) {
-        if (!present()) {
-            return fallback;
-        }
-        String text = node.asText();
-        Duration sum = Duration.ZERO;
-        int end = 0;
-        for (Matcher part = DURATION_PART.matcher(text); part.find(); end = part.end()) {
-            long amount = Long.parseLong(part.group(1));
-            sum = sum.plus(
-                    switch (part.group(2)) {
-                        case "ms" -> Duration.ofMillis(amount);
-                        case "s" -> Duration.ofSeconds(amount);
-                        case "m" -> Duration.ofMinutes(amount);
-                        case "h" -> Duration.ofHours(amount);
-                        default -> Duration.ofDays(amount);
-                    });
-        }
-        if (!text.equals("0") && (end == 0 || end < text.length() || sum.compareTo(LONGEST) > 0)) {
-            throw bad("must be a duration such as 500ms, 30s, 5m, 1h30m or 7d");
-        }
-        return sum;
+        return present() ? Durations.parse(text().strip(), this::bad) : fallback;
     }
 
     Duration positiveDuration(Duration fallback) {
@@ -151,6 +198,6 @@ final class Section {
 
     /** The refusal of this value. The complaint continues a sentence that starts with the place. */
     BadSetting bad(String complaint) {
-        return new BadSetting(places.apply(path) + " " + complaint);
+        return new BadSetting(places.name(path, written) + " " + complaint);
     }
 }

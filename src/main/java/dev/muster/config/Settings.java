@@ -2,6 +2,7 @@ package dev.muster.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.format.Formats;
 import dev.muster.rules.Policy;
 import dev.muster.rules.QueueOrder;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -9,6 +10,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,9 @@ public record Settings(
     /** Part of every savepoint: keyed state cannot be restored under another value. */
     public static final int MAX_PARALLELISM = 720;
 
+    private static final List<String> FORMATS =
+            Stream.concat(Stream.of(Formats.AUTO), Formats.names().stream()).toList();
+
     /** The cluster's name in the records of a run. */
     public String clusterName() {
         return requireNonNullElse(cluster, "default");
@@ -56,7 +61,7 @@ public record Settings(
      * @throws BadSetting for the first thing that is wrong
      */
     public static Settings read(@Nullable Path file, Map<String, ?> options) {
-        Section root = SettingsFile.load(file, options);
+        Section root = Overlay.of(file, options);
         root.allow(
                 "cluster",
                 "input",
@@ -82,7 +87,7 @@ public record Settings(
                 root.get("input").items().stream().map(Endpoints::endpoint).toList(),
                 root.get("output").present() ? Endpoints.endpoint(root.get("output")) : new Endpoint.Standard(),
                 root.get("from").present() ? Endpoints.endpoint(root.get("from")) : null,
-                root.get("format").text("auto"),
+                root.get("format").oneOf(FORMATS, Formats.AUTO),
                 root.get("state").textOrNull(),
                 root.get("parallelism").between(1, MAX_PARALLELISM, 0),
                 root.get("flink").texts(),

@@ -72,10 +72,24 @@ class SettingsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "retension: 1h | retension is not a setting",
-                "retention: 24 | retention must be a duration",
+                "retension: 1h | retension is not a setting; did you mean retention?",
+                "queue_order: lowest-first | queue_order is not a setting; did you mean queueOrder?",
+                "colour: red | colour is not a setting; the ones here are cluster, input,",
+                "nomad.url: http://a | nomad.url is not a setting; write url indented under nomad:",
+                "rules: {pending: {for:1m}} | rules.pending.for:1m is not a setting; a key is followed by a colon and a space",
+                "rules: {pending: {fro: 1m}} | rules.pending.fro is not a setting; did you mean for?",
+                "overrides: [{match: {jobs: a}}] | overrides[0].match.jobs is not a setting; did you mean job?",
+                "overrides: [{match: {job: }}] | overrides[0].match.job must be a single value",
+                "overrides: [{match: {job: “web”}}] | overrides[0].match.job is in typographic quotes",
+                "cluster: {{ name }} | cluster must be a single value",
+                "retention: 24 | retention must be a duration with a unit, such as 24s, 24m or 24h",
+                "retention: 1M | retention must be a duration such as",
+                "retention: 99999d | retention must be at most 36500d",
+                "alerts: {replay: maybe} | alerts.replay must be true or false",
+                "format: nomda | format must be one of auto, muster, nomad, aurora, armada, peloton; did you mean nomad?",
+                "delivery: exactly-one | delivery must be one of at-least-once, exactly-once; did you mean exactly-once?",
                 "retention: 0s | retention must be longer than 0s",
-                "rules: {crashloop: {}} | rules.crashloop is not a setting",
+                "rules: {crashloop: {}} | rules.crashloop is not a setting; did you mean crash-loop?",
                 "rules: {coverage: {grace: 1m}} | rules.coverage.grace is not a setting",
                 "rules: {crash-loop: {restarts: 0}} | rules.crash-loop.restarts must be a whole number",
                 "rules: [a] | rules must be a mapping",
@@ -86,13 +100,13 @@ class SettingsTest {
                 "delivery: once | delivery must be one of at-least-once, exactly-once",
                 "output: kafka://host/topic | output must be a path, - or kafka://HOST:PORT",
                 "alertmanager: http://user:hunter2@host | alertmanager must not hold credentials",
-                "{retention: 1h, retention: 2h} | a key is given twice near line 1",
-                "password: [hunter2 | not valid YAML near line 1"
+                "{retention: 1h, retention: 2h} | retention is given twice",
+                "password: [hunter2 | not valid YAML: check the bracket or quote that opens on line 1"
             })
     void shouldNameThePlaceOfABadSettingInOneLine(String yaml, String complaint) {
         assertThatThrownBy(() -> read(yaml, Map.of()))
                 .isInstanceOf(BadSetting.class)
-                .hasMessageStartingWith(folder.resolve("m.yaml") + ": " + complaint)
+                .hasMessageStartingWith(folder.resolve("m.yaml") + ":1: " + complaint)
                 .hasMessageNotContaining("\n")
                 .hasMessageNotContaining("hunter2");
     }
@@ -101,5 +115,7 @@ class SettingsTest {
     void shouldBlameTheOptionWhenItIsTheOneThatIsWrong() {
         assertThatThrownBy(() -> read("", Map.of("nomad.url", "localhost:4646")))
                 .hasMessageStartingWith("--nomad must be a URL");
+        assertThatThrownBy(() -> read("flink: {a: b}", Map.of("flink", Map.of("c", ""))))
+                .hasMessageStartingWith("-D c must be a single value");
     }
 }

@@ -1,29 +1,15 @@
 package dev.muster.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.Settings;
 import dev.muster.config.SettingsBuilder;
-import dev.muster.connector.file.FolderOutput;
-import dev.muster.format.RecordCodec;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Topic;
-import dev.muster.model.ViolationRow;
-import dev.muster.rules.Words;
 import dev.muster.view.TerminalText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.flink.util.FileUtils;
@@ -33,17 +19,21 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "demo", description = "Replays a real Nomad incident and explains it.")
+@Command(
+        name = "demo",
+        description = "Replays a real Nomad incident and explains it.",
+        footer = {"  muster demo", "  muster demo --serve", "  muster demo --output demo --config muster.yaml"})
 final class DemoCommand implements Callable<Integer> {
     private static final String RECORDING = "demo.ndjson.gz";
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
 
     @Option(names = "--serve", description = "Then show the result as a web page.")
     private boolean serve;
 
-    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Where --serve listens.")
-    private @Nullable String listen;
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where --serve listens (default: " + ServeCommand.ADDRESS + ").")
+    private String listen = ServeCommand.ADDRESS;
 
     @Option(names = "--output", paramLabel = "DIR", description = "Keep the records in this folder.")
     private @Nullable Path output;
@@ -73,16 +63,14 @@ final class DemoCommand implements Callable<Integer> {
         }
         out.println();
         out.println("TIMELINE (UTC)");
-        timeline(folder).forEach(line -> out.println(TerminalText.safe(line)));
+        Timeline.of(folder).forEach(line -> out.println(TerminalText.safe(line)));
         out.println();
-        int shown = Main.execute(out, err, "status", "--from", folder.toString());
-        if (shown != 0 || !serve) {
+        int shown = Main.dispatch(out, err, "status", "--from", folder.toString());
+        if (shown != 0 || !serve || out.checkError()) {
             return shown;
         }
         out.println();
-        return listen == null
-                ? Main.execute(out, err, "serve", "--from", folder.toString())
-                : Main.execute(out, err, "serve", "--from", folder.toString(), "--listen", listen);
+        return Main.dispatch(out, err, "serve", "--from", folder.toString(), "--listen", listen);
     }
 
     private static Path unpack(Path scratch) throws IOException {
@@ -99,35 +87,5 @@ final class DemoCommand implements Callable<Integer> {
         return SettingsBuilder.builder(demo)
                 .policy(Settings.read(config, Map.of()).policy())
                 .build();
-    }
-
-    private static List<String> timeline(Path folder) throws IOException {
-        List<OutputRecord> records = new ArrayList<>();
-        Path file = FolderOutput.file(folder, Topic.SLA_VIOLATIONS);
-        for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
-            RecordCodec.read(line.getBytes(StandardCharsets.UTF_8)).ifPresent(records::add);
-        }
-        records.sort(
-                Comparator.comparing((OutputRecord record) -> record.header().time())
-                        .thenComparing(record -> record.header().key()));
-        List<String> lines = new ArrayList<>();
-        for (OutputRecord record : records) {
-            if (record.row() instanceof ViolationRow row) {
-                String subject = row.job() != null
-                        ? row.namespace() + "/" + row.job()
-                        : requireNonNullElse(row.nodeName(), row.node());
-                String head = "%s  %-8s  %-12s  %s"
-                        .formatted(TIME.format(record.header().time()), row.state(), row.rule(), subject);
-                if (row.until() == null) {
-                    lines.add(head);
-                    lines.add("  " + row.summary());
-                } else {
-                    lines.add(head + ", after "
-                            + Words.duration(
-                                    Duration.between(row.since(), row.until()).toMillis()));
-                }
-            }
-        }
-        return lines;
     }
 }

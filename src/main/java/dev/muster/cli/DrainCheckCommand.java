@@ -15,10 +15,18 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
-        name = "drain-check",
+        name = DrainCheckCommand.NAME,
         description = "Says whether nodes can be drained together. Exits 0 for safe, 1 for unsafe, 3 for unknown.",
-        sortOptions = false)
+        footer = {
+            "  muster drain-check --from out east-1 west-1",
+            "  muster drain-check --from out --timeout 1m --json east-1"
+        })
 final class DrainCheckCommand implements Callable<Integer> {
+    static final String NAME = "drain-check";
+
+    /** Also the exit code of every failure, since 1 would say unsafe. */
+    static final int UNKNOWN = 3;
+
     @Spec
     private CommandSpec spec;
 
@@ -52,11 +60,10 @@ final class DrainCheckCommand implements Callable<Integer> {
         } else {
             DrainText.print(screen, answer);
         }
-        spec.commandLine().getOut().flush();
         return switch (answer.verdict()) {
             case SAFE -> 0;
             case UNSAFE -> 1;
-            case UNKNOWN -> 3;
+            case UNKNOWN -> UNKNOWN;
         };
     }
 }

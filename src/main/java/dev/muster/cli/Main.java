@@ -1,14 +1,20 @@
 package dev.muster.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.config.BadSetting;
 import dev.muster.view.TerminalText;
-import java.io.OutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The local launcher behind {@code scripts/muster}. */
@@ -21,14 +27,21 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             DrainCheckCommand.class,
             ServeCommand.class
+        },
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  muster demo",
+            "  muster run --nomad http://127.0.0.1:4646 --output out --state state",
+            "  muster status --from out",
+            "  muster run --help"
         })
 public final class Main {
     static final int FAILED = 1;
-    static final int WRONG_CALL = 2;
 
-    /** From {@code drain-check}, 1 would mean unsafe. */
-    private static final int UNKNOWN = 3;
-
+    private static final int WRONG_CALL = 2;
     private static final String LOG_SETTINGS = "log4j2.configurationFile";
 
     @Option(
@@ -38,56 +51,82 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, scope = ScopeType.INHERIT, description = "Show the version.")
+    boolean version;
+
+    /** Reads the version from the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"muster " + requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+
     private Main() {}
 
     public static void main(String[] args) {
         if (System.getProperty(LOG_SETTINGS) == null) {
             System.setProperty(LOG_SETTINGS, "dev/muster/cli/log4j2-local.properties");
         }
-        System.exit(execute(writer(System.out), writer(System.err), args));
+        HeapWatch.start(failureCode(args));
+        System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
     }
 
-    private static PrintWriter writer(OutputStream stream) {
-        return new PrintWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8), true);
+    /** Not through {@code System.out}, which would hide a failed write. */
+    private static PrintWriter writer(FileDescriptor file) {
+        return new PrintWriter(new OutputStreamWriter(new FileOutputStream(file), StandardCharsets.UTF_8), true);
     }
 
     /** Runs a command and gives its exit code. Whatever goes wrong ends in one line on {@code err}. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
-        try {
-            return new CommandLine(new Main())
-                    .setOut(out)
-                    .setErr(err)
-                    .setExpandAtFiles(false)
-                    .setParameterExceptionHandler((e, unused) -> complain(
-                            err,
-                            e.getMessage() + "; see "
-                                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help",
-                            WRONG_CALL))
-                    .setExecutionExceptionHandler((e, command, unused) ->
-                            explain(err, e, command.getCommand() instanceof DrainCheckCommand ? UNKNOWN : FAILED))
-                    .execute(args);
-        } finally {
-            out.flush();
-            err.flush();
+        int exitCode = dispatch(out, err, args);
+        if (out.checkError()) {
+            complain(err, "cannot write to standard output: the pipe is closed or the disk is full");
+            return failureCode(args);
         }
+        return exitCode;
+    }
+
+    /** Runs a command, and leaves it to the caller to see whether {@code out} took it all. */
+    static int dispatch(PrintWriter out, PrintWriter err, String... args) {
+        return new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, unused) -> refuse(err, e))
+                .setExecutionExceptionHandler((e, command, unused) -> explain(err, e, failureCode(args)))
+                .execute(args);
+    }
+
+    private static int failureCode(String... args) {
+        return args.length > 0 && args[0].equals(DrainCheckCommand.NAME) ? DrainCheckCommand.UNKNOWN : FAILED;
+    }
+
+    private static int refuse(PrintWriter err, ParameterException wrong) {
+        String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+        complain(err, wrong.getMessage() + "; see " + command + " --help");
+        return WRONG_CALL;
     }
 
     private static int explain(PrintWriter err, Throwable failure, int exitCode) {
-        Throwable root = failure;
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof BadSetting) {
-                return complain(err, String.valueOf(cause.getMessage()), WRONG_CALL);
-            }
-            root = cause;
+        BadSetting wrong = ExceptionUtils.throwableOfType(failure, BadSetting.class);
+        if (wrong != null) {
+            complain(err, wrong.getMessage());
+            return WRONG_CALL;
         }
         if (System.getenv("MUSTER_LOG") != null) {
             failure.printStackTrace(err);
         }
-        return complain(err, "failed: " + root + " (MUSTER_LOG=info shows more)", exitCode);
+        complain(
+                err,
+                failure instanceof Failure
+                        ? failure.getMessage()
+                        : "failed: " + ExceptionUtils.getRootCause(failure) + " (MUSTER_LOG=info shows more)");
+        return exitCode;
     }
 
-    private static int complain(PrintWriter err, String message, int exitCode) {
-        err.println("muster: " + TerminalText.safe(message));
-        return exitCode;
+    private static void complain(PrintWriter err, @Nullable String message) {
+        err.println("muster: " + TerminalText.safe(String.valueOf(message)));
     }
 }

@@ -92,7 +92,6 @@ public final class MusterJob {
             throw new BadSetting(
                     "--input: files and standard input are replayed, and cannot go beside Kafka or --nomad");
         }
-        ReplayInput.files(settings.inputs());
     }
 
     private static List<DataStream<Update>> sources(

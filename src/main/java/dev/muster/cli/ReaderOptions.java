@@ -18,7 +18,7 @@ final class ReaderOptions {
     @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster (default: all).")
     private @Nullable String cluster;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "The settings file. Options win over it.")
+    @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")
     private @Nullable Path config;
 
     Settings settings() {

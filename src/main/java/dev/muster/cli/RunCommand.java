@@ -9,7 +9,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "run", description = "Runs the job on a local mini-cluster.", sortOptions = false)
+@Command(
+        name = "run",
+        description = "Runs the job on a local mini-cluster.",
+        footer = {
+            "  muster run --input events.ndjson --output out",
+            "  muster run --input - < events.ndjson",
+            "  muster run --nomad http://127.0.0.1:4646 --output out --state state",
+            "  muster run --config muster.yaml --alertmanager http://127.0.0.1:9093"
+        })
 final class RunCommand implements Callable<Integer> {
     @Mixin
     private RunOptions options;

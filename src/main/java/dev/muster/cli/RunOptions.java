@@ -35,7 +35,10 @@ final class RunOptions {
     @Option(names = "--cluster", paramLabel = "NAME", description = "The name in every record (default: default).")
     private @Nullable String cluster;
 
-    @Option(names = "--format", paramLabel = "NAME", description = "auto (the default), muster, or a scheduler's name.")
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            description = "auto (the default), muster, nomad, aurora, armada or peloton.")
     private @Nullable String format;
 
     @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")

@@ -1,6 +1,5 @@
 package dev.muster.cli;
 
-import dev.muster.view.TerminalText;
 import dev.muster.view.web.WebServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,8 +11,16 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "serve", description = "Serves a read-only web page and Prometheus metrics.", sortOptions = false)
+@Command(
+        name = "serve",
+        description = "Serves a read-only web page and Prometheus metrics.",
+        footer = {
+            "  muster serve --from out",
+            "  muster serve --from kafka://127.0.0.1:9092/muster --listen 127.0.0.1:9000"
+        })
 final class ServeCommand implements Callable<Integer> {
+    static final String ADDRESS = "127.0.0.1:8470";
+
     @Spec
     private CommandSpec spec;
 
@@ -23,7 +30,7 @@ final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            defaultValue = "127.0.0.1:8470",
+            defaultValue = ADDRESS,
             description = "The address to serve on (default: ${DEFAULT-VALUE}).")
     private String listen;
 
@@ -38,11 +45,9 @@ final class ServeCommand implements Callable<Integer> {
             spec.commandLine()
                     .getErr()
                     .println("Serving " + server.url() + " and " + server.url() + "metrics. Ctrl-C stops.");
-            spec.commandLine().getErr().flush();
             new CountDownLatch(1).await();
         } catch (IOException e) {
-            spec.commandLine().getErr().println("muster: " + TerminalText.safe(String.valueOf(e.getMessage())));
-            return 1;
+            throw new Failure(String.valueOf(e.getMessage()), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

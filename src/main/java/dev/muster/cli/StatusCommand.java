@@ -2,7 +2,6 @@ package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
-import dev.muster.view.TerminalText;
 import dev.muster.view.read.OutputReader;
 import dev.muster.view.terminal.Screen;
 import dev.muster.view.terminal.Status;
@@ -22,7 +21,11 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "status",
         description = "Shows open violations and jobs, or one job, node or queue.",
-        sortOptions = false)
+        footer = {
+            "  muster status --from out",
+            "  muster status --from out default/api",
+            "  muster status --from kafka://127.0.0.1:9092/muster --node west-1 --json"
+        })
 final class StatusCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
@@ -73,10 +76,7 @@ final class StatusCommand implements Callable<Integer> {
             }
             return 0;
         } catch (IOException e) {
-            spec.commandLine().getErr().println("muster: " + TerminalText.safe(String.valueOf(e.getMessage())));
-            return 1;
-        } finally {
-            spec.commandLine().getOut().flush();
+            throw new Failure(String.valueOf(e.getMessage()), e);
         }
     }
 }

@@ -20,7 +20,8 @@ final class Overlay {
     private Overlay() {}
 
     static Section of(@Nullable Path file, Map<String, ?> options) {
-        MappingNode root = Optional.ofNullable(file).flatMap(SettingsFile::parse).orElse(mapping(List.of()));
+        MappingNode root =
+                Optional.ofNullable(file).flatMap(SettingsFile::parse).orElse(mapping(List.of()));
         for (Map.Entry<String, ?> option : options.entrySet()) {
             String[] steps = option.getKey().split("\\.", 2);
             Object value = steps.length == 1 ? option.getValue() : Map.of(steps[1], option.getValue());
@@ -42,10 +43,12 @@ final class Overlay {
     private static MappingNode with(MappingNode under, String key, Object value) {
         List<NodeTuple> entries = new ArrayList<>(under.getValue());
         Optional<NodeTuple> old = entries.stream()
-                .filter(entry -> entry.getKeyNode() instanceof ScalarNode name && name.getValue().equals(key))
+                .filter(entry -> entry.getKeyNode() instanceof ScalarNode name
+                        && name.getValue().equals(key))
                 .findFirst();
         old.ifPresent(entries::remove);
-        entries.add(new NodeTuple(scalar(key), node(value, old.map(NodeTuple::getValueNode).orElse(null))));
+        entries.add(new NodeTuple(
+                scalar(key), node(value, old.map(NodeTuple::getValueNode).orElse(null))));
         return mapping(entries);
     }
 

@@ -114,7 +114,9 @@ final class Section {
     }
 
     String text() {
-        if (!present() || !(node instanceof ScalarNode scalar) || scalar.getValue().isBlank()) {
+        if (!present()
+                || !(node instanceof ScalarNode scalar)
+                || scalar.getValue().isBlank()) {
             throw bad("must be a single value that is not empty");
         }
         if (scalar.isPlain() && scalar.getValue().matches("[“„‘].*[”“’]")) {
@@ -173,7 +175,9 @@ final class Section {
         String word = present() ? word().replace('_', '-') : fallback;
         if (!words.contains(word)) {
             throw bad("must be one of " + String.join(", ", words)
-                    + Spelling.nearest(word, words).map(nearest -> "; did you mean " + nearest + "?").orElse(""));
+                    + Spelling.nearest(word, words)
+                            .map(nearest -> "; did you mean " + nearest + "?")
+                            .orElse(""));
         }
         return word;
     }

@@ -63,8 +63,11 @@ class SettingsFileTest {
                 argumentSet("document markers", ("---\n" + CLEAN + "---\n").getBytes(UTF_8)),
                 argumentSet("JSON with tabs", JSON.getBytes(UTF_8)),
                 argumentSet("JSON from PowerShell", ("\ufeff" + JSON).getBytes(UTF_16LE)),
-                argumentSet("quoted values", CLEAN.replaceAll("(?m): ([^{\n]+)$", ": '$1'").getBytes(UTF_8)),
-                argumentSet("block scalar", CLEAN.replace("zürich", ">\n  zürich").getBytes(UTF_8)),
+                argumentSet(
+                        "quoted values",
+                        CLEAN.replaceAll("(?m): ([^{\n]+)$", ": '$1'").getBytes(UTF_8)),
+                argumentSet(
+                        "block scalar", CLEAN.replace("zürich", ">\n  zürich").getBytes(UTF_8)),
                 argumentSet(
                         "letter case",
                         CLEAN.replace("exactly-once", "EXACTLY_ONCE")
@@ -100,8 +103,7 @@ class SettingsFileTest {
                   coverage: &loud {severity: &page critical, for: 1s}
                   pending: {<<: *loud, for: 2s}
                   node-down: {severity: *page}
-                """))
-                .isEqualTo(read("""
+                """)).isEqualTo(read("""
                 rules:
                   coverage: {severity: critical, for: 1s}
                   pending: {severity: critical, for: 2s}

@@ -23,7 +23,7 @@ class ArchitectureTest {
         "model,     state,                           ''",
         "rules,     state model,                     com.google.re2j",
         "format,    state model,                     com.fasterxml",
-        "config,    state model rules,               com.fasterxml",
+        "config,    state model rules format,        org.yaml org.apache.commons.text",
         "pipeline,  state model rules format config, org.apache.flink",
         "connector, state model format config,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
         "view,      state model rules format config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"

@@ -12,7 +12,6 @@ import dev.muster.connector.file.StandardOutput;
 import dev.muster.connector.kafka.KafkaInput;
 import dev.muster.connector.kafka.KafkaOutput;
 import dev.muster.connector.nomad.NomadInput;
-import dev.muster.format.Formats;
 import dev.muster.model.Published;
 import dev.muster.model.Topic;
 import dev.muster.model.Update;
@@ -68,7 +67,9 @@ public final class MusterJob {
                         settings.policy(),
                         settings.live() ? sources.size() : 0,
                         epoch,
-                        destination(env, settings)));
+                        destination(env, settings)),
+                // A replay's last sources record has no checkpoint after it, and only a single writer can put it last.
+                settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
         if (settings.output() instanceof Endpoint.Kafka kafka) {
             KafkaOutput.write(pipeline.records(), settings, kafka);
         } else if (settings.output() instanceof Endpoint.Local folder) {
@@ -82,9 +83,6 @@ public final class MusterJob {
 
     /** Refuses what can be seen to be wrong without Flink. */
     static void check(Settings settings) {
-        if (!settings.format().equals(Formats.AUTO) && !Formats.names().contains(settings.format())) {
-            throw new BadSetting("--format must be one of auto, " + String.join(", ", Formats.names()));
-        }
         if (settings.inputs().isEmpty() && !settings.live()) {
             throw new BadSetting("there is nothing to read: give --input or --nomad");
         }

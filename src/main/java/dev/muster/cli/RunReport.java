@@ -11,7 +11,6 @@ import dev.muster.model.SourcesRow;
 import dev.muster.model.Topic;
 import dev.muster.model.ViolationRow;
 import dev.muster.rules.Words;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -61,7 +60,7 @@ final class RunReport implements AutoCloseable {
     }
 
     void tap(DataStream<Published> published) {
-        published.sinkTo(new Tap(id)).uid("sink-report").name("report");
+        published.sinkTo(new Tap(id)).uid("sink-report").name("report").setParallelism(published.getParallelism());
     }
 
     private static void with(String id, Consumer<RunReport> action) {
@@ -94,9 +93,7 @@ final class RunReport implements AutoCloseable {
         if (record.topic() == Topic.SLA_VIOLATIONS
                 || record.topic() == Topic.REJECTS
                 || record.topic() == Topic.SOURCES) {
-            RecordCodec.read(record.json().getBytes(StandardCharsets.UTF_8))
-                    .map(OutputRecord::row)
-                    .ifPresent(row -> see(record.key(), row));
+            RecordCodec.read(record.json()).map(OutputRecord::row).ifPresent(row -> see(record.key(), row));
         }
     }
 

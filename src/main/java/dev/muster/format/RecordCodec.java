@@ -1,7 +1,6 @@
 package dev.muster.format;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.model.Header;
 import dev.muster.model.OutputRecord;
 import dev.muster.model.Row;
@@ -9,17 +8,25 @@ import dev.muster.model.Topic;
 import dev.muster.state.Labels;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Writes and reads output records. A record is a header and a body in one JSON object. */
+/** Names and reads output records; {@link RecordWriter} writes them. A record is a header and a body in one JSON object. */
 public final class RecordCodec {
+    /** The characters that stand for themselves in a key. Most names have no others, and need no encoder. */
+    private static final boolean[] PLAIN = new boolean[128];
+
+    static {
+        for (char c = 0; c < PLAIN.length; c++) {
+            PLAIN[c] = Character.isLetterOrDigit(c) || "-._*".indexOf(c) >= 0;
+        }
+    }
+
     private RecordCodec() {}
 
     /** The cluster and the identifying values, percent-encoded and joined by slashes. */
     public static String key(String cluster, List<?> identity) {
-        StringBuilder key = new StringBuilder(percentEncode(cluster));
+        StringBuilder key = new StringBuilder(128).append(percentEncode(cluster));
         for (Object value : identity) {
             if (value != null) {
                 key.append('/').append(percentEncode(value.toString()));
@@ -29,30 +36,12 @@ public final class RecordCodec {
     }
 
     private static String percentEncode(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
-    }
-
-    public static String body(Row row) {
-        return Json.write(row);
-    }
-
-    /** The body of the record that removes a row. */
-    public static String removal(Topic topic, List<?> identity) {
-        ObjectNode body = Json.MAPPER.createObjectNode();
-        List<String> names = topic.identifyingFields();
-        for (int i = 0; i < names.size(); i++) {
-            if (identity.get(i) != null) {
-                body.putPOJO(names.get(i), identity.get(i));
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= PLAIN.length || !PLAIN[text.charAt(i)]) {
+                return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
             }
         }
-        return Json.write(body.put("deleted", true));
-    }
-
-    /** Joins a header and a body. They are written apart so that an unchanged body can be recognized. */
-    public static String write(Header header, String body) {
-        String head = Json.write(new WireHeader(
-                header.topic(), header.key(), header.seq(), header.epoch(), header.time(), header.cluster()));
-        return head.substring(0, head.length() - 1) + "," + body.substring(1);
+        return text;
     }
 
     /**
@@ -66,13 +55,21 @@ public final class RecordCodec {
         return Labels.parse(Topic.class, record.get("stream").text()).map(topic -> {
             Header header = new Header(
                     topic,
-                    record.get("key").text(),
+                    ownText(record.get("key")),
                     record.get("seq").whole(),
                     record.get("epoch").whole(),
                     record.get("time").time(),
-                    record.get("cluster").text());
+                    ownText(record.get("cluster")));
             return new OutputRecord(header, record.get("deleted").bool(false) ? null : row(topic, record));
         });
+    }
+
+    /** A key joins several encoded names, so the input's limit on one name does not hold for it. */
+    private static String ownText(Fields field) {
+        if (!field.json().isTextual()) {
+            throw field.mustBe("a string");
+        }
+        return field.json().textValue();
     }
 
     private static Row row(Topic topic, Fields record) {
@@ -82,6 +79,4 @@ public final class RecordCodec {
             throw new BadInput("not a " + topic + " record");
         }
     }
-
-    private record WireHeader(Topic stream, String key, long seq, long epoch, Instant time, String cluster) {}
 }

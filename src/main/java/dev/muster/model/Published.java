@@ -1,5 +1,6 @@
 package dev.muster.model;
 
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,12 +9,22 @@ import org.jspecify.annotations.Nullable;
  * <p>A sink must not let a {@code sources} record be seen before the records that it vouches for. Those have all
  * reached the sink once its watermark is at or past {@code asOf}, and also once the next checkpoint barrier has.
  *
- * @param json the whole record on one line, also for a removal
+ * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
  * @param asOf the clock time of the last record that a {@code sources} record vouches for; null if there is none
  */
+@SuppressWarnings("ArrayRecordComponent") // Every sink wants bytes, and a copy of each record would be its main cost.
 public record Published(
         Topic topic,
         String key,
+        long seq,
         boolean deleted,
-        String json,
-        @Nullable Long asOf) {}
+        byte[] json,
+        @Nullable Long asOf) {
+    public String text() {
+        return new String(json, StandardCharsets.UTF_8);
+    }
+
+    public Published vouchingFor(@Nullable Long time) {
+        return new Published(topic, key, seq, deleted, json, time);
+    }
+}

@@ -1,7 +1,9 @@
 package dev.muster.model;
 
 import dev.muster.state.Labels;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The output streams. */
 public enum Topic {
@@ -18,11 +20,13 @@ public enum Topic {
     REJECTS(Reject.class, "source position");
 
     private final Class<? extends Row> rowType;
-    private final String identifyingFields;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
+    private final List<String> identifyingFields;
 
     Topic(Class<? extends Row> rowType, String identifyingFields) {
         this.rowType = rowType;
-        this.identifyingFields = identifyingFields;
+        this.identifyingFields = identifyingFields.isEmpty() ? List.of() : List.of(identifyingFields.split(" "));
     }
 
     public Class<? extends Row> rowType() {
@@ -30,7 +34,18 @@ public enum Topic {
     }
 
     public List<String> identifyingFields() {
-        return identifyingFields.isEmpty() ? List.of() : List.of(identifyingFields.split(" "));
+        return identifyingFields;
+    }
+
+    /** Names the values of a {@link Row#identity}, leaving out those that are null. */
+    public Map<String, String> identifying(List<?> identity) {
+        Map<String, String> fields = new HashMap<>();
+        for (int i = 0; i < identity.size(); i++) {
+            if (identity.get(i) != null) {
+                fields.put(identifyingFields.get(i), identity.get(i).toString());
+            }
+        }
+        return fields;
     }
 
     /** Whether its rows record the past, and so are never removed. */

@@ -1,7 +1,9 @@
 package dev.muster.pipeline;
 
+import dev.muster.format.RecordWriter;
 import dev.muster.model.Disruption;
 import dev.muster.model.NativeUpdate;
+import dev.muster.model.Published;
 import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
 import dev.muster.model.Update;
@@ -33,7 +35,7 @@ import org.apache.flink.util.OutputTag;
  */
 final class Intake extends ProcessFunction<Update, Update> implements CheckpointedFunction {
     static final OutputTag<Pulse> PULSES = new OutputTag<>("pulses", TypeInformation.of(Pulse.class));
-    static final OutputTag<RowChange> REJECTS = new OutputTag<>("rejects", TypeInformation.of(RowChange.class));
+    static final OutputTag<Published> REJECTS = new OutputTag<>("rejects", Pipeline.RECORDS);
 
     private static final long serialVersionUID = 1L;
 
@@ -43,6 +45,8 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
     private transient ListState<String> storedDraining;
     private transient LiveSources sources;
     private transient Counter rejects;
+    private transient RecordWriter writer;
+    private transient long lastSeq;
 
     Intake(Wiring wiring) {
         this.wiring = wiring;
@@ -54,6 +58,7 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("draining-nodes", Types.STRING));
         draining = new HashSet<>();
         storedDraining.get().forEach(draining::add);
+        writer = Press.writer(context.getOperatorStateStore(), wiring);
     }
 
     @Override
@@ -97,14 +102,13 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                             .build());
         } else if (update.pulse() != null) {
             if (wiring.live()) {
-                sources.hear(update.pulse(), clock, context.timerService().currentProcessingTime());
+                sources.hear(update.pulse(), context.timerService().currentProcessingTime());
             }
             context.output(PULSES, update.pulse());
         } else if (update.reject() != null) {
             rejects.inc();
-            context.output(
-                    REJECTS,
-                    RowChange.of(update.reject(), wiring.cluster(), clock).build());
+            lastSeq = WrittenRows.nextSeq(lastSeq, clock);
+            context.output(REJECTS, writer.write(update.reject(), lastSeq, clock));
         }
     }
 

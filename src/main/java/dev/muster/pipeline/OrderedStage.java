@@ -6,20 +6,13 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.Store;
 import dev.muster.state.Timed;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
-/**
- * A stage whose inputs race. An event waits until the watermark shows that nothing earlier can come.
- *
- * <p>The events of one instant keep the order of their channel. Between channels they commute, and the instant is judged
- * only after all of them.
- */
-final class OrderedStage<E extends Timed> extends Stage<E> {
+/** A stage whose inputs race. An event waits until the watermark shows that nothing earlier can come. */
+final class OrderedStage<E extends Timed> extends Stage<E, OrderedStage.OrderedKey<E>> {
     private static final long serialVersionUID = 1L;
 
     /** Opens the stage's ledger where the operator runs. */
@@ -29,8 +22,7 @@ final class OrderedStage<E extends Timed> extends Stage<E> {
 
     private final Class<E> eventType;
     private final Ledgers<E> ledgers;
-
-    private transient ListState<E> inbox;
+    private transient ListState<E> waiting;
 
     OrderedStage(Wiring wiring, Class<E> eventType, Ledgers<E> ledgers) {
         super(wiring);
@@ -39,9 +31,14 @@ final class OrderedStage<E extends Timed> extends Stage<E> {
     }
 
     @Override
-    public void open(OpenContext context) throws Exception {
-        super.open(context);
-        inbox = getRuntimeContext().getListState(new ListStateDescriptor<>("inbox", eventType));
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        waiting = context.getKeyedStateStore().getListState(new ListStateDescriptor<>("inbox", eventType));
+    }
+
+    @Override
+    OrderedKey<E> openKey(String name) {
+        return new OrderedKey<>(name, this);
     }
 
     @Override
@@ -50,29 +47,43 @@ final class OrderedStage<E extends Timed> extends Stage<E> {
     }
 
     @Override
-    void accept(E event, Turn turn) throws Exception {
-        if (event.clock() - 1 <= turn.context.timerService().currentWatermark()
-                && event.clock() < turn.progress.waiting) {
-            turn.apply(event, event.clock());
+    void accept(StreamRecord<E> element, OrderedKey<E> key) {
+        E event = element.getValue();
+        if (event.clock() - 1 <= watermark() && event.clock() < key.inbox.next()) {
+            key.apply(event, event.clock());
         } else {
-            inbox.add(event);
-            turn.progress.waiting = Math.min(turn.progress.waiting, event.clock());
+            key.inbox.add(event);
+            countCached();
         }
     }
 
-    @Override
-    void catchUp(long watermark, Turn turn) throws Exception {
-        if (turn.progress.waiting - 1 > watermark) {
-            return;
+    /** A key with an inbox. */
+    static final class OrderedKey<E extends Timed> extends OpenKey<E> {
+        private final Inbox<E> inbox;
+
+        private OrderedKey(String name, OrderedStage<E> stage) {
+            super(name, stage);
+            inbox = new Inbox<>(stage.waiting, progress);
         }
-        List<E> events = new ArrayList<>();
-        inbox.get().forEach(events::add);
-        events.sort(Comparator.comparingLong(Timed::clock));
-        int applied = 0;
-        for (; applied < events.size() && events.get(applied).clock() - 1 <= watermark; applied++) {
-            turn.apply(events.get(applied), events.get(applied).clock());
+
+        @Override
+        void advance(long watermark) throws Exception {
+            while (inbox.next() - 1 <= watermark) {
+                E event = inbox.take();
+                apply(event, event.clock());
+            }
+            super.advance(watermark);
         }
-        inbox.update(events.subList(applied, events.size()));
-        turn.progress.waiting = applied < events.size() ? events.get(applied).clock() : Moment.NEVER;
+
+        @Override
+        long nextStep() {
+            return Math.min(super.nextStep(), inbox.next() == Moment.NEVER ? Moment.NEVER : inbox.next() - 1);
+        }
+
+        @Override
+        void close(long watermark, KeyTimer timer) throws Exception {
+            inbox.writeBack();
+            super.close(watermark, timer);
+        }
     }
 }

@@ -19,7 +19,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 
 /**
  * The graph between the sources and the sinks.
@@ -31,55 +31,69 @@ import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
  */
 public record Pipeline(
         DataStream<Published> records, DataStream<Violation> violations, DataStream<SourcesRow> sources) {
-    private static final String ONE_KEY = "cluster";
+    static final String ONE_KEY = "cluster";
+    static final TypeInformation<Published> RECORDS = TypeInformation.of(Published.class);
 
-    public static Pipeline over(DataStream<Update> updates, Wiring wiring) {
+    /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
+    public static Pipeline over(DataStream<Update> updates, Wiring wiring, int writers) {
         SingleOutputStreamOperator<Update> intake =
                 named("intake", updates.process(new Intake(wiring))).setParallelism(1);
-
-        SingleOutputStreamOperator<RowChange> byJob =
+        SingleOutputStreamOperator<Published> byJob =
                 stage("by-job", intake, update -> requireNonNull(update.jobId()).key(), new JobStage(wiring));
-        SingleOutputStreamOperator<RowChange> byNode = stage(
+        SingleOutputStreamOperator<Published> byNode = stage(
                 "by-node",
                 intake.getSideOutput(Outlets.TO_NODES).union(byJob.getSideOutput(Outlets.TO_NODES)),
                 NodeEvent::nodeId,
                 new OrderedStage<>(wiring, NodeEvent.class, NodeLedger::new));
-        SingleOutputStreamOperator<RowChange> coverage = stage(
+        SingleOutputStreamOperator<Published> coverage = stage(
                         "coverage",
                         byJob.getSideOutput(Outlets.TO_COVERAGE).union(byNode.getSideOutput(Outlets.TO_COVERAGE)),
                         event -> ONE_KEY,
                         new OrderedStage<>(wiring, CoverageEvent.class, CoverageLedger::new))
                 .setParallelism(1);
-        SingleOutputStreamOperator<RowChange> byParent = stage(
+        SingleOutputStreamOperator<Published> byParent = stage(
                 "by-parent",
                 byJob.getSideOutput(Outlets.TO_PARENTS),
                 event -> event.parent().key(),
                 new OrderedStage<>(wiring, ParentEvent.class, ParentLedger::new));
-        SingleOutputStreamOperator<RowChange> freshness = stage(
+        SingleOutputStreamOperator<Published> freshness = stage(
                         "freshness", intake.getSideOutput(Intake.PULSES), pulse -> ONE_KEY, new FreshnessStage(wiring))
                 .setParallelism(1);
 
-        DataStream<RowChange> rows = intake.getSideOutput(Intake.REJECTS);
+        DataStream<Published> records = intake.getSideOutput(Intake.REJECTS);
         List<DataStream<Violation>> violations = new ArrayList<>();
-        for (SingleOutputStreamOperator<RowChange> stage : List.of(byJob, byNode, coverage, byParent, freshness)) {
-            rows = rows.union(stage);
+        for (SingleOutputStreamOperator<Published> stage : List.of(byJob, byNode, coverage, byParent, freshness)) {
+            records = records.union(stage);
             violations.add(stage.getSideOutput(Outlets.VIOLATIONS));
         }
+        DataStream<Published> byRow = writers == 1
+                ? records.global()
+                : records.partitionCustom((key, count) -> Math.floorMod(key.hashCode(), count), new RowKey());
         return new Pipeline(
-                named("publish", rows.keyBy(RowChange::id, Types.STRING).process(new Publisher(wiring))),
+                named("handover", byRow.transform("handover", RECORDS, new Handover()))
+                        .setParallelism(writers),
                 violations.stream().reduce(DataStream::union).orElseThrow(),
                 freshness.getSideOutput(Outlets.SOURCES));
     }
 
-    private static <E> SingleOutputStreamOperator<RowChange> stage(
+    private static <E> SingleOutputStreamOperator<Published> stage(
             String uid,
             DataStream<E> events,
             KeySelector<E, String> key,
-            KeyedProcessFunction<String, E, RowChange> function) {
-        return named(uid, events.keyBy(key, Types.STRING).process(function, TypeInformation.of(RowChange.class)));
+            OneInputStreamOperator<E, Published> operator) {
+        return named(uid, events.keyBy(key, Types.STRING).transform(uid, RECORDS, operator));
     }
 
     private static <T> SingleOutputStreamOperator<T> named(String uid, SingleOutputStreamOperator<T> operator) {
         return operator.uid(uid).name(uid);
+    }
+
+    private static final class RowKey implements KeySelector<Published, String> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public String getKey(Published record) {
+            return record.key();
+        }
     }
 }

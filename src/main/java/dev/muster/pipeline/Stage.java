@@ -1,169 +1,258 @@
 package dev.muster.pipeline;
 
+import dev.muster.model.Published;
 import dev.muster.rules.Ledger;
 import dev.muster.rules.Moment;
 import dev.muster.rules.Store;
 import dev.muster.state.Progress;
-import java.io.IOException;
-import java.util.concurrent.ThreadLocalRandom;
-import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.streaming.api.TimeDomain;
-import org.apache.flink.streaming.api.TimerService;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
+import dev.muster.state.RowTally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Runs a ledger in clock order, with one event-time timer per key.
+ * Runs a ledger for each key.
  *
- * <p>An instant is settled when a later event is applied or when the watermark reaches it, whichever comes first. Both
- * give the same result, so a replay repeats at any speed.
+ * <p>A key is opened when it is first needed and stays open until the next checkpoint, or until the cache is full. Rows
+ * that open keys hold back are written before each watermark and barrier, so neither ever overtakes a row. It is an
+ * operator because a function sees neither.
  */
-abstract class Stage<E> extends KeyedProcessFunction<String, E, RowChange> {
+abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Published>
+        implements OneInputStreamOperator<E, Published>, Triggerable<String, VoidNamespace> {
+    /** The state that every key has for as long as it has any. */
+    static final String PROGRESS = "progress";
+
     private static final long serialVersionUID = 1L;
 
-    /** How often a live key checks whether it has been restored, and so may be under other settings. */
-    private static final long RESTORE_CHECK_MILLIS = 20_000;
+    /** Some 30 MB of heap for each subtask. */
+    private static final int MAX_CACHED = 100_000;
+
+    /** How long a live run holds a row back if no watermark comes. */
+    private static final long HOLD_MILLIS = 2;
+
+    private record Queued<K>(long watermark, K key) {}
 
     final Wiring wiring;
+    private transient KeyedStates states;
+    private transient Press press;
+    private transient KeyTimer timer;
+    private transient Map<String, K> open;
 
-    private transient Ledger<E> ledger;
-    private transient ValueState<Progress> stored;
-    private transient long incarnation;
+    /** The next steps of open keys, which come too often to be worth a timer each. */
+    private transient Queue<Queued<K>> steps;
+
+    private transient List<K> holdingRows;
+
+    /** The restored keys, until the first watermark. They may have been judged under other settings. */
+    private transient Set<String> stale;
+
+    private transient long watermark;
+    private transient boolean inputEnded;
+    private transient boolean writeScheduled;
 
     Stage(Wiring wiring) {
         this.wiring = wiring;
     }
 
+    abstract K openKey(String name);
+
     abstract Ledger<E> ledger(Store store);
 
-    /** Applies the event, or keeps it for {@link #catchUp}. */
-    abstract void accept(E event, Turn turn) throws Exception;
-
-    /** Applies the events that have waited for this watermark. */
-    void catchUp(long watermark, Turn turn) throws Exception {}
+    /** Applies the event, or has the key keep it. */
+    abstract void accept(StreamRecord<E> event, K key);
 
     @Override
-    public void open(OpenContext context) throws Exception {
-        ledger = ledger(new KeyedStore(getRuntimeContext()));
-        stored = getRuntimeContext().getState(new ValueStateDescriptor<>("progress", Progress.class));
-        incarnation = ThreadLocalRandom.current().nextLong();
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        press = Press.open(
+                context.getOperatorStateStore(), wiring, record -> output.collect(new StreamRecord<>(record)));
+        states = new KeyedStates(context.getKeyedStateStore());
     }
 
     @Override
-    public final void processElement(E event, Context context, Collector<RowChange> out) throws Exception {
-        Progress progress = stored.value();
-        if (progress == null) {
-            progress = new Progress();
-            progress.incarnation = incarnation;
-            scheduleRestoreCheck(context.timerService());
+    public void open() throws Exception {
+        super.open();
+        timer = new KeyTimer(getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this));
+        open = new HashMap<>();
+        steps = new PriorityQueue<>(Comparator.comparingLong(Queued::watermark));
+        holdingRows = new ArrayList<>();
+        watermark = Long.MIN_VALUE;
+        registerStates();
+        try (Stream<String> keys = this.<String>getKeyedStateBackend().getKeys(PROGRESS, VoidNamespace.INSTANCE)) {
+            stale = keys.collect(Collectors.toSet());
         }
-        Turn turn = new Turn(progress, context, out);
-        accept(event, turn);
-        turn.finish();
+    }
+
+    /** Opens every state now, so that one that cannot be restored stops the start. */
+    private void registerStates() {
+        CachedStore store = newStore();
+        store.cell(PROGRESS, Progress.class);
+        var unused = new WrittenRows(store, new RowTally(), press);
+        ledger(store);
+    }
+
+    final CachedStore newStore() {
+        return new CachedStore(states);
+    }
+
+    final Press press() {
+        return press;
+    }
+
+    final Moment outlets(LongSupplier clock, WrittenRows rows) {
+        return new Outlets(clock, rows, wiring.policy(), output);
+    }
+
+    final long watermark() {
+        return watermark;
+    }
+
+    /** Counts something that an open key keeps in memory besides its cached state. */
+    final void countCached() {
+        states.countCached();
     }
 
     @Override
-    public final void onTimer(long time, OnTimerContext context, Collector<RowChange> out) throws Exception {
-        Progress progress = stored.value();
-        if (progress == null) {
-            return;
-        }
-        Turn turn = new Turn(progress, context, out);
-        long watermark = context.timerService().currentWatermark();
-        if (context.timeDomain() == TimeDomain.PROCESSING_TIME) {
-            scheduleRestoreCheck(context.timerService());
-            if (progress.incarnation == incarnation || watermark == Long.MIN_VALUE || watermark == Long.MAX_VALUE) {
-                return;
-            }
-            turn.moveTo(watermark + 1);
-        } else {
-            progress.timer = Moment.NEVER;
-            // Flink's final watermark says that the input has ended, not that all time has passed.
-            if (watermark == Long.MAX_VALUE) {
-                stored.update(progress);
-                return;
-            }
-            catchUp(watermark, turn);
-            turn.settleThrough(watermark);
-        }
-        turn.finish();
+    public final void processElement(StreamRecord<E> event) throws Exception {
+        K key = key((String) getCurrentKey());
+        accept(event, key);
+        follow(key);
     }
 
-    private void scheduleRestoreCheck(TimerService timers) {
-        if (wiring.live()) {
-            timers.registerProcessingTimeTimer(
-                    (timers.currentProcessingTime() / RESTORE_CHECK_MILLIS + 1) * RESTORE_CHECK_MILLIS);
+    @Override
+    public final void processWatermark(Watermark mark) throws Exception {
+        // Flink's final watermark says that the input has ended, not that all time has passed.
+        inputEnded = mark.getTimestamp() == Long.MAX_VALUE;
+        if (!inputEnded) {
+            watermark = mark.getTimestamp();
+            // All at once, so that no watermark vouches for an output that still lacks their rows.
+            for (String name : stale) {
+                setCurrentKey(name);
+                advance(key(name));
+            }
+            stale = Set.of();
+            while (!steps.isEmpty() && steps.element().watermark() <= watermark) {
+                Queued<K> step = steps.remove();
+                if (step.watermark() == step.key().queuedFor) {
+                    step.key().queuedFor = Moment.NEVER;
+                    setCurrentKey(step.key().name);
+                    advance(step.key());
+                }
+            }
+        }
+        writeRows();
+        super.processWatermark(mark);
+    }
+
+    @Override
+    public final void onEventTime(InternalTimer<String, VoidNamespace> fired) throws Exception {
+        if (!inputEnded) {
+            K key = key(fired.getKey());
+            key.progress.timer = Moment.NEVER;
+            advance(key);
         }
     }
 
-    /** The work on one key for one element or timer. */
-    final class Turn {
-        final Progress progress;
-        final Context context;
-        private final Collector<RowChange> out;
+    @Override
+    public final void onProcessingTime(InternalTimer<String, VoidNamespace> fired) {
+        throw new IllegalStateException("A stage sets no processing-time timers");
+    }
 
-        private Turn(Progress progress, Context context, Collector<RowChange> out) {
-            this.progress = progress;
-            this.context = context;
-            this.out = out;
-        }
+    @Override
+    public final void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        closeKeys();
+    }
 
-        void apply(E event, long clock) {
-            moveTo(clock);
-            ledger.apply(event, moment());
-            progress.unsettled = true;
-        }
+    @Override
+    public final void finish() {
+        writeRows();
+    }
 
-        /** Settles all that is due before this time, and makes it the key's present unless that is later already. */
-        private void moveTo(long clock) {
-            settleThrough(clock - 1);
-            progress.clock = Math.max(progress.clock, clock);
-            if (progress.incarnation != incarnation) {
-                progress.incarnation = incarnation;
-                scheduleRestoreCheck(context.timerService());
-                if (!ledger.isEmpty()) {
-                    ledger.refresh(moment());
-                    progress.unsettled = true;
-                }
+    private K key(String name) {
+        K key = open.get(name);
+        if (key == null) {
+            key = openKey(name);
+            open.put(name, key);
+            if (stale.contains(name)) {
+                key.markStale();
+                // A stop with --drain has used its timer up.
+                timer.cancel(key);
             }
         }
+        return key;
+    }
 
-        private void settleThrough(long time) {
-            for (long next = next(); next <= time; next = next()) {
-                progress.clock = Math.max(progress.clock, next);
-                progress.unsettled = false;
-                ledger.settle(moment());
+    private void advance(K key) throws Exception {
+        key.advance(watermark);
+        key.writeRows();
+        timer.arm(key, key.deadline());
+        follow(key);
+    }
+
+    /** Sees to it that what a key has begun gets finished. */
+    private void follow(K key) throws Exception {
+        if (key.nextStep() < key.queuedFor) {
+            key.queuedFor = key.nextStep();
+            steps.add(new Queued<>(key.queuedFor, key));
+        }
+        if (key.holdsRows() && !key.listed) {
+            key.listed = true;
+            holdingRows.add(key);
+            scheduleWrite();
+        }
+        if (states.cached() > MAX_CACHED) {
+            closeKeys();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+    private void scheduleWrite() {
+        if (wiring.live() && !writeScheduled) {
+            writeScheduled = true;
+            getProcessingTimeService()
+                    .registerTimer(getProcessingTimeService().getCurrentProcessingTime() + HOLD_MILLIS, time -> {
+                        writeScheduled = false;
+                        writeRows();
+                    });
+        }
+    }
+
+    private void writeRows() {
+        for (K key : holdingRows) {
+            key.listed = false;
+            if (key.holdsRows()) {
+                setCurrentKey(key.name);
+                key.writeRows();
             }
         }
+        holdingRows.clear();
+    }
 
-        private long next() {
-            return progress.unsettled ? progress.clock : ledger.due();
+    private void closeKeys() throws Exception {
+        for (K key : open.values()) {
+            setCurrentKey(key.name);
+            key.close(watermark, timer);
         }
-
-        private Moment moment() {
-            return new Outlets(progress.clock, wiring, out, context);
-        }
-
-        private void finish() throws IOException {
-            long wake = Math.min(next(), progress.waiting == Moment.NEVER ? Moment.NEVER : progress.waiting - 1);
-            boolean ended = wake == Moment.NEVER && ledger.isEmpty();
-            // A timer that is too early stays: firing for nothing is cheaper than moving it at every update.
-            if (wake < progress.timer || ended) {
-                if (progress.timer != Moment.NEVER) {
-                    context.timerService().deleteEventTimeTimer(progress.timer);
-                }
-                if (!ended) {
-                    context.timerService().registerEventTimeTimer(wake);
-                }
-                progress.timer = wake;
-            }
-            if (ended) {
-                stored.clear();
-            } else {
-                stored.update(progress);
-            }
-        }
+        open.clear();
+        steps.clear();
+        holdingRows.clear();
+        states.forgetCached();
     }
 }

@@ -18,8 +18,11 @@ public record Wiring(
         int liveSources,
         long epoch,
         @Nullable String destination) implements Serializable {
-
     boolean live() {
         return liveSources > 0;
+    }
+
+    Wiring withoutDestination() {
+        return new Wiring(cluster, policy, liveSources, epoch, null);
     }
 }

@@ -17,8 +17,12 @@ public final class Agenda {
     private final Store.Cell<Integer> size;
 
     public Agenda(Store store) {
-        heap = store.table("agenda", Integer.class, Due.class);
-        size = store.cell("agenda-size", Integer.class);
+        this(store, "agenda", "agenda-size");
+    }
+
+    public Agenda(Store store, String heapName, String sizeName) {
+        heap = store.table(heapName, Integer.class, Due.class);
+        size = store.cell(sizeName, Integer.class);
     }
 
     public void add(long time, Due.Kind kind, String id) {

@@ -22,14 +22,17 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds all system and sysbatch jobs against all nodes, under one key.
  *
- * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here.
+ * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here. A job that
+ * changes to another type keeps its rows on nodes here, so that they change owner at most once.
  */
 public final class CoverageLedger implements Ledger<CoverageEvent> {
     private final Policy policy;
@@ -38,6 +41,9 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     private final Store.Table<String, Presence> presences;
     private final Store.Table<String, CoverageCell> cells;
     private final Agenda agenda;
+
+    /** The jobs whose {@code job-coverage} row may have changed since it was written. */
+    private final Set<JobId> unwritten = new LinkedHashSet<>();
 
     public CoverageLedger(Store store, Policy policy) {
         this.policy = policy;
@@ -57,6 +63,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         } else if (event.presence() != null) {
             place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), at);
         } else {
+            at.takeOver(Topic.CLIENT_STATUS, event.lastRemoval());
             register(requireNonNull(event.job()), event.placement(), at);
         }
     }
@@ -65,7 +72,9 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         presences.set(key(id, nodeId), presence.tasks == 0 ? null : presence);
         CoveredJob job = jobs.get(id.key());
         Node node = nodes.get(nodeId);
-        if (job != null && node != null) {
+        if (job == null) {
+            ServiceStatus.write(id, nodeId, presence, at);
+        } else if (node != null) {
             update(job, List.of(node), at);
         }
     }
@@ -80,7 +89,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, at));
             jobs.set(id.key(), null);
-            at.remove(Topic.JOB_COVERAGE, List.of(id.namespace(), id.job()));
+            unwritten.add(id);
         }
     }
 
@@ -104,11 +113,24 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
             }
         }
         jobs.set(placement.id().key(), new CoveredJob(placement, byStatus));
-        Map<String, Integer> all = new HashMap<>();
-        for (ClientStatus status : ClientStatus.values()) {
-            all.put(status.toString(), Counts.of(byStatus, status.toString()));
+        unwritten.add(placement.id());
+    }
+
+    @Override
+    public void writeRows(Moment at) {
+        for (JobId id : unwritten) {
+            CoveredJob job = jobs.get(id.key());
+            if (job == null) {
+                at.remove(Topic.JOB_COVERAGE, List.of(id.namespace(), id.job()));
+                continue;
+            }
+            Map<String, Integer> all = new HashMap<>();
+            for (ClientStatus status : ClientStatus.values()) {
+                all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
+            }
+            at.put(new CoverageRow(id.namespace(), id.job(), Counts.total(all), all));
         }
-        at.put(new CoverageRow(placement.id().namespace(), placement.id().job(), Counts.total(byStatus), all));
+        unwritten.clear();
     }
 
     private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, Moment at) {
@@ -116,23 +138,21 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
         Expectation here = Expectation.of(job, node, presence);
         ClientStatus status = here.status();
-        at.put(
-                ClientStatusRowBuilder.builder()
-                        .namespace(job.id().namespace())
-                        .job(job.id().job())
-                        .node(node.id())
-                        .nodeName(node.name())
-                        .status(status)
-                        .expected(here.expected())
-                        .reason(here.reason())
-                        .uiStatus(ClientStatusRule.asInNomad(
-                                job.status(),
-                                job.specVersion(),
-                                Math.max(1, job.groups().size()),
-                                presence.allocations))
-                        .serving(Map.copyOf(presence.serving))
-                        .build(),
-                job.generation());
+        at.put(ClientStatusRowBuilder.builder()
+                .namespace(job.id().namespace())
+                .job(job.id().job())
+                .node(node.id())
+                .nodeName(node.name())
+                .status(status)
+                .expected(here.expected())
+                .reason(here.reason())
+                .uiStatus(ClientStatusRule.asInNomad(
+                        job.status(),
+                        job.specVersion(),
+                        Math.max(1, job.groups().size()),
+                        presence.allocations))
+                .serving(Map.copyOf(presence.serving))
+                .build());
 
         Episode episode = before == null ? null : before.episode();
         CoverageCell cell = new CoverageCell(
@@ -153,7 +173,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
             Watch.end(cell.episode(), at);
             cells.set(key(job.id(), node), null);
             at.remove(
-                    Topic.CLIENT_STATUS, List.of(job.id().namespace(), job.id().job(), node), job.generation());
+                    Topic.CLIENT_STATUS, List.of(job.id().namespace(), job.id().job(), node));
         }
     }
 

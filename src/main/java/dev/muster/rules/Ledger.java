@@ -1,11 +1,11 @@
 package dev.muster.rules;
 
 /**
- * The logic of one stage, for one key at a time.
+ * The logic of one stage, for one key.
  *
  * <p>Its caller keeps to clock order. It applies all events of an instant, then settles that instant; and it settles
- * each instant that {@link #due} names before it goes past it. Rows follow each event; rules are judged only on
- * settling, so that updates with one timestamp are judged together.
+ * each instant that {@link #due} names before it goes past it. Rules are judged only on settling, so that updates with
+ * one timestamp are judged together.
  */
 public interface Ledger<E> {
     void apply(E event, Moment at);
@@ -13,8 +13,14 @@ public interface Ledger<E> {
     /** Ends the waits that are due, forgets what has expired and judges the rules. */
     void settle(Moment at);
 
-    /** States all rows again and has all rules judged anew, because the settings or the output may have changed. */
+    /** Takes all rows as changed and has all rules judged anew, because the settings or the output may have changed. */
     void refresh(Moment at);
+
+    /**
+     * States the rows that were held back to merge their changes. Which those are is not stored, so this is called
+     * before the ledger is let go.
+     */
+    void writeRows(Moment at);
 
     /** The next instant to settle even if no event comes; {@link Moment#NEVER} if there is none. */
     long due();

@@ -1,6 +1,5 @@
 package dev.muster.rules;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.Pulse;
@@ -12,11 +11,7 @@ import dev.muster.state.FreshnessState;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -36,10 +31,7 @@ public final class LiveSources {
     private final Watch watch;
     private final Map<String, Report> reports = new TreeMap<>();
 
-    private final Map<String, Long> completeTo = new HashMap<>();
-    private final List<Report> unconfirmed = new ArrayList<>();
-
-    private record Report(Pulse pulse, long clock, long received) {}
+    private record Report(Pulse pulse, long received) {}
 
     public LiveSources(int expected, Policy policy, long started) {
         this.expected = expected;
@@ -47,32 +39,8 @@ public final class LiveSources {
         this.watch = Watch.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
     }
 
-    public void hear(Pulse pulse, long clock, long now) {
-        reports.put(pulse.source(), new Report(pulse, clock, now));
-    }
-
-    /** Hears a pulse, and remembers what it vouches for until the watermark has passed the updates before it. */
-    public void hearAndTrack(Pulse pulse, long clock, long now) {
-        Report last = reports.get(pulse.source());
-        hear(pulse, clock, now);
-        if (pulse.completeTo() != null
-                && (last == null || !pulse.completeTo().equals(last.pulse().completeTo()))) {
-            completeTo.putIfAbsent(pulse.source(), 0L);
-            unconfirmed.add(new Report(pulse, clock, now));
-        }
-    }
-
-    /** The time up to which all sources are complete at this watermark; 0 if there is none. */
-    private long completeAt(long watermark) {
-        for (Iterator<Report> waiting = unconfirmed.iterator(); waiting.hasNext(); ) {
-            Report report = waiting.next();
-            if (report.clock() <= watermark) {
-                completeTo.put(
-                        report.pulse().source(), requireNonNull(report.pulse().completeTo()));
-                waiting.remove();
-            }
-        }
-        return completeTo.values().stream().reduce(watermark, Math::min);
+    public void hear(Pulse pulse, long now) {
+        reports.put(pulse.source(), new Report(pulse, now));
     }
 
     /** The state of the worst source. */
@@ -111,15 +79,16 @@ public final class LiveSources {
         return watch.settings().hold().toMillis();
     }
 
-    /** Writes the {@code sources} row, judges {@code source-stale}, and gives the state to keep. */
-    public FreshnessState judge(FreshnessState before, @Nullable Long watermark, Moment at) {
+    /**
+     * Writes the {@code sources} row, judges {@code source-stale}, and gives the state to keep.
+     *
+     * @param complete see {@link Completeness}; null before the first watermark
+     */
+    public FreshnessState judge(FreshnessState before, @Nullable Long complete, Moment at) {
         Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
         Long asOf = before.asOf();
-        if (watermark != null && reports.size() >= expected) {
-            long complete = completeAt(watermark);
-            if (complete > requireNonNullElse(asOf, 0L)) {
-                asOf = complete;
-            }
+        if (complete != null && reports.size() >= expected && complete > requireNonNullElse(asOf, 0L)) {
+            asOf = complete;
         }
         long gaps = Math.max(before.gaps(), pulses().mapToLong(Pulse::gaps).sum());
         String problem = pulses().filter(pulse -> pulse.problem() != null)

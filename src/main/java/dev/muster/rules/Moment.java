@@ -15,23 +15,20 @@ public interface Moment {
 
     long now();
 
-    /** States a row. Stating it again unchanged is harmless. */
-    default void put(Row row) {
-        put(row, 0);
-    }
-
-    /** States a row that has two writers. A lower generation never overwrites a higher one. */
-    void put(Row row, long generation);
+    /** States a row. Stating a current row again unchanged is harmless. */
+    void put(Row row);
 
     /** States a row that removes itself at a clock time. */
     void putUntil(Row row, long expires);
 
     /** Removes a row, if there is one. */
-    default void remove(Topic topic, List<?> identity) {
-        remove(topic, identity, 0);
-    }
+    void remove(Topic topic, List<?> identity);
 
-    void remove(Topic topic, List<?> identity, long generation);
+    /** The highest {@code seq} among this key's removals from a stream, for another stage that takes the rows over. */
+    long lastRemoval(Topic topic);
+
+    /** Numbers the rows that this key begins in a stream after another stage's {@link #lastRemoval}. */
+    void takeOver(Topic topic, long lastRemoval);
 
     /** Announces that an episode fired or resolved. */
     void report(Violation violation);

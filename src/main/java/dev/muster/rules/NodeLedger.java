@@ -14,7 +14,6 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.NodeTally;
 import dev.muster.state.Tenant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +30,7 @@ public final class NodeLedger implements Ledger<NodeEvent> {
     private final Store.Cell<Node> record;
     private final Store.Cell<DeviceSample> sample;
     private final Store.Cell<NodeTally> stored;
+    private boolean unwritten;
 
     public NodeLedger(Store store, Policy policy) {
         this.policy = policy;
@@ -49,8 +49,8 @@ public final class NodeLedger implements Ledger<NodeEvent> {
             put(event.sample(), tally, at);
         } else {
             Tenant tenant = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
-            count(tenant.job().toString(), event.arrived() != null ? 1 : -1, tally);
-            writeStatus(tally, at);
+            NodeJobs.count(tally, tenant.job().toString(), event.arrived() != null ? 1 : -1);
+            unwritten = true;
             if (!tenant.devices().isEmpty()) {
                 hold(tenant, event.arrived() != null, tally);
                 writeDevices(tally, at);
@@ -74,7 +74,7 @@ public final class NodeLedger implements Ledger<NodeEvent> {
                 .clock(at.now())
                 .node(node.edit().devices(List.of()).build())
                 .build());
-        writeStatus(tally, at);
+        unwritten = true;
         writeDevices(tally, at);
     }
 
@@ -86,16 +86,6 @@ public final class NodeLedger implements Ledger<NodeEvent> {
             sample.set(newer);
             tally.sampleExpires = expires;
             writeDevices(tally, at);
-        }
-    }
-
-    private static void count(String job, int change, NodeTally tally) {
-        Counts.add(tally.tasks, job, change);
-        int at = Collections.binarySearch(tally.jobs, job, TextOrder.CODE_POINTS);
-        if (at < 0) {
-            tally.jobs.add(-at - 1, job);
-        } else if (!tally.tasks.containsKey(job)) {
-            tally.jobs.remove(at);
         }
     }
 
@@ -112,7 +102,13 @@ public final class NodeLedger implements Ledger<NodeEvent> {
         return node == null || node.deleted() ? null : node;
     }
 
-    private void writeStatus(NodeTally tally, Moment at) {
+    @Override
+    public void writeRows(Moment at) {
+        if (!unwritten) {
+            return;
+        }
+        unwritten = false;
+        NodeTally tally = requireNonNull(stored.get());
         Node node = node();
         if (node != null) {
             at.put(NodeRowBuilder.builder()
@@ -123,8 +119,8 @@ public final class NodeLedger implements Ledger<NodeEvent> {
                     .status(node.status())
                     .eligible(node.eligible())
                     .draining(node.draining())
-                    .activeTasks(Counts.total(tally.tasks))
-                    .jobs(List.copyOf(tally.jobs))
+                    .activeTasks(NodeJobs.tasks(tally))
+                    .jobs(NodeJobs.names(tally))
                     .build());
         } else if (record.get() != null) {
             at.remove(Topic.NODE_STATUS, List.of(tally.id));
@@ -160,6 +156,9 @@ public final class NodeLedger implements Ledger<NodeEvent> {
             writeDevices(tally, at);
         }
         Node node = node();
+        if (node == null) {
+            writeRows(at);
+        }
         if (node == null && tally.deletionExpires <= at.now()) {
             record.set(null);
         }
@@ -176,7 +175,7 @@ public final class NodeLedger implements Ledger<NodeEvent> {
     @Override
     public void refresh(Moment at) {
         NodeTally tally = requireNonNull(stored.get());
-        writeStatus(tally, at);
+        unwritten = true;
         writeDevices(tally, at);
         Watch.restate(tally.nodeDown, at);
         tally.unhealthy.values().forEach(episode -> Watch.restate(episode, at));

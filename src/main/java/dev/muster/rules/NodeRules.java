@@ -49,7 +49,7 @@ final class NodeRules {
             judgeNodeDown(node);
         }
         tally.eligibleBefore = node == null ? null : node.eligible();
-        tally.jobsBefore = List.copyOf(tally.jobs);
+        tally.unjudged.clear();
         judgeDevices(node);
         return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(Watch.due(tally.nodeDown), Math::min);
     }
@@ -58,15 +58,17 @@ final class NodeRules {
         boolean down = node.status() == NodeStatus.DOWN || node.status() == NodeStatus.DISCONNECTED;
         if (down && !tally.down) {
             // A node that is first seen down has no "just before", so its present stands in.
-            List<String> jobs = tally.eligibleBefore == null && tally.jobsBefore.isEmpty()
-                    ? List.copyOf(tally.jobs)
-                    : tally.jobsBefore;
+            List<String> before = NodeJobs.namesWhenJudged(tally);
+            List<String> jobs = tally.eligibleBefore == null && before.isEmpty() ? NodeJobs.names(tally) : before;
             tally.switchedOff = jobs.isEmpty() && !requireNonNullElse(tally.eligibleBefore, node.eligible());
             if (tally.nodeDown == null) {
                 tally.jobsLost = jobs;
             }
         }
         tally.down = down;
+        if (!down && tally.nodeDown == null) {
+            return;
+        }
         Subject subject = Subject.of(node).build();
         tally.nodeDown = Watch.of(policy, Rule.NODE_DOWN, subject)
                 .judge(
@@ -88,6 +90,9 @@ final class NodeRules {
 
     private void judgeDevices(@Nullable Node node) {
         Map<String, Episode> before = tally.unhealthy;
+        if (before.isEmpty() && (node == null || node.devices().isEmpty())) {
+            return;
+        }
         tally.unhealthy = new HashMap<>();
         if (node != null) {
             Map<String, Boolean> unhealthy = new LinkedHashMap<>();

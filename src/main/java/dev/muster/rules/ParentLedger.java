@@ -28,6 +28,7 @@ public final class ParentLedger implements Ledger<ParentEvent> {
     private final Policy policy;
     private final Store.Cell<ParentTally> stored;
     private final Store.Table<String, Child> children;
+    private boolean unwritten;
 
     public ParentLedger(Store store, Policy policy) {
         this.policy = policy;
@@ -54,7 +55,7 @@ public final class ParentLedger implements Ledger<ParentEvent> {
                 tally.withdrawn = at.now();
             }
         }
-        write(tally, at);
+        unwritten = true;
         stored.set(tally);
     }
 
@@ -98,6 +99,15 @@ public final class ParentLedger implements Ledger<ParentEvent> {
         return children.all().entrySet().stream()
                 .filter(child -> child.getValue().outcome() == outcome)
                 .map(child -> new Mark(requireNonNull(child.getValue().ended()), child.getKey()));
+    }
+
+    @Override
+    public void writeRows(Moment at) {
+        ParentTally tally = stored.get();
+        if (unwritten && tally != null) {
+            write(tally, at);
+        }
+        unwritten = false;
     }
 
     private static void write(ParentTally tally, Moment at) {
@@ -175,7 +185,7 @@ public final class ParentLedger implements Ledger<ParentEvent> {
     @Override
     public void refresh(Moment at) {
         ParentTally tally = requireNonNull(stored.get());
-        write(tally, at);
+        unwritten = true;
         Watch.restate(tally.batchFailed, at);
     }
 

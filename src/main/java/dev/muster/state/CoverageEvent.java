@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code presence} on
  * {@code nodeId}; a {@code job} with its {@code placement}; or a {@code job} alone, which is no system job any more.
+ *
+ * @param lastRemoval with a placement, the last {@code seq} of the rows on nodes that the job's own stage has given up
  */
 @RecordBuilder
 public record CoverageEvent(
@@ -14,5 +16,6 @@ public record CoverageEvent(
         @Nullable JobId job,
         @Nullable Placement placement,
         @Nullable String nodeId,
-        @Nullable Presence presence)
+        @Nullable Presence presence,
+        long lastRemoval)
         implements Timed {}

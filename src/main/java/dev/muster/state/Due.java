@@ -7,6 +7,7 @@ public record Due(long time, Kind kind, String id) {
         TASK,
         INSTANCE,
         REQUEST,
-        COVERAGE
+        COVERAGE,
+        ROW
     }
 }

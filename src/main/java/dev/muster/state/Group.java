@@ -10,7 +10,4 @@ import org.jspecify.annotations.Nullable;
  */
 public record Group(String name, int count, @Nullable Budget budget, List<Constraint> constraints) {
     public static final String DEFAULT = "default";
-
-    /** A disruption decision lists a group's instances, so their number has to be bounded. */
-    public static final int MAX_COUNT = 1_000_000;
 }

@@ -39,8 +39,8 @@ public final class JobTally {
     /** Reports of the job as ended that are newer than {@link #alive}, oldest first. The first says when it ended. */
     public List<Stamp> endings = new ArrayList<>();
 
-    /** Rises whenever the job's {@code client-status} rows pass to their other writer. */
-    public long generation;
+    /** Whether it is or was a system or sysbatch job. From then on the coverage stage writes its rows on nodes. */
+    public boolean covered;
 
     /** What the job's parent was last told. */
     public @Nullable Child child;

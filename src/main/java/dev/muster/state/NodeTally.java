@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 public final class NodeTally {
     public String id = "";
 
-    /** Active tasks by {@code namespace/job}. */
-    public Map<String, Integer> tasks = new HashMap<>();
+    /** The jobs with an active task, sorted, as every row of the node lists them. */
+    public List<JobCount> jobs = new ArrayList<>();
 
-    /** The keys of {@link #tasks}, sorted, as every row of the node lists them. */
-    public List<String> jobs = new ArrayList<>();
+    /** How their counts have changed since the last judgement. */
+    public Map<String, Integer> unjudged = new HashMap<>();
 
     /** The active tasks that hold devices, oldest first. */
     public List<Tenant> holders = new ArrayList<>();
@@ -27,9 +27,6 @@ public final class NodeTally {
 
     /** When the device sample stops being recent. */
     public long sampleExpires;
-
-    /** The jobs that were active at the last judgement. */
-    public List<String> jobsBefore = new ArrayList<>();
 
     /** Whether it took new work at the last judgement; null before the first. */
     public @Nullable Boolean eligibleBefore;

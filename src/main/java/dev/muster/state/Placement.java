@@ -6,11 +6,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The part of a system or sysbatch job that decides where it should run.
- *
- * @param generation see {@link JobTally#generation}
- */
+/** The part of a system or sysbatch job that decides where it should run. */
 @RecordBuilder
 public record Placement(
         JobId id,
@@ -22,10 +18,9 @@ public record Placement(
         List<Group> groups,
         List<String> datacenters,
         @Nullable String pool,
-        List<Constraint> constraints,
-        long generation) {
+        List<Constraint> constraints) {
 
-    public static Placement of(Job job, long generation) {
+    public static Placement of(Job job) {
         return PlacementBuilder.builder()
                 .id(job.id())
                 .type(job.type())
@@ -37,7 +32,6 @@ public record Placement(
                 .datacenters(job.datacenters())
                 .pool(job.pool())
                 .constraints(job.constraints())
-                .generation(generation)
                 .build();
     }
 }

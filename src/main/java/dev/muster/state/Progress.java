@@ -11,12 +11,11 @@ public final class Progress {
     /** Whether updates were applied at {@link #clock} and have not been judged yet. */
     public boolean unsettled;
 
-    /** The clock time of the earliest event that waits for the watermark. */
+    /** The clock time of the earliest stored event that waits for the watermark. */
     public long waiting = Long.MAX_VALUE;
 
     /** The time of the key's one event-time timer. */
     public long timer = Long.MAX_VALUE;
 
-    /** The start of the operator that last judged the key; another value means a restore since. */
-    public long incarnation;
+    public RowTally rows = new RowTally();
 }

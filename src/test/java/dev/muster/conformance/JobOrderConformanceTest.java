@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.format.Json;
-import dev.muster.format.RecordCodec;
 import dev.muster.model.JobStatsRow;
 import dev.muster.model.JobStatsRowBuilder;
 import dev.muster.rules.QueueOrder;
@@ -44,7 +43,7 @@ class JobOrderConformanceTest {
                 .priority(job.get("priority").longValue())
                 .created(Instant.EPOCH.plusNanos(job.get("created").longValue()))
                 .build();
-        return Json.read(RecordCodec.body(row), JobStatsRow.class);
+        return Json.read(Json.write(row), JobStatsRow.class);
     }
 
     private static List<String> ids(List<JobStatsRow> jobs, QueueOrder order) {

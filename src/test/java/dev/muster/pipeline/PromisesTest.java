@@ -153,6 +153,8 @@ class PromisesTest {
                     }
                 }
                 if (i % 50 == 49) {
+                    // A checkpoint ends the merging of rows, with or without a restore.
+                    undisturbed.checkpoint();
                     restored.restore(
                             wiring -> new Wiring(wiring.cluster(), wiring.policy(), 0, 2, wiring.destination()));
                 }

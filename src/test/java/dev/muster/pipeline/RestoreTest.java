@@ -22,22 +22,15 @@ class RestoreTest {
         return rig;
     }
 
-    private static void passAMinute(Rig rig) throws Exception {
-        for (int i = 0; i < 3; i++) {
-            rig.pass(Duration.ofSeconds(20));
-            rig.passOnTheWall(Duration.ofSeconds(20));
-        }
-    }
-
     @Test
-    void shouldJudgeQuietSubjectsUnderNewSettingsWithinAMinute() throws Exception {
+    void shouldJudgeQuietSubjectsUnderNewSettingsAtTheFirstWatermark() throws Exception {
         try (Rig rig = liveWithOneDown("out")) {
             Fit.assertRows("before", rig.rows("sla-violations"), Story.wanted("'rule':'node-down','state':'firing'"));
             Policy stricter =
                     Rig.policy("rules: {availability: {maxUnavailable: 0, for: 0s}, node-down: {enabled: false}}");
 
             rig.restore(wiring -> new Wiring("default", stricter, 1, 8, "out"));
-            passAMinute(rig);
+            rig.pass(Duration.ofMillis(1));
 
             Fit.assertRows(
                     "after",
@@ -57,7 +50,7 @@ class RestoreTest {
             int written = rig.output().all().size();
 
             rig.restore(wiring -> new Wiring("default", wiring.policy(), 1, 8, after));
-            passAMinute(rig);
+            rig.pass(Duration.ofMillis(1));
 
             // The job, its four nodes, the node that is down, and its violation.
             assertThat(rig.output().all()).hasSize(written + repeated);

@@ -34,8 +34,7 @@ import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.ProcessOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -56,11 +55,11 @@ final class Rig implements AutoCloseable {
     private long wallClock;
 
     private OneInputStreamOperatorTestHarness<Update, Update> intake;
-    private KeyedOneInputStreamOperatorTestHarness<String, Update, RowChange> byJob;
-    private KeyedOneInputStreamOperatorTestHarness<String, NodeEvent, RowChange> byNode;
-    private KeyedOneInputStreamOperatorTestHarness<String, CoverageEvent, RowChange> coverage;
-    private KeyedOneInputStreamOperatorTestHarness<String, ParentEvent, RowChange> byParent;
-    private KeyedOneInputStreamOperatorTestHarness<String, RowChange, Published> publisher;
+    private KeyedOneInputStreamOperatorTestHarness<String, Update, Published> byJob;
+    private KeyedOneInputStreamOperatorTestHarness<String, NodeEvent, Published> byNode;
+    private KeyedOneInputStreamOperatorTestHarness<String, CoverageEvent, Published> coverage;
+    private KeyedOneInputStreamOperatorTestHarness<String, ParentEvent, Published> byParent;
+    private OneInputStreamOperatorTestHarness<Published, Published> handover;
 
     Rig(String settingsYaml) throws Exception {
         this(new Wiring("default", policy(settingsYaml), 0, 1, "test"));
@@ -99,7 +98,7 @@ final class Rig implements AutoCloseable {
         byParent = keyed(
                 new OrderedStage<>(wiring, ParentEvent.class, ParentLedger::new),
                 event -> event.parent().key());
-        publisher = keyed(new Publisher(wiring), RowChange::id);
+        handover = new OneInputStreamOperatorTestHarness<>(new Handover());
         for (int i = 0; i < all().size(); i++) {
             OneInputStreamOperatorTestHarness<?, ?> harness = all().get(i);
             ((SerializerConfigImpl) harness.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
@@ -112,12 +111,12 @@ final class Rig implements AutoCloseable {
     }
 
     private static <I, O> KeyedOneInputStreamOperatorTestHarness<String, I, O> keyed(
-            KeyedProcessFunction<String, I, O> function, KeySelector<I, String> key) throws Exception {
-        return new KeyedOneInputStreamOperatorTestHarness<>(new KeyedProcessOperator<>(function), key, Types.STRING);
+            OneInputStreamOperator<I, O> stage, KeySelector<I, String> key) throws Exception {
+        return new KeyedOneInputStreamOperatorTestHarness<>(stage, key, Types.STRING);
     }
 
     private List<OneInputStreamOperatorTestHarness<?, ?>> all() {
-        return List.of(intake, byJob, byNode, coverage, byParent, publisher);
+        return List.of(intake, byJob, byNode, coverage, byParent, handover);
     }
 
     /** Applies a line without moving the watermark, as happens when a replay runs fast. */
@@ -159,8 +158,17 @@ final class Rig implements AutoCloseable {
         flow(null);
     }
 
+    /** Passes a barrier down the stages, which makes each hand its cache to Flink. */
+    void checkpoint() throws Exception {
+        for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
+            harness.prepareSnapshotPreBarrier(1);
+            flow(null);
+        }
+    }
+
     /** Takes a snapshot of every operator and starts new ones from it. */
     void restore(UnaryOperator<Wiring> change) throws Exception {
+        checkpoint();
         List<OperatorSubtaskState> states = new ArrayList<>();
         for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
             states.add(harness.snapshot(1, 1));
@@ -184,18 +192,18 @@ final class Rig implements AutoCloseable {
         pipe(byJob.getSideOutput(Outlets.TO_PARENTS), ParentEvent.class, byParent);
         advance(byParent, watermark);
         // Coverage first: the worst order for a row that passes from one writer to the other.
-        for (OneInputStreamOperatorTestHarness<?, RowChange> stage : List.of(coverage, byJob, byNode, byParent)) {
-            pipe(stage.getOutput(), RowChange.class, publisher);
+        for (OneInputStreamOperatorTestHarness<?, Published> stage : List.of(coverage, byJob, byNode, byParent)) {
+            pipe(stage.getOutput(), Published.class, handover);
         }
-        advance(publisher, watermark);
-        for (Published record : publisher.extractOutputValues()) {
-            written.add(record.json());
+        advance(handover, watermark);
+        for (Published record : handover.extractOutputValues()) {
+            written.add(record.text());
             JsonNode row = record.deleted()
                     ? null
-                    : ((ObjectNode) Output.json(record.json())).remove(List.of("seq", "epoch", "time"));
+                    : ((ObjectNode) Output.json(record.text())).remove(List.of("seq", "epoch", "time"));
             current.compute(record.topic() + " " + record.key(), (key, last) -> row);
         }
-        publisher.getOutput().clear();
+        handover.getOutput().clear();
     }
 
     private static void advance(OneInputStreamOperatorTestHarness<?, ?> harness, Long watermark) throws Exception {
@@ -230,8 +238,9 @@ final class Rig implements AutoCloseable {
     }
 
     /** How many state entries and timers each keyed operator has. */
-    List<Integer> leftovers() {
-        return Stream.of(byJob, byNode, coverage, byParent, publisher)
+    List<Integer> leftovers() throws Exception {
+        checkpoint();
+        return Stream.of(byJob, byNode, coverage, byParent)
                 .map(stage ->
                         stage.numKeyedStateEntries() + stage.numEventTimeTimers() + stage.numProcessingTimeTimers())
                 .toList();

@@ -14,25 +14,28 @@ import org.junit.jupiter.api.Test;
 /** The {@code sources} row and {@code source-stale}. Times are seconds, and the run starts at 1000. */
 class LiveSourcesTest {
     private final Notebook notes = new Notebook();
+    private final Completeness completeness = new Completeness();
     private LiveSources sources = new LiveSources(1, Policy.DEFAULTS, 1_000_000);
     private FreshnessState state = FreshnessState.INITIAL;
 
     private void hear(String source, SourceState said, long second, Long heardSecond, Long completeToSecond) {
-        sources.hearAndTrack(
-                new Pulse(
-                        source,
-                        said,
-                        millis(heardSecond),
-                        millis(completeToSecond),
-                        0,
-                        said == SourceState.STALE ? "refused" : null),
-                second * 1000,
-                second * 1000);
+        Pulse pulse = new Pulse(
+                source,
+                said,
+                millis(heardSecond),
+                millis(completeToSecond),
+                0,
+                said == SourceState.STALE ? "refused" : null);
+        sources.hear(pulse, second * 1000);
+        completeness.hear(pulse, second * 1000);
     }
 
     private SourcesRow judge(long second, Long watermarkSecond) {
         notes.rows.clear();
-        state = sources.judge(state, millis(watermarkSecond), notes.at(second * 1000));
+        state = sources.judge(
+                state,
+                watermarkSecond == null ? null : completeness.at(watermarkSecond * 1000),
+                notes.at(second * 1000));
         return (SourcesRow) notes.rows.get(0);
     }
 

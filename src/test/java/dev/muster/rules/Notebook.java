@@ -27,7 +27,7 @@ public final class Notebook implements Moment {
     }
 
     @Override
-    public void put(Row row, long generation) {
+    public void put(Row row) {
         rows.add(row);
     }
 
@@ -37,7 +37,15 @@ public final class Notebook implements Moment {
     }
 
     @Override
-    public void remove(Topic topic, List<?> identity, long generation) {}
+    public void remove(Topic topic, List<?> identity) {}
+
+    @Override
+    public long lastRemoval(Topic topic) {
+        return 0;
+    }
+
+    @Override
+    public void takeOver(Topic topic, long lastRemoval) {}
 
     @Override
     public void report(Violation violation) {

@@ -10,7 +10,6 @@ import dev.muster.config.Settings;
 import dev.muster.model.Published;
 import dev.muster.model.SourcesRow;
 import dev.muster.model.Update;
-import dev.muster.pipeline.RowChange;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -44,7 +43,7 @@ class StoredStateTest {
 
     @ParameterizedTest
     @MethodSource("storedTypes")
-    @ValueSource(classes = {Update.class, Published.class, SourcesRow.class, RowChange.class})
+    @ValueSource(classes = {Update.class, Published.class, SourcesRow.class})
     void shouldSerializeWithoutKryo(Class<?> type) {
         SerializerConfigImpl noKryo = new SerializerConfigImpl();
         noKryo.setGenericTypes(false);
@@ -91,15 +90,15 @@ class StoredStateTest {
                 .extracting(StreamNode::getTransformationUID)
                 .containsExactlyInAnyOrder(
                         "source-nomad",
-                        "kafka-source:requests",
-                        "kafka-clock:requests",
+                        "source-kafka:requests",
+                        "clock-kafka:requests",
                         "intake",
                         "by-job",
                         "by-node",
                         "coverage",
                         "by-parent",
                         "freshness",
-                        "publish",
+                        "handover",
                         "alerts",
                         "sink-folder");
     }

@@ -72,8 +72,13 @@ public final class OneJob {
                     .build());
         } else {
             job.apply(update, moment);
-            job.settle(moment);
+            settle();
         }
+    }
+
+    private void settle() {
+        job.settle(moment);
+        job.writeRows(moment);
     }
 
     private void step(NativeUpdate update, JobHistory seen) {
@@ -90,7 +95,7 @@ public final class OneJob {
     public OneJob advanceTo(Instant time) {
         while (job.due() <= time.toEpochMilli()) {
             now = Math.max(now, job.due());
-            job.settle(moment);
+            settle();
         }
         now = Math.max(now, time.toEpochMilli());
         return this;
@@ -128,7 +133,7 @@ public final class OneJob {
         }
 
         @Override
-        public void put(Row row, long generation) {
+        public void put(Row row) {
             rows.put(List.of(row.topic(), row.identity()), row);
         }
 
@@ -138,9 +143,17 @@ public final class OneJob {
         }
 
         @Override
-        public void remove(Topic topic, List<?> identity, long generation) {
+        public void remove(Topic topic, List<?> identity) {
             rows.remove(List.of(topic, identity));
         }
+
+        @Override
+        public long lastRemoval(Topic topic) {
+            return 0;
+        }
+
+        @Override
+        public void takeOver(Topic topic, long lastRemoval) {}
 
         @Override
         public void report(Violation violation) {
@@ -150,6 +163,7 @@ public final class OneJob {
         @Override
         public void send(CoverageEvent event) {
             coverage.apply(event, this);
+            coverage.writeRows(this);
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.muster.view;
 
 import dev.muster.format.RecordCodec;
+import dev.muster.format.RecordWriter;
 import dev.muster.model.Header;
 import dev.muster.model.Row;
 import dev.muster.model.Topic;
@@ -43,11 +44,17 @@ public record WrittenOutput(Path folder, String cluster, long epoch) {
 
     /** A record with a higher {@code seq} than any made before it. */
     public String json(Row row, Instant time) {
-        return RecordCodec.write(header(row, time), RecordCodec.body(row));
+        return new RecordWriter(cluster, epoch)
+                .write(row, SEQ.incrementAndGet(), time.toEpochMilli())
+                .text();
     }
 
     public String removal(Row row) {
-        return RecordCodec.write(header(row, Instant.now()), RecordCodec.removal(row.topic(), row.identity()));
+        return new RecordWriter(cluster, epoch)
+                .draft(row.topic(), row.identity())
+                .removing()
+                .publish(SEQ.incrementAndGet(), System.currentTimeMillis())
+                .text();
     }
 
     public Header header(Row row, Instant time) {

@@ -6,7 +6,6 @@ import dev.muster.model.Published;
 import dev.muster.model.Topic;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -75,6 +74,8 @@ abstract class LineWriter implements SinkWriter<Published> {
     }
 
     private void append(Published record) throws IOException {
-        streamFor(record.topic()).write((record.json() + "\n").getBytes(StandardCharsets.UTF_8));
+        OutputStream stream = streamFor(record.topic());
+        stream.write(record.json());
+        stream.write('\n');
     }
 }

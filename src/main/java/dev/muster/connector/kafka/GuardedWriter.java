@@ -1,19 +1,18 @@
 package dev.muster.connector.kafka;
 
 import dev.muster.format.RecordCodec;
+import dev.muster.format.RecordWriter;
 import dev.muster.model.Header;
 import dev.muster.model.Published;
 import dev.muster.model.Reject;
 import dev.muster.model.Topic;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.metrics.Counter;
-import org.apache.kafka.common.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +26,6 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
     /** More than the headers of a batch and a record take. */
     private static final int FRAMING_BYTES = 128;
 
-    private static final int MAX_BYTES_PER_CHAR = 3;
     private static final int QUOTED_KEY_LENGTH = 200;
 
     private final PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> kafka;
@@ -54,16 +52,16 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
         }
         Published reject = rejectOf(record);
         oversized.inc();
-        LOG.warn("A record is too large for Kafka: {}", reject.json());
-        writeIfItFits(new Published(record.topic(), record.key(), true, "", null), context);
+        LOG.warn("A record is too large for Kafka: {}", reject.text());
+        writeIfItFits(new Published(record.topic(), record.key(), record.seq(), true, record.json(), null), context);
         writeIfItFits(reject, context);
     }
 
     private boolean writeIfItFits(Published record, Context context) throws IOException, InterruptedException {
-        String value = record.deleted() ? "" : record.json();
+
         // A key is percent-encoded, so it takes a byte a character.
         long room = (long) maxMessageBytes - FRAMING_BYTES - record.key().length();
-        boolean fits = (long) value.length() * MAX_BYTES_PER_CHAR <= room || Utils.utf8Length(value) <= room;
+        boolean fits = (record.deleted() ? 0 : record.json().length) <= room;
         if (fits) {
             kafka.write(record, context);
         }
@@ -71,18 +69,15 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
     }
 
     private Published rejectOf(Published record) {
-        Header of = RecordCodec.read(record.json().getBytes(StandardCharsets.UTF_8))
-                .orElseThrow()
-                .header();
+        Header of = RecordCodec.read(record.json()).orElseThrow().header();
         String row = record.key().substring(0, Math.min(record.key().length(), QUOTED_KEY_LENGTH));
         Reject reject = new Reject(
                 "output:" + record.topic() + "/" + row,
                 of.seq(),
                 "the row is larger than the " + maxMessageBytes + " bytes that Kafka takes, and was removed;"
                         + " raise max.request.size in kafka.properties and max.message.bytes on the topics");
-        String key = RecordCodec.key(of.cluster(), reject.identity());
-        Header header = new Header(Topic.REJECTS, key, of.seq(), of.epoch(), of.time(), of.cluster());
-        return new Published(Topic.REJECTS, key, false, RecordCodec.write(header, RecordCodec.body(reject)), null);
+        return new RecordWriter(of.cluster(), of.epoch())
+                .write(reject, of.seq(), of.time().toEpochMilli());
     }
 
     @Override

@@ -25,13 +25,13 @@ public final class KafkaInput {
                         WatermarkStrategy.noWatermarks(),
                         "kafka " + topic,
                         TypeInformation.of(KafkaMessage.class))
-                .uid("kafka-source:" + topic)
+                .uid("source-kafka:" + topic)
                 .setParallelism(1)
                 .transform(
                         "decode " + topic,
                         TypeInformation.of(Update.class),
                         new TopicOperator(brokers, topic, settings.format()))
-                .uid("kafka-clock:" + topic)
+                .uid("clock-kafka:" + topic)
                 .setParallelism(1);
     }
 }

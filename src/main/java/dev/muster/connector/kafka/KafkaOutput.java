@@ -33,14 +33,13 @@ public final class KafkaOutput {
             brokers.checkContact();
         }
 
-        // A replay's last sources record has no checkpoint after it, and only a single writer can put it last.
-        int parallelism = settings.live() ? records.getParallelism() : 1;
+        int parallelism = records.getParallelism();
         records.transform("hold sources", records.getType(), new SourcesHold())
-                .uid("kafka-hold")
+                .uid("hold-kafka")
                 .setParallelism(parallelism)
                 .sinkTo(new TopicsSink(brokers, producing))
                 .name("kafka " + to.name())
-                .uid("kafka-sink")
+                .uid("sink-kafka")
                 .setParallelism(parallelism);
     }
 }

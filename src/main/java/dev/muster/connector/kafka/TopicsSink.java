@@ -122,7 +122,7 @@ final class TopicsSink
             return new ProducerRecord<>(
                     topics.get(record.topic()),
                     record.key().getBytes(StandardCharsets.UTF_8),
-                    record.deleted() ? null : record.json().getBytes(StandardCharsets.UTF_8));
+                    record.deleted() ? null : record.json());
         }
 
         /** Tells the connector where to look for the open transactions of an earlier run. */

@@ -38,14 +38,16 @@ final class JobBook {
     final JobTally tally;
     final Policy policy;
     final Moment at;
+    final Unwritten unwritten;
 
-    /** The presences that have changed, by node, until their rows are written. */
+    /** The presences that have changed, by node, until they are stored. */
     final Map<String, Presence> touched = new LinkedHashMap<>();
 
     private @Nullable Job record;
     private Job job;
 
-    JobBook(JobTables tables, JobTally tally, Policy policy, Moment at) {
+    JobBook(JobTables tables, JobTally tally, Unwritten unwritten, Policy policy, Moment at) {
+        this.unwritten = unwritten;
         this.tables = tables;
         this.tally = tally;
         this.id = requireNonNull(tally.id);

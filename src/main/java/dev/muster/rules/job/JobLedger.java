@@ -16,6 +16,7 @@ import java.util.function.BiConsumer;
 /** Keeps a job and its tasks, writes their rows, judges their rules and answers their disruption requests. */
 public final class JobLedger implements Ledger<Update> {
     private final JobTables tables;
+    private final Unwritten unwritten = new Unwritten();
     private final Policy policy;
     private final BiConsumer<NativeUpdate, JobHistory> step;
 
@@ -32,9 +33,8 @@ public final class JobLedger implements Ledger<Update> {
         if (tally == null) {
             tally = new JobTally();
             tally.id = update.jobId();
-            tally.generation = JobRecords.nextGeneration(0, at);
         }
-        JobBook book = new JobBook(tables, tally, policy, at);
+        JobBook book = new JobBook(tables, tally, unwritten, policy, at);
         JobHistory history = new BookHistory(book);
         if (update.job() != null) {
             history.put(update.job());
@@ -45,7 +45,7 @@ public final class JobLedger implements Ledger<Update> {
         } else if (update.disruption() != null) {
             new Disruptions(book).answer(update.disruption());
         }
-        JobRows.write(book);
+        JobRows.note(book);
         tables.tally().set(tally);
     }
 
@@ -61,12 +61,12 @@ public final class JobLedger implements Ledger<Update> {
                 case TASK -> new TaskRecords(book).expire(due.id());
                 case INSTANCE -> new Instances(book).review(due.id());
                 case REQUEST -> new Disruptions(book).forget(due.id());
-                case COVERAGE -> throw new IllegalStateException("A job has no coverage cells");
+                case COVERAGE, ROW -> throw new IllegalStateException("A job's agenda holds a " + due.kind());
             }
         }
         JobRecords records = new JobRecords(book);
         if (records.expire() || changed) {
-            JobRows.write(book);
+            JobRows.note(book);
         }
         long rulesDue = new JobRules(book).judge();
         if (book.exists() || book.tally.records > 0 || book.tally.deletion != null) {
@@ -74,6 +74,7 @@ public final class JobLedger implements Ledger<Update> {
                     Math.min(rulesDue, Math.min(records.due(), tables.agenda().next()));
             tables.tally().set(book.tally);
         } else {
+            JobRows.write(book);
             tables.clear();
         }
     }
@@ -85,9 +86,16 @@ public final class JobLedger implements Ledger<Update> {
         if (!book.job().type().perNode()) {
             tables.presences().all().keySet().forEach(book::touch);
         }
-        JobRows.write(book);
+        JobRows.note(book);
         new JobRules(book).restate();
         tables.tally().set(book.tally);
+    }
+
+    @Override
+    public void writeRows(Moment at) {
+        if (unwritten.stats) {
+            JobRows.write(open(at));
+        }
     }
 
     @Override
@@ -102,6 +110,6 @@ public final class JobLedger implements Ledger<Update> {
     }
 
     private JobBook open(Moment at) {
-        return new JobBook(tables, requireNonNull(tables.tally().get()), policy, at);
+        return new JobBook(tables, requireNonNull(tables.tally().get()), unwritten, policy, at);
     }
 }

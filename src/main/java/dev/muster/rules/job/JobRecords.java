@@ -3,6 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.model.Topic;
 import dev.muster.rules.Moment;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Job;
@@ -29,11 +30,6 @@ final class JobRecords {
     JobRecords(JobBook book) {
         this.book = book;
         this.tally = book.tally;
-    }
-
-    /** Based on the clock, so that it also rises over that of an earlier job of this name whose state has ended. */
-    static long nextGeneration(long last, Moment at) {
-        return Math.max(last + 1, at.now() * 1000);
     }
 
     void put(Job report) {
@@ -119,17 +115,6 @@ final class JobRecords {
     private void replace(@Nullable Job record) {
         Job before = book.job();
         Job after = JobBook.effective(book.id, record);
-        long generation = before.type().perNode() == after.type().perNode()
-                ? tally.generation
-                : nextGeneration(tally.generation, book.at);
-        Placement placement = placement(after, generation);
-        if (!Objects.equals(placement(before, tally.generation), placement)) {
-            book.at.send(CoverageEventBuilder.builder()
-                    .clock(book.now())
-                    .job(book.id)
-                    .placement(placement)
-                    .build());
-        }
         if (standing(book.record()) != standing(record)) {
             book.at.send(ParentEventBuilder.builder()
                     .clock(book.now())
@@ -138,6 +123,7 @@ final class JobRecords {
                     .build());
         }
         if (before.type() == after.type()) {
+            tellCoverage(before, after);
             book.setRecord(record);
             new Instances(book).resize(before);
             return;
@@ -146,14 +132,30 @@ final class JobRecords {
         TaskRecords tasks = new TaskRecords(book);
         List<TaskRecord> all = book.tasks();
         tasks.takeOut(all);
-        JobRows.writeNodes(book);
-        tally.generation = generation;
+        JobRows.noteNodes(book);
+        if (after.type().perNode() && !tally.covered) {
+            JobRows.writeNodes(book);
+            tally.covered = true;
+        }
+        tellCoverage(before, after);
         book.setRecord(record);
         tasks.putBack(all);
     }
 
-    private static @Nullable Placement placement(Job job, long generation) {
-        return job.type().perNode() ? Placement.of(job, generation) : null;
+    private void tellCoverage(Job before, Job after) {
+        Placement placement = placement(after);
+        if (!Objects.equals(placement(before), placement)) {
+            book.at.send(CoverageEventBuilder.builder()
+                    .clock(book.now())
+                    .job(book.id)
+                    .placement(placement)
+                    .lastRemoval(book.at.lastRemoval(Topic.CLIENT_STATUS))
+                    .build());
+        }
+    }
+
+    private static @Nullable Placement placement(Job job) {
+        return job.type().perNode() ? Placement.of(job) : null;
     }
 
     /** What the job would be to its children, if it has any; null if it has no record or is a child itself. */

@@ -1,13 +1,11 @@
 package dev.muster.rules.job;
 
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.ClientStatusRowBuilder;
 import dev.muster.model.GroupStats;
 import dev.muster.model.JobStatsRow;
 import dev.muster.model.JobStatsRowBuilder;
 import dev.muster.model.Topic;
-import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.Counts;
+import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.TaskCounts;
 import dev.muster.state.Child;
 import dev.muster.state.CoverageEventBuilder;
@@ -16,7 +14,6 @@ import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Outcome;
 import dev.muster.state.ParentEventBuilder;
-import dev.muster.state.Presence;
 import dev.muster.state.RunTally;
 import dev.muster.state.TaskState;
 import java.util.HashMap;
@@ -29,47 +26,46 @@ import org.jspecify.annotations.Nullable;
 final class JobRows {
     private JobRows() {}
 
-    static void write(JobBook book) {
-        writeNodes(book);
-        if (book.exists()) {
-            book.at.put(stats(book));
-        } else {
-            book.at.remove(Topic.JOB_STATS, List.of(book.id.namespace(), book.id.job()));
-        }
+    /** Ends a change: passes it on, and marks the rows that it may have altered. */
+    static void note(JobBook book) {
+        noteNodes(book);
+        book.unwritten.stats = true;
         tellParent(book);
     }
 
-    static void writeNodes(JobBook book) {
+    static void noteNodes(JobBook book) {
         book.touched.forEach((node, presence) -> {
             book.tables.presences().set(node, presence.tasks == 0 ? null : presence);
-            if (book.job().type().perNode()) {
+            if (book.tally.covered) {
                 book.at.send(CoverageEventBuilder.builder()
                         .clock(book.now())
                         .job(book.id)
                         .nodeId(node)
                         .presence(presence)
                         .build());
-            } else if (presence.counted.isEmpty()) {
-                book.at.remove(
-                        Topic.CLIENT_STATUS, List.of(book.id.namespace(), book.id.job(), node), book.tally.generation);
             } else {
-                book.at.put(clientStatus(book.id, node, presence), book.tally.generation);
+                book.unwritten.nodes.add(node);
             }
         });
         book.touched.clear();
     }
 
-    private static ClientStatusRow clientStatus(JobId id, String node, Presence presence) {
-        return ClientStatusRowBuilder.builder()
-                .namespace(id.namespace())
-                .job(id.job())
-                .node(node)
-                .nodeName(presence.nodeName)
-                .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
-                .expected(true)
-                .serving(Map.copyOf(presence.serving))
-                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
-                .build();
+    /** Writes the marked rows. */
+    static void write(JobBook book) {
+        writeNodes(book);
+        if (book.unwritten.stats && book.exists()) {
+            book.at.put(stats(book));
+        } else if (book.unwritten.stats) {
+            book.at.remove(Topic.JOB_STATS, List.of(book.id.namespace(), book.id.job()));
+        }
+        book.unwritten.stats = false;
+    }
+
+    static void writeNodes(JobBook book) {
+        for (String node : book.unwritten.nodes) {
+            ServiceStatus.write(book.id, node, book.tables.presences().get(node), book.at);
+        }
+        book.unwritten.nodes.clear();
     }
 
     private static JobStatsRow stats(JobBook book) {

@@ -8,6 +8,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.model.Published;
 import dev.muster.model.Topic;
 import dev.muster.testing.Output;
+import dev.muster.testing.Records;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ class FolderWriterTest {
     Path folder;
 
     private static Published record(Topic topic, int number, Long asOf) {
-        return new Published(topic, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
+        return Records.of(topic, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
     }
 
     private List<Integer> visible(Topic topic) throws IOException {

@@ -7,14 +7,13 @@ import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.format.RecordCodec;
-import dev.muster.model.Header;
 import dev.muster.model.Published;
 import dev.muster.model.Reject;
 import dev.muster.model.Topic;
 import dev.muster.testing.KafkaBroker;
+import dev.muster.testing.Records;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,9 +49,9 @@ class KafkaOutputIT {
     }
 
     private static Published node(String key, String name) {
-        Header header = new Header(Topic.NODE_STATUS, key, 7, 1, Instant.EPOCH, "c");
-        return new Published(
-                Topic.NODE_STATUS, key, false, RecordCodec.write(header, "{\"name\":\"" + name + "\"}"), null);
+        String header = "{\"stream\":\"node-status\",\"key\":\"" + key
+                + "\",\"seq\":7,\"epoch\":1,\"time\":\"2026-01-01T00:00:00Z\",\"cluster\":\"c\",";
+        return Records.of(Topic.NODE_STATUS, key, false, header + "\"name\":\"" + name + "\"}", null);
     }
 
     private void write(Delivery delivery, Published... records) throws Exception {
@@ -76,12 +75,12 @@ class KafkaOutputIT {
         write(
                 delivery,
                 row,
-                new Published(Topic.SOURCES, "c", false, "{}", 1L),
-                new Published(Topic.NODE_STATUS, "c/n", true, "{}", null));
+                Records.of(Topic.SOURCES, "c", false, "{}", 1L),
+                Records.of(Topic.NODE_STATUS, "c/n", true, "{}", null));
 
         assertThat(broker.read(prefix + ".node-status"))
                 .extracting(ConsumerRecord::key, ConsumerRecord::value)
-                .containsExactly(tuple("c/n", row.json()), tuple("c/n", null));
+                .containsExactly(tuple("c/n", row.text()), tuple("c/n", null));
         assertThat(broker.read(prefix + ".sources")).hasSize(1);
         assertThat(config("job-stats").get("cleanup.policy").value()).isEqualTo("compact");
         assertThat(config("runs").get("cleanup.policy").value()).isEqualTo("compact,delete");
@@ -107,7 +106,7 @@ class KafkaOutputIT {
         assertThat(broker.read(prefix + ".node-status"))
                 .extracting(
                         ConsumerRecord::key,
-                        message -> Objects.equals(message.value(), large.json()),
+                        message -> Objects.equals(message.value(), large.text()),
                         message -> message.value() == null)
                 .containsExactly(tuple("c/n", false, true), tuple("c/large", true, false));
         assertThat(broker.read(prefix + ".rejects"))

@@ -8,8 +8,8 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Published;
 import dev.muster.model.Topic;
+import dev.muster.testing.Records;
 import dev.muster.testing.Tools;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -46,7 +46,7 @@ class KafkaWiringTest {
         flink.forEach(configuration::setString);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
         KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
-        KafkaOutput.write(env.fromData(new Published(Topic.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
+        KafkaOutput.write(env.fromData(Records.of(Topic.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
                 settings.output());
         return env;
     }

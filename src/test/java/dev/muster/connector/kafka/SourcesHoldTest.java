@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Published;
 import dev.muster.model.Topic;
+import dev.muster.testing.Records;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -11,12 +12,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class SourcesHoldTest {
-    private static final Published ROW = new Published(Topic.JOB_STATS, "c/j", false, "{}", null);
+    private static final Published ROW = Records.of(Topic.JOB_STATS, "c/j", false, "{}", null);
 
     private OneInputStreamOperatorTestHarness<Published, Published> hold;
 
     private static Published sources(@Nullable Long asOf) {
-        return new Published(Topic.SOURCES, "c", false, "{}", asOf);
+        return Records.of(Topic.SOURCES, "c", false, "{}", asOf);
     }
 
     @BeforeEach
@@ -37,10 +38,14 @@ class SourcesHoldTest {
         hold.processElement(ROW, 0);
         hold.snapshot(1, 0);
         hold.processElement(sources(3L), 0);
-        assertThat(hold.extractOutputValues()).containsExactly(ROW);
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(ROW);
 
         hold.notifyOfCompletedCheckpoint(1);
-        assertThat(hold.extractOutputValues()).containsExactly(ROW, sources(2L));
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(ROW, sources(2L));
     }
 
     @Test
@@ -49,7 +54,9 @@ class SourcesHoldTest {
         hold.snapshot(1, 0);
         hold.snapshot(2, 0);
         hold.notifyOfCompletedCheckpoint(2);
-        assertThat(hold.extractOutputValues()).containsExactly(sources(1L));
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(sources(1L));
     }
 
     @Test
@@ -58,7 +65,9 @@ class SourcesHoldTest {
         hold.snapshot(1, 0);
         hold.processElement(sources(null), 0);
         hold.notifyOfCompletedCheckpoint(1);
-        assertThat(hold.extractOutputValues()).containsExactly(sources(null));
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(sources(null));
     }
 
     @Test
@@ -68,6 +77,8 @@ class SourcesHoldTest {
         hold.processElement(sources(2L), 0);
         hold.getOperator().finish();
         hold.notifyOfCompletedCheckpoint(1);
-        assertThat(hold.extractOutputValues()).containsExactly(sources(2L));
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(sources(2L));
     }
 }

@@ -66,13 +66,14 @@ class ConstantWorkTest {
             notes.rows.clear();
         }
         ledger.settle(notes);
-
+        ledger.writeRows(notes);
         long before = store.accesses();
         int last = ownInstances ? tasks - 1 : 0;
         ledger.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
         ledger.apply(task("next", last, tasks, TaskState.RUNNING), notes);
         ledger.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
         ledger.settle(notes);
+        ledger.writeRows(notes);
         return store.accesses() - before;
     }
 

@@ -1,0 +1,37 @@
+package dev.muster.rules;
+
+import dev.muster.model.Pulse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** Up to what time the senders vouch for their data, as far as the watermark has passed what they sent before. */
+public final class Completeness {
+    private record Claim(String source, long completeTo, long clock) {}
+
+    private final Map<String, Long> claimed = new HashMap<>();
+    private final Map<String, Long> confirmed = new HashMap<>();
+    private final List<Claim> unconfirmed = new ArrayList<>();
+
+    public void hear(Pulse pulse, long clock) {
+        Long completeTo = pulse.completeTo();
+        if (completeTo != null && !completeTo.equals(claimed.put(pulse.source(), completeTo))) {
+            confirmed.putIfAbsent(pulse.source(), 0L);
+            unconfirmed.add(new Claim(pulse.source(), completeTo, clock));
+        }
+    }
+
+    /** The time up to which all sources are complete at this watermark; 0 if there is none. */
+    public long at(long watermark) {
+        for (Iterator<Claim> waiting = unconfirmed.iterator(); waiting.hasNext(); ) {
+            Claim claim = waiting.next();
+            if (claim.clock() <= watermark) {
+                confirmed.put(claim.source(), claim.completeTo());
+                waiting.remove();
+            }
+        }
+        return confirmed.values().stream().reduce(watermark, Math::min);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.muster.rules;
+
+import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.model.Topic;
+import dev.muster.state.JobId;
+import dev.muster.state.Presence;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code client-status} row of a service or batch job, which needs nothing but the job's own tasks. */
+public final class ServiceStatus {
+    private ServiceStatus() {}
+
+    /** States the job's row on a node, or removes it if no task there counts. */
+    public static void write(JobId id, String node, @Nullable Presence presence, Moment at) {
+        if (presence == null || presence.counted.isEmpty()) {
+            at.remove(Topic.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));
+            return;
+        }
+        at.put(ClientStatusRowBuilder.builder()
+                .namespace(id.namespace())
+                .job(id.job())
+                .node(node)
+                .nodeName(presence.nodeName)
+                .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
+                .expected(true)
+                .serving(Map.copyOf(presence.serving))
+                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
+                .build());
+    }
+}

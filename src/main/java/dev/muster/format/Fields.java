@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -263,8 +264,15 @@ public final class Fields {
 
     /** The fields of this object in order; none if it is absent. */
     public Map<String, Fields> entries() {
+        Map<String, Fields> entries = new LinkedHashMap<>(2 * node.size());
+        forEach(entries::put);
+        return entries;
+    }
+
+    /** Visits the fields of this object in order, if it is present. */
+    public void forEach(BiConsumer<String, Fields> visit) {
         if (!present()) {
-            return Map.of();
+            return;
         }
         if (!node.isObject()) {
             throw mustBe("a JSON object");
@@ -272,14 +280,12 @@ public final class Fields {
         if (node.size() > Limits.ITEMS) {
             throw mustBe("a JSON object of at most " + Limits.ITEMS + " fields");
         }
-        Map<String, Fields> entries = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> entry : node.properties()) {
             if (entry.getKey().length() > Limits.NAME_CHARS) {
                 throw mustBe("a JSON object whose keys are at most " + Limits.NAME_CHARS + " characters long");
             }
-            entries.put(entry.getKey(), new Fields(entry.getValue(), this, ANY_KEY));
+            visit.accept(entry.getKey(), new Fields(entry.getValue(), this, ANY_KEY));
         }
-        return entries;
     }
 
     /** The rejection of this value. */

@@ -17,9 +17,13 @@ public final class Shape {
     private final Map<String, Shape> named;
     private final @Nullable Shape others;
 
+    /** One bit for each name. Most fields are skipped, and this spares them a look-up. */
+    private final long hashBits;
+
     private Shape(Map<String, Shape> named, @Nullable Shape others) {
         this.named = named;
         this.others = others;
+        this.hashBits = named.keySet().stream().mapToLong(Shape::hashBit).reduce(0, (bits, bit) -> bits | bit);
     }
 
     /** An object of which these fields are kept whole. */
@@ -51,6 +55,18 @@ public final class Shape {
     /** Null if the field is skipped. */
     @Nullable
     Shape field(String name) {
-        return this == WHOLE ? WHOLE : others != null ? others : named.get(name);
+        if (hashBits == 0) {
+            return this == WHOLE ? WHOLE : others;
+        }
+        return (hashBits & hashBit(name)) == 0 ? null : named.get(name);
+    }
+
+    /** The size of a hash table that seldom has to grow for such an object. */
+    int tableSize() {
+        return Math.max(4, Math.min(32, 2 * named.size()));
+    }
+
+    private static long hashBit(String name) {
+        return 1L << (name.hashCode() & 63);
     }
 }

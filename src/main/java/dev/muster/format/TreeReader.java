@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one JSON value of the input within the {@link Limits}, and builds only what a {@link Shape} keeps of it. */
@@ -31,7 +32,6 @@ final class TreeReader {
 
     private static final JsonFactory PARSERS = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.DEPTH)
                     .maxStringLength(Limits.STRING_CHARS)
@@ -100,15 +100,15 @@ final class TreeReader {
     }
 
     private JsonNode value(JsonToken token, Shape shape, int keyLength) throws IOException {
-        int chars = keyLength + (token == JsonToken.VALUE_STRING ? parser.getTextLength() : 0);
-        values += 1 + chars / Limits.CHARS_PER_VALUE;
+        String text = token == JsonToken.VALUE_STRING ? parser.getText() : "";
+        values += 1 + (keyLength + text.length()) / Limits.CHARS_PER_VALUE;
         if (values > Limits.VALUES) {
             throw new BadInput("it holds more than " + Limits.VALUES + " values");
         }
         return switch (token) {
             case START_OBJECT -> object(shape);
             case START_ARRAY -> array(shape);
-            case VALUE_STRING -> TextNode.valueOf(parser.getText());
+            case VALUE_STRING -> TextNode.valueOf(text);
             case VALUE_NUMBER_INT ->
                 parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
                         ? BigIntegerNode.valueOf(parser.getBigIntegerValue())
@@ -129,7 +129,7 @@ final class TreeReader {
     }
 
     private JsonNode object(Shape shape) throws IOException {
-        ObjectNode object = JsonNodeFactory.instance.objectNode();
+        ObjectNode object = new ObjectNode(JsonNodeFactory.instance, new LinkedHashMap<>(shape.tableSize()));
         String skipped = null;
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken token = parser.nextToken();

@@ -20,6 +20,9 @@ public final class Constraints {
     private static final Pattern REAL = Pattern.compile("[+-]?+(?:(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+"
             + "|0[xX](?:\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)[pP][+-]?+\\d++)");
 
+    /** The pattern of a version takes stack for each of its parts. */
+    private static final int MAX_VERSION_CHARS = 256;
+
     private Constraints() {}
 
     /** Whether all of them hold. One with an unknown operator or a malformed operand does not. */
@@ -53,12 +56,16 @@ public final class Constraints {
             case ">" -> order(left, right) > 0;
             case ">=" -> order(left, right) >= 0;
             case "regexp" -> Regexps.find(right, left);
-            case "version" -> VersionRange.LOOSE.contains(right, left);
-            case "semver" -> VersionRange.SEMANTIC.contains(right, left);
+            case "version" -> within(VersionRange.LOOSE, right, left);
+            case "semver" -> within(VersionRange.SEMANTIC, right, left);
             case "set_contains", "set_contains_all" -> members(left).containsAll(members(right));
             case "set_contains_any" -> !Collections.disjoint(members(left), members(right));
             default -> false;
         };
+    }
+
+    private static boolean within(VersionRange reading, String range, String version) {
+        return Math.max(range.length(), version.length()) <= MAX_VERSION_CHARS && reading.contains(range, version);
     }
 
     /** A literal as it is, or what a reference names; null if the node has no such thing. */

@@ -5,22 +5,30 @@ import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Matches users' regular expressions in Go's dialect, in time linear in the text. */
 final class Regexps {
-    private static final int MAX_CACHED = 256;
-    private static final int MAX_LENGTH = 65_536;
-
     /** Go's limit on nested counted repeats. RE2/J lacks it, and would fill the heap with their expansion. */
     private static final int MAX_REPEAT = 1000;
 
-    private static final int MAX_EXPANDED = 100_000;
+    /** The most atoms that an expression may have once its repeats are written out. */
+    private static final int MAX_ATOMS = 65_536;
+
+    /** A Unicode class such as {@code \pL} holds its own table of ranges, the size of this many atoms. */
+    private static final int UNICODE_CLASS_ATOMS = 100;
+
+    /** Matching takes up to one step for each atom and character. */
+    private static final long MAX_STEPS = 10_000_000;
+
+    private static final int MAX_CACHED_ATOMS = 4 * MAX_ATOMS;
 
     /** An escape, a quotation, a character class, a counted repeat with its last number, or one character. */
-    private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|$)|\\\\[pPx]\\{[^}]*\\}|\\\\."
-            + "|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
+    private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|$)|\\\\[pPx]\\{[^}]*\\}?|\\\\."
+            + "|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]?|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
 
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
 
@@ -28,40 +36,46 @@ final class Regexps {
     private static final Pattern UNFOLDABLE = Pattern.compile("[\\x{1c80}-\\x{1c88}]|-\\\\?[\\x{1c80}-\\x{10ffff}]"
             + "|\\\\x\\{0*1[cC]8[0-8]\\}|-\\\\x\\{0*[1-9a-fA-F][0-9a-fA-F]{3,}\\}");
 
-    private static final Map<String, Optional<Pattern>> COMPILED = new ConcurrentHashMap<>();
+    private static final Map<String, Compiled> CACHE = new ConcurrentHashMap<>();
+    private static final AtomicLong CACHED_ATOMS = new AtomicLong();
+
+    /** {@code pattern} is null for an expression that matches nothing. */
+    private record Compiled(@Nullable Pattern pattern, long atoms) {}
 
     private Regexps() {}
 
     /** Whether the expression matches somewhere in the text. A malformed or oversized one matches nothing. */
     static boolean find(String expression, String text) {
-        if (expression.length() > MAX_LENGTH) {
-            return false;
+        if (CACHED_ATOMS.get() > MAX_CACHED_ATOMS) {
+            CACHED_ATOMS.set(0);
+            CACHE.clear();
         }
-        if (COMPILED.size() > MAX_CACHED) {
-            COMPILED.clear();
-        }
+        Compiled compiled = CACHE.computeIfAbsent(expression, Regexps::compile);
         try {
-            return COMPILED.computeIfAbsent(expression, Regexps::compile)
-                    .filter(pattern -> pattern.matcher(text).find())
-                    .isPresent();
+            return compiled.pattern() != null
+                    && compiled.atoms() * text.length() <= MAX_STEPS
+                    && compiled.pattern().matcher(text).find();
         } catch (StackOverflowError nestedTooDeeply) {
             return false;
         }
     }
 
-    private static Optional<Pattern> compile(String expression) {
-        if (IGNORES_CASE.matcher(expression).find()
-                && UNFOLDABLE.matcher(expression).find()) {
-            return Optional.empty();
-        }
+    private static Compiled compile(String expression) {
+        long atoms = expression.length() > MAX_ATOMS ? Long.MAX_VALUE : atoms(expression);
+        boolean unfoldable = IGNORES_CASE.matcher(expression).find()
+                && UNFOLDABLE.matcher(expression).find();
+        Pattern pattern;
         try {
-            return expandsWithinLimits(expression) ? Optional.of(Pattern.compile(expression)) : Optional.empty();
-        } catch (PatternSyntaxException e) {
-            return Optional.empty();
+            pattern = atoms > MAX_ATOMS || unfoldable ? null : Pattern.compile(expression);
+        } catch (PatternSyntaxException | StackOverflowError e) {
+            pattern = null;
         }
+        CACHED_ATOMS.addAndGet(1 + (pattern == null ? expression.length() / 10 : atoms));
+        return new Compiled(pattern, atoms);
     }
 
-    private static boolean expandsWithinLimits(String expression) {
+    /** The size of the expression with its repeats written out, or the largest long if that is past a limit. */
+    private static long atoms(String expression) {
         Deque<Expansion> outer = new ArrayDeque<>();
         Expansion before = Expansion.EMPTY;
         Expansion last = Expansion.EMPTY;
@@ -77,19 +91,24 @@ final class Regexps {
                 before = outer.pop();
             } else {
                 before = before.then(last);
-                last = Expansion.ATOM;
+                last = new Expansion(1 + UNICODE_CLASS_ATOMS * unicodeClasses(token.group()), 1);
             }
-            if (last.repeat() > MAX_REPEAT || before.then(last).size() > MAX_EXPANDED) {
-                return false;
+            if (last.repeat() > MAX_REPEAT || before.then(last).size() > MAX_ATOMS) {
+                return Long.MAX_VALUE;
             }
         }
-        return true;
+        return before.then(last).size();
+    }
+
+    private static long unicodeClasses(String token) {
+        return IntStream.range(1, token.length())
+                .filter(i -> token.charAt(i - 1) == '\\' && Character.toLowerCase(token.charAt(i)) == 'p')
+                .count();
     }
 
     /** How many atoms a part of an expression has once its repeats are written out, and the most copies of one. */
     private record Expansion(long size, long repeat) {
         static final Expansion EMPTY = new Expansion(0, 1);
-        static final Expansion ATOM = new Expansion(1, 1);
 
         Expansion then(Expansion next) {
             return new Expansion(size + next.size, Math.max(repeat, next.repeat));

@@ -8,6 +8,8 @@ import dev.muster.state.Stamp;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,12 +157,26 @@ class ConstraintsTest {
     }
 
     @Test
+    void shouldMatchAListOfAllNodeNames() {
+        String names =
+                IntStream.range(0, 2000).mapToObj(i -> "worker-eu-" + i).collect(Collectors.joining("|", "^(", ")$"));
+
+        assertThat(holds("worker-eu-1999", "regexp", names)).isTrue();
+        assertThat(holds("worker-eu-2000", "regexp", names)).isFalse();
+    }
+
+    @Test
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void shouldSurviveCostlyExpressions() {
         assertThat(holds("a".repeat(5000) + "b", "regexp", "^(a+)+$")).isFalse();
         assertThat(holds("a", "regexp", "(((a{1000}){1000}){1000}){1000}")).isFalse();
         assertThat(holds("a", "regexp", "(".repeat(20_000) + "b" + ")".repeat(20_000)))
                 .isFalse();
+        assertThat(holds("a", "regexp", "[".repeat(60_000))).isFalse();
+        assertThat(holds("a".repeat(1000), "regexp", "\\pL".repeat(1000))).isFalse();
+        assertThat(holds("a".repeat(60_000), "regexp", "(a?){1000}".repeat(20))).isFalse();
+        assertThat(holds("1" + ".1".repeat(30_000), "version", ">= 1")).isFalse();
+        assertThat(holds("1", "semver", ">= 0" + ".1".repeat(30_000))).isFalse();
         assertThat(holds("-", "regexp", "(?i)[\\x{100}-\\x{2000}]")).isFalse();
         assertThat(holds("-", "regexp", "(?i)\u1c80")).isFalse();
         assertThat(holds("a\u1c80\u1c80", "regexp", "(?i)в|\\p{Ll}\\W[^a]")).isTrue();

@@ -50,7 +50,7 @@ public final class ArmadaFormat implements Format {
             throw message.mustBe("a JSON object");
         }
         // Servers differ in their kinds of event, so an unknown one is no fault.
-        message.entries().forEach((name, value) -> {
+        message.forEach((name, value) -> {
             ArmadaEvent.Kind kind = Spellings.find(ArmadaEvent.Kind.class, name);
             if (value.present() && kind != null) {
                 decode(result.get("id"), kind, message.get(name), out);

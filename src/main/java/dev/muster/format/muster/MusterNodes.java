@@ -35,7 +35,7 @@ final class MusterNodes {
             return node.build();
         }
         Map<String, String> attributes = new HashMap<>();
-        line.get("attributes").entries().forEach((name, value) -> {
+        line.get("attributes").forEach((name, value) -> {
             if (value.present()) {
                 attributes.put(name, value.operand());
             }
@@ -69,7 +69,7 @@ final class MusterNodes {
         }
         List<DeviceReading> readings = new ArrayList<>();
         for (Fields group : deleted ? List.<Fields>of() : line.get("stats").items()) {
-            group.get("instances").entries().forEach((id, device) -> {
+            group.get("instances").forEach((id, device) -> {
                 if (device.present()) {
                     Limits.checkDevices(line.get("stats"), readings.size() + 1);
                     List<DeviceEntry> stats = DeviceTree.ofMuster(device.get("stats"), MusterNodes::value);

@@ -156,14 +156,13 @@ public record Allocation(
 
     private static List<String> devices(Fields allocation) {
         SortedSet<String> ids = new TreeSet<>();
-        for (Fields task :
-                allocation.get("AllocatedResources").get("Tasks").entries().values()) {
+        allocation.get("AllocatedResources").get("Tasks").forEach((name, task) -> {
             for (Fields held : task.get("Devices").items()) {
                 DeviceModel model = Devices.model(held);
                 ids.addAll(held.get("DeviceIDs").list(id -> model.qualify(id.text())));
                 Limits.checkDevices(task.get("Devices"), ids.size());
             }
-        }
+        });
         return ids.isEmpty() ? List.of() : List.copyOf(ids);
     }
 

@@ -1,6 +1,5 @@
 package dev.muster.format.nomad;
 
-import dev.muster.format.Json;
 import dev.muster.model.NativeUpdate;
 import dev.muster.model.Update;
 import dev.muster.state.JobId;
@@ -35,11 +34,10 @@ public record JobNews(
     /** Reads what {@link #toUpdate} wrote. */
     public static JobNews of(NativeUpdate update) {
         Unpacker in = new Unpacker(update.payload());
-        String job = in.optionalText();
         return new JobNews(
                 update.job(),
                 in.number(),
-                job == null ? null : Json.read(job, JobSpec.class),
+                in.optional(JobSpec::unpack),
                 in.flag(),
                 in.list(Deployment::unpack),
                 in.list(Allocation::unpack),
@@ -54,9 +52,9 @@ public record JobNews(
                 migrating.add(allocation.node());
             }
         }
-        // A job is rare beside its allocations, and has too many parts to be worth packing.
-        Packer out = new Packer(320).text(job == null ? null : Json.write(job));
-        out.number(version).flag(removed).list(deployments, Deployment::pack).list(allocations, Allocation::pack);
+        Packer out =
+                new Packer(320).number(version).optional(job, JobSpec::pack).flag(removed);
+        out.list(deployments, Deployment::pack).list(allocations, Allocation::pack);
         out.flag(listed).optionalNumber(completeTo);
         return Update.of(new NativeUpdate(NomadFormat.NAME, id, out.toBytes(), List.copyOf(migrating)));
     }

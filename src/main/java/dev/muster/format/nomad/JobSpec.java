@@ -85,6 +85,38 @@ public record JobSpec(
                 .build();
     }
 
+    void pack(Packer out) {
+        out.number(createIndex).number(modifyIndex).number(specVersion).text(name);
+        out.constant(type).constant(status).flag(stopped).flag(launcher);
+        out.list(groups, JobParts::pack).texts(unjudgedGroups).optional(budget, JobParts::pack);
+        out.texts(datacenters)
+                .text(pool)
+                .list(constraints, JobParts::pack)
+                .text(parent)
+                .time(submitted);
+    }
+
+    static JobSpec unpack(Unpacker in) {
+        return JobSpecBuilder.builder()
+                .createIndex(in.number())
+                .modifyIndex(in.number())
+                .specVersion(in.number())
+                .name(in.optionalText())
+                .type(requireNonNull(in.constant(JobType.class)))
+                .status(requireNonNull(in.constant(JobStatus.class)))
+                .stopped(in.flag())
+                .launcher(in.flag())
+                .groups(in.list(JobParts::unpackGroup))
+                .unjudgedGroups(in.texts())
+                .budget(in.optional(JobParts::unpackBudget))
+                .datacenters(in.texts())
+                .pool(in.optionalText())
+                .constraints(in.list(JobParts::unpackConstraint))
+                .parent(in.optionalText())
+                .submitted(in.time())
+                .build();
+    }
+
     boolean ended() {
         return stopped || (type.runsToCompletion() && status == JobStatus.DEAD);
     }

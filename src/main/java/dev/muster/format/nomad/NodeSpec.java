@@ -41,9 +41,10 @@ public record NodeSpec(Node node, long modifyIndex) {
     }
 
     private static Map<String, String> attributes(Fields node) {
-        Map<String, String> attributes = new HashMap<>();
-        node.get("Attributes").entries().forEach((key, value) -> attributes.put("attr." + key, value.operand()));
-        node.get("Meta").entries().forEach((key, value) -> attributes.put("meta." + key, value.operand()));
+        Map<String, String> attributes =
+                new HashMap<>(2 * node.get("Attributes").json().size());
+        node.get("Attributes").forEach((key, value) -> attributes.put("attr." + key, value.operand()));
+        node.get("Meta").forEach((key, value) -> attributes.put("meta." + key, value.operand()));
         attributes.put("node.class", node.get("NodeClass").text(""));
         return attributes;
     }

@@ -63,11 +63,15 @@ final class Packer {
         return text(value == null ? null : value.name());
     }
 
+    <T> Packer optional(@Nullable T value, BiConsumer<T, Packer> write) {
+        return list(value == null ? List.of() : List.of(value), write);
+    }
+
     /** Writes each item after its length, so that an item can grow as well. */
     <T> Packer list(List<T> items, BiConsumer<T, Packer> write) {
         number(items.size());
         for (T item : items) {
-            Packer part = new Packer(bytes.length > 256 ? 256 : bytes.length);
+            Packer part = new Packer(Math.min(256, bytes.length));
             write.accept(item, part);
             number(part.size).append(part.bytes, part.size);
         }

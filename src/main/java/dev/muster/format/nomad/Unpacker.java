@@ -89,6 +89,11 @@ final class Unpacker {
         return name == null ? null : Enum.valueOf(type, name);
     }
 
+    <T> @Nullable T optional(Function<Unpacker, T> read) {
+        List<T> value = list(read);
+        return value.isEmpty() ? null : value.get(0);
+    }
+
     <T> List<T> list(Function<Unpacker, T> read) {
         int count = (int) number();
         if (count == 0) {

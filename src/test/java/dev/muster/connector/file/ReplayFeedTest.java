@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,6 +93,50 @@ class ReplayFeedTest {
         assertThat(read(position)).extracting(ReplayFeed.Entry::clock).containsExactly(2L);
         Files.writeString(file, beat(7) + "\n" + beat(8));
         assertThat(read(position)).extracting(ReplayFeed.Entry::clock).containsExactly(7L, 8L);
+    }
+
+    @Test
+    void shouldResumeInsideAnArrayOnOneLine() throws Exception {
+        Path file =
+                Files.writeString(folder.resolve("a"), "[" + beat(1) + "," + beat(2) + "," + beat(3) + "]\n" + beat(4));
+        ReplayPosition position = new ReplayPosition(
+                2L, Map.of(file.toString(), read(ReplayPosition.START).get(1).position()));
+
+        assertThat(read(position))
+                .extracting(ReplayFeed.Entry::line, ReplayFeed.Entry::clock)
+                .containsExactly(tuple(1L, 3L), tuple(2L, 4L));
+    }
+
+    @Test
+    void shouldTellTwoRecordingsApartThatBothStartWithAnEmptyObject() throws Exception {
+        Path file = Files.writeString(folder.resolve("a"), "{}\n" + beat(1) + "\n");
+        ReplayPosition position = new ReplayPosition(
+                1L, Map.of(file.toString(), read(ReplayPosition.START).get(1).position()));
+
+        Files.writeString(file, "{}\n" + beat(7) + "\n");
+        assertThat(read(position)).extracting(ReplayFeed.Entry::clock).endsWith(7L);
+    }
+
+    @Test
+    void shouldReadArchivesThatWereJoined() throws Exception {
+        Files.write(folder.resolve("a.gz"), gzip(beat(1) + "\n"));
+        Files.write(folder.resolve("a.gz"), gzip(beat(2) + "\n"), StandardOpenOption.APPEND);
+
+        assertThat(read(ReplayPosition.START))
+                .extracting(ReplayFeed.Entry::clock)
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void shouldGiveUpOnAnArchiveOfEndlessRejectsAndReadTheNextFile() throws Exception {
+        Files.write(folder.resolve("a.gz"), gzip("x\n".repeat(2_000_000)));
+        Files.writeString(folder.resolve("b"), beat(3));
+
+        List<ReplayFeed.Entry> entries = read(ReplayPosition.START);
+
+        assertThat(entries).hasSize(100_003);
+        assertThat(entries.get(100_001).decoded().cause()).contains("more than 100000 lines without an update");
+        assertThat(entries.get(100_002).clock()).isEqualTo(3);
     }
 
     @Test

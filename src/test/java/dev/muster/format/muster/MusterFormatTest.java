@@ -1,6 +1,7 @@
 package dev.muster.format.muster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.format.Decoded;
 import dev.muster.format.Formats;
@@ -9,6 +10,7 @@ import dev.muster.state.Budget;
 import dev.muster.state.Stamp;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,6 +32,14 @@ class MusterFormatTest {
                 "{'kind':'job','job':'j'} | time is missing",
                 "{'kind':'job','job':'j','time':'2026-03-02T10:00:00'} | time must be a time with a zone, but has none",
                 "{'kind':'job','job':'j','time':1772445600000000000} | time must be in epoch milliseconds, but looks like nanoseconds",
+                "{'kind':'job','job':'j','time':'2026-03-02'} | time must be a time with a zone, but has none",
+                "{'kind':'job','job':'j','time':'2026-02-30T10:00:00Z'} | time must be a day and a time of day that exist",
+                "{'kind':'job','job':'j','time':'03/02/2026 10:00'} | time must be an RFC 3339 time",
+                "{'kind':'job','job':'j','time':1772445600} | time must be in epoch milliseconds, but looks like seconds",
+                "{'kind':'job','job':'j','time':'1772445600.25'} | time must be in epoch milliseconds, but looks like seconds",
+                "{'kind':'job','job':'j','time':1772445600000000} | time must be in epoch milliseconds, but looks like microseconds",
+                "{'kind':'job','job':'j','time':20260302100000} | time must be an RFC 3339 time",
+                "{'kind':'job','job':1.2e21,'time':1} | job must be a string",
                 "{'kind':'job','job':'','time':1} | job must be a string that is not empty",
                 "{'kind':'job','job':'j','time':1,'groups':[{'count':'hunter2'}]} | groups[0].count must be a whole number",
                 "{'kind':'job','job':'j','time':1,'groups':[{},{}]} | groups must be a list with distinct names",
@@ -57,6 +67,13 @@ class MusterFormatTest {
             strings = {
                 "1772445600000",
                 "1.7724456e12",
+                "'1772445600000'",
+                "1772445600000.25",
+                "'2026-03-02T10:00Z'",
+                "'2026-03-02 05:00:00-05'",
+                "'2026-03-02T15:30:00+0530'",
+                "'2026-03-02 10:00:00 UTC'",
+                "'2026-03-02 11:00:00,0000000001 +0100 CET'",
                 "'2026-03-02T10:00:00Z'",
                 "'2026-03-02t11:00:00.000+01:00'",
                 "'2026-03-02 10:00:00Z'"
@@ -73,6 +90,51 @@ class MusterFormatTest {
                 decode("{'kind':'job','job':'j','time':1,'groups':[{'maxUnavailable':" + budget + "}]}", null);
 
         assertThat(decoded.updates().get(0).job().groups().get(0).budget()).isEqualTo(new Budget(Budget.Kind.COUNT, 2));
+    }
+
+    @Test
+    void shouldReadUtcTimesAsTheJdkDoes() {
+        Random random = new Random(1);
+        for (int i = 0; i < 2000; i++) {
+            long unit = (long) Math.pow(1000, i % 4);
+            Instant time =
+                    Instant.ofEpochSecond(random.nextLong(1L << 37), random.nextInt(1_000_000_000) / unit * unit);
+
+            assertThat(decode("{'kind':'heartbeat','time':'" + time + "'}", null)
+                            .newest())
+                    .isEqualTo(time);
+        }
+    }
+
+    @Test
+    void shouldTakeNumbersAsIdsAndKeepTheDigitsOfAttributes() {
+        assertThat(decode(
+                                "{'kind':'task','time':1,'job':12,'task':7.0,'node':12345678901234567890,'state':'running'}",
+                                null)
+                        .updates())
+                .extracting(
+                        update -> update.task().job().job(),
+                        update -> update.task().id(),
+                        update -> update.task().node())
+                .containsExactly(tuple("12", "7", "12345678901234567890"));
+        assertThat(decode("{'kind':'node','time':1,'node':'n','attributes':{'v':1.10}}", null)
+                        .updates()
+                        .get(0)
+                        .node()
+                        .attributes())
+                .containsEntry("v", "1.10");
+    }
+
+    @Test
+    void shouldNotLetAHeartbeatVouchForLaterUpdatesOfItsMessage() {
+        String update = "{'kind':'node','node':'n','time':5}";
+
+        assertThat(decode("[" + update + ",{'kind':'heartbeat','time':5}]", null)
+                        .isHeartbeat())
+                .isTrue();
+        assertThat(decode("[{'kind':'heartbeat','time':4}," + update + "]", null)
+                        .isHeartbeat())
+                .isFalse();
     }
 
     @Test

@@ -161,8 +161,8 @@ final class Section {
         if (!present()) {
             return fallback;
         }
-        if (word().matches("\\d{1,9}")) {
-            int number = Integer.parseInt(word());
+        if (word().matches("\\d{1,9}(\\.0+)?")) {
+            int number = (int) Double.parseDouble(word());
             if (number >= least && number <= most) {
                 return number;
             }

@@ -2,7 +2,6 @@ package dev.muster.config;
 
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -13,14 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Parses a settings file, in YAML or JSON, into nodes that keep their lines and their text as it was written. */
 final class SettingsFile {
@@ -59,13 +62,18 @@ final class SettingsFile {
         options.setMergeOnCompose(true);
         // Aliases are never expanded, so every override may use one.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        // JSON may be indented with tabs, and has none inside its strings.
-        String yaml = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
+        String yaml = text.stripLeading().startsWith("{") ? fromJson(text) : text;
+        if (yaml.stripLeading().startsWith("//")) {
+            throw new BadSetting(file + ": a comment starts with #, not //");
+        }
         List<Node> documents = new ArrayList<>();
         try {
-            new Yaml(options).composeAll(new StringReader(yaml)).forEach(documents::add);
+            Composer composer = composer(file, yaml, options);
+            while (composer.checkNode()) {
+                documents.add(composer.getNode());
+            }
         } catch (MarkedYAMLException e) {
-            throw bad(file, e.getProblemMark(), "not valid YAML" + advice(e));
+            throw bad(file, e.getProblemMark(), "not valid YAML" + advice(e, yaml));
         } catch (YAMLException e) {
             throw new BadSetting(file + ": not valid YAML: it has control characters, or is too long or too deep");
         }
@@ -73,11 +81,32 @@ final class SettingsFile {
         return documents;
     }
 
+    /** JSON is YAML but for tabs, which it has only between its tokens, and the escaped slash. */
+    private static String fromJson(String json) {
+        return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
+    }
+
+    /** Refuses a mapping that holds itself, which SnakeYAML would merge for ever. */
+    private static Composer composer(Path file, String yaml, LoaderOptions options) {
+        return new Composer(new ParserImpl(new StreamReader(yaml), options), new Resolver(), options) {
+            @Override
+            protected void composeMappingChildren(List<NodeTuple> children, MappingNode mapping) {
+                super.composeMappingChildren(children, mapping);
+                if (mapping.isTwoStepsConstruction()) {
+                    throw bad(file, mapping.getStartMark(), "an alias stands inside its own anchor");
+                }
+            }
+        };
+    }
+
     /** In our own words, because the parser's quote the file, which may hold a secret. */
-    private static String advice(MarkedYAMLException e) {
+    private static String advice(MarkedYAMLException e, String yaml) {
         String said = e.getContext() + " " + e.getProblem();
         if (said.contains("(TAB)")) {
             return ": it has a tab; use spaces";
+        }
+        if (said.contains("'`'")) {
+            return ": remove the backticks";
         }
         if (said.contains("alias")) {
             return ": put a value that starts with * in quotes";
@@ -88,6 +117,9 @@ final class SettingsFile {
         Mark opened = e.getContextMark();
         if (opened != null && (said.contains("a flow") || said.contains("quoted scalar"))) {
             return ": check the bracket or quote that opens on line " + (opened.getLine() + 1);
+        }
+        if (yaml.contains("\u00a0")) {
+            return ": the file has no-break spaces, as text copied from a web page does";
         }
         return ": check the indentation, and that a colon and a space follow each key";
     }

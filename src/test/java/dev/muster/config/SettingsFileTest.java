@@ -37,7 +37,7 @@ class SettingsFileTest {
             """;
     private static final String JSON = """
             {
-            \t"cluster": "z\\u00fcrich", "delivery":"exactly-once", "format": "nomad", "parallelism": 2,
+            \t"cluster": "z\\u00fcrich", "delivery":"exactly-once", "format": "nomad", "parallelism": 2.0,
             \t"retention": "2h", "state": null, "alerts": {"replay":true, "caCert": "\\/ca.pem"},
             \t"rules": {"availability": {"maxUnavailable": "none"}}
             }""";
@@ -65,7 +65,7 @@ class SettingsFileTest {
                 argumentSet("JSON from PowerShell", ("\ufeff" + JSON).getBytes(UTF_16LE)),
                 argumentSet(
                         "quoted values",
-                        CLEAN.replaceAll("(?m): ([^{\n]+)$", ": '$1'").getBytes(UTF_8)),
+                        CLEAN.replaceAll("(?m): ([^{}\n]+)$", ": '$1'").getBytes(UTF_8)),
                 argumentSet(
                         "block scalar", CLEAN.replace("zürich", ">\n  zürich").getBytes(UTF_8)),
                 argumentSet(
@@ -124,7 +124,10 @@ class SettingsFileTest {
                 "overrides:~- match: {}~- labels: {a: b} | 3: overrides[1].match is missing",
                 "state: \"C:\\muster\" | 1: not valid YAML: put a value with a backslash in single quotes",
                 "#~{{ settings }} | 2: {...} is not a key",
-                "rules: &r {<<: *r} | 1: ",
+                "rules: &r {<<: *r} | 1: an alias stands inside its own anchor",
+                "rules: &r {<<: [{<<: *r}]} | 1: an alias stands inside its own anchor",
+                "cluster:\u00a0a~format: auto | 2: not valid YAML: the file has no-break spaces",
+                "```yaml~cluster: a | 1: not valid YAML: remove the backticks",
                 "retention=1h | 1: must be a mapping of settings"
             })
     void shouldNameTheLineAndTheCause(String lines, String complaint) {

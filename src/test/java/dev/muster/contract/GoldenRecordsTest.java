@@ -1,0 +1,117 @@
+package dev.muster.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.model.Topic;
+import dev.muster.testing.Output;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The {@link Story} ends in the stored records. docs/compatibility.md says when those may change. */
+class GoldenRecordsTest {
+    private static final Path ACTUAL = Path.of("target/golden");
+
+    @ParameterizedTest
+    @EnumSource(Topic.class)
+    void shouldWriteTheStoredRecords(Topic topic) throws IOException {
+        List<JsonNode> actual = promised(topic);
+        Files.write(
+                Files.createDirectories(ACTUAL).resolve(topic + ".jsonl"),
+                actual.stream().map(JsonNode::toString).toList());
+
+        assertThat(actual).as("the records in %s", ACTUAL).containsExactlyElementsOf(stored(topic));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Topic.class)
+    void shouldStoreEveryFieldAndEveryKindOfRemoval(Topic topic) {
+        Set<String> expected = new HashSet<>(Schemas.fields(Schemas.RECORDS.part(topic.toString())));
+        if (topic == Topic.SOURCES) {
+            // Only a live source has one.
+            expected.remove("problem");
+        } else if (!topic.history()) {
+            expected.add("deleted");
+        }
+
+        assertThat(stored(topic).stream().flatMap(JsonNode::propertyStream).map(Map.Entry::getKey))
+                .containsAll(expected);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Topic.class)
+    void shouldRaiseSeqForAKeyAndKeepItAtOrAboveTheClockInMicroseconds(Topic topic) {
+        Map<String, Long> last = new HashMap<>();
+        for (JsonNode record : Story.output().records(topic.toString())) {
+            Instant time = Instant.parse(record.get("time").asText());
+            long seq = record.get("seq").longValue();
+
+            assertThat(seq)
+                    .isGreaterThan(last.getOrDefault(record.get("key").asText(), 0L))
+                    .isGreaterThanOrEqualTo(
+                            Duration.between(Instant.EPOCH, time).dividedBy(ChronoUnit.MICROS.getDuration()))
+                    .as("exact in JavaScript and jq")
+                    .isLessThan(1L << 53);
+            last.put(record.get("key").asText(), seq);
+        }
+        assertThat(last).isNotEmpty();
+    }
+
+    @Test
+    void shouldGiveAllRecordsOfARunOneEpoch() {
+        assertThat(Story.output().all().stream()
+                        .map(record -> record.get("epoch"))
+                        .distinct())
+                .hasSize(1);
+    }
+
+    private static List<JsonNode> stored(Topic topic) {
+        return Manual.read(Story.FOLDER.resolve(topic + ".jsonl"))
+                .lines()
+                .map(Output::json)
+                .toList();
+    }
+
+    /** Every record of a violation, and the last record of any other row, by key. */
+    private static List<JsonNode> promised(Topic topic) {
+        Map<String, List<JsonNode>> byKey = Story.output().records(topic.toString()).stream()
+                .collect(
+                        Collectors.groupingBy(record -> record.get("key").asText(), TreeMap::new, Collectors.toList()));
+        return byKey.values().stream()
+                .flatMap(records -> records.stream().skip(topic == Topic.SLA_VIOLATIONS ? 0 : records.size() - 1))
+                .map(record -> withoutWhatMayChange(topic, record))
+                .toList();
+    }
+
+    private static JsonNode withoutWhatMayChange(Topic topic, JsonNode record) {
+        ObjectNode kept = record.<ObjectNode>deepCopy().remove(List.of("seq", "epoch"));
+        if (topic == Topic.SLA_VIOLATIONS) {
+            return kept.has("summary") ? kept.put("summary", "(text)") : kept;
+        }
+        kept.remove("time");
+        if (topic == Topic.REJECTS) {
+            String folder = Path.of(kept.get("source").asText()).getParent() + "/";
+            kept.put("source", kept.get("source").asText().replace(folder, ""));
+            kept.put("key", kept.get("key").asText().replace(URLEncoder.encode(folder, StandardCharsets.UTF_8), ""));
+            kept.put("cause", "(text)");
+        }
+        return kept;
+    }
+}

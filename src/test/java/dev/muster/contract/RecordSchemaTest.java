@@ -1,0 +1,100 @@
+package dev.muster.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.Schema;
+import dev.muster.model.Topic;
+import dev.muster.testing.Output;
+import dev.muster.testing.Replay;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The schema of the records, docs/records.md, the code and real output agree. */
+class RecordSchemaTest {
+    private static final Schema CLOSED = Schemas.RECORDS.closed();
+    private static final Manual PAGE = Manual.page("records.md");
+
+    @Test
+    void shouldFitEveryRecordOfTheStory() {
+        assertFit(Story.output());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dev/muster/cli/demo.ndjson.gz",
+                "nomad/recordings/devices.ndjson.gz",
+                "schedulers/aurora.ndjson.gz",
+                "schedulers/armada.ndjson.gz",
+                "schedulers/peloton.ndjson.gz"
+            })
+    void shouldFitEveryRecordOfASchedulersSample(String sample) {
+        assertFit(Replay.run(Replay.resource(sample)));
+    }
+
+    private static void assertFit(Output output) {
+        assertThat(output.records("runs")).isNotEmpty();
+        output.all()
+                .forEach(record ->
+                        assertThat(CLOSED.validate(record)).as("%s", record).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/groups/api"})
+    void shouldAllowUsersAnUnknownFieldButNotTheTests(String place) {
+        JsonNode record = Story.output().rows("job-stats", "job", "web").get(0).deepCopy();
+        record.withObject(place).put("surprise", 1);
+
+        assertThat(Schemas.RECORDS.published().validate(record)).isEmpty();
+        assertThat(CLOSED.validate(record)).isNotEmpty();
+    }
+
+    @Test
+    void shouldHaveTheStreamsAndTheCommonFieldsOfTheManual() {
+        List<String> streams =
+                Arrays.stream(Topic.values()).map(Topic::toString).toList();
+
+        assertThat(Schemas.texts(Schemas.RECORDS.json().at("/properties/stream/enum")))
+                .hasSameElementsAs(streams);
+        assertThat(Manual.find("(?m)^## `(.+)`$", PAGE.text())).hasSameElementsAs(streams);
+        assertThat(PAGE.names("Field of every record")).hasSameElementsAs(Schemas.fields(Schemas.RECORDS.json()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Topic.class)
+    void shouldHaveTheFieldsOfTheManual(Topic topic) {
+        Manual section = PAGE.section("`" + topic + "`");
+
+        assertThat(section.names("Field")).hasSameElementsAs(Schemas.fields(Schemas.RECORDS.part(topic.toString())));
+        assertThat(section.codeWords()).containsAll(Schemas.RECORDS.fieldsAtAnyDepth(topic.toString()));
+        assertThat(Manual.find("\\*\\*`(\\w+)`", section.text())).isEqualTo(Set.copyOf(topic.identifyingFields()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Topic.class)
+    void shouldHaveTheFieldsAndValuesOfTheCode(Topic topic) {
+        JsonNode part = Schemas.RECORDS.part(topic.toString());
+        List<RecordComponent> fields = List.of(topic.rowType().getRecordComponents());
+
+        assertThat(Schemas.fields(part))
+                .hasSameElementsAs(fields.stream().map(RecordComponent::getName).toList());
+        for (RecordComponent field : fields) {
+            if (field.getType().isEnum()) {
+                JsonNode schema =
+                        Schemas.RECORDS.resolved(part.get("properties").get(field.getName()));
+                assertThat(Schemas.texts(schema.path("enum")))
+                        .as(field.getName())
+                        .hasSameElementsAs(Arrays.stream(field.getType().getEnumConstants())
+                                .map(Object::toString)
+                                .toList());
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Holds the manual, the schemas and the output to what docs/compatibility.md promises. */
+package dev.muster.contract;

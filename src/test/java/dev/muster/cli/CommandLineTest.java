@@ -12,8 +12,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Wrong calls end in one line and exit 2, before Flink starts. */
+/** What the command line answers before Flink starts. */
 class CommandLineTest {
     @TempDir
     Path folder;
@@ -70,5 +71,32 @@ class CommandLineTest {
         assertThatThrownBy(() -> ClusterMain.main(call.split(" ")))
                 .isInstanceOf(BadSetting.class)
                 .hasMessageStartingWith(complaint);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"demo", "run", "status", "drain-check", "serve"})
+    void shouldShowExamplesOfEachCommand(String command) {
+        StringWriter out = new StringWriter();
+
+        assertThat(Main.execute(new PrintWriter(out), new PrintWriter(new StringWriter()), command, "--help"))
+                .isZero();
+        assertThat(out.toString()).containsPattern("Examples:\\R(  muster " + command + ".*\\R)+$");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"status, 1", "status --json, 1", "drain-check --allow-stale n1, 3"})
+    void shouldFailIfTheAnswerCannotBeWritten(String call, int exitCode) throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("sources")).resolve("records.jsonl"), """
+                {"stream":"sources","key":"c","seq":1,"epoch":1,"time":"2026-03-02T10:00:00Z","cluster":"c","state":"ended","gaps":0}
+                """);
+        PrintWriter closed = new PrintWriter(new StringWriter());
+        closed.close();
+        StringWriter err = new StringWriter();
+
+        assertThat(Main.execute(closed, new PrintWriter(err), (call + " --from " + folder).split(" ")))
+                .isEqualTo(exitCode);
+        assertThat(err.toString())
+                .startsWith("muster: cannot write to standard output")
+                .hasLineCount(1);
     }
 }

@@ -74,6 +74,24 @@ public final class KafkaBroker implements AutoCloseable {
         return broker;
     }
 
+    /** Starts on a folder that outlasts it, and that may hold an earlier broker's data. None of that expires. */
+    public static KafkaBroker startOn(Path data) throws IOException {
+        KafkaBroker broker = new KafkaBroker(Map.of(
+                "log.dirs",
+                data.toString(),
+                "log.initial.task.delay.ms",
+                "86400000",
+                "log.cleaner.backoff.ms",
+                "86400000",
+                "log.cleaner.min.compaction.lag.ms",
+                Long.toString(Long.MAX_VALUE / 2)));
+        if (!Files.exists(data)) {
+            broker.format();
+        }
+        broker.resume();
+        return broker;
+    }
+
     private void format() throws IOException {
         Path file = home.resolve("server.properties");
         try (Writer writer = Files.newBufferedWriter(file)) {

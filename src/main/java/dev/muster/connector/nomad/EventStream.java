@@ -6,7 +6,6 @@ import dev.muster.connector.Lines;
 import dev.muster.format.BadInput;
 import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
-import dev.muster.format.Json;
 import dev.muster.format.nomad.Frame;
 import java.io.IOException;
 import java.time.Duration;
@@ -91,7 +90,7 @@ final class EventStream implements AutoCloseable {
             if (line == null || lines.ended() || (line.length > 0 && line[0] != '{')) {
                 return false;
             }
-            Fields fields = Fields.of(Json.parse(line));
+            Fields fields = Frame.parse(line);
             if (!fields.present() || Frame.isHeartbeat(fields)) {
                 return true;
             }

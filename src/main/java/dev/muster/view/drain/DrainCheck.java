@@ -24,9 +24,11 @@ public final class DrainCheck {
     public static DrainAnswer ask(Settings settings, List<String> nodes, Duration timeout, boolean allowStale)
             throws InterruptedException {
         DrainQuestion question = new DrainQuestion(nodes, Instant.now(), allowStale);
-        long started = System.nanoTime();
         Duration staleAfter = timeout.compareTo(STALE_AFTER) > 0 ? timeout : STALE_AFTER;
         try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter)) {
+            // The time that a large output takes to read is not spent waiting for fresh data.
+            reader.catchUp();
+            long started = System.nanoTime();
             while (true) {
                 Duration left = timeout.minusNanos(System.nanoTime() - started);
                 DrainQuestion.Attempt attempt = question.ask(reader.read(left), Instant.now());

@@ -4,16 +4,18 @@ import dev.muster.model.Topic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 
 /** A place that holds the output streams. It remembers how far each has been read. */
 interface Feed extends AutoCloseable {
     /**
      * Gives each listener what its stream has gained, up to the end that it has now.
      *
+     * @param unabridged the streams whose listeners also need the records that a later one of their key replaces
      * @param patience how long to wait for records that are written but not yet committed
      * @return false if some of those are still hidden
      */
-    boolean read(Map<Topic, ? extends Listener> streams, Duration patience) throws IOException;
+    boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience) throws IOException;
 
     /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
     boolean ordered();
@@ -25,9 +27,6 @@ interface Feed extends AutoCloseable {
     interface Listener {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
-
-        /** Whether it needs the records that a later one of their key replaces. */
-        boolean needsEveryVersion();
 
         void tombstone(String key);
 

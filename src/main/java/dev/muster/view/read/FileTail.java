@@ -1,6 +1,5 @@
 package dev.muster.view.read;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -8,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the finished lines that one file gains. */
@@ -16,9 +16,10 @@ final class FileTail implements AutoCloseable {
 
     private final FileChannel channel;
     private final long end;
-    private final ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).limit(0);
+    private ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).limit(0);
     private long fetched;
-    private Bookmark bookmark;
+    private long offset;
+    private ByteBuffer lastLine;
 
     /**
      * How far a file has been read.
@@ -50,32 +51,36 @@ final class FileTail implements AutoCloseable {
         // A fixed end, or a busy writer could keep the reader here for ever.
         end = channel.size();
         fetched = from.offset();
-        bookmark = from;
+        offset = from.offset();
+        lastLine = from.lastLine();
     }
 
     /** The next line without its newline, or null if only an unfinished one is left. */
     byte @Nullable [] next() throws IOException {
-        ByteArrayOutputStream line = new ByteArrayOutputStream(0);
-        while (chunk.hasRemaining() || fetch()) {
+        int searched = 0;
+        do {
             byte[] bytes = chunk.array();
             int from = chunk.position();
-            int to = from;
-            while (to < chunk.limit() && bytes[to] != '\n') {
-                to++;
+            int limit = chunk.limit();
+            for (int at = from + searched; at < limit; at++) {
+                if (bytes[at] == '\n') {
+                    byte[] line = Arrays.copyOfRange(bytes, from, at);
+                    chunk.position(at + 1);
+                    offset += line.length + 1;
+                    lastLine = ByteBuffer.wrap(line);
+                    return line;
+                }
             }
-            line.write(bytes, from, to - from);
-            chunk.position(Math.min(to + 1, chunk.limit()));
-            if (to < chunk.limit()) {
-                byte[] whole = line.toByteArray();
-                bookmark = new Bookmark(bookmark.offset() + whole.length + 1, ByteBuffer.wrap(whole));
-                return whole;
-            }
-        }
+            searched = chunk.remaining();
+        } while (fetch());
         return null;
     }
 
+    /** Adds more of the file to the unfinished line in the chunk. */
     private boolean fetch() throws IOException {
-        chunk.clear();
+        chunk = chunk.remaining() == chunk.capacity()
+                ? ByteBuffer.allocate(2 * chunk.capacity()).put(chunk)
+                : chunk.compact();
         int count = fetched < end ? Math.max(0, channel.read(chunk, fetched)) : 0;
         chunk.flip();
         fetched += count;
@@ -83,7 +88,7 @@ final class FileTail implements AutoCloseable {
     }
 
     Bookmark bookmark() {
-        return bookmark;
+        return new Bookmark(offset, lastLine);
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -25,10 +26,11 @@ final class FolderFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<Topic, ? extends Listener> streams, Duration patience) throws IOException {
+    public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+            throws IOException {
         for (Map.Entry<Topic, ? extends Listener> stream : streams.entrySet()) {
             try {
-                read(stream.getKey(), stream.getValue());
+                read(stream.getKey(), stream.getValue(), unabridged.contains(stream.getKey()));
             } catch (IOException | UncheckedIOException e) {
                 throw new IOException(
                         "cannot read %s (%s)"
@@ -41,14 +43,14 @@ final class FolderFeed implements Feed {
         return true;
     }
 
-    private void read(Topic topic, Listener listener) throws IOException {
+    private void read(Topic topic, Listener listener, boolean unabridged) throws IOException {
         Map<Path, Bookmark> known = bookmarks.computeIfAbsent(topic, unused -> new HashMap<>());
         if (rewritten(known)) {
             known.clear();
             listener.restart();
         }
         LatestLines latest = new LatestLines(listener::record);
-        BiConsumer<String, byte[]> lines = listener.needsEveryVersion() ? listener::record : latest::add;
+        BiConsumer<String, byte[]> lines = unabridged ? listener::record : latest::add;
         try {
             readFiles(topic, known, lines);
         } finally {
@@ -61,8 +63,11 @@ final class FolderFeed implements Feed {
         for (Path file : files(topic)) {
             String name = file.getFileName().toString();
             try (FileTail tail = new FileTail(file, known.getOrDefault(file, Bookmark.START))) {
-                for (byte[] line = tail.next(); line != null; line = tail.next()) {
-                    lines.accept(name, line);
+                try {
+                    for (byte[] line = tail.next(); line != null; line = tail.next()) {
+                        lines.accept(name, line);
+                    }
+                } finally {
                     known.put(file, tail.bookmark());
                 }
             }

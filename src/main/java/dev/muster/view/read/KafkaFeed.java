@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -89,7 +90,8 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<Topic, ? extends Listener> streams, Duration patience) throws IOException {
+    public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+            throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
         streams.forEach((topic, listener) -> listeners.put(place.name() + "." + topic, listener));
         try {

@@ -8,6 +8,7 @@ import dev.muster.config.Settings;
 import dev.muster.model.Header;
 import dev.muster.model.OutputRecord;
 import dev.muster.model.Row;
+import dev.muster.model.SourceState;
 import dev.muster.model.SourcesRow;
 import dev.muster.model.Topic;
 import dev.muster.rules.TextOrder;
@@ -40,6 +41,9 @@ public final class OutputReader implements AutoCloseable {
             Topic.DEVICE_STATS,
             Topic.SLA_VIOLATIONS);
 
+    /** The streams whose every record counts for something. */
+    private static final Set<Topic> HISTORY = Set.of(Topic.RUNS, Topic.JOB_STATS);
+
     private final Feed feed;
     private final String fallbackName;
     private final Duration staleAfter;
@@ -50,8 +54,9 @@ public final class OutputReader implements AutoCloseable {
     private Map<String, Long> indexedEpochs = Map.of();
     private Map<String, Rows> indexed = Map.of();
     private @Nullable RecentRuns followed;
+    private boolean readBefore;
 
-    private OutputReader(Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter) {
+    OutputReader(Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter) {
         this.feed = feed;
         this.fallbackName = settings.clusterName();
         this.staleAfter = staleAfter;
@@ -85,7 +90,10 @@ public final class OutputReader implements AutoCloseable {
         return new FolderFeed(folder);
     }
 
-    /** Makes every later reading take in {@code runs} too, and show the observer each new version of a run or job. */
+    /**
+     * Makes every later reading take in {@code runs} too, and show the observer each new version of a run or job. Of the
+     * past it may see only the latest versions, unless the output is that of a finished replay.
+     */
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(Topic.JOB_STATS)).observe(observer);
         RecentRuns runs = new RecentRuns();
@@ -97,8 +105,18 @@ public final class OutputReader implements AutoCloseable {
     /** Goes through the {@code runs} stream, once, for the runs of the job or node with this id. */
     public RecentRuns runsMentioning(String id) throws IOException {
         RecentRuns runs = new RecentRuns();
-        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})), Duration.ZERO);
+        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})), HISTORY, Duration.ZERO);
         return runs;
+    }
+
+    /**
+     * Takes in what is there, so that the next reading is quick. A large output takes so long that the {@code sources}
+     * row, which must be read first, would look stale by the end.
+     */
+    public OutputReader catchUp() throws IOException {
+        readSources();
+        readRows(Duration.ZERO);
+        return this;
     }
 
     /** Reads {@code sources} and then the rest to its end, so that the rows are at least as new as it says. */
@@ -108,12 +126,12 @@ public final class OutputReader implements AutoCloseable {
 
     /** The same, waiting at most this long for open Kafka transactions. */
     public Snapshot read(Duration patience) throws IOException {
-        feed.read(Map.of(Topic.SOURCES, sources), Duration.ZERO);
+        readSources();
         // A Muster that has stopped may never commit, and its rows are not trusted anyway.
         boolean anyLive = sources.rows().stream()
                 .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
                         .live());
-        boolean complete = feed.read(listeners, anyLive ? patience : Duration.ZERO);
+        boolean complete = readRows(anyLive ? patience : Duration.ZERO);
         Optional<String> doubt = Stream.concat(Stream.of(sources), tables.values().stream())
                 .flatMap(table -> table.damage().stream())
                 .findFirst();
@@ -125,6 +143,18 @@ public final class OutputReader implements AutoCloseable {
             followed.forgetLeftovers(snapshot);
         }
         return snapshot;
+    }
+
+    private void readSources() throws IOException {
+        feed.read(Map.of(Topic.SOURCES, sources), Set.of(), Duration.ZERO);
+    }
+
+    private boolean readRows(Duration patience) throws IOException {
+        boolean replayed = sources.rows().stream()
+                .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
+        boolean unabridged = followed != null && (readBefore || replayed);
+        readBefore = true;
+        return feed.read(listeners, unabridged ? HISTORY : Set.of(), patience);
     }
 
     private List<Cluster> clusters() {

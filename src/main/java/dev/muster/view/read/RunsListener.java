@@ -19,13 +19,13 @@ final class RunsListener implements Feed.Listener {
     RunsListener(RecentRuns runs, boolean ordered, @Nullable String mentioning, Consumer<OutputRecord> observer) {
         this.runs = runs;
         this.ordered = ordered;
-        this.needle = mentioning == null ? "" : Json.write(mentioning);
+        this.needle = mentioning == null ? "" : bytewise(Json.write(mentioning).getBytes(StandardCharsets.UTF_8));
         this.observer = observer;
     }
 
     @Override
     public void record(String place, byte[] json) {
-        if (!needle.isEmpty() && !new String(json, StandardCharsets.UTF_8).contains(needle)) {
+        if (!needle.isEmpty() && !bytewise(json).contains(needle)) {
             return;
         }
         try {
@@ -37,9 +37,9 @@ final class RunsListener implements Feed.Listener {
         }
     }
 
-    @Override
-    public boolean needsEveryVersion() {
-        return true;
+    /** A string's search is far quicker than any loop over bytes, and this one is made without decoding them. */
+    private static String bytewise(byte[] text) {
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 
     @Override

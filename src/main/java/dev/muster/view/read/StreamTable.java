@@ -42,11 +42,6 @@ final class StreamTable implements Feed.Listener {
     }
 
     @Override
-    public boolean needsEveryVersion() {
-        return observer != null;
-    }
-
-    @Override
     public void record(String place, byte[] json) {
         try {
             RecordParser.parse(topic, json).ifPresent(this::apply);

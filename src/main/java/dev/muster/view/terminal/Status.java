@@ -34,7 +34,7 @@ public final class Status {
         this.reader = reader;
         this.screen = screen;
         this.json = json;
-        this.snapshot = reader.read();
+        this.snapshot = reader.catchUp().read();
     }
 
     public void overview() {

@@ -32,7 +32,7 @@ final class BackgroundReader implements AutoCloseable {
         reader = OutputReader.open(settings, OutputReader.STATE, staleAfter);
         runs = reader.followHistory(counters::accept);
         try {
-            snapshot = reader.read();
+            snapshot = reader.catchUp().read();
         } catch (IOException e) {
             reader.close();
             throw e;

@@ -108,7 +108,7 @@ class NomadReaderTest {
             assertThat(watcher.all(Update::reject))
                     .singleElement()
                     .asString()
-                    .contains("not valid JSON")
+                    .contains("cut off before its JSON ends")
                     .doesNotContain("s3cret");
             assertThat(watcher.pulse().gaps()).isEqualTo(1);
         }

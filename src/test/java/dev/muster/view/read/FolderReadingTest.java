@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.model.Row;
 import dev.muster.model.RunRow;
+import dev.muster.model.SourceState;
+import dev.muster.model.SourcesRow;
 import dev.muster.model.Topic;
 import dev.muster.model.ViolationRow;
 import dev.muster.state.JobId;
@@ -21,12 +23,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FolderReadingTest {
@@ -146,6 +152,55 @@ class FolderReadingTest {
         Freshness freshness = snapshot.freshness(snapshot.clusters().get(0), Instant.now());
         assertThat(freshness.state()).isEqualTo(Freshness.State.UNKNOWN);
         assertThat(freshness.text()).contains("job-stats", "part-0.jsonl");
+    }
+
+    @Test
+    void shouldNotCallAnOutputStaleBecauseItTookLongToRead() throws IOException {
+        output.write(new SourcesRow(SourceState.LIVE, null, 0, Instant.now().minusSeconds(3600), null));
+        Feed files = new FolderFeed(folder);
+        Feed slow = new Feed() {
+            @Override
+            public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+                    throws IOException {
+                if (streams.containsKey(Topic.JOB_STATS)) {
+                    // An hour has passed since the sources row was read, and Muster has written on.
+                    output.write(live());
+                }
+                return files.read(streams, unabridged, patience);
+            }
+
+            @Override
+            public boolean ordered() {
+                return false;
+            }
+
+            @Override
+            public void close() {}
+        };
+
+        Snapshot snapshot = new OutputReader(slow, reading(folder), OutputReader.STATE, Duration.ofMinutes(10))
+                .catchUp()
+                .read();
+
+        assertThat(snapshot.freshness(snapshot.clusters().get(0), Instant.now()).live())
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LIVE, 2 3 4", "ENDED, 1 2 3 4"})
+    void shouldSkipReplacedVersionsOfThePastButForAReplay(SourceState state, String restarts) throws IOException {
+        output.write(new SourcesRow(state, null, 0, Instant.now(), null));
+        List<String> seen = new ArrayList<>();
+        reader.followHistory(record -> seen.add(String.valueOf(((RunRow) record.row()).restarts())));
+
+        for (int first : List.of(1, 3)) {
+            output.write(
+                    run("web", "t", "n1").restarts(first).build(),
+                    run("web", "t", "n1").restarts(first + 1).build());
+            reader.read();
+        }
+
+        assertThat(String.join(" ", seen)).isEqualTo(restarts);
     }
 
     @Test

@@ -1,0 +1,214 @@
+package dev.muster.stored;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.connector.file.FolderOutput;
+import dev.muster.model.DecisionRow;
+import dev.muster.model.Topic;
+import dev.muster.testing.Output;
+import dev.muster.testing.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Resumes each release's savepoint of the {@link ReplayStory}, which was taken at parallelism 2 on the heap. */
+@EnabledOnOs(OS.LINUX)
+@ParameterizedClass(name = "release {0} at parallelism {1} on {2}")
+@CsvSource({"1, 3, hashmap", "1, 1, rocksdb"})
+class StoredReplayIT {
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+    @TempDir
+    static Path scratch;
+
+    private static Fixture fixture;
+    private static Output before;
+    private static Output after;
+
+    @Parameter(0)
+    String release;
+
+    @Parameter(1)
+    int parallelism;
+
+    @Parameter(2)
+    String backend;
+
+    @BeforeParameterizedClassInvocation
+    static void resume(String release, int parallelism, String backend) throws IOException {
+        fixture = Fixture.unpack(
+                Fixture.RELEASES.resolve(release).resolve("replay.zip"), Files.createTempDirectory(scratch, release));
+        before = Output.of(fixture.file("out"));
+        Files.write(
+                fixture.file(ReplayStory.INPUT),
+                Files.readAllBytes(fixture.file(ReplayStory.REST)),
+                StandardOpenOption.APPEND);
+        // As if a run had written this after the savepoint, and crashed.
+        ObjectNode leftover = before.rows("job-stats").get(0).deepCopy();
+        Files.writeString(
+                FolderOutput.file(fixture.file("out"), Topic.JOB_STATS),
+                leftover.put("key", "leftover").put("job", "leftover") + "\n",
+                StandardOpenOption.APPEND);
+
+        assertThat(ReplayStory.run(fixture, parallelism, backend)).startsWith("Resuming from");
+        after = Output.of(fixture.file("out"));
+    }
+
+    @Test
+    void shouldFindEveryStateFilledInSomeStoredSavepoint() throws Exception {
+        Census.of(fixture.savepoint()).assertAllFilledIn(Census.ofAllReleases(scratch));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "availability, waiting,   , 29:40, 30:40",
+        "node-down,           , n5, 29:40, 30:40",
+        "coverage,       agent, n3, 29:40, 31:40",
+        "pending,        train,   , 25:00, 35:00",
+        "crash-loop,     flaky,   , 31:00, 31:00"
+    })
+    void shouldFireWhatWasBuildingUp(String rule, String job, String node, String since, String firedAt) {
+        assertThat(episodes(before, rule, job, node)).isEmpty();
+        assertThat(episodes(after, rule, job, node))
+                .extracting(row -> time(row, "since"), row -> time(row, "firedAt"))
+                .containsExactly(tuple(at(since), at(firedAt)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "availability,     clearing,   , 29:50",
+        "availability,       firing,   , 32:00",
+        "node-down,                , n4, 32:00",
+        "device-unhealthy,         , n3, 32:00",
+        "coverage,            agent, n1, 32:00",
+        "batch-failed,      nightly,   , 32:00"
+    })
+    void shouldResolveEpisodesUnderTheirOldKeys(String rule, String job, String node, String until) {
+        JsonNode firing = episodes(before, rule, job, node).get(0);
+
+        assertThat(firing.path("state").asText()).isEqualTo("firing");
+        assertThat(episodes(after, rule, job, node))
+                .extracting(row -> row.get("key"), row -> row.get("summary"), row -> time(row, "until"))
+                .containsExactly(tuple(firing.get("key"), firing.get("summary"), at(until)));
+    }
+
+    @Test
+    void shouldExpireAnEpisodeThatWasResolved() {
+        assertThat(episodes(before, "availability", "past", null))
+                .extracting(row -> time(row, "resolvedAt"))
+                .containsExactly(at("8:30"));
+        assertThat(episodes(after, "availability", "past", null)).isEmpty();
+    }
+
+    @Test
+    void shouldHoldAReservationToItsEndAndRememberItsRequest() {
+        assertThat(after.rows(DecisionRow.class))
+                .extracting(DecisionRow::request, DecisionRow::allowed, DecisionRow::denied)
+                .containsExactly(
+                        tuple("first", List.of(0), List.of()),
+                        tuple("second", List.of(), List.of(1)),
+                        tuple("third", List.of(1), List.of()));
+    }
+
+    @Test
+    void shouldGoOnWithTotalsThatIncludeADeletedChild() {
+        assertThat(after.rows("parent-stats", "parent", "nightly"))
+                .extracting(
+                        row -> row.get("succeeded").asInt(),
+                        row -> row.get("failed").asInt())
+                .containsExactly(tuple(2, 1));
+    }
+
+    @Test
+    void shouldNotUndoADeletionByAnOlderUpdate() {
+        assertThat(after.rows("job-stats", "job", "gone")).isEmpty();
+    }
+
+    @Test
+    void shouldKnowWhichNodesWereDraining() {
+        assertThat(migrated(before)).isEmpty();
+        assertThat(migrated(after)).isNotEmpty();
+    }
+
+    @Test
+    void shouldGoOnWhereTheInputAndTheOutputStood() {
+        assertThat(after.records("rejects")).hasSize(1).isEqualTo(before.records("rejects"));
+        assertThat(after.rows("job-stats", "job", "leftover")).isEmpty();
+        assertThat(after.all()).containsAll(before.all());
+    }
+
+    @Test
+    void shouldKeepTheEpochAndRaiseEachKeysSeq() {
+        assertThat(after.all())
+                .extracting(row -> row.get("epoch"))
+                .containsOnly(before.all().get(0).get("epoch"));
+        after.all().stream()
+                .collect(Collectors.groupingBy(
+                        row -> row.get("stream").asText() + " " + row.get("key").asText(),
+                        Collectors.mapping(row -> row.get("seq").asLong(), Collectors.toList())))
+                .forEach((key, seqs) -> assertThat(seqs).as(key).isSorted().doesNotHaveDuplicates());
+    }
+
+    /** This is what holds the formats' notes to account. */
+    @Test
+    void shouldEndAsAnUndisturbedRunDoes() throws IOException {
+        Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
+
+        for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.REJECTS))) {
+            List<JsonNode> resumed = after.bodies(topic.toString());
+            List<JsonNode> undisturbed = whole.bodies(topic.toString());
+            assertThat(undisturbed)
+                    .isNotEmpty()
+                    .filteredOn(row -> !resumed.contains(row))
+                    .as("missing")
+                    .isEmpty();
+            assertThat(resumed)
+                    .filteredOn(row -> !undisturbed.contains(row))
+                    .as("too many")
+                    .isEmpty();
+        }
+    }
+
+    /** The runs of Nomad's service that a drain has ended. */
+    private static List<JsonNode> migrated(Output output) {
+        return output.rows("runs", "job", "web").stream()
+                .filter(run -> run.path("reason").asText().equals("maintenance"))
+                .toList();
+    }
+
+    private static List<JsonNode> episodes(Output output, String rule, @Nullable String job, @Nullable String node) {
+        return output.rows("sla-violations", "rule", rule).stream()
+                .filter(row -> row.path("namespace").asText("story").equals("story"))
+                .filter(row -> Objects.equals(job, row.path("job").textValue())
+                        && Objects.equals(node, row.path("node").textValue()))
+                .toList();
+    }
+
+    private static @Nullable Instant time(JsonNode row, String field) {
+        return row.has(field) ? Instant.parse(row.get(field).asText()) : null;
+    }
+
+    private static Instant at(String minutesAndSeconds) {
+        return START.plus(Duration.parse("PT" + minutesAndSeconds.replace(':', 'M') + "S"));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.muster.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Scripts rely on what {@code --json} prints, and that is the fields of these records. */
+class JsonAnswersTest {
+    @ParameterizedTest
+    @CsvSource({
+        "status,      overview,     report.Overview",
+        "status,      job,          report.JobReport",
+        "status,      node,         report.NodeReport",
+        "status,      queue,        report.QueueReport",
+        "status,      job summary,  report.JobSummary",
+        "status,      node summary, report.NodeSummary",
+        "status,      job on node,  report.JobOnNode",
+        "status,      freshness,    read.Freshness",
+        "drain-check, answer,       drain.DrainAnswer",
+        "drain-check, group,        drain.GroupImpact"
+    })
+    void shouldHaveExactlyTheFieldsThatTheManualPromises(String page, String object, String type) throws Exception {
+        Matcher row = Pattern.compile("(?m)^\\| \\*" + object + "\\* \\| `([^`]+)`")
+                .matcher(Files.readString(Path.of("docs", page + ".md")));
+
+        assertThat(row.find()).as("a row for %s", object).isTrue();
+        assertThat(Class.forName("dev.muster.view." + type).getRecordComponents())
+                .extracting(RecordComponent::getName)
+                .containsExactly(row.group(1).split(" ", -1));
+    }
+}

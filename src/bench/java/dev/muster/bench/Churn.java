@@ -70,7 +70,7 @@ final class Churn {
             ended.get().toJobExecutionResult(Churn.class.getClassLoader());
         }
         FinalCounts.checkNodes(Contender.MUSTER, lab.output(), truths.get(PERIODS - 1));
-        return table(truths, sizes);
+        return table(sizes);
     }
 
     /** Two equal checkpoints in a row show that the job has read all there is. */
@@ -84,22 +84,19 @@ final class Churn {
         return size;
     }
 
-    private static Table table(List<Truth> truths, List<Long> sizes) {
-        Table table = new Table(
-                "Steady churn, with a retention of " + RETENTION.toHours() + " h",
-                "Period",
-                "Updates so far",
-                "Checkpoint",
-                "Periods 8-10 against 3-5");
-        for (int i = 0; i < PERIODS; i++) {
-            table.add(
-                    Integer.toString(i + 1),
-                    Table.number((double) truths.get(i).updates(), 0),
-                    Table.number(sizes.get(i) / 1e6, 1) + " MB",
-                    i + 1 < PERIODS
-                            ? ""
-                            : Target.atMost(1.1).judge(sum(sizes.subList(7, 10)) / sum(sizes.subList(2, 5))));
+    private static Table table(List<Long> sizes) {
+        List<String> heads = new ArrayList<>(List.of("Period"));
+        List<String> cells = new ArrayList<>(List.of("Checkpoint, MB"));
+        for (int period = 1; period <= PERIODS; period++) {
+            heads.add(Integer.toString(period));
+            cells.add(Table.number(sizes.get(period - 1) / 1e6, 1));
         }
+        // The first two periods still fill up, and any single one has its ups and downs.
+        heads.add("8-10 against 3-5");
+        cells.add(Target.atMost(1.1).judge(sum(sizes.subList(7, 10)) / sum(sizes.subList(2, 5))));
+        Table table = new Table(
+                "Steady churn, with a retention of " + RETENTION.toHours() + " h", heads.toArray(String[]::new));
+        table.add(cells.toArray(String[]::new));
         return table;
     }
 

@@ -47,8 +47,8 @@ final class Lab implements AutoCloseable {
     }
 
     Worker worker(String heap, String collector) throws IOException {
-        List<String> jvm =
-                new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap, collector, "-Djava.io.tmpdir=" + home));
+        List<String> jvm = new ArrayList<>(
+                List.of("-Xms" + heap, "-Xmx" + heap, collector, Meter.JVM_OPTION, "-Djava.io.tmpdir=" + home));
         if (options.profiles != null) {
             jvm.addAll(List.of(
                     "-XX:+UnlockDiagnosticVMOptions",
@@ -73,12 +73,13 @@ final class Lab implements AutoCloseable {
                 Map.of(),
                 round == 0 ? null : profile(contender, input + "-" + backend + "-" + round)));
         progress(
-                "%s, %s, %s, %s: %.1f CPU-s, %.1f s, %.1f CPU-us an update, %,d MB out",
+                "%s, %s, %s, %s: %.1f CPU-s (JIT %.1f), %.1f s, %.1f CPU-us an update, %,d MB out",
                 input,
                 backend,
                 contender,
                 round == 0 ? "warm-up" : "run " + round,
                 usage.cpuSeconds(),
+                usage.jitSeconds(),
                 usage.wallSeconds(),
                 usage.cpuSeconds() * 1e6 / workload.truth().updates(),
                 bytesIn(output()) / 1_000_000);

@@ -69,24 +69,20 @@ final class Scaling {
         return table;
     }
 
-    /** What any run costs is taken off, since it would make a short input look dear and so flatter the ratio. */
+    /** The JIT compiler and what any run costs are left out: they make a short input look dear, which flatters the ratio. */
     private void run(List<Case> cases) throws IOException {
         Backend backend = lab.options.backend();
         Workload nothing = prepare("One task", Stories.placement(1, 1, 1), Workload.WHOLE_STORY)
                 .workload();
         try (Worker worker = lab.worker()) {
             for (int round = 0; round <= lab.options.runs(); round++) {
-                // The first such run pays for what the JIT compiler still had to do.
-                double fixed = Math.min(
-                        lab.replay(worker, Contender.MUSTER, nothing, backend, 0)
-                                .cpuSeconds(),
-                        lab.replay(worker, Contender.MUSTER, nothing, backend, 0)
-                                .cpuSeconds());
+                double fixed = lab.replay(worker, Contender.MUSTER, nothing, backend, 0)
+                        .secondsWithoutJit();
                 for (Case each : cases) {
                     Usage usage = lab.replay(worker, Contender.MUSTER, each.workload(), backend, round);
                     if (round > 0) {
                         each.micros()
-                                .add((usage.cpuSeconds() - fixed)
+                                .add((usage.secondsWithoutJit() - fixed)
                                         * 1e6
                                         / each.workload().truth().updates());
                     }

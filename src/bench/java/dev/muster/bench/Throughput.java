@@ -4,13 +4,23 @@ import dev.muster.bench.workload.InputFormat;
 import dev.muster.bench.workload.Stories;
 import dev.muster.bench.workload.Workload;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Updates per CPU-second of Muster and of the two SQL baselines, on a fleet's working day. */
+/**
+ * Updates per CPU-second of Muster and of the two SQL baselines, on a fleet's working day.
+ *
+ * <p>Each figure is also given without the JIT compiler's time. Flink generates a SQL job's classes anew for every run,
+ * so a warm-up helps the baselines less than it helps Muster.
+ */
 final class Throughput {
+    private record Race(Workload workload, Backend backend, Map<Contender, List<Usage>> runs) {}
+
     private final Lab lab;
     private final Options options;
     private final Map<Contender, Worker> workers = new EnumMap<>(Contender.class);
@@ -21,15 +31,7 @@ final class Throughput {
     }
 
     Table measure() throws Exception {
-        Table table = new Table(
-                "Throughput: thousand updates per CPU-second, median (least-greatest)",
-                "Input",
-                "State",
-                "Muster",
-                "Tables",
-                "Counts",
-                "Against Tables",
-                "Against Counts");
+        List<Race> races = new ArrayList<>();
         try {
             for (InputFormat format : options.formats()) {
                 Workload workload = lab.generate(
@@ -38,20 +40,8 @@ final class Throughput {
                         format,
                         format == InputFormat.NOMAD ? options.updates() / 5 : options.updates());
                 for (Backend backend : options.backends()) {
-                    Map<Contender, Samples> rates = race(workload, backend);
-                    boolean heap = backend == Backend.HEAP;
-                    table.add(
-                            format.toString(),
-                            backend.toString(),
-                            rate(rates.get(Contender.MUSTER)),
-                            rate(rates.get(Contender.TABLES)),
-                            rate(rates.get(Contender.COUNTS)),
-                            ratio(
-                                    rates,
-                                    Contender.TABLES,
-                                    Target.atLeast(!heap ? 1.3 : format == InputFormat.MUSTER ? 2 : 1.5)),
-                            ratio(rates, Contender.COUNTS, heap ? Target.atLeast(1) : null));
-                    // What the JIT compiler has learnt of one case slows the next, but a quick run has no time for more
+                    races.add(race(workload, backend));
+                    // What the JIT compiler learns of one case slows the next, but a quick run has no time for more
                     // JVMs.
                     if (!options.quick) {
                         dismissWorkers();
@@ -61,12 +51,24 @@ final class Throughput {
         } finally {
             dismissWorkers();
         }
+        Table table = new Table(
+                "Throughput: thousand updates per CPU-second, median (least-greatest)",
+                "Input",
+                "State",
+                "CPU",
+                "Muster",
+                "Tables",
+                "Counts",
+                "Against Tables",
+                "Against Counts");
+        races.forEach(race -> report(table, race, "all", Usage::cpuSeconds));
+        races.forEach(race -> report(table, race, "less JIT", Usage::secondsWithoutJit));
         return table;
     }
 
     /** The contenders take turns, so that a slow spell of the machine hits them alike. */
-    private Map<Contender, Samples> race(Workload workload, Backend backend) throws IOException {
-        Map<Contender, Samples> rates = new EnumMap<>(Contender.class);
+    private Race race(Workload workload, Backend backend) throws IOException {
+        Map<Contender, List<Usage>> runs = new EnumMap<>(Contender.class);
         for (int round = 0; round <= options.runs(); round++) {
             for (Contender contender : options.among(Contender.MUSTER, Contender.TABLES, Contender.COUNTS)) {
                 if (!workers.containsKey(contender)) {
@@ -74,17 +76,37 @@ final class Throughput {
                 }
                 Usage usage = lab.replay(workers.get(contender), contender, workload, backend, round);
                 if (round > 0) {
-                    rates.computeIfAbsent(contender, first -> new Samples())
-                            .add(workload.truth().updates() / usage.cpuSeconds() / 1000);
+                    runs.computeIfAbsent(contender, first -> new ArrayList<>()).add(usage);
                 }
             }
         }
-        return rates;
+        return new Race(workload, backend, runs);
     }
 
     private void dismissWorkers() throws Exception {
         IOUtils.closeAll(workers.values());
         workers.clear();
+    }
+
+    private static void report(Table table, Race race, String cpu, ToDoubleFunction<Usage> seconds) {
+        Map<Contender, Samples> rates = new EnumMap<>(Contender.class);
+        double thousands = race.workload().truth().updates() / 1e3;
+        race.runs().forEach((contender, runs) -> {
+            rates.put(contender, new Samples());
+            runs.forEach(run -> rates.get(contender).add(thousands / seconds.applyAsDouble(run)));
+        });
+        InputFormat format = race.workload().format();
+        boolean heap = race.backend() == Backend.HEAP;
+        double lead = format == InputFormat.MUSTER ? 2 : 1.5;
+        table.add(
+                format.toString(),
+                race.backend().toString(),
+                cpu,
+                rate(rates.get(Contender.MUSTER)),
+                rate(rates.get(Contender.TABLES)),
+                rate(rates.get(Contender.COUNTS)),
+                ratio(rates, Contender.TABLES, Target.atLeast(heap ? lead : 1.3)),
+                ratio(rates, Contender.COUNTS, heap ? Target.atLeast(1) : null));
     }
 
     private static String rate(@Nullable Samples rates) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import jdk.jfr.Recording;
 import org.apache.flink.core.execution.JobClient;
 
@@ -21,8 +20,7 @@ public final class WorkerMain {
         for (String line = orders.readLine(); line != null; line = orders.readLine()) {
             Order order = JSON.readValue(line, Order.class);
             // On another thread, so that this one sees the runner go, and a job never outlives it.
-            Thread run = new Thread(() -> answer(order));
-            run.start();
+            new Thread(() -> answer(order)).start();
         }
         System.exit(0);
     }
@@ -52,13 +50,8 @@ public final class WorkerMain {
     private static Usage run(Order order) throws Exception {
         System.gc();
         JobClient job = Jobs.start(order);
-        Duration cpu = cpu();
-        long start = System.nanoTime();
+        Usage start = Meter.read();
         job.getJobExecutionResult().get();
-        return new Usage(cpu().minus(cpu).toMillis() / 1e3, (System.nanoTime() - start) / 1e9);
-    }
-
-    private static Duration cpu() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+        return Meter.read().since(start);
     }
 }

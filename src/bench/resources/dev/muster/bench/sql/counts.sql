@@ -3,7 +3,7 @@ CREATE VIEW tasks AS
 SELECT namespace, job, phase
 FROM (
   SELECT namespace, job, task, phase,
-    ROW_NUMBER() OVER (PARTITION BY task ORDER BY version DESC) AS age
+    ROW_NUMBER() OVER (PARTITION BY task ORDER BY rowtime DESC) AS age
   FROM updates)
 WHERE age = 1;
 

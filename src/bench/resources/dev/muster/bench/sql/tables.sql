@@ -3,7 +3,7 @@
 CREATE VIEW tasks AS
 SELECT task, namespace, job, `group`, node, nodeName, state, reason, created, updated, phase
 FROM (
-  SELECT *, ROW_NUMBER() OVER (PARTITION BY task ORDER BY version DESC) AS age
+  SELECT *, ROW_NUMBER() OVER (PARTITION BY task ORDER BY rowtime DESC) AS age
   FROM updates)
 WHERE age = 1;
 

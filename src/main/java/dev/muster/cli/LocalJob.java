@@ -26,6 +26,7 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ArchivedExecutionGraph;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -114,10 +115,8 @@ final class LocalJob {
     /** Why the job is restarting. Each failure is told once. */
     Optional<Throwable> restartCause() throws InterruptedException {
         try {
-            if (client.getJobStatus().get(ANSWER_SECONDS, TimeUnit.SECONDS) == JobStatus.RESTARTING) {
-                ErrorInfo failure = cluster.getArchivedExecutionGraph(client.getJobID())
-                        .get(ANSWER_SECONDS, TimeUnit.SECONDS)
-                        .getFailureInfo();
+            if (answer(client.getJobStatus()) == JobStatus.RESTARTING) {
+                ErrorInfo failure = answer(cluster.getArchivedExecutionGraph(client.getJobID())) instanceof ArchivedExecutionGraph graph ? graph.getFailureInfo() : null;
                 if (failure != null && failure.getTimestamp() != lastRestart) {
                     lastRestart = failure.getTimestamp();
                     return Optional.of(failure.getException().deserializeError(LocalJob.class.getClassLoader()));
@@ -141,11 +140,16 @@ final class LocalJob {
     /** Gives what went wrong, which may be harmless: the mini-cluster often goes down before it answers. */
     private Optional<Throwable> request(Supplier<CompletableFuture<?>> call) throws InterruptedException {
         try {
-            CompletableFuture.anyOf(call.get(), result).get(ANSWER_SECONDS, TimeUnit.SECONDS);
+            answer(call.get());
             return Optional.empty();
         } catch (ExecutionException | TimeoutException | IllegalStateException e) {
             LoggerFactory.getLogger(LocalJob.class).info("A request to stop got no answer", e);
             return Optional.of(e);
         }
+    }
+
+    /** The answer, or else the job's result: a mini-cluster that goes down leaves its questions open. */
+    private Object answer(CompletableFuture<?> question) throws InterruptedException, ExecutionException, TimeoutException {
+        return CompletableFuture.anyOf(question, result).get(ANSWER_SECONDS, TimeUnit.SECONDS);
     }
 }

@@ -116,7 +116,10 @@ final class LocalJob {
     Optional<Throwable> restartCause() throws InterruptedException {
         try {
             if (answer(client.getJobStatus()) == JobStatus.RESTARTING) {
-                ErrorInfo failure = answer(cluster.getArchivedExecutionGraph(client.getJobID())) instanceof ArchivedExecutionGraph graph ? graph.getFailureInfo() : null;
+                ErrorInfo failure = answer(cluster.getArchivedExecutionGraph(client.getJobID()))
+                                instanceof ArchivedExecutionGraph graph
+                        ? graph.getFailureInfo()
+                        : null;
                 if (failure != null && failure.getTimestamp() != lastRestart) {
                     lastRestart = failure.getTimestamp();
                     return Optional.of(failure.getException().deserializeError(LocalJob.class.getClassLoader()));
@@ -149,7 +152,8 @@ final class LocalJob {
     }
 
     /** The answer, or else the job's result: a mini-cluster that goes down leaves its questions open. */
-    private Object answer(CompletableFuture<?> question) throws InterruptedException, ExecutionException, TimeoutException {
+    private Object answer(CompletableFuture<?> question)
+            throws InterruptedException, ExecutionException, TimeoutException {
         return CompletableFuture.anyOf(question, result).get(ANSWER_SECONDS, TimeUnit.SECONDS);
     }
 }

@@ -24,8 +24,9 @@ class ArchitectureTest {
         "rules,     state model,                     com.google.re2j",
         "format,    state model,                     com.fasterxml",
         "config,    state model rules format,        org.yaml org.apache.commons.text",
-        "pipeline,  state model rules format config, org.apache.flink",
-        "connector, state model format config,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
+        "serial,    state,                           org.apache.flink",
+        "pipeline,  state model rules format config serial, org.apache.flink",
+        "connector, state model format config serial,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
         "view,      state model rules format config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"
     })
     void shouldUseOnlyWhatTheTableAllows(String layer, String layers, String libraries) {

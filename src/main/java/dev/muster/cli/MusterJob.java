@@ -41,7 +41,7 @@ public final class MusterJob {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
 
     /** Flink's 100 ms would be spent once per stage on the way from an update to its page. */
-    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(20);
+    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(10);
 
     private MusterJob() {}
 
@@ -137,7 +137,9 @@ public final class MusterJob {
         if (settings.live() || settings.state() != null || settings.output() instanceof Endpoint.Kafka) {
             suggest(given, options, CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
         }
-        suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT);
+        if (settings.live()) {
+            suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT);
+        }
         suggest(given, options, PipelineOptions.OBJECT_REUSE, true);
         options.set(PipelineOptions.MAX_PARALLELISM, Settings.MAX_PARALLELISM);
         options.set(PipelineOptions.GENERIC_TYPES, false);

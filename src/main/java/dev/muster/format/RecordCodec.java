@@ -6,14 +6,16 @@ import dev.muster.model.OutputRecord;
 import dev.muster.model.Row;
 import dev.muster.model.Topic;
 import dev.muster.state.Labels;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
 /** Names and reads output records; {@link RecordWriter} writes them. A record is a header and a body in one JSON object. */
 public final class RecordCodec {
-    /** The characters that stand for themselves in a key. Most names have no others, and need no encoder. */
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+    /** The characters that stand for themselves in a key. */
     private static final boolean[] PLAIN = new boolean[128];
 
     static {
@@ -26,22 +28,32 @@ public final class RecordCodec {
 
     /** The cluster and the identifying values, percent-encoded and joined by slashes. */
     public static String key(String cluster, List<?> identity) {
-        StringBuilder key = new StringBuilder(128).append(percentEncode(cluster));
+        StringBuilder key = new StringBuilder(128);
+        percentEncode(cluster, key);
         for (Object value : identity) {
             if (value != null) {
-                key.append('/').append(percentEncode(value.toString()));
+                percentEncode(value.toString(), key.append('/'));
             }
         }
         return key.toString();
     }
 
-    private static String percentEncode(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= PLAIN.length || !PLAIN[text.charAt(i)]) {
-                return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    private static void percentEncode(String text, StringBuilder key) {
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) < PLAIN.length && PLAIN[text.charAt(plain)]) {
+            plain++;
+        }
+        if (plain == text.length()) {
+            key.append(text);
+            return;
+        }
+        for (byte next : text.getBytes(StandardCharsets.UTF_8)) {
+            if (next >= 0 && PLAIN[next]) {
+                key.append((char) next);
+            } else {
+                HEX.toHexDigits(key.append('%'), next);
             }
         }
-        return text;
     }
 
     /**

@@ -2,23 +2,10 @@ package dev.muster.format;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.NumberOutput;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.muster.model.Published;
 import dev.muster.model.Row;
 import dev.muster.model.Topic;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -32,12 +19,6 @@ import java.util.zip.CRC32C;
  * <p>A record is drafted first and gets its header later, so that one that says nothing new can be dropped unnumbered.
  */
 public final class RecordWriter {
-    private static final JsonMapper MAPPER = Json.MAPPER
-            .rebuild()
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-            .addModule(new SimpleModule().addSerializer(Instant.class, new TimeSerializer()))
-            .build();
-
     private static final byte[] SEQ = ascii("\",\"seq\":");
 
     private final String cluster;
@@ -45,29 +26,19 @@ public final class RecordWriter {
     private final byte[] epochField;
     private final byte[] clusterField;
     private final Map<Topic, byte[]> openings = new EnumMap<>(Topic.class);
-    private final Buffer body = new Buffer();
-    private final Buffer record = new Buffer();
-    private final byte[] scratch = new byte[Timestamps.MAX_LENGTH];
-    private final Timestamps timestamps = new Timestamps();
+    private final JsonBuffer body = new JsonBuffer();
+    private final JsonBuffer header = new JsonBuffer();
     private final CRC32 crc = new CRC32();
     private final CRC32C castagnoli = new CRC32C();
-    private final JsonGenerator generator;
-    private final SerializerProvider serializers = MAPPER.getSerializerProviderInstance();
 
     public RecordWriter(String cluster, long epoch) {
         this.cluster = cluster;
         this.clusterLength = RecordCodec.key(cluster, List.of()).length();
-        this.epochField = ascii(",\"epoch\":" + epoch + ",\"time\":\"");
-        this.clusterField = ("\",\"cluster\":" + Json.write(cluster) + ",").getBytes(StandardCharsets.UTF_8);
+        this.epochField = ascii(",\"epoch\":" + epoch + ",\"time\":");
+        this.clusterField = (",\"cluster\":" + Json.write(cluster) + ",").getBytes(StandardCharsets.UTF_8);
         for (Topic topic : Topic.values()) {
             openings.put(topic, ascii("{\"stream\":\"" + topic + "\",\"key\":\""));
         }
-        try {
-            generator = MAPPER.createGenerator(body).setRootValueSeparator(null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        serializers.setAttribute(TimeSerializer.class, this);
     }
 
     /** Starts a record of the row with these values in its stream's identifying fields. */
@@ -113,37 +84,28 @@ public final class RecordWriter {
         }
 
         private Draft withBody(Object value) {
-            body.reset();
-            try {
-                serializers
-                        .findTypedValueSerializer(value.getClass(), true, null)
-                        .serialize(value, generator, serializers);
-                generator.flush();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            body.clear();
+            body.value(value);
             return this;
         }
 
         public long digest() {
-            return checksum(body.bytes, 0, body.size);
+            return checksum(body.array(), 0, body.size());
         }
 
         public Published publish(long seq, long clock) {
-            record.reset();
-            record.write(requireNonNull(openings.get(topic)));
-            record.write(keyBytes);
-            record.write(SEQ);
-            record.write(scratch, 0, NumberOutput.outputLong(seq, scratch, 0));
-            record.write(epochField);
-            record.write(
-                    scratch,
-                    0,
-                    timestamps.write(Math.floorDiv(clock, 1000), Math.floorMod(clock, 1000) * 1_000_000, scratch));
-            record.write(clusterField);
+            header.clear();
+            header.raw(requireNonNull(openings.get(topic)));
+            header.raw(keyBytes);
+            header.raw(SEQ);
+            header.number(seq);
+            header.raw(epochField);
+            header.time(Math.floorDiv(clock, 1000), Math.floorMod(clock, 1000) * 1_000_000);
+            header.raw(clusterField);
             // The body's opening brace is left out.
-            byte[] json = Arrays.copyOf(record.bytes, record.size + body.size - 1);
-            System.arraycopy(body.bytes, 1, json, record.size, body.size - 1);
+            byte[] json = new byte[header.size() + body.size() - 1];
+            System.arraycopy(header.array(), 0, json, 0, header.size());
+            System.arraycopy(body.array(), 1, json, header.size(), body.size() - 1);
             return new Published(topic, key, seq, deleted, json, null);
         }
     }
@@ -159,43 +121,5 @@ public final class RecordWriter {
 
     private static byte[] ascii(String text) {
         return text.getBytes(StandardCharsets.US_ASCII);
-    }
-
-    private static final class TimeSerializer extends JsonSerializer<Instant> {
-        @Override
-        public void serialize(Instant time, JsonGenerator out, SerializerProvider serializers) throws IOException {
-            RecordWriter writer = (RecordWriter) serializers.getAttribute(TimeSerializer.class);
-            int length = writer.timestamps.write(time.getEpochSecond(), time.getNano(), writer.scratch);
-            out.writeRawUTF8String(writer.scratch, 0, length);
-        }
-    }
-
-    /** A {@link ByteArrayOutputStream} without its locks and its copies. */
-    private static final class Buffer extends OutputStream {
-        private byte[] bytes = new byte[1024];
-        private int size;
-
-        void reset() {
-            size = 0;
-        }
-
-        @Override
-        public void write(int one) {
-            write(new byte[] {(byte) one});
-        }
-
-        @Override
-        public void write(byte[] more) {
-            write(more, 0, more.length);
-        }
-
-        @Override
-        public void write(byte[] more, int from, int length) {
-            if (size + length > bytes.length) {
-                bytes = Arrays.copyOf(bytes, 2 * (size + length));
-            }
-            System.arraycopy(more, from, bytes, size, length);
-            size += length;
-        }
     }
 }

@@ -13,15 +13,15 @@ final class Timestamps {
     private long day = Long.MIN_VALUE;
     private byte[] date = new byte[0];
 
-    /** Writes the time at the start of {@code out}, and gives its length. */
-    int write(long epochSecond, int nanos, byte[] out) {
+    /** Writes the time at a position, and gives the position after it. */
+    int write(long epochSecond, int nanos, byte[] out, int start) {
         if (Math.floorDiv(epochSecond, SECONDS_PER_DAY) != day) {
             day = Math.floorDiv(epochSecond, SECONDS_PER_DAY);
             date = LocalDate.ofEpochDay(day).toString().getBytes(StandardCharsets.US_ASCII);
         }
-        System.arraycopy(date, 0, out, 0, date.length);
+        System.arraycopy(date, 0, out, start, date.length);
         int second = Math.floorMod(epochSecond, SECONDS_PER_DAY);
-        int at = digits('T', second / 3600, 2, out, date.length);
+        int at = digits('T', second / 3600, 2, out, start + date.length);
         at = digits(':', second / 60 % 60, 2, out, at);
         at = digits(':', second % 60, 2, out, at);
         if (nanos % 1000 != 0) {

@@ -8,6 +8,7 @@ import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
 import dev.muster.model.Update;
 import dev.muster.rules.LiveSources;
+import dev.muster.serial.CompactType;
 import dev.muster.state.Node;
 import dev.muster.state.NodeEventBuilder;
 import java.util.HashSet;
@@ -16,7 +17,6 @@ import java.util.Set;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
@@ -34,7 +34,7 @@ import org.apache.flink.util.OutputTag;
  * whether a node is draining, and whether the sources are up to date.
  */
 final class Intake extends ProcessFunction<Update, Update> implements CheckpointedFunction {
-    static final OutputTag<Pulse> PULSES = new OutputTag<>("pulses", TypeInformation.of(Pulse.class));
+    static final OutputTag<Pulse> PULSES = new OutputTag<>("pulses", CompactType.of(Pulse.class));
     static final OutputTag<Published> REJECTS = new OutputTag<>("rejects", Pipeline.RECORDS);
 
     private static final long serialVersionUID = 1L;

@@ -1,5 +1,6 @@
 package dev.muster.pipeline;
 
+import dev.muster.serial.CompactType;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.state.KeyedStateStore;
@@ -21,14 +22,23 @@ final class KeyedStates {
 
     @SuppressWarnings("unchecked") // A name is always asked for with the same type.
     <V> ValueState<V> value(String name, Class<V> type) {
-        return (ValueState<V>)
-                byName.computeIfAbsent(name, unused -> backend.getState(new ValueStateDescriptor<>(name, type)));
+        State state = byName.get(name);
+        if (state == null) {
+            state = backend.getState(new ValueStateDescriptor<>(name, CompactType.of(type)));
+            byName.put(name, state);
+        }
+        return (ValueState<V>) state;
     }
 
     @SuppressWarnings("unchecked")
     <K, V> MapState<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
-        return (MapState<K, V>) byName.computeIfAbsent(
-                name, unused -> backend.getMapState(new MapStateDescriptor<>(name, keyType, valueType)));
+        State state = byName.get(name);
+        if (state == null) {
+            state = backend.getMapState(
+                    new MapStateDescriptor<>(name, CompactType.of(keyType), CompactType.of(valueType)));
+            byName.put(name, state);
+        }
+        return (MapState<K, V>) state;
     }
 
     void countCached() {

@@ -14,8 +14,6 @@ import dev.muster.state.Progress;
  * give the same result, so a replay repeats at any speed.
  */
 class OpenKey<E> {
-    /** A row's changes are merged only within one such span of clock time. */
-    private static final long MERGE_MILLIS = 1000;
 
     final String name;
     final Progress progress;
@@ -23,16 +21,12 @@ class OpenKey<E> {
     /** The watermark for which the stage has queued it. */
     long queuedFor = Moment.NEVER;
 
-    /** Whether the stage has listed it among those that may hold rows back. */
-    boolean listed;
-
     private final CachedStore store;
     private final Store.Cell<Progress> stored;
     private final WrittenRows rows;
     private final Ledger<E> ledger;
     private final Moment moment;
     private boolean stale;
-    private boolean holdsRows;
 
     OpenKey(String name, Stage<E, ?> stage) {
         this.name = name;
@@ -48,24 +42,29 @@ class OpenKey<E> {
         this.moment = stage.outlets(() -> progress.clock, rows);
     }
 
-    /** Has the key refreshed when its clock next moves, because it was restored. */
+    /** Has the key refreshed at its next event or advance, because it was restored. */
     final void markStale() {
         stale = true;
     }
 
     final void apply(E event, long clock) {
-        moveTo(clock);
+        settleThrough(clock - 1);
+        progress.clock = Math.max(progress.clock, clock);
+        if (stale) {
+            refresh(clock);
+        }
         ledger.apply(event, moment);
         progress.unsettled = true;
-        holdsRows = true;
     }
 
-    /** Does all that this watermark allows. */
+    /** Does all that this watermark allows, and writes the rows that have changed. */
     void advance(long watermark) throws Exception {
-        if (stale) {
-            moveTo(watermark);
-        }
         settleThrough(watermark);
+        ledger.writeRows(moment);
+        if (stale) {
+            refresh(watermark);
+            advance(watermark);
+        }
     }
 
     /** The watermark at which an event that has arrived can take its next step. */
@@ -78,28 +77,12 @@ class OpenKey<E> {
         return Math.min(ledger.due(), progress.rows.due);
     }
 
-    final boolean holdsRows() {
-        return holdsRows;
-    }
-
-    final void writeRows() {
-        if (holdsRows) {
-            holdsRows = false;
-            ledger.writeRows(moment);
-        }
-    }
-
-    /** Settles all that is due before this time, and makes it the key's present unless that is later already. */
-    private void moveTo(long clock) {
-        settleThrough(clock - 1);
-        setClock(clock);
-        if (stale) {
-            stale = false;
-            if (!ledger.isEmpty()) {
-                ledger.refresh(moment);
-                progress.unsettled = true;
-                holdsRows = true;
-            }
+    private void refresh(long clock) {
+        stale = false;
+        progress.clock = Math.max(progress.clock, clock);
+        if (!ledger.isEmpty()) {
+            ledger.refresh(moment);
+            progress.unsettled = true;
         }
     }
 
@@ -110,28 +93,17 @@ class OpenKey<E> {
             if (next > time) {
                 return;
             }
-            setClock(next);
+            progress.clock = Math.max(progress.clock, next);
             rows.expire(progress.clock);
             if (judged == next) {
                 progress.unsettled = false;
                 ledger.settle(moment);
-                holdsRows = true;
             }
-        }
-    }
-
-    private void setClock(long clock) {
-        if (clock > progress.clock) {
-            if (clock / MERGE_MILLIS != progress.clock / MERGE_MILLIS) {
-                writeRows();
-            }
-            progress.clock = clock;
         }
     }
 
     /** Hands the key's state to the backend, or removes it if the key has ended. */
     void close(long watermark, KeyTimer timer) throws Exception {
-        writeRows();
         long wake = Math.min(nextStep(), deadline());
         boolean idle = wake == Moment.NEVER && ledger.isEmpty();
         if (idle && rows.floorsEnd() <= watermark) {

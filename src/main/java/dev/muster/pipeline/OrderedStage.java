@@ -4,6 +4,7 @@ import dev.muster.rules.Ledger;
 import dev.muster.rules.Moment;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Store;
+import dev.muster.serial.CompactType;
 import dev.muster.state.Timed;
 import java.io.Serializable;
 import org.apache.flink.api.common.state.ListState;
@@ -33,7 +34,8 @@ final class OrderedStage<E extends Timed> extends Stage<E, OrderedStage.OrderedK
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        waiting = context.getKeyedStateStore().getListState(new ListStateDescriptor<>("inbox", eventType));
+        waiting = context.getKeyedStateStore()
+                .getListState(new ListStateDescriptor<>("inbox", CompactType.of(eventType)));
     }
 
     @Override
@@ -48,13 +50,8 @@ final class OrderedStage<E extends Timed> extends Stage<E, OrderedStage.OrderedK
 
     @Override
     void accept(StreamRecord<E> element, OrderedKey<E> key) {
-        E event = element.getValue();
-        if (event.clock() - 1 <= watermark() && event.clock() < key.inbox.next()) {
-            key.apply(event, event.clock());
-        } else {
-            key.inbox.add(event);
-            countCached();
-        }
+        key.inbox.add(element.getValue());
+        countCached();
     }
 
     /** A key with an inbox. */

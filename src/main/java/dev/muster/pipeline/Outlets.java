@@ -6,26 +6,25 @@ import dev.muster.model.Topic;
 import dev.muster.model.ViolationRow;
 import dev.muster.rules.Moment;
 import dev.muster.rules.Policy;
+import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 import java.util.function.LongSupplier;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 
 /** The ways out of one key of a stage: rows on the main output, all else on side outputs. */
 record Outlets(LongSupplier clock, WrittenRows rows, Policy policy, Output<?> output) implements Moment {
-    static final OutputTag<Violation> VIOLATIONS = new OutputTag<>("violations", TypeInformation.of(Violation.class));
-    static final OutputTag<NodeEvent> TO_NODES = new OutputTag<>("to-nodes", TypeInformation.of(NodeEvent.class));
+    static final OutputTag<Violation> VIOLATIONS = new OutputTag<>("violations", CompactType.of(Violation.class));
+    static final OutputTag<NodeEvent> TO_NODES = new OutputTag<>("to-nodes", CompactType.of(NodeEvent.class));
     static final OutputTag<CoverageEvent> TO_COVERAGE =
-            new OutputTag<>("to-coverage", TypeInformation.of(CoverageEvent.class));
-    static final OutputTag<ParentEvent> TO_PARENTS =
-            new OutputTag<>("to-parents", TypeInformation.of(ParentEvent.class));
-    static final OutputTag<SourcesRow> SOURCES = new OutputTag<>("sources", TypeInformation.of(SourcesRow.class));
+            new OutputTag<>("to-coverage", CompactType.of(CoverageEvent.class));
+    static final OutputTag<ParentEvent> TO_PARENTS = new OutputTag<>("to-parents", CompactType.of(ParentEvent.class));
+    static final OutputTag<SourcesRow> SOURCES = new OutputTag<>("sources", CompactType.of(SourcesRow.class));
 
     @Override
     public long now() {

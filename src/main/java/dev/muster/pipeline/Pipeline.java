@@ -8,6 +8,7 @@ import dev.muster.model.Update;
 import dev.muster.rules.CoverageLedger;
 import dev.muster.rules.NodeLedger;
 import dev.muster.rules.ParentLedger;
+import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
@@ -32,12 +33,13 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 public record Pipeline(
         DataStream<Published> records, DataStream<Violation> violations, DataStream<SourcesRow> sources) {
     static final String ONE_KEY = "cluster";
-    static final TypeInformation<Published> RECORDS = TypeInformation.of(Published.class);
+    static final TypeInformation<Published> RECORDS = CompactType.of(Published.class);
 
     /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
     public static Pipeline over(DataStream<Update> updates, Wiring wiring, int writers) {
-        SingleOutputStreamOperator<Update> intake =
-                named("intake", updates.process(new Intake(wiring))).setParallelism(1);
+        SingleOutputStreamOperator<Update> intake = named(
+                        "intake", updates.process(new Intake(wiring), CompactType.of(Update.class)))
+                .setParallelism(1);
         SingleOutputStreamOperator<Published> byJob =
                 stage("by-job", intake, update -> requireNonNull(update.jobId()).key(), new JobStage(wiring));
         SingleOutputStreamOperator<Published> byNode = stage(

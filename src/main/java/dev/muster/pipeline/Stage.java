@@ -6,9 +6,9 @@ import dev.muster.rules.Moment;
 import dev.muster.rules.Store;
 import dev.muster.state.Progress;
 import dev.muster.state.RowTally;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -30,9 +30,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /**
  * Runs a ledger for each key.
  *
- * <p>A key is opened when it is first needed and stays open until the next checkpoint, or until the cache is full. Rows
- * that open keys hold back are written before each watermark and barrier, so neither ever overtakes a row. It is an
+ * <p>Events are held for a moment and then worked off key by key, so that a key's state is fetched once and each of its
+ * rows is written once. Nothing is held across a watermark or a barrier, so neither ever overtakes a row. It is an
  * operator because a function sees neither.
+ *
+ * <p>A key is opened when it is first needed. Where reading it again would cost, it stays open until the next checkpoint
+ * or until the cache is full.
  */
 abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Published>
         implements OneInputStreamOperator<E, Published>, Triggerable<String, VoidNamespace> {
@@ -42,10 +45,11 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     private static final long serialVersionUID = 1L;
 
     /** Some 30 MB of heap for each subtask. */
-    private static final int MAX_CACHED = 100_000;
+    static final int MAX_CACHED = 100_000;
 
-    /** How long a live run holds a row back if no watermark comes. */
-    private static final long HOLD_MILLIS = 2;
+    private static final int MAX_HELD = 20_000;
+    private static final long LIVE_HOLD_MILLIS = 2;
+    private static final long REPLAY_HOLD_MILLIS = 500;
 
     private record Queued<K>(long watermark, K key) {}
 
@@ -58,14 +62,14 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     /** The next steps of open keys, which come too often to be worth a timer each. */
     private transient Queue<Queued<K>> steps;
 
-    private transient List<K> holdingRows;
+    private transient Bundle<StreamRecord<E>> held;
 
-    /** The restored keys, until the first watermark. They may have been judged under other settings. */
+    /** The restored keys that have not been opened yet. They may have been judged under other settings. */
     private transient Set<String> stale;
 
     private transient long watermark;
     private transient boolean inputEnded;
-    private transient boolean writeScheduled;
+    private transient boolean keepOpen;
 
     Stage(Wiring wiring) {
         this.wiring = wiring;
@@ -92,11 +96,14 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         timer = new KeyTimer(getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this));
         open = new HashMap<>();
         steps = new PriorityQueue<>(Comparator.comparingLong(Queued::watermark));
-        holdingRows = new ArrayList<>();
+        held = new Bundle<>(
+                getProcessingTimeService(), wiring.live() ? LIVE_HOLD_MILLIS : REPLAY_HOLD_MILLIS, this::workOff);
+        // True where a read makes new objects from bytes.
+        keepOpen = getKeyedStateBackend().isSafeToReuseKVState();
         watermark = Long.MIN_VALUE;
         registerStates();
         try (Stream<String> keys = this.<String>getKeyedStateBackend().getKeys(PROGRESS, VoidNamespace.INSTANCE)) {
-            stale = keys.collect(Collectors.toSet());
+            stale = keys.collect(Collectors.toCollection(HashSet::new));
         }
     }
 
@@ -131,23 +138,23 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     @Override
     public final void processElement(StreamRecord<E> event) throws Exception {
-        K key = key((String) getCurrentKey());
-        accept(event, key);
-        follow(key);
+        held.add((String) getCurrentKey(), event);
+        if (held.size() >= MAX_HELD) {
+            workOff();
+        }
     }
 
     @Override
     public final void processWatermark(Watermark mark) throws Exception {
         // Flink's final watermark says that the input has ended, not that all time has passed.
         inputEnded = mark.getTimestamp() == Long.MAX_VALUE;
+        watermark = inputEnded ? watermark : mark.getTimestamp();
+        workOff();
         if (!inputEnded) {
-            watermark = mark.getTimestamp();
-            // All at once, so that no watermark vouches for an output that still lacks their rows.
-            for (String name : stale) {
-                setCurrentKey(name);
-                advance(key(name));
+
+            if (!stale.isEmpty()) {
+                refreshAll();
             }
-            stale = Set.of();
             while (!steps.isEmpty() && steps.element().watermark() <= watermark) {
                 Queued<K> step = steps.remove();
                 if (step.watermark() == step.key().queuedFor) {
@@ -157,7 +164,6 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
                 }
             }
         }
-        writeRows();
         super.processWatermark(mark);
     }
 
@@ -177,12 +183,32 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     @Override
     public final void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        workOff();
         closeKeys();
     }
 
     @Override
-    public final void finish() {
-        writeRows();
+    public final void finish() throws Exception {
+        workOff();
+    }
+
+    private void workOff() throws Exception {
+        for (Map.Entry<String, List<StreamRecord<E>>> events : held.take().entrySet()) {
+            setCurrentKey(events.getKey());
+            K key = key(events.getKey());
+            for (StreamRecord<E> event : events.getValue()) {
+                accept(event, key);
+            }
+            advance(key);
+        }
+    }
+
+    /** All at once, so that no watermark vouches for an output that still lacks their rows. */
+    private void refreshAll() throws Exception {
+        for (String name : List.copyOf(stale)) {
+            setCurrentKey(name);
+            advance(key(name));
+        }
     }
 
     private K key(String name) {
@@ -190,7 +216,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         if (key == null) {
             key = openKey(name);
             open.put(name, key);
-            if (stale.contains(name)) {
+            if (stale.remove(name)) {
                 key.markStale();
                 // A stop with --drain has used its timer up.
                 timer.cancel(key);
@@ -201,48 +227,15 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     private void advance(K key) throws Exception {
         key.advance(watermark);
-        key.writeRows();
+        if (!keepOpen || states.cached() > MAX_CACHED) {
+            closeKeys();
+            return;
+        }
         timer.arm(key, key.deadline());
-        follow(key);
-    }
-
-    /** Sees to it that what a key has begun gets finished. */
-    private void follow(K key) throws Exception {
         if (key.nextStep() < key.queuedFor) {
             key.queuedFor = key.nextStep();
             steps.add(new Queued<>(key.queuedFor, key));
         }
-        if (key.holdsRows() && !key.listed) {
-            key.listed = true;
-            holdingRows.add(key);
-            scheduleWrite();
-        }
-        if (states.cached() > MAX_CACHED) {
-            closeKeys();
-        }
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
-    private void scheduleWrite() {
-        if (wiring.live() && !writeScheduled) {
-            writeScheduled = true;
-            getProcessingTimeService()
-                    .registerTimer(getProcessingTimeService().getCurrentProcessingTime() + HOLD_MILLIS, time -> {
-                        writeScheduled = false;
-                        writeRows();
-                    });
-        }
-    }
-
-    private void writeRows() {
-        for (K key : holdingRows) {
-            key.listed = false;
-            if (key.holdsRows()) {
-                setCurrentKey(key.name);
-                key.writeRows();
-            }
-        }
-        holdingRows.clear();
     }
 
     private void closeKeys() throws Exception {
@@ -252,7 +245,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         }
         open.clear();
         steps.clear();
-        holdingRows.clear();
+
         states.forgetCached();
     }
 }

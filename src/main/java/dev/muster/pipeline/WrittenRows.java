@@ -1,5 +1,7 @@
 package dev.muster.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.format.RecordWriter;
 import dev.muster.model.Row;
 import dev.muster.model.Topic;
@@ -103,11 +105,13 @@ final class WrittenRows {
     }
 
     long floor(Topic topic) {
-        return tally.floors.getOrDefault(topic.toString(), 0L);
+        return requireNonNullElse(tally.floors.get(topic.toString()), 0L);
     }
 
     void raiseFloor(Topic topic, long seq) {
-        tally.floors.merge(topic.toString(), seq, Math::max);
+        if (seq > floor(topic)) {
+            tally.floors.put(topic.toString(), seq);
+        }
     }
 
     /** The watermark from which the floors are no longer needed. */

@@ -28,6 +28,10 @@ public final class Budgets {
 
     /** The percentage of the desired, rounded up. In decimal, since in binary 7% of 100 is above 7. */
     private static int share(Budget budget, int desired) {
+        long whole = (long) budget.amount();
+        if (whole == budget.amount()) {
+            return (int) ((whole * desired + 99) / 100);
+        }
         return BigDecimal.valueOf(budget.amount())
                 .multiply(BigDecimal.valueOf(desired))
                 .movePointLeft(2)

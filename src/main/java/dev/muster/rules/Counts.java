@@ -8,12 +8,18 @@ public final class Counts {
 
     public static <K> void add(Map<K, Integer> counts, K key, int change) {
         if (change != 0) {
-            counts.merge(key, change, (old, more) -> old + more == 0 ? null : old + more);
+            int count = of(counts, key) + change;
+            if (count == 0) {
+                counts.remove(key);
+            } else {
+                counts.put(key, count);
+            }
         }
     }
 
     public static <K> int of(Map<K, Integer> counts, K key) {
-        return counts.getOrDefault(key, 0);
+        Integer count = counts.get(key);
+        return count == null ? 0 : count;
     }
 
     public static int total(Map<?, Integer> counts) {

@@ -22,10 +22,8 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +39,6 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     private final Store.Table<String, Presence> presences;
     private final Store.Table<String, CoverageCell> cells;
     private final Agenda agenda;
-
-    /** The jobs whose {@code job-coverage} row may have changed since it was written. */
-    private final Set<JobId> unwritten = new LinkedHashSet<>();
 
     public CoverageLedger(Store store, Policy policy) {
         this.policy = policy;
@@ -69,7 +64,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     }
 
     private void place(JobId id, String nodeId, Presence presence, Moment at) {
-        presences.set(key(id, nodeId), presence.tasks == 0 ? null : presence);
+        presences.set(key(id, nodeId), presence.isEmpty() ? null : presence);
         CoveredJob job = jobs.get(id.key());
         Node node = nodes.get(nodeId);
         if (job == null) {
@@ -89,7 +84,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, at));
             jobs.set(id.key(), null);
-            unwritten.add(id);
+            at.remove(Topic.JOB_COVERAGE, List.of(id.namespace(), id.job()));
         }
     }
 
@@ -113,24 +108,11 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
             }
         }
         jobs.set(placement.id().key(), new CoveredJob(placement, byStatus));
-        unwritten.add(placement.id());
-    }
-
-    @Override
-    public void writeRows(Moment at) {
-        for (JobId id : unwritten) {
-            CoveredJob job = jobs.get(id.key());
-            if (job == null) {
-                at.remove(Topic.JOB_COVERAGE, List.of(id.namespace(), id.job()));
-                continue;
-            }
-            Map<String, Integer> all = new HashMap<>();
-            for (ClientStatus status : ClientStatus.values()) {
-                all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
-            }
-            at.put(new CoverageRow(id.namespace(), id.job(), Counts.total(all), all));
+        Map<String, Integer> all = new HashMap<>();
+        for (ClientStatus status : ClientStatus.values()) {
+            all.put(status.toString(), Counts.of(byStatus, status.toString()));
         }
-        unwritten.clear();
+        at.put(new CoverageRow(placement.id().namespace(), placement.id().job(), Counts.total(byStatus), all));
     }
 
     private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, Moment at) {

@@ -91,8 +91,8 @@ record Expectation(boolean expected, @Nullable Absence reason, SortedMap<String,
         ClientStatus status = status();
         boolean sysbatch = job.type() == JobType.SYSBATCH;
         // A node that joins after a sysbatch job has ended was never meant to run it.
-        boolean over = sysbatch
-                && (status == ClientStatus.COMPLETE || (job.status() == JobStatus.DEAD && presence.tasks == 0));
+        boolean over =
+                sysbatch && (status == ClientStatus.COMPLETE || (job.status() == JobStatus.DEAD && presence.isEmpty()));
         if (!expected || status == ClientStatus.RUNNING || over) {
             return null;
         }

@@ -20,7 +20,7 @@ public interface Ledger<E> {
      * States the rows that were held back to merge their changes. Which those are is not stored, so this is called
      * before the ledger is let go.
      */
-    void writeRows(Moment at);
+    default void writeRows(Moment at) {}
 
     /** The next instant to settle even if no event comes; {@link Moment#NEVER} if there is none. */
     long due();

@@ -2,6 +2,7 @@ package dev.muster.rules;
 
 import dev.muster.state.Mark;
 import dev.muster.state.Ranking;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rankings {
     /** Earliest first, then by id. */
-    public static final Comparator<Mark> ORDER =
-            Comparator.comparing(Mark::time).thenComparing(Mark::id, TextOrder.CODE_POINTS);
+    public static final Comparator<Mark> ORDER = (one, other) -> one.time().equals(other.time())
+            ? TextOrder.CODE_POINTS.compare(one.id(), other.id())
+            : one.time().compareTo(other.time());
 
     private static final int KEPT = 4;
 
@@ -24,30 +26,32 @@ public final class Rankings {
 
     public static Ranking add(Ranking ranking, Mark mark) {
         List<Mark> latest = ranking.latest();
-        boolean whole = latest.size() == ranking.size();
-        if (whole || (!latest.isEmpty() && ORDER.compare(mark, latest.get(latest.size() - 1)) > 0)) {
-            latest = latestOf(Stream.concat(latest.stream(), Stream.of(mark)));
+        int place = 0;
+        while (place < latest.size() && ORDER.compare(mark, latest.get(place)) <= 0) {
+            place++;
+        }
+        // Behind the last one kept there may be others, unless all are kept.
+        if (place < latest.size() || (place < KEPT && latest.size() == ranking.size())) {
+            latest = new ArrayList<>(latest.subList(0, Math.min(latest.size(), KEPT - 1)));
+            latest.add(place, mark);
         }
         return new Ranking(latest, ranking.size() + 1);
     }
 
     public static Ranking remove(Ranking ranking, Mark mark) {
-        return new Ranking(
-                ranking.latest().stream().filter(other -> !other.equals(mark)).toList(), ranking.size() - 1);
+        List<Mark> latest = new ArrayList<>(ranking.latest());
+        latest.remove(mark);
+        return new Ranking(latest, ranking.size() - 1);
     }
 
     /** Makes {@link #latest} usable again after removals. It asks for the whole set only if it has to. */
     public static Ranking refill(Ranking ranking, Supplier<Stream<Mark>> members) {
         return ranking.latest().isEmpty() && ranking.size() > 0
-                ? new Ranking(latestOf(members.get()), ranking.size())
+                ? new Ranking(members.get().sorted(ORDER.reversed()).limit(KEPT).toList(), ranking.size())
                 : ranking;
     }
 
     public static @Nullable Mark latest(Ranking ranking) {
         return ranking.size() == 0 ? null : ranking.latest().get(0);
-    }
-
-    private static List<Mark> latestOf(Stream<Mark> marks) {
-        return marks.sorted(ORDER.reversed()).limit(KEPT).toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.muster.state;
 
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +11,11 @@ public final class GroupTally {
     public int wanted;
     public int retired;
     public int reserved;
-    public Map<Outage, Integer> outages = new HashMap<>();
-    public Map<Outcome, Integer> outcomes = new HashMap<>();
+    public Map<Outage, Integer> outages = new SmallMap<>();
+    public Map<Outcome, Integer> outcomes = new SmallMap<>();
 
     /** The causes left behind by instances without a desired number, until others serve in their place. */
-    public Map<Reason, Integer> vacated = new HashMap<>();
+    public Map<Reason, Integer> vacated = new SmallMap<>();
 
     /** The desired count at the last judgement. */
     public int desired;

@@ -2,7 +2,6 @@ package dev.muster.state;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class JobTally {
     public @Nullable JobId id;
 
-    public Map<TaskState, Integer> states = new HashMap<>();
-    public Map<String, GroupTally> groups = new HashMap<>();
+    public Map<TaskState, Integer> states = new SmallMap<>();
+    public Map<String, GroupTally> groups = new SmallMap<>();
     public RunTally runs = RunTally.EMPTY;
 
     /** When the last of its tasks ended. */

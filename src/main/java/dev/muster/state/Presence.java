@@ -1,27 +1,30 @@
 package dev.muster.state;
 
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one job has on one node. */
 public final class Presence {
     public @Nullable String nodeName;
-    public int tasks;
+    /** Of a system or sysbatch job: its active tasks. */
     public int active;
 
     /** By group. */
-    public Map<String, Integer> serving = new HashMap<>();
+    public Map<String, Integer> serving = new SmallMap<>();
 
     /** By group. */
-    public Map<String, Integer> reserved = new HashMap<>();
+    public Map<String, Integer> reserved = new SmallMap<>();
 
     /** Of a service or batch job: the tasks that count towards its status. */
-    public Map<TaskState, Integer> counted = new HashMap<>();
+    public Map<TaskState, Integer> counted = new SmallMap<>();
 
     /** Of a system or sysbatch job: each group's newest task, unless it was stopped on purpose. */
-    public Map<String, TaskState> newest = new HashMap<>();
+    public Map<String, TaskState> newest = new SmallMap<>();
 
     /** Of a system or sysbatch job: all its tasks. */
-    public Map<Allocation, Integer> allocations = new HashMap<>();
+    public Map<Allocation, Integer> allocations = new SmallMap<>();
+
+    public boolean isEmpty() {
+        return counted.isEmpty() && allocations.isEmpty();
+    }
 }

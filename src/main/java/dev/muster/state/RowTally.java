@@ -1,12 +1,11 @@
 package dev.muster.state;
 
-import java.util.HashMap;
 import java.util.Map;
 
 /** What one key of a stage knows of its output beyond the single rows. */
 public final class RowTally {
     /** By stream, the highest {@code seq} among the rows that have no {@link WrittenRow}: removed ones, and history. */
-    public Map<String, Long> floors = new HashMap<>();
+    public Map<String, Long> floors = new SmallMap<>();
 
     /** When the next row expires. */
     public long due = Long.MAX_VALUE;

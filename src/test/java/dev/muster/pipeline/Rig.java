@@ -34,6 +34,7 @@ import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.ProcessOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -50,6 +51,7 @@ final class Rig implements AutoCloseable {
 
     private final List<String> written = new ArrayList<>();
     private final Map<String, JsonNode> current = new TreeMap<>();
+    private final boolean rocksDb;
     private Wiring wiring;
     private long clock;
     private long wallClock;
@@ -66,8 +68,18 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(Wiring wiring) throws Exception {
+        this(wiring, false);
+    }
+
+    private Rig(Wiring wiring, boolean rocksDb) throws Exception {
+        this.rocksDb = rocksDb;
         this.wiring = wiring;
         start(List.of());
+    }
+
+    /** There the stages keep their keys open. */
+    static Rig onRocksDb(String settingsYaml) throws Exception {
+        return new Rig(new Wiring("default", policy(settingsYaml), 0, 1, "test"), true);
     }
 
     static Policy policy(String settingsYaml) throws IOException {
@@ -102,6 +114,9 @@ final class Rig implements AutoCloseable {
         for (int i = 0; i < all().size(); i++) {
             OneInputStreamOperatorTestHarness<?, ?> harness = all().get(i);
             ((SerializerConfigImpl) harness.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
+            if (rocksDb) {
+                harness.setStateBackend(new EmbeddedRocksDBStateBackend());
+            }
             if (!states.isEmpty()) {
                 harness.initializeState(states.get(i));
             }

@@ -10,6 +10,8 @@ import dev.muster.config.Settings;
 import dev.muster.model.Published;
 import dev.muster.model.SourcesRow;
 import dev.muster.model.Update;
+import dev.muster.serial.CompactSnapshot;
+import dev.muster.serial.CompactType;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.junit.jupiter.api.Test;
@@ -36,20 +37,21 @@ class StoredStateTest {
         return new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.muster.state").stream()
                         .<Class<?>>map(JavaClass::reflect)
-                        .filter(type ->
-                                Modifier.isPublic(type.getModifiers()) && !type.isInterface() && type != Labels.class)
+                        .filter(type -> Modifier.isPublic(type.getModifiers())
+                                && !type.isInterface()
+                                && type != Labels.class
+                                && type != SmallMap.class)
                         .filter(type -> !type.getName().contains("Builder"));
     }
 
     @ParameterizedTest
     @MethodSource("storedTypes")
     @ValueSource(classes = {Update.class, Published.class, SourcesRow.class})
-    void shouldSerializeWithoutKryo(Class<?> type) {
-        SerializerConfigImpl noKryo = new SerializerConfigImpl();
-        noKryo.setGenericTypes(false);
-
-        assertThat(TypeInformation.of(type).createSerializer(noKryo).getClass().getSimpleName())
-                .isIn("PojoSerializer", "EnumSerializer");
+    void shouldHaveAStoredForm(Class<?> type) {
+        assertThat(CompactType.of(type)
+                        .createSerializer(new SerializerConfigImpl())
+                        .snapshotConfiguration())
+                .isInstanceOf(CompactSnapshot.class);
     }
 
     /** A line may be added to the layout once its field is meant to stay. None may ever be changed or removed. */

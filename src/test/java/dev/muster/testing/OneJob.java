@@ -163,7 +163,6 @@ public final class OneJob {
         @Override
         public void send(CoverageEvent event) {
             coverage.apply(event, this);
-            coverage.writeRows(this);
         }
 
         @Override

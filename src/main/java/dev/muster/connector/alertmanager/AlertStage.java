@@ -2,6 +2,7 @@ package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
 import dev.muster.model.SourcesRow;
+import dev.muster.serial.CompactType;
 import dev.muster.state.AlertState;
 import dev.muster.state.Rule;
 import dev.muster.state.Violation;
@@ -28,7 +29,8 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     /** A replay has no later renewal, so it waits for its last alerts. */
     private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(10);
 
-    private final ValueStateDescriptor<AlertState> descriptor = new ValueStateDescriptor<>("alert", AlertState.class);
+    private final ValueStateDescriptor<AlertState> descriptor =
+            new ValueStateDescriptor<>("alert", CompactType.of(AlertState.class));
     private final String cluster;
     private final AlertSettings settings;
     private final boolean live;

@@ -1,6 +1,5 @@
 package dev.muster.connector.file;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.format.Decoded;
@@ -12,10 +11,7 @@ import dev.muster.model.Update;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -30,8 +26,15 @@ import org.jspecify.annotations.Nullable;
  * the end does it reach the clock, and there time stops.
  */
 final class ReplayReader implements SourceReader<Update, ReplayPosition> {
-    private static final int QUEUED_LINES = 512;
-    private static final int LINES_PER_WATERMARK = 256;
+
+    /** The stages merge a row's changes between two watermarks. So many lines take them less than a second. */
+    private static final int LINES_PER_WATERMARK = 16_384;
+
+    /** The stages also hold the updates between two watermarks in memory. */
+    private static final int BYTES_PER_WATERMARK = 48 << 20;
+
+    /** Up to here a watermark also ends each second of clock time, so that the replay of an incident shows its course. */
+    private static final int DETAILED_LINES = 10_000;
 
     private final List<String> files;
     private final LineDecoder decoder;
@@ -39,16 +42,18 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private final LineTally tally;
     private final Counter linesRead;
 
-    private final BlockingQueue<ReplayFeed.Entry> queue = new ArrayBlockingQueue<>(QUEUED_LINES);
+    private final FeedQueue queue = new FeedQueue();
     private final CompletableFuture<Void> fed = new CompletableFuture<>();
-    private final AtomicReference<CompletableFuture<Void>> available = new AtomicReference<>(new CompletableFuture<>());
+
     private final Map<String, ReplayPosition.InFile> positions = new HashMap<>();
 
     private @Nullable Thread feeder;
     private @Nullable Long clock;
     private boolean announced;
-    private boolean ended;
-    private int sinceWatermark;
+
+    private long lines;
+    private long linesAtWatermark;
+    private long bytesSinceWatermark;
 
     ReplayReader(List<String> files, LineDecoder decoder, boolean stayOpen, LineTally tally, Counter linesRead) {
         this.files = files;
@@ -74,63 +79,64 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private void feed(ReplayPosition start) {
         try {
-            new ReplayFeed(decoder, start, entry -> {
-                        queue.put(entry);
-                        wake();
-                    })
-                    .read(files);
+            new ReplayFeed(decoder, start, queue::put).read(files);
             fed.complete(null);
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             fed.completeExceptionally(e);
         }
-        wake();
-    }
-
-    private void wake() {
-        requireNonNull(available.get()).complete(null);
+        queue.close();
     }
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        // Flink keeps waiting on the first future it was given, so one that is still open must not be replaced.
-        CompletableFuture<Void> next = available.updateAndGet(last -> last.isDone() ? new CompletableFuture<>() : last);
-        if (!queue.isEmpty() || (fed.isDone() && !ended)) {
-            next.complete(null);
-        }
-        return next;
+        return queue.ready();
     }
 
     @Override
     public InputStatus pollNext(ReaderOutput<Update> output) {
-        boolean allQueued = fed.isDone();
-        ReplayFeed.Entry entry = queue.poll();
-        if (entry != null) {
+        if (!queue.ready().isDone()) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        FeedQueue.Batch batch = queue.take();
+        for (ReplayFeed.Entry entry : batch.entries()) {
             emit(entry, output);
-            if (++sinceWatermark >= LINES_PER_WATERMARK) {
-                emitWatermark(output);
-            }
-            return InputStatus.MORE_AVAILABLE;
         }
-        if (sinceWatermark > 0) {
-            emitWatermark(output);
-        }
-        if (allQueued && !ended) {
+
+        if (batch.last()) {
             fed.join();
-            ended = true;
             output.collect(pulse(SourceState.ENDED), now());
             output.emitWatermark(new Watermark(now()));
+            return stayOpen ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
         }
-        return ended && !stayOpen ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+        if (lines - linesAtWatermark >= (batch.full() ? LINES_PER_WATERMARK : 1)
+                || bytesSinceWatermark >= BYTES_PER_WATERMARK) {
+            emitWatermark(output);
+        }
+        return InputStatus.NOTHING_AVAILABLE;
+    }
+
+    private void emitWatermark(ReaderOutput<Update> output) {
+        linesAtWatermark = lines;
+        bytesSinceWatermark = 0;
+        output.emitWatermark(new Watermark(now() - 1));
     }
 
     private void emit(ReplayFeed.Entry entry, ReaderOutput<Update> output) {
+        long second = now() / 1000;
         clock = entry.clock();
+        if (lines > 0 && lines < DETAILED_LINES && now() / 1000 != second) {
+            emitWatermark(output);
+        }
+        lines++;
+        bytesSinceWatermark += entry.size();
         if (!announced) {
             announced = true;
             output.collect(pulse(SourceState.CATCHING_UP), now());
         }
         Decoded decoded = entry.decoded();
-        decoded.updates().forEach(update -> output.collect(update, now()));
+        for (Update update : decoded.updates()) {
+            output.collect(update, now());
+        }
         String cause = decoded.cause();
         if (cause != null) {
             output.collect(Update.of(new Reject(entry.file(), entry.line(), cause)), now());
@@ -138,15 +144,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         if (entry.position() != null) {
             positions.put(entry.file(), entry.position());
         }
-        if (!decoded.isBlank()) {
-            linesRead.inc();
-            tally.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
-        }
-    }
-
-    private void emitWatermark(ReaderOutput<Update> output) {
-        sinceWatermark = 0;
-        output.emitWatermark(new Watermark(now() - 1));
+        linesRead.inc();
+        tally.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
     }
 
     private Update pulse(SourceState state) {

@@ -8,6 +8,7 @@ import dev.muster.model.Pulse;
 import dev.muster.model.Reject;
 import dev.muster.model.SourceState;
 import dev.muster.model.Update;
+import dev.muster.serial.CompactType;
 import dev.muster.state.KafkaProgress;
 import java.time.Instant;
 import java.util.List;
@@ -48,6 +49,9 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private static final Logger LOGGER = LoggerFactory.getLogger(TopicOperator.class);
 
     private static final long TICK_MILLIS = 50;
+    /** How soon a watermark follows a message. A rule is judged only behind one. */
+    private static final long WATERMARK_DELAY_MILLIS = 1;
+
     private static final long SURVEY_INTERVAL_MILLIS = 200;
     private static final long PULSE_INTERVAL_MILLIS = 1_000;
 
@@ -72,6 +76,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private transient long nextSurveyAt;
     private transient long nextPulseAt;
     private transient long emittedWatermark;
+    private transient boolean watermarkScheduled;
 
     TopicOperator(Brokers brokers, String topic, String format) {
         this.brokers = brokers;
@@ -83,7 +88,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         stored = context.getOperatorStateStore()
-                .getListState(new ListStateDescriptor<>("progress", KafkaProgress.class));
+                .getListState(new ListStateDescriptor<>("progress", CompactType.of(KafkaProgress.class)));
         clock = new TopicClock();
         hearing = new Hearing();
         for (KafkaProgress progress : stored.get()) {
@@ -128,6 +133,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             hearing.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
         }
         hearing.message(time);
+        scheduleWatermark(now);
         for (Update update : line.updates()) {
             emit(update, time);
         }
@@ -150,14 +156,29 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         if (survey == null && now >= nextSurveyAt) {
             startSurvey(now);
         }
+        advance();
+        pulse(now);
+        tickAt(now + TICK_MILLIS);
+    }
+
+    private void advance() {
         clock.advance();
         hearing.confirm(clock.confirmed());
         if (clock.watermark() > emittedWatermark) {
             emittedWatermark = clock.watermark();
             output.emitWatermark(new Watermark(emittedWatermark));
         }
-        pulse(now);
-        tickAt(now + TICK_MILLIS);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+    private void scheduleWatermark(long now) {
+        if (!watermarkScheduled) {
+            watermarkScheduled = true;
+            getProcessingTimeService().registerTimer(now + WATERMARK_DELAY_MILLIS, due -> {
+                watermarkScheduled = false;
+                advance();
+            });
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.model.GroupStats;
 import dev.muster.rules.Counts;
+import dev.muster.rules.Moment;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.Watch;
 import dev.muster.rules.Words;
@@ -53,6 +54,11 @@ final class Availability {
 
     /** Judges the group, and gives the next time at which the verdict could change by itself. */
     long judge() {
+        Integer limit = stats.maxUnavailable();
+        if ((limit == null || unavailable <= limit) && group.availability == null && group.vacated.isEmpty()) {
+            // Nearly always so, and then it does not matter who is excused.
+            return Moment.NEVER;
+        }
         Watch watch = book.watch(Rule.AVAILABILITY, name);
         long graceEnds = group.rose + watch.settings().grace().toMillis();
         Map<Outage, Integer> outages = outages();
@@ -63,7 +69,6 @@ final class Availability {
                 excused += outage.getValue();
             }
         }
-        Integer limit = stats.maxUnavailable();
         group.availability = watch.judge(
                 group.availability, limit != null && unavailable - excused > limit, () -> finding(outages), book.at);
         long due = Watch.due(group.availability);

@@ -16,6 +16,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.TaskState;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,14 @@ final class Figures {
                 .unplaced(Math.max(0, desired - tally.placed))
                 .maxUnavailable(Budgets.limit(budget(book, name), desired))
                 .build();
+    }
+
+    static Map<String, GroupStats> groups(JobBook book) {
+        Map<String, GroupStats> groups = new HashMap<>();
+        for (String name : book.groupNames()) {
+            groups.put(name, group(book, name));
+        }
+        return groups;
     }
 
     static int desired(JobBook book, String name) {

@@ -1,7 +1,6 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.Rankings;
@@ -15,6 +14,7 @@ import dev.muster.state.Reservation;
 import dev.muster.state.Share;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -48,50 +48,77 @@ final class Instances {
 
     /** Follows the change of a task. The table of tasks already has the new record. */
     void change(@Nullable TaskRecord before, @Nullable TaskRecord after) {
-        boolean stays = before != null
-                && after != null
-                && key(before.task()).equals(key(after.task()))
-                && before.task().group().equals(after.task().group());
-        Instance instance = null;
+        if (before != null && after != null && sameInstance(before.task(), after.task())) {
+            save(follow(known(before), before, after, before.task()));
+            return;
+        }
         if (before != null) {
-            instance = without(requireNonNull(table.get(key(before.task()))), before);
-            if (!stays) {
-                save(instance);
-            }
+            save(follow(known(before), before, null, null));
         }
         if (after != null) {
             Task task = after.task();
-            if (!stays) {
-                Integer number = book.job().type().perNode() ? null : task.instance();
-                instance = requireNonNullElse(table.get(key(task)), Instance.empty(key(task), task.group(), number));
+            String key = key(task);
+            Instance instance = table.get(key);
+            if (instance == null) {
+                instance = Instance.empty(key, task.group(), book.job().type().perNode() ? null : task.instance());
             }
-            save(follow(with(requireNonNull(instance), after), before == null ? null : before.task(), task));
+            save(follow(instance, null, after, before == null ? null : before.task()));
         }
     }
 
-    private static Instance without(Instance instance, TaskRecord record) {
-        return instance.edit()
-                .tasks(Rankings.remove(instance.tasks(), record.mark()))
-                .open(instance.open().stream()
-                        .filter(id -> !id.equals(record.task().id()))
-                        .toList())
-                .build();
+    private boolean sameInstance(Task one, Task other) {
+        return one.group().equals(other.group())
+                && (book.job().type().perNode()
+                        ? Objects.equals(one.node(), other.node())
+                        : Objects.equals(one.instance(), other.instance()));
     }
 
-    private Instance with(Instance instance, TaskRecord record) {
-        if (!instance.tasks().latest().isEmpty()) {
-            expireIfOverdue(book.task(instance.tasks().latest().get(0).id()));
+    private Instance known(TaskRecord record) {
+        return requireNonNull(table.get(key(record.task())));
+    }
+
+    /**
+     * The instance after one record of a task has left it and another has entered.
+     *
+     * @param previous the report before the entering one, in whichever instance it was
+     */
+    private Instance follow(
+            Instance instance, @Nullable TaskRecord leaving, @Nullable TaskRecord entering, @Nullable Task previous) {
+        Ranking tasks = instance.tasks();
+        if (leaving == null || entering == null || !leaving.created().equals(entering.created())) {
+            tasks = leaving == null ? tasks : Rankings.remove(tasks, leaving.mark());
+            if (entering != null && !tasks.latest().isEmpty() && keepsNewest(instance)) {
+                expireIfOverdue(book.task(tasks.latest().get(0).id()));
+            }
+            tasks = entering == null ? tasks : Rankings.add(tasks, entering.mark());
         }
-        List<String> open = record.task().state().ended()
-                ? instance.open()
-                : Stream.concat(
-                                instance.open().stream(),
-                                Stream.of(record.task().id()))
-                        .toList();
-        return instance.edit()
-                .tasks(Rankings.add(instance.tasks(), record.mark()))
-                .open(open)
-                .build();
+        InstanceBuilder next = instance.edit().tasks(tasks);
+        if (isOpen(leaving) != isOpen(entering)) {
+            List<String> open = new ArrayList<>(instance.open());
+            if (isOpen(leaving)) {
+                open.remove(requireNonNull(leaving).task().id());
+            } else {
+                open.add(requireNonNull(entering).task().id());
+            }
+            next.open(open.isEmpty() ? List.of() : open);
+        }
+        if (entering != null) {
+            Task task = entering.task();
+            next.cause(Causes.next(instance.cause(), previous, task));
+            int crashes = Causes.crashes(previous, task);
+            if (crashes > 0) {
+                // A stream that is joined late repeats failures that are long past.
+                long time = previous == null && task.ended() != null
+                        ? Math.min(book.now(), task.ended().toEpochMilli())
+                        : book.now();
+                next.crashes(CrashLoops.record(book, instance, time, crashes));
+            }
+        }
+        return next.build();
+    }
+
+    private static boolean isOpen(@Nullable TaskRecord record) {
+        return record != null && !record.task().state().ended();
     }
 
     /** A task that outlived the retention as the newest of its instance gets another look when that may have changed. */
@@ -101,24 +128,14 @@ final class Instances {
         }
     }
 
-    private Instance follow(Instance instance, @Nullable Task before, Task after) {
-        InstanceBuilder next = instance.edit().cause(Causes.next(instance.cause(), before, after));
-        int crashes = Causes.crashes(before, after);
-        if (crashes > 0) {
-            // A stream that is joined late repeats failures that are long past.
-            long time = before == null && after.ended() != null
-                    ? Math.min(book.now(), after.ended().toEpochMilli())
-                    : book.now();
-            next.crashes(CrashLoops.record(book, instance, time, crashes));
-        }
-        return next.build();
-    }
-
     /** Whether this task is all that says that its instance is done or retired, so that it cannot expire. */
     boolean dependsOn(TaskRecord record) {
-        Instance instance = requireNonNull(table.get(key(record.task())));
-        return (book.job().type().runsToCompletion() || instance.share().retired())
-                && record.mark().equals(Rankings.latest(instance.tasks()));
+        Instance instance = known(record);
+        return keepsNewest(instance) && record.mark().equals(Rankings.latest(instance.tasks()));
+    }
+
+    private boolean keepsNewest(Instance instance) {
+        return book.job().type().runsToCompletion() || instance.share().retired();
     }
 
     /** Looks at an instance again because time has passed. */
@@ -142,8 +159,16 @@ final class Instances {
     /** Recounts the instances that a new job record makes desired, or no longer so. */
     void resize(Job before) {
         Job after = book.job();
+        if (before.groups().equals(after.groups())
+                && before.stopped() == after.stopped()
+                && before.launcher() == after.launcher()) {
+            return;
+        }
         if (before.groups().isEmpty() != after.groups().isEmpty()) {
             table.all().values().forEach(this::save);
+            return;
+        }
+        if (book.tally.records == 0) {
             return;
         }
         Set<String> groups = new HashSet<>();

@@ -23,6 +23,7 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -124,7 +125,11 @@ final class JobBook {
     /** The groups that have figures and rules. Tasks of a group that the job has dropped belong to none. */
     List<String> groupNames() {
         if (!inferred()) {
-            return job.groups().stream().map(Group::name).toList();
+            List<String> names = new ArrayList<>(job.groups().size());
+            for (Group group : job.groups()) {
+                names.add(group.name());
+            }
+            return names;
         }
         return tally.groups.entrySet().stream()
                 .filter(group -> group.getValue().instances > 0)
@@ -134,7 +139,12 @@ final class JobBook {
     }
 
     GroupTally group(String name) {
-        return tally.groups.computeIfAbsent(name, unused -> new GroupTally());
+        GroupTally group = tally.groups.get(name);
+        if (group == null) {
+            group = new GroupTally();
+            tally.groups.put(name, group);
+        }
+        return group;
     }
 
     Watch watch(Rule rule, @Nullable String group) {
@@ -143,8 +153,12 @@ final class JobBook {
 
     /** The job's presence on a node, to be changed. */
     Presence touch(String node) {
-        return touched.computeIfAbsent(
-                node, unused -> requireNonNullElseGet(tables.presences().get(node), Presence::new));
+        Presence presence = touched.get(node);
+        if (presence == null) {
+            presence = requireNonNullElseGet(tables.presences().get(node), Presence::new);
+            touched.put(node, presence);
+        }
+        return presence;
     }
 
     TaskRecord task(String taskId) {
@@ -166,7 +180,11 @@ final class JobBook {
     }
 
     List<Task> open(Instance instance) {
-        return instance.open().stream().map(taskId -> task(taskId).task()).toList();
+        List<Task> open = new ArrayList<>(instance.open().size());
+        for (String taskId : instance.open()) {
+            open.add(task(taskId).task());
+        }
+        return open;
     }
 
     /** The instances of a group in a fixed order. It costs in proportion to the job's size. */

@@ -15,9 +15,9 @@ import dev.muster.state.Placement;
 import dev.muster.state.Stamp;
 import dev.muster.state.TaskRecord;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies job records: picks the newest, carries out deletions, and recounts what a change of the job affects. */
@@ -95,20 +95,20 @@ final class JobRecords {
             Stamp ending = new Stamp(
                     report.stamp().version(),
                     requireNonNullElse(report.ended(), report.stamp().time()));
-            tally.endings = Stream.concat(tally.endings.stream(), Stream.of(ending))
-                    .distinct()
-                    .sorted()
-                    .limit(ENDINGS_KEPT)
-                    .toList();
+            int at = Collections.binarySearch(tally.endings, ending);
+            if (at < 0) {
+                tally.endings.add(-at - 1, ending);
+            }
+            if (tally.endings.size() > ENDINGS_KEPT) {
+                tally.endings.remove(ENDINGS_KEPT);
+            }
         }
     }
 
     private void noteAlive(Stamp stamp) {
         if (tally.alive == null || stamp.replaces(tally.alive)) {
             tally.alive = stamp;
-            tally.endings = tally.endings.stream()
-                    .filter(ending -> !stamp.replaces(ending))
-                    .toList();
+            tally.endings.removeIf(stamp::replaces);
         }
     }
 
@@ -184,7 +184,7 @@ final class JobRecords {
         }
         new TaskRecords(book).forgetAll();
         replace(null);
-        tally.endings = List.of();
+        tally.endings.clear();
         return true;
     }
 

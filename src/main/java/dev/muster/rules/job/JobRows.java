@@ -35,7 +35,7 @@ final class JobRows {
 
     static void noteNodes(JobBook book) {
         book.touched.forEach((node, presence) -> {
-            book.tables.presences().set(node, presence.tasks == 0 ? null : presence);
+            book.tables.presences().set(node, presence.isEmpty() ? null : presence);
             if (book.tally.covered) {
                 book.at.send(CoverageEventBuilder.builder()
                         .clock(book.now())
@@ -52,6 +52,8 @@ final class JobRows {
 
     /** Writes the marked rows. */
     static void write(JobBook book) {
+        book.unwritten.runs.values().forEach(book.at::put);
+        book.unwritten.runs.clear();
         writeNodes(book);
         if (book.unwritten.stats && book.exists()) {
             book.at.put(stats(book));
@@ -70,8 +72,7 @@ final class JobRows {
 
     private static JobStatsRow stats(JobBook book) {
         Job job = book.job();
-        Map<String, GroupStats> groups = new HashMap<>();
-        book.groupNames().forEach(name -> groups.put(name, Figures.group(book, name)));
+        Map<String, GroupStats> groups = Figures.groups(book);
         Map<String, Integer> byState = new HashMap<>();
         for (TaskState state : TaskState.values()) {
             byState.put(state.toString(), Counts.of(book.tally.states, state));

@@ -20,6 +20,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.Task;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the rules whose subject is a job or one of its groups. */
@@ -40,10 +41,15 @@ final class JobRules {
     long judge() {
         boolean watched = book.exists() && !job.stopped() && !job.launcher();
         List<String> groups = watched ? book.groupNames() : List.of();
-        groups.forEach(book::group);
+
         long due = Moment.NEVER;
-        for (Map.Entry<String, GroupTally> entry : List.copyOf(tally.groups.entrySet())) {
-            due = Math.min(due, judgeGroup(entry.getKey(), entry.getValue(), groups.contains(entry.getKey())));
+        for (String name : groups) {
+            due = Math.min(due, judgeGroup(name, book.group(name), true));
+        }
+        if (tally.groups.size() > groups.size()) {
+            Map<String, GroupTally> unwatched = new TreeMap<>(tally.groups);
+            groups.forEach(unwatched::remove);
+            unwatched.forEach((name, group) -> judgeGroup(name, group, false));
         }
         boolean batch = watched && job.type() == JobType.BATCH;
         tally.pending = batch ? judgePending() : Watch.end(tally.pending, at);
@@ -82,15 +88,12 @@ final class JobRules {
         if (job.queue() != null && !watch.settings().inQueues()) {
             return Watch.end(tally.pending, at);
         }
-        int counted = Figures.waiting(
-                book,
-                book.groupNames().stream()
-                        .map(name -> Figures.group(book, name))
-                        .toList());
+        int counted = Figures.waiting(book, Figures.groups(book).values());
         // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
-        boolean hasWork = book.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0);
-        int waiting =
-                Math.max(counted, Counts.one(hasWork && job.status() == JobStatus.PENDING && Figures.queued(book)));
+        boolean retrying = job.status() == JobStatus.PENDING
+                && Figures.queued(book)
+                && (book.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
+        int waiting = Math.max(counted, Counts.one(retrying));
         long since = tally.pending == null ? at.now() : tally.pending.since();
         return watch.judge(
                 tally.pending,

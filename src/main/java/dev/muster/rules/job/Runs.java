@@ -28,8 +28,12 @@ final class Runs {
         RunRow row = after.task().deleted() ? deleted(book, before, after.task()) : current(book, after);
         boolean comparable = before != null && !before.task().deleted();
         if (row != null && !(comparable && row.equals(current(book, requireNonNull(before))))) {
-            book.at.put(row);
+            put(book, row);
         }
+    }
+
+    static void put(JobBook book, RunRow row) {
+        book.unwritten.runs.put(row.task(), row);
     }
 
     private static RunRow current(JobBook book, TaskRecord record) {

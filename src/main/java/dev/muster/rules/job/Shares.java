@@ -61,25 +61,33 @@ final class Shares {
             return Share.NONE;
         }
         Task newest = newestRecord.task();
-        List<Task> serving = open.stream().filter(InstanceAvailability::serving).toList();
+
         boolean desiredNumber = instance.number() != null && instance.number() < count(book.job(), instance.group());
         boolean wanted =
                 !newest.retired() && (book.inferred() ? stillWanted(book, instance, newestRecord) : desiredNumber);
-        boolean present = open.stream().anyMatch(task -> instance.number() == null || !task.stoppedOnPurpose());
-        boolean active = open.stream().anyMatch(task -> task.state().active());
+        int serving = 0;
+        int spending = 0;
+        int placed = 0;
+        boolean present = false;
+        boolean active = false;
+        for (Task task : open) {
+            if (InstanceAvailability.serving(task)) {
+                serving++;
+                spending += Counts.one(InstanceAvailability.unavailable(task));
+            }
+            placed += Counts.one(task.state() != TaskState.STOPPING);
+            present |= instance.number() == null || !task.stoppedOnPurpose();
+            active |= task.state().active();
+        }
         return ShareBuilder.builder()
                 .hasTask(true)
-                .serving(serving.size())
-                .placed((int) open.stream()
-                        .filter(task -> task.state() != TaskState.STOPPING)
-                        .count())
+                .serving(serving)
+                .placed(placed)
                 .wanted(wanted)
                 .retired(desiredNumber && newest.retired())
                 .present(present)
-                .reserved(!serving.isEmpty()
-                        && (instance.reservation() != null
-                                || serving.stream().allMatch(InstanceAvailability::unavailable)))
-                .outage(serving.isEmpty() && (wanted || present) ? new Outage(instance.cause(), active) : null)
+                .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
+                .outage(serving == 0 && (wanted || present) ? new Outage(instance.cause(), active) : null)
                 .outcome(outcome(newest))
                 .spots(spots(newest, open))
                 .build();
@@ -126,16 +134,18 @@ final class Shares {
     }
 
     private static List<Spot> spots(Task newest, List<Task> open) {
-        List<Spot> spots = new ArrayList<>();
+        List<Spot> spots = new ArrayList<>(1);
         if (newest.node() != null && !newest.stoppedOnPurpose()) {
-            spots.add(new Spot(newest.node(), newest.state(), InstanceAvailability.serving(newest), true));
+            spots.add(new Spot(
+                    newest.node(), newest.nodeName(), newest.state(), InstanceAvailability.serving(newest), true));
         }
         for (Task task : open) {
             if (task.node() != null
                     && task.state().active()
                     && !task.stoppedOnPurpose()
                     && !task.id().equals(newest.id())) {
-                spots.add(new Spot(task.node(), task.state(), InstanceAvailability.serving(task), false));
+                spots.add(new Spot(
+                        task.node(), task.nodeName(), task.state(), InstanceAvailability.serving(task), false));
             }
         }
         return spots;
@@ -158,6 +168,9 @@ final class Shares {
         boolean reserved = share.reserved();
         for (Spot spot : share.spots()) {
             Presence presence = book.touch(spot.node());
+            if (sign > 0 && spot.nodeName() != null) {
+                presence.nodeName = spot.nodeName();
+            }
             if (spot.serving()) {
                 Counts.add(presence.serving, name, sign);
                 Counts.add(presence.reserved, name, sign * Counts.one(reserved));

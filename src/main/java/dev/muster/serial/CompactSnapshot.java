@@ -1,0 +1,66 @@
+package dev.muster.serial;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.util.InstantiationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** What a savepoint says of a state's type. Flink finds this class by its name, which is therefore permanent. */
+public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
+    private static final int VERSION = 1;
+
+    private @Nullable Class<T> type;
+    private @Nullable Layout layout;
+
+    /** For Flink, which then calls {@link #readSnapshot}. */
+    public CompactSnapshot() {}
+
+    CompactSnapshot(Class<T> type, Layout layout) {
+        this.type = type;
+        this.layout = layout;
+    }
+
+    @Override
+    public int getCurrentVersion() {
+        return VERSION;
+    }
+
+    @Override
+    public void writeSnapshot(DataOutputView out) throws IOException {
+        out.writeUTF(requireNonNull(type).getName());
+        requireNonNull(layout).write(out);
+    }
+
+    @Override
+    public void readSnapshot(int version, DataInputView in, ClassLoader classes) throws IOException {
+        if (version != VERSION) {
+            throw new IOException("A later release of Muster stored this state (version " + version + ")");
+        }
+        type = InstantiationUtil.resolveClassByName(in, classes);
+        layout = Layout.read(in);
+        if (!layout.fits(Layout.of(type))) {
+            throw new IOException("A later release of Muster stored this state: it has more to " + type.getName());
+        }
+    }
+
+    @Override
+    public TypeSerializer<T> restoreSerializer() {
+        return new CompactSerializer<>(requireNonNull(type), requireNonNull(layout));
+    }
+
+    @Override
+    public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(TypeSerializerSnapshot<T> stored) {
+        if (!(stored instanceof CompactSnapshot<T> old) || old.type != type) {
+            return TypeSerializerSchemaCompatibility.incompatible();
+        }
+        return requireNonNull(layout).equals(old.layout)
+                ? TypeSerializerSchemaCompatibility.compatibleAsIs()
+                : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
+    }
+}

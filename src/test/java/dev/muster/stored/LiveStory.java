@@ -41,12 +41,13 @@ final class LiveStory implements AutoCloseable {
               availability: {for: 2s, clearAfter: 1s, grace: 0s}
               coverage: {for: 2s}
               node-down: {for: 2s}
-              source-stale: {for: 8s, clearAfter: 1s}
+              source-stale: {for: 5s, clearAfter: 1s}
             flink: {execution.checkpointing.interval: 500ms}
             """;
 
     private static final String INPUT = "updates";
     private static final String OUTPUT = "muster";
+    private static final String SOURCE_STALE = "MusterSourceStale";
     private static final int PARTITIONS = 2;
 
     private final KafkaBroker kafka;
@@ -79,6 +80,13 @@ final class LiveStory implements AutoCloseable {
                     "three alerts",
                     () -> alertmanager.firing("MusterAvailability").size() == 3);
 
+            // A pause in the heartbeats leaves a resolved episode about the source.
+            requireNonNull(story.muster).await("the silence to be noticed", story::sourceIsStale);
+            story.await(
+                    "its end",
+                    () -> !story.sourceIsStale()
+                            && alertmanager.firing(SOURCE_STALE).isEmpty());
+
             nomad.stopServer();
             story.await(
                     "the loss of Nomad", () -> story.rows("sources").stream().anyMatch(row -> row.has("problem")));
@@ -97,7 +105,8 @@ final class LiveStory implements AutoCloseable {
             story.await("the rejects", () -> story.rows("rejects").size() == PARTITIONS);
             story.await(
                     "the alert for it",
-                    () -> !alertmanager.firing("MusterSourceStale").isEmpty());
+                    () -> story.sourceIsStale()
+                            && !alertmanager.firing(SOURCE_STALE).isEmpty());
             story.stop();
         }
     }
@@ -126,6 +135,11 @@ final class LiveStory implements AutoCloseable {
             send("'kind':'heartbeat'");
             return condition.call();
         });
+    }
+
+    private boolean sourceIsStale() {
+        return rows("sla-violations").stream()
+                .anyMatch(row -> row.path("rule").asText().equals("source-stale") && !row.has("resolvedAt"));
     }
 
     private void sendUnhealthyService(String job) throws Exception {

@@ -112,12 +112,13 @@ class StoredReplayIT {
                 .containsExactly(tuple(firing.get("key"), firing.get("summary"), at(until)));
     }
 
-    @Test
-    void shouldExpireAnEpisodeThatWasResolved() {
-        assertThat(episodes(before, "availability", "past", null))
-                .extracting(row -> time(row, "resolvedAt"))
-                .containsExactly(at("8:30"));
-        assertThat(episodes(after, "availability", "past", null)).isEmpty();
+    @ParameterizedTest
+    @CsvSource({"availability, past,", "node-down, , n2", "coverage, agent, n4", "batch-failed, weekly,"})
+    void shouldExpireEpisodesThatWereResolved(String rule, String job, String node) {
+        assertThat(episodes(before, rule, job, node))
+                .extracting(row -> time(row, "until"))
+                .containsExactly(at("8:00"));
+        assertThat(episodes(after, rule, job, node)).isEmpty();
     }
 
     @Test

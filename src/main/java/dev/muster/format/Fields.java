@@ -213,8 +213,26 @@ public final class Fields {
         return inRange(Times.ofText(this, prose()));
     }
 
+    /** A time in epoch nanoseconds; null if it is absent, 0 or less, which all mean never. */
+    public @Nullable Instant nanos() {
+        long nanos = whole(0);
+        if (nanos >= 1e9 && nanos < 1e16) {
+            throw mustBe("in epoch nanoseconds, but looks like a larger unit; multiply it until it has 19 digits");
+        }
+        return nanos <= 0 ? null : Instant.ofEpochSecond(0, nanos);
+    }
+
+    /** A time in epoch seconds. */
+    public Instant seconds() {
+        long seconds = whole();
+        if (seconds > END_OF_TIME.getEpochSecond()) {
+            throw mustBe("in epoch seconds, but looks like a smaller unit; divide it until it has 10 digits");
+        }
+        return inRange(Instant.ofEpochSecond(Math.max(-1, seconds)));
+    }
+
     /** Checks a time that was read from this field: the clock counts microseconds since 1970 in 64 bits. */
-    public Instant inRange(Instant time) {
+    private Instant inRange(Instant time) {
         if (time.isBefore(Instant.EPOCH) || time.isAfter(END_OF_TIME)) {
             throw mustBe("a time between the years 1970 and 9999");
         }

@@ -32,6 +32,8 @@ final class TreeReader {
 
     private static final JsonFactory PARSERS = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            // Interning a million distinct keys takes seconds.
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.DEPTH)
                     .maxStringLength(Limits.STRING_CHARS)

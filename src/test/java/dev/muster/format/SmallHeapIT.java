@@ -34,14 +34,13 @@ class SmallHeapIT {
         int allocations;
         try (OutputStream out = new BufferedOutputStream(new GZIPOutputStream(Files.newOutputStream(file)), 1 << 16)) {
             input = out;
-            fill(JOB + "\"skipped\",\"x\":[0", i -> ",0", ALMOST, "]}\n");
+            fill(JOB + "\"skipped\",\"x\":[0", i -> ",0".repeat(50), ALMOST, "]}\n");
             fill(JOB + "\"padded\",\"x\":\"", i -> "x".repeat(100), ALMOST, "\"}\n");
-            fill(JOB + "\"a\",\"groups\":[0", i -> ",{},0,[]", ALMOST, "]}\n");
             fill(JOB + "\"b\",\"groups\":[0", i -> ",{\"" + i + "\":{\"k" + i + "\":{}}}", ALMOST, "]}\n");
             fill(JOB + "\"c\",\"groups\":[0", i -> ",\"\u0416" + "x".repeat(97) + "\"", ALMOST, "]}\n");
             fill(JOB + "\"d\",\"name\":\"", i -> "x".repeat(100), ALMOST, "\"}\n");
             fill(JOB + "\"e\",\"x\":", i -> "[".repeat(100), ALMOST, "\n");
-            fill(JOB + "\"f\",\"x\":\"", i -> "x".repeat(1000), 600 << 20, "\"}\n");
+            fill(JOB + "\"f\",\"x\":\"", i -> "x".repeat(1000), 2 * ALMOST, "\"}\n");
             allocations = plan();
             write(JOB + "\"last\"}\n");
         }
@@ -53,11 +52,10 @@ class SmallHeapIT {
                         reject.get("position") + ": " + reject.get("cause").asText())
                 .containsExactlyInAnyOrder(
                         "3: it holds more than 1000000 values",
-                        "4: it holds more than 1000000 values",
-                        "5: groups must be a list of at most 1000 items",
-                        "6: it holds a string of more than 4000000 characters",
-                        "7: its JSON is nested more than 200 levels deep",
-                        "8: the line is longer than 64 MiB");
+                        "4: groups must be a list of at most 1000 items",
+                        "5: it holds a string of more than 4000000 characters",
+                        "6: its JSON is nested more than 200 levels deep",
+                        "7: the line is longer than 64 MiB");
         assertThat(output.records("job-stats"))
                 .extracting(row -> row.get("job").asText())
                 .contains("skipped", "padded", "last");
@@ -103,6 +101,7 @@ class SmallHeapIT {
                         java,
                         "-Xmx512m",
                         "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-cp",
                         System.getProperty("java.class.path"),

@@ -2,7 +2,6 @@ package dev.muster.format.armada;
 
 import dev.muster.format.Fields;
 import dev.muster.state.Reason;
-import java.time.DateTimeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -77,12 +76,7 @@ record ArmadaEvent(
             return time.time();
         }
         Fields nanos = time.get("nanos");
-        try {
-            return time.inRange(Instant.ofEpochSecond(
-                    time.get("seconds").whole(), nanos.present() ? nanos.between(0, 999_999_999) : 0));
-        } catch (DateTimeException e) {
-            throw time.mustBe("a time between the years 1970 and 9999");
-        }
+        return time.get("seconds").seconds().plusNanos(nanos.present() ? nanos.between(0, 999_999_999) : 0);
     }
 
     /** A float on the wire, left out when 0; the scheduler keeps an unsigned 32-bit number. */

@@ -78,8 +78,8 @@ public record Allocation(
                 .healthy(allocation.get("DeploymentStatus").get("Healthy").orNull(Fields::bool))
                 .processes(processes)
                 .devices(devices(allocation))
-                .created(Values.nanos(allocation.get("CreateTime")))
-                .modified(Values.nanos(allocation.get("ModifyTime")))
+                .created(allocation.get("CreateTime").nanos())
+                .modified(allocation.get("ModifyTime").nanos())
                 .build();
     }
 

@@ -81,7 +81,7 @@ public record JobSpec(
                 .pool("all".equals(pool) ? null : pool)
                 .constraints(constraints)
                 .parent(job.get("ParentID").nonEmpty())
-                .submitted(Values.nanos(job.get("SubmitTime")))
+                .submitted(job.get("SubmitTime").nanos())
                 .build();
     }
 

@@ -19,8 +19,7 @@ public record NodeSpec(Node node, long modifyIndex) {
     /** Reads a whole node. */
     public static NodeSpec read(Fields node, long version) {
         Fields updated = node.get("StatusUpdatedAt");
-        Instant time = updated.inRange(
-                Instant.EPOCH.plusSeconds(Math.max(-1, Math.min(updated.whole(0), Instant.MAX.getEpochSecond()))));
+        Instant time = updated.present() ? updated.seconds() : Instant.EPOCH;
         return new NodeSpec(
                 Node.of(node.get("ID").id(), new Stamp(version, time))
                         .name(node.get("Name").nonEmpty())

@@ -18,12 +18,6 @@ public final class Values {
                 object.get(idField).id());
     }
 
-    /** A time in nanoseconds since 1970, where 0 means never. */
-    static @Nullable Instant nanos(Fields field) {
-        long nanos = field.whole(0);
-        return nanos <= 0 ? null : Instant.ofEpochSecond(0, nanos);
-    }
-
     /** An RFC 3339 time, where Go's zero time and the start of 1970 mean never. */
     static @Nullable Instant time(Fields field) {
         String text = field.prose();

@@ -68,17 +68,6 @@ record Proto(Fields value) {
         return (int) unsigned();
     }
 
-    /** A time in epoch nanoseconds; null for 0. */
-    @Nullable
-    Instant nanos() {
-        long nanos = unsigned();
-        if (nanos >= 1e9 && nanos < 1e16) {
-            throw value.mustBe(
-                    "in epoch nanoseconds, but looks like a larger unit; multiply it until it has 19 digits");
-        }
-        return nanos == 0 ? null : Instant.EPOCH.plusNanos(nanos);
-    }
-
     /** A time in RFC 3339; null for empty text. */
     @Nullable
     Instant time() {
@@ -101,7 +90,7 @@ record Proto(Fields value) {
 
     /** Orders the reports of one pod or job by this revision. {@code arrival} stands in for a missing time. */
     Stamp stamp(@Nullable Instant arrival) {
-        Instant updated = get("updated_at").nanos();
+        Instant updated = get("updated_at").value.nanos();
         Instant time = updated != null ? updated : arrival;
         if (time == null) {
             throw get("updated_at").value.mustBe("a time in epoch nanoseconds");

@@ -167,7 +167,7 @@ class ArmadaFormatTest {
             /result/message/leased | jobId    | ""                              | result.message.leased.jobId must be
             /result/message/leased | queue    | null                            | result.message.leased.queue is missing
             /result/message/leased | created  | "secret"                        | result.message.leased.created must be
-            /result/message/leased | created  | {"seconds":9223372036854775807} | result.message.leased.created must be
+            /result/message/leased | created  | {"seconds":9223372036854775807} | result.message.leased.created.seconds must be in epoch seconds
             /result/message/leased | created  | {"seconds":1,"nanos":-1}        | result.message.leased.created.nanos must be
             /result/message        | leased   | "secret"                        | result.message.leased must be a JSON object
             """)

@@ -66,6 +66,16 @@ class NomadFormatTest {
     }
 
     @Test
+    void shouldNameTheUnitOfATimeThatHasAnother() {
+        assertThat(decode(frame(20, allocation(20, "a").put("ModifyTime", 1772445600000L)))
+                        .cause())
+                .contains("ModifyTime must be in epoch nanoseconds");
+        assertThat(decode(frame(20, node(3, "n1").put("StatusUpdatedAt", 1772445600000L)))
+                        .cause())
+                .contains("StatusUpdatedAt must be in epoch seconds");
+    }
+
+    @Test
     void shouldKeepTheOtherEventsOfAFrameWithABadOne() {
         Decoded decoded = decode(frame(20, allocation(20, "a").put("ClientStatus", "s3cret"), allocation(20, "b")));
 

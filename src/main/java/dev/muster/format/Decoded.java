@@ -80,11 +80,6 @@ public final class Decoded {
         return newest;
     }
 
-    /** Whether the line says nothing and has no fault. */
-    public boolean isBlank() {
-        return false;
-    }
-
     /** Whether the sender has sent everything up to {@link #newest}. */
     public boolean isHeartbeat() {
         return heartbeat != null && heartbeat.equals(newest);

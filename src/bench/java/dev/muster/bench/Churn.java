@@ -18,6 +18,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.util.IOUtils;
 
 /**
@@ -42,7 +43,7 @@ final class Churn {
                 "-",
                 lab.output().toString(),
                 flink,
-                Map.of("retention", RETENTION.toHours() + "h"),
+                "retention: " + RETENTION.toHours() + "h",
                 null);
         Pipe pipe = Pipe.open();
         System.setIn(Channels.newInputStream(pipe.source()));
@@ -55,6 +56,7 @@ final class Churn {
                 .build())) {
             cluster.start();
             cluster.submitJob(job).get();
+            CommonTestUtils.waitForAllTaskRunning(cluster, job.getJobID(), false);
             // A job that fails must not leave the story waiting for a reader.
             var ended = cluster.requestJobResult(job.getJobID())
                     .whenComplete((result, failure) -> IOUtils.closeQuietly(pipe.source()));
@@ -73,14 +75,14 @@ final class Churn {
         return table(sizes);
     }
 
-    /** Two equal checkpoints in a row show that the job has read all there is. */
+    /** Two checkpoints in a row of about one size show that the job has read all there is. */
     private static long settledSize(MiniCluster cluster, JobID job) throws Exception {
         long before;
         long size = -1;
         do {
             before = size;
             size = Lab.bytesIn(Path.of(URI.create(cluster.triggerCheckpoint(job).get())));
-        } while (size != before);
+        } while (Math.abs(size - before) > size / 1000);
         return size;
     }
 

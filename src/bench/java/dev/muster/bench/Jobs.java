@@ -4,7 +4,8 @@ import dev.muster.bench.sql.Baseline;
 import dev.muster.cli.MusterJob;
 import dev.muster.config.Settings;
 import java.io.IOException;
-import java.util.HashMap;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
@@ -26,13 +27,11 @@ final class Jobs {
     }
 
     /** The whole product, as {@code muster run} and {@code flink run} build it. */
-    static StreamExecutionEnvironment muster(Order order) {
-        Map<String, Object> settings = new HashMap<>(order.settings());
-        settings.put("input", order.input());
-        settings.put("output", order.output());
+    static StreamExecutionEnvironment muster(Order order) throws IOException {
+        Path settings = Files.writeString(Files.createTempFile("settings", ".yaml"), order.settings());
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(Configuration.fromMap(order.flink()));
-        MusterJob.wire(env, Settings.read(null, settings));
+        MusterJob.wire(env, Settings.read(settings, Map.of("input", order.input(), "output", order.output())));
         return env;
     }
 

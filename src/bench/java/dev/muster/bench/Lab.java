@@ -70,7 +70,7 @@ final class Lab implements AutoCloseable {
                 workload.file().toString(),
                 output().toString(),
                 flink,
-                Map.of(),
+                "",
                 round == 0 ? null : profile(contender, input + "-" + backend + "-" + round)));
         progress(
                 "%s, %s, %s, %s: %.1f CPU-s (JIT %.1f), %.1f s, %.1f CPU-us an update, %,d MB out",

@@ -2,6 +2,7 @@ package dev.muster.bench;
 
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.bench.Arrivals.Sign;
 import dev.muster.bench.Traffic.Message;
 import dev.muster.bench.workload.InputFormat;
@@ -30,13 +31,14 @@ final class Latency {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Target TARGET = Target.atMost(2);
 
-    private static final Map<String, Object> SETTINGS = Map.of(
-            "kafka.properties",
-            PassThrough.PRODUCER,
-            "overrides",
-            List.of(Map.of(
-                    "match", Map.of("namespace", Traffic.PROBE_NAMESPACE),
-                    "rules", Map.of("availability", Map.of("maxUnavailable", 0, "for", "0s")))));
+    private static final String SETTINGS =
+            """
+            kafka:
+              properties: %s
+            overrides:
+              - match: {namespace: %s}
+                rules: {availability: {maxUnavailable: 0, for: 0s}}
+            """.formatted(new ObjectMapper().valueToTree(PassThrough.PRODUCER).toString(), Traffic.PROBE_NAMESPACE);
 
     private final Lab lab;
     private final int warmUp;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One run of one job.
  *
  * @param input a file or {@code -}, or a topic as Muster's command line takes it
- * @param settings Muster's, by their keys in its settings file
+ * @param settings the text of Muster's settings file
  * @param profile where to store a flight recording of the run
  */
 record Order(
@@ -17,5 +17,5 @@ record Order(
         String input,
         String output,
         Map<String, String> flink,
-        Map<String, Object> settings,
+        String settings,
         @Nullable String profile) {}

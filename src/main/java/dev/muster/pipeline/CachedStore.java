@@ -21,6 +21,7 @@ final class CachedStore implements Store {
     private final KeyedStates states;
     private final List<Cached> parts = new ArrayList<>();
     private boolean blank;
+    private int entries;
 
     CachedStore(KeyedStates states) {
         this.states = states;
@@ -43,6 +44,11 @@ final class CachedStore implements Store {
         CachedTable<K, V> table = new CachedTable<>(states.map(name, keyType, valueType));
         parts.add(table);
         return table;
+    }
+
+    /** How many entries it has cached. */
+    int entries() {
+        return entries;
     }
 
     /** Hands the changes to the backend. On the heap a snapshot then shares the objects, so the store's use ends here. */
@@ -85,7 +91,7 @@ final class CachedStore implements Store {
     }
 
     private <V> Slot<V> slot(@Nullable V value, boolean stored) {
-        states.countCached();
+        entries++;
         return new Slot<>(value, stored);
     }
 

@@ -31,7 +31,7 @@ final class FreshnessStage extends AbstractStreamOperator<Published>
 
     private final Wiring wiring;
     private transient KeyedStates states;
-    private transient Press press;
+    private transient RowOutput rowOutput;
     private transient LiveSources sources;
     private transient Completeness completeness;
     private transient @Nullable Long watermark;
@@ -47,7 +47,7 @@ final class FreshnessStage extends AbstractStreamOperator<Published>
         super.initializeState(context);
         states = new KeyedStates(context.getKeyedStateStore());
         // A sink holds the sources row back, and may have lost the last one with a failure; so each start writes anew.
-        press = Press.open(context.getOperatorStateStore(), wiring.withoutDestination(), this::emit);
+        rowOutput = RowOutput.open(context.getOperatorStateStore(), wiring.withoutDestination(), this::emit);
         sources = new LiveSources(wiring.liveSources(), wiring.policy(), wiring.live() ? now() : 0);
         completeness = new Completeness();
     }
@@ -92,7 +92,7 @@ final class FreshnessStage extends AbstractStreamOperator<Published>
         CachedStore store = new CachedStore(states);
         Store.Cell<RowTally> stored = store.cell("row-tally", RowTally.class);
         RowTally tally = requireNonNullElseGet(stored.get(), RowTally::new);
-        WrittenRows rows = new WrittenRows(store, tally, press);
+        WrittenRows rows = new WrittenRows(store, tally, rowOutput);
         rows.expire(now);
         action.accept(
                 store.cell("freshness", FreshnessState.class), new Outlets(() -> now, rows, wiring.policy(), output));

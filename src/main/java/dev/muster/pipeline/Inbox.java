@@ -24,7 +24,7 @@ final class Inbox<E extends Timed> {
     private final ListState<E> stored;
     private final Progress progress;
     private final Queue<Letter<E>> letters = new PriorityQueue<>();
-    private long arrivals;
+    private int arrivals;
 
     Inbox(ListState<E> stored, Progress progress) {
         this.stored = stored;
@@ -33,6 +33,11 @@ final class Inbox<E extends Timed> {
 
     void add(E event) {
         letters.add(new Letter<>(event.clock(), arrivals++, event));
+    }
+
+    /** How many events have been added. */
+    int arrivals() {
+        return arrivals;
     }
 
     /** The clock time of the earliest event. */

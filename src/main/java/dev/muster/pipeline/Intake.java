@@ -58,7 +58,7 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("draining-nodes", Types.STRING));
         draining = new HashSet<>();
         storedDraining.get().forEach(draining::add);
-        writer = Press.writer(context.getOperatorStateStore(), wiring);
+        writer = RowOutput.writer(context.getOperatorStateStore(), wiring);
     }
 
     @Override

@@ -10,11 +10,10 @@ import org.apache.flink.api.common.state.State;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 
-/** An operator's keyed states by name, and a count of the entries that its keys have cached. */
+/** An operator's keyed states by name. */
 final class KeyedStates {
     private final KeyedStateStore backend;
     private final Map<String, State> byName = new HashMap<>();
-    private int cached;
 
     KeyedStates(KeyedStateStore backend) {
         this.backend = backend;
@@ -39,17 +38,5 @@ final class KeyedStates {
             byName.put(name, state);
         }
         return (MapState<K, V>) state;
-    }
-
-    void countCached() {
-        cached++;
-    }
-
-    int cached() {
-        return cached;
-    }
-
-    void forgetCached() {
-        cached = 0;
     }
 }

@@ -21,6 +21,9 @@ class OpenKey<E> {
     /** The watermark for which the stage has queued it. */
     long queuedFor = Moment.NEVER;
 
+    /** Its {@link #weight} as the stage last counted it. */
+    int counted;
+
     private final CachedStore store;
     private final Store.Cell<Progress> stored;
     private final WrittenRows rows;
@@ -37,7 +40,7 @@ class OpenKey<E> {
             store.assumeBlank();
         }
         this.progress = requireNonNullElseGet(known, Progress::new);
-        this.rows = new WrittenRows(store, progress.rows, stage.press());
+        this.rows = new WrittenRows(store, progress.rows, stage.rowOutput());
         this.ledger = stage.ledger(store);
         this.moment = stage.outlets(() -> progress.clock, rows);
     }
@@ -70,6 +73,11 @@ class OpenKey<E> {
     /** The watermark at which an event that has arrived can take its next step. */
     long nextStep() {
         return progress.unsettled ? progress.clock : Moment.NEVER;
+    }
+
+    /** How many entries and events it has taken into memory. */
+    int weight() {
+        return store.entries();
     }
 
     /** When time alone will next change anything. */

@@ -51,7 +51,6 @@ final class OrderedStage<E extends Timed> extends Stage<E, OrderedStage.OrderedK
     @Override
     void accept(StreamRecord<E> element, OrderedKey<E> key) {
         key.inbox.add(element.getValue());
-        countCached();
     }
 
     /** A key with an inbox. */
@@ -75,6 +74,11 @@ final class OrderedStage<E extends Timed> extends Stage<E, OrderedStage.OrderedK
         @Override
         long nextStep() {
             return Math.min(super.nextStep(), inbox.next() == Moment.NEVER ? Moment.NEVER : inbox.next() - 1);
+        }
+
+        @Override
+        int weight() {
+            return super.weight() + inbox.arrivals();
         }
 
         @Override

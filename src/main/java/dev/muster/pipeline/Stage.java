@@ -34,8 +34,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * rows is written once. Nothing is held across a watermark or a barrier, so neither ever overtakes a row. It is an
  * operator because a function sees neither.
  *
- * <p>A key is opened when it is first needed. Where reading it again would cost, it stays open until the next checkpoint
- * or until the cache is full.
+ * <p>A key is opened when it is first needed. On the heap it is closed once it has caught up. Where reading it again
+ * would cost, it stays open until the next checkpoint or until the cache is full.
  */
 abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Published>
         implements OneInputStreamOperator<E, Published>, Triggerable<String, VoidNamespace> {
@@ -55,7 +55,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     final Wiring wiring;
     private transient KeyedStates states;
-    private transient Press press;
+    private transient RowOutput rowOutput;
     private transient KeyTimer timer;
     private transient Map<String, K> open;
 
@@ -67,6 +67,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     /** The restored keys that have not been opened yet. They may have been judged under other settings. */
     private transient Set<String> stale;
 
+    private transient int cached;
     private transient long watermark;
     private transient boolean inputEnded;
     private transient boolean keepOpen;
@@ -85,7 +86,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        press = Press.open(
+        rowOutput = RowOutput.open(
                 context.getOperatorStateStore(), wiring, record -> output.collect(new StreamRecord<>(record)));
         states = new KeyedStates(context.getKeyedStateStore());
     }
@@ -111,7 +112,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     private void registerStates() {
         CachedStore store = newStore();
         store.cell(PROGRESS, Progress.class);
-        var unused = new WrittenRows(store, new RowTally(), press);
+        var unused = new WrittenRows(store, new RowTally(), rowOutput);
         ledger(store);
     }
 
@@ -119,8 +120,8 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         return new CachedStore(states);
     }
 
-    final Press press() {
-        return press;
+    final RowOutput rowOutput() {
+        return rowOutput;
     }
 
     final Moment outlets(LongSupplier clock, WrittenRows rows) {
@@ -129,11 +130,6 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     final long watermark() {
         return watermark;
-    }
-
-    /** Counts something that an open key keeps in memory besides its cached state. */
-    final void countCached() {
-        states.countCached();
     }
 
     @Override
@@ -227,8 +223,17 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     private void advance(K key) throws Exception {
         key.advance(watermark);
-        if (!keepOpen || states.cached() > MAX_CACHED) {
+        cached += key.weight() - key.counted;
+        key.counted = key.weight();
+        if (cached > MAX_CACHED) {
             closeKeys();
+            return;
+        }
+        if (!keepOpen && key.nextStep() == Moment.NEVER) {
+            key.close(watermark, timer);
+            key.queuedFor = Moment.NEVER;
+            open.remove(key.name);
+            cached -= key.counted;
             return;
         }
         timer.arm(key, key.deadline());
@@ -246,6 +251,6 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         open.clear();
         steps.clear();
 
-        states.forgetCached();
+        cached = 0;
     }
 }

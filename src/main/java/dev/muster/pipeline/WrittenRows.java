@@ -25,13 +25,13 @@ final class WrittenRows {
     private static final long SEQ_PER_MILLI = 1000;
 
     private final RowTally tally;
-    private final Press press;
+    private final RowOutput rowOutput;
     private final Store.Table<Long, WrittenRow> written;
     private final Agenda expiries;
 
-    WrittenRows(Store store, RowTally tally, Press press) {
+    WrittenRows(Store store, RowTally tally, RowOutput rowOutput) {
         this.tally = tally;
-        this.press = press;
+        this.rowOutput = rowOutput;
         this.written = store.table("rows", Long.class, WrittenRow.class);
         this.expiries = new Agenda(store, "row-agenda", "row-agenda-size");
     }
@@ -51,18 +51,19 @@ final class WrittenRows {
         if (topic.history()) {
             long seq = nextSeq(floor(topic), now);
             raiseFloor(topic, seq);
-            press.out().accept(press.writer().write(row, seq, now));
+            rowOutput.out().accept(rowOutput.writer().write(row, seq, now));
             return;
         }
-        RecordWriter.Draft draft = press.writer().draft(topic, row.identity()).stating(row);
+        RecordWriter.Draft draft =
+                rowOutput.writer().draft(topic, row.identity()).stating(row);
         Long id = draft.rowId();
-        long digest = draft.digest() ^ press.salt();
+        long digest = draft.digest() ^ rowOutput.salt();
         WrittenRow last = written.get(id);
         if (last != null && last.digest() == digest) {
             return;
         }
         long seq = nextSeq(last == null ? floor(topic) : last.seq(), now);
-        press.out().accept(draft.publish(seq, now));
+        rowOutput.out().accept(draft.publish(seq, now));
         RowExpiry expiry = null;
         if (expires != Moment.NEVER) {
             expiry = new RowExpiry(expires, topic.toString(), topic.identifying(row.identity()));
@@ -73,12 +74,12 @@ final class WrittenRows {
     }
 
     void remove(Topic topic, List<?> identity, long now) {
-        RecordWriter.Draft draft = press.writer().draft(topic, identity);
+        RecordWriter.Draft draft = rowOutput.writer().draft(topic, identity);
         Long id = draft.rowId();
         WrittenRow last = written.get(id);
         if (last != null) {
             long seq = nextSeq(last.seq(), now);
-            press.out().accept(draft.removing().publish(seq, now));
+            rowOutput.out().accept(draft.removing().publish(seq, now));
             written.set(id, null);
             raiseFloor(topic, seq);
         }

@@ -18,13 +18,13 @@ import org.apache.flink.api.common.typeinfo.Types;
  *
  * @param salt goes into the digests of written rows: with another one none matches, and every row is written once more
  */
-record Press(RecordWriter writer, long salt, Consumer<Published> out) {
-    static Press open(OperatorStateStore store, Wiring wiring, Consumer<Published> out) throws Exception {
+record RowOutput(RecordWriter writer, long salt, Consumer<Published> out) {
+    static RowOutput open(OperatorStateStore store, Wiring wiring, Consumer<Published> out) throws Exception {
         UUID place = wiring.destination() == null
                 ? UUID.randomUUID()
                 : UUID.nameUUIDFromBytes(
                         (wiring.cluster() + "\n" + wiring.destination()).getBytes(StandardCharsets.UTF_8));
-        return new Press(writer(store, wiring), place.getLeastSignificantBits(), out);
+        return new RowOutput(writer(store, wiring), place.getLeastSignificantBits(), out);
     }
 
     static RecordWriter writer(OperatorStateStore store, Wiring wiring) throws Exception {

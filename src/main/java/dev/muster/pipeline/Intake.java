@@ -7,7 +7,7 @@ import dev.muster.model.Published;
 import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
 import dev.muster.model.Update;
-import dev.muster.rules.LiveSources;
+import dev.muster.rules.source.LiveSources;
 import dev.muster.serial.CompactType;
 import dev.muster.state.Node;
 import dev.muster.state.NodeEventBuilder;

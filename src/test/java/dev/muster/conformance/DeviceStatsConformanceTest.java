@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.model.DeviceRow;
-import dev.muster.rules.DeviceRows;
-import dev.muster.rules.DeviceText;
+import dev.muster.rules.node.DeviceRows;
+import dev.muster.rules.node.DeviceText;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceReading;

@@ -21,10 +21,11 @@ class SmallMapTest {
                 case 0, 1, 2 -> map -> map.put(key, value);
                 case 3 -> map -> map.remove(key);
                 case 4 -> map -> map.keySet().removeIf(other -> other % 5 == key);
-                case 5 -> map -> {
-                    map.replaceAll((unused, old) -> old + 1);
-                    return map.size();
-                };
+                case 5 ->
+                    map -> {
+                        map.replaceAll((unused, old) -> old + 1);
+                        return map.size();
+                    };
                 case 6 -> map -> map.containsKey(key);
                 default -> map -> map.get(key);
             };

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.format.Fields;
 import dev.muster.format.Json;
-import dev.muster.rules.DeviceText;
+import dev.muster.rules.node.DeviceText;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceModel;

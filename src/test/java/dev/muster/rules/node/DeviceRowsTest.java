@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;

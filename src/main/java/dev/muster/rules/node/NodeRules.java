@@ -1,8 +1,12 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Watch;
+import dev.muster.rules.Words;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;

@@ -1,5 +1,7 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
+import dev.muster.rules.Counts;
+import dev.muster.rules.TextOrder;
 import dev.muster.state.JobCount;
 import dev.muster.state.NodeTally;
 import java.util.ArrayList;

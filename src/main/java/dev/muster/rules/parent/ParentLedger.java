@@ -1,9 +1,17 @@
-package dev.muster.rules;
+package dev.muster.rules.parent;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.model.ParentRowBuilder;
 import dev.muster.model.Topic;
+import dev.muster.rules.Counts;
+import dev.muster.rules.Ledger;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Rankings;
+import dev.muster.rules.Store;
+import dev.muster.rules.Watch;
+import dev.muster.rules.Words;
 import dev.muster.state.Child;
 import dev.muster.state.Finding;
 import dev.muster.state.JobId;

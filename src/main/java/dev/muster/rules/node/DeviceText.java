@@ -1,5 +1,6 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
+import dev.muster.rules.TextOrder;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceModel;
 import dev.muster.state.DeviceReading;

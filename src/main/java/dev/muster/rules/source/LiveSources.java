@@ -1,10 +1,14 @@
-package dev.muster.rules;
+package dev.muster.rules.source;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
 import dev.muster.model.SourcesRow;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Watch;
+import dev.muster.rules.Words;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.FreshnessState;

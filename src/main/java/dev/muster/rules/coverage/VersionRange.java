@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import java.util.Arrays;
 import java.util.List;

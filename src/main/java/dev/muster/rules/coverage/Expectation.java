@@ -1,9 +1,13 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.Absence;
 import dev.muster.model.ClientStatus;
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.Counts;
+import dev.muster.rules.TextOrder;
+import dev.muster.rules.Words;
 import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;

@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

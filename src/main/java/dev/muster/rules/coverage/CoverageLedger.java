@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -8,6 +8,16 @@ import dev.muster.model.ClientStatus;
 import dev.muster.model.ClientStatusRowBuilder;
 import dev.muster.model.CoverageRow;
 import dev.muster.model.Topic;
+import dev.muster.rules.Agenda;
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.Counts;
+import dev.muster.rules.Ledger;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.ServiceStatus;
+import dev.muster.rules.Store;
+import dev.muster.rules.Watch;
+import dev.muster.rules.Words;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoveredJob;

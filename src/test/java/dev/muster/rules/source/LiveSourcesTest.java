@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.muster.model.Pulse;
 import dev.muster.model.SourceState;
 import dev.muster.model.SourcesRow;
+import dev.muster.rules.Notebook;
+import dev.muster.rules.Policy;
 import dev.muster.state.FreshnessState;
 import dev.muster.state.Violation;
 import java.time.Instant;

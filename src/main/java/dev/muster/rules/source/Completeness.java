@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.source;
 
 import dev.muster.model.Pulse;
 import java.util.ArrayList;

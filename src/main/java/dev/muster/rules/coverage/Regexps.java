@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;

@@ -1,7 +1,8 @@
-package dev.muster.rules;
+package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.rules.TextOrder;
 import dev.muster.state.Constraint;
 import dev.muster.state.Node;
 import java.util.Arrays;

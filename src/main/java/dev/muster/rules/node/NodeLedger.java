@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -7,6 +7,11 @@ import dev.muster.model.DeviceRow;
 import dev.muster.model.DeviceRowBuilder;
 import dev.muster.model.NodeRowBuilder;
 import dev.muster.model.Topic;
+import dev.muster.rules.Ledger;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Store;
+import dev.muster.rules.Watch;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.DeviceSample;
 import dev.muster.state.Node;

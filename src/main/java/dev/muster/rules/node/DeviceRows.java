@@ -1,4 +1,4 @@
-package dev.muster.rules;
+package dev.muster.rules.node;
 
 import dev.muster.model.DeviceRow;
 import dev.muster.model.DeviceRowBuilder;

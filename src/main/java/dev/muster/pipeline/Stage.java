@@ -44,7 +44,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
 
     private static final long serialVersionUID = 1L;
 
-    /** Some 30 MB of heap for each subtask. */
+    /** Bounds the heap that open keys take in each subtask, in entries and events. */
     static final int MAX_CACHED = 100_000;
 
     private static final int MAX_HELD = 20_000;
@@ -147,7 +147,6 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         watermark = inputEnded ? watermark : mark.getTimestamp();
         workOff();
         if (!inputEnded) {
-
             if (!stale.isEmpty()) {
                 refreshAll();
             }

@@ -75,7 +75,7 @@ class LiveTopicsIT {
 
     @Test
     void shouldEndAWaitOnSilentTopics() throws Exception {
-        Written output = start(Map.of("rules.node-down.for", "2s"), Map.of());
+        Written output = start(Map.of("rules.node-down", Map.of("for", "2s")), Map.of());
         awaitThePresent(output);
         sendNodeDown("a");
         awaitThePresent(output);
@@ -101,8 +101,8 @@ class LiveTopicsIT {
                     Map.of(
                             "alertmanager",
                             alertmanager.url(),
-                            "rules.source-stale.for",
-                            "15s",
+                            "rules.source-stale",
+                            Map.of("for", "15s"),
                             "kafka.properties",
                             Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000")),
                     Map.of("execution.state-recovery.path", savepoint));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.model.Topic;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,9 +16,12 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -46,6 +50,8 @@ final class OutputTopics {
 
     private static final long LOOK_AGAIN_MILLIS = 100;
 
+    private static final int LEADER_PATIENCE_MILLIS = 10_000;
+
     private OutputTopics() {}
 
     /** Returns the size of the largest message that the producer and every topic accept. */
@@ -59,6 +65,7 @@ final class OutputTopics {
             for (Topic stream : Topic.values()) {
                 limit = Math.min(limit, maxMessageBytes(admin, producing.topic(stream), stream));
             }
+            awaitLeaders(admin, producing);
             return limit;
         } catch (ExecutionException e) {
             throw new IOException(
@@ -105,6 +112,30 @@ final class OutputTopics {
                     throw e;
                 }
             }
+        }
+    }
+
+    /**
+     * A new partition is announced before its leader takes writes. If the leader refuses a producer's first batch and takes
+     * its second, the first is out of sequence for good, and fails the job when it expires.
+     */
+    private static void awaitLeaders(Admin admin, Producing producing) throws InterruptedException {
+        List<String> topics = Stream.of(Topic.values()).map(producing::topic).toList();
+        try {
+            Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+            admin.describeTopics(topics)
+                    .allTopicNames()
+                    .get()
+                    .forEach((topic, description) -> description
+                            .partitions()
+                            .forEach(partition ->
+                                    ends.put(new TopicPartition(topic, partition.partition()), OffsetSpec.latest())));
+            admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(LEADER_PATIENCE_MILLIS))
+                    .all()
+                    .get();
+        } catch (ExecutionException e) {
+            // The producer waits for itself, and the other partitions can be written meanwhile.
+            LOG.warn("Not every partition of the topics {}.* has answered: {}", producing.prefix(), Brokers.explain(e));
         }
     }
 

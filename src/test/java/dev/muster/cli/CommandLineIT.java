@@ -60,7 +60,7 @@ class CommandLineIT {
             assertThat(muster.awaitExit()).isZero();
             assertThat(muster.stderr())
                     .startsWith("Read 2 lines")
-                    .contains("Rejected: 1.", "-:1: not valid JSON")
+                    .contains("Rejected: 1.", "-:1: it is not a JSON object")
                     .hasLineCount(2);
             Output output = Output.parse(muster.stdout().lines().toList());
             assertThat(output.rows(Reject.class))

@@ -42,6 +42,7 @@ spec:
     execution.checkpointing.num-retained: "2"
     execution.checkpointing.incremental: "true"
     state.backend.type: rocksdb
+    env.java.opts.taskmanager: -XX:InlineSmallCode=500 -XX:FreqInlineSize=100 -XX:MaxInlineLevel=6
     restart-strategy.type: exponential-delay
     restart-strategy.exponential-delay.initial-backoff: 1s
     restart-strategy.exponential-delay.max-backoff: 15s

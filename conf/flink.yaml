@@ -18,6 +18,10 @@ execution.checkpointing.num-retained: 2
 state.backend.type: rocksdb
 execution.checkpointing.incremental: true
 
+# Left alone, the JIT compiler inlines the rules into methods so large that it takes minutes over them, and a job that
+# has just started runs at half its speed. Warm code is as fast with these limits. Keep the options that you already have.
+env.java.opts.taskmanager: -XX:InlineSmallCode=500 -XX:FreqInlineSize=100 -XX:MaxInlineLevel=6
+
 # Never give up, and be back soon: nobody is paged while the job is down.
 restart-strategy.type: exponential-delay
 restart-strategy.exponential-delay.initial-backoff: 1s

@@ -22,6 +22,10 @@ final class Lab implements AutoCloseable {
     /** The launcher's collector, which also costs the least CPU. */
     private static final String COLLECTOR = "-XX:+UseSerialGC";
 
+    /** As in the launcher and conf/flink.yaml. */
+    private static final List<String> INLINING =
+            List.of("-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100", "-XX:MaxInlineLevel=6");
+
     private static final String LOOPBACK = "127.0.0.1";
 
     final Options options;
@@ -49,11 +53,15 @@ final class Lab implements AutoCloseable {
     Worker worker(String heap, String collector) throws IOException {
         List<String> jvm = new ArrayList<>(
                 List.of("-Xms" + heap, "-Xmx" + heap, collector, Meter.JVM_OPTION, "-Djava.io.tmpdir=" + home));
+        jvm.addAll(INLINING);
         if (options.profiles != null) {
             jvm.addAll(List.of(
                     "-XX:+UnlockDiagnosticVMOptions",
                     "-XX:+DebugNonSafepoints",
-                    "-XX:FlightRecorderOptions:stackdepth=256"));
+                    "-XX:FlightRecorderOptions:stackdepth=256",
+                    // The first recording discards compiled code, so it must not be a measured run's.
+                    "-XX:StartFlightRecording:settings=profile,duration=1s,filename=" + home.resolve("start.jfr"),
+                    "-Xlog:jfr+startup=off"));
         }
         jvm.addAll(options.jvm);
         return new Worker(jvm);

@@ -82,7 +82,7 @@ final class Latency {
         try (Worker worker = lab.worker("2g", "-XX:+UseG1GC");
                 Listener listener = new Listener(broker.servers(), outputs, arrivals);
                 KafkaProducer<String, String> producer =
-                        broker.producer(Map.of("linger.ms", "1", "batch.size", "262144"))) {
+                        broker.producer(Map.of("linger.ms", "5", "batch.size", "262144"))) {
             worker.start(new Order(
                     contender,
                     InputFormat.MUSTER,
@@ -92,10 +92,11 @@ final class Latency {
                     SETTINGS,
                     lab.profile(contender, "latency")));
             Lab.progress("%s: warming up", contender);
-            send(producer, input, messages.subList(0, warmUp));
+            // At the full rate cold code would leave the JIT compiler no core to warm it with.
+            send(producer, input, messages.subList(0, warmUp), 3 * NANOS_APART);
             awaitAll(arrivals, warmUp, worker, listener);
             Lab.progress("%s: measuring", contender);
-            start = send(producer, input, messages.subList(warmUp, to + MARGIN));
+            start = send(producer, input, messages.subList(warmUp, to + MARGIN), NANOS_APART);
             awaitAll(arrivals, to, worker, listener);
         }
         Map<Sign, Samples> millis = new EnumMap<>(Sign.class);
@@ -109,10 +110,11 @@ final class Latency {
     }
 
     /** Returns when the first message was due, by {@link System#nanoTime}. */
-    private static long send(KafkaProducer<String, String> producer, String topic, List<Message> messages) {
+    private static long send(
+            KafkaProducer<String, String> producer, String topic, List<Message> messages, long nanosApart) {
         long start = System.nanoTime();
         for (int i = 0; i < messages.size(); i++) {
-            long due = start + i * NANOS_APART;
+            long due = start + i * nanosApart;
             while (System.nanoTime() - due < 0) {
                 LockSupport.parkNanos(1_000_000);
             }
@@ -128,6 +130,7 @@ final class Latency {
     private static void awaitAll(Arrivals arrivals, int upTo, Worker worker, Listener listener) {
         await("updates missing from the output")
                 .atMost(PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
                 .failFast("the job or the consumer failed", () -> !worker.alive() || !listener.alive())
                 .until(() -> arrivals.missing(upTo), missing -> missing == 0);
     }

@@ -2,6 +2,7 @@ package dev.muster.bench;
 
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -9,6 +10,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
@@ -26,9 +28,12 @@ final class PassThrough {
     /** Muster's defaults. Both jobs are given them, so that they cannot come to differ. */
     static final Map<String, String> PRODUCER = Map.of("batch.size", "262144", "linger.ms", "5");
 
+    /** Shorter than Muster's: with one shuffle and little work, this job can afford it. */
+    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(10);
+
     private PassThrough() {}
 
-    /** Starts under the Flink options that Muster would run with, among them its buffer timeout and checkpoints. */
+    /** Starts under the Flink options that Muster would run with, but for the buffer timeout. */
     static JobClient start(Order order, Map<String, String> flink) throws Exception {
         URI from = URI.create(order.input());
         String topic = URI.create(order.output()).getPath().substring(1);
@@ -48,8 +53,8 @@ final class PassThrough {
                         new ProducerRecord<>(topic, message.f0.getBytes(StandardCharsets.UTF_8), message.f1))
                 .build();
 
-        StreamExecutionEnvironment env =
-                StreamExecutionEnvironment.createLocalEnvironment(Configuration.fromMap(flink));
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(
+                Configuration.fromMap(flink).set(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT));
         DataStream<Tuple2<String, byte[]>> messages =
                 env.fromSource(source, WatermarkStrategy.noWatermarks(), "in").uid("in");
         if (order.contender() == Contender.PASS_THROUGH) {

@@ -40,8 +40,11 @@ import org.jspecify.annotations.Nullable;
 public final class MusterJob {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
 
-    /** Flink's 100 ms would be spent once per stage on the way from an update to its page. */
-    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(10);
+    /**
+     * Flink's 100 ms would be spent once per stage on the way from an update to its page. Much less costs more than it
+     * saves, since each of the job's thirty outputs has a thread that wakes this often.
+     */
+    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(25);
 
     private MusterJob() {}
 

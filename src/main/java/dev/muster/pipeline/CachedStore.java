@@ -2,6 +2,7 @@ package dev.muster.pipeline;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.Store;
+import dev.muster.serial.ValuePacker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,13 +135,15 @@ final class CachedStore implements Store {
     }
 
     private final class CachedTable<K, V> implements Table<K, V>, Cached {
-        private final MapState<K, V> state;
+        private final MapState<K, byte[]> state;
+        private final ValuePacker<V> packer;
         private final boolean empty = blank;
         private final Map<K, Slot<V>> slots = new HashMap<>();
         private int present;
 
-        CachedTable(MapState<K, V> state) {
-            this.state = state;
+        CachedTable(KeyedStates.PackedMap<K, V> map) {
+            this.state = map.state();
+            this.packer = map.packer();
         }
 
         @Override
@@ -150,7 +153,8 @@ final class CachedStore implements Store {
                 if (empty) {
                     return null;
                 }
-                V value = read(() -> state.get(key));
+                byte[] packed = read(() -> state.get(key));
+                V value = packed == null ? null : packer.unpack(packed);
                 slot = slot(value, value != null);
                 slots.put(key, slot);
                 present += Counts.one(value != null);
@@ -173,7 +177,11 @@ final class CachedStore implements Store {
         public Map<K, V> all() {
             Map<K, V> all = new HashMap<>();
             if (!empty) {
-                read(state::entries).forEach(entry -> all.put(entry.getKey(), entry.getValue()));
+                for (Map.Entry<K, byte[]> entry : read(state::entries)) {
+                    if (!slots.containsKey(entry.getKey())) {
+                        all.put(entry.getKey(), packer.unpack(entry.getValue()));
+                    }
+                }
             }
             slots.forEach((key, slot) -> all.compute(key, (unused, stored) -> slot.value));
             return all;
@@ -205,7 +213,7 @@ final class CachedStore implements Store {
             for (Map.Entry<K, Slot<V>> entry : slots.entrySet()) {
                 Slot<V> slot = entry.getValue();
                 if (slot.changed && slot.value != null) {
-                    state.put(entry.getKey(), slot.value);
+                    state.put(entry.getKey(), packer.pack(slot.value));
                 } else if (slot.changed) {
                     state.remove(entry.getKey());
                 }

@@ -1,19 +1,25 @@
 package dev.muster.pipeline;
 
 import dev.muster.serial.CompactType;
+import dev.muster.serial.ValuePacker;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.state.State;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** An operator's keyed states by name. */
 final class KeyedStates {
+    /** A map whose values are kept packed. */
+    record PackedMap<K, V>(MapState<K, byte[]> state, ValuePacker<V> packer) {}
+
     private final KeyedStateStore backend;
-    private final Map<String, State> byName = new HashMap<>();
+    private final Map<String, ValueState<?>> values = new HashMap<>();
+    private final Map<String, PackedMap<?, ?>> maps = new HashMap<>();
 
     KeyedStates(KeyedStateStore backend) {
         this.backend = backend;
@@ -21,22 +27,24 @@ final class KeyedStates {
 
     @SuppressWarnings("unchecked") // A name is always asked for with the same type.
     <V> ValueState<V> value(String name, Class<V> type) {
-        State state = byName.get(name);
+        ValueState<?> state = values.get(name);
         if (state == null) {
             state = backend.getState(new ValueStateDescriptor<>(name, CompactType.of(type)));
-            byName.put(name, state);
+            values.put(name, state);
         }
         return (ValueState<V>) state;
     }
 
     @SuppressWarnings("unchecked")
-    <K, V> MapState<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
-        State state = byName.get(name);
-        if (state == null) {
-            state = backend.getMapState(
-                    new MapStateDescriptor<>(name, CompactType.of(keyType), CompactType.of(valueType)));
-            byName.put(name, state);
+    <K, V> PackedMap<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
+        PackedMap<?, ?> map = maps.get(name);
+        if (map == null) {
+            ValuePacker<V> packer = new ValuePacker<>(valueType);
+            TypeSerializer<K> keys = CompactType.of(keyType).createSerializer(new SerializerConfigImpl());
+            map = new PackedMap<>(
+                    backend.getMapState(new MapStateDescriptor<>(name, keys, packer.serializer())), packer);
+            maps.put(name, map);
         }
-        return (MapState<K, V>) state;
+        return (PackedMap<K, V>) map;
     }
 }

@@ -48,7 +48,7 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
     static final int MAX_CACHED = 100_000;
 
     private static final int MAX_HELD = 20_000;
-    private static final long LIVE_HOLD_MILLIS = 2;
+    private static final long LIVE_HOLD_MILLIS = 5;
     private static final long REPLAY_HOLD_MILLIS = 500;
 
     private record Queued<K>(long watermark, K key) {}

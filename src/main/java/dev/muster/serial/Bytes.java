@@ -7,8 +7,16 @@ import java.util.Arrays;
 final class Bytes {
     private static final int MAX_NUMBER_LENGTH = 10;
 
-    byte[] array = new byte[512];
+    byte[] array;
     int at;
+
+    Bytes() {
+        this(new byte[512]);
+    }
+
+    Bytes(byte[] array) {
+        this.array = array;
+    }
 
     void makeRoom(int length) {
         if (at + length > array.length) {

@@ -12,12 +12,21 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads the values of a type in a layout, which may be an older one of that type. It is immutable. */
 @SuppressWarnings("EnumOrdinal") // An ordinal only finds the constant's place in the layout, which goes by its name.
 final class Codec {
     private static final int SMALL_MAP = 16;
+
+    /** By type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to make. */
+    private static final ClassValue<Map<Layout, Codec>> KNOWN = new ClassValue<>() {
+        @Override
+        protected Map<Layout, Codec> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
 
     private final Layout.Kind kind;
     private final Codec[] parts;
@@ -43,6 +52,10 @@ final class Codec {
                 .sorted(Comparator.comparingInt(constant -> positions[constant.ordinal()]))
                 .toArray(Enum<?>[]::new);
         this.structure = kind == Layout.Kind.STRUCTURE ? new StructureCodec((Class<?>) type, layout) : null;
+    }
+
+    static Codec of(Class<?> type, Layout layout) {
+        return KNOWN.get(type).computeIfAbsent(layout, unused -> new Codec(type, layout, false));
     }
 
     /** Whether a value can be shared in place of a copy. A record's lists, maps and arrays are never changed. */

@@ -11,34 +11,25 @@ import org.jspecify.annotations.Nullable;
 final class CompactSerializer<T> extends TypeSerializer<T> {
     private static final long serialVersionUID = 1L;
 
-    /** An array that one large value has stretched beyond this is not kept. */
-    private static final int KEPT_BYTES = 1 << 20;
-
     private final Class<T> type;
     private final Layout layout;
     private final boolean immutable;
-    private transient @Nullable Codec codec;
-    private transient @Nullable Bytes bytes;
+    private transient @Nullable ValuePacker<T> packer;
 
     CompactSerializer(Class<T> type, Layout layout) {
-        this(type, layout, new Codec(type, layout, false));
-    }
-
-    private CompactSerializer(Class<T> type, Layout layout, Codec codec) {
         this.type = type;
         this.layout = layout;
-        this.codec = codec;
-        this.immutable = codec.immutable();
+        this.immutable = Codec.of(type, layout).immutable();
     }
 
     @Override
     public void serialize(T value, DataOutputView target) throws IOException {
-        writeFrame(encode(value), target);
+        writeFrame(packer().write(value), target);
     }
 
     @Override
     public T deserialize(DataInputView source) throws IOException {
-        return decode(readFrame(source));
+        return packer().unpack(readFrame(source).array);
     }
 
     @Override
@@ -48,7 +39,7 @@ final class CompactSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public T copy(T value) {
-        return immutable ? value : decode(encode(value));
+        return immutable ? value : packer().unpack(packer().write(value).array);
     }
 
     @Override
@@ -68,37 +59,18 @@ final class CompactSerializer<T> extends TypeSerializer<T> {
 
     private Bytes readFrame(DataInputView source) throws IOException {
         int length = source.readInt();
-        Bytes frame = emptyBytes();
+        Bytes frame = packer().emptyBuffer();
         frame.makeRoom(length);
         source.readFully(frame.array, 0, length);
         frame.at = length;
         return frame;
     }
 
-    private Bytes encode(T value) {
-        Bytes frame = emptyBytes();
-        codec().write(value, frame);
-        return frame;
-    }
-
-    private T decode(Bytes frame) {
-        frame.at = 0;
-        return type.cast(codec().read(frame));
-    }
-
-    private Bytes emptyBytes() {
-        if (bytes == null || bytes.array.length > KEPT_BYTES) {
-            bytes = new Bytes();
+    private ValuePacker<T> packer() {
+        if (packer == null) {
+            packer = new ValuePacker<>(type, layout);
         }
-        bytes.at = 0;
-        return bytes;
-    }
-
-    private Codec codec() {
-        if (codec == null) {
-            codec = new Codec(type, layout, false);
-        }
-        return codec;
+        return packer;
     }
 
     @Override
@@ -108,13 +80,13 @@ final class CompactSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public TypeSerializer<T> duplicate() {
-        return new CompactSerializer<>(type, layout, codec());
+        return new CompactSerializer<>(type, layout);
     }
 
     /** A value with no field set. */
     @Override
     public T createInstance() {
-        return decode(new Bytes());
+        return packer().unpack(new Bytes().array);
     }
 
     @Override

@@ -33,8 +33,8 @@ public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
 
     @Override
     public void writeSnapshot(DataOutputView out) throws IOException {
-        out.writeUTF(requireNonNull(type).getName());
-        requireNonNull(layout).write(out);
+        out.writeUTF(type().getName());
+        layout().write(out);
     }
 
     @Override
@@ -51,15 +51,29 @@ public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
 
     @Override
     public TypeSerializer<T> restoreSerializer() {
-        return new CompactSerializer<>(requireNonNull(type), requireNonNull(layout));
+        return new CompactSerializer<>(type(), layout());
     }
 
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(TypeSerializerSnapshot<T> stored) {
-        if (!(stored instanceof CompactSnapshot<T> old) || old.type != type) {
+        return stored instanceof CompactSnapshot<T> old
+                ? compatibility(old)
+                : TypeSerializerSchemaCompatibility.incompatible();
+    }
+
+    Class<T> type() {
+        return requireNonNull(type);
+    }
+
+    Layout layout() {
+        return requireNonNull(layout);
+    }
+
+    <S> TypeSerializerSchemaCompatibility<S> compatibility(CompactSnapshot<?> old) {
+        if (old.type != type) {
             return TypeSerializerSchemaCompatibility.incompatible();
         }
-        return requireNonNull(layout).equals(old.layout)
+        return layout().equals(old.layout)
                 ? TypeSerializerSchemaCompatibility.compatibleAsIs()
                 : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
     }

@@ -17,9 +17,9 @@ public final class CompactType<T> extends TypeInformation<T> {
         this.layout = layout;
     }
 
-    /** The type information of any class that Muster stores or ships. A number or string gets Flink's own. */
+    /** The type information of any class that Muster stores or ships. A number gets Flink's own. */
     public static <T> TypeInformation<T> of(Class<T> type) {
-        TypeInformation<T> basic = BasicTypeInfo.getInfoFor(type);
+        TypeInformation<T> basic = type == String.class ? null : BasicTypeInfo.getInfoFor(type);
         return basic != null ? basic : new CompactType<>(type, Layout.of(type));
     }
 

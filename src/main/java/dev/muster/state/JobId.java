@@ -4,7 +4,7 @@ package dev.muster.state;
 public record JobId(String namespace, String job) {
     /** A state key. The length keeps {@code a/b} + {@code c} apart from {@code a} + {@code b/c}. */
     public String key() {
-        return namespace.length() + ":" + this;
+        return namespace.length() + ":" + namespace + "/" + job;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -160,6 +161,29 @@ class CompactSerializerTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void shouldMigrateKeyedStateOnBothBackends(boolean rocksDb) throws Exception {
+        assertMigrates(rocksDb, PlainSwap::new);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shouldMigratePackedValuesOnBothBackends(boolean rocksDb) throws Exception {
+        assertMigrates(rocksDb, PackedSwap::new);
+    }
+
+    @Test
+    void shouldNotTakePackedValuesOfAnotherType() {
+        TypeSerializerSnapshot<byte[]> stored =
+                new ValuePacker<>(Early.class).serializer().snapshotConfiguration();
+
+        assertThat(new ValuePacker<>(Grown.class)
+                        .serializer()
+                        .snapshotConfiguration()
+                        .resolveSchemaCompatibility(stored)
+                        .isIncompatible())
+                .isTrue();
+    }
+
+    private static void assertMigrates(boolean rocksDb, Function<Layout, Swap<?>> release) throws Exception {
         Grown early = new Grown(0, List.of(MoreColors.RED), null, "early");
         Grown grown = new Grown(7, List.of(MoreColors.GREEN), Instant.EPOCH, "grown");
         List<Layout> releases = List.of(Layout.of(Early.class), Layout.of(Grown.class), Layout.of(Grown.class));
@@ -168,9 +192,7 @@ class CompactSerializerTest {
         OperatorSubtaskState state = null;
         for (Layout layout : releases) {
             try (var harness = new KeyedOneInputStreamOperatorTestHarness<>(
-                    new KeyedProcessOperator<>(new Swap(new CompactSerializer<>(Grown.class, layout))),
-                    value -> "key",
-                    Types.STRING)) {
+                    new KeyedProcessOperator<>(release.apply(layout)), value -> "key", Types.STRING)) {
                 StateBackend backend = rocksDb ? new EmbeddedRocksDBStateBackend() : new HashMapStateBackend();
                 harness.setStateBackend(backend);
                 harness.setup(current(Grown.class));
@@ -188,21 +210,73 @@ class CompactSerializerTest {
     }
 
     /** Stores each value, and emits the one before. */
-    private static final class Swap extends KeyedProcessFunction<String, Grown, Grown> {
+    private abstract static class Swap<S> extends KeyedProcessFunction<String, Grown, Grown> {
         private static final long serialVersionUID = 1L;
 
-        private final TypeSerializer<Grown> serializer;
+        final Layout layout;
 
-        Swap(TypeSerializer<Grown> serializer) {
-            this.serializer = serializer;
+        Swap(Layout layout) {
+            this.layout = layout;
         }
+
+        abstract TypeSerializer<S> serializer();
+
+        abstract S store(Grown value);
+
+        abstract Grown load(S stored);
 
         @Override
         public void processElement(Grown value, Context context, Collector<Grown> out) throws Exception {
-            MapState<String, Grown> state = getRuntimeContext()
-                    .getMapState(new MapStateDescriptor<>("last", StringSerializer.INSTANCE, serializer));
-            state.values().forEach(out::collect);
-            state.put("", value);
+            MapState<String, S> state = getRuntimeContext()
+                    .getMapState(new MapStateDescriptor<>("last", StringSerializer.INSTANCE, serializer()));
+            state.values().forEach(stored -> out.collect(load(stored)));
+            state.put("", store(value));
+        }
+    }
+
+    private static final class PlainSwap extends Swap<Grown> {
+        private static final long serialVersionUID = 1L;
+
+        PlainSwap(Layout layout) {
+            super(layout);
+        }
+
+        @Override
+        TypeSerializer<Grown> serializer() {
+            return new CompactSerializer<>(Grown.class, layout);
+        }
+
+        @Override
+        Grown store(Grown value) {
+            return value;
+        }
+
+        @Override
+        Grown load(Grown stored) {
+            return stored;
+        }
+    }
+
+    private static final class PackedSwap extends Swap<byte[]> {
+        private static final long serialVersionUID = 1L;
+
+        PackedSwap(Layout layout) {
+            super(layout);
+        }
+
+        @Override
+        TypeSerializer<byte[]> serializer() {
+            return new ValuePacker<>(Grown.class, layout).serializer();
+        }
+
+        @Override
+        byte[] store(Grown value) {
+            return new ValuePacker<>(Grown.class, layout).pack(value);
+        }
+
+        @Override
+        Grown load(byte[] stored) {
+            return new ValuePacker<>(Grown.class, layout).unpack(stored);
         }
     }
 

@@ -50,7 +50,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private static final long TICK_MILLIS = 50;
     /** How soon a watermark follows a message. A rule is judged only behind one. */
-    private static final long WATERMARK_DELAY_MILLIS = 1;
+    private static final long WATERMARK_DELAY_MILLIS = 5;
 
     private static final long SURVEY_INTERVAL_MILLIS = 200;
     private static final long PULSE_INTERVAL_MILLIS = 1_000;

@@ -64,7 +64,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         Node node = event.node();
         if (node != null) {
             nodes.set(node.id(), node.deleted() ? null : node);
-            jobs.all().values().forEach(job -> update(job, List.of(node), at));
+            jobs.all().values().forEach(job -> update(job, node, at));
         } else if (event.presence() != null) {
             place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), at);
         } else {
@@ -80,17 +80,15 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         if (job == null) {
             ServiceStatus.write(id, nodeId, presence, at);
         } else if (node != null) {
-            update(job, List.of(node), at);
+            update(job, node, at);
         }
     }
 
     private void register(JobId id, @Nullable Placement placement, Moment at) {
         CoveredJob known = jobs.get(id.key());
         if (placement != null) {
-            update(
-                    new CoveredJob(placement, known == null ? Map.of() : known.byStatus()),
-                    nodes.all().values(),
-                    at);
+            CoveredJob job = new CoveredJob(placement, known == null ? Map.of() : known.byStatus());
+            store(recount(job, nodes.all().values(), at), at);
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, at));
             jobs.set(id.key(), null);
@@ -98,7 +96,15 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         }
     }
 
-    private void update(CoveredJob job, Collection<Node> changed, Moment at) {
+    private void update(CoveredJob job, Node node, Moment at) {
+        CoveredJob recounted = recount(job, List.of(node), at);
+        if (!recounted.byStatus().equals(job.byStatus())) {
+            store(recounted, at);
+        }
+    }
+
+    /** Brings the job's cells on these nodes up to date. */
+    private CoveredJob recount(CoveredJob job, Collection<Node> changed, Moment at) {
         Placement placement = job.placement();
         Map<String, Integer> byStatus = new HashMap<>(job.byStatus());
         for (Node node : changed) {
@@ -117,12 +123,17 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
                 Counts.add(byStatus, counted, 1);
             }
         }
-        jobs.set(placement.id().key(), new CoveredJob(placement, byStatus));
+        return new CoveredJob(placement, byStatus);
+    }
+
+    private void store(CoveredJob job, Moment at) {
+        JobId id = job.placement().id();
+        jobs.set(id.key(), job);
         Map<String, Integer> all = new HashMap<>();
         for (ClientStatus status : ClientStatus.values()) {
-            all.put(status.toString(), Counts.of(byStatus, status.toString()));
+            all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
         }
-        at.put(new CoverageRow(placement.id().namespace(), placement.id().job(), Counts.total(byStatus), all));
+        at.put(new CoverageRow(id.namespace(), id.job(), Counts.total(job.byStatus()), all));
     }
 
     private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, Moment at) {
@@ -199,7 +210,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     @Override
     public void refresh(Moment at) {
         Collection<Node> all = nodes.all().values();
-        jobs.all().values().forEach(job -> update(job, all, at));
+        jobs.all().values().forEach(job -> store(recount(job, all, at), at));
         cells.all().forEach((key, cell) -> {
             if (cell.problem() != null || cell.episode() != null) {
                 Watch.restate(cell.episode(), at);

@@ -7,13 +7,11 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.Moment;
 import dev.muster.state.Allocation;
 import dev.muster.state.Due;
-import dev.muster.state.Group;
 import dev.muster.state.Health;
 import dev.muster.state.JobTally;
 import dev.muster.state.NodeEventBuilder;
 import dev.muster.state.Presence;
 import dev.muster.state.Task;
-import dev.muster.state.TaskBuilder;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskRecordBuilder;
 import dev.muster.state.TaskState;
@@ -39,7 +37,7 @@ final class TaskRecords {
     void put(Task report) {
         TaskRecord known = book.tables.tasks().get(report.id());
         boolean wins = known == null || report.stamp().replaces(known.task().stamp());
-        Task task = wins ? sharingNames(report, known) : requireNonNull(known).task();
+        Task task = wins ? report : requireNonNull(known).task();
         Instant time = report.stamp().time();
         Instant started = report.started() != null || report.state() != TaskState.RUNNING ? report.started() : time;
         Instant ended = report.state().ended() ? requireNonNullElse(report.ended(), time) : null;
@@ -54,23 +52,6 @@ final class TaskRecords {
                 .started(started)
                 .ended(task.state().ended() ? ended : null);
         store(known, record.gone(isGone(task)).build());
-    }
-
-    /** Each report brings its own copy of every name, and the copies would be half of what a task takes on the heap. */
-    private Task sharingNames(Task report, @Nullable TaskRecord known) {
-        TaskBuilder task = report.edit().job(book.id);
-        Group group = book.job().group(report.group());
-        if (group != null) {
-            task.group(group.name());
-        }
-        if (known != null) {
-            Task last = known.task();
-            task.id(last.id());
-            if (Objects.equals(last.node(), report.node()) && Objects.equals(last.nodeName(), report.nodeName())) {
-                task.node(last.node()).nodeName(last.nodeName());
-            }
-        }
-        return task.build();
     }
 
     /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */

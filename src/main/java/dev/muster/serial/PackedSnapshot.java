@@ -1,0 +1,49 @@
+package dev.muster.serial;
+
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** What a savepoint says of a state of packed values. Flink finds this class by its name, which is therefore permanent. */
+public final class PackedSnapshot<T> implements TypeSerializerSnapshot<byte[]> {
+    private final CompactSnapshot<T> values;
+
+    /** For Flink, which then calls {@link #readSnapshot}. */
+    public PackedSnapshot() {
+        this(new CompactSnapshot<>());
+    }
+
+    PackedSnapshot(CompactSnapshot<T> values) {
+        this.values = values;
+    }
+
+    @Override
+    public int getCurrentVersion() {
+        return values.getCurrentVersion();
+    }
+
+    @Override
+    public void writeSnapshot(DataOutputView out) throws IOException {
+        values.writeSnapshot(out);
+    }
+
+    @Override
+    public void readSnapshot(int version, DataInputView in, ClassLoader classes) throws IOException {
+        values.readSnapshot(version, in, classes);
+    }
+
+    @Override
+    public TypeSerializer<byte[]> restoreSerializer() {
+        return new PackedSerializer<>(values.type(), values.layout(), Layout.of(values.type()));
+    }
+
+    @Override
+    public TypeSerializerSchemaCompatibility<byte[]> resolveSchemaCompatibility(TypeSerializerSnapshot<byte[]> stored) {
+        return stored instanceof PackedSnapshot<?> old
+                ? values.compatibility(old.values)
+                : TypeSerializerSchemaCompatibility.incompatible();
+    }
+}

@@ -127,7 +127,15 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Starts again after {@link #stop}. */
     public void resume() {
-        server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
+        resume(Map.of());
+    }
+
+    /** Starts again with more settings, which last until the next {@link #stop}. */
+    public void resume(Map<String, String> settings) {
+        Properties all = new Properties();
+        all.putAll(config);
+        all.putAll(settings);
+        server = new KafkaRaftServer(KafkaConfig.fromProps(all, false), Time.SYSTEM);
         server.startup();
     }
 

@@ -85,8 +85,8 @@ final class TopicsSink
 
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
-        return connected(brokers.clientProperties(), OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
-                .createCommitter(context);
+        return new GuardedCommitter(connected(brokers.clientProperties(), OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
+                .createCommitter(context));
     }
 
     @Override

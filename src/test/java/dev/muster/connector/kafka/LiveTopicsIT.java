@@ -20,6 +20,7 @@ import java.util.Map;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,11 @@ class LiveTopicsIT {
         return new Written(broker, "out");
     }
 
+    private String stopInto(Path savepoints) throws Exception {
+        return job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
+                .get();
+    }
+
     private static void awaitThePresent(Written output) {
         Instant now = Instant.now();
         await().atMost(Child.PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> output.isCompleteTo(now));
@@ -92,8 +98,7 @@ class LiveTopicsIT {
     void shouldPageWhenItResumesWithoutItsBrokersAndGoOnAtTheirReturn(@TempDir Path savepoints) throws Exception {
         sendNodeDown("a");
         awaitThePresent(start(Map.of("delivery", "exactly-once"), Map.of()));
-        String savepoint = job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
-                .get();
+        String savepoint = stopInto(savepoints);
         broker.stop();
         try (Alertmanager alertmanager = Alertmanager.start()) {
             // The clients' own patience ends before the rule's wait does, as it does by default.
@@ -118,5 +123,36 @@ class LiveTopicsIT {
                     .until(() ->
                             output.versions(Topic.NODE_STATUS).get("default/a").size() == 2);
         }
+    }
+
+    @Test
+    void shouldResumeASavepointWhoseTransactionKafkaHasForgotten(@TempDir Path savepoints) throws Exception {
+        Map<String, String> exactlyOnce = Map.of("delivery", "exactly-once");
+        sendNodeDown("a");
+        awaitThePresent(start(exactlyOnce, Map.of()));
+        String savepoint = stopInto(savepoints);
+        expireTransactionalIds();
+
+        Written output = start(exactlyOnce, Map.of("execution.state-recovery.path", savepoint));
+        sendNodeDown("b");
+        awaitThePresent(output);
+        assertThat(output.versions(Topic.NODE_STATUS))
+                .containsOnlyKeys("default/a", "default/b")
+                .allSatisfy((key, versions) -> assertThat(versions).hasSize(1));
+    }
+
+    /** What a week without the job does by default. */
+    private void expireTransactionalIds() {
+        broker.stop();
+        broker.resume(Map.of(
+                "transactional.id.expiration.ms", "1",
+                "transaction.remove.expired.transaction.cleanup.interval.ms", "200"));
+        try (Admin admin = broker.admin()) {
+            await().atMost(Child.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> admin.listTransactions().all().get().isEmpty());
+        }
+        broker.stop();
+        broker.resume();
     }
 }

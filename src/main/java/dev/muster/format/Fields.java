@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * may be numbers.
  */
 public final class Fields {
-    private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
     private static final Pattern NUMBER = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,3})?");
 
     /** The step to a value whose key is input, and so may not be shown. */
@@ -210,33 +209,17 @@ public final class Fields {
         if (millis.isNumber()) {
             return Times.ofMillis(this, millis.doubleValue());
         }
-        return inRange(Times.ofText(this, prose()));
+        return Times.ofText(this, prose());
     }
 
     /** A time in epoch nanoseconds; null if it is absent, 0 or less, which all mean never. */
     public @Nullable Instant nanos() {
-        long nanos = whole(0);
-        if (nanos >= 1e9 && nanos < 1e16) {
-            throw mustBe("in epoch nanoseconds, but looks like a larger unit; multiply it until it has 19 digits");
-        }
-        return nanos <= 0 ? null : Instant.ofEpochSecond(0, nanos);
+        return Times.ofNanos(this, whole(0));
     }
 
     /** A time in epoch seconds. */
     public Instant seconds() {
-        long seconds = whole();
-        if (seconds > END_OF_TIME.getEpochSecond()) {
-            throw mustBe("in epoch seconds, but looks like a smaller unit; divide it until it has 10 digits");
-        }
-        return inRange(Instant.ofEpochSecond(Math.max(-1, seconds)));
-    }
-
-    /** Checks a time that was read from this field: the clock counts microseconds since 1970 in 64 bits. */
-    private Instant inRange(Instant time) {
-        if (time.isBefore(Instant.EPOCH) || time.isAfter(END_OF_TIME)) {
-            throw mustBe("a time between the years 1970 and 9999");
-        }
-        return time;
+        return Times.ofSeconds(this, whole());
     }
 
     /** The constant that this string spells. */

@@ -21,6 +21,7 @@ final class Times {
                     + " ?(?:(Z|UTC|GMT)|([+-]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,5})?)?)?",
             Pattern.CASE_INSENSITIVE);
 
+    private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
     private static final int SECONDS_END = "2026-03-02T10:00:00".length();
     private static final int NANO_DIGITS = 9;
 
@@ -29,7 +30,7 @@ final class Times {
     static Instant ofText(Fields field, String text) {
         try {
             Instant usual = utc(text);
-            return usual != null ? usual : loose(field, text.strip());
+            return inRange(field, usual != null ? usual : loose(field, text.strip()));
         } catch (DateTimeException e) {
             throw field.mustBe("a day and a time of day that exist");
         }
@@ -47,6 +48,29 @@ final class Times {
             throw field.mustBe(SYNTAX + " between the years 1970 and 2286");
         }
         return Instant.ofEpochMilli((long) millis);
+    }
+
+    static @Nullable Instant ofNanos(Fields field, long nanos) {
+        if (nanos >= 1e9 && nanos < 1e16) {
+            throw field.mustBe(
+                    "in epoch nanoseconds, but looks like a larger unit; multiply it until it has 19 digits");
+        }
+        return nanos <= 0 ? null : Instant.ofEpochSecond(0, nanos);
+    }
+
+    static Instant ofSeconds(Fields field, long seconds) {
+        if (seconds > END_OF_TIME.getEpochSecond()) {
+            throw field.mustBe("in epoch seconds, but looks like a smaller unit; divide it until it has 10 digits");
+        }
+        return inRange(field, Instant.ofEpochSecond(Math.max(-1, seconds)));
+    }
+
+    /** The clock counts microseconds since 1970 in 64 bits. */
+    private static Instant inRange(Fields field, Instant time) {
+        if (time.isBefore(Instant.EPOCH) || time.isAfter(END_OF_TIME)) {
+            throw field.mustBe("a time between the years 1970 and 9999");
+        }
+        return time;
     }
 
     /** The spelling of nearly all input, read without a formatter, which costs as much as the rest of a line. */

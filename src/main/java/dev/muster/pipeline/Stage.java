@@ -249,7 +249,6 @@ abstract class Stage<E, K extends OpenKey<E>> extends AbstractStreamOperator<Pub
         }
         open.clear();
         steps.clear();
-
         cached = 0;
     }
 }

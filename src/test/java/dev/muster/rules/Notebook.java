@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A moment that notes the rows and violations that it is given. */
-public final class Notebook implements Moment {
+public class Notebook implements Moment {
     public final List<Row> rows = new ArrayList<>();
     public final List<Violation> violations = new ArrayList<>();
     private long now;
@@ -33,7 +33,7 @@ public final class Notebook implements Moment {
 
     @Override
     public void putUntil(Row row, long expires) {
-        rows.add(row);
+        put(row);
     }
 
     @Override

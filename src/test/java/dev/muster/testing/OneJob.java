@@ -14,20 +14,17 @@ import dev.muster.model.Row;
 import dev.muster.model.RunRow;
 import dev.muster.model.Topic;
 import dev.muster.model.Update;
-import dev.muster.rules.Moment;
+import dev.muster.rules.Notebook;
 import dev.muster.rules.Policy;
 import dev.muster.rules.coverage.CoverageLedger;
 import dev.muster.rules.job.JobLedger;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Group;
-import dev.muster.state.NodeEvent;
-import dev.muster.state.ParentEvent;
 import dev.muster.state.Task;
 import dev.muster.state.Violation;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,9 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class OneJob {
     private final JobLedger job = new JobLedger(new MemoryStore(), Policy.DEFAULTS, this::step);
     private final CoverageLedger coverage = new CoverageLedger(new MemoryStore(), Policy.DEFAULTS);
-    private final Map<List<?>, Row> rows = new LinkedHashMap<>();
-    private final List<Violation> violations = new ArrayList<>();
-    private final Moment moment = new Collecting();
+    private final Map<List<?>, Row> current = new LinkedHashMap<>();
+    private final Notebook moment = new Collecting();
     private long now;
     private @Nullable JobHistory history;
 
@@ -102,7 +98,10 @@ public final class OneJob {
     }
 
     public <R extends Row> List<R> rows(Class<R> type) {
-        return rows.values().stream().filter(type::isInstance).map(type::cast).toList();
+        return current.values().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     public JobStatsRow stats() {
@@ -123,10 +122,11 @@ public final class OneJob {
 
     /** Each firing and each resolution, in order. */
     public List<Violation> violations() {
-        return violations;
+        return moment.violations;
     }
 
-    private final class Collecting implements Moment {
+    /** Keeps only the current rows, and runs the coverage ledger too. */
+    private final class Collecting extends Notebook {
         @Override
         public long now() {
             return now;
@@ -134,41 +134,17 @@ public final class OneJob {
 
         @Override
         public void put(Row row) {
-            rows.put(List.of(row.topic(), row.identity()), row);
-        }
-
-        @Override
-        public void putUntil(Row row, long expires) {
-            put(row);
+            current.put(List.of(row.topic(), row.identity()), row);
         }
 
         @Override
         public void remove(Topic topic, List<?> identity) {
-            rows.remove(List.of(topic, identity));
-        }
-
-        @Override
-        public long lastRemoval(Topic topic) {
-            return 0;
-        }
-
-        @Override
-        public void takeOver(Topic topic, long lastRemoval) {}
-
-        @Override
-        public void report(Violation violation) {
-            violations.add(violation);
+            current.remove(List.of(topic, identity));
         }
 
         @Override
         public void send(CoverageEvent event) {
             coverage.apply(event, this);
         }
-
-        @Override
-        public void send(NodeEvent event) {}
-
-        @Override
-        public void send(ParentEvent event) {}
     }
 }

@@ -58,7 +58,6 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
     }
 
     private boolean writeIfItFits(Published record, Context context) throws IOException, InterruptedException {
-
         // A key is percent-encoded, so it takes a byte a character.
         long room = (long) maxMessageBytes - FRAMING_BYTES - record.key().length();
         boolean fits = (record.deleted() ? 0 : record.json().length) <= room;

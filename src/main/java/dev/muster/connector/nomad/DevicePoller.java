@@ -20,14 +20,14 @@ final class DevicePoller {
 
     private final Duration interval;
     private final Catalog catalog;
-    private final Handover handover;
+    private final BatchQueue batches;
     private final ExecutorService threads;
     private final Map<String, Long> polledNanos = new HashMap<>();
 
-    DevicePoller(Duration interval, Catalog catalog, Handover handover, ExecutorService threads) {
+    DevicePoller(Duration interval, Catalog catalog, BatchQueue batches, ExecutorService threads) {
         this.interval = interval;
         this.catalog = catalog;
-        this.handover = handover;
+        this.batches = batches;
         this.threads = threads;
     }
 
@@ -43,7 +43,7 @@ final class DevicePoller {
                     threads,
                     due,
                     node -> poll(api, node),
-                    (node, readings) -> handover.put(new Batch.Sample(node.id(), readings)));
+                    (node, readings) -> batches.put(new Batch.Sample(node.id(), readings)));
         } catch (Trouble e) {
             throw new IllegalStateException("A failed poll is an empty sample", e);
         }

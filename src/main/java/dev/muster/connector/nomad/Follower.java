@@ -24,7 +24,7 @@ final class Follower implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
 
     private final NomadSettings settings;
-    private final Handover handover;
+    private final BatchQueue batches;
     private final ApiFactory apis;
     private final Catalog catalog;
     private final Sequencer sequencer;
@@ -37,13 +37,13 @@ final class Follower implements AutoCloseable {
             NomadSettings settings,
             Function<String, @Nullable String> environment,
             NomadSplit from,
-            Handover handover) {
+            BatchQueue batches) {
         this.settings = settings;
-        this.handover = handover;
+        this.batches = batches;
         this.apis = new ApiFactory(settings, environment);
         this.catalog = new Catalog(from.jobs());
         this.sequencer = new Sequencer(
-                requireNonNull(settings.url()).toString(), from.cursor(), catalog, handover, System::currentTimeMillis);
+                requireNonNull(settings.url()).toString(), from.cursor(), catalog, batches, System::currentTimeMillis);
         this.schedule = new ListSchedule(settings.relist());
     }
 
@@ -51,7 +51,7 @@ final class Follower implements AutoCloseable {
         metrics.gauge("linesRead", lines::sum);
         metrics.gauge("gaps", () -> sequencer.cursor().gaps());
         metrics.gauge("lagMillis", sequencer::lagMillis);
-        DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), catalog, handover, threads);
+        DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), catalog, batches, threads);
         repeat(sequencer::pulseIfDue);
         repeat(this::follow);
         repeat(() -> {
@@ -98,7 +98,7 @@ final class Follower implements AutoCloseable {
                         },
                         threads)
                 .exceptionally(failure -> {
-                    handover.fail(failure);
+                    batches.fail(failure);
                     return null;
                 });
     }

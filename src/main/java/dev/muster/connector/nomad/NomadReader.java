@@ -30,7 +30,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
     private final NomadSettings settings;
     private final Function<String, @Nullable String> environment;
     private final MetricGroup metrics;
-    private final Handover handover = new Handover();
+    private final BatchQueue batches = new BatchQueue();
     private final Deque<Supplier<Update>> pending = new ArrayDeque<>();
     private final Roster<JobId> jobs = new Roster<>();
     private final Roster<String> nodes = new Roster<>();
@@ -60,7 +60,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
             watermark = clock;
             split.jobs().forEach(job -> jobs.reported(job, 0, false));
             split.nodes().forEach(node -> nodes.reported(node, 0, false));
-            follower = new Follower(settings, environment, split, handover);
+            follower = new Follower(settings, environment, split, batches);
             follower.start(metrics.addGroup("muster"));
         }
     }
@@ -68,7 +68,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
     @Override
     public InputStatus pollNext(ReaderOutput<Update> output) {
         if (pending.isEmpty()) {
-            Batch batch = handover.poll();
+            Batch batch = batches.poll();
             if (batch == null) {
                 return InputStatus.NOTHING_AVAILABLE;
             }
@@ -149,7 +149,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return pending.isEmpty() ? handover.available() : CompletableFuture.completedFuture(null);
+        return pending.isEmpty() ? batches.available() : CompletableFuture.completedFuture(null);
     }
 
     @Override

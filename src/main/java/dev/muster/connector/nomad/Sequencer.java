@@ -30,7 +30,7 @@ final class Sequencer {
 
     private final String source;
     private final Catalog catalog;
-    private final Handover handover;
+    private final BatchQueue batches;
     private final LongSupplier wallClock;
     private final long started;
     private final Deque<Probe> unconfirmed = new ArrayDeque<>();
@@ -59,11 +59,11 @@ final class Sequencer {
 
     private record Received(Frame frame, @Nullable String rejected) {}
 
-    Sequencer(String source, Cursor from, Catalog catalog, Handover handover, LongSupplier wallClock) {
+    Sequencer(String source, Cursor from, Catalog catalog, BatchQueue batches, LongSupplier wallClock) {
         this.source = source;
         this.cursor = from;
         this.catalog = catalog;
-        this.handover = handover;
+        this.batches = batches;
         this.wallClock = wallClock;
         this.started = wallClock.getAsLong();
         this.accounted = from.frameIndex();
@@ -156,7 +156,7 @@ final class Sequencer {
 
     /** A whole line could not be read, so only a listing can tell what it said. */
     synchronized void unreadable(String cause) throws InterruptedException {
-        handover.put(new Batch.Rejected(new Reject(source, cursor.frameIndex() + 1, cause)));
+        batches.put(new Batch.Rejected(new Reject(source, cursor.frameIndex() + 1, cause)));
         lost();
     }
 
@@ -188,7 +188,7 @@ final class Sequencer {
             return;
         }
         cursor = cursor.havingSeen(listing.highest());
-        handover.put(new Batch.Changes(
+        batches.put(new Batch.Changes(
                 cursor,
                 wallClock.getAsLong(),
                 listing.nodes(),
@@ -217,7 +217,7 @@ final class Sequencer {
         }
         Cursor next = cursor.atFrame(frame.index());
         if (frame.index() > replaced) {
-            handover.put(new Batch.Changes(
+            batches.put(new Batch.Changes(
                     next,
                     wallClock.getAsLong(),
                     frame.nodes().stream().map(NodeSpec::node).toList(),
@@ -227,7 +227,7 @@ final class Sequencer {
             catalog.add(frame);
         } else {
             // Nothing to tell, but a checkpoint should resume from here.
-            handover.put(new Batch.Changes(next, 0, List.of(), List.of(), null, null));
+            batches.put(new Batch.Changes(next, 0, List.of(), List.of(), null, null));
         }
         cursor = next;
         accounted = Math.max(accounted, frame.index());
@@ -260,7 +260,7 @@ final class Sequencer {
         // A frame moves the watermark to its arrival even if more are on their way, hence completeTo.
         Pulse pulse =
                 new Pulse(source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem);
-        handover.put(new Batch.Status(pulse, justConfirmed));
+        batches.put(new Batch.Status(pulse, justConfirmed));
     }
 
     private SourceState state() {

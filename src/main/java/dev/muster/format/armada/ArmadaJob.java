@@ -32,8 +32,8 @@ final class ArmadaJob {
 
     static void apply(JobId id, ArmadaEvent event, JobHistory history) {
         Job known = history.job();
-        Progress progress = Progress.of(known);
-        if (known != null && isOver(known, event, progress)) {
+        Bookmark bookmark = Bookmark.of(known);
+        if (known != null && isOver(known, event, bookmark)) {
             return;
         }
         // The stream's order decides, so the stamp must not fall with the clock of the event's author.
@@ -44,7 +44,7 @@ final class ArmadaJob {
         JobBuilder job = known == null || known.deleted()
                 ? firstSeen(id, event, stamp)
                 : known.edit().stamp(stamp);
-        ArmadaRuns runs = new ArmadaRuns(id, progress.runs(), event, stamp, history);
+        ArmadaRuns runs = new ArmadaRuns(id, bookmark.runs(), event, stamp, history);
         if (known == null || known.deleted()) {
             // Otherwise the first run would be taken for a task of an unknown service.
             history.put(job.build());
@@ -59,15 +59,15 @@ final class ArmadaJob {
             // A stream read again from its start brings back jobs that were counted and forgotten long ago.
             job.deleted(true);
         }
-        history.put(job.note(new Progress(event.id(), runs.count()).note()).build());
+        history.put(job.note(new Bookmark(event.id(), runs.count()).note()).build());
     }
 
-    private static boolean isOver(Job known, ArmadaEvent event, Progress progress) {
+    private static boolean isOver(Job known, ArmadaEvent event, Bookmark bookmark) {
         if (known.deleted()) {
             // A deletion with a note is the one above, of a job that has ended.
             return known.note() != null || !event.time().isAfter(known.stamp().time());
         }
-        return known.outcome() != null || event.id().compareTo(progress.event()) <= 0;
+        return known.outcome() != null || event.id().compareTo(bookmark.event()) <= 0;
     }
 
     private static JobBuilder firstSeen(JobId id, ArmadaEvent event, Stamp stamp) {

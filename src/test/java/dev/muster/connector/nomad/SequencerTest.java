@@ -13,14 +13,14 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SequencerTest {
-    private final Handover handover = new Handover();
+    private final BatchQueue queue = new BatchQueue();
     private final List<Long> frames = new ArrayList<>();
     private long now = 1_000;
     private Sequencer sequencer;
     private Pulse pulse;
 
     private void resumeAt(long index) throws InterruptedException {
-        sequencer = new Sequencer("nomad", Cursor.START.atFrame(index), new Catalog(List.of()), handover, () -> now);
+        sequencer = new Sequencer("nomad", Cursor.START.atFrame(index), new Catalog(List.of()), queue, () -> now);
         connect(index);
     }
 
@@ -52,7 +52,7 @@ class SequencerTest {
 
     private void drain() throws InterruptedException {
         sequencer.pulseIfDue();
-        for (Batch batch = handover.poll(); batch != null; batch = handover.poll()) {
+        for (Batch batch = queue.poll(); batch != null; batch = queue.poll()) {
             if (batch instanceof Batch.Changes changes) {
                 changes.jobs().forEach(news -> frames.add(news.version()));
             } else if (batch instanceof Batch.Status status) {

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Carries batches to Flink's thread, and back-pressure the other way. */
-final class Handover {
+final class BatchQueue {
     private static final int CAPACITY = 256;
 
     private final BlockingQueue<Batch> queue = new ArrayBlockingQueue<>(CAPACITY);

@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs how many runs have been numbered; older ones may have expired
  */
-record Progress(EventId event, int runs) {
-    private static final Progress NONE = new Progress(new EventId(-1, 0, 0), 0);
+record Bookmark(EventId event, int runs) {
+    private static final Bookmark NONE = new Bookmark(new EventId(-1, 0, 0), 0);
     private static final Pattern NOTE = Pattern.compile("([\\d:]+)/(\\d{1,9})");
 
     /** A job that another format wrote has no note, or one of that format. */
-    static Progress of(@Nullable Job job) {
+    static Bookmark of(@Nullable Job job) {
         Matcher note = NOTE.matcher(job == null ? "" : requireNonNullElse(job.note(), ""));
         return note.matches()
                 ? EventId.parse(note.group(1))
-                        .map(event -> new Progress(event, Integer.parseInt(note.group(2))))
+                        .map(event -> new Bookmark(event, Integer.parseInt(note.group(2))))
                         .orElse(NONE)
                 : NONE;
     }

@@ -130,6 +130,14 @@ public final class Fields {
         return present() ? node.asText() : "";
     }
 
+    /** For a field that takes words and whole numbers: the word, or the number's plain digits. Empty if it is absent. */
+    public String token() {
+        JsonNode number = unquoted();
+        return number.canConvertToExactIntegral() && number.canConvertToLong()
+                ? Long.toString(number.longValue())
+                : prose().strip();
+    }
+
     /** A word of a vocabulary that may grow, in lower case. Empty if it is absent. */
     public String word() {
         return text("").strip().toLowerCase(Locale.ROOT);

@@ -70,6 +70,10 @@ class OrdinaryFilesTest {
         variants.put(
                 "quoted numbers and booleans",
                 edited(lines, (key, value) -> value.isNumber() || value.isBoolean() ? value.asText() : null));
+        // What has passed through a table. Longer numbers would lose digits there.
+        variants.put(
+                "whole numbers with a point",
+                utf8(String.join("\n", lines).replaceAll("(?<=[^\\\\]\": ?)(\\d{1,14})(?=[,}])", "$1.0")));
         variants.put(
                 "other letter case",
                 edited(

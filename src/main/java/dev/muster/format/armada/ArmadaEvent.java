@@ -103,7 +103,7 @@ record ArmadaEvent(
 
     /** Any other cause, known or not, is a plain failure: rejecting the event would leave the job running for ever. */
     private static boolean hasCause(Fields owner, String number, String name) {
-        String cause = owner.get("cause").prose().strip();
+        String cause = owner.get("cause").token();
         return cause.equals(number) || cause.equalsIgnoreCase(name);
     }
 }

@@ -90,9 +90,7 @@ final class MusterJobs {
     }
 
     private static Budget budget(Fields budget) {
-        String text = budget.json().canConvertToExactIntegral()
-                ? Long.toString(budget.whole())
-                : budget.prose().toLowerCase(Locale.ROOT);
+        String text = budget.token().toLowerCase(Locale.ROOT);
         return Budget.parse(text).orElseThrow(() -> budget.mustBe(Budget.SYNTAX));
     }
 

@@ -153,7 +153,7 @@ public record JobSpec(
         if (!text.present()) {
             return null;
         }
-        Optional<Budget> budget = Budget.parse(text.prose().toLowerCase(Locale.ROOT));
+        Optional<Budget> budget = Budget.parse(text.token().toLowerCase(Locale.ROOT));
         if (budget.isEmpty()) {
             out.reject(requireNonNull(text.mustBe(Budget.SYNTAX).getMessage()));
         }

@@ -101,7 +101,7 @@ record Proto(Fields value) {
     /** A constant of an enum that lists them in the order of their numbers, without their common prefix. */
     <E extends Enum<E>> E constant(Class<E> type, String prefix) {
         E[] constants = type.getEnumConstants();
-        String text = present() ? value.prose().strip() : "0";
+        String text = present() ? value.token() : "0";
         for (int number = 0; number < constants.length; number++) {
             if (text.equalsIgnoreCase(prefix + constants[number].name()) || text.equals(Integer.toString(number))) {
                 return constants[number];

@@ -82,6 +82,7 @@ class ArmadaFormatTest {
             0                  | FAILURE  | false
             "Evicted"          | FAILURE  | false
             2                  | FAILURE  | true
+            2.0                | FAILURE  | true
             "OOM"              | FAILURE  | true
             3                  | DEADLINE | false
             "DeadlineExceeded" | DEADLINE | false

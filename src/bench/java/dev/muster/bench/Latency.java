@@ -47,7 +47,7 @@ final class Latency {
 
     Latency(Lab lab) {
         this.lab = lab;
-        warmUp = lab.options.size(30, 10) * PER_SECOND;
+        warmUp = lab.options.size(30, 8) * PER_SECOND;
         from = warmUp + MARGIN;
         to = from + lab.options.size(30, 6) * PER_SECOND;
     }
@@ -78,7 +78,7 @@ final class Latency {
         }
         Arrivals arrivals = new Arrivals(messages);
         long start;
-        // G1 is what a Flink cluster runs with, and its pauses are short.
+        // G1 is what a Flink cluster runs with.
         try (Worker worker = lab.worker("2g", "-XX:+UseG1GC");
                 Listener listener = new Listener(broker.servers(), outputs, arrivals);
                 KafkaProducer<String, String> producer =

@@ -67,7 +67,7 @@ final class Options {
     }
 
     int updates() {
-        return requireNonNullElse(updates, size(1_000_000, 100_000));
+        return requireNonNullElse(updates, size(1_000_000, 60_000));
     }
 
     List<Contender> among(Contender... all) {

@@ -133,9 +133,7 @@ public final class Fields {
     /** For a field that takes words and whole numbers: the word, or the number's plain digits. Empty if it is absent. */
     public String token() {
         JsonNode number = unquoted();
-        return number.canConvertToExactIntegral() && number.canConvertToLong()
-                ? Long.toString(number.longValue())
-                : prose().strip();
+        return isWhole(number) ? Long.toString(number.longValue()) : prose().strip();
     }
 
     /** A word of a vocabulary that may grow, in lower case. Empty if it is absent. */
@@ -171,7 +169,7 @@ public final class Fields {
 
     public long whole() {
         JsonNode number = unquoted();
-        if (!number.canConvertToExactIntegral() || !number.canConvertToLong()) {
+        if (!isWhole(number)) {
             throw mustBe("a whole number");
         }
         return number.longValue();
@@ -200,6 +198,10 @@ public final class Fields {
             throw mustBe("a number");
         }
         return number.doubleValue();
+    }
+
+    private static boolean isWhole(JsonNode number) {
+        return number.canConvertToExactIntegral() && number.canConvertToLong();
     }
 
     /** The number that a string spells, or else the value as it is. */

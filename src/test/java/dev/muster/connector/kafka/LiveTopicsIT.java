@@ -1,6 +1,7 @@
 package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.cli.MusterJob;
@@ -21,8 +22,10 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,15 +145,27 @@ class LiveTopicsIT {
     }
 
     /** What a week without the job does by default. */
-    private void expireTransactionalIds() {
+    private void expireTransactionalIds() throws Exception {
+        List<String> ids;
+        try (Admin admin = broker.admin()) {
+            ids = admin.listTransactions().all().get().stream()
+                    .map(TransactionListing::transactionalId)
+                    .toList();
+        }
+        assertThat(ids).isNotEmpty();
         broker.stop();
         broker.resume(Map.of(
                 "transactional.id.expiration.ms", "1",
                 "transaction.remove.expired.transaction.cleanup.interval.ms", "200"));
         try (Admin admin = broker.admin()) {
-            await().atMost(Child.PATIENCE)
-                    .ignoreExceptions()
-                    .until(() -> admin.listTransactions().all().get().isEmpty());
+            // A listing would also be empty while the broker has not loaded them yet.
+            for (String id : ids) {
+                await().atMost(Child.PATIENCE)
+                        .untilAsserted(() -> assertThatThrownBy(() -> admin.describeTransactions(List.of(id))
+                                        .all()
+                                        .get())
+                                .hasCauseInstanceOf(TransactionalIdNotFoundException.class));
+            }
         }
         broker.stop();
         broker.resume();

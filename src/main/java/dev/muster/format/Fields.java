@@ -1,6 +1,7 @@
 package dev.muster.format;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
@@ -241,9 +242,24 @@ public final class Fields {
         return constant;
     }
 
-    /** The same, or null if the string is absent or empty. */
+    /** The same in a vocabulary that a newer scheduler may extend, where a new word is read as {@code unknown}. */
+    public <E extends Enum<E>> E oneOf(Class<E> type, E unknown) {
+        return node.isTextual() ? requireNonNullElse(Spellings.find(type, prose()), unknown) : oneOf(type);
+    }
+
+    /** The constant that this string spells, or null if it is absent or empty. */
     public <E extends Enum<E>> @Nullable E oneOfOrNull(Class<E> type) {
         return !present() || "".equals(node.textValue()) ? null : oneOf(type);
+    }
+
+    /** The same for a field that its update can do without: a bad value is rejected in {@code out} and gives null. */
+    public <E extends Enum<E>> @Nullable E oneOfOrNull(Class<E> type, Decoded out) {
+        try {
+            return oneOfOrNull(type);
+        } catch (BadInput e) {
+            out.reject(e.getMessage() + " (only this field is ignored)");
+            return null;
+        }
     }
 
     /** The items of this array, however many; none if it is absent. */

@@ -52,8 +52,8 @@ public final class MusterFormat implements Format {
         Stamp stamp = new Stamp(line.get("version").whole(0), time);
         boolean deleted = line.get("deleted").bool(false);
         Update update = switch (kind) {
-            case JOB -> Update.of(MusterJobs.job(line, stamp, deleted));
-            case TASK -> Update.of(MusterJobs.task(line, stamp, deleted));
+            case JOB -> Update.of(MusterJobs.job(line, stamp, deleted, out));
+            case TASK -> Update.of(MusterJobs.task(line, stamp, deleted, out));
             case DISRUPTION -> deleted ? null : Update.of(MusterJobs.disruption(line));
             case NODE -> Update.of(MusterNodes.node(line, stamp, deleted));
             case DEVICES -> Update.of(MusterNodes.sample(line, stamp, deleted));

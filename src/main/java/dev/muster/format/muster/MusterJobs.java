@@ -2,6 +2,7 @@ package dev.muster.format.muster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.Limits;
 import dev.muster.format.Shape;
@@ -23,7 +24,6 @@ import dev.muster.state.TaskState;
 import dev.muster.state.UpdateStatus;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the updates that belong to a job. */
 final class MusterJobs {
@@ -47,7 +47,7 @@ final class MusterJobs {
 
     private MusterJobs() {}
 
-    static Job job(Fields line, Stamp stamp, boolean deleted) {
+    static Job job(Fields line, Stamp stamp, boolean deleted, Decoded out) {
         JobBuilder job = Job.of(jobId(line), stamp).deleted(deleted);
         if (deleted) {
             return job.build();
@@ -55,14 +55,14 @@ final class MusterJobs {
         if (line.get("datacenters").present()) {
             job.datacenters(line.get("datacenters").list(Fields::text));
         }
-        UpdateStatus updateStatus = line.get("updateStatus").oneOfOrNull(UpdateStatus.class);
+        UpdateStatus updateStatus = line.get("updateStatus").oneOfOrNull(UpdateStatus.class, out);
         boolean updating = line.get("updating").bool(updateStatus != null);
         List<Group> groups = Limits.groups(line.get("groups"), MusterJobs::group);
         List<Constraint> constraints = line.get("constraints").list(MusterJobs::constraint);
         Limits.checkConstraints(line, constraints, groups);
         return job.name(line.get("name").nonEmpty())
                 .type(requireNonNullElse(line.get("type").oneOfOrNull(JobType.class), JobType.SERVICE))
-                .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class), JobStatus.RUNNING))
+                .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class, out), JobStatus.RUNNING))
                 .stopped(line.get("stopped").bool(false))
                 .launcher(line.get("launcher").bool(false))
                 .specVersion(line.get("specVersion").whole(0))
@@ -103,7 +103,7 @@ final class MusterJobs {
                 constraint.get("value").operand());
     }
 
-    static Task task(Fields line, Stamp stamp, boolean deleted) {
+    static Task task(Fields line, Stamp stamp, boolean deleted, Decoded out) {
         TaskState state = deleted && !line.get("state").present()
                 ? TaskState.KILLED
                 : line.get("state").oneOf(TaskState.class);
@@ -115,9 +115,9 @@ final class MusterJobs {
                 .node(line.get("node").nonEmpty())
                 .nodeName(line.get("nodeName").nonEmpty())
                 .specVersion(line.get("specVersion").orNull(Fields::whole))
-                .stopWanted(line.get("goal").oneOfOrNull(Goal.class) == Goal.STOP)
+                .stopWanted(line.get("goal").oneOfOrNull(Goal.class, out) == Goal.STOP)
                 .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
-                .reason(reason(line))
+                .reason(line.get("reason").oneOfOrNull(Reason.class, out))
                 .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
                 .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
                 .oomKilled(line.get("oomKilled").bool(false))
@@ -139,18 +139,15 @@ final class MusterJobs {
         return new Disruption(line.get("request").id(), jobId(line), groupName(line), changes, true);
     }
 
+    /** An unknown goal or reason rejects the request, as the gate would allow a change that has none. */
     private static Disruption.Change change(Fields change) {
         return new Disruption.Change(
                 change.get("instance").count(),
                 change.get("goal").oneOfOrNull(Disruption.Goal.class),
-                reason(change),
+                change.get("reason").oneOfOrNull(Reason.class),
                 change.get("desiredTask").nonEmpty(),
                 change.get("desiredSpecVersion").orNull(Fields::whole),
                 change.get("specVersion").orNull(Fields::whole));
-    }
-
-    private static @Nullable Reason reason(Fields owner) {
-        return owner.get("reason").oneOfOrNull(Reason.class);
     }
 
     private static String groupName(Fields line) {

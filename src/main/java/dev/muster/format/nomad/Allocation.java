@@ -56,7 +56,7 @@ public record Allocation(
 
     /** Reads an allocation of the stream, or a listed one with its resources. */
     public static Allocation read(Fields allocation, long version) {
-        Desired desired = allocation.get("DesiredStatus").oneOf(Desired.class);
+        Desired desired = allocation.get("DesiredStatus").oneOf(Desired.class, Desired.RUN);
         Status status = allocation.get("ClientStatus").oneOf(Status.class);
         Processes processes = ProcessReader.read(allocation, status == Status.PENDING, status == Status.COMPLETE);
         StopNotice notice = desired == Desired.EVICT ? StopNotice.PREEMPTED : StopNotice.read(allocation);

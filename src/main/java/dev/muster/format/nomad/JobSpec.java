@@ -68,7 +68,7 @@ public record JobSpec(
                 .specVersion(job.get("Version").whole(0))
                 .name(job.get("ID").id().equals(name) ? null : name)
                 .type(job.get("Type").oneOf(JobType.class))
-                .status(job.get("Status").oneOf(JobStatus.class))
+                .status(job.get("Status").oneOf(JobStatus.class, JobStatus.RUNNING))
                 .stopped(job.get("Stop").bool(false))
                 .launcher(launches(job))
                 .groups(groups)

@@ -47,6 +47,9 @@ class MusterFormatTest {
                 "{" + TASK + ",'state':'hunter2'} | state must be one of pending",
                 "{" + TASK + ",'state':'running','instance':1.5} | instance must be a whole number",
                 "{" + TASK + ",'state':'running','healthy':'yes'} | healthy must be true or false",
+                "{'kind':'job','job':'j','time':1,'type':'hunter2'} | type must be one of service",
+                "{'kind':'node','node':'n','time':1,'status':'hunter2'} | status must be one of initializing",
+                "{'kind':'disruption','request':'r','job':'j','time':1,'changes':[{'instance':0,'reason':'hunter2'}]} | changes[0].reason must be one of",
                 "{'kind':'node','node':'n','time':1,'attributes':{'hunter2':[]}} | attributes.* must be a string",
                 "{'kind':'disruption','request':'r','job':'j','time':1} | changes is missing",
                 "{'kind':'heartbeat','time':1 hunter2} | not valid JSON near column",
@@ -60,6 +63,19 @@ class MusterFormatTest {
         assertThat(decoded.cause()).startsWith(cause).doesNotContain("hunter2");
         assertThat(decoded.updates()).isEmpty();
         assertThat(decoded.newest()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"job, status", "job, updateStatus", "task, goal", "task, reason"})
+    void shouldLoseOnlyAnOptionalFieldToAnUnknownWord(String kind, String field) {
+        String line = "{'kind':'" + kind + "','job':'j','task':'t','time':1,'state':'failed'";
+
+        Decoded decoded = decode(line + ",'" + field + "':'hunter2'}", null);
+
+        assertThat(decoded.cause()).startsWith(field + " must be one of").doesNotContain("hunter2");
+        assertThat(decoded.updates())
+                .hasSize(1)
+                .isEqualTo(decode(line + "}", null).updates());
     }
 
     @ParameterizedTest

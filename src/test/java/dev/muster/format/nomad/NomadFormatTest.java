@@ -17,6 +17,7 @@ import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.Node;
+import dev.muster.state.TaskState;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -85,6 +86,18 @@ class NomadFormatTest {
         assertThat(JobNews.of(decoded.updates().get(0).nativeUpdate()).allocations())
                 .extracting(Allocation::id)
                 .containsExactly("b");
+    }
+
+    @Test
+    void shouldLoseOnlyAnOptionalFieldToAWordOfANewerNomad() {
+        Decoded decoded = decode(frame(
+                20,
+                job(20, 0, 1).put("Status", "resting"),
+                allocation(20, "a").put("DesiredStatus", "rest").put("ClientStatus", "failed")));
+
+        JobNews news = JobNews.of(decoded.updates().get(0).nativeUpdate());
+        assertThat(decoded.cause()).isNull();
+        assertThat(news.allocations()).extracting(Allocation::state).containsExactly(TaskState.FAILED);
     }
 
     @Test

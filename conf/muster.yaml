@@ -28,12 +28,12 @@ alerts:                   # also username, passwordFile, tokenFile, caCert
   replay: false           # whether a replay sends its violations
 
 rules:                    # each also takes enabled (true), severity (warning), for (0s) and clearAfter (30s)
-  availability: {maxUnavailable: 25%, for: 1m, grace: 5m}
+  availability: {maxUnavailable: 25%, for: 1m, grace: 5m, updateGrace: 10m}
   coverage: {for: 2m}
   crash-loop: {restarts: 3, within: 10m}
   pending: {for: 10m}
   batch-failed: {for: 10s}
-  node-down: {for: 1m}
+  node-down: {for: 1m, flaps: 3, within: 15m}
   device-unhealthy: {for: 1m}
   source-stale: {for: 90s}
 

@@ -21,7 +21,7 @@ final class PolicyReader {
     private static final Set<String> OWN_LABELS =
             Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
 
-    /** Each instance keeps the times of this many crashes. */
+    /** Each instance keeps the times of this many crashes, and each node of this many outages. */
     private static final int MOST_RESTARTS = 1000;
 
     private PolicyReader() {}
@@ -90,9 +90,11 @@ final class PolicyReader {
     private static RuleSettingsBuilder rule(Rule rule, Section section, RuleSettings base) {
         List<String> keys = new ArrayList<>(List.of("enabled", "severity", "for", "clearAfter"));
         if (rule == Rule.AVAILABILITY) {
-            keys.addAll(List.of("maxUnavailable", "grace"));
+            keys.addAll(List.of("maxUnavailable", "grace", "updateGrace"));
         } else if (rule == Rule.CRASH_LOOP) {
             keys.addAll(List.of("restarts", "within"));
+        } else if (rule == Rule.NODE_DOWN) {
+            keys.addAll(List.of("flaps", "within"));
         }
         section.allow(keys.toArray(String[]::new));
         Section budget = section.get("maxUnavailable");
@@ -108,6 +110,8 @@ final class PolicyReader {
                                 ? Budget.parse(budget.word()).orElseThrow(() -> budget.bad("must be " + Budget.SYNTAX))
                                 : base.maxUnavailable())
                 .grace(section.get("grace").duration(base.grace()))
+                .updateGrace(section.get("updateGrace").duration(base.updateGrace()))
+                .flaps(section.get("flaps").between(2, MOST_RESTARTS, base.flaps()))
                 .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))
                 .within(section.get("within").positiveDuration(base.within()));
     }

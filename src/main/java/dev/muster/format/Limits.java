@@ -63,8 +63,13 @@ public final class Limits {
     /** Checks all of a job's constraints together, since each is tried on every node. */
     public static void checkConstraints(Fields job, List<Constraint> own, List<Group> groups) {
         List<Constraint> all = new ArrayList<>(own);
-        groups.forEach(group -> all.addAll(group.constraints()));
-        if (all.size() > ITEMS) {
+        int requirements = 0;
+        for (Group group : groups) {
+            all.addAll(group.constraints());
+            group.requirements().forEach(requirement -> all.addAll(requirement.constraints()));
+            requirements += group.requirements().size();
+        }
+        if (all.size() + requirements > ITEMS) {
             throw job.mustBe("a job with at most " + ITEMS + " constraints");
         }
         all.removeIf(constraint -> !constraint.operator().equals("regexp"));

@@ -2,9 +2,23 @@ package dev.muster.model;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** How a system or sysbatch job fares on the nodes where it is expected. */
-public record CoverageRow(String namespace, String job, int totalNodes, Map<String, Integer> byStatus) implements Row {
+/**
+ * How a system or sysbatch job fares on the nodes where it is expected. The first release wrote only the first four fields.
+ *
+ * @param noNodeFits whether it wants to run, but every known node is ruled out for it
+ */
+public record CoverageRow(
+        String namespace,
+        String job,
+        int totalNodes,
+        Map<String, Integer> byStatus,
+        @Nullable Integer coveredNodes,
+        @Nullable Boolean noNodeFits,
+        @Nullable List<String> datacenters,
+        @Nullable String pool)
+        implements Row {
     @Override
     public Topic topic() {
         return Topic.JOB_COVERAGE;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.state.Due;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * later update. Entries are never withdrawn, so whoever takes one checks that it still applies.
  */
 public final class Agenda {
+    /** Ties are broken too, so that the output does not depend on the order in which entries were added. */
+    private static final Comparator<Due> ORDER =
+            Comparator.comparingLong(Due::time).thenComparing(Due::id);
+
     private final Store.Table<Integer, Due> heap;
     private final Store.Cell<Integer> size;
 
@@ -26,17 +31,18 @@ public final class Agenda {
     }
 
     public void add(long time, Due.Kind kind, String id) {
+        Due due = new Due(time, kind, id);
         int at = requireNonNullElse(size.get(), 0);
         size.set(at + 1);
         while (at > 0) {
             Due parent = entry((at - 1) / 2);
-            if (parent.time() <= time) {
+            if (ORDER.compare(parent, due) <= 0) {
                 break;
             }
             heap.set(at, parent);
             at = (at - 1) / 2;
         }
-        heap.set(at, new Due(time, kind, id));
+        heap.set(at, due);
     }
 
     public long next() {
@@ -65,11 +71,11 @@ public final class Agenda {
         for (int child = 1; child < count; child = 2 * at + 1) {
             Due earlier = entry(child);
             Due sibling = heap.get(child + 1);
-            if (sibling != null && sibling.time() < earlier.time()) {
+            if (sibling != null && ORDER.compare(sibling, earlier) < 0) {
                 earlier = sibling;
                 child++;
             }
-            if (moved.time() <= earlier.time()) {
+            if (ORDER.compare(moved, earlier) <= 0) {
                 break;
             }
             heap.set(at, earlier);

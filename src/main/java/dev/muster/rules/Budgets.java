@@ -21,6 +21,16 @@ public final class Budgets {
         };
     }
 
+    /** Whether its owner accepts that nothing serves. A count never says so, since the group may have shrunk to it. */
+    public static boolean allowsTotalOutage(Budget budget) {
+        return switch (budget.kind()) {
+            case NONE -> true;
+            case COUNT -> false;
+            case PERCENT -> budget.amount() >= 100;
+            case KEEP_COUNT, KEEP_PERCENT -> budget.amount() == 0;
+        };
+    }
+
     /** Aurora loosens a policy so that one instance can always go. */
     private static int allBut(int kept, int desired) {
         return Math.max(1, desired - kept);

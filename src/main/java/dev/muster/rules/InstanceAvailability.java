@@ -46,10 +46,10 @@ public final class InstanceAvailability {
         return goal == Disruption.Goal.RUN && task.state() != TaskState.UNKNOWN && !serving(task);
     }
 
-    /** Whether a task runs, is meant to, and is fit to. Unknown is not serving. */
+    /** Whether a task runs, is meant to, is fit to, and gets live traffic. Unknown is not serving. */
     public static boolean serving(Task task) {
         boolean fit = task.health() == Health.UNCHECKED || task.health() == Health.HEALTHY;
-        return fit && !task.stopWanted() && task.state() == TaskState.RUNNING;
+        return fit && !task.stopWanted() && !task.standby() && !task.paused() && task.state() == TaskState.RUNNING;
     }
 
     /**

@@ -1,11 +1,13 @@
 package dev.muster.rules;
 
 import dev.muster.state.Budget;
+import dev.muster.state.Group;
 import dev.muster.state.Rule;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of one rule. Each rule ignores the fields of the others.
@@ -22,11 +24,18 @@ public record RuleSettings(
         Duration clearAfter,
         Budget maxUnavailable,
         Duration grace,
+        Duration updateGrace,
         int restarts,
+        int flaps,
         Duration within,
         boolean inQueues,
         Map<String, String> labels)
         implements Serializable {
+
+    /** For how long after an instance of this group last served a rolling update can excuse it. */
+    public long updateGraceMillis(@Nullable Group group) {
+        return Math.max(updateGrace.toMillis(), group == null ? 0 : group.healthyDeadlineMillis());
+    }
 
     public static RuleSettings defaults(Rule rule) {
         Duration hold = switch (rule) {
@@ -44,8 +53,10 @@ public record RuleSettings(
                 .clearAfter(Duration.ofSeconds(30))
                 .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
                 .grace(Duration.ofMinutes(5))
+                .updateGrace(Duration.ofMinutes(10))
                 .restarts(3)
-                .within(Duration.ofMinutes(10))
+                .flaps(3)
+                .within(Duration.ofMinutes(rule == Rule.NODE_DOWN ? 15 : 10))
                 .labels(Map.of())
                 .build();
     }

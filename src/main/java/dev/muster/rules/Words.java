@@ -18,7 +18,17 @@ public final class Words {
 
     private static final int SPELLED_OUT = 3;
 
+    /** How much of a scheduler's own text is kept. */
+    private static final int QUOTED_CHARS = 200;
+
     private Words() {}
+
+    /** Cuts a scheduler's text to what a row or a summary may hold, never inside a character. */
+    public static String cut(String text) {
+        return text.codePointCount(0, text.length()) <= QUOTED_CHARS
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS - 1)) + "…";
+    }
 
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");

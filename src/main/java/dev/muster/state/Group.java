@@ -1,5 +1,7 @@
 package dev.muster.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,23 @@ import org.jspecify.annotations.Nullable;
  * Instances of a job that are alike.
  *
  * @param constraints the group's own and those of its tasks
+ * @param healthyDeadlineMillis how long its scheduler lets a new task take to become healthy; 0 if unknown
  */
-public record Group(String name, int count, @Nullable Budget budget, List<Constraint> constraints) {
+public record Group(
+        String name,
+        int count,
+        @Nullable Budget budget,
+        List<Constraint> constraints,
+        List<Requirement> requirements,
+        long healthyDeadlineMillis) {
     public static final String DEFAULT = "default";
+
+    /** Older savepoints have no requirements. */
+    public Group {
+        requirements = requireNonNullElse(requirements, List.of());
+    }
+
+    public Group(String name, int count, @Nullable Budget budget, List<Constraint> constraints) {
+        this(name, count, budget, constraints, List.of(), 0);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.muster.state;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -8,30 +10,39 @@ public final class GroupTally {
     public int instances;
     public int serving;
     public int placed;
+    public int paused;
+    public int spare;
     public int wanted;
     public int retired;
     public int reserved;
+    public int notStarted;
+    public int looping;
+    public int downAfterLoop;
     public Map<Outage, Integer> outages = new SmallMap<>();
     public Map<Outcome, Integer> outcomes = new SmallMap<>();
 
-    /** The causes left behind by instances without a desired number, until others serve in their place. */
-    public Map<Reason, Integer> vacated = new SmallMap<>();
+    /** The missing places that no instance stands for, until others serve in them. */
+    public Map<Outage, Integer> vacancies = new SmallMap<>();
+
+    /** The rises in its count that can still excuse an instance, oldest first. */
+    public List<ScaleUp> scaleUps = new ArrayList<>();
 
     /** The desired count at the last judgement. */
     public int desired;
 
-    /** When {@link #desired} last rose. */
-    public long rose;
+    /** Whether fewer than that served at the last judgement. */
+    public boolean isShort;
 
-    /** When a rise that has not been judged yet really happened, if that was before it was reported. */
-    public @Nullable Long rising;
-
-    /** The latest time from which one instance has crashed {@link #loopCrashes} times; null if none has. */
-    public @Nullable Long loopBegan;
-
-    /** The {@code restarts} setting under which {@link #loopBegan} was found. */
-    public int loopCrashes;
+    /** When it was last complete; 0 if it has been short from its start. */
+    public long shortSince;
 
     public @Nullable Episode availability;
     public @Nullable Episode crashLoop;
+
+    // Format version 1 kept grace and crash loops for the group as a whole. Only its migration reads these.
+    public Map<Reason, Integer> vacated = new SmallMap<>();
+    public long rose;
+    public @Nullable Long rising;
+    public @Nullable Long loopBegan;
+    public int loopCrashes;
 }

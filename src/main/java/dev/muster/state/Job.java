@@ -1,5 +1,7 @@
 package dev.muster.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param budget the budget of groups that have none of their own
  * @param pool null for any pool
  * @param updating whether a rolling update is making progress: not paused, and not awaiting promotion
+ * @param updatePhase null if {@code updating} says it all; read it through {@link #phase}
+ * @param launched of a sysbatch job: when it was launched, on the scale of {@link Node#joined}; null for the earliest
+ *     time it was reported
  * @param queued null to infer it from the tasks
  * @param outcome null to infer it from the tasks once the job is dead
  * @param ended when it ended, if that was before this report
@@ -39,6 +44,8 @@ public record Job(
         List<Constraint> constraints,
         boolean updating,
         @Nullable UpdateStatus updateStatus,
+        @Nullable UpdatePhase updatePhase,
+        @Nullable Long launched,
         @Nullable String parent,
         @Nullable String queue,
         @Nullable Long priority,
@@ -64,6 +71,10 @@ public record Job(
 
     public JobBuilder edit() {
         return JobBuilder.builder(this);
+    }
+
+    public UpdatePhase phase() {
+        return updating ? UpdatePhase.ROLLING : requireNonNullElse(updatePhase, UpdatePhase.NONE);
     }
 
     public @Nullable Group group(String groupName) {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums over a job's tasks, and the state of the job's rules. */
 public final class JobTally {
+    /** The format version whose rules made the sums. Version 1 had no such field, and so leaves it as it is here. */
+    public int format = 1;
+
     public @Nullable JobId id;
 
     public Map<TaskState, Integer> states = new SmallMap<>();
@@ -31,6 +34,12 @@ public final class JobTally {
 
     /** When to forget that deletion. */
     public long deletionExpires;
+
+    /** The earliest time of a report of the job. */
+    public @Nullable Long firstReported;
+
+    /** Whether the job ended as cancelled under format version 1. It keeps that outcome unless it revives. */
+    public boolean endedCancelled;
 
     /** The newest report of the job as not ended. */
     public @Nullable Stamp alive;

@@ -1,5 +1,7 @@
 package dev.muster.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attributes what constraints can refer to, by the name inside {@code ${...}}: {@code attr.kernel.name},
  *     {@code meta.rack}, {@code node.class}. A name with none of these three prefixes is an {@code attr}
+ * @param capabilities the sorted names of what it has for a {@link Requirement}. A kind that is left out is not
+ *     reported, and rules no group out
+ * @param joined when it joined the cluster, in epoch milliseconds or as the scheduler's own index; null for the
+ *     earliest time it was reported
  */
 @RecordBuilder
 public record Node(
@@ -23,7 +29,14 @@ public record Node(
         boolean eligible,
         boolean draining,
         Map<String, String> attributes,
-        List<DeviceGroup> devices) {
+        List<DeviceGroup> devices,
+        Map<Requirement.Kind, List<String>> capabilities,
+        @Nullable Long joined) {
+
+    /** Older savepoints have no capabilities. */
+    public Node {
+        capabilities = requireNonNullElse(capabilities, Map.of());
+    }
 
     /** Starts a ready and eligible node. */
     public static NodeBuilder of(String id, Stamp stamp) {
@@ -33,6 +46,7 @@ public record Node(
                 .status(NodeStatus.READY)
                 .eligible(true)
                 .attributes(Map.of())
+                .capabilities(Map.of())
                 .devices(List.of());
     }
 

@@ -19,6 +19,12 @@ public final class NodeTally {
     /** The active tasks that hold devices, oldest first. */
     public List<Tenant> holders = new ArrayList<>();
 
+    /** The keys of the active tasks that a planned shutdown may end. */
+    public List<String> expendable = new ArrayList<>();
+
+    /** The earliest time of a report of the node. */
+    public @Nullable Long firstReported;
+
     /** The devices that have a row. */
     public List<String> devices = new ArrayList<>();
 
@@ -31,10 +37,16 @@ public final class NodeTally {
     /** Whether it took new work at the last judgement; null before the first. */
     public @Nullable Boolean eligibleBefore;
 
+    /** Whether all its active tasks were expendable at the last judgement; null before the first. */
+    public @Nullable Boolean idleBefore;
+
+    /** When it lately went down unplanned, oldest first. */
+    public List<Long> wentDown = new ArrayList<>();
+
     /** Whether it is down or disconnected, as of the last judgement. */
     public boolean down;
 
-    /** Whether it was ineligible and empty when it went down. */
+    /** Whether it went down in a planned shutdown. */
     public boolean switchedOff;
 
     /** The jobs that were active just before the {@code node-down} episode began. */

@@ -6,7 +6,11 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a system or sysbatch job that decides where it should run. */
+/**
+ * The part of a system or sysbatch job that decides where it should run.
+ *
+ * @param launched see {@link Job#launched}; null for a system job, which runs on later nodes too
+ */
 @RecordBuilder
 public record Placement(
         JobId id,
@@ -18,9 +22,17 @@ public record Placement(
         List<Group> groups,
         List<String> datacenters,
         @Nullable String pool,
-        List<Constraint> constraints) {
+        List<Constraint> constraints,
+        UpdatePhase phase,
+        @Nullable Long launched) {
 
-    public static Placement of(Job job) {
+    /** Older savepoints have no phase. */
+    public Placement {
+        phase = requireNonNullElse(phase, UpdatePhase.NONE);
+    }
+
+    public static Placement of(Job job, @Nullable Long firstReported) {
+        Long launched = job.launched() != null ? job.launched() : firstReported;
         return PlacementBuilder.builder()
                 .id(job.id())
                 .type(job.type())
@@ -32,6 +44,8 @@ public record Placement(
                 .datacenters(job.datacenters())
                 .pool(job.pool())
                 .constraints(job.constraints())
+                .phase(job.phase())
+                .launched(job.type() == JobType.SYSBATCH ? launched : null)
                 .build();
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What one job has on one node. */
 public final class Presence {
     public @Nullable String nodeName;
-    /** Of a system or sysbatch job: its active tasks. */
+    /** Unused. Format version 1 stored it, and stored types only grow. */
     public int active;
 
     /** By group. */
@@ -23,6 +23,15 @@ public final class Presence {
 
     /** Of a system or sysbatch job: all its tasks. */
     public Map<Allocation, Integer> allocations = new SmallMap<>();
+
+    /** Of a system or sysbatch job: why a group does not serve, if it has a task that has not ended. */
+    public Map<String, Outage> outages = new SmallMap<>();
+
+    /** Of a system or sysbatch job: the tasks that their schedule has paused, by group. */
+    public Map<String, Integer> paused = new SmallMap<>();
+
+    /** Of a system or sysbatch job: the tasks that have never started, by group. */
+    public Map<String, Integer> notStarted = new SmallMap<>();
 
     public boolean isEmpty() {
         return counted.isEmpty() && allocations.isEmpty();

@@ -7,9 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one instance has added to the tallies of its group and its nodes, kept so that exactly that can be taken out.
  *
- * @param placed its tasks that are neither stopping nor ended
+ * @param placed its tasks that are neither stopping, ended, paused nor standing by
+ * @param paused its tasks that their schedule has paused
+ * @param spare its tasks on a node that do not serve, beyond the one that its own outage stands for
  * @param wanted whether it is one of the desired instances
  * @param present whether it has a task that may yet serve
+ * @param notStarted whether its newest task has a node but has never started
+ * @param looping whether it has crashed often enough, and lately enough, for a crash loop
+ * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
+ * @param node of a system or sysbatch job: the node that it is the instance of
  * @param outcome how its newest task ended, where that bears on the job's outcome
  */
 @RecordBuilder
@@ -17,10 +23,16 @@ public record Share(
         boolean hasTask,
         int serving,
         int placed,
+        int paused,
+        int spare,
         boolean wanted,
         boolean retired,
         boolean present,
         boolean reserved,
+        boolean notStarted,
+        boolean looping,
+        boolean downAfterLoop,
+        @Nullable String node,
         @Nullable Outage outage,
         @Nullable Outcome outcome,
         List<Spot> spots) {

@@ -3,6 +3,7 @@ package dev.muster.state;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param specVersion null for the job's current version
  * @param stopWanted whether the scheduler wants this run to stop
  * @param retired whether the instance is no longer wanted although the group's count still includes it
+ * @param paused whether its schedule has paused it, so that it is not wanted meanwhile
+ * @param standby whether it gets no live traffic, like a canary that has tags of its own until it is promoted
+ * @param notStarted whether none of its main processes has ever started, although a helper process may run
+ * @param processRestarts how {@code restarts} divides among its processes; null if the scheduler does not say
+ * @param failedProcess the process whose failure ended it, if that is known
  * @param created null for the earliest time it was reported
  * @param started null for the earliest time it was reported running
  * @param ended null for the earliest time it was reported ended
@@ -32,9 +38,14 @@ public record Task(
         TaskState state,
         boolean stopWanted,
         boolean retired,
+        boolean paused,
+        boolean standby,
+        boolean notStarted,
         Health health,
         @Nullable Reason reason,
         int restarts,
+        @Nullable Map<String, Integer> processRestarts,
+        @Nullable String failedProcess,
         @Nullable Integer exitCode,
         boolean oomKilled,
         @Nullable Instant created,

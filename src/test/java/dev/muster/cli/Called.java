@@ -10,7 +10,15 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** What one of the reading commands printed and returned. A wrong call is thrown. */
-record Called(int exit, String out) {
+public record Called(int exit, String out) {
+
+    /** Calls the reading command of this name. */
+    public static Called command(String name, Object from, String... args) {
+        Callable<Integer> command =
+                new CommandLine(Main.class).getSubcommands().get(name).getCommand();
+        return call(command, from, args);
+    }
+
     static Called call(Callable<Integer> command, Object from, String... args) {
         return call(command, CommandLine.Help.Ansi.OFF, from, args);
     }
@@ -32,7 +40,7 @@ record Called(int exit, String out) {
         }
     }
 
-    JsonNode json() {
+    public JsonNode json() {
         return Json.parse(out.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -76,9 +76,17 @@ class StatusCommandTest {
                 service("cache", 4, 3, 1),
                 service("db", 4, 1, 1),
                 service("web", 2, 0, 1),
-                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null))
+                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null, null))
                         .build(),
-                new CoverageRow("default", "logs", 2, Map.of("running", 1, "notScheduled", 1, "lost", 0)),
+                new CoverageRow(
+                        "default",
+                        "logs",
+                        2,
+                        Map.of("running", 1, "notScheduled", 1, "lost", 0),
+                        1,
+                        false,
+                        List.of("*"),
+                        null),
                 node("n1").build(),
                 node("n2").status(NodeStatus.DOWN).build(),
                 violation("web", END.minusSeconds(185)).build(),

@@ -31,7 +31,7 @@ class RecordWriterTest {
     static Stream<Row> rows() {
         return Stream.of(
                 new NodeRow(ODD, "", null, "p", NodeStatus.DOWN, true, false, -1, List.of("a", ODD, ",")),
-                new CoverageRow("n", "j,", 0, Map.of()),
+                new CoverageRow("n", "j,", 0, Map.of(), 0, false, List.of("*"), null),
                 DeviceRowBuilder.builder()
                         .node("n")
                         .device("d")

@@ -30,7 +30,7 @@ final class Samples {
     private static Stream<String> scenarioLines() {
         List<String> names = List.of(
                 "device-owners", "disruption-race", "not-expected-here", "batch-retry-history", "rolling-updates");
-        return Replay.resource("scenarios.jsonl.gz").stream()
+        return Replay.resource("scenarios/basics.jsonl.gz").stream()
                 .map(Output::json)
                 .filter(scenario -> names.contains(scenario.get("name").asText()))
                 .flatMap(scenario -> scenario.get("input").valueStream())

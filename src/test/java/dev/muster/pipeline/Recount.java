@@ -25,13 +25,18 @@ final class Recount {
     private final Map<String, JsonNode> nodes = new TreeMap<>();
     private final Map<String, JsonNode> tasks = new TreeMap<>();
     private final Map<String, Long> created = new HashMap<>();
+    private final Map<String, Long> firstReported = new HashMap<>();
     private final Map<String, Long> purged = new HashMap<>();
 
     /** Takes lines in the order of their times. */
     void add(String line) {
         JsonNode update = Output.json(line);
         String job = update.path("job").asText();
-        switch (update.get("kind").asText()) {
+        String kind = text(update, "kind");
+        if (!kind.equals("task") && !deleted(update)) {
+            firstReported.putIfAbsent(text(update, kind), update.get("time").asLong());
+        }
+        switch (kind) {
             case "node" -> nodes.put(update.get("node").asText(), update);
             case "job" -> {
                 jobs.put(job, update);
@@ -186,7 +191,9 @@ final class Recount {
                 .put(name + " ", object().put("totalNodes", total).set("byStatus", byStatus));
     }
 
-    private static String whyNot(JsonNode job, JsonNode node, List<JsonNode> here) {
+    private String whyNot(JsonNode job, JsonNode node, List<JsonNode> here) {
+        List<JsonNode> kept = where(newest(here, task -> text(task, "group")), task -> !onPurpose(task));
+        boolean runs = inStates(kept, ACTIVE) > 0 || here.stream().anyMatch(Recount::serving);
         if (job.get("stopped").asBoolean()) {
             return "job-stopped";
         } else if (job.has("pool") && !job.get("pool").equals(node.get("pool"))) {
@@ -195,8 +202,11 @@ final class Recount {
             return "node-down";
         } else if (node.get("draining").asBoolean()) {
             return "node-draining";
+        } else if (!node.get("eligible").asBoolean() && !runs) {
+            return "node-ineligible";
         }
-        return node.get("eligible").asBoolean() || inStates(here, ACTIVE) > 0 ? null : "node-ineligible";
+        boolean late = firstReported.get(text(node, "node")) > firstReported.get(text(job, "job"));
+        return late && text(job, "type").equals("sysbatch") && here.isEmpty() ? "joined-later" : null;
     }
 
     private static String status(int groups, List<JsonNode> all, List<JsonNode> current) {

@@ -14,6 +14,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.coverage.CoverageLedger;
 import dev.muster.rules.node.NodeLedger;
 import dev.muster.rules.parent.ParentLedger;
+import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
@@ -46,7 +47,7 @@ import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
  * The job's real operators in Flink's test harnesses, joined by hand. Unlike a mini-cluster it can stop after any
  * line, move the watermark at will, count state and timers, and restore.
  */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     private static final LineDecoder DECODER = new LineDecoder(Formats.AUTO);
 
     private final List<String> written = new ArrayList<>();
@@ -92,7 +93,7 @@ final class Rig implements AutoCloseable {
     }
 
     /** Replays lines to their end. */
-    static Output replay(List<String> lines, String settingsYaml) throws Exception {
+    public static Output replay(List<String> lines, String settingsYaml) throws Exception {
         try (Rig rig = new Rig(settingsYaml)) {
             for (String line : lines) {
                 rig.feed(line);
@@ -104,6 +105,7 @@ final class Rig implements AutoCloseable {
 
     private void start(List<OperatorSubtaskState> states) throws Exception {
         intake = new OneInputStreamOperatorTestHarness<>(new ProcessOperator<>(new Intake(wiring)));
+        intake.setup(CompactType.of(Update.class).createSerializer(new SerializerConfigImpl()));
         byJob = keyed(new JobStage(wiring), update -> update.jobId().key());
         byNode = keyed(new OrderedStage<>(wiring, NodeEvent.class, NodeLedger::new), NodeEvent::nodeId);
         coverage = keyed(new OrderedStage<>(wiring, CoverageEvent.class, CoverageLedger::new), event -> "cluster");

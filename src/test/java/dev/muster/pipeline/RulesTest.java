@@ -164,8 +164,8 @@ class RulesTest {
     @CsvSource({
         "succeeded, succeeded, succeeded",
         "succeeded, lost, failed",
-        "failed, killed, cancelled",
-        "succeeded, killed, cancelled"
+        "failed, killed, failed",
+        "succeeded, killed, failed"
     })
     void shouldTakeTheOutcomeFromTheNewestTaskOfEachInstance(String first, String second, String outcome)
             throws Exception {

@@ -29,6 +29,12 @@ final class NomadAgent implements AutoCloseable {
             "umount -R /sys/fs/cgroup && exec \"$@\"",
             "sh");
 
+    /**
+     * Nomad 1.9.7 starts no task as root without cgroups, but carries on as any other user. In a user namespace it is
+     * {@code nobody} and can still reach root's files.
+     */
+    private static final List<String> UNPRIVILEGED = List.of("unshare", "--map-user=65534", "--map-group=65534");
+
     private static final boolean CAN_ISOLATE = canIsolate();
 
     private final List<String> command = new ArrayList<>();
@@ -36,12 +42,15 @@ final class NomadAgent implements AutoCloseable {
     private final Deque<Child> runs = new ArrayDeque<>();
 
     /** Writes the settings. Of the given HCL texts, later ones win. */
-    NomadAgent(Path folder, boolean client, List<String> settings) {
+    NomadAgent(NomadVersion version, Path folder, boolean client, List<String> settings) {
         this.folder = folder;
         if (client && CAN_ISOLATE) {
             command.addAll(ISOLATED);
+            if (version == NomadVersion.OLD) {
+                command.addAll(UNPRIVILEGED);
+            }
         }
-        command.addAll(List.of(Tools.nomad().toString(), "agent"));
+        command.addAll(List.of(Tools.nomad(version).toString(), "agent"));
         try (InputStream loopback = NomadAgent.class.getResourceAsStream("loopback.hcl")) {
             Files.createDirectories(folder);
             Files.copy(loopback, folder.resolve("loopback.hcl"));
@@ -59,8 +68,10 @@ final class NomadAgent implements AutoCloseable {
         if (!runs.isEmpty() && process().isAlive()) {
             throw new IllegalStateException(folder.getFileName() + " is running");
         }
+        // Without cgroups, Nomad 1.9.7 writes a task's limits into the working directory.
+        ProcessBuilder agent = new ProcessBuilder(command).directory(folder.toFile());
         // Plugins put their sockets in the temporary folder, and a killed one leaves them there.
-        runs.add(Child.start(command, Map.of("TMPDIR", folder.toString())));
+        runs.add(new Child(agent, Map.of("TMPDIR", folder.toString())));
     }
 
     Child process() {

@@ -32,6 +32,8 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class NomadCluster implements AutoCloseable {
+    private final NomadVersion version;
+    private final Path program;
     private final Path folder;
     private final List<String> everyAgent;
     private final Map<String, String> environment = new ConcurrentHashMap<>();
@@ -47,9 +49,15 @@ public final class NomadCluster implements AutoCloseable {
         private final List<String> everyAgent = new ArrayList<>();
         private final Map<String, String> environment = new HashMap<>();
         private Duration heartbeatGrace = Duration.ofMinutes(5);
+        private NomadVersion version = NomadVersion.CURRENT;
         private boolean mutualTls;
 
         private Builder() {}
+
+        public Builder version(NomadVersion release) {
+            version = release;
+            return this;
+        }
 
         /** Adds clients in datacenter {@code dc1}. */
         public Builder clients(String... names) {
@@ -112,7 +120,8 @@ public final class NomadCluster implements AutoCloseable {
     }
 
     private NomadCluster(Builder builder) {
-        Tools.nomad();
+        version = builder.version;
+        program = Tools.nomad(version);
         try {
             folder = Files.createTempDirectory("nomad");
         } catch (IOException e) {
@@ -138,7 +147,7 @@ public final class NomadCluster implements AutoCloseable {
                   heartbeat_grace   = "%dms"
                 }
                 """.formatted(httpPort, rpcPort, Tools.freePort(), builder.heartbeatGrace.toMillis());
-        server = new NomadAgent(folder.resolve("server"), false, settings("server", own, ""));
+        server = new NomadAgent(version, folder.resolve("server"), false, settings("server", own, ""));
     }
 
     /** The server's address, as {@code --nomad} takes it. */
@@ -153,8 +162,8 @@ public final class NomadCluster implements AutoCloseable {
 
     /** Runs {@code nomad ARGS} and returns its standard output. Any exit code but 0 fails the test. */
     public String cli(String... args) {
-        List<String> command = Stream.concat(Stream.of(Tools.nomad().toString()), Stream.of(args))
-                .toList();
+        List<String> command =
+                Stream.concat(Stream.of(program.toString()), Stream.of(args)).toList();
         try (Child child = new Child(new ProcessBuilder(command).directory(folder.toFile()), environment)) {
             return child.awaitSuccess();
         }
@@ -306,7 +315,8 @@ public final class NomadCluster implements AutoCloseable {
                   gc_inode_usage_threshold = 100
                 }
                 """.formatted(name, Tools.freePort(), rpcPort);
-        NomadAgent client = new NomadAgent(folder.resolve("c" + clients.size()), true, settings("client", own, hcl));
+        NomadAgent client =
+                new NomadAgent(version, folder.resolve("c" + clients.size()), true, settings("client", own, hcl));
         clients.put(name, client);
         client.start();
     }

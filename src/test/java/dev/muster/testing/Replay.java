@@ -41,28 +41,28 @@ public final class Replay {
         try {
             Path folder = Files.createTempDirectory("muster-test");
             try {
-                Path input = Files.write(folder.resolve("input.jsonl"), lines);
-                Path config = Files.writeString(folder.resolve("settings.yaml"), settingsYaml);
-                StreamExecutionEnvironment env = environment();
-                MusterJob.wire(
-                        env,
-                        Settings.read(
-                                config,
-                                Map.of(
-                                        "input",
-                                        input.toString(),
-                                        "output",
-                                        folder.resolve("out").toString(),
-                                        "parallelism",
-                                        parallelism)));
-                env.execute();
-                return Output.of(folder.resolve("out"));
+                return Output.of(runIn(folder, lines, settingsYaml, parallelism));
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());
             }
         } catch (Exception e) {
             throw new IllegalStateException("The replay failed", e);
         }
+    }
+
+    /** Replays into a new folder inside this one, and gives that. */
+    public static Path runIn(Path folder, List<String> lines, String settingsYaml, int parallelism) throws Exception {
+        Path input = Files.write(folder.resolve("input.jsonl"), lines);
+        Path config = Files.writeString(folder.resolve("settings.yaml"), settingsYaml);
+        Path output = folder.resolve("out");
+        StreamExecutionEnvironment env = environment();
+        MusterJob.wire(
+                env,
+                Settings.read(
+                        config,
+                        Map.of("input", input.toString(), "output", output.toString(), "parallelism", parallelism)));
+        env.execute();
+        return output;
     }
 
     /** An environment whose jobs run on the shared mini-cluster, and fail rather than restart. */

@@ -25,8 +25,13 @@ public final class Tools {
     private Tools() {}
 
     public static Path nomad() {
+        return nomad(NomadVersion.CURRENT);
+    }
+
+    public static Path nomad(NomadVersion version) {
         return require(
-                "Nomad", Optional.of(home().resolve("nomad-1.11.3/bin/nomad")).filter(Files::isExecutable));
+                "Nomad " + version,
+                Optional.of(home().resolve("nomad-" + version + "/bin/nomad")).filter(Files::isExecutable));
     }
 
     /** A Flink distribution that clones share. Keep a test's configuration, logs and process ids elsewhere. */

@@ -47,7 +47,7 @@ public final class Given {
     }
 
     public static GroupStats group(int desired, int available, int reserved, Integer budget) {
-        return new GroupStats(desired, available, Math.max(0, desired - available), 0, reserved, budget);
+        return new GroupStats(desired, available, Math.max(0, desired - available), 0, null, reserved, budget);
     }
 
     public static JobStatsRowBuilder job(String name, JobType type, GroupStats group) {

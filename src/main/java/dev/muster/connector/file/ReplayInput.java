@@ -4,6 +4,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.model.Update;
+import dev.muster.serial.CompactType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -29,7 +29,7 @@ public final class ReplayInput {
     public static DataStream<Update> open(
             StreamExecutionEnvironment env, Settings settings, boolean stayOpen, LineTally tally) {
         ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, tally);
-        return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", TypeInformation.of(Update.class))
+        return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", CompactType.of(Update.class))
                 .uid("source-replay")
                 .setParallelism(1);
     }

@@ -3,6 +3,7 @@ package dev.muster.connector.kafka;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.model.Update;
+import dev.muster.serial.CompactType;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -29,7 +30,7 @@ public final class KafkaInput {
                 .setParallelism(1)
                 .transform(
                         "decode " + topic,
-                        TypeInformation.of(Update.class),
+                        CompactType.of(Update.class),
                         new TopicOperator(brokers, topic, settings.format()))
                 .uid("clock-kafka:" + topic)
                 .setParallelism(1);

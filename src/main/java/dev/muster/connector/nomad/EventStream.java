@@ -8,11 +8,14 @@ import dev.muster.format.Decoded;
 import dev.muster.format.Fields;
 import dev.muster.format.nomad.Frame;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Reads one connection to the event stream, on a thread of its own. */
@@ -36,14 +39,33 @@ final class EventStream implements AutoCloseable {
         boolean open = false;
         try {
             open = stream.answered.await(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS) && stream.accepted;
-            if (!open) {
-                throw api.refusal(NomadApi.STREAM_NEEDS);
-            }
-            return stream;
         } finally {
             if (!open) {
                 stream.close();
             }
+        }
+        if (!open) {
+            throw whyEmpty(api, threads);
+        }
+        return stream;
+    }
+
+    /** A refusal and a disabled event broker look alike, but only the broker also silences a stream that is allowed. */
+    private static Trouble whyEmpty(NomadApi api, ExecutorService threads) throws Trouble, InterruptedException {
+        if (answers(api.nodeEvents(), threads)) {
+            return api.refusal(NomadApi.STREAM_NEEDS);
+        }
+        // This names the cause if the token or the servers have gone since the last probe.
+        api.index(Table.NODES);
+        return new Trouble("Nomad accepts the token but streams no events: its event broker is disabled"
+                + " (enable_event_broker), or a proxy holds the stream back");
+    }
+
+    private static boolean answers(InputStream stream, ExecutorService threads) throws InterruptedException {
+        try (WatchedBody body = new WatchedBody(stream)) {
+            return threads.submit(() -> body.read() == '{').get(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
         }
     }
 

@@ -6,13 +6,18 @@ import dev.muster.format.BadInput;
 import dev.muster.format.Fields;
 import dev.muster.format.Json;
 import dev.muster.state.JobId;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +82,8 @@ final class NomadApi {
 
     /** Gives each entry with the index of its page. */
     void list(Table table, String namespace, ObjLongConsumer<Fields> entries) throws Trouble, InterruptedException {
-        // An allocation's resources say which of its tasks are main ones, and which devices it holds.
-        String first = table.path() + "?namespace=" + encode(namespace) + "&per_page=" + PAGE_SIZE
-                + (table == Table.ALLOCATIONS ? "&resources=true" : "");
+        String first =
+                table.path() + "?namespace=" + encode(namespace) + "&per_page=" + PAGE_SIZE + table.listOptions();
         Set<String> tokens = new HashSet<>();
         String target = first;
         while (true) {
@@ -94,7 +99,8 @@ final class NomadApi {
             if (!tokens.add(token)) {
                 throw new Trouble("the pages of " + table.path() + " go in a circle");
             }
-            target = first + "&next_token=" + encode(token);
+            // A job's token holds its id in UTF-8, and Java reads each byte of a header as one character.
+            target = first + "&next_token=" + URLEncoder.encode(token, StandardCharsets.ISO_8859_1);
             // The slower the leader answers, the longer it is left alone.
             TimeUnit.NANOSECONDS.sleep(tookNanos);
         }
@@ -133,15 +139,28 @@ final class NomadApi {
 
     /** Opens the event stream at this index, inclusive. Without topics it would take a management token. */
     InputStream events(long index) throws Trouble, InterruptedException {
-        String target = "/v1/event/stream?namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&index=";
-        HttpResponse<InputStream> response = send(target + index, QUICK, HttpResponse.BodyHandlers.ofInputStream());
+        return stream("namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&index=" + index);
+    }
+
+    /** Opens a stream of nodes alone, which any token that can list nodes may read. */
+    InputStream nodeEvents() throws Trouble, InterruptedException {
+        return stream("topic=Node");
+    }
+
+    /** A stream that Nomad does not grant is empty. It is not compressed, as a compressor can hold lines back. */
+    private InputStream stream(String query) throws Trouble, InterruptedException {
+        HttpResponse<InputStream> response =
+                send(request("/v1/event/stream?" + query), QUICK, HttpResponse.BodyHandlers.ofInputStream());
         int status = response.statusCode();
         if (status == 200) {
             return response.body();
         }
         new WatchedBody(response.body()).close();
-        // Older versions refuse with 500.
-        throw status == 403 || status == 500 ? refusal(STREAM_NEEDS) : failure(status, "", STREAM_NEEDS);
+        // Older versions answer with 500 where newer ones send no data.
+        if (status == 500) {
+            return InputStream.nullInputStream();
+        }
+        throw failure(status, "", STREAM_NEEDS);
     }
 
     Trouble refusal(String needs) {
@@ -163,12 +182,27 @@ final class NomadApi {
 
     private HttpResponse<byte[]> get(String target, String needs, Duration limit, boolean mayBeAbsent)
             throws Trouble, InterruptedException {
-        HttpResponse<byte[]> response = send(target, limit, HttpResponse.BodyHandlers.ofByteArray());
+        HttpResponse<byte[]> response = send(request(target).header("Accept-Encoding", "gzip"), limit, NomadApi::body);
         int status = response.statusCode();
         if (status == 200 || (mayBeAbsent && Set.of(301, 307, 400, 404, 405).contains(status))) {
             return response;
         }
         throw failure(status, new String(response.body(), StandardCharsets.UTF_8), needs);
+    }
+
+    private static BodySubscriber<byte[]> body(HttpResponse.ResponseInfo response) {
+        BodySubscriber<byte[]> bytes = BodySubscribers.ofByteArray();
+        return response.headers().allValues("Content-Encoding").contains("gzip")
+                ? BodySubscribers.mapping(bytes, NomadApi::gunzip)
+                : bytes;
+    }
+
+    private static byte[] gunzip(byte[] packed) {
+        try (InputStream body = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            return body.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Trouble failure(int status, String body, String needs) {
@@ -183,14 +217,18 @@ final class NomadApi {
                         .orElse(""));
     }
 
-    /** A request's own timeout would end with the headers, and a body can hang too. */
-    private <T> HttpResponse<T> send(String target, Duration limit, HttpResponse.BodyHandler<T> body)
-            throws Trouble, InterruptedException {
+    private HttpRequest.Builder request(String target) throws Trouble {
         String region = identity.region() == null
                 ? ""
                 : (target.contains("?") ? "&" : "?") + "region=" + encode(identity.region());
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + target + region));
         identity.sign(request);
+        return request;
+    }
+
+    /** A request's own timeout would end with the headers, and a body can hang too. */
+    private <T> HttpResponse<T> send(HttpRequest.Builder request, Duration limit, HttpResponse.BodyHandler<T> body)
+            throws Trouble, InterruptedException {
         Future<HttpResponse<T>> response = client.sendAsync(request.build(), body);
         try {
             return response.get(limit.toMillis(), TimeUnit.MILLISECONDS);

@@ -2,8 +2,8 @@ package dev.muster.connector.nomad;
 
 import dev.muster.config.Settings;
 import dev.muster.model.Update;
+import dev.muster.serial.CompactType;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -17,7 +17,7 @@ public final class NomadInput {
                         new NomadSource(settings.nomad()),
                         WatermarkStrategy.noWatermarks(),
                         "nomad",
-                        TypeInformation.of(Update.class))
+                        CompactType.of(Update.class))
                 .uid("source-nomad")
                 .setParallelism(1);
     }

@@ -24,6 +24,23 @@ enum Table {
         return path;
     }
 
+    /**
+     * What a full list is asked with.
+     *
+     * <p>Nomad sorts allocations and deployments by their create index, but before 1.10.2 it compares their page tokens
+     * as text. Once indexes differ in length, pages then repeat or skip. A search by prefix is sorted and paged by id on
+     * every version, and the prefix {@code -} matches all ids because Nomad drops a UUID's hyphens.
+     *
+     * <p>An allocation's resources say which of its tasks are main ones, and which devices it holds.
+     */
+    String listOptions() {
+        return switch (this) {
+            case NAMESPACES, NODES, JOBS -> "";
+            case DEPLOYMENTS -> "&prefix=-";
+            case ALLOCATIONS -> "&prefix=-&resources=true";
+        };
+    }
+
     String needs(String namespace) {
         if (!perNamespace) {
             return capability;

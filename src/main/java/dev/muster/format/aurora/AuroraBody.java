@@ -23,7 +23,8 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
     private record Event(
             Instant time, AuroraStatus status, @Nullable Reason stopReason) {
         static Event read(Fields event) {
-            AuroraStatus status = event.get("status").oneOf(AuroraStatus.class);
+            // The history only adds times and reasons, and INIT gives neither.
+            AuroraStatus status = event.get("status").oneOf(AuroraStatus.class, AuroraStatus.INIT);
             return new Event(
                     event.get("timestamp").time(),
                     status,

@@ -18,21 +18,35 @@ import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
 import dev.muster.state.Reason;
+import dev.muster.state.Requirement;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
+import dev.muster.state.UpdatePhase;
 import dev.muster.state.UpdateStatus;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Reads the updates that belong to a job. */
 final class MusterJobs {
     static final Shape SHAPE = Shape.of(
                     "namespace", "job", "name", "type", "status", "stopped", "launcher", "specVersion", "groups")
-            .and(Shape.of("datacenters", "pool", "constraints", "updating", "updateStatus", "parent", "queue"))
+            .and(Shape.of(
+                    "datacenters",
+                    "pool",
+                    "constraints",
+                    "updating",
+                    "updateWaiting",
+                    "updateStatus",
+                    "parent",
+                    "queue"))
             .and(Shape.of("priority", "requestedPriority", "created", "cancelRequested"))
             .and(Shape.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
             .and(Shape.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
+            .and(Shape.of("paused", "standby", "processRestarts", "failedProcess"))
             .and(Shape.of("request", "changes"));
 
     private enum Goal {
@@ -60,6 +74,7 @@ final class MusterJobs {
         List<Group> groups = Limits.groups(line.get("groups"), MusterJobs::group);
         List<Constraint> constraints = line.get("constraints").list(MusterJobs::constraint);
         Limits.checkConstraints(line, constraints, groups);
+        Instant created = line.get("created").orNull(Fields::time);
         return job.name(line.get("name").nonEmpty())
                 .type(requireNonNullElse(line.get("type").oneOfOrNull(JobType.class), JobType.SERVICE))
                 .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class, out), JobStatus.RUNNING))
@@ -71,11 +86,13 @@ final class MusterJobs {
                 .constraints(constraints)
                 .updating(updating && (updateStatus == null || updateStatus.rolling()))
                 .updateStatus(updateStatus)
+                .updatePhase(line.get("updateWaiting").bool(false) ? UpdatePhase.WAITING : null)
                 .parent(line.get("parent").nonEmpty())
                 .queue(line.get("queue").nonEmpty())
                 .priority(line.get("priority").orNull(Fields::whole))
                 .requestedPriority(line.get("requestedPriority").orNull(Fields::whole))
-                .created(line.get("created").orNull(Fields::time))
+                .created(created)
+                .launched(created == null ? null : created.toEpochMilli())
                 .cancelRequested(line.get("cancelRequested").bool(false))
                 .baseline(true)
                 .build();
@@ -86,7 +103,17 @@ final class MusterJobs {
                 requireNonNullElse(group.get("name").nonEmpty(), Group.DEFAULT),
                 group.get("count").present() ? group.get("count").between(0, Limits.GROUP_COUNT) : 1,
                 group.get("maxUnavailable").orNull(MusterJobs::budget),
-                group.get("constraints").list(MusterJobs::constraint));
+                group.get("constraints").list(MusterJobs::constraint),
+                group.get("requires").list(MusterJobs::requirement),
+                1000L * requireNonNullElse(group.get("healthyDeadline").orNull(Fields::count), 0));
+    }
+
+    private static Requirement requirement(Fields requirement) {
+        return new Requirement(
+                requirement.get("kind").oneOf(Requirement.Kind.class),
+                requirement.get("name").id(),
+                requireNonNullElse(requirement.get("count").orNull(Fields::count), 1),
+                requirement.get("constraints").list(MusterJobs::constraint));
     }
 
     private static Budget budget(Fields budget) {
@@ -119,6 +146,10 @@ final class MusterJobs {
                 .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
                 .reason(line.get("reason").oneOfOrNull(Reason.class, out))
                 .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
+                .processRestarts(line.get("processRestarts").orNull(MusterJobs::counts))
+                .failedProcess(line.get("failedProcess").nonEmpty())
+                .paused(line.get("paused").bool(false))
+                .standby(line.get("standby").bool(false))
                 .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
                 .oomKilled(line.get("oomKilled").bool(false))
                 .created(line.get("created").orNull(Fields::time))
@@ -126,6 +157,12 @@ final class MusterJobs {
                 .attempted(line.get("attempted").bool(false))
                 .devices(line.get("devices").list(Fields::id))
                 .build();
+    }
+
+    private static Map<String, Integer> counts(Fields byName) {
+        Map<String, Integer> counts = new HashMap<>();
+        byName.forEach((name, count) -> counts.put(name, count.count()));
+        return counts;
     }
 
     static Disruption disruption(Fields line) {

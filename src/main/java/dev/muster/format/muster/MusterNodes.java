@@ -16,6 +16,7 @@ import dev.muster.state.DeviceValueBuilder;
 import dev.muster.state.Node;
 import dev.muster.state.NodeBuilder;
 import dev.muster.state.NodeStatus;
+import dev.muster.state.Requirement;
 import dev.muster.state.Stamp;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,24 @@ import java.util.Map;
 /** Reads the updates that belong to a node. */
 final class MusterNodes {
     static final Shape SHAPE = Shape.of(
-            "node", "name", "datacenter", "pool", "status", "eligible", "draining", "attributes", "devices", "stats");
+                    "node",
+                    "name",
+                    "datacenter",
+                    "pool",
+                    "status",
+                    "eligible",
+                    "draining",
+                    "attributes",
+                    "devices",
+                    "stats")
+            .and(Shape.of("joined", "drivers", "hostVolumes", "csiPlugins", "hostNetworks", "networkModes"));
+
+    private static final Map<Requirement.Kind, String> CAPABILITIES = Map.of(
+            Requirement.Kind.DRIVER, "drivers",
+            Requirement.Kind.HOST_VOLUME, "hostVolumes",
+            Requirement.Kind.CSI_PLUGIN, "csiPlugins",
+            Requirement.Kind.HOST_NETWORK, "hostNetworks",
+            Requirement.Kind.NETWORK_MODE, "networkModes");
 
     private MusterNodes() {}
 
@@ -52,7 +70,21 @@ final class MusterNodes {
                 .draining(line.get("draining").bool(false))
                 .attributes(attributes)
                 .devices(devices)
+                .capabilities(capabilities(line))
+                .joined(line.get("joined").orNull(joined -> joined.time().toEpochMilli()))
                 .build();
+    }
+
+    private static Map<Requirement.Kind, List<String>> capabilities(Fields line) {
+        Map<Requirement.Kind, List<String>> capabilities = new HashMap<>();
+        CAPABILITIES.forEach((kind, field) -> {
+            if (line.get(field).present()) {
+                capabilities.put(
+                        kind,
+                        line.get(field).list(Fields::text).stream().sorted().toList());
+            }
+        });
+        return capabilities;
     }
 
     private static DeviceGroup inventory(Fields group) {

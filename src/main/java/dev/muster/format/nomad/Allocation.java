@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param deployment only the stream has it
  * @param stopNotice what Nomad's description of the stop says, if it says anything known
  * @param healthy the deployment's verdict, if there is one
+ * @param judged when that verdict was given
+ * @param canary whether it is a canary that has not been promoted
  */
 @RecordBuilder
 public record Allocation(
@@ -40,6 +42,8 @@ public record Allocation(
         @Nullable StopNotice stopNotice,
         boolean migrate,
         @Nullable Boolean healthy,
+        @Nullable Instant judged,
+        boolean canary,
         Processes processes,
         List<String> devices,
         @Nullable Instant created,
@@ -48,7 +52,7 @@ public record Allocation(
             .and(Shape.of("JobVersion", "DeploymentID", "CreateIndex", "CreateTime", "ModifyTime"))
             .and(Shape.of("DesiredStatus", "DesiredDescription", "ClientStatus", "ClientDescription"))
             .with("DesiredTransition", Shape.of("Migrate"))
-            .with("DeploymentStatus", Shape.of("Healthy"))
+            .with("DeploymentStatus", Shape.of("Healthy", "Timestamp", "Canary"))
             .with("AllocatedResources", Shape.of("TaskLifecycles").with("Tasks", Shape.mapOf(Shape.of("Devices"))))
             .with("TaskStates", ProcessReader.SHAPE);
 
@@ -76,6 +80,8 @@ public record Allocation(
                 .stopNotice(notice)
                 .migrate(allocation.get("DesiredTransition").get("Migrate").bool(false))
                 .healthy(allocation.get("DeploymentStatus").get("Healthy").orNull(Fields::bool))
+                .judged(Values.time(allocation.get("DeploymentStatus").get("Timestamp")))
+                .canary(allocation.get("DeploymentStatus").get("Canary").bool(false))
                 .processes(processes)
                 .devices(devices(allocation))
                 .created(allocation.get("CreateTime").nanos())
@@ -106,6 +112,7 @@ public record Allocation(
                 .optionalNumber(jobVersion)
                 .text(deployment);
         out.constant(state).flag(stopWanted).constant(stopNotice).flag(migrate).optionalFlag(healthy);
+        out.time(judged).flag(canary);
         processes.pack(out);
         out.texts(devices).time(created).time(modified);
     }
@@ -127,6 +134,8 @@ public record Allocation(
                 .stopNotice(in.constant(StopNotice.class))
                 .migrate(in.flag())
                 .healthy(in.optionalFlag())
+                .judged(in.time())
+                .canary(in.flag())
                 .processes(Processes.unpack(in))
                 .devices(in.texts())
                 .created(in.time())

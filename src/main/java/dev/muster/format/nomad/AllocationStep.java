@@ -43,7 +43,12 @@ final class AllocationStep {
                 .stopWanted(allocation.stopWanted())
                 .health(health(allocation, note))
                 .reason(StopReasons.shown(allocation, note))
-                .restarts(processes.restarts())
+                .paused(processes.paused())
+                .standby(standby(allocation, before))
+                .notStarted(!processes.allStarted() && processes.started() == null && !processes.mainUp())
+                .restarts(processes.totalRestarts())
+                .processRestarts(processes.restarts().isEmpty() ? null : processes.restarts())
+                .failedProcess(processes.failed())
                 .exitCode(processes.exitCode())
                 .oomKilled(processes.oomKilled())
                 .created(allocation.created())
@@ -70,12 +75,17 @@ final class AllocationStep {
         // An allocation that is older than its deployment was updated in place, which blanks its health.
         boolean inherited = before == null && deployment != null && allocation.createIndex() < deployment.createIndex();
         boolean serving = running && allocation.processes().mainUp() && (!deployed || inherited);
+        boolean verdictVoid = verdictVoid(allocation, earlier);
+        // An update in place blanks the verdict, which does not make an unhealthy allocation serve.
+        boolean proven =
+                allocation.healthy() == null ? earlier.proven() || serving : allocation.healthy() || verdictVoid;
         TaskNote note = TaskNoteBuilder.builder(earlier)
                 .evaluation(allocation.evaluation())
                 .count(count(allocation, earlier))
                 .deployed(deployed)
-                .proven(earlier.proven() || allocation.healthy() != null || serving)
+                .proven(proven)
                 .ran(earlier.ran() || running)
+                .verdictVoid(verdictVoid)
                 .migration(earlier.migration() != null ? earlier.migration() : migration(allocation))
                 .build();
         boolean decided =
@@ -85,6 +95,26 @@ final class AllocationStep {
                 : TaskNoteBuilder.builder(note)
                         .stop(StopReasons.decide(allocation, note, job))
                         .build();
+    }
+
+    /** Nomad judges health only once. "Unhealthy" from before the main tasks had started says nothing of how they run. */
+    private static boolean verdictVoid(Allocation allocation, TaskNote earlier) {
+        if (!Boolean.FALSE.equals(allocation.healthy())) {
+            return false;
+        }
+        Processes processes = allocation.processes();
+        Instant judged = allocation.judged();
+        Instant started = processes.allFirstStarted();
+        return earlier.verdictVoid()
+                || !processes.allStarted()
+                || (judged != null && started != null && judged.isBefore(started));
+    }
+
+    /** A revert can drop the canary tags from the job, but not from a canary that already runs. */
+    private boolean standby(Allocation allocation, @Nullable Task before) {
+        return allocation.canary()
+                && ((before != null && before.standby())
+                        || jobNote.taggedCanaryGroups().contains(allocation.group()));
     }
 
     private @Nullable Integer count(Allocation allocation, TaskNote earlier) {
@@ -123,7 +153,7 @@ final class AllocationStep {
         if (!allocation.processes().mainUp()) {
             return Health.MAIN_DOWN;
         }
-        if (allocation.healthy() != null) {
+        if (allocation.healthy() != null && !note.verdictVoid()) {
             return allocation.healthy() ? Health.HEALTHY : Health.UNHEALTHY;
         }
         return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;

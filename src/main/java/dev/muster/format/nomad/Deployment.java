@@ -10,6 +10,7 @@ import java.util.Set;
  *
  * @param active whether allocations can still be placed under it
  * @param rolling whether it goes on without a person's help
+ * @param waiting whether it is one region's part of a multiregion deployment, and waits for the others
  */
 public record Deployment(
         String id,
@@ -18,12 +19,15 @@ public record Deployment(
         long jobCreateIndex,
         long jobVersion,
         boolean active,
-        boolean rolling) {
+        boolean rolling,
+        boolean waiting) {
     static final Shape SHAPE = Shape.of(
                     "Namespace", "JobID", "ID", "Status", "CreateIndex", "JobCreateIndex", "JobVersion")
             .with("TaskGroups", Shape.mapOf(Shape.of("DesiredCanaries", "Promoted", "AutoPromote")));
 
     private static final Set<String> OVER = Set.of("successful", "failed", "cancelled");
+
+    private static final Set<String> WAITING = Set.of("initializing", "pending", "blocked", "unblocking");
 
     public static Deployment read(Fields deployment, long version) {
         String status = deployment.get("Status").text().strip().toLowerCase(Locale.ROOT);
@@ -34,16 +38,18 @@ public record Deployment(
                 deployment.get("JobCreateIndex").whole(0),
                 deployment.get("JobVersion").whole(0),
                 !OVER.contains(status),
-                status.equals("running") && !awaitsPromotion(deployment));
+                status.equals("running") && !awaitsPromotion(deployment),
+                WAITING.contains(status));
     }
 
     void pack(Packer out) {
         out.text(id).number(version).number(createIndex).number(jobCreateIndex).number(jobVersion);
-        out.flag(active).flag(rolling);
+        out.flag(active).flag(rolling).flag(waiting);
     }
 
     static Deployment unpack(Unpacker in) {
-        return new Deployment(in.text(), in.number(), in.number(), in.number(), in.number(), in.flag(), in.flag());
+        return new Deployment(
+                in.text(), in.number(), in.number(), in.number(), in.number(), in.flag(), in.flag(), in.flag());
     }
 
     /** Nomad promotes by itself only if every group that has canaries asks for it. */

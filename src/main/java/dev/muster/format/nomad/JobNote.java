@@ -1,6 +1,9 @@
 package dev.muster.format.nomad;
 
 import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobType;
+import dev.muster.state.UpdatePhase;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -14,15 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param createIndex tells one registration of an id from the next; 0 until the job itself has been seen
  * @param deployments the latest few, newest first
  */
-record JobNote(long createIndex, List<String> unjudgedGroups, List<Deployment> deployments) {
-    static final JobNote NONE = new JobNote(0, List.of(), List.of());
+record JobNote(
+        long createIndex, List<String> unjudgedGroups, List<Deployment> deployments, List<String> taggedCanaryGroups) {
+    static final JobNote NONE = new JobNote(0, List.of(), List.of(), List.of());
 
     /** Only an allocation's first report needs its deployment, and that is nearly always the newest. */
     private static final int MAX_DEPLOYMENTS = 4;
 
     static JobNote of(@Nullable Job job) {
         Unpacker in = Unpacker.ofNote(job == null || job.deleted() ? null : job.note());
-        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack));
+        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack), in.texts());
     }
 
     String pack() {
@@ -30,11 +34,12 @@ record JobNote(long createIndex, List<String> unjudgedGroups, List<Deployment> d
                 .number(createIndex)
                 .texts(unjudgedGroups)
                 .list(deployments, Deployment::pack)
+                .texts(taggedCanaryGroups)
                 .toNote();
     }
 
     JobNote with(JobSpec spec) {
-        return new JobNote(spec.createIndex(), spec.unjudgedGroups(), deployments);
+        return new JobNote(spec.createIndex(), spec.unjudgedGroups(), deployments, spec.taggedCanaryGroups());
     }
 
     /** Adds newer reports of deployments, and forgets the ones that a listing shows to be gone. */
@@ -57,11 +62,21 @@ record JobNote(long createIndex, List<String> unjudgedGroups, List<Deployment> d
                                 .thenComparing(Deployment::id)
                                 .reversed())
                         .limit(MAX_DEPLOYMENTS)
-                        .toList());
+                        .toList(),
+                taggedCanaryGroups);
     }
 
-    boolean updating() {
-        return !deployments.isEmpty() && deployments.get(0).rolling();
+    /** Adds what the deployments say about the job's update. */
+    JobBuilder describeUpdate(JobBuilder job) {
+        Deployment newest = deployments.isEmpty() ? null : deployments.get(0);
+        UpdatePhase phase = null;
+        if (newest != null && newest.waiting()) {
+            phase = UpdatePhase.WAITING;
+        } else if (job.type() == JobType.SYSTEM && (newest == null || newest.jobVersion() < job.specVersion())) {
+            // System jobs have deployments only from Nomad 1.11 on.
+            phase = UpdatePhase.UNREPORTED;
+        }
+        return job.updating(newest != null && newest.rolling()).updatePhase(phase);
     }
 
     /** The allocation's deployment, if it is known. A listing does not name it, so there it is the one under way. */

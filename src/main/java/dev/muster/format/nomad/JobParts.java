@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
+import dev.muster.state.Requirement;
 
 /** Packs the parts of a {@link JobSpec} whose types all formats share. */
 final class JobParts {
@@ -13,6 +14,12 @@ final class JobParts {
     static void pack(Group group, Packer out) {
         out.text(group.name()).number(group.count());
         out.optional(group.budget(), JobParts::pack).list(group.constraints(), JobParts::pack);
+        out.list(group.requirements(), JobParts::pack).number(group.healthyDeadlineMillis());
+    }
+
+    private static void pack(Requirement requirement, Packer out) {
+        out.constant(requirement.kind()).text(requirement.name()).number(requirement.count());
+        out.list(requirement.constraints(), JobParts::pack);
     }
 
     static void pack(Budget budget, Packer out) {
@@ -25,7 +32,20 @@ final class JobParts {
 
     static Group unpackGroup(Unpacker in) {
         return new Group(
-                in.text(), (int) in.number(), in.optional(JobParts::unpackBudget), in.list(JobParts::unpackConstraint));
+                in.text(),
+                (int) in.number(),
+                in.optional(JobParts::unpackBudget),
+                in.list(JobParts::unpackConstraint),
+                in.list(JobParts::unpackRequirement),
+                in.number());
+    }
+
+    private static Requirement unpackRequirement(Unpacker in) {
+        return new Requirement(
+                requireNonNull(in.constant(Requirement.Kind.class)),
+                in.text(),
+                (int) in.number(),
+                in.list(JobParts::unpackConstraint));
     }
 
     static Budget unpackBudget(Unpacker in) {

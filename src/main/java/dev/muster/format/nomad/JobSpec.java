@@ -12,23 +12,28 @@ import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules need of a Nomad job.
  *
  * @param unjudgedGroups the groups without an update strategy, whose allocations never get a health result
+ * @param launchIndex the index at which its present version was registered
+ * @param taggedCanaryGroups the groups of a service whose canaries are registered under tags of their own
  */
 @RecordBuilder
 public record JobSpec(
         long createIndex,
         long modifyIndex,
+        long launchIndex,
         long specVersion,
         @Nullable String name,
         JobType type,
@@ -37,6 +42,7 @@ public record JobSpec(
         boolean launcher,
         List<Group> groups,
         List<String> unjudgedGroups,
+        List<String> taggedCanaryGroups,
         @Nullable Budget budget,
         List<String> datacenters,
         @Nullable String pool,
@@ -44,12 +50,22 @@ public record JobSpec(
         @Nullable String parent,
         @Nullable Instant submitted) {
     private static final Shape META = Shape.of("muster_max_unavailable");
+    private static final Shape SERVICE = Shape.of("CanaryTags");
     private static final Shape GROUP = Shape.of("Name", "Count", "Constraints")
+            .and(GroupRequirements.GROUP)
             .with("Meta", META)
-            .with("Update", Shape.of("MaxParallel"))
-            .with("Tasks", Shape.of("Constraints"));
+            .with("Update", Shape.of("MaxParallel", "HealthyDeadline"))
+            .with("Services", SERVICE)
+            .with("Tasks", Shape.of("Constraints").and(GroupRequirements.TASK).with("Services", SERVICE));
     static final Shape SHAPE = Shape.of("Namespace", "ID", "Name", "Type", "Status", "Stop", "Version", "ParentID")
-            .and(Shape.of("CreateIndex", "ModifyIndex", "SubmitTime", "Datacenters", "NodePool", "Constraints"))
+            .and(Shape.of(
+                    "CreateIndex",
+                    "ModifyIndex",
+                    "JobModifyIndex",
+                    "SubmitTime",
+                    "Datacenters",
+                    "NodePool",
+                    "Constraints"))
             .and(Shape.of("Periodic", "ParameterizedJob", "Dispatched"))
             .with("Meta", META)
             .with("TaskGroups", GROUP);
@@ -65,6 +81,9 @@ public record JobSpec(
         return JobSpecBuilder.builder()
                 .createIndex(job.get("CreateIndex").whole(0))
                 .modifyIndex(job.get("ModifyIndex").whole(0))
+                .launchIndex(Math.max(
+                        job.get("CreateIndex").whole(0),
+                        job.get("JobModifyIndex").whole(0)))
                 .specVersion(job.get("Version").whole(0))
                 .name(job.get("ID").id().equals(name) ? null : name)
                 .type(job.get("Type").oneOf(JobType.class))
@@ -74,6 +93,10 @@ public record JobSpec(
                 .groups(groups)
                 .unjudgedGroups(job.get("TaskGroups").items().stream()
                         .filter(group -> group.get("Update").get("MaxParallel").whole(0) == 0)
+                        .map(group -> group.get("Name").id())
+                        .toList())
+                .taggedCanaryGroups(job.get("TaskGroups").items().stream()
+                        .filter(group -> job.get("Type").is("service") && tagsCanaries(group))
                         .map(group -> group.get("Name").id())
                         .toList())
                 .budget(budget(job, out))
@@ -86,9 +109,16 @@ public record JobSpec(
     }
 
     void pack(Packer out) {
-        out.number(createIndex).number(modifyIndex).number(specVersion).text(name);
+        out.number(createIndex)
+                .number(modifyIndex)
+                .number(launchIndex)
+                .number(specVersion)
+                .text(name);
         out.constant(type).constant(status).flag(stopped).flag(launcher);
-        out.list(groups, JobParts::pack).texts(unjudgedGroups).optional(budget, JobParts::pack);
+        out.list(groups, JobParts::pack)
+                .texts(unjudgedGroups)
+                .texts(taggedCanaryGroups)
+                .optional(budget, JobParts::pack);
         out.texts(datacenters)
                 .text(pool)
                 .list(constraints, JobParts::pack)
@@ -100,6 +130,7 @@ public record JobSpec(
         return JobSpecBuilder.builder()
                 .createIndex(in.number())
                 .modifyIndex(in.number())
+                .launchIndex(in.number())
                 .specVersion(in.number())
                 .name(in.optionalText())
                 .type(requireNonNull(in.constant(JobType.class)))
@@ -108,6 +139,7 @@ public record JobSpec(
                 .launcher(in.flag())
                 .groups(in.list(JobParts::unpackGroup))
                 .unjudgedGroups(in.texts())
+                .taggedCanaryGroups(in.texts())
                 .budget(in.optional(JobParts::unpackBudget))
                 .datacenters(in.texts())
                 .pool(in.optionalText())
@@ -135,10 +167,23 @@ public record JobSpec(
                 group.get("Name").id(),
                 group.get("Count").between(0, Limits.GROUP_COUNT),
                 budget(group, out),
-                List.copyOf(constraints));
+                List.copyOf(constraints),
+                GroupRequirements.read(group),
+                Math.max(
+                        0,
+                        Duration.ofNanos(group.get("Update")
+                                        .get("HealthyDeadline")
+                                        .whole(0))
+                                .toMillis()));
     }
 
-    private static List<Constraint> constraints(Fields owner) {
+    private static boolean tagsCanaries(Fields group) {
+        return Stream.concat(Stream.of(group), group.get("Tasks").items().stream())
+                .flatMap(owner -> owner.get("Services").items().stream())
+                .anyMatch(service -> !service.get("CanaryTags").items().isEmpty());
+    }
+
+    static List<Constraint> constraints(Fields owner) {
         return owner.get("Constraints")
                 .list(constraint -> new Constraint(
                         constraint.get("LTarget").text(""),

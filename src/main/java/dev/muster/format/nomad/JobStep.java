@@ -73,7 +73,7 @@ final class JobStep {
         }
         note = note.with(spec).with(news.deployments(), news.completeTo());
         Job before = same && known != null && !known.deleted() ? known : null;
-        history.put(Job.of(news.id(), stamp(news.version()))
+        JobBuilder job = Job.of(news.id(), stamp(news.version()))
                 .name(spec.name())
                 .type(spec.type())
                 .status(spec.status())
@@ -85,13 +85,13 @@ final class JobStep {
                 .datacenters(spec.datacenters())
                 .pool(spec.pool())
                 .constraints(spec.constraints())
-                .updating(note.updating())
+                .launched(spec.launchIndex())
                 .parent(spec.parent())
                 .created(before == null ? spec.submitted() : before.created())
                 .ended(ended(spec, before))
                 .baseline(before == null ? news.listed() : before.baseline())
-                .note(note.pack())
-                .build());
+                .note(note.pack());
+        history.put(note.describeUpdate(job).build());
     }
 
     private @Nullable Instant ended(JobSpec spec, @Nullable Job before) {
@@ -130,7 +130,7 @@ final class JobStep {
         if (note.createIndex() == 0 && !note.deployments().isEmpty()) {
             job.specVersion(note.deployments().get(0).jobVersion());
         }
-        history.put(job.updating(note.updating()).note(note.pack()).build());
+        history.put(note.describeUpdate(job).note(note.pack()).build());
     }
 
     private void allocate(Set<String> drainingNodes) {

@@ -14,7 +14,9 @@ public record NodeSpec(Node node, long modifyIndex) {
     static final Shape SHAPE = Shape.of(
                     "ID", "Name", "Datacenter", "NodePool", "NodeClass", "Attributes", "Meta", "ModifyIndex")
             .and(Shape.of("Status", "StatusUpdatedAt", "SchedulingEligibility", "DrainStrategy", "Drain"))
-            .with("NodeResources", Shape.of("Devices"));
+            .and(Shape.of("CreateIndex"))
+            .and(GroupRequirements.NODE)
+            .with("NodeResources", Shape.of("Devices").and(GroupRequirements.NODE_RESOURCES));
 
     /** Reads a whole node. */
     public static NodeSpec read(Fields node, long version) {
@@ -30,6 +32,8 @@ public record NodeSpec(Node node, long modifyIndex) {
                         .draining(node.get("DrainStrategy").present()
                                 || node.get("Drain").bool(false))
                         .attributes(attributes(node))
+                        .capabilities(GroupRequirements.capabilities(node))
+                        .joined(node.get("CreateIndex").whole(0))
                         .devices(Devices.inventory(node.get("NodeResources").get("Devices")))
                         .build(),
                 node.get("ModifyIndex").whole(0));

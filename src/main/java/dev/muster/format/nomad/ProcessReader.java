@@ -6,6 +6,7 @@ import dev.muster.format.Fields;
 import dev.muster.format.Shape;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sums up an allocation's task states. Nomad keeps only the last ten events of each, so nothing is counted by them. */
 final class ProcessReader {
     /** That of an allocation's {@code TaskStates}. */
-    static final Shape SHAPE = Shape.mapOf(Shape.of("State", "Failed", "Restarts", "StartedAt", "FinishedAt")
+    static final Shape SHAPE = Shape.mapOf(Shape.of("State", "Failed", "Restarts", "Paused", "StartedAt", "FinishedAt")
             .with(
                     "Events",
                     Shape.of("Type", "Time", "ExitCode", "RestartReason").with("Details", Shape.of("oom_killed"))));
@@ -30,45 +31,70 @@ final class ProcessReader {
         // Go writes maps in any order, and the first of two events with one time wins.
         (states.size() > 1 ? new TreeMap<>(states) : states).forEach((name, state) -> {
             Fields hook = hooks.get(name);
-            all.add(new TaskLog(state, hook == null || !hook.present()));
+            all.add(new TaskLog(name, state, hook == null || !hook.present()));
         });
 
-        boolean anyMain = false;
-        boolean mainUp = !pending;
-        boolean cutShort = false;
-        long restarts = 0;
+        Map<String, Integer> restarts = new TreeMap<>();
         Event restart = null;
-        Instant started = null;
+        String failed = null;
         Instant finished = null;
         for (TaskLog task : all) {
-            restarts += task.restarts;
+            if (task.restarts > 0) {
+                restarts.put(task.name, task.restarts);
+            }
             restart = later(restart, task.restartCause);
+            failed = failed == null && task.failed ? task.name : failed;
             if (task.finished != null && (finished == null || task.finished.isAfter(finished))) {
                 finished = task.finished;
             }
-            if (task.main) {
-                anyMain = true;
-                mainUp &= task.running;
-                cutShort |= task.cutShort();
-                if (task.started != null && (started == null || task.started.isBefore(started))) {
-                    started = task.started;
-                }
-            }
         }
+        boolean allReported = true;
         for (Map.Entry<String, Fields> hook : hooks.entrySet()) {
-            mainUp &= hook.getValue().present() || states.containsKey(hook.getKey());
+            allReported &= hook.getValue().present() || states.containsKey(hook.getKey());
         }
         Event exit = tellingExit(all, complete);
-        return ProcessesBuilder.builder()
-                .mainUp(anyMain && mainUp)
-                .cutShort(!anyMain || cutShort)
-                .restarts((int) Math.min(restarts, Integer.MAX_VALUE))
+        return ofMain(all, !pending && allReported)
+                .restarts(restarts)
                 .restartRequested(restart != null && restart.requestsRestart())
+                .failed(failed)
                 .exitCode(exit == null ? null : exit.exitCode())
                 .oomKilled(exit != null && exit.oomKilled())
-                .started(started)
                 .finished(finished)
                 .build();
+    }
+
+    /** The part that only the main tasks decide. */
+    private static ProcessesBuilder ofMain(List<TaskLog> all, boolean mayBeUp) {
+        int main = 0;
+        int running = 0;
+        int paused = 0;
+        int everStarted = 0;
+        boolean cutShort = false;
+        Instant started = null;
+        Instant allFirstStarted = Instant.MIN;
+        for (TaskLog task : all) {
+            if (!task.main) {
+                continue;
+            }
+            main++;
+            running += task.running && !task.paused ? 1 : 0;
+            paused += task.paused ? 1 : 0;
+            everStarted += task.started != null || task.running || task.exit != null ? 1 : 0;
+            cutShort |= task.cutShort();
+            if (task.started != null && (started == null || task.started.isBefore(started))) {
+                started = task.started;
+            }
+            Instant first = task.firstStart();
+            allFirstStarted =
+                    first == null || allFirstStarted == null ? null : Collections.max(List.of(first, allFirstStarted));
+        }
+        return ProcessesBuilder.builder()
+                .mainUp(mayBeUp && running > 0 && running + paused == main)
+                .paused(paused > 0 && paused == main)
+                .cutShort(main == 0 || cutShort)
+                .started(started)
+                .allStarted(main > 0 && everStarted == main)
+                .allFirstStarted(main == 0 ? null : allFirstStarted);
     }
 
     /** The exit of the task that failed, else of a main one or of a helper that keeps restarting. */
@@ -92,7 +118,9 @@ final class ProcessReader {
 
     /** One task's state, and what its events add up to. */
     private static final class TaskLog {
+        final String name;
         final boolean main;
+        final boolean paused;
         final boolean running;
         final boolean failed;
         final int restarts;
@@ -113,9 +141,20 @@ final class ProcessReader {
 
         private boolean signalled;
 
-        TaskLog(Fields state, boolean main) {
+        /** Whether it has exited and no restart has followed. */
+        private boolean over;
+
+        /** Whether Nomad has dropped none of its events yet. */
+        private boolean allEvents;
+
+        private @Nullable Instant firstStartEvent;
+
+        TaskLog(String name, Fields state, boolean main) {
+            this.name = name;
             this.main = main;
             running = state.get("State").is("running");
+            paused = state.get("Paused").is("scheduled_pause")
+                    || state.get("Paused").is("force_pause");
             failed = state.get("Failed").bool(false);
             restarts = requireNonNullElse(state.get("Restarts").orNull(Fields::count), 0);
             started = Values.time(state.get("StartedAt"));
@@ -128,9 +167,19 @@ final class ProcessReader {
         private void add(Fields event) {
             switch (event.get("Type").word()) {
                 case "leader task dead" -> followedLeader = true;
-                case "killing" -> killed = true;
-                case "terminated" -> exit = later(exit, Event.read(event, false));
-                case "started" -> signalled = false;
+                case "received" -> allEvents = true;
+                // Nomad before 1.10.3 also sends this to tasks that have exited, when sidecars stop and at collection.
+                case "killing" -> killed |= !over;
+                case "terminated" -> {
+                    exit = later(exit, Event.read(event, false));
+                    over = true;
+                }
+                case "started" -> {
+                    firstStartEvent =
+                            firstStartEvent == null ? event.get("Time").nanos() : firstStartEvent;
+                    signalled = false;
+                    over = false;
+                }
                 case "restart signaled" -> {
                     restartCause = Event.read(event, true);
                     signalled = true;
@@ -138,9 +187,19 @@ final class ProcessReader {
                 case "restarting" -> {
                     restartCause = signalled ? restartCause : Event.read(event, false);
                     signalled = false;
+                    over = false;
                 }
                 default -> {}
             }
+        }
+
+        /** Each restart overwrites {@code StartedAt}, unless the task had failed to start at all. */
+        @Nullable
+        Instant firstStart() {
+            if (restarts == 0 || exit == null) {
+                return started;
+            }
+            return allEvents ? firstStartEvent : null;
         }
 
         boolean cutShort() {

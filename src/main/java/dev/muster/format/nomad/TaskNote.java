@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param evaluation changes when the allocation is updated in place
  * @param count its group's count when it was placed or last updated
  * @param deployed whether a deployment has been waiting for its health
- * @param proven whether it has had a health result, or has served without needing one
+ * @param proven whether its last health result was good, or it has served without needing one
  * @param ran whether it has been seen running
  * @param migration why it was marked for migration
  * @param stop why it stops, once that is decided
+ * @param verdictVoid whether Nomad called it unhealthy before its main tasks had started
  */
 @RecordBuilder
 record TaskNote(
@@ -24,7 +25,8 @@ record TaskNote(
         boolean proven,
         boolean ran,
         @Nullable Reason migration,
-        @Nullable Reason stop) {
+        @Nullable Reason stop,
+        boolean verdictVoid) {
 
     static TaskNote of(@Nullable Task task) {
         Unpacker in = Unpacker.ofNote(task == null ? null : task.note());
@@ -35,7 +37,8 @@ record TaskNote(
                 in.flag(),
                 in.flag(),
                 in.constant(Reason.class),
-                in.constant(Reason.class));
+                in.constant(Reason.class),
+                in.flag());
     }
 
     String pack() {
@@ -45,6 +48,7 @@ record TaskNote(
                 .flag(ran)
                 .constant(migration)
                 .constant(stop)
+                .flag(verdictVoid)
                 .toNote();
     }
 }

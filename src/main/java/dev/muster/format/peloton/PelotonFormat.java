@@ -72,6 +72,9 @@ public final class PelotonFormat implements Format {
         each(response.get("stateless_jobs"), out, summary -> job(summary, out));
         each(response.get("jobs"), out, summary -> job(summary, out));
         each(response.get("pods"), out, pod -> {
+            if (PelotonPods.isBatch(pod)) {
+                return;
+            }
             Task run =
                     PelotonPods.run(pod, out.arrival()).edit().baseline(listed).build();
             out.saw(run.stamp().time());

@@ -28,10 +28,13 @@ final class PelotonJobs {
         DELETED
     }
 
+    /** The API declares no name for the last two, but Peloton sends their numbers. */
     private enum WorkflowType {
         INVALID,
         UPDATE,
-        RESTART
+        RESTART,
+        START,
+        STOP
     }
 
     private enum WorkflowState {
@@ -56,13 +59,15 @@ final class PelotonJobs {
     static Job job(Proto summary, @Nullable Instant arrival) {
         JobId id = id(summary.get("job_id").wrapped().id());
         Proto status = summary.get("status");
-        JobState state = status.get("state").constant(JobState.class, "JOB_STATE_");
-        JobState goal = status.get("desired_state").constant(JobState.class, "JOB_STATE_");
+        JobState state = status.get("state").constant(JobState.class, "JOB_STATE_", JobState.RUNNING);
+        JobState goal = status.get("desired_state").constant(JobState.class, "JOB_STATE_", JobState.RUNNING);
         int limit = summary.get("sla").get("maximum_unavailable_instances").count(Integer.MAX_VALUE);
         Budget budget = limit == 0 ? Budget.NONE : new Budget(Budget.Kind.COUNT, limit);
         UpdateStatus update = updateStatus(status.get("workflow_status"));
+        // Only the list has batch jobs, so their rows would never change. Deleting one also ends what is stored of it.
+        boolean batch = goal == JobState.SUCCEEDED;
         return Job.of(id, status.get("revision").stamp(arrival))
-                .deleted(state == JobState.DELETED)
+                .deleted(batch || state == JobState.DELETED)
                 .name(summary.get("name").value().nonEmpty())
                 .status(status(state))
                 .stopped(goal == JobState.KILLED || goal == JobState.DELETED)
@@ -84,9 +89,10 @@ final class PelotonJobs {
         };
     }
 
-    /** Null for a restart too: to Peloton only an update excuses missing instances. */
+    /** Null for a restart, a start and a stop too: to Peloton only an update excuses missing instances. */
     private static @Nullable UpdateStatus updateStatus(Proto workflow) {
-        if (workflow.get("type").constant(WorkflowType.class, "WORKFLOW_TYPE_") != WorkflowType.UPDATE) {
+        WorkflowType type = workflow.get("type").constant(WorkflowType.class, "WORKFLOW_TYPE_", WorkflowType.INVALID);
+        if (type != WorkflowType.UPDATE) {
             return null;
         }
         return switch (workflowState(workflow.get("state"))) {
@@ -105,6 +111,6 @@ final class PelotonJobs {
     }
 
     private static WorkflowState workflowState(Proto state) {
-        return state.constant(WorkflowState.class, "WORKFLOW_STATE_");
+        return state.constant(WorkflowState.class, "WORKFLOW_STATE_", WorkflowState.INVALID);
     }
 }

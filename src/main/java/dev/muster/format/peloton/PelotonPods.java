@@ -74,6 +74,11 @@ final class PelotonPods {
 
     private PelotonPods() {}
 
+    /** Only a batch job's pod is meant to succeed. It can be listed, but the watch never says what became of it. */
+    static boolean isBatch(Proto pod) {
+        return goal(pod) == PodState.SUCCEEDED;
+    }
+
     static Task run(Proto pod, @Nullable Instant arrival) {
         Name name = Name.read(pod.get("pod_name"));
         Proto status = pod.get("status");
@@ -83,7 +88,7 @@ final class PelotonPods {
         Proto termination = container.get("termination_status");
 
         PodState podState = status.get("state").constant(PodState.class, "POD_STATE_");
-        PodState goal = status.get("desired_state").constant(PodState.class, "POD_STATE_");
+        PodState goal = goal(pod);
         boolean retired = goal == PodState.KILLED || goal == PodState.DELETED || podState == PodState.DELETED;
         TaskState state =
                 goal == PodState.INVALID && podState == PodState.RUNNING ? TaskState.UNKNOWN : state(podState);
@@ -120,6 +125,10 @@ final class PelotonPods {
                 .build();
     }
 
+    private static PodState goal(Proto pod) {
+        return pod.get("status").get("desired_state").constant(PodState.class, "POD_STATE_", PodState.RUNNING);
+    }
+
     private static TaskState state(PodState state) {
         return switch (state) {
             case INVALID -> TaskState.UNKNOWN;
@@ -135,7 +144,7 @@ final class PelotonPods {
     }
 
     private static Health health(Proto state) {
-        return switch (state.constant(HealthState.class, "HEALTH_STATE_")) {
+        return switch (state.constant(HealthState.class, "HEALTH_STATE_", HealthState.UNKNOWN)) {
             case INVALID, UNKNOWN -> Health.AWAITED;
             case DISABLED -> Health.UNCHECKED;
             case HEALTHY -> Health.HEALTHY;
@@ -144,7 +153,7 @@ final class PelotonPods {
     }
 
     private static @Nullable Reason reason(Proto reason) {
-        return switch (reason.constant(Termination.class, "TERMINATION_STATUS_REASON_")) {
+        return switch (reason.constant(Termination.class, "TERMINATION_STATUS_REASON_", Termination.INVALID)) {
             case INVALID -> null;
             case KILLED_ON_REQUEST -> Reason.REQUEST;
             case FAILED -> Reason.FAILURE;

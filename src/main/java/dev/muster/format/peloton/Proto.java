@@ -5,6 +5,7 @@ import dev.muster.format.Shape;
 import dev.muster.state.Stamp;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,13 +101,22 @@ record Proto(Fields value) {
 
     /** A constant of an enum that lists them in the order of their numbers, without their common prefix. */
     <E extends Enum<E>> E constant(Class<E> type, String prefix) {
+        return find(type, prefix).orElseThrow(() -> value.mustBe("a " + prefix + "* name or its number"));
+    }
+
+    /** The same for a field that its update can do without, where a newer Peloton's value is read as {@code unknown}. */
+    <E extends Enum<E>> E constant(Class<E> type, String prefix, E unknown) {
+        return find(type, prefix).orElse(unknown);
+    }
+
+    private <E extends Enum<E>> Optional<E> find(Class<E> type, String prefix) {
         E[] constants = type.getEnumConstants();
         String text = present() ? value.token() : "0";
         for (int number = 0; number < constants.length; number++) {
             if (text.equalsIgnoreCase(prefix + constants[number].name()) || text.equals(Integer.toString(number))) {
-                return constants[number];
+                return Optional.of(constants[number]);
             }
         }
-        throw value.mustBe("a " + prefix + "* name or its number");
+        return Optional.empty();
     }
 }

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,16 +29,20 @@ public final class Constraints {
 
     /** Whether all of them hold. One with an unknown operator or a malformed operand does not. */
     public static boolean hold(List<Constraint> constraints, Node node) {
+        return firstUnmet(constraints, node).isEmpty();
+    }
+
+    public static Optional<Constraint> firstUnmet(List<Constraint> constraints, Node node) {
         for (Constraint constraint : constraints) {
             if (!holds(
                     constraint.operator(), resolve(constraint.attribute(), node), resolve(constraint.value(), node))) {
-                return false;
+                return Optional.of(constraint);
             }
         }
-        return true;
+        return Optional.empty();
     }
 
-    private static boolean holds(String operator, @Nullable String left, @Nullable String right) {
+    static boolean holds(String operator, @Nullable String left, @Nullable String right) {
         return switch (operator) {
             // These two limit how tasks spread; they rule out no node by itself.
             case "distinct_hosts", "distinct_property" -> true;
@@ -70,7 +75,7 @@ public final class Constraints {
     }
 
     /** A literal as it is, or what a reference names; null if the node has no such thing. */
-    private static @Nullable String resolve(String operand, Node node) {
+    static @Nullable String resolve(String operand, Node node) {
         if (!operand.startsWith("${")) {
             return operand;
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRowBuilder;
 import dev.muster.model.CoverageRow;
 import dev.muster.model.Topic;
 import dev.muster.rules.Agenda;
@@ -19,6 +18,7 @@ import dev.muster.rules.Store;
 import dev.muster.rules.Watch;
 import dev.muster.rules.Words;
 import dev.muster.state.CoverageCell;
+import dev.muster.state.CoverageCellBuilder;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoveredJob;
 import dev.muster.state.Due;
@@ -87,7 +87,9 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     private void register(JobId id, @Nullable Placement placement, Moment at) {
         CoveredJob known = jobs.get(id.key());
         if (placement != null) {
-            CoveredJob job = new CoveredJob(placement, known == null ? Map.of() : known.byStatus());
+            CoveredJob job = known == null
+                    ? new CoveredJob(placement, Map.of(), 0, 0)
+                    : new CoveredJob(placement, known.byStatus(), known.covered(), known.fitting());
             store(recount(job, nodes.all().values(), at), at);
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, at));
@@ -98,7 +100,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
 
     private void update(CoveredJob job, Node node, Moment at) {
         CoveredJob recounted = recount(job, List.of(node), at);
-        if (!recounted.byStatus().equals(job.byStatus())) {
+        if (!recounted.equals(job)) {
             store(recounted, at);
         }
     }
@@ -106,24 +108,42 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
     /** Brings the job's cells on these nodes up to date. */
     private CoveredJob recount(CoveredJob job, Collection<Node> changed, Moment at) {
         Placement placement = job.placement();
-        Map<String, Integer> byStatus = new HashMap<>(job.byStatus());
+        Sums sums = new Sums(job);
         for (Node node : changed) {
             CoverageCell before = cells.get(key(placement.id(), node.id()));
-            if (before != null && before.counted() != null) {
-                Counts.add(byStatus, before.counted(), -1);
+            if (before != null) {
+                sums.add(before, -1);
             }
             if (node.deleted()
                     || !ClientStatusRule.inDatacenters(
                             placement.datacenters(), requireNonNullElse(node.datacenter(), ""))) {
                 removeCell(placement, node.id(), at);
-                continue;
-            }
-            String counted = updateCell(placement, node, before, at).counted();
-            if (counted != null) {
-                Counts.add(byStatus, counted, 1);
+            } else {
+                sums.add(updateCell(placement, node, before, at), 1);
             }
         }
-        return new CoveredJob(placement, byStatus);
+        return new CoveredJob(placement, sums.byStatus, sums.covered, sums.fitting);
+    }
+
+    /** A job's sums while its cells change. */
+    private static final class Sums {
+        private final Map<String, Integer> byStatus;
+        private int covered;
+        private int fitting;
+
+        Sums(CoveredJob job) {
+            byStatus = new HashMap<>(job.byStatus());
+            covered = job.covered();
+            fitting = job.fitting();
+        }
+
+        void add(CoverageCell cell, int sign) {
+            if (cell.counted() != null) {
+                Counts.add(byStatus, cell.counted(), sign);
+            }
+            covered += sign * Counts.one(cell.covered());
+            fitting += sign * Counts.one(cell.fits());
+        }
     }
 
     private void store(CoveredJob job, Moment at) {
@@ -133,41 +153,40 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
         for (ClientStatus status : ClientStatus.values()) {
             all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
         }
-        at.put(new CoverageRow(id.namespace(), id.job(), Counts.total(job.byStatus()), all));
+        Placement placement = job.placement();
+        at.put(new CoverageRow(
+                id.namespace(),
+                id.job(),
+                Counts.total(job.byStatus()),
+                all,
+                job.covered(),
+                job.fitting() == 0 && Expectation.wantsToRun(placement),
+                placement.datacenters(),
+                placement.pool()));
     }
 
     private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, Moment at) {
         String key = key(job.id(), node.id());
         Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
-        Expectation here = Expectation.of(job, node, presence);
-        ClientStatus status = here.status();
-        at.put(ClientStatusRowBuilder.builder()
-                .namespace(job.id().namespace())
-                .job(job.id().job())
-                .node(node.id())
-                .nodeName(node.name())
-                .status(status)
-                .expected(here.expected())
-                .reason(here.reason())
-                .uiStatus(ClientStatusRule.asInNomad(
-                        job.status(),
-                        job.specVersion(),
-                        Math.max(1, job.groups().size()),
-                        presence.allocations))
-                .serving(Map.copyOf(presence.serving))
-                .build());
+        NodeCoverage here = new NodeCoverage(job, node, presence);
+        at.put(here.row());
 
         Episode episode = before == null ? null : before.episode();
-        CoverageCell cell = new CoverageCell(
-                Subject.of(job.id()).node(node.id()).nodeName(node.name()).build(),
-                here.expected() ? status.toString() : null,
-                here.problem(job, presence),
-                job.stopped() ? Watch.end(episode, at) : episode);
+        CoverageCell cell = here.cell(before, policy, at.now())
+                .episode(job.stopped() ? Watch.end(episode, at) : episode)
+                .build();
         cells.set(key, cell);
-        if ((cell.problem() != null) != (before != null && before.problem() != null)) {
+        if (violated(cell, at) != (episode != null && episode.falseSince() == null)) {
             agenda.add(at.now(), Due.Kind.COVERAGE, key);
         }
+        if (cell.excusedUntil() > at.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
+            agenda.add(cell.excusedUntil(), Due.Kind.COVERAGE, key);
+        }
         return cell;
+    }
+
+    private static boolean violated(CoverageCell cell, Moment at) {
+        return cell.problem() != null && cell.excusedUntil() <= at.now();
     }
 
     private void removeCell(Placement job, String node, Moment at) {
@@ -191,7 +210,7 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
             Episode episode = Watch.of(policy, Rule.COVERAGE, subject)
                     .judge(
                             cell.episode(),
-                            cell.problem() != null,
+                            violated(cell, at),
                             () -> Finding.of("System job %s/%s is missing on %s: %s."
                                             .formatted(
                                                     subject.namespace(),
@@ -200,7 +219,8 @@ public final class CoverageLedger implements Ledger<CoverageEvent> {
                                                     cell.problem()))
                                     .build(),
                             at);
-            cells.set(due.id(), new CoverageCell(subject, cell.counted(), cell.problem(), episode));
+            cells.set(
+                    due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
             if (Watch.due(episode) != Moment.NEVER && Watch.due(episode) != Watch.due(cell.episode())) {
                 agenda.add(Watch.due(episode), Due.Kind.COVERAGE, due.id());
             }

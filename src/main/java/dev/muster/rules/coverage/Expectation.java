@@ -1,125 +1,134 @@
 package dev.muster.rules.coverage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
-import dev.muster.rules.ClientStatusRule;
-import dev.muster.rules.Counts;
 import dev.muster.rules.TextOrder;
 import dev.muster.rules.Words;
+import dev.muster.state.Constraint;
 import dev.muster.state.Group;
-import dev.muster.state.JobStatus;
-import dev.muster.state.JobType;
 import dev.muster.state.Node;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
 import dev.muster.state.TaskState;
-import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a system or sysbatch job should run on a node, and how it fares there.
+ * Whether a system or sysbatch job should run on a node.
  *
- * @param reason why it is not expected, or that it is expected and not placed
- * @param groups the groups that count, each with the state of its newest task; null where it has none
+ * @param reason why it is not expected; null if it is
+ * @param unmet the constraint or requirement behind that reason, for people
+ * @param groups the groups that are expected, sorted
  */
-record Expectation(boolean expected, @Nullable Absence reason, SortedMap<String, @Nullable TaskState> groups) {
+record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups) {
+    private static final Set<Absence> OUT_OF_SERVICE =
+            EnumSet.of(Absence.NODE_DOWN, Absence.NODE_DRAINING, Absence.NODE_INELIGIBLE);
 
     static Expectation of(Placement job, Node node, Presence presence) {
-        List<String> suited = suitedGroups(job, node, presence);
-        Absence reason = whyNot(job, node, presence, suited);
-        SortedMap<String, @Nullable TaskState> groups = new TreeMap<>(TextOrder.CODE_POINTS);
-        if (reason != null) {
-            groups.putAll(presence.newest);
-            return new Expectation(false, reason, groups);
-        }
-        suited.forEach(group -> groups.put(group, presence.newest.get(group)));
-        return new Expectation(true, groups.containsValue(null) ? Absence.NOT_PLACED : null, groups);
-    }
-
-    private static List<String> suitedGroups(Placement job, Node node, Presence presence) {
-        if (!Constraints.hold(job.constraints(), node)) {
-            return List.of();
-        }
-        if (job.groups().isEmpty()) {
-            return presence.newest.isEmpty() ? List.of(Group.DEFAULT) : List.copyOf(presence.newest.keySet());
-        }
-        return job.groups().stream()
-                .filter(group -> group.count() > 0 && Constraints.hold(group.constraints(), node))
-                .map(Group::name)
-                .toList();
-    }
-
-    private static @Nullable Absence whyNot(Placement job, Node node, Presence presence, List<String> suited) {
-        boolean scaledToZero = !job.groups().isEmpty() && job.groups().stream().allMatch(group -> group.count() == 0);
-        if (job.stopped() || scaledToZero) {
-            return Absence.JOB_STOPPED;
-        }
-        if (job.launcher()) {
-            return Absence.PARENT_JOB;
+        if (!wantsToRun(job)) {
+            return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
         }
         if (job.pool() != null
                 && !job.pool().equals("all")
                 && !job.pool().equals(requireNonNullElse(node.pool(), "default"))) {
-            return Absence.OTHER_POOL;
+            return not(Absence.OTHER_POOL);
         }
-        if (suited.isEmpty()) {
-            return Absence.CONSTRAINT;
+        Expectation suited = suited(job, node, presence);
+        if (!suited.expected()) {
+            return suited;
         }
         if (node.status() != NodeStatus.READY) {
-            return Absence.NODE_DOWN;
+            return not(Absence.NODE_DOWN);
         }
         if (node.draining()) {
-            return Absence.NODE_DRAINING;
+            return not(Absence.NODE_DRAINING);
         }
-        return node.eligible() || presence.active > 0 ? null : Absence.NODE_INELIGIBLE;
+        if (!node.eligible() && !runsThere(presence)) {
+            return not(Absence.NODE_INELIGIBLE);
+        }
+        boolean late = job.launched() != null && node.joined() != null && node.joined() > job.launched();
+        if (late && presence.isEmpty()) {
+            return not(Absence.JOINED_LATER);
+        }
+        List<String> awake = suited.groups.stream()
+                .filter(group -> !presence.paused.containsKey(group))
+                .toList();
+        return awake.isEmpty() ? not(Absence.PAUSED) : new Expectation(null, null, awake);
     }
 
-    ClientStatus status() {
-        Map<TaskState, Integer> tasks = new EnumMap<>(TaskState.class);
-        groups.values().stream().filter(Objects::nonNull).forEach(state -> Counts.add(tasks, state, 1));
-        return ClientStatusRule.of(groups.size(), tasks);
+    /** A task that is stopping does not count: nothing will replace it on a node that takes no new work. */
+    private static boolean runsThere(Presence presence) {
+        return !presence.serving.isEmpty() || presence.newest.values().stream().anyMatch(TaskState::active);
     }
 
-    /** What is wrong, as a clause; null unless the {@code coverage} rule's condition is true. */
-    @Nullable
-    String problem(Placement job, Presence presence) {
-        ClientStatus status = status();
-        boolean sysbatch = job.type() == JobType.SYSBATCH;
-        // A node that joins after a sysbatch job has ended was never meant to run it.
-        boolean over =
-                sysbatch && (status == ClientStatus.COMPLETE || (job.status() == JobStatus.DEAD && presence.isEmpty()));
-        if (!expected || status == ClientStatus.RUNNING || over) {
-            return null;
+    static boolean wantsToRun(Placement job) {
+        boolean scaledToZero = !job.groups().isEmpty() && job.groups().stream().allMatch(group -> group.count() == 0);
+        return !job.stopped() && !job.launcher() && !scaledToZero;
+    }
+
+    /** The groups that the node suits, or else what rules out the first. */
+    private static Expectation suited(Placement job, Node node, Presence presence) {
+        Optional<Constraint> unmet = Constraints.firstUnmet(job.constraints(), node);
+        if (unmet.isPresent()) {
+            return not(unmet.get());
         }
-        List<String> clauses = new ArrayList<>();
-        groups.forEach((group, state) -> {
-            if (state != TaskState.RUNNING && !(sysbatch && state == TaskState.SUCCEEDED)) {
-                clauses.add((groups.size() == 1 ? "it " : "group " + group + " ") + describe(state));
+        SortedSet<String> suited = new TreeSet<>(TextOrder.CODE_POINTS);
+        if (job.groups().isEmpty()) {
+            suited.addAll(presence.newest.isEmpty() ? Set.of(Group.DEFAULT) : presence.newest.keySet());
+        }
+        Expectation refusal = null;
+        for (Group group : job.groups()) {
+            if (group.count() > 0) {
+                Optional<Expectation> ruledOut = ruledOut(group, node, presence);
+                if (ruledOut.isEmpty()) {
+                    suited.add(group.name());
+                } else if (refusal == null) {
+                    refusal = ruledOut.get();
+                }
             }
-        });
-        return Words.list(clauses);
+        }
+        return suited.isEmpty() ? requireNonNull(refusal) : new Expectation(null, null, List.copyOf(suited));
     }
 
-    private static String describe(@Nullable TaskState state) {
-        if (state == null) {
-            return "is not placed there";
+    private static Optional<Expectation> ruledOut(Group group, Node node, Presence presence) {
+        Optional<Constraint> constraint = Constraints.firstUnmet(group.constraints(), node);
+        // A node that loses a driver or a device from under a task has a fault, which must not pass for its nature.
+        if (constraint.isPresent() || presence.newest.containsKey(group.name())) {
+            return constraint.map(Expectation::not);
         }
-        return switch (state) {
-            case PENDING, STARTING -> "has not started";
-            case RUNNING, STOPPING, KILLED -> "is " + state;
-            case UNKNOWN -> "is in an unknown state";
-            case SUCCEEDED -> "exited";
-            case FAILED -> "failed";
-            case LOST -> "was lost";
-        };
+        return Requirements.firstUnmet(group.requirements(), node)
+                .map(unmet -> new Expectation(Requirements.absence(unmet), Words.cut(unmet.name()), List.of()));
+    }
+
+    private static Expectation not(Absence reason) {
+        return new Expectation(reason, null, List.of());
+    }
+
+    private static Expectation not(Constraint unmet) {
+        String text = String.join(" ", unmet.attribute(), unmet.operator(), unmet.value())
+                .strip();
+        return new Expectation(Absence.CONSTRAINT, Words.cut(text), List.of());
+    }
+
+    boolean expected() {
+        return reason == null;
+    }
+
+    /** Whether only the node's present state keeps the job off it. */
+    boolean outOfService() {
+        return OUT_OF_SERVICE.contains(reason);
+    }
+
+    /** Whether the node is of a kind that the job can run on. */
+    boolean fits() {
+        return expected() || outOfService() || reason == Absence.PAUSED;
     }
 }

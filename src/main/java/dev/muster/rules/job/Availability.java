@@ -2,17 +2,17 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.GroupStats;
+import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Moment;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.Watch;
 import dev.muster.rules.Words;
+import dev.muster.state.Budget;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Health;
 import dev.muster.state.Instance;
-import dev.muster.state.Outage;
 import dev.muster.state.Reason;
 import dev.muster.state.Rule;
 import dev.muster.state.Task;
@@ -25,84 +25,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code availability} rule: more of a service's group is down than its budget allows, less what is excused. */
+/**
+ * The {@code availability} rule. Leaving out what is excused, more of a service's group is down than its budget allows,
+ * or something is down and nothing serves.
+ */
 final class Availability {
-    /**
-     * Which causes to believe when more instances have one than are missing, as with canaries or tasks without
-     * numbers: the worst first, so that a surplus elsewhere cannot hide a failure; then those that are coming back.
-     */
-    private static final Comparator<Outage> BELIEVED = Comparator.<Outage, Boolean>comparing(Availability::excusable)
-            .thenComparing(outage -> !outage.active())
-            .thenComparing(Outage::cause, Comparator.nullsLast(Comparator.naturalOrder()));
-
     private final JobBook book;
     private final String name;
     private final GroupTally group;
-    private final GroupStats stats;
     private final int unavailable;
 
     Availability(JobBook book, String name) {
         this.book = book;
         this.name = name;
         this.group = book.group(name);
-        this.stats = Figures.group(book, name);
-        this.unavailable = requireNonNull(stats.unavailable());
+        this.unavailable = Math.max(0, group.desired - group.serving);
     }
 
     /** Judges the group, and gives the next time at which the verdict could change by itself. */
     long judge() {
-        Integer limit = stats.maxUnavailable();
-        if ((limit == null || unavailable <= limit) && group.availability == null && group.vacated.isEmpty()) {
-            // Nearly always so, and then it does not matter who is excused.
+        if (unavailable == 0 && group.availability == null) {
+            // Nearly always so.
+            group.vacancies.clear();
             return Moment.NEVER;
         }
         Watch watch = book.watch(Rule.AVAILABILITY, name);
-        long graceEnds = group.rose + watch.settings().grace().toMillis();
-        Map<Outage, Integer> outages = outages();
-        int excused = 0;
-        for (Map.Entry<Outage, Integer> outage : outages.entrySet()) {
-            boolean rolling = book.job().updating() && outage.getKey().active();
-            if (excusable(outage.getKey()) && (book.now() < graceEnds || rolling)) {
-                excused += outage.getValue();
-            }
-        }
+        Budget budget = Figures.budget(book, name);
+        Integer limit = Budgets.limit(budget, group.desired);
+        Shortfall shortfall = Shortfall.of(book, name, watch.settings());
+        boolean overBudget = limit != null && shortfall.unexcused() > limit;
+        boolean totalOutage = group.serving == 0 && shortfall.unexcused() > 0 && !Budgets.allowsTotalOutage(budget);
         group.availability = watch.judge(
-                group.availability, limit != null && unavailable - excused > limit, () -> finding(outages), book.at);
-        long due = Watch.due(group.availability);
-        return excused > 0 ? Watch.sooner(due, graceEnds, book.at) : due;
+                group.availability,
+                overBudget || totalOutage,
+                () -> finding(shortfall, requireNonNull(limit)),
+                book.at);
+        return Math.min(Watch.due(group.availability), shortfall.nextExpiry());
     }
 
-    private static boolean excusable(Outage outage) {
-        return outage.cause() == null || outage.cause() == Reason.UPDATE;
-    }
-
-    /** Gives each missing instance one cause, and forgets the vacated places that have been filled. */
-    private Map<Outage, Integer> outages() {
-        Map<Outage, Integer> claims = new TreeMap<>(BELIEVED);
-        claims.putAll(group.outages);
-        group.vacated.forEach((cause, count) -> Counts.add(claims, new Outage(cause, false), count));
-        Map<Outage, Integer> outages = new TreeMap<>(BELIEVED);
-        int left = unavailable;
-        for (Map.Entry<Outage, Integer> claim : claims.entrySet()) {
-            int believed = Math.min(left, claim.getValue());
-            Counts.add(outages, claim.getKey(), believed);
-            left -= believed;
-        }
-        Counts.add(outages, new Outage(null, false), left);
-        for (Map.Entry<Reason, Integer> vacated : List.copyOf(group.vacated.entrySet())) {
-            Outage outage = new Outage(vacated.getKey(), false);
-            int stillOpen = Math.max(0, Counts.of(outages, outage) - Counts.of(group.outages, outage));
-            Counts.add(group.vacated, vacated.getKey(), stillOpen - vacated.getValue());
-        }
-        return outages;
-    }
-
-    private Finding finding(Map<Outage, Integer> outages) {
+    private Finding finding(Shortfall shortfall, int limit) {
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
-        outages.forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
+        shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
+
         List<Instance> instances = book.instances(name);
         Map<String, Integer> causes = new HashMap<>();
         List<Task> involved = new ArrayList<>();
@@ -113,26 +80,30 @@ final class Availability {
             involved.addAll(tasks);
             why.add(count + " " + clause(cause.orElse(null), tasks));
         });
-        String summary = "%s has %d of %s down, over its budget of %s: %s."
+
+        String summary = "%s has %d of %s down, %s: %s."
                 .formatted(
                         Words.group(book.job(), name),
                         unavailable,
                         Words.count(group.desired, "instance"),
-                        stats.maxUnavailable(),
+                        unavailable > limit ? "over its budget of " + limit : "so nothing serves",
                         why);
         return Finding.of(summary)
                 .desired(group.desired)
-                .available(stats.available())
+                .available(group.serving)
                 .unavailable(unavailable)
-                .maxUnavailable(stats.maxUnavailable())
+                .maxUnavailable(limit)
                 .causes(causes)
                 .nodes(Words.listed(Words.nodes(involved)))
                 .build();
     }
 
-    /** For each instance with this cause, the task that shows it best. Those still tallied come first, then the latest. */
+    /**
+     * Up to {@code count} tasks that show this cause: one for each instance that has it, the latest first, and then
+     * those whose twin still serves.
+     */
     private List<Task> culprits(List<Instance> instances, @Nullable Reason cause, int count) {
-        return instances.stream()
+        Stream<Task> ofInstances = instances.stream()
                 .filter(instance -> instance.cause() == cause
                         && instance.share().hasTask()
                         && instance.share().serving() == 0)
@@ -140,9 +111,13 @@ final class Availability {
                 .sorted(Comparator.<Instance, Boolean>comparing(
                                 instance -> instance.share().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
-                .limit(count)
-                .map(instance -> Causes.culprit(book, instance, cause))
-                .toList();
+                .map(instance -> Causes.culprit(book, instance, cause));
+        Stream<Task> ofTwins = instances.stream()
+                .filter(instance -> cause != null && instance.share().serving() > 0)
+                .flatMap(instance -> book.recent(instance).stream())
+                .filter(task -> Causes.signal(task, false) == cause)
+                .sorted(Comparator.comparing((Task task) -> task.stamp().time()).reversed());
+        return Stream.concat(ofInstances, ofTwins).limit(count).toList();
     }
 
     private static String clause(@Nullable Reason cause, List<Task> tasks) {

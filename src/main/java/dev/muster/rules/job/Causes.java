@@ -1,5 +1,7 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Health;
@@ -7,7 +9,10 @@ import dev.muster.state.Instance;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the change from one report of a task to the next: whether it crashed, and why its instance is down. */
@@ -26,20 +31,45 @@ final class Causes {
         };
     }
 
-    /** How often the task crashed between the two reports. The restarts of a task seen for the first time are old. */
-    static int crashes(@Nullable Task before, Task after) {
-        if (before == null) {
-            return Counts.one(failed(after) && !after.baseline());
+    /**
+     * How often each process of a service's or system job's task crashed between two reports. The key is empty where the
+     * scheduler does not say which process it was. The restarts of a task that is seen for the first time are old.
+     */
+    static Map<Optional<String>, Integer> crashes(@Nullable Task before, Task after) {
+        boolean failed = failed(after, false) && (before == null ? !after.baseline() : !failed(before, false));
+        int restarts = before == null ? 0 : restarts(before, after);
+        if (!failed && restarts == 0) {
+            return Map.of();
         }
-        return restarts(before, after) + Counts.one(failed(after) && !failed(before));
+        Map<Optional<String>, Integer> crashes = new LinkedHashMap<>();
+        Map<String, Integer> byProcess = after.processRestarts();
+        if (before == null || restarts == 0 || byProcess == null) {
+            Counts.add(crashes, Optional.empty(), restarts);
+        } else if (before.processRestarts() == null && before.restarts() > 0) {
+            // The earlier report has only the sum, which shows no more than that some process crashed.
+            Counts.add(crashes, Optional.empty(), 1);
+        } else {
+            Map<String, Integer> earlier = requireNonNullElse(before.processRestarts(), Map.of());
+            byProcess.forEach((process, count) ->
+                    Counts.add(crashes, Optional.of(process), Math.max(0, count - Counts.of(earlier, process))));
+        }
+        Counts.add(crashes, Optional.ofNullable(after.failedProcess()), Counts.one(failed));
+        return crashes;
     }
 
     /** The instance's cause after this change. A fault stands until the instance serves again. */
-    static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after) {
-        Reason signal = signal(after);
-        if (before != null && restarts(before, after) > 0) {
+    static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after, boolean meantToEnd) {
+        if (after.paused()) {
+            return null;
+        }
+        if (before != null && before.stoppedOnPurpose() && after.state() == TaskState.LOST) {
+            // The instance had already done without this task, and its replacement may be fine elsewhere.
+            return cause;
+        }
+        Reason signal = signal(after, meantToEnd);
+        if (before != null && (restarts(before, after) > 0 || lostProcess(before, after))) {
             signal = Reason.FAILURE;
-        } else if (signal == null || (before != null && signal == signal(before))) {
+        } else if (signal == null || (before != null && signal == signal(before, meantToEnd))) {
             return cause;
         }
         // A snapshot does not show whether the instance served between two of its tasks.
@@ -53,7 +83,7 @@ final class Causes {
     /** The cause, unless an open task shows a fault that began while another still served, and so was not kept. */
     static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
         for (Task task : open) {
-            Reason signal = signal(task);
+            Reason signal = signal(task, false);
             if (signal != null && signal.fault() && !task.stoppedOnPurpose() && (cause == null || !cause.fault())) {
                 return signal;
             }
@@ -63,24 +93,22 @@ final class Causes {
 
     /** The recent task that gave an instance this cause, or else its newest: a replacement runs on another node. */
     static Task culprit(JobBook book, Instance instance, @Nullable Reason cause) {
-        List<Task> recent = instance.tasks().latest().stream()
-                .map(mark -> book.task(mark.id()).task())
-                .toList();
+        List<Task> recent = book.recent(instance);
         return recent.stream()
-                .filter(task -> signal(task) == cause || (cause == Reason.FAILURE && task.restarts() > 0))
+                .filter(task -> signal(task, false) == cause || (cause == Reason.FAILURE && task.restarts() > 0))
                 .findFirst()
                 .orElse(recent.get(0));
     }
 
     /** What this report alone says about why the task does not serve. */
-    private static @Nullable Reason signal(Task task) {
+    static @Nullable Reason signal(Task task, boolean meantToEnd) {
         if (!InstanceAvailability.down(task)) {
             return null;
         }
         if (task.state() == TaskState.LOST || task.state() == TaskState.UNKNOWN) {
             return Reason.NODE_FAILURE;
         }
-        if (failed(task)) {
+        if (failed(task, meantToEnd)) {
             return task.reason() == Reason.NODE_FAILURE ? Reason.NODE_FAILURE : Reason.FAILURE;
         }
         boolean unhealthy =
@@ -88,14 +116,27 @@ final class Causes {
         return unhealthy ? Reason.FAILURE : task.reason();
     }
 
-    /** A task that exits with an error because it was told to stop has not failed. */
-    private static boolean failed(Task task) {
+    /** A task that exits because it was told to stop has not failed. One that should run for ever has, with any code. */
+    private static boolean failed(Task task, boolean meantToEnd) {
         Reason reason = task.reason();
+        if (task.state() == TaskState.SUCCEEDED) {
+            return !meantToEnd && !task.stopWanted() && !task.retired() && (reason == null || reason.fault());
+        }
         return task.state() == TaskState.FAILED && (reason == null || reason.fault() || !task.stopWanted());
+    }
+
+    /** Whether a main process has exited unasked from a task that goes on. */
+    private static boolean lostProcess(Task before, Task after) {
+        return before.state() == TaskState.RUNNING
+                && before.health() != Health.MAIN_DOWN
+                && after.health() == Health.MAIN_DOWN
+                && after.state().active()
+                && !after.stopWanted()
+                && after.reason() == null;
     }
 
     private static int restarts(Task before, Task after) {
         boolean asked = after.reason() == Reason.RESTART || after.reason() == Reason.SLA_AWARE_RESTART;
-        return asked ? 0 : Math.max(0, after.restarts() - before.restarts());
+        return asked || before.paused() || after.paused() ? 0 : Math.max(0, after.restarts() - before.restarts());
     }
 }

@@ -11,6 +11,7 @@ import dev.muster.state.Budget;
 import dev.muster.state.Group;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Job;
+import dev.muster.state.JobType;
 import dev.muster.state.Outcome;
 import dev.muster.state.Rule;
 import dev.muster.state.TaskState;
@@ -35,6 +36,7 @@ final class Figures {
         stats.desired(desired).reserved(tally.reserved);
         if (job.type().runsToCompletion()) {
             return stats.unavailable(0)
+                    .notStarted(tally.notStarted == 0 ? null : tally.notStarted)
                     .unplaced(book.dead() ? 0 : Math.max(0, desired - tally.instances))
                     .build();
         }
@@ -57,10 +59,14 @@ final class Figures {
             return 0;
         }
         GroupTally tally = book.group(name);
-        return book.inferred() ? tally.wanted : Shares.count(book.job(), name) - tally.retired;
+        if (book.inferred()) {
+            return tally.wanted;
+        }
+        int paused = book.job().type() == JobType.SERVICE ? tally.paused : 0;
+        return Math.max(0, Shares.count(book.job(), name) - tally.retired - paused);
     }
 
-    private static Budget budget(JobBook book, String name) {
+    static Budget budget(JobBook book, String name) {
         Group group = book.job().group(name);
         Budget own = group != null && group.budget() != null
                 ? group.budget()
@@ -100,19 +106,44 @@ final class Figures {
         if (job.outcome() != null) {
             return job.outcome();
         }
-        Map<Outcome, Integer> newest = new EnumMap<>(Outcome.class);
-        int instances = 0;
+        Outcome outcome = inferredOutcome(book);
+        return outcome == Outcome.FAILED && book.tally.endedCancelled ? Outcome.CANCELLED : outcome;
+    }
+
+    private static Outcome inferredOutcome(JobBook book) {
+        Job job = book.job();
+        Map<Outcome, Integer> newest = outcomes(book);
+        int known = 0;
+        int all = 0;
         for (String name : book.groupNames()) {
-            GroupTally tally = book.group(name);
+            int instances = book.group(name).instances;
             Group declared = job.type().perNode() ? null : job.group(name);
-            instances += Math.max(tally.instances, declared == null ? 0 : declared.count());
-            tally.outcomes.forEach((outcome, count) -> Counts.add(newest, outcome, count));
+            known += instances;
+            all += Math.max(instances, declared == null ? 0 : declared.count());
         }
-        if (instances > 0 && Counts.of(newest, Outcome.SUCCEEDED) == instances) {
+        int succeeded = Counts.of(newest, Outcome.SUCCEEDED);
+        if (all > 0 && succeeded == all) {
             return Outcome.SUCCEEDED;
         }
-        return newest.containsKey(Outcome.FAILED) && !newest.containsKey(Outcome.CANCELLED)
-                ? Outcome.FAILED
-                : Outcome.CANCELLED;
+        if (newest.containsKey(Outcome.CANCELLED)) {
+            return Outcome.CANCELLED;
+        }
+        boolean killed = known > Counts.total(newest);
+        if (job.stopped() || job.cancelRequested()) {
+            // To stop work that has already failed does not cancel it.
+            return newest.containsKey(Outcome.FAILED) && !killed ? Outcome.FAILED : Outcome.CANCELLED;
+        }
+        // An instance without a task never ran, unless its task was deleted or ended before the input began.
+        boolean seenWhole = book.tally.alive != null && book.tally.records == book.tally.runs.runs();
+        return known > succeeded || (all > known && seenWhole) ? Outcome.FAILED : Outcome.CANCELLED;
+    }
+
+    /** How the newest tasks of the job's instances ended. One that the scheduler killed is in none of the counts. */
+    static Map<Outcome, Integer> outcomes(JobBook book) {
+        Map<Outcome, Integer> newest = new EnumMap<>(Outcome.class);
+        for (String name : book.groupNames()) {
+            book.group(name).outcomes.forEach((outcome, count) -> Counts.add(newest, outcome, count));
+        }
+        return newest;
     }
 }

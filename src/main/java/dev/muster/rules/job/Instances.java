@@ -9,6 +9,7 @@ import dev.muster.state.Due;
 import dev.muster.state.Instance;
 import dev.muster.state.InstanceBuilder;
 import dev.muster.state.Job;
+import dev.muster.state.JobType;
 import dev.muster.state.Ranking;
 import dev.muster.state.Reservation;
 import dev.muster.state.Share;
@@ -104,14 +105,15 @@ final class Instances {
         }
         if (entering != null) {
             Task task = entering.task();
-            next.cause(Causes.next(instance.cause(), previous, task));
-            int crashes = Causes.crashes(previous, task);
-            if (crashes > 0) {
-                // A stream that is joined late repeats failures that are long past.
-                long time = previous == null && task.ended() != null
-                        ? Math.min(book.now(), task.ended().toEpochMilli())
-                        : book.now();
-                next.crashes(CrashLoops.record(book, instance, time, crashes));
+            boolean meantToEnd = book.job().type().runsToCompletion();
+            next.cause(Causes.next(instance.cause(), previous, task, meantToEnd));
+            if (previous == null && task.baseline() && book.job().type() == JobType.SERVICE) {
+                // A snapshot does not show when the instance last served, which may be just before this task.
+                long created = Math.min(book.now(), entering.created().toEpochMilli());
+                next.downSince(Math.max(instance.downSince(), created));
+            }
+            if (!meantToEnd) {
+                return CrashLoops.follow(book, next.build(), previous, task);
             }
         }
         return next.build();
@@ -152,8 +154,7 @@ final class Instances {
 
     /** Looks at all instances again because the settings may have changed. */
     void reviewAll() {
-        table.all().values().forEach(this::save);
-        List.copyOf(book.tally.groups.keySet()).forEach(group -> CrashLoops.recount(book, group));
+        table.all().values().forEach(instance -> save(CrashLoops.recount(book, instance)));
     }
 
     /** Recounts the instances that a new job record makes desired, or no longer so. */
@@ -176,7 +177,11 @@ final class Instances {
         for (String group : groups) {
             int was = Shares.count(before, group);
             int is = Shares.count(after, group);
-            for (Instance instance : numbered(group, Math.min(was, is), Math.max(was, is))) {
+            List<Instance> affected = numbered(group, Math.min(was, is), Math.max(was, is));
+            if (was - is > affected.size() && book.tally.groups.containsKey(group)) {
+                Vacancies.close(book.group(group), was - is - affected.size());
+            }
+            for (Instance instance : affected) {
                 // What happened to an instance before it was scaled away or stopped does not make its return a failure.
                 boolean returns = is > was && !instance.share().present();
                 save(returns ? instance.edit().cause(null).build() : instance);
@@ -215,12 +220,17 @@ final class Instances {
             }
         }
         Instance instance = next.build();
-        Share share = Shares.exchange(book, instance, open);
+        Share share = Shares.of(book, instance, open);
+        if (book.job().type() == JobType.SERVICE) {
+            instance = Vacancies.follow(book, instance, share, changed.cause());
+            share = Shares.timed(share, instance);
+        }
+        Shares.exchange(book, instance.group(), changed.share(), share);
         if (changed.share().retired() && !share.retired() && tasks.size() > 0) {
             expireIfOverdue(requireNonNull(book.newest(instance)));
         }
         boolean empty = tasks.size() == 0 && instance.reservation() == null;
-        table.set(instance.key(), empty ? null : next.share(share).build());
+        table.set(instance.key(), empty ? null : instance.edit().share(share).build());
     }
 
     private static boolean frees(@Nullable Reservation reservation, Task serving) {

@@ -179,6 +179,13 @@ final class JobBook {
         return newest == null ? null : task(newest.id());
     }
 
+    /** The instance's few newest tasks, newest first. */
+    List<Task> recent(Instance instance) {
+        return instance.tasks().latest().stream()
+                .map(mark -> task(mark.id()).task())
+                .toList();
+    }
+
     List<Task> open(Instance instance) {
         List<Task> open = new ArrayList<>(instance.open().size());
         for (String taskId : instance.open()) {

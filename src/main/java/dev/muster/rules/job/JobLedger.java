@@ -33,8 +33,9 @@ public final class JobLedger implements Ledger<Update> {
         if (tally == null) {
             tally = new JobTally();
             tally.id = update.jobId();
+            tally.format = FormatMigration.CURRENT;
         }
-        JobBook book = new JobBook(tables, tally, unwritten, policy, at);
+        JobBook book = open(tally, at);
         JobHistory history = new BookHistory(book);
         if (update.job() != null) {
             history.put(update.job());
@@ -110,6 +111,14 @@ public final class JobLedger implements Ledger<Update> {
     }
 
     private JobBook open(Moment at) {
-        return new JobBook(tables, requireNonNull(tables.tally().get()), unwritten, policy, at);
+        return open(requireNonNull(tables.tally().get()), at);
+    }
+
+    private JobBook open(JobTally tally, Moment at) {
+        JobBook book = new JobBook(tables, tally, unwritten, policy, at);
+        if (tally.format < FormatMigration.CURRENT) {
+            FormatMigration.fromVersion1(book);
+        }
+        return book;
     }
 }

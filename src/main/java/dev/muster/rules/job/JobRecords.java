@@ -45,12 +45,16 @@ final class JobRecords {
         if (tally.deletion != null && (report.deleted() || registered)) {
             purge(tally.deletion, newest, report.deleted() && !wins);
         }
-        if (wins) {
-            replace(report);
+        Placement placement = placement();
+        if (!report.deleted()) {
+            long time = report.stamp().time().toEpochMilli();
+            tally.firstReported = Math.min(time, requireNonNullElse(tally.firstReported, time));
         }
-        if (registered && report.baseline() && report.created() != null) {
-            long created = Math.min(book.now(), report.created().toEpochMilli());
-            report.groups().forEach(group -> book.group(group.name()).rising = created);
+        if (wins) {
+            Instant created = registered && report.baseline() ? report.created() : null;
+            replace(report, placement, created == null ? book.now() : Math.min(book.now(), created.toEpochMilli()));
+        } else {
+            tellCoverage(placement, placement());
         }
     }
 
@@ -112,7 +116,13 @@ final class JobRecords {
         }
     }
 
-    private void replace(@Nullable Job record) {
+    /**
+     * Makes this the job's record.
+     *
+     * @param placement what the coverage stage was last told
+     * @param wantedSince when the instances that it adds became wanted
+     */
+    private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
         Job before = book.job();
         Job after = JobBook.effective(book.id, record);
         if (standing(book.record()) != standing(record)) {
@@ -123,8 +133,10 @@ final class JobRecords {
                     .build());
         }
         if (before.type() == after.type()) {
-            tellCoverage(before, after);
             book.setRecord(record);
+            tellCoverage(placement, placement());
+            tally.endedCancelled &= book.dead();
+            Vacancies.resize(book, before, wantedSince);
             new Instances(book).resize(before);
             return;
         }
@@ -137,14 +149,15 @@ final class JobRecords {
             JobRows.writeNodes(book);
             tally.covered = true;
         }
-        tellCoverage(before, after);
         book.setRecord(record);
+        tellCoverage(placement, placement());
+        tally.groups.values().forEach(group -> group.vacancies.clear());
+        Vacancies.resize(book, before, wantedSince);
         tasks.putBack(all);
     }
 
-    private void tellCoverage(Job before, Job after) {
-        Placement placement = placement(after);
-        if (!Objects.equals(placement(before), placement)) {
+    void tellCoverage(@Nullable Placement before, @Nullable Placement placement) {
+        if (!Objects.equals(before, placement)) {
             book.at.send(CoverageEventBuilder.builder()
                     .clock(book.now())
                     .job(book.id)
@@ -154,8 +167,9 @@ final class JobRecords {
         }
     }
 
-    private static @Nullable Placement placement(Job job) {
-        return job.type().perNode() ? Placement.of(job) : null;
+    @Nullable
+    Placement placement() {
+        return book.job().type().perNode() ? Placement.of(book.job(), tally.firstReported) : null;
     }
 
     /** What the job would be to its children, if it has any; null if it has no record or is a child itself. */
@@ -183,7 +197,8 @@ final class JobRecords {
             return false;
         }
         new TaskRecords(book).forgetAll();
-        replace(null);
+        replace(null, placement(), book.now());
+        tally.firstReported = null;
         tally.endings.clear();
         return true;
     }

@@ -1,7 +1,6 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.Moment;
@@ -18,9 +17,14 @@ import dev.muster.state.JobType;
 import dev.muster.state.Outcome;
 import dev.muster.state.Rule;
 import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the rules whose subject is a job or one of its groups. */
@@ -59,23 +63,25 @@ final class JobRules {
 
     private long judgeGroup(String name, GroupTally group, boolean watched) {
         int desired = watched ? Figures.desired(book, name) : 0;
-        if (desired > group.desired) {
-            group.rose = Math.max(group.rose, requireNonNullElse(group.rising, at.now()));
+        boolean isShort = group.serving < desired;
+        boolean complete = !isShort && desired + group.paused > 0;
+        if (complete || (!group.isShort && group.shortSince > 0)) {
+            group.shortSince = at.now();
         }
+        group.isShort = isShort;
         group.desired = desired;
-        group.rising = null;
+
         long due = Moment.NEVER;
         if (watched && job.type() == JobType.SERVICE) {
             due = new Availability(book, name).judge();
         } else {
             group.availability = Watch.end(group.availability, at);
-            group.vacated.clear();
+            group.vacancies.clear();
         }
         if (watched && !job.type().runsToCompletion()) {
             due = Math.min(due, CrashLoops.judge(book, name));
         } else {
             group.crashLoop = Watch.end(group.crashLoop, at);
-            group.loopBegan = null;
         }
         if (!watched && group.instances == 0) {
             tally.groups.remove(name);
@@ -94,18 +100,39 @@ final class JobRules {
                 && Figures.queued(book)
                 && (book.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
         int waiting = Math.max(counted, Counts.one(retrying));
+        int notStarted = book.groupNames().stream()
+                .mapToInt(name -> book.group(name).notStarted)
+                .sum();
+        return watch.judge(tally.pending, waiting + notStarted > 0 && !book.dead(), () -> waitingWork(waiting), at);
+    }
+
+    private Finding waitingWork(int withoutNode) {
+        List<Task> notStarted = newestTasks(instance -> instance.share().notStarted());
+        List<String> nodes = Words.nodes(notStarted);
+        List<String> clauses = new ArrayList<>();
+        if (withoutNode > 0) {
+            clauses.add(Words.count(withoutNode, "task") + " without a node");
+        }
+        if (!notStarted.isEmpty()) {
+            clauses.add(Words.count(notStarted.size(), "task") + " that never started" + Words.on(nodes));
+        }
         long since = tally.pending == null ? at.now() : tally.pending.since();
-        return watch.judge(
-                tally.pending,
-                waiting > 0 && !book.dead(),
-                () -> Finding.of("Batch job %s has %s without a node after %s%s."
-                                .formatted(
-                                        Words.job(job),
-                                        Words.count(waiting, "task"),
-                                        Words.duration(at.now() - since),
-                                        job.queue() == null ? "" : " in queue " + job.queue()))
-                        .build(),
-                at);
+        return Finding.of("Batch job %s has %s after %s%s."
+                        .formatted(
+                                Words.job(job),
+                                String.join(" and ", clauses),
+                                Words.duration(at.now() - since),
+                                job.queue() == null ? "" : " in queue " + job.queue()))
+                .nodes(nodes.isEmpty() ? null : Words.listed(nodes))
+                .build();
+    }
+
+    private List<Task> newestTasks(Predicate<Instance> wanted) {
+        return book.groupNames().stream()
+                .flatMap(name -> book.instances(name).stream())
+                .filter(instance -> instance.share().hasTask() && wanted.test(instance))
+                .map(instance -> requireNonNull(book.newest(instance)).task())
+                .toList();
     }
 
     private @Nullable Episode judgeBatchFailed() {
@@ -114,25 +141,29 @@ final class JobRules {
     }
 
     private Finding failure() {
-        List<Instance> instances = book.groupNames().stream()
-                .flatMap(name -> book.instances(name).stream())
-                .toList();
-        List<Task> failed = instances.stream()
-                .filter(instance -> instance.share().outcome() == Outcome.FAILED)
-                .map(instance -> requireNonNull(book.newest(instance)).task())
-                .toList();
-        List<String> nodes = Words.nodes(failed);
-        String detail = failed.isEmpty()
-                ? ""
-                : ": %d of %s failed or got lost%s%s"
-                        .formatted(
-                                failed.size(),
-                                Words.count(instances.size(), "instance"),
-                                Words.on(nodes),
-                                Words.exit(failed));
+        List<Task> all = newestTasks(instance -> true);
+        List<Task> unfinished =
+                all.stream().filter(task -> task.state() != TaskState.SUCCEEDED).toList();
+        Map<String, List<Task>> byFate =
+                unfinished.stream().collect(Collectors.groupingBy(JobRules::fate, TreeMap::new, Collectors.toList()));
+        StringJoiner detail = new StringJoiner("; ", ": ", "").setEmptyValue("");
+        byFate.forEach((fate, tasks) -> detail.add("%d of %s %s%s%s"
+                .formatted(
+                        tasks.size(),
+                        Words.count(all.size(), "instance"),
+                        fate,
+                        Words.on(Words.nodes(tasks)),
+                        Words.exit(tasks))));
         return Finding.of("Batch job " + Words.job(job) + " failed" + detail + ".")
-                .nodes(Words.listed(nodes))
+                .nodes(Words.listed(Words.nodes(unfinished)))
                 .build();
+    }
+
+    private static String fate(Task task) {
+        if (!task.stoppedOnPurpose()) {
+            return task.state().ended() ? "failed or got lost" : "did not finish";
+        }
+        return task.reason() == null ? "got killed" : "got killed for " + task.reason();
     }
 
     void restate() {

@@ -1,7 +1,6 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
@@ -10,6 +9,7 @@ import dev.muster.state.Group;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
 import dev.muster.state.Job;
+import dev.muster.state.JobType;
 import dev.muster.state.Outage;
 import dev.muster.state.Outcome;
 import dev.muster.state.Presence;
@@ -21,7 +21,6 @@ import dev.muster.state.Spot;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,61 +35,100 @@ final class Shares {
         return declared == null || job.stopped() || job.launcher() ? 0 : declared.count();
     }
 
-    /** Replaces the instance's stored share in the tallies with its current one, and returns that. */
-    static Share exchange(JobBook book, Instance instance, List<Task> open) {
-        Share before = instance.share();
-        Share after = of(book, instance, open);
+    /** Replaces an instance's old share in the tallies with its new one. */
+    static void exchange(JobBook book, String group, Share before, Share after) {
         if (!after.equals(before)) {
-            add(book, instance.group(), before, -1);
-            add(book, instance.group(), after, 1);
+            add(book, group, before, -1);
+            add(book, group, after, 1);
         }
-        // Its replacement will be another instance, so the group has to remember why this one is missing.
-        boolean leaves = (before.present() || !before.hasTask()) && !after.present() && !after.wanted();
-        if (leaves && instance.cause() != null) {
-            Counts.add(book.group(instance.group()).vacated, instance.cause(), 1);
-        }
-        if (book.inferred() && after.wanted() && !before.wanted()) {
-            noteRise(book, instance);
-        }
-        return after;
     }
 
-    private static Share of(JobBook book, Instance instance, List<Task> open) {
+    /** The share of an instance with these tasks that have not ended. */
+    static Share of(JobBook book, Instance instance, List<Task> open) {
         TaskRecord newestRecord = book.newest(instance);
         if (newestRecord == null) {
             return Share.NONE;
         }
         Task newest = newestRecord.task();
-
         boolean desiredNumber = instance.number() != null && instance.number() < count(book.job(), instance.group());
-        boolean wanted =
-                !newest.retired() && (book.inferred() ? stillWanted(book, instance, newestRecord) : desiredNumber);
+        boolean wanted = !newest.retired()
+                && !paused(newest)
+                && (book.inferred() ? stillWanted(book, instance, newestRecord) : desiredNumber);
+
         int serving = 0;
         int spending = 0;
         int placed = 0;
+        int paused = 0;
+        int arriving = 0;
+        int leaving = 0;
         boolean present = false;
-        boolean active = false;
         for (Task task : open) {
+            paused += Counts.one(paused(task));
+            if (paused(task) || task.standby()) {
+                continue;
+            }
             if (InstanceAvailability.serving(task)) {
                 serving++;
                 spending += Counts.one(InstanceAvailability.unavailable(task));
+            } else if (task.stoppedOnPurpose()) {
+                // One that a person stopped, or that is scaled away, will not be replaced, however long it takes to
+                // end.
+                leaving += Counts.one(task.reason() != Reason.REQUEST);
+            } else {
+                arriving += Counts.one(task.state().active());
             }
             placed += Counts.one(task.state() != TaskState.STOPPING);
-            present |= instance.number() == null || !task.stoppedOnPurpose();
-            active |= task.state().active();
+            present |= !task.stoppedOnPurpose();
         }
+
+        boolean perNode = book.job().type().perNode();
+        boolean active = arriving + leaving > 0;
+        boolean down = serving == 0 && (wanted || present || (perNode && active));
+        boolean stays =
+                perNode ? !newest.stoppedOnPurpose() && newest.state() != TaskState.LOST && paused == 0 : wanted;
         return ShareBuilder.builder()
                 .hasTask(true)
                 .serving(serving)
-                .placed(placed)
+                .placed(placed + (book.job().type() == JobType.SERVICE ? 0 : paused))
+                .paused(paused)
+                .spare(down ? Math.max(0, arriving - 1) : arriving + leaving)
                 .wanted(wanted)
                 .retired(desiredNumber && newest.retired())
                 .present(present)
                 .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
-                .outage(serving == 0 && (wanted || present) ? new Outage(instance.cause(), active) : null)
+                .notStarted(book.job().type().runsToCompletion() && notStarted(newestRecord))
+                .looping(instance.loopEnds() > book.now())
+                .downAfterLoop(stays && serving == 0 && CrashLoops.tookPart(book, instance))
+                .node(perNode ? newest.node() : null)
+                .outage(down ? outage(instance, active) : null)
                 .outcome(outcome(newest))
                 .spots(spots(newest, open))
                 .build();
+    }
+
+    /** The same share, once the instance's cause and times are up to date. */
+    static Share timed(Share share, Instance instance) {
+        Outage outage = share.outage();
+        return outage == null
+                ? share
+                : ShareBuilder.builder(share)
+                        .outage(outage(instance, outage.active()))
+                        .build();
+    }
+
+    private static Outage outage(Instance instance, boolean active) {
+        return new Outage(instance.cause(), active, instance.wantedSince(), instance.downSince());
+    }
+
+    private static boolean paused(Task task) {
+        return task.paused() && task.state().active() && !task.stoppedOnPurpose();
+    }
+
+    private static boolean notStarted(TaskRecord record) {
+        Task task = record.task();
+        boolean starting = task.state() == TaskState.STARTING;
+        boolean never = task.notStarted() || (starting && record.started() == null && task.restarts() == 0);
+        return never && (starting || task.state() == TaskState.RUNNING) && !task.stopWanted() && !task.paused();
     }
 
     /** Without wanted counts, an instance is desired until a user stops it or an update drops it. */
@@ -115,17 +153,9 @@ final class Shares {
         return dropped > book.now();
     }
 
-    /** An instance that turns up long after it was created gives its group no new grace. */
-    private static void noteRise(JobBook book, Instance instance) {
-        Instant created = requireNonNull(book.newest(instance)).task().created();
-        long rose = created == null ? book.now() : Math.min(book.now(), created.toEpochMilli());
-        GroupTally group = book.group(instance.group());
-        group.rising = Math.max(rose, requireNonNullElse(group.rising, rose));
-    }
-
     private static @Nullable Outcome outcome(Task newest) {
         if (newest.stoppedOnPurpose()) {
-            return newest.reason() == null || newest.reason() == Reason.REQUEST ? Outcome.CANCELLED : null;
+            return newest.reason() == Reason.REQUEST ? Outcome.CANCELLED : null;
         }
         if (newest.state() == TaskState.SUCCEEDED) {
             return Outcome.SUCCEEDED;
@@ -156,6 +186,11 @@ final class Shares {
         group.instances += sign * Counts.one(share.hasTask());
         group.serving += sign * share.serving();
         group.placed += sign * share.placed();
+        group.paused += sign * share.paused();
+        group.spare += sign * share.spare();
+        group.notStarted += sign * Counts.one(share.notStarted());
+        group.looping += sign * Counts.one(share.looping());
+        group.downAfterLoop += sign * Counts.one(share.downAfterLoop());
         group.wanted += sign * Counts.one(share.wanted());
         group.retired += sign * Counts.one(share.retired());
         group.reserved += sign * Counts.one(share.reserved());
@@ -165,6 +200,20 @@ final class Shares {
         if (share.outcome() != null) {
             Counts.add(group.outcomes, share.outcome(), sign);
         }
+        if (share.node() != null) {
+            Presence presence = book.touch(share.node());
+            Counts.add(presence.paused, name, sign * share.paused());
+            Counts.add(presence.notStarted, name, sign * Counts.one(share.notStarted()));
+            if (sign > 0 && share.outage() != null) {
+                presence.outages.put(name, share.outage());
+            } else {
+                presence.outages.remove(name);
+            }
+        }
+        addSpots(book, name, share, sign);
+    }
+
+    private static void addSpots(JobBook book, String name, Share share, int sign) {
         boolean reserved = share.reserved();
         for (Spot spot : share.spots()) {
             Presence presence = book.touch(spot.node());

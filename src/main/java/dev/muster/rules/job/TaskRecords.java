@@ -9,6 +9,7 @@ import dev.muster.state.Allocation;
 import dev.muster.state.Due;
 import dev.muster.state.Health;
 import dev.muster.state.JobTally;
+import dev.muster.state.JobType;
 import dev.muster.state.NodeEventBuilder;
 import dev.muster.state.Presence;
 import dev.muster.state.Task;
@@ -102,6 +103,7 @@ final class TaskRecords {
     void takeOut(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             book.tables.tasks().set(record.task().id(), null);
+            tellNodes(record, null);
             count(record, null);
         }
     }
@@ -109,6 +111,7 @@ final class TaskRecords {
     void putBack(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             book.tables.tasks().set(record.task().id(), record);
+            tellNodes(null, record);
             count(null, record);
             instances.expireIfOverdue(record);
         }
@@ -162,13 +165,21 @@ final class TaskRecords {
         tally.placed += sign;
         if (book.job().type().perNode()) {
             Presence presence = book.touch(task.node());
-            presence.active += sign * Counts.one(task.state().active());
             // Nomad shows an allocation that is told to stop as pending if its task was not running.
             boolean pending = task.state() == TaskState.STOPPING && task.health() == Health.MAIN_DOWN;
             Counts.add(
                     presence.allocations,
                     new Allocation(task.specVersion(), pending ? TaskState.STARTING : task.state()),
                     sign);
+        }
+    }
+
+    /** Tells the node of an active task again if the task is expendable, which format version 1 did not say. */
+    void announceExpendable(TaskRecord record) {
+        Tenancy tenancy = tenancy(record);
+        if (tenancy != null && tenancy.tenant().expendable()) {
+            tellNodes(record, null);
+            tellNodes(null, record);
         }
     }
 
@@ -196,12 +207,13 @@ final class TaskRecords {
 
     private record Tenancy(String node, Tenant tenant) {}
 
-    private static @Nullable Tenancy tenancy(@Nullable TaskRecord record) {
+    private @Nullable Tenancy tenancy(@Nullable TaskRecord record) {
         Task task = record == null ? null : record.task();
         if (task == null || task.node() == null || !task.state().active()) {
             return null;
         }
-        return new Tenancy(task.node(), new Tenant(task.job(), task.id(), task.devices()));
+        boolean expendable = book.job().type() == JobType.SYSTEM || task.stoppedOnPurpose();
+        return new Tenancy(task.node(), new Tenant(task.job(), task.id(), task.devices(), expendable));
     }
 
     private static @Nullable TaskRecord visible(@Nullable TaskRecord record) {

@@ -1,6 +1,7 @@
 package dev.muster.rules.node;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.model.DeviceRow;
@@ -21,6 +22,7 @@ import dev.muster.state.Tenant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,12 @@ public final class NodeLedger implements Ledger<NodeEvent> {
             Tenant tenant = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
             NodeJobs.count(tally, tenant.job().toString(), event.arrived() != null ? 1 : -1);
             unwritten = true;
+            if (tenant.expendable()) {
+                tally.expendable.remove(tenant.key());
+                if (event.arrived() != null) {
+                    tally.expendable.add(tenant.key());
+                }
+            }
             if (!tenant.devices().isEmpty()) {
                 hold(tenant, event.arrived() != null, tally);
                 writeDevices(tally, at);
@@ -66,21 +74,39 @@ public final class NodeLedger implements Ledger<NodeEvent> {
 
     private void put(Node node, NodeTally tally, Moment at) {
         Node known = record.get();
+        Long joined = known == null ? null : joined(known, tally);
+        if (!node.deleted()) {
+            long time = node.stamp().time().toEpochMilli();
+            tally.firstReported = Math.min(time, requireNonNullElse(tally.firstReported, time));
+        }
         if (known != null && !node.stamp().replaces(known.stamp())) {
+            if (!Objects.equals(joined, joined(known, tally))) {
+                tellCoverage(known, tally, at);
+            }
             return;
         }
         record.set(node);
         tally.deletionExpires = at.now() + policy.retention().toMillis();
         // Nomad repeats a node with nearly every allocation update.
-        if (known != null && known.edit().stamp(node.stamp()).build().equals(node)) {
+        if (known != null
+                && known.edit().stamp(node.stamp()).build().equals(node)
+                && Objects.equals(joined, joined(node, tally))) {
             return;
         }
-        at.send(CoverageEventBuilder.builder()
-                .clock(at.now())
-                .node(node.edit().devices(List.of()).build())
-                .build());
+        tellCoverage(node, tally, at);
         unwritten = true;
         writeDevices(tally, at);
+    }
+
+    private static @Nullable Long joined(Node node, NodeTally tally) {
+        return node.joined() != null ? node.joined() : tally.firstReported;
+    }
+
+    private static void tellCoverage(Node node, NodeTally tally, Moment at) {
+        at.send(CoverageEventBuilder.builder()
+                .clock(at.now())
+                .node(node.edit().joined(joined(node, tally)).build())
+                .build());
     }
 
     private void put(DeviceSample newer, NodeTally tally, Moment at) {
@@ -98,7 +124,7 @@ public final class NodeLedger implements Ledger<NodeEvent> {
         if (arrived) {
             tally.holders.add(tenant);
         } else {
-            tally.holders.remove(tenant);
+            tally.holders.removeIf(holder -> holder.key().equals(tenant.key()));
         }
     }
 
@@ -180,6 +206,12 @@ public final class NodeLedger implements Ledger<NodeEvent> {
     @Override
     public void refresh(Moment at) {
         NodeTally tally = requireNonNull(stored.get());
+        Node node = node();
+        if (node != null && tally.firstReported == null) {
+            // Format version 1 kept no such time, and gave the coverage stage no devices.
+            tally.firstReported = 0L;
+            tellCoverage(node, tally, at);
+        }
         unwritten = true;
         writeDevices(tally, at);
         Watch.restate(tally.nodeDown, at);

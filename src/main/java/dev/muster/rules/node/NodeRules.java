@@ -46,50 +46,82 @@ final class NodeRules {
 
     /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
     long judge(@Nullable Node node) {
+        long due = Moment.NEVER;
         if (node == null) {
             tally.nodeDown = Watch.end(tally.nodeDown, at);
             tally.down = false;
+            tally.wentDown.clear();
         } else {
-            judgeNodeDown(node);
+            due = judgeNodeDown(node);
         }
-        tally.eligibleBefore = node == null ? null : node.eligible();
+        tally.eligibleBefore = node == null ? null : takesWork(node);
+        tally.idleBefore = node == null ? null : idle();
         tally.unjudged.clear();
         judgeDevices(node);
-        return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(Watch.due(tally.nodeDown), Math::min);
+        return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(due, Math::min);
     }
 
-    private void judgeNodeDown(Node node) {
+    private static boolean takesWork(Node node) {
+        return node.eligible() && !node.draining();
+    }
+
+    private boolean idle() {
+        return NodeJobs.tasks(tally) <= tally.expendable.size();
+    }
+
+    private long judgeNodeDown(Node node) {
         boolean down = node.status() == NodeStatus.DOWN || node.status() == NodeStatus.DISCONNECTED;
         if (down && !tally.down) {
-            // A node that is first seen down has no "just before", so its present stands in.
-            List<String> before = NodeJobs.namesWhenJudged(tally);
-            List<String> jobs = tally.eligibleBefore == null && before.isEmpty() ? NodeJobs.names(tally) : before;
-            tally.switchedOff = jobs.isEmpty() && !requireNonNullElse(tally.eligibleBefore, node.eligible());
-            if (tally.nodeDown == null) {
-                tally.jobsLost = jobs;
-            }
+            noteDown(node);
         }
         tally.down = down;
-        if (!down && tally.nodeDown == null) {
-            return;
+        if (!down && tally.nodeDown == null && tally.wentDown.isEmpty()) {
+            return Moment.NEVER;
         }
-        Subject subject = Subject.of(node).build();
-        tally.nodeDown = Watch.of(policy, Rule.NODE_DOWN, subject)
-                .judge(
-                        tally.nodeDown,
-                        down && !tally.switchedOff,
-                        () -> {
-                            List<String> jobs = tally.jobsLost;
-                            String where = node.datacenter() == null ? "" : " in " + node.datacenter();
-                            String what = jobs.isEmpty()
-                                    ? "no jobs"
-                                    : Words.count(jobs.size(), "job") + ": " + Words.list(jobs);
-                            return Finding.of("Node %s%s is %s; it was running %s."
-                                            .formatted(Words.node(subject), where, node.status(), what))
-                                    .jobs(jobs)
-                                    .build();
-                        },
-                        at);
+        Watch watch = Watch.of(policy, Rule.NODE_DOWN, Subject.of(node).build());
+        int flaps = watch.settings().flaps();
+        long within = watch.settings().within().toMillis();
+        tally.wentDown.removeIf(time -> time + within <= at.now());
+        tally.wentDown.subList(0, Math.max(0, tally.wentDown.size() - flaps)).clear();
+        boolean flapping = tally.wentDown.size() == flaps;
+
+        tally.nodeDown = watch.judge(
+                tally.nodeDown, (down && !tally.switchedOff) || flapping, () -> finding(node, watch, flapping), at);
+        return Math.min(Watch.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : Moment.NEVER);
+    }
+
+    private void noteDown(Node node) {
+        // A node that is first seen down has no "just before", so its present stands in.
+        List<String> before = NodeJobs.namesWhenJudged(tally);
+        List<String> jobs = tally.eligibleBefore == null && before.isEmpty() ? NodeJobs.names(tally) : before;
+        boolean idle = tally.idleBefore != null
+                ? tally.idleBefore
+                : idle() && NodeJobs.names(tally).containsAll(before);
+        tally.switchedOff = idle && !requireNonNullElse(tally.eligibleBefore, takesWork(node));
+        if (tally.nodeDown == null) {
+            tally.jobsLost = jobs;
+        }
+        if (!tally.switchedOff) {
+            tally.wentDown.add(at.now());
+        }
+    }
+
+    private Finding finding(Node node, Watch watch, boolean flapping) {
+        List<String> jobs = tally.jobsLost;
+        String state = flapping
+                ? "has gone down %d times within %s"
+                        .formatted(
+                                tally.wentDown.size(),
+                                Words.duration(watch.settings().within().toMillis()))
+                : "is " + node.status();
+        return Finding.of("Node %s%s %s; it was running %s."
+                        .formatted(
+                                Words.node(watch.subject()),
+                                node.datacenter() == null ? "" : " in " + node.datacenter(),
+                                state,
+                                jobs.isEmpty() ? "no jobs" : Words.count(jobs.size(), "job") + ": " + Words.list(jobs)))
+                .jobs(jobs)
+                .build();
     }
 
     private void judgeDevices(@Nullable Node node) {

@@ -116,6 +116,9 @@ public final class Exposition {
         CoverageRow coverage = rows.coverage().get(Rows.id(job));
         if (coverage != null) {
             samples.add(Metric.COVERAGE_EXPECTED_NODES, owner, (double) weight * coverage.totalNodes());
+            if (coverage.coveredNodes() != null) {
+                samples.add(Metric.COVERAGE_COVERED_NODES, owner, (double) weight * coverage.coveredNodes());
+            }
             coverage.byStatus()
                     .forEach((status, count) ->
                             samples.add(Metric.COVERAGE_NODES, with(owner, "status", status), (double) weight * count));

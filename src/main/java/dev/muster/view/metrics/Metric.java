@@ -13,6 +13,7 @@ enum Metric {
     GROUP_RESTARTS_TOTAL("Restarts in place of the group's tasks."),
     GROUP_OOM_KILLS_TOTAL("Times that a task of the group ran out of memory."),
     COVERAGE_EXPECTED_NODES("Nodes on which a system or sysbatch job is expected."),
+    COVERAGE_COVERED_NODES("Expected nodes on which each group of the job serves or has completed its work."),
     COVERAGE_NODES("Expected nodes of a system or sysbatch job, by its status there."),
     OPEN_VIOLATIONS("Open violations of a rule."),
     VIOLATION_FIRING("Open violations of a rule on one subject."),

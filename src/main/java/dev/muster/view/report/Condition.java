@@ -10,6 +10,8 @@ public enum Condition {
     /** It lacks instances or nodes. */
     DEGRADED,
     FAILED,
+    /** It is meant to run on each suitable node, and no node is suitable. */
+    NO_NODE,
     /** Its type is one that this version does not know, or its coverage has not been written. */
     UNKNOWN,
     PENDING,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job on one node, with the names that people know them by.
  *
+ * @param unmet the constraint or requirement that rules the node out
  * @param idle whether it runs there but nothing serves, as when its health check fails
  * @param trouble whether the job should be doing better there
  */
@@ -27,6 +28,7 @@ public record JobOnNode(
         String status,
         boolean expected,
         @Nullable Absence reason,
+        @Nullable String unmet,
         @Nullable ClientStatus uiStatus,
         Map<String, Integer> serving,
         boolean idle,
@@ -47,10 +49,20 @@ public record JobOnNode(
                 Display.label(row.status()),
                 row.expected(),
                 row.reason(),
+                row.unmet(),
                 row.uiStatus(),
                 row.serving(),
                 idle(row, rows),
                 trouble(row, rows));
+    }
+
+    /** The row's reason, with the constraint or requirement behind it. */
+    static @Nullable String why(ClientStatusRow row) {
+        return why(row.reason(), row.unmet());
+    }
+
+    public static @Nullable String why(@Nullable Absence reason, @Nullable String unmet) {
+        return reason == null ? null : reason + (unmet == null ? "" : " " + unmet);
     }
 
     public static boolean trouble(ClientStatusRow row, Rows rows) {
@@ -58,6 +70,9 @@ public record JobOnNode(
     }
 
     private static boolean idle(ClientStatusRow row, Rows rows) {
+        if (row.covered() != null) {
+            return row.status() == ClientStatus.RUNNING && !row.covered();
+        }
         JobType type = type(row, rows);
         return row.status() == ClientStatus.RUNNING
                 && (type == JobType.SERVICE || type == JobType.SYSTEM)

@@ -1,8 +1,11 @@
 package dev.muster.view.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.model.Absence;
 import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRow;
 import dev.muster.model.CoverageRow;
 import dev.muster.model.GroupStats;
 import dev.muster.model.JobStatsRow;
@@ -21,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -78,10 +82,7 @@ public record JobSummary(
                 .mapToInt(group -> requireNonNullElse(group.desired(), 0))
                 .sum();
         if (coverage != null) {
-            available = coverage.byStatus().entrySet().stream()
-                    .filter(count -> covers(job.type(), count.getKey()))
-                    .mapToInt(Map.Entry::getValue)
-                    .sum();
+            available = coverage.coveredNodes() != null ? coverage.coveredNodes() : runningNodes(job, coverage);
             desired = coverage.totalNodes();
         }
         Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
@@ -90,6 +91,9 @@ public record JobSummary(
             notes.add(String.join(", ", alerts));
         }
         notes.addAll(shortfalls(job, coverage));
+        if (coverage != null && noNodeFits(coverage) && job.outcome() == null) {
+            notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id)));
+        }
         if (children != null) {
             notes.add("children: " + describe(children));
         }
@@ -117,13 +121,21 @@ public record JobSummary(
         if (job.stopped()) {
             return Condition.STOPPED;
         }
-        if (job.type() == null || (job.type() == JobType.SYSTEM && coverage == null)) {
+        if (job.type() == null || (job.type().perNode() && coverage == null)) {
             return Condition.UNKNOWN;
         }
         Collection<GroupStats> groups = job.groups().values();
         return switch (job.type()) {
-            case SYSTEM, SYSBATCH -> fallsShort ? Condition.DEGRADED : Condition.OK;
-            case BATCH -> job.pending() > 0 || Boolean.TRUE.equals(job.queued()) ? Condition.PENDING : Condition.OK;
+            case SYSTEM, SYSBATCH -> {
+                if (noNodeFits(requireNonNull(coverage))) {
+                    yield Condition.NO_NODE;
+                }
+                yield fallsShort ? Condition.DEGRADED : Condition.OK;
+            }
+            case BATCH ->
+                job.pending() + notStarted(job) > 0 || Boolean.TRUE.equals(job.queued())
+                        ? Condition.PENDING
+                        : Condition.OK;
             case SERVICE -> {
                 if (groups.stream().anyMatch(JobSummary::overBudget)) {
                     yield Condition.OVER_BUDGET;
@@ -147,9 +159,16 @@ public record JobSummary(
                     notes.add(status + " on " + Words.count(count, "node"));
                 }
             });
+            int idle = runningNodes(job, coverage) - requireNonNullElse(coverage.coveredNodes(), Integer.MAX_VALUE);
+            if (idle > 0) {
+                notes.add("not serving on " + Words.count(idle, "node"));
+            }
         }
         if (job.pending() > 0) {
             notes.add(job.pending() + " waiting for a node");
+        }
+        if (job.type() == JobType.BATCH && notStarted(job) > 0) {
+            notes.add(notStarted(job) + " not started");
         }
         if (job.awaitingPulse()) {
             notes.add("update awaits a pulse");
@@ -157,6 +176,40 @@ public record JobSummary(
             notes.add("update " + Labels.kebab(job.updateStatus()));
         }
         return notes;
+    }
+
+    private static int runningNodes(JobStatsRow job, CoverageRow coverage) {
+        return coverage.byStatus().entrySet().stream()
+                .filter(count -> covers(job.type(), count.getKey()))
+                .mapToInt(Map.Entry::getValue)
+                .sum();
+    }
+
+    private static int notStarted(JobStatsRow job) {
+        return job.groups().values().stream()
+                .mapToInt(group -> requireNonNullElse(group.notStarted(), 0))
+                .sum();
+    }
+
+    private static boolean noNodeFits(CoverageRow coverage) {
+        return Boolean.TRUE.equals(coverage.noNodeFits());
+    }
+
+    /** What rules out the nodes of the job's own pool, or else that it has none. */
+    private static String whyNoNodeFits(CoverageRow coverage, Collection<ClientStatusRow> nodes) {
+        List<String> reasons = nodes.stream()
+                .filter(node -> node.reason() != Absence.OTHER_POOL)
+                .map(JobOnNode::why)
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted(TextOrder.CODE_POINTS)
+                .toList();
+        if (!reasons.isEmpty()) {
+            return Words.list(reasons);
+        }
+        return nodes.isEmpty()
+                ? "none is in the datacenters " + Words.list(requireNonNullElse(coverage.datacenters(), List.of()))
+                : "none is in the pool " + coverage.pool();
     }
 
     /** The counts of a parent's children that are not 0. */

@@ -106,7 +106,7 @@ record StatusTables(Screen screen, Freshness freshness) {
                         name.apply(placed),
                         (placed.trouble() ? Tone.BAD : Tone.PLAIN).of(placed.status()),
                         placed.expected() ? "yes" : "no",
-                        placed.reason(),
+                        JobOnNode.why(placed.reason(), placed.unmet()),
                         placed.serving().values().stream()
                                 .mapToInt(Integer::intValue)
                                 .sum()));
@@ -162,7 +162,7 @@ record StatusTables(Screen screen, Freshness freshness) {
     Text condition(Condition condition) {
         Tone tone = switch (condition) {
             case ALERTING, OVER_BUDGET, FAILED -> Tone.BAD;
-            case DEGRADED, UNKNOWN -> Tone.WARNING;
+            case DEGRADED, NO_NODE, UNKNOWN -> Tone.WARNING;
             case OK -> freshness.live() ? Tone.GOOD : Tone.PLAIN;
             case PENDING, SUCCEEDED, CANCELLED, STOPPED -> Tone.PLAIN;
         };

@@ -2,7 +2,7 @@
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
 import { nodeBadge } from "./overview.js";
-import { badge, clock, href, jobHref, link, listing, nodeHref, pager, placementMark, section, shortId, standing, table } from "./parts.js";
+import { badge, clock, href, jobHref, link, listing, nodeHref, pager, placementMark, section, shortId, standing, table, why } from "./parts.js";
 
 function heading(page, kind, name, state, facts) {
   return el("div.title",
@@ -18,7 +18,7 @@ function placements(page, title, column, name) {
     placed.uiStatus && placed.uiStatus !== placed.status && el("span.faint", ` Nomad's UI says ${placed.uiStatus}`),
   ];
   return listing("placements", title, page.data.placements, [column, "Status", "Expected", "Reason", "Serving"],
-    (placed) => [name(placed), status(placed), placed.expected ? "yes" : "no", placed.reason,
+    (placed) => [name(placed), status(placed), placed.expected ? "yes" : "no", why(placed),
       Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")  || null]);
 }
 

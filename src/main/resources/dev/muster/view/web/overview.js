@@ -1,7 +1,7 @@
 // A whole cluster: the counts, what is wrong, and the job-by-node grid.
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
-import { badge, clock, href, isEnded, isLive, jobHref, link, listing, mark, nodeHref, number, pager, placementMark, route, section, shortId, standing } from "./parts.js";
+import { badge, clock, href, isEnded, isLive, jobHref, link, listing, mark, nodeHref, number, pager, placementMark, route, section, shortId, standing, why } from "./parts.js";
 
 // Up to this many nodes, a cell has room for its words.
 const WORDY_NODES = 6;
@@ -20,7 +20,7 @@ function cell(page, placed, wordy) {
   if (!placed) return el("td.cell");
   const [sign, tone] = placementMark(placed);
   const state = standing(placed);
-  const words = `${placed.title} on ${placed.nodeName}: ${state}` + (placed.reason ? ` (${placed.reason})` : "");
+  const words = `${placed.title} on ${placed.nodeName}: ${state}` + (placed.reason ? ` (${why(placed)})` : "");
   return el("td.cell", el("a.mark." + tone, { href: nodeHref(page, placed.node), "aria-label": words, "data-words": words },
     el("b", sign), wordy && (placed.reason ?? state)));
 }

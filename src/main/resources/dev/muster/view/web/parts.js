@@ -45,12 +45,15 @@ export function clock(page, time) {
 const MARKS = {
   running: ["✓", "good"], complete: ["■", "calm"], starting: ["▸", "warn"], queued: ["…", "warn"],
   degraded: ["▲", "warn"], notScheduled: ["○", "bad"], failed: ["✕", "bad"], lost: ["↯", "bad"], unknown: ["?", "warn"],
-  alerting: ["!", "bad"], "over-budget": ["✕", "bad"], pending: ["…", "calm"], ok: ["✓", "good"],
+  alerting: ["!", "bad"], "over-budget": ["✕", "bad"], "no-node": ["○", "warn"], pending: ["…", "calm"], ok: ["✓", "good"],
   succeeded: ["■", "calm"], cancelled: ["–", "calm"], stopped: ["–", "calm"], stopping: ["–", "calm"], killed: ["–", "calm"],
   ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
   draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],
   firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"], "not serving": ["△", "warn"],
 };
+
+/** Why a job is not on a node, with the constraint or requirement behind that. */
+export const why = (placed) => placed.reason && [placed.reason, placed.unmet].filter(Boolean).join(" ");
 
 export const mark = (state) => MARKS[state] ?? ["·", "calm"];
 

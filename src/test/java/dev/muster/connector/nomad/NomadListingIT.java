@@ -4,42 +4,124 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.format.nomad.Allocation;
+import dev.muster.format.nomad.Deployment;
+import dev.muster.format.nomad.JobNews;
 import dev.muster.model.Reject;
+import dev.muster.model.RunRow;
+import dev.muster.model.SourceState;
+import dev.muster.model.SourcesRow;
 import dev.muster.model.Update;
 import dev.muster.state.JobStatus;
 import dev.muster.testing.Child;
+import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadVersion;
+import dev.muster.testing.Output;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(NomadVersion.class)
 class NomadListingIT {
+    private final NomadVersion version;
+
+    NomadListingIT(NomadVersion version) {
+        this.version = version;
+    }
+
     @Test
-    void shouldListMoreJobsThanFitOnAPageAndSurviveOneThatCannotBeRead() {
+    void shouldListMoreThanFitsOnAPageAndSurviveAJobThatCannotBeRead(@TempDir Path out) {
         List<String> ids = IntStream.range(0, 510)
-                .mapToObj(number -> "team/job-" + number + "?#%+ü")
+                .mapToObj(number -> "団/job-" + number + "?#%+ü")
                 .toList();
-        try (NomadCluster nomad = NomadCluster.builder().start()) {
-            ObjectNode job = nomad.parse(Jobs.service("default", "any", 0));
-            Stream.concat(ids.stream(), Stream.of("..")).forEach(id -> nomad.register(job.put("ID", id)));
+        try (NomadCluster nomad =
+                NomadCluster.builder().version(version).clients("a").start()) {
+            // The node still counts as ready, so it is given allocations that nothing runs.
+            nomad.killClient("a");
+            nomad.register(nomad.parse(Jobs.service("default", "any", 0)).put("ID", ".."));
+            ObjectNode job = nomad.parse(Jobs.service("default", "any", 1));
+            job.withObject("/TaskGroups/0").putObject("EphemeralDisk").put("SizeMB", 10);
+            job.withObject("/TaskGroups/0/Tasks/0")
+                    .putObject("LogConfig")
+                    .put("MaxFiles", 1)
+                    .put("MaxFileSizeMB", 1);
+            ((ObjectNode) job.at("/TaskGroups/0/Tasks/0"))
+                    .putObject("Resources")
+                    .put("CPU", 1)
+                    .put("MemoryMB", 10);
+            ids.forEach(id -> nomad.register(job.put("ID", id)));
+            await().atMost(Child.PATIENCE)
+                    .until(() -> nomad.get("/v1/allocations").size() == ids.size());
+            List<String> allocations = idsOnBothSidesOfIndex100(nomad.get("/v1/allocations"));
+            List<String> deployments = idsOnBothSidesOfIndex100(nomad.get("/v1/deployments"));
 
             try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
                 watcher.awaitCaughtUp();
 
-                assertThat(watcher.news().stream()
-                                .filter(news -> news.listed() && news.job() != null)
-                                .map(news -> news.id().job()))
-                        .containsOnlyOnceElementsOf(ids)
-                        .doesNotContain("..");
+                List<JobNews> listed = watcher.news().stream()
+                        .filter(news -> news.listed() && news.job() != null)
+                        .toList();
+                assertThat(listed).extracting(news -> news.id().job()).hasSameElementsAs(ids);
+                assertThat(listed)
+                        .flatExtracting(JobNews::allocations)
+                        .extracting(Allocation::id)
+                        .hasSameElementsAs(allocations);
+                assertThat(listed)
+                        .flatExtracting(JobNews::deployments)
+                        .extracting(Deployment::id)
+                        .hasSameElementsAs(deployments);
                 assertThat(watcher.all(Update::reject))
                         .extracting(Reject::cause)
                         .first()
                         .asString()
                         .contains("no valid path");
             }
+            if (version == NomadVersion.OLD) {
+                assertMusterGoesLiveWith(allocations, nomad, out);
+            }
+        }
+    }
+
+    private static List<String> idsOnBothSidesOfIndex100(JsonNode list) {
+        assertThat(list.valueStream().map(entry -> entry.get("CreateIndex").asLong()))
+                .hasSizeGreaterThan(500)
+                .anyMatch(index -> index < 100)
+                .anyMatch(index -> index > 100);
+        return list.valueStream().map(entry -> entry.get("ID").asText()).toList();
+    }
+
+    private static void assertMusterGoesLiveWith(List<String> allocations, NomadCluster nomad, Path out) {
+        try (MusterProcess muster =
+                MusterProcess.start("run", "--nomad", nomad.url(), "--output", out.toString(), "--parallelism", "1")) {
+            muster.await("a live source and a run for each allocation", () -> {
+                Output output = Output.of(out);
+                return output.rows(SourcesRow.class).stream().anyMatch(row -> row.state() == SourceState.LIVE)
+                        && output.rows(RunRow.class).stream()
+                                .map(RunRow::task)
+                                .toList()
+                                .containsAll(allocations);
+            });
+        }
+    }
+
+    @Test
+    void shouldNameADisabledEventBrokerAndNotTheToken() {
+        try (NomadCluster nomad = NomadCluster.builder()
+                        .version(version)
+                        .acl()
+                        .hcl("server { enable_event_broker = false }")
+                        .start();
+                Watcher watcher = Watcher.of(nomad.url(), nomad.environment())) {
+            assertThat(watcher.awaitProblem()).contains("event broker is disabled");
         }
     }
 
@@ -53,11 +135,16 @@ class NomadListingIT {
                 "team/versions",
                 "team/periodic/force",
                 "plain/scale");
-        try (NomadCluster nomad = NomadCluster.builder().start()) {
+        try (NomadCluster nomad = NomadCluster.builder().version(version).start()) {
             for (int count : List.of(2, 1, 0)) {
                 ObjectNode job = nomad.parse(Jobs.service("default", "any", count));
                 ids.forEach(id -> nomad.register(job.put("ID", id)));
             }
+            // Nomad 1.9.7 counts the evaluations of plain/scale as plain's too, so plain's must be the last to end.
+            await().atMost(Child.PATIENCE)
+                    .until(() -> nomad.get("/v1/evaluations").findValuesAsText("Status").stream()
+                            .noneMatch(List.of("pending", "blocked")::contains));
+            nomad.cli("job", "eval", "-detach", "plain");
             // With nothing to place, a job dies in a write of its own, which makes no version.
             await().atMost(Child.PATIENCE)
                     .until(() -> nomad.get("/v1/jobs")

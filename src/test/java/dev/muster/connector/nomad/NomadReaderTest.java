@@ -205,6 +205,14 @@ class NomadReaderTest {
     }
 
     @Test
+    void shouldAskForGzipOnEveryCallButTheStream() {
+        try (Watcher watcher = watch(Map.of())) {
+            assertThat(watcher.news()).isNotEmpty();
+            assertThat(nomad.uncompressed).isNotEmpty().allMatch(request -> request.startsWith("/v1/event/stream"));
+        }
+    }
+
+    @Test
     void shouldSendTheRegionAndTheCredentialsOfNomadsVariables() {
         Map<String, String> environment =
                 Map.of("NOMAD_TOKEN", "t0ken\n", "NOMAD_HTTP_AUTH", "me:pw", "NOMAD_REGION", "eu");

@@ -24,6 +24,9 @@ final class StubNomad implements AutoCloseable {
     final Map<String, ObjectNode> allocations = new ConcurrentSkipListMap<>();
     final List<String> requests = new CopyOnWriteArrayList<>();
 
+    /** The requests that did not ask for gzip. */
+    final List<String> uncompressed = new CopyOnWriteArrayList<>();
+
     /** Answers by a part of the request. A number is a status, and anything else a body. */
     final Map<String, Object> answers = new ConcurrentHashMap<>();
 
@@ -61,6 +64,9 @@ final class StubNomad implements AutoCloseable {
         String request = exchange.getRequestURI().toString();
         headers = exchange.getRequestHeaders();
         requests.add(request);
+        if (!"gzip".equals(headers.getFirst("Accept-Encoding"))) {
+            uncompressed.add(request);
+        }
         exchange.getResponseHeaders().add("X-Nomad-Index", request.startsWith("/v1/namespaces") ? "1" : "" + index);
         Object answer = answers.entrySet().stream()
                 .filter(entry -> request.contains(entry.getKey()))

@@ -51,6 +51,13 @@ class AuroraFormatTest {
     }
 
     @Test
+    void shouldReadATaskWithAnUnknownStatusInItsHistory() {
+        OneJob job = new OneJob().read(body("a", 0, "PENDING RUNNING NEWER FAILED"));
+
+        assertThat(job.runs()).extracting(RunRow::state).containsExactly(TaskState.FAILED);
+    }
+
+    @Test
     void shouldTakeARunsTimesFromOneLateBody() {
         assertThat(new OneJob()
                         .read(body("a", 0, "PENDING RUNNING PARTITIONED RUNNING FAILED"))

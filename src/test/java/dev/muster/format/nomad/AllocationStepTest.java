@@ -130,4 +130,16 @@ class AllocationStepTest {
                 .containsExactly(
                         Events.START.plusSeconds(11), Events.START.plusSeconds(12), Events.START.plusSeconds(20), true);
     }
+
+    @Test
+    void shouldNotServeWhenAnUpdateInPlaceBlanksAnUnhealthyVerdict() {
+        ObjectNode judged = allocation(12, "a").put("DeploymentID", "d1");
+        judged.putObject("DeploymentStatus").put("Healthy", false);
+        history.frame(12, judged, deployment("d1", 11, 0)).frame(20, job(20, 1, 2));
+
+        Task updated =
+                after(21, allocation(21, "a").put("DeploymentID", "d2").put("EvalID", "e2"), deployment("d2", 21, 1));
+
+        assertThat(updated.health()).isEqualTo(Health.AWAITED);
+    }
 }

@@ -30,31 +30,46 @@ class NotesTest {
 
     @Test
     void shouldKeepTheEncodingOfATasksNote() {
-        String stored = note("036531 01ac02 01 00 01 00 07555044415445");
-        TaskNote note = new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE);
+        String firstRelease = "036531 01ac02 01 00 01 00 07555044415445";
+        String stored = note(firstRelease + " 01");
+        TaskNote note = new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, true);
 
         assertThat(taskNote(stored)).isEqualTo(note);
         assertThat(note.pack()).isEqualTo(stored);
+        assertThat(taskNote(note(firstRelease)))
+                .isEqualTo(TaskNoteBuilder.builder(note).verdictVoid(false).build());
     }
 
     @Test
     void shouldKeepTheEncodingOfAJobsNote() {
-        String stored = note("0a 01 020267 01 08 0264 0c0b0a02 01 00");
-        JobNote note = new JobNote(10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false)));
+        String stored = note("0a 01 020267 01 09 0264 0c0b0a02 01 00 01 01 020268");
+        JobNote note = new JobNote(
+                10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false, true)), List.of("h"));
 
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build())).isEqualTo(note);
         assertThat(note.pack()).isEqualTo(stored);
     }
 
     @Test
+    void shouldReadAJobsNoteOfTheFirstRelease() {
+        String stored = note("0a 01 020267 01 08 0264 0c0b0a02 01 00");
+
+        assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build()))
+                .isEqualTo(new JobNote(
+                        10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false, false)), List.of()));
+    }
+
+    @Test
     void shouldReadFieldsThatAnOlderNoteLacksAsEmptyAlsoInsideAList() {
         String twoShortDeployments = note("0a 00 02 03 0264 0c 03 0265 0d");
 
-        assertThat(taskNote(note("036531"))).isEqualTo(new TaskNote("e1", null, false, false, false, null, null));
+        assertThat(taskNote(note("036531")))
+                .isEqualTo(new TaskNote("e1", null, false, false, false, null, null, false));
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(twoShortDeployments).build())
                         .deployments())
                 .containsExactly(
-                        new Deployment("d", 12, 0, 0, 0, false, false), new Deployment("e", 13, 0, 0, 0, false, false));
+                        new Deployment("d", 12, 0, 0, 0, false, false, false),
+                        new Deployment("e", 13, 0, 0, 0, false, false, false));
     }
 
     @Test

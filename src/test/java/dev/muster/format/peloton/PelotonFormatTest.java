@@ -80,6 +80,8 @@ class PelotonFormatTest {
             RUNNING, RUNNING, UNKNOWN,   1, 0
             RUNNING, RUNNING, INVALID,   1, 0
             RUNNING, RUNNING, UNHEALTHY, 1, 0
+            RUNNING, RUNNING, NEWER,     1, 0
+            RUNNING, NEWER,   HEALTHY,   1, 1
             RUNNING, INVALID, HEALTHY,   1, 0
             INVALID, RUNNING, HEALTHY,   1, 0
             KILLING, RUNNING, HEALTHY,   1, 0
@@ -103,7 +105,12 @@ class PelotonFormatTest {
         "1, 3, 7, ROLL_BACK_PAUSED, false",
         "1, 4, 2, ROLLED_FORWARD, false",
         "1, 8, 7, ROLLED_BACK, false",
-        "2, 2, 0, , false"
+        "2, 2, 0, , false",
+        "3, 2, 0, , false",
+        "4, 2, 0, , false",
+        "99, 2, 0, , false",
+        "1, 99, 0, , false",
+        "1, 3, 99, ROLL_FORWARD_PAUSED, false"
     })
     void shouldBeUpdatingOnlyWhileAnUpdateRolls(
             int type, int state, int before, @Nullable UpdateStatus status, boolean updating) {
@@ -116,6 +123,38 @@ class PelotonFormatTest {
         assertThat(OneJob.decode(line).updates().get(0).job())
                 .returns(status, Job::updateStatus)
                 .returns(updating, Job::updating);
+    }
+
+    @Test
+    void shouldLoseOnlyAnOptionalFieldToAValueOfANewerPeloton() {
+        ObjectNode summary = job(1, 1);
+        summary.withObject("/stateless_jobs/0/status").put("state", 99).put("desired_state", "JOB_STATE_NEWER");
+        ObjectNode failed = pod(0, 1, 2, "FAILED", "RUNNING");
+        status(failed).withObject("/containers_status/0/termination_status").put("reason", 99);
+
+        OneJob job = new OneJob().read(summary, pod(0, 1, 1, "RUNNING", "RUNNING"), failed);
+
+        assertThat(job.runs()).extracting(RunRow::state).containsExactly(TaskState.FAILED);
+        assertThat(job.group()).returns(1, GroupStats::desired).returns(0, GroupStats::available);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"RUNNING", "SUCCEEDED", "FAILED"})
+    void shouldNotTakeAListedBatchJobForAService(String state) {
+        ObjectNode batch = job(2, 4);
+        batch.withObject("/stateless_jobs/0/status")
+                .put("state", "JOB_STATE_" + state)
+                .put("desired_state", "JOB_STATE_SUCCEEDED");
+        ObjectNode list = JsonNodeFactory.instance.objectNode().set("jobs", batch.get("stateless_jobs"));
+
+        // The second job stands for the service that the first release stored.
+        for (OneJob job : List.of(new OneJob(), new OneJob().read(job(2, 4)))) {
+            job.read(list, pod(0, 1, 3, state, "SUCCEEDED")).advanceTo(START.plus(Duration.ofHours(1)));
+
+            assertThat(job.rows(JobStatsRow.class)).isEmpty();
+            assertThat(job.runs()).isEmpty();
+            assertThat(job.violations()).isEmpty();
+        }
     }
 
     @Test

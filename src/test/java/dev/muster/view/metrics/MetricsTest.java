@@ -92,9 +92,9 @@ class MetricsTest {
         write(
                 0,
                 service("web", 4, 2, 1),
-                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null))
+                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null, null))
                         .build(),
-                new CoverageRow("default", "logs", 3, Map.of("running", 1, "lost", 2)),
+                new CoverageRow("default", "logs", 3, Map.of("running", 1, "lost", 2), 1, false, List.of("*"), null),
                 violation("web", END)
                         .labels(Map.of("team", "shop", "instance", "x"))
                         .build(),

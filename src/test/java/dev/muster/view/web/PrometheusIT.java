@@ -29,7 +29,7 @@ class PrometheusIT {
                 .write(nastyRows())
                 .write(
                         batch("logs").type(JobType.SYSTEM).build(),
-                        new CoverageRow("default", "logs", 1, Map.of("running", 1)));
+                        new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null));
         String metrics;
         try (WebServer server = WebServerTest.serve(folder)) {
             metrics = WebServerTest.send(server, "GET", "metrics").body();

@@ -1,0 +1,112 @@
+package dev.muster.format.nomad;
+
+import dev.muster.format.Fields;
+import dev.muster.format.Shape;
+import dev.muster.state.Requirement;
+import dev.muster.state.Requirement.Kind;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads what a task group needs of a node, and what a node has, beyond what constraints say. */
+final class GroupRequirements {
+    private static final Shape PORT = Shape.of("HostNetwork");
+    static final Shape GROUP = Shape.of()
+            .with("Volumes", Shape.mapOf(Shape.of("Type", "Source")))
+            .with("Networks", Shape.of("Mode").with("ReservedPorts", PORT).with("DynamicPorts", PORT));
+    static final Shape TASK =
+            Shape.of("Driver").with("Resources", Shape.of().with("Devices", Shape.of("Name", "Count", "Constraints")));
+    static final Shape NODE = Shape.of()
+            .with("Drivers", Shape.mapOf(Shape.of("Detected")))
+            .with("HostVolumes", Shape.mapOf(Shape.of()))
+            .with("HostNetworks", Shape.mapOf(Shape.of()))
+            .with("CSINodePlugins", Shape.mapOf(Shape.of()));
+    static final Shape NODE_RESOURCES = Shape.of()
+            .with("Networks", Shape.of("Mode"))
+            .with("NodeNetworks", Shape.of().with("Addresses", Shape.of("Alias")));
+
+    private GroupRequirements() {}
+
+    static List<Requirement> read(Fields group) {
+        Set<Requirement> all = new LinkedHashSet<>();
+        for (Fields task : group.get("Tasks").items()) {
+            add(all, Kind.DRIVER, task.get("Driver").text(""));
+            all.addAll(task.get("Resources")
+                    .get("Devices")
+                    .list(device -> new Requirement(
+                            Kind.DEVICE,
+                            device.get("Name").text(""),
+                            device.get("Count").present() ? device.get("Count").count() : 1,
+                            JobSpec.constraints(device))));
+        }
+        // Go writes maps in any order.
+        for (Fields volume : new TreeMap<>(group.get("Volumes").entries()).values()) {
+            if (volume.get("Type").is("csi")) {
+                // Only the volume's own record names its plugin, and Muster's token cannot read that.
+                add(all, Kind.CSI_PLUGIN, "*");
+            } else {
+                add(all, Kind.HOST_VOLUME, volume.get("Source").text(""));
+            }
+        }
+        for (Fields network : group.get("Networks").items()) {
+            if (!network.get("Mode").is("host") && !network.get("Mode").is("none")) {
+                add(all, Kind.NETWORK_MODE, network.get("Mode").text(""));
+            }
+            Stream.of("ReservedPorts", "DynamicPorts")
+                    .flatMap(ports -> network.get(ports).items().stream())
+                    .map(port -> port.get("HostNetwork"))
+                    .filter(name -> !name.is("default"))
+                    .forEach(name -> add(all, Kind.HOST_NETWORK, name.text("")));
+        }
+        return List.copyOf(all);
+    }
+
+    private static void add(Set<Requirement> all, Kind kind, String name) {
+        if (!name.isEmpty()) {
+            all.add(Requirement.of(kind, name));
+        }
+    }
+
+    static Map<Kind, List<String>> capabilities(Fields node) {
+        Map<Kind, List<String>> capabilities = new HashMap<>();
+        if (node.get("Drivers").present()) {
+            capabilities.put(
+                    Kind.DRIVER,
+                    sorted(node.get("Drivers").entries().entrySet().stream()
+                            .filter(driver -> driver.getValue().get("Detected").bool(false))
+                            .map(Map.Entry::getKey)));
+        }
+        capabilities.put(Kind.HOST_VOLUME, sorted(keys(node.get("HostVolumes"))));
+        capabilities.put(Kind.CSI_PLUGIN, sorted(keys(node.get("CSINodePlugins"))));
+
+        Fields resources = node.get("NodeResources");
+        // A host network that is configured but matches no address cannot be used.
+        capabilities.put(
+                Kind.HOST_NETWORK,
+                sorted(
+                        resources.get("NodeNetworks").present()
+                                ? resources.get("NodeNetworks").items().stream()
+                                        .flatMap(network -> network.get("Addresses").items().stream())
+                                        .map(address -> address.get("Alias").text(""))
+                                : keys(node.get("HostNetworks"))));
+        if (resources.get("Networks").present()) {
+            capabilities.put(
+                    Kind.NETWORK_MODE,
+                    sorted(resources.get("Networks").items().stream()
+                            .map(network -> network.get("Mode").text(""))));
+        }
+        return capabilities;
+    }
+
+    private static Stream<String> keys(Fields map) {
+        return map.entries().keySet().stream();
+    }
+
+    private static List<String> sorted(Stream<String> names) {
+        return names.distinct().sorted().toList();
+    }
+}

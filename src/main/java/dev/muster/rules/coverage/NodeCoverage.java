@@ -1,0 +1,172 @@
+package dev.muster.rules.coverage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.model.Absence;
+import dev.muster.model.ClientStatus;
+import dev.muster.model.ClientStatusRow;
+import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.Counts;
+import dev.muster.rules.Moment;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Words;
+import dev.muster.state.CoverageCell;
+import dev.muster.state.CoverageCellBuilder;
+import dev.muster.state.Group;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Node;
+import dev.muster.state.Outage;
+import dev.muster.state.Placement;
+import dev.muster.state.Presence;
+import dev.muster.state.Reason;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.SubjectBuilder;
+import dev.muster.state.TaskState;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How a system or sysbatch job fares on one node. */
+final class NodeCoverage {
+    private final Placement job;
+    private final Node node;
+    private final Presence presence;
+    private final Expectation expectation;
+
+    /** The expected groups that neither serve nor have completed their work. */
+    private final List<String> missing;
+
+    NodeCoverage(Placement job, Node node, Presence presence) {
+        this.job = job;
+        this.node = node;
+        this.presence = presence;
+        this.expectation = Expectation.of(job, node, presence);
+        this.missing =
+                expectation.groups().stream().filter(group -> !covers(group)).toList();
+    }
+
+    private boolean covers(String group) {
+        if (job.type() == JobType.SYSTEM) {
+            return presence.serving.containsKey(group);
+        }
+        // Batch work goes on when one of its processes has finished, although it does not serve then.
+        TaskState state = presence.newest.get(group);
+        return state == TaskState.SUCCEEDED || (state == TaskState.RUNNING && !presence.notStarted.containsKey(group));
+    }
+
+    private boolean covered() {
+        return expectation.expected() && missing.isEmpty();
+    }
+
+    private ClientStatus status() {
+        Collection<String> groups = expectation.expected() ? expectation.groups() : presence.newest.keySet();
+        Map<TaskState, Integer> tasks = new EnumMap<>(TaskState.class);
+        groups.stream()
+                .map(presence.newest::get)
+                .filter(Objects::nonNull)
+                .forEach(state -> Counts.add(tasks, state, 1));
+        return ClientStatusRule.of(groups.size(), tasks);
+    }
+
+    ClientStatusRow row() {
+        boolean placed = presence.newest.keySet().containsAll(expectation.groups());
+        return ClientStatusRowBuilder.builder()
+                .namespace(job.id().namespace())
+                .job(job.id().job())
+                .node(node.id())
+                .nodeName(node.name())
+                .status(status())
+                .expected(expectation.expected())
+                .reason(placed ? expectation.reason() : Absence.NOT_PLACED)
+                .unmet(expectation.unmet())
+                .covered(expectation.expected() ? covered() : null)
+                .uiStatus(ClientStatusRule.asInNomad(
+                        job.status(),
+                        job.specVersion(),
+                        Math.max(1, job.groups().size()),
+                        presence.allocations))
+                .serving(Map.copyOf(presence.serving))
+                .build();
+    }
+
+    /** The cell that follows this one, without its episode. */
+    CoverageCellBuilder cell(@Nullable CoverageCell before, Policy policy, long now) {
+        boolean sysbatch = job.type() == JobType.SYSBATCH;
+        // A sysbatch job is placed once, so a node that was out of service then, or is new, never gets it.
+        boolean passedOver = sysbatch
+                && presence.isEmpty()
+                && (expectation.outOfService()
+                        || (before != null
+                                && before.passedOver() != null
+                                && before.passedOver().equals(job.launched())));
+        boolean over = sysbatch && job.status() == JobStatus.DEAD && presence.isEmpty();
+        Subject subject =
+                Subject.of(job.id()).node(node.id()).nodeName(node.name()).build();
+        CoverageCellBuilder cell = CoverageCellBuilder.builder()
+                .subject(subject)
+                .counted(expectation.expected() ? status().toString() : null)
+                .covered(covered())
+                .fits(expectation.fits())
+                .passedOver(passedOver ? job.launched() : null);
+        Map<String, Long> earlier = before == null ? Map.of() : requireNonNullElse(before.missingSince(), Map.of());
+        if (missing.isEmpty() || passedOver || over) {
+            // A drain that comes and goes must not renew the excuse of a task that is down all along.
+            boolean stillDown = expectation.outOfService()
+                    && !earlier.isEmpty()
+                    && presence.outages.keySet().containsAll(earlier.keySet());
+            return cell.missingSince(stillDown ? earlier : null);
+        }
+
+        Map<String, Long> missingSince = new HashMap<>();
+        long excusedUntil = Moment.NEVER;
+        for (String group : missing) {
+            long since = earlier.getOrDefault(group, now);
+            missingSince.put(group, since);
+            excusedUntil = Math.min(excusedUntil, excusedUntil(subject, group, since, policy));
+        }
+        return cell.missingSince(missingSince).excusedUntil(excusedUntil).problem(problem());
+    }
+
+    private long excusedUntil(Subject subject, String name, long since, Policy policy) {
+        if (!job.phase().excuses(presence.outages.getOrDefault(name, Outage.added(since)))) {
+            return 0;
+        }
+        Group group = job.groups().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElse(null);
+        Subject ofGroup = SubjectBuilder.builder(subject).group(name).build();
+        return since + policy.settings(Rule.AVAILABILITY, ofGroup).updateGraceMillis(group);
+    }
+
+    private String problem() {
+        return Words.list(missing.stream()
+                .map(group -> (expectation.groups().size() == 1 ? "it " : "group " + group + " ") + describe(group))
+                .toList());
+    }
+
+    private String describe(String group) {
+        TaskState state = presence.newest.get(group);
+        if (state == null) {
+            return "is not placed there";
+        }
+        Outage outage = presence.outages.get(group);
+        boolean failed = outage != null && outage.cause() == Reason.FAILURE;
+        return switch (state) {
+            case PENDING, STARTING -> failed ? "crashed and has not come back" : "has not started";
+            case RUNNING -> failed ? "crashed or is unhealthy, and does not serve" : "does not serve yet";
+            case STOPPING, KILLED -> "is " + state;
+            case UNKNOWN -> "is in an unknown state";
+            case SUCCEEDED -> "exited";
+            case FAILED -> "failed";
+            case LOST -> "was lost";
+        };
+    }
+}

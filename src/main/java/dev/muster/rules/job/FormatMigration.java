@@ -1,0 +1,78 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.Counts;
+import dev.muster.state.Crash;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Instance;
+import dev.muster.state.InstanceBuilder;
+import dev.muster.state.JobType;
+import dev.muster.state.Outage;
+import dev.muster.state.Outcome;
+import dev.muster.state.Reason;
+import dev.muster.state.ScaleUp;
+import dev.muster.state.Task;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Brings a job that an earlier release stored under the present rules, so that the upgrade by itself pages nobody.
+ *
+ * <p>It runs once, when the job is first opened after a restore.
+ */
+final class FormatMigration {
+    static final int CURRENT = 2;
+
+    private FormatMigration() {}
+
+    static void fromVersion1(JobBook book) {
+        Map<Outcome, Integer> outcomes = Figures.outcomes(book);
+        boolean failed = outcomes.containsKey(Outcome.FAILED) && !outcomes.containsKey(Outcome.CANCELLED);
+        book.tally.endedCancelled = book.dead() && !failed;
+
+        book.tally.groups.values().forEach(group -> migrate(group, book.now()));
+        Instances instances = new Instances(book);
+        book.tables.instances().all().values().forEach(instance -> instances.save(migrated(book, instance)));
+
+        // The later stages lack what the new rules need to know of the job.
+        JobRecords records = new JobRecords(book);
+        records.tellCoverage(null, records.placement());
+        book.tasks().forEach(new TaskRecords(book)::announceExpendable);
+        book.tally.format = CURRENT;
+        JobRows.note(book);
+    }
+
+    /** All instances keep the grace that the group had. An update's excuse had no end, so its wait starts now. */
+    private static void migrate(GroupTally group, long now) {
+        group.rose = Math.max(group.rose, requireNonNullElse(group.rising, group.rose));
+        group.scaleUps.add(new ScaleUp(group.rose, 0));
+        group.vacated.forEach((cause, count) -> group.vacancies.put(new Outage(cause, false, group.rose, now), count));
+        int unexplained = group.desired - group.serving - Counts.total(group.outages) - Counts.total(group.vacated);
+        Counts.add(group.vacancies, new Outage(null, false, group.rose, now), Math.max(0, unexplained));
+        group.vacated.clear();
+        group.isShort = group.serving < group.desired;
+    }
+
+    private static Instance migrated(JobBook book, Instance instance) {
+        GroupTally group = book.group(instance.group());
+        InstanceBuilder next = instance.edit().crashes(null);
+        if (book.job().type() == JobType.SERVICE) {
+            next.wantedSince(group.rose).downSince(book.now());
+        }
+        List<Task> recent = book.recent(instance);
+        if (instance.crashes() != null
+                && !recent.isEmpty()
+                && !book.job().type().runsToCompletion()) {
+            Task crashed = Causes.culprit(book, instance, Reason.FAILURE);
+            long version = requireNonNullElse(crashed.specVersion(), book.job().specVersion());
+            // One restart of several processes was stored as several crashes. An open episode keeps what it began with.
+            Stream<Long> times =
+                    group.crashLoop == null ? instance.crashes().stream().distinct() : instance.crashes().stream();
+            next.recentCrashes(times.map(time -> new Crash(time, crashed.id(), null, version))
+                    .toList());
+        }
+        return CrashLoops.recount(book, next.build());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.Moment;
+import dev.muster.rules.RuleSettings;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Outage;
+import dev.muster.state.Reason;
+import dev.muster.state.UpdatePhase;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The instances that a service's group lacks: why each is missing, and how many have no excuse.
+ *
+ * @param outages one for each missing instance, the gravest first
+ * @param nextExpiry when the next excuse ends
+ */
+record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
+    /** An instance of which nothing is known has no excuse. */
+    private static final Outage UNEXPLAINED = Outage.added(0);
+
+    /** Works it out from the group's tally, and forgets the vacancies that have been filled. */
+    static Shortfall of(JobBook book, String name, RuleSettings settings) {
+        GroupTally group = book.group(name);
+        long grace = settings.grace().toMillis();
+        long updateGrace = settings.updateGraceMillis(book.job().group(name));
+        UpdatePhase phase = book.job().phase();
+
+        Map<Outage, Integer> outages = explain(group, book.now());
+        int unexcused = 0;
+        long nextExpiry = Moment.NEVER;
+        for (Map.Entry<Outage, Integer> entry : outages.entrySet()) {
+            Outage outage = entry.getKey();
+            long excusedUntil = Math.max(
+                    outage.excusable() ? outage.wantedSince() + grace : 0,
+                    phase.excuses(outage) ? outage.downSince() + updateGrace : 0);
+            if (excusedUntil > book.now()) {
+                nextExpiry = Math.min(nextExpiry, excusedUntil);
+            } else {
+                unexcused += entry.getValue();
+            }
+        }
+        return new Shortfall(outages, unexcused, nextExpiry);
+    }
+
+    /** Picks one outage for each missing instance. With canaries, twins or tasks without numbers there can be more. */
+    private static Map<Outage, Integer> explain(GroupTally group, long now) {
+        List<Outage> candidates = new ArrayList<>(group.outages.keySet());
+        candidates.addAll(group.vacancies.keySet());
+        candidates.sort(likeliestFirst(group, now));
+
+        Map<Outage, Integer> outages = new LinkedHashMap<>();
+        int left = Math.max(0, group.desired - group.serving);
+        int spare = group.spare;
+        for (Outage outage : new LinkedHashSet<>(candidates)) {
+            int ofInstances = Math.min(left, Counts.of(group.outages, outage));
+            int vacant = Math.min(left - ofInstances, Counts.of(group.vacancies, outage));
+            // A twin that starts, or a task that is still stopping, stands for a place that has no task of its own.
+            int withTask = outage.excusable() && !outage.active() ? Math.min(ofInstances + vacant, spare) : 0;
+            Counts.add(outages, outage, ofInstances + vacant - withTask);
+            Counts.add(outages, outage.withTask(), withTask);
+            Counts.add(group.vacancies, outage, vacant - Counts.of(group.vacancies, outage));
+            left -= ofInstances + vacant;
+            spare -= withTask;
+        }
+        Counts.add(outages, UNEXPLAINED, left);
+        return outages;
+    }
+
+    /** The worst and oldest first, so that a surplus elsewhere cannot hide a failure or renew an excuse. */
+    private static Comparator<Outage> likeliestFirst(GroupTally group, long now) {
+        return Comparator.<Outage, Boolean>comparing(outage -> Vacancies.superseded(group, outage, now))
+                .thenComparing(Outage::excusable)
+                .thenComparing(outage -> outage.excusable() ? Reason.UPDATE : requireNonNull(outage.cause()))
+                .thenComparingLong(Outage::downSince)
+                .thenComparing(outage -> !outage.active())
+                .thenComparingLong(Outage::wantedSince)
+                .thenComparing(outage -> outage.cause() == null);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.rules.Moment;
+import dev.muster.rules.RuleSettings;
+import dev.muster.state.Group;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Instance;
+import dev.muster.state.Job;
+import dev.muster.state.JobType;
+import dev.muster.state.Outage;
+import dev.muster.state.Reason;
+import dev.muster.state.Rule;
+import dev.muster.state.ScaleUp;
+import dev.muster.state.Share;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps, for each place in a service's group, since when it has been wanted and since when it has been down.
+ *
+ * <p>An instance holds those times itself. A place that no instance stands for is a vacancy of the group: one that a
+ * scale-up has added, that a task without a number has left, or that one of two twins has left. The next task takes a
+ * vacancy over together with its times, so replacing a task never renews an excuse.
+ */
+final class Vacancies {
+    /** From this many different outages on, new times are cut to seconds, so that a large group's tally stays small. */
+    private static final int MANY_OUTAGES = 64;
+
+    private Vacancies() {}
+
+    /** Follows a new job record, whose added instances became wanted at this time. */
+    static void resize(JobBook book, Job before, long time) {
+        for (String name : book.tally.groups.keySet()) {
+            int count = count(book.job(), name);
+            book.group(name).scaleUps.removeIf(scaleUp -> scaleUp.from() >= count);
+        }
+        for (Group declared : book.job().groups()) {
+            int was = count(before, declared.name());
+            int added = count(book.job(), declared.name()) - was;
+            if (added > 0) {
+                RuleSettings settings =
+                        book.watch(Rule.AVAILABILITY, declared.name()).settings();
+                long longest = Math.max(settings.grace().toMillis(), settings.updateGraceMillis(declared));
+                GroupTally group = book.group(declared.name());
+                group.scaleUps.removeIf(scaleUp -> scaleUp.time() + longest < book.now());
+                group.scaleUps.add(new ScaleUp(time, was));
+                Counts.add(group.vacancies, Outage.added(time), added);
+            }
+        }
+    }
+
+    /** Closes this many of the places that were added and never had a task, the newest first. */
+    static void close(GroupTally group, int places) {
+        List<Outage> newestFirst = group.vacancies.keySet().stream()
+                .filter(vacancy -> vacancy.equals(Outage.added(vacancy.wantedSince())))
+                .sorted(Comparator.comparingLong(Outage::wantedSince).reversed())
+                .toList();
+        int left = places;
+        for (Outage vacancy : newestFirst) {
+            int closed = Math.min(left, Counts.of(group.vacancies, vacancy));
+            Counts.add(group.vacancies, vacancy, -closed);
+            left -= closed;
+        }
+    }
+
+    private static int count(Job job, String group) {
+        return job.type() == JobType.SERVICE ? Shares.count(job, group) : 0;
+    }
+
+    /**
+     * Gives an instance the times that follow from the change of its share, and opens or fills vacancies.
+     *
+     * @param signal why the task that changed does not serve, also if a twin of it does
+     */
+    static Instance follow(JobBook book, Instance instance, Share after, @Nullable Reason signal) {
+        GroupTally group = book.group(instance.group());
+        Share before = instance.share();
+        long now = group.outages.size() < MANY_OUTAGES ? book.now() : book.now() - Math.floorMod(book.now(), 1000);
+        if (after.paused() > before.paused()) {
+            return instance;
+        }
+        if (before.paused() > after.paused() && before.present() && after.placed() > before.placed()) {
+            // The second of two twins resumes.
+            Counts.add(group.vacancies, Outage.added(now), 1);
+            return instance;
+        }
+        if (before.serving() > 0 && after.serving() > 0) {
+            boolean fault = signal != null && signal.fault();
+            if (after.serving() < before.serving() || (fault && takeNewest(group, Moment.NEVER) != null)) {
+                Counts.add(group.vacancies, new Outage(signal, false, 0, now), 1);
+            }
+        }
+        if (after.serving() > before.serving() && after.placed() > 1 && !group.vacancies.isEmpty()) {
+            fillByTwin(book, group, instance, before.serving() > 0 ? null : before.outage());
+        }
+        Instance timed = instance;
+        if (before.serving() > 0 && after.serving() == 0) {
+            // An instance without a number has used its grace once it has served, so it cannot pass it on.
+            timed = with(instance, instance.number() == null && !book.inferred() ? 0 : instance.wantedSince(), now);
+        } else if ((before.paused() > after.paused() || before.retired()) && holdsPlace(after)) {
+            timed = with(instance, now, now);
+        } else if (after.wanted() && !before.wanted()) {
+            timed = book.inferred() ? created(book, instance, now) : added(group, instance, now);
+        } else if (after.present()
+                && !before.present()
+                && (!after.wanted() || superseded(group, before.outage(), now))) {
+            timed = filling(group, instance, after, now);
+        }
+        // The replacement of an instance that is scaled away or has no desired number will be another instance.
+        boolean leaves = (before.present() || !before.hasTask()) && !holdsPlace(after) && after.paused() == 0;
+        boolean scaledAway = instance.number() != null && after.hasTask();
+        if (leaves && (timed.cause() != null || (before.present() && !scaledAway))) {
+            long down = before.hasTask() ? timed.downSince() : now;
+            Counts.add(group.vacancies, new Outage(timed.cause(), false, timed.wantedSince(), down), 1);
+        }
+        return timed;
+    }
+
+    /**
+     * One of several tasks under one number has begun to serve. It fills a place that was empty when it was created. If
+     * the instance's own outage began later, that one is a twin's, and goes on as a vacancy.
+     */
+    private static void fillByTwin(JobBook book, GroupTally group, Instance instance, @Nullable Outage own) {
+        long created = instance.open().stream()
+                .map(book::task)
+                .filter(record -> InstanceAvailability.serving(record.task()))
+                .mapToLong(record -> record.created().toEpochMilli())
+                .max()
+                .orElseThrow();
+        if (own == null) {
+            takeNewest(group, created);
+        } else if (own.excusable() && own.downSince() > created && takeNewest(group, created) != null) {
+            Counts.add(group.vacancies, new Outage(own.cause(), false, own.wantedSince(), own.downSince()), 1);
+        }
+    }
+
+    private static boolean holdsPlace(Share share) {
+        return share.wanted() || share.present();
+    }
+
+    /**
+     * Whether the group has been complete since this outage began, so that another task has taken its place. Nomad
+     * leaves such gaps in the numbers after a revert, and where tasks share a number.
+     */
+    static boolean superseded(GroupTally group, @Nullable Outage outage, long now) {
+        long lastComplete = group.isShort ? group.shortSince : now;
+        return outage != null && !outage.active() && group.desired > 0 && outage.downSince() < lastComplete;
+    }
+
+    /** Without counts an instance is wanted from its task's creation, however late that is reported. */
+    private static Instance created(JobBook book, Instance instance, long now) {
+        Instant created = requireNonNull(book.newest(instance)).task().created();
+        long since = created == null ? now : Math.min(now, created.toEpochMilli());
+        return with(instance, since, since);
+    }
+
+    /** A desired number gets its first task, or a task's number becomes a desired one. */
+    private static Instance added(GroupTally group, Instance instance, long now) {
+        long since = 0;
+        long nextRise = Moment.NEVER;
+        for (ScaleUp scaleUp : group.scaleUps) {
+            if (scaleUp.from() <= requireNonNull(instance.number())) {
+                since = scaleUp.time();
+            } else {
+                nextRise = Math.min(nextRise, scaleUp.time());
+            }
+        }
+        // Twins may already stand for the places of its own rise.
+        int own = Counts.of(group.vacancies, Outage.added(since));
+        if (own > group.spare) {
+            Counts.add(group.vacancies, Outage.added(since), -1);
+            return with(instance, since, since);
+        }
+        // The places of later rises belong to higher numbers, if there is a choice.
+        Outage vacancy = own > 0 ? null : takeNewest(group, nextRise - 1);
+        vacancy = vacancy != null ? vacancy : takeNewest(group, Moment.NEVER);
+        if (vacancy != null) {
+            return with(instance, vacancy.wantedSince(), vacancy.downSince());
+        }
+        return with(instance, since, group.isShort ? since : now);
+    }
+
+    /** A task arrives for a place that its instance did not stand for. */
+    private static Instance filling(GroupTally group, Instance instance, Share after, long now) {
+        Outage vacancy = takeNewest(group, Moment.NEVER);
+        if (vacancy == null && after.wanted() && group.isShort) {
+            return instance;
+        }
+        Instance timed =
+                vacancy == null ? with(instance, 0, now) : with(instance, vacancy.wantedSince(), vacancy.downSince());
+        // A cause from before the group was last complete says nothing about this task.
+        return after.wanted() ? timed.edit().cause(null).build() : timed;
+    }
+
+    /** Takes the newest, so that a place that has long been empty cannot be passed off as a fresh one. */
+    private static @Nullable Outage takeNewest(GroupTally group, long emptyBy) {
+        Outage newest = null;
+        for (Outage vacancy : group.vacancies.keySet()) {
+            if (vacancy.excusable()
+                    && vacancy.downSince() <= emptyBy
+                    && (newest == null || vacancy.downSince() > newest.downSince())) {
+                newest = vacancy;
+            }
+        }
+        if (newest != null) {
+            Counts.add(group.vacancies, newest, -1);
+        }
+        return newest;
+    }
+
+    private static Instance with(Instance instance, long wantedSince, long downSince) {
+        return instance.edit()
+                .wantedSince(wantedSince)
+                .downSince(Math.max(downSince, instance.downSince()))
+                .build();
+    }
+}

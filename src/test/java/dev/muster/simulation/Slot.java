@@ -1,0 +1,66 @@
+package dev.muster.simulation;
+
+import org.jspecify.annotations.Nullable;
+
+/** One instance that a job asks for, whichever task fills it. */
+final class Slot {
+    final int number;
+    /** In a system job, the node that it covers. */
+    final @Nullable Node node;
+
+    @Nullable
+    Task task;
+    /** The scheduler places no task before this. */
+    int retryAt;
+
+    private @Nullable Cause cause = Cause.NEW;
+    private Truth.@Nullable Instance last;
+
+    Slot(int number, @Nullable Node node) {
+        this.number = number;
+        this.node = node;
+    }
+
+    boolean filled() {
+        return task != null && task.live();
+    }
+
+    boolean serves() {
+        return task != null && task.serves();
+    }
+
+    boolean wanted() {
+        if (task != null && task.live() && task.phase == Task.Phase.PAUSED) {
+            return false;
+        }
+        return node == null || (node.ready() && !node.draining() && (node.eligible || filled()));
+    }
+
+    @Nullable
+    Cause cause() {
+        return cause;
+    }
+
+    /** A fault stays the cause until the instance serves again, whatever the scheduler then does about it. */
+    void blame(Cause newCause) {
+        if (cause == null || !cause.fault() || newCause.fault()) {
+            cause = newCause;
+        }
+    }
+
+    /** How the instance stands at the end of this second. */
+    Truth.Instance observe(int now) {
+        boolean wanted = wanted();
+        boolean serving = wanted && serves();
+        if (!wanted || serving) {
+            cause = wanted ? null : Cause.NEW;
+        }
+        if (wanted && !serving && last != null && !last.wanted()) {
+            cause = Cause.NEW;
+        }
+        int since = last != null && last.wanted() == wanted && last.serving() == serving ? last.since() : now;
+        last = new Truth.Instance(
+                node == null ? Integer.toString(number) : node.name, wanted, serving, wanted ? cause : null, since);
+        return last;
+    }
+}

@@ -4,7 +4,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,21 +12,26 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The package table of docs/architecture.md. */
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/test-classes/"))
             .importPackages("dev.muster");
     private static final String ANNOTATIONS_AND_JDK = "java. javax. org.jspecify io.soabase";
 
     @ParameterizedTest
     @CsvSource({
         "state,     '',                              ''",
-        "model,     state,                           ''",
-        "rules,     state model,                     com.google.re2j",
-        "format,    state model,                     com.fasterxml",
-        "config,    state model rules format,        org.yaml org.apache.commons.text",
+        "output.row, state, ''",
+        "input.update, state output.row, ''",
+        "rules, state input.update output.row,                     com.google.re2j",
+        "input, state output.row, com.fasterxml",
+        "output, state input, com.fasterxml",
+        "scheduler, state input output, com.fasterxml",
+        "scheduler.nomad.live, state input output scheduler config connector, org.apache.flink com.fasterxml org.bouncycastle org.slf4j",
+        "config,    state input output rules scheduler,        org.yaml org.apache.commons.text",
         "serial,    state,                           org.apache.flink",
-        "pipeline,  state model rules format config serial, org.apache.flink",
-        "connector, state model format config serial,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
-        "view,      state model rules format config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"
+        "runtime, state input.update output rules scheduler serial, org.apache.flink",
+        "job, state input.update output rules scheduler serial config runtime connector, org.apache.flink org.slf4j",
+        "connector, state input output scheduler config serial,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
+        "view,      state input output rules scheduler config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"
     })
     void shouldUseOnlyWhatTheTableAllows(String layer, String layers, String libraries) {
         String[] allowed = Stream.concat(
@@ -39,6 +43,8 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAPackage("dev.muster." + layer + "..")
+                .and()
+                .resideOutsideOfPackage(layer.equals("scheduler") ? "..live" : "none")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed)
@@ -46,16 +52,16 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"nomad, connector.nomad", "aurora, ''", "armada, ''", "peloton, ''", "muster, ''"})
+    @CsvSource({"nomad, scheduler.nomad.live", "aurora, ''", "armada, ''", "peloton, ''", "muster, ''"})
     void shouldKeepASchedulersVocabularyInItsPackage(String scheduler, String alsoUsedBy) {
-        String own = "dev.muster.format." + scheduler;
+        String own = "dev.muster.scheduler." + scheduler;
 
         classes()
                 .that()
                 .resideInAPackage(own)
                 .should()
                 .onlyHaveDependentClassesThat()
-                .resideInAnyPackage(own, "dev.muster.format", "dev.muster." + alsoUsedBy)
+                .resideInAnyPackage(own, "dev.muster.scheduler", "dev.muster." + alsoUsedBy)
                 .check(SOURCE);
     }
 

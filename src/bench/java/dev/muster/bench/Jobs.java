@@ -1,8 +1,8 @@
 package dev.muster.bench;
 
 import dev.muster.bench.sql.Baseline;
-import dev.muster.cli.MusterJob;
 import dev.muster.config.Settings;
+import dev.muster.job.MusterJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

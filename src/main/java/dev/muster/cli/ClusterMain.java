@@ -4,6 +4,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.connector.file.FolderOutput;
+import dev.muster.job.MusterJob;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.flink.configuration.HighAvailabilityOptions;

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.config.Settings;
 import dev.muster.config.SettingsBuilder;
+import dev.muster.local.LocalRun;
+import dev.muster.local.RunReport;
+import dev.muster.local.Timeline;
 import dev.muster.view.TerminalText;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,8 @@ package dev.muster.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.BadSetting;
+import dev.muster.local.CommandFailure;
+import dev.muster.local.OutOfMemoryHandler;
 import dev.muster.view.TerminalText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -69,7 +71,7 @@ public final class Main {
         if (System.getProperty(LOG_SETTINGS) == null) {
             System.setProperty(LOG_SETTINGS, "dev/muster/cli/log4j2-local.properties");
         }
-        HeapWatch.start(failureCode(args));
+        OutOfMemoryHandler.start(failureCode(args));
         System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
     }
 
@@ -120,7 +122,7 @@ public final class Main {
         }
         complain(
                 err,
-                failure instanceof Failure
+                failure instanceof CommandFailure
                         ? failure.getMessage()
                         : "failed: " + ExceptionUtils.getRootCause(failure) + " (MUSTER_LOG=info shows more)");
         return exitCode;

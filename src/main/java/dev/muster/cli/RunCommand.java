@@ -1,6 +1,8 @@
 package dev.muster.cli;
 
 import dev.muster.config.Settings;
+import dev.muster.local.LocalRun;
+import dev.muster.local.RunReport;
 import dev.muster.view.TerminalText;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

@@ -1,5 +1,6 @@
 package dev.muster.cli;
 
+import dev.muster.local.CommandFailure;
 import dev.muster.view.web.WebServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -47,7 +48,7 @@ final class ServeCommand implements Callable<Integer> {
                     .println("Serving " + server.url() + " and " + server.url() + "metrics. Ctrl-C stops.");
             new CountDownLatch(1).await();
         } catch (IOException e) {
-            throw new Failure(String.valueOf(e.getMessage()), e);
+            throw new CommandFailure(String.valueOf(e.getMessage()), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

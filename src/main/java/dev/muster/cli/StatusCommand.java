@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
+import dev.muster.local.CommandFailure;
 import dev.muster.view.read.OutputReader;
 import dev.muster.view.terminal.Screen;
 import dev.muster.view.terminal.Status;
@@ -76,7 +77,7 @@ final class StatusCommand implements Callable<Integer> {
             }
             return 0;
         } catch (IOException e) {
-            throw new Failure(String.valueOf(e.getMessage()), e);
+            throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }
     }
 }

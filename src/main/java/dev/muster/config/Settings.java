@@ -2,9 +2,9 @@ package dev.muster.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.format.Formats;
 import dev.muster.rules.Policy;
 import dev.muster.rules.QueueOrder;
+import dev.muster.scheduler.Formats;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.nio.file.Path;

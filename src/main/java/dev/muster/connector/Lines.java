@@ -1,7 +1,7 @@
 package dev.muster.connector;
 
-import dev.muster.format.BadInput;
-import dev.muster.format.Limits;
+import dev.muster.input.BadInput;
+import dev.muster.input.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ClientStatus;
+import dev.muster.output.row.ClientStatus;
 import dev.muster.state.Allocation;
 import dev.muster.state.JobStatus;
 import dev.muster.state.TaskState;

@@ -1,6 +1,6 @@
 package dev.muster.rules;
 
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
 import dev.muster.state.Health;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;

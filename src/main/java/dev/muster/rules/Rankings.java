@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.state.Mark;
 import dev.muster.state.Ranking;
+import dev.muster.state.TimedId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rankings {
     /** Earliest first, then by id. */
-    public static final Comparator<Mark> ORDER = (one, other) -> one.time().equals(other.time())
+    public static final Comparator<TimedId> ORDER = (one, other) -> one.time().equals(other.time())
             ? TextOrder.CODE_POINTS.compare(one.id(), other.id())
             : one.time().compareTo(other.time());
 
@@ -24,8 +24,8 @@ public final class Rankings {
 
     private Rankings() {}
 
-    public static Ranking add(Ranking ranking, Mark mark) {
-        List<Mark> latest = ranking.latest();
+    public static Ranking add(Ranking ranking, TimedId mark) {
+        List<TimedId> latest = ranking.latest();
         int place = 0;
         while (place < latest.size() && ORDER.compare(mark, latest.get(place)) <= 0) {
             place++;
@@ -38,20 +38,20 @@ public final class Rankings {
         return new Ranking(latest, ranking.size() + 1);
     }
 
-    public static Ranking remove(Ranking ranking, Mark mark) {
-        List<Mark> latest = new ArrayList<>(ranking.latest());
+    public static Ranking remove(Ranking ranking, TimedId mark) {
+        List<TimedId> latest = new ArrayList<>(ranking.latest());
         latest.remove(mark);
         return new Ranking(latest, ranking.size() - 1);
     }
 
     /** Makes {@link #latest} usable again after removals. It asks for the whole set only if it has to. */
-    public static Ranking refill(Ranking ranking, Supplier<Stream<Mark>> members) {
+    public static Ranking refill(Ranking ranking, Supplier<Stream<TimedId>> members) {
         return ranking.latest().isEmpty() && ranking.size() > 0
                 ? new Ranking(members.get().sorted(ORDER.reversed()).limit(KEPT).toList(), ranking.size())
                 : ranking;
     }
 
-    public static @Nullable Mark latest(Ranking ranking) {
+    public static @Nullable TimedId latest(Ranking ranking) {
         return ranking.size() == 0 ? null : ranking.latest().get(0);
     }
 }

@@ -2,8 +2,8 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.state.Mark;
 import dev.muster.state.RunTally;
+import dev.muster.state.TimedId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.function.Predicate;
@@ -29,7 +29,7 @@ public final class RunHistory {
      * @param reported the time of its newest report
      * @param attempted whether it spent retry budget, which a running or successful run does not
      */
-    public record Run(Mark mark, Instant reported, boolean returned, boolean attempted) {}
+    public record Run(TimedId mark, Instant reported, boolean returned, boolean attempted) {}
 
     private RunHistory() {}
 
@@ -56,7 +56,7 @@ public final class RunHistory {
 
     /** As much of the latest run as ranks it. */
     private static @Nullable Run latest(RunTally tally) {
-        Mark mark = tally.latest();
+        TimedId mark = tally.latest();
         return mark == null ? null : new Run(mark, requireNonNull(tally.latestReported()), false, false);
     }
 

@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.model.ClientStatusRowBuilder;
-import dev.muster.model.Topic;
+import dev.muster.output.row.ClientStatusRowBuilder;
+import dev.muster.output.row.StreamName;
 import dev.muster.state.JobId;
 import dev.muster.state.Presence;
 import java.util.List;
@@ -13,12 +13,12 @@ public final class ServiceStatus {
     private ServiceStatus() {}
 
     /** States the job's row on a node, or removes it if no task there counts. */
-    public static void write(JobId id, String node, @Nullable Presence presence, Moment at) {
+    public static void write(JobId id, String node, @Nullable Presence presence, RuleContext context) {
         if (presence == null || presence.counted.isEmpty()) {
-            at.remove(Topic.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));
+            context.remove(StreamName.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));
             return;
         }
-        at.put(ClientStatusRowBuilder.builder()
+        context.put(ClientStatusRowBuilder.builder()
                 .namespace(id.namespace())
                 .job(id.job())
                 .node(node)

@@ -1,6 +1,6 @@
 package dev.muster.rules;
 
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
 import dev.muster.state.Reason;
 import java.util.Collection;
 import java.util.List;

@@ -18,4 +18,4 @@ public record CoverageEvent(
         @Nullable String nodeId,
         @Nullable Presence presence,
         long lastRemoval)
-        implements Timed {}
+        implements TimedEvent {}

@@ -22,10 +22,10 @@ public record Instance(
         @Nullable Reason cause,
         List<Long> crashes,
         @Nullable Reservation reservation,
-        Share share) {
+        Contribution share) {
 
     public static Instance empty(String key, String group, @Nullable Integer number) {
-        return new Instance(key, group, number, Ranking.EMPTY, List.of(), null, List.of(), null, Share.NONE);
+        return new Instance(key, group, number, Ranking.EMPTY, List.of(), null, List.of(), null, Contribution.NONE);
     }
 
     public InstanceBuilder edit() {

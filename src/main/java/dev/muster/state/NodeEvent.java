@@ -10,6 +10,6 @@ public record NodeEvent(
         String nodeId,
         @Nullable Node node,
         @Nullable DeviceSample sample,
-        @Nullable Tenant arrived,
-        @Nullable Tenant left)
-        implements Timed {}
+        @Nullable NodeTask arrived,
+        @Nullable NodeTask left)
+        implements TimedEvent {}

@@ -17,7 +17,7 @@ public final class NodeTally {
     public Map<String, Integer> unjudged = new HashMap<>();
 
     /** The active tasks that hold devices, oldest first. */
-    public List<Tenant> holders = new ArrayList<>();
+    public List<NodeTask> holders = new ArrayList<>();
 
     /** The devices that have a row. */
     public List<String> devices = new ArrayList<>();

@@ -10,6 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param lastGone the latest of those
  */
 public record OutcomeTally(
-        Ranking known, long gone, @Nullable Mark lastGone) {
+        Ranking known, long gone, @Nullable TimedId lastGone) {
     public static final OutcomeTally EMPTY = new OutcomeTally(Ranking.EMPTY, 0, null);
 }

@@ -14,7 +14,7 @@ public record ParentEvent(
         JobId parent,
         @Nullable String childId,
         @Nullable Child child,
-        @Nullable Standing standing) implements Timed {
+        @Nullable Standing standing) implements TimedEvent {
 
     /** The state of the parent's own job record. */
     public enum Standing {

@@ -7,6 +7,6 @@ import java.util.List;
  *
  * @param latest latest first
  */
-public record Ranking(List<Mark> latest, int size) {
+public record Ranking(List<TimedId> latest, int size) {
     public static final Ranking EMPTY = new Ranking(List.of(), 0);
 }

@@ -12,7 +12,7 @@ public record RunTally(
         int runs,
         int attempts,
         int returned,
-        @Nullable Mark latest,
+        @Nullable TimedId latest,
         @Nullable Instant latestReported) {
     public static final RunTally EMPTY = new RunTally(0, 0, 0, null, null);
 }

@@ -25,7 +25,7 @@ public record TaskRecord(
         return requireNonNullElse(task.created(), firstSeen);
     }
 
-    public Mark mark() {
-        return new Mark(created(), task.id());
+    public TimedId mark() {
+        return new TimedId(created(), task.id());
     }
 }

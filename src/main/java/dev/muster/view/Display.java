@@ -1,6 +1,6 @@
 package dev.muster.view;
 
-import dev.muster.rules.Words;
+import dev.muster.rules.SummaryText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -37,7 +37,7 @@ public final class Display {
             return age.toDays() + "d" + (age.toHoursPart() > 0 ? age.toHoursPart() + "h" : "");
         }
         Duration shown = age.toHours() > 0 ? age.truncatedTo(ChronoUnit.MINUTES) : age;
-        return Words.duration(Math.max(0, shown.toMillis()));
+        return SummaryText.duration(Math.max(0, shown.toMillis()));
     }
 
     public static String shortId(String id) {

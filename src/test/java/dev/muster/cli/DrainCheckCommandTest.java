@@ -14,12 +14,12 @@ import static dev.muster.view.Given.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.model.Row;
-import dev.muster.model.SourceState;
-import dev.muster.model.Topic;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.StreamName;
 import dev.muster.state.JobType;
 import dev.muster.view.Given;
-import dev.muster.view.Pulsing;
+import dev.muster.view.SourcesTicker;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,7 +138,7 @@ class DrainCheckCommandTest {
     @Test
     void shouldAnswerOnceTheDataIsNewerThanTheQuestion() throws InterruptedException {
         webOnAAndB();
-        try (Pulsing unused = new Pulsing(output, Given::live)) {
+        try (SourcesTicker unused = new SourcesTicker(output, Given::live)) {
             assertThat(check("a").exit()).isEqualTo(SAFE);
             assertThat(check("a", "b").exit()).isEqualTo(UNSAFE);
             assertThat(check("--timeout", "1d", "typo").exit()).isEqualTo(UNKNOWN);
@@ -160,7 +160,7 @@ class DrainCheckCommandTest {
     @EnumSource(names = {"STALE", "CATCHING_UP"})
     void shouldNotTrustASourceThatIsNotLive(SourceState state) throws InterruptedException {
         webOnAAndB();
-        try (Pulsing unused = new Pulsing(output, () -> source(state, Instant.now()))) {
+        try (SourcesTicker unused = new SourcesTicker(output, () -> source(state, Instant.now()))) {
             assertThat(check("--timeout", "700ms", "a").exit()).isEqualTo(UNKNOWN);
         }
     }
@@ -176,7 +176,7 @@ class DrainCheckCommandTest {
 
     @Test
     void shouldKnowNothingWithoutASourcesRowEvenIfStaleIsAllowed() throws IOException {
-        Files.delete(output.file(Topic.SOURCES));
+        Files.delete(output.file(StreamName.SOURCES));
 
         assertThat(atTheEnd("a").exit()).isEqualTo(UNKNOWN);
     }
@@ -234,7 +234,7 @@ class DrainCheckCommandTest {
         webOnAAndB();
         new WrittenOutput(folder, "west", 9)
                 .write(source(SourceState.LIVE, END), node("w").build());
-        try (Pulsing unused = new Pulsing(output, Given::live)) {
+        try (SourcesTicker unused = new SourcesTicker(output, Given::live)) {
             assertThat(check("a").exit()).isEqualTo(SAFE);
             assertThat(check("--timeout", "500ms", "a", "w").exit()).isEqualTo(UNKNOWN);
         }

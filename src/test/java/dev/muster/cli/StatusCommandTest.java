@@ -19,15 +19,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
-import dev.muster.model.ClientStatus;
-import dev.muster.model.CoverageRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRowBuilder;
-import dev.muster.model.ParentRow;
-import dev.muster.model.Row;
-import dev.muster.model.SourceState;
-import dev.muster.model.Topic;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRowBuilder;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.StreamName;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobType;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.Rule;
@@ -115,7 +115,7 @@ class StatusCommandTest {
                 .contains("Stale: ", "open now is unknown", "LAST STATE", "not current")
                 .doesNotContain("No open");
 
-        Files.delete(output.file(Topic.SOURCES));
+        Files.delete(output.file(StreamName.SOURCES));
         assertThat(status().out()).contains("Unknown: ", "not current").doesNotContain("No open");
         assertThat(status("--json").json().at("/clusters/0/freshness/state").asText())
                 .isEqualTo("unknown");
@@ -342,7 +342,7 @@ class StatusCommandTest {
                 violation("api", END).build(),
                 run("web", "t", "n1").build())) {
             WrittenOutput.append(
-                    output.file(row.topic()),
+                    output.file(row.streamName()),
                     output.json(row, END)
                                     .replaceAll(
                                             "\"(type|status|state|rule)\":\"\\w+\"", "\"$1\":\"novel\",\"novel$1\":1")

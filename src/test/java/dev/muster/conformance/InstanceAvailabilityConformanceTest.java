@@ -3,7 +3,7 @@ package dev.muster.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Task;
 import dev.muster.testing.OneJob;

@@ -3,9 +3,9 @@ package dev.muster.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.format.Json;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.JobStatsRowBuilder;
+import dev.muster.output.Json;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.JobStatsRowBuilder;
 import dev.muster.rules.QueueOrder;
 import dev.muster.state.JobType;
 import java.time.Instant;

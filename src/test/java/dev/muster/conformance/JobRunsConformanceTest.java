@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.RunRow;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.Job;
 import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;

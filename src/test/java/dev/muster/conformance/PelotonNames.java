@@ -1,7 +1,7 @@
 package dev.muster.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
 import dev.muster.state.Reason;
 import org.jspecify.annotations.Nullable;
 

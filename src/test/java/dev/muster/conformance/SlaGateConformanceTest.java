@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
 import dev.muster.rules.SlaGate;
 import dev.muster.rules.SlaGate.Verdict;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.muster.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.format.BadInput;
-import dev.muster.format.Limits;
+import dev.muster.input.BadInput;
+import dev.muster.input.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -30,36 +30,36 @@ class GoldenRecordsTest {
     private static final Path ACTUAL = Path.of("target/golden");
 
     @ParameterizedTest
-    @EnumSource(Topic.class)
-    void shouldWriteTheStoredRecords(Topic topic) throws IOException {
-        List<JsonNode> actual = promised(topic);
+    @EnumSource(StreamName.class)
+    void shouldWriteTheStoredRecords(StreamName streamName) throws IOException {
+        List<JsonNode> actual = promised(streamName);
         Files.write(
-                Files.createDirectories(ACTUAL).resolve(topic + ".jsonl"),
+                Files.createDirectories(ACTUAL).resolve(streamName + ".jsonl"),
                 actual.stream().map(JsonNode::toString).toList());
 
-        assertThat(actual).as("the records in %s", ACTUAL).containsExactlyElementsOf(stored(topic));
+        assertThat(actual).as("the records in %s", ACTUAL).containsExactlyElementsOf(stored(streamName));
     }
 
     @ParameterizedTest
-    @EnumSource(Topic.class)
-    void shouldStoreEveryFieldAndEveryKindOfRemoval(Topic topic) {
-        Set<String> expected = new HashSet<>(Schemas.fields(Schemas.RECORDS.part(topic.toString())));
-        if (topic == Topic.SOURCES) {
+    @EnumSource(StreamName.class)
+    void shouldStoreEveryFieldAndEveryKindOfRemoval(StreamName streamName) {
+        Set<String> expected = new HashSet<>(Schemas.fields(Schemas.RECORDS.part(streamName.toString())));
+        if (streamName == StreamName.SOURCES) {
             // Only a live source has one.
             expected.remove("problem");
-        } else if (!topic.history()) {
+        } else if (!streamName.history()) {
             expected.add("deleted");
         }
 
-        assertThat(stored(topic).stream().flatMap(JsonNode::propertyStream).map(Map.Entry::getKey))
+        assertThat(stored(streamName).stream().flatMap(JsonNode::propertyStream).map(Map.Entry::getKey))
                 .containsAll(expected);
     }
 
     @ParameterizedTest
-    @EnumSource(Topic.class)
-    void shouldRaiseSeqForAKeyAndKeepItAtOrAboveTheClockInMicroseconds(Topic topic) {
+    @EnumSource(StreamName.class)
+    void shouldRaiseSeqForAKeyAndKeepItAtOrAboveTheClockInMicroseconds(StreamName streamName) {
         Map<String, Long> last = new HashMap<>();
-        for (JsonNode record : Story.output().records(topic.toString())) {
+        for (JsonNode record : Story.output().records(streamName.toString())) {
             Instant time = Instant.parse(record.get("time").asText());
             long seq = record.get("seq").longValue();
 
@@ -82,31 +82,32 @@ class GoldenRecordsTest {
                 .hasSize(1);
     }
 
-    private static List<JsonNode> stored(Topic topic) {
-        return Manual.read(Story.FOLDER.resolve(topic + ".jsonl"))
+    private static List<JsonNode> stored(StreamName streamName) {
+        return Manual.read(Story.FOLDER.resolve(streamName + ".jsonl"))
                 .lines()
                 .map(Output::json)
                 .toList();
     }
 
     /** Every record of a violation, and the last record of any other row, by key. */
-    private static List<JsonNode> promised(Topic topic) {
-        Map<String, List<JsonNode>> byKey = Story.output().records(topic.toString()).stream()
+    private static List<JsonNode> promised(StreamName streamName) {
+        Map<String, List<JsonNode>> byKey = Story.output().records(streamName.toString()).stream()
                 .collect(
                         Collectors.groupingBy(record -> record.get("key").asText(), TreeMap::new, Collectors.toList()));
         return byKey.values().stream()
-                .flatMap(records -> records.stream().skip(topic == Topic.SLA_VIOLATIONS ? 0 : records.size() - 1))
-                .map(record -> withoutWhatMayChange(topic, record))
+                .flatMap(records ->
+                        records.stream().skip(streamName == StreamName.SLA_VIOLATIONS ? 0 : records.size() - 1))
+                .map(record -> withoutWhatMayChange(streamName, record))
                 .toList();
     }
 
-    private static JsonNode withoutWhatMayChange(Topic topic, JsonNode record) {
+    private static JsonNode withoutWhatMayChange(StreamName streamName, JsonNode record) {
         ObjectNode kept = record.<ObjectNode>deepCopy().remove(List.of("seq", "epoch"));
-        if (topic == Topic.SLA_VIOLATIONS) {
+        if (streamName == StreamName.SLA_VIOLATIONS) {
             return kept.has("summary") ? kept.put("summary", "(text)") : kept;
         }
         kept.remove("time");
-        if (topic == Topic.REJECTS) {
+        if (streamName == StreamName.REJECTS) {
             String folder = Path.of(kept.get("source").asText()).getParent() + "/";
             kept.put("source", kept.get("source").asText().replace(folder, ""));
             kept.put("key", kept.get("key").asText().replace(URLEncoder.encode(folder, StandardCharsets.UTF_8), ""));

@@ -91,7 +91,7 @@ class InputSchemaTest {
         Set<String> described = new HashSet<>(COMMON);
         described.addAll(Schemas.INPUT.fieldsAtAnyDepth(kind));
         Set<String> candidates = new HashSet<>(described);
-        Manual.files("src/main/java/dev/muster/format/muster", ".java")
+        Manual.files("src/main/java/dev/muster/scheduler/muster", ".java")
                 .forEach(file -> candidates.addAll(Manual.find("\"(\\w+)\"", Manual.read(file))));
 
         Set<String> read = new HashSet<>();

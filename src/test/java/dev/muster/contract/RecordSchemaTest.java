@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.lang.reflect.RecordComponent;
@@ -59,7 +59,7 @@ class RecordSchemaTest {
     @Test
     void shouldHaveTheStreamsAndTheCommonFieldsOfTheManual() {
         List<String> streams =
-                Arrays.stream(Topic.values()).map(Topic::toString).toList();
+                Arrays.stream(StreamName.values()).map(StreamName::toString).toList();
 
         assertThat(Schemas.texts(Schemas.RECORDS.json().at("/properties/stream/enum")))
                 .hasSameElementsAs(streams);
@@ -68,20 +68,21 @@ class RecordSchemaTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Topic.class)
-    void shouldHaveTheFieldsOfTheManual(Topic topic) {
-        Manual section = PAGE.section("`" + topic + "`");
+    @EnumSource(StreamName.class)
+    void shouldHaveTheFieldsOfTheManual(StreamName streamName) {
+        Manual section = PAGE.section("`" + streamName + "`");
 
-        assertThat(section.names("Field")).hasSameElementsAs(Schemas.fields(Schemas.RECORDS.part(topic.toString())));
-        assertThat(section.codeWords()).containsAll(Schemas.RECORDS.fieldsAtAnyDepth(topic.toString()));
-        assertThat(Manual.find("\\*\\*`(\\w+)`", section.text())).isEqualTo(Set.copyOf(topic.identifyingFields()));
+        assertThat(section.names("Field"))
+                .hasSameElementsAs(Schemas.fields(Schemas.RECORDS.part(streamName.toString())));
+        assertThat(section.codeWords()).containsAll(Schemas.RECORDS.fieldsAtAnyDepth(streamName.toString()));
+        assertThat(Manual.find("\\*\\*`(\\w+)`", section.text())).isEqualTo(Set.copyOf(streamName.identifyingFields()));
     }
 
     @ParameterizedTest
-    @EnumSource(Topic.class)
-    void shouldHaveTheFieldsAndValuesOfTheCode(Topic topic) {
-        JsonNode part = Schemas.RECORDS.part(topic.toString());
-        List<RecordComponent> fields = List.of(topic.rowType().getRecordComponents());
+    @EnumSource(StreamName.class)
+    void shouldHaveTheFieldsAndValuesOfTheCode(StreamName streamName) {
+        JsonNode part = Schemas.RECORDS.part(streamName.toString());
+        List<RecordComponent> fields = List.of(streamName.rowType().getRecordComponents());
 
         assertThat(Schemas.fields(part))
                 .hasSameElementsAs(fields.stream().map(RecordComponent::getName).toList());

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.muster.cli.MusterJob;
 import dev.muster.config.Settings;
-import dev.muster.model.Published;
-import dev.muster.model.SourcesRow;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
+import dev.muster.job.MusterJob;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.serial.CompactSnapshot;
 import dev.muster.serial.CompactType;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class StoredStateTest {
 
     @ParameterizedTest
     @MethodSource("storedTypes")
-    @ValueSource(classes = {Update.class, Published.class, SourcesRow.class})
+    @ValueSource(classes = {Update.class, SerializedRecord.class, SourcesRow.class})
     void shouldHaveAStoredForm(Class<?> type) {
         assertThat(CompactType.of(type)
                         .createSerializer(new SerializerConfigImpl())

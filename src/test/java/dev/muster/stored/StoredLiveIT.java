@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.Output;
@@ -127,9 +127,9 @@ class StoredLiveIT {
     }
 
     private static void assertEpochAndSeq(LiveStory story, JsonNode source) {
-        for (Topic topic : Topic.values()) {
+        for (StreamName streamName : StreamName.values()) {
             Map<String, Long> seqs = new HashMap<>();
-            for (ConsumerRecord<String, String> message : story.messages(topic.toString())) {
+            for (ConsumerRecord<String, String> message : story.messages(streamName.toString())) {
                 if (message.value() != null) {
                     JsonNode record = Output.json(message.value());
                     long seq = record.get("seq").asLong();

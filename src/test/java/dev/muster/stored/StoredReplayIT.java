@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.connector.file.FolderOutput;
-import dev.muster.model.DecisionRow;
-import dev.muster.model.Topic;
+import dev.muster.output.row.DecisionRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.io.IOException;
@@ -66,7 +66,7 @@ class StoredReplayIT {
         // As if a run had written this after the savepoint, and crashed.
         ObjectNode leftover = before.rows("job-stats").get(0).deepCopy();
         Files.writeString(
-                FolderOutput.file(fixture.file("out"), Topic.JOB_STATS),
+                FolderOutput.file(fixture.file("out"), StreamName.JOB_STATS),
                 leftover.put("key", "leftover").put("job", "leftover") + "\n",
                 StandardOpenOption.APPEND);
 
@@ -175,9 +175,9 @@ class StoredReplayIT {
     void shouldEndAsAnUndisturbedRunDoes() throws IOException {
         Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
 
-        for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.REJECTS))) {
-            List<JsonNode> resumed = after.bodies(topic.toString());
-            List<JsonNode> undisturbed = whole.bodies(topic.toString());
+        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.REJECTS))) {
+            List<JsonNode> resumed = after.bodies(streamName.toString());
+            List<JsonNode> undisturbed = whole.bodies(streamName.toString());
             assertThat(undisturbed)
                     .isNotEmpty()
                     .filteredOn(row -> !resumed.contains(row))

@@ -3,21 +3,21 @@ package dev.muster.testing;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.format.Decoded;
-import dev.muster.format.Formats;
-import dev.muster.format.LineDecoder;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobHistory;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.NativeUpdate;
-import dev.muster.model.Row;
-import dev.muster.model.RunRow;
-import dev.muster.model.Topic;
-import dev.muster.model.Update;
-import dev.muster.rules.Notebook;
+import dev.muster.input.Decoded;
+import dev.muster.input.update.JobHistory;
+import dev.muster.input.update.NativeUpdate;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.Policy;
-import dev.muster.rules.coverage.CoverageLedger;
-import dev.muster.rules.job.JobLedger;
+import dev.muster.rules.RecordingContext;
+import dev.muster.rules.coverage.CoverageLogic;
+import dev.muster.rules.job.JobLogic;
+import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Group;
@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * with too many cases for a {@link Replay} each.
  */
 public final class OneJob {
-    private final JobLedger job = new JobLedger(new MemoryStore(), Policy.DEFAULTS, this::step);
-    private final CoverageLedger coverage = new CoverageLedger(new MemoryStore(), Policy.DEFAULTS);
+    private final JobLogic job = new JobLogic(new MemoryStore(), Policy.DEFAULTS, this::step);
+    private final CoverageLogic coverage = new CoverageLogic(new MemoryStore(), Policy.DEFAULTS);
     private final Map<List<?>, Row> current = new LinkedHashMap<>();
-    private final Notebook moment = new Collecting();
+    private final RecordingContext moment = new Collecting();
     private long now;
     private @Nullable JobHistory history;
 
@@ -126,7 +126,7 @@ public final class OneJob {
     }
 
     /** Keeps only the current rows, and runs the coverage ledger too. */
-    private final class Collecting extends Notebook {
+    private final class Collecting extends RecordingContext {
         @Override
         public long now() {
             return now;
@@ -134,12 +134,12 @@ public final class OneJob {
 
         @Override
         public void put(Row row) {
-            current.put(List.of(row.topic(), row.identity()), row);
+            current.put(List.of(row.streamName(), row.identity()), row);
         }
 
         @Override
-        public void remove(Topic topic, List<?> identity) {
-            current.remove(List.of(topic, identity));
+        public void remove(StreamName streamName, List<?> identity) {
+            current.remove(List.of(streamName, identity));
         }
 
         @Override

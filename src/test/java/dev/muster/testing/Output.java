@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.connector.file.FolderOutput;
-import dev.muster.format.RecordCodec;
-import dev.muster.model.Row;
-import dev.muster.model.Topic;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -26,8 +26,8 @@ public record Output(List<JsonNode> all) {
     /** Reads a folder as it is now. An unfinished last line is left out. */
     public static Output of(Path folder) {
         List<String> lines = new ArrayList<>();
-        for (Topic topic : Topic.values()) {
-            Path file = FolderOutput.file(folder, topic);
+        for (StreamName streamName : StreamName.values()) {
+            Path file = FolderOutput.file(folder, streamName);
             try {
                 String text = Files.exists(file) ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8) : "";
                 text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(lines::add);
@@ -87,11 +87,11 @@ public record Output(List<JsonNode> all) {
 
     /** The current rows of a stream as the production code reads them. */
     public <R extends Row> List<R> rows(Class<R> type) {
-        Topic topic = Arrays.stream(Topic.values())
+        StreamName streamName = Arrays.stream(StreamName.values())
                 .filter(candidate -> candidate.rowType() == type)
                 .findFirst()
                 .orElseThrow();
-        return rows(topic.toString()).stream()
+        return rows(streamName.toString()).stream()
                 .map(row -> type.cast(RecordCodec.read(row.toString().getBytes(StandardCharsets.UTF_8))
                         .orElseThrow()
                         .row()))

@@ -1,7 +1,7 @@
 package dev.muster.testing;
 
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Records {
     private Records() {}
 
-    public static Published of(Topic topic, String key, boolean deleted, String json, @Nullable Long asOf) {
-        return new Published(topic, key, 1, deleted, json.getBytes(StandardCharsets.UTF_8), asOf);
+    public static SerializedRecord of(
+            StreamName streamName, String key, boolean deleted, String json, @Nullable Long asOf) {
+        return new SerializedRecord(streamName, key, 1, deleted, json.getBytes(StandardCharsets.UTF_8), asOf);
     }
 }

@@ -2,8 +2,8 @@ package dev.muster.testing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.cli.MusterJob;
 import dev.muster.config.Settings;
+import dev.muster.job.MusterJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

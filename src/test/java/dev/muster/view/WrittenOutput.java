@@ -1,10 +1,10 @@
 package dev.muster.view;
 
-import dev.muster.format.RecordCodec;
-import dev.muster.format.RecordWriter;
-import dev.muster.model.Header;
-import dev.muster.model.Row;
-import dev.muster.model.Topic;
+import dev.muster.output.Header;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.RecordWriter;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,15 +31,15 @@ public record WrittenOutput(Path folder, String cluster, long epoch) {
     public WrittenOutput write(Instant time, List<? extends Row> rows) {
         rows.stream()
                 .collect(Collectors.groupingBy(
-                        Row::topic,
+                        Row::streamName,
                         LinkedHashMap::new,
                         Collectors.mapping(row -> json(row, time) + "\n", Collectors.joining())))
-                .forEach((topic, lines) -> append(file(topic), lines));
+                .forEach((streamName, lines) -> append(file(streamName), lines));
         return this;
     }
 
     public void remove(Row row) {
-        append(file(row.topic()), removal(row) + "\n");
+        append(file(row.streamName()), removal(row) + "\n");
     }
 
     /** A record with a higher {@code seq} than any made before it. */
@@ -51,7 +51,7 @@ public record WrittenOutput(Path folder, String cluster, long epoch) {
 
     public String removal(Row row) {
         return new RecordWriter(cluster, epoch)
-                .draft(row.topic(), row.identity())
+                .draft(row.streamName(), row.identity())
                 .removing()
                 .publish(SEQ.incrementAndGet(), System.currentTimeMillis())
                 .text();
@@ -59,11 +59,16 @@ public record WrittenOutput(Path folder, String cluster, long epoch) {
 
     public Header header(Row row, Instant time) {
         return new Header(
-                row.topic(), RecordCodec.key(cluster, row.identity()), SEQ.incrementAndGet(), epoch, time, cluster);
+                row.streamName(),
+                RecordCodec.key(cluster, row.identity()),
+                SEQ.incrementAndGet(),
+                epoch,
+                time,
+                cluster);
     }
 
-    public Path file(Topic topic) {
-        return folder.resolve(topic.toString()).resolve("part-0.jsonl");
+    public Path file(StreamName streamName) {
+        return folder.resolve(streamName.toString()).resolve("part-0.jsonl");
     }
 
     public static void append(Path file, String text) {

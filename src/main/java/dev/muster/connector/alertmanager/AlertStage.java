@@ -1,7 +1,7 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.serial.CompactType;
 import dev.muster.state.AlertState;
 import dev.muster.state.Rule;
@@ -34,27 +34,28 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     private final String cluster;
     private final AlertSettings settings;
     private final boolean live;
-    private final Mailbox.Opener mailboxes;
+    private final AlertQueue.Opener alertQueues;
 
     private transient ValueState<AlertState> stored;
-    private transient Mailbox mailbox;
+    private transient AlertQueue alertQueue;
     private transient CatchUpGate gate;
     private transient OwnAlerts ownAlerts;
     private transient boolean renewedSinceStart;
 
-    AlertStage(String cluster, AlertSettings settings, boolean live, Mailbox.Opener mailboxes) {
+    AlertStage(String cluster, AlertSettings settings, boolean live, AlertQueue.Opener alertQueues) {
         this.cluster = cluster;
         this.settings = settings;
         this.live = live;
-        this.mailboxes = mailboxes;
+        this.alertQueues = alertQueues;
     }
 
     @Override
     public void open(OpenContext context) {
         stored = getRuntimeContext().getState(descriptor);
-        mailbox = mailboxes.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
+        alertQueue =
+                alertQueues.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
         gate = new CatchUpGate();
-        ownAlerts = new OwnAlerts(cluster, settings, mailbox);
+        ownAlerts = new OwnAlerts(cluster, settings, alertQueue);
     }
 
     @Override
@@ -99,8 +100,8 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     @Override
     public void close() throws InterruptedException {
         // Flink closes a function whose open has failed too.
-        if (mailbox != null) {
-            mailbox.close(live ? Duration.ZERO : REPLAY_PATIENCE);
+        if (alertQueue != null) {
+            alertQueue.close(live ? Duration.ZERO : REPLAY_PATIENCE);
         }
     }
 
@@ -112,7 +113,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
-            mailbox.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
+            alertQueue.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
         }
         return lease.state();
     }

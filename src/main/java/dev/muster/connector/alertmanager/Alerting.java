@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.config.Settings;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.state.Violation;
 import java.util.List;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -33,7 +33,9 @@ public final class Alerting {
         violations
                 .keyBy(Alert::key, Types.STRING)
                 .connect(sources.broadcast(new MapStateDescriptor<?, ?>[0]))
-                .process(new AlertStage(settings.clusterName(), alerts, settings.live(), Couriers::start), Types.VOID)
+                .process(
+                        new AlertStage(settings.clusterName(), alerts, settings.live(), AlertSenders::start),
+                        Types.VOID)
                 .uid("alerts")
                 .name("alerts")
                 // Alerts are few. One subtask means one connection to each server, and one log line about it.

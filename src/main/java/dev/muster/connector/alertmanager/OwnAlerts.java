@@ -21,18 +21,18 @@ final class OwnAlerts {
     private final String cluster;
     private final long renewMillis;
     private final long leaseMillis;
-    private final Mailbox mailbox;
+    private final AlertQueue alertQueue;
 
     private @Nullable Long started;
     private @Nullable Long withheldSince;
     private boolean checkpointed;
     private long nextRenewal;
 
-    OwnAlerts(String cluster, AlertSettings settings, Mailbox mailbox) {
+    OwnAlerts(String cluster, AlertSettings settings, AlertQueue alertQueue) {
         this.cluster = cluster;
         this.renewMillis = settings.renew().toMillis();
         this.leaseMillis = Math.min(settings.lease().toMillis(), RENEWALS_PER_LEASE * renewMillis);
-        this.mailbox = mailbox;
+        this.alertQueue = alertQueue;
     }
 
     void checkpointCompleted() {
@@ -51,12 +51,12 @@ final class OwnAlerts {
         nextRenewal = (now / renewMillis + 1) * renewMillis;
         long leaseEnd = now + leaseMillis;
         String alive = "Muster is running. This alert always fires: its absence is the alarm.";
-        mailbox.post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
+        alertQueue.post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
 
         if (withheld || withheldSince != null) {
             long since = requireNonNullElse(withheldSince, now);
             String summary = "Muster has been catching up for more than 5m, and sends no new alert until it has.";
-            mailbox.post(
+            alertQueue.post(
                     Alert.own("MusterAlertsWithheld", "warning", cluster, summary, since, withheld ? leaseEnd : now),
                     leaseEnd);
             withheldSince = withheld ? since : null;

@@ -2,8 +2,8 @@ package dev.muster.connector.file;
 
 import dev.muster.config.BadSetting;
 import dev.muster.connector.JsonSerializer;
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  *
  * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
  */
-public final class FolderOutput implements Sink<Published>, SupportsWriterState<Published, FolderWriter.Position> {
+public final class FolderOutput
+        implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderWriter.Position> {
     private static final long serialVersionUID = 1L;
 
     private final String folder;
@@ -35,7 +36,7 @@ public final class FolderOutput implements Sink<Published>, SupportsWriterState<
     }
 
     /** Adds the sink to a graph. The epoch is that of a start without state. */
-    public static void write(DataStream<Published> records, Path folder, long epoch) {
+    public static void write(DataStream<SerializedRecord> records, Path folder, long epoch) {
         records.sinkTo(new FolderOutput(folder.toAbsolutePath().normalize().toString(), epoch))
                 .uid("sink-folder")
                 .name("folder")
@@ -43,8 +44,8 @@ public final class FolderOutput implements Sink<Published>, SupportsWriterState<
     }
 
     /** The file that a stream is written to. */
-    public static Path file(Path folder, Topic topic) {
-        return folder.resolve(topic.toString()).resolve("records.jsonl");
+    public static Path file(Path folder, StreamName streamName) {
+        return folder.resolve(streamName.toString()).resolve("records.jsonl");
     }
 
     /**
@@ -56,10 +57,10 @@ public final class FolderOutput implements Sink<Published>, SupportsWriterState<
         String refusal = "--output " + folder + ": ";
         try {
             Files.createDirectories(folder);
-            for (Topic topic : Topic.values()) {
-                Path stream = folder.resolve(topic.toString());
+            for (StreamName streamName : StreamName.values()) {
+                Path stream = folder.resolve(streamName.toString());
                 if (Files.exists(stream) && !(Files.isDirectory(stream) && Files.isWritable(stream))) {
-                    throw new BadSetting(refusal + topic + " in it is not a writable folder");
+                    throw new BadSetting(refusal + streamName + " in it is not a writable folder");
                 }
                 if (!resuming && Files.exists(stream) && holdsRecords(stream)) {
                     throw new BadSetting(refusal
@@ -79,12 +80,12 @@ public final class FolderOutput implements Sink<Published>, SupportsWriterState<
     }
 
     @Override
-    public SinkWriter<Published> createWriter(WriterInitContext context) throws IOException {
+    public SinkWriter<SerializedRecord> createWriter(WriterInitContext context) throws IOException {
         return restoreWriter(context, List.of());
     }
 
     @Override
-    public StatefulSinkWriter<Published, FolderWriter.Position> restoreWriter(
+    public StatefulSinkWriter<SerializedRecord, FolderWriter.Position> restoreWriter(
             WriterInitContext context, Collection<FolderWriter.Position> stored) throws IOException {
         return new FolderWriter(
                 Path.of(folder), epoch, stored.stream().findFirst().orElse(null), context.getProcessingTimeService());

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.BadSetting;
 import dev.muster.connector.Lines;
-import dev.muster.format.BadInput;
-import dev.muster.format.Fields;
-import dev.muster.format.Json;
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.input.BadInput;
+import dev.muster.input.Fields;
+import dev.muster.output.Json;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>What came after the checkpoint is about to be worked out again, and may come out differently. Left in place, it
  * would hold rows that the job does not know of and so never corrects.
  */
-final class FolderWriter extends LineWriter implements StatefulSinkWriter<Published, FolderWriter.Position> {
+final class FolderWriter extends LineWriter implements StatefulSinkWriter<SerializedRecord, FolderWriter.Position> {
 
     /**
      * The state of the folder at a checkpoint. Its field names are stored.
@@ -46,29 +46,31 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Publis
 
     private final Path folder;
     private final long epoch;
-    private final Map<Topic, Open> open = new EnumMap<>(Topic.class);
+    private final Map<StreamName, Open> open = new EnumMap<>(StreamName.class);
 
     FolderWriter(Path folder, long freshEpoch, @Nullable Position restored, ProcessingTimeService time)
             throws IOException {
         super(time);
         this.folder = folder;
         this.epoch = restored == null ? freshEpoch : restored.epoch();
-        for (Topic topic : Topic.values()) {
-            Long found = epochOf(file(topic));
+        for (StreamName streamName : StreamName.values()) {
+            Long found = epochOf(file(streamName));
             if (found != null && found != epoch) {
                 throw new SuppressRestartsException(
                         new BadSetting("--output " + folder + ": the folder holds the output of another run"));
             }
         }
-        for (Topic topic : Topic.values()) {
-            if (Files.exists(file(topic))) {
-                cutBack(file(topic), restored == null ? 0 : restored.lengths().getOrDefault(topic.toString(), 0L));
+        for (StreamName streamName : StreamName.values()) {
+            if (Files.exists(file(streamName))) {
+                cutBack(
+                        file(streamName),
+                        restored == null ? 0 : restored.lengths().getOrDefault(streamName.toString(), 0L));
             }
         }
     }
 
-    private Path file(Topic topic) {
-        return FolderOutput.file(folder, topic);
+    private Path file(StreamName streamName) {
+        return FolderOutput.file(folder, streamName);
     }
 
     /** The epoch of a file's first record; null if it has no whole one. */
@@ -101,13 +103,13 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Publis
     }
 
     @Override
-    OutputStream streamFor(Topic topic) throws IOException {
-        Open stream = open.get(topic);
+    OutputStream streamFor(StreamName streamName) throws IOException {
+        Open stream = open.get(streamName);
         if (stream == null) {
-            Files.createDirectories(folder.resolve(topic.toString()));
-            FileOutputStream file = new FileOutputStream(file(topic).toFile(), true);
+            Files.createDirectories(folder.resolve(streamName.toString()));
+            FileOutputStream file = new FileOutputStream(file(streamName).toFile(), true);
             stream = new Open(file, new BufferedOutputStream(file, 1 << 16));
-            open.put(topic, stream);
+            open.put(streamName, stream);
         }
         return stream.buffered();
     }
@@ -126,10 +128,10 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Publis
         }
         Map<String, Long> lengths = new HashMap<>();
         Long written = null;
-        for (Topic topic : Topic.values()) {
-            if (Files.exists(file(topic))) {
-                lengths.put(topic.toString(), Files.size(file(topic)));
-                written = written != null ? written : epochOf(file(topic));
+        for (StreamName streamName : StreamName.values()) {
+            if (Files.exists(file(streamName))) {
+                lengths.put(streamName.toString(), Files.size(file(streamName)));
+                written = written != null ? written : epochOf(file(streamName));
             }
         }
         // A job that was restored with another kind of output brings its epoch along.

@@ -2,8 +2,8 @@ package dev.muster.connector.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -18,11 +18,11 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
  * <p>Closing must not flush. Flink flushes before every orderly end, and after a failed write a second failure in
  * {@code close} would take down the whole TaskManager.
  */
-abstract class LineWriter implements SinkWriter<Published> {
+abstract class LineWriter implements SinkWriter<SerializedRecord> {
     private static final long FLUSH_MILLIS = 200;
 
     private final ProcessingTimeService time;
-    private final Deque<Published> held = new ArrayDeque<>();
+    private final Deque<SerializedRecord> held = new ArrayDeque<>();
     private long watermark = Long.MIN_VALUE;
     private boolean flushScheduled;
 
@@ -30,14 +30,14 @@ abstract class LineWriter implements SinkWriter<Published> {
         this.time = time;
     }
 
-    abstract OutputStream streamFor(Topic topic) throws IOException;
+    abstract OutputStream streamFor(StreamName streamName) throws IOException;
 
     /** Makes all that was written visible to readers. */
     abstract void flushStreams() throws IOException;
 
     @Override
-    public void write(Published record, Context context) throws IOException {
-        if (record.topic() == Topic.SOURCES) {
+    public void write(SerializedRecord record, Context context) throws IOException {
+        if (record.streamName() == StreamName.SOURCES) {
             held.add(record);
             release(watermark);
             return;
@@ -73,8 +73,8 @@ abstract class LineWriter implements SinkWriter<Published> {
         }
     }
 
-    private void append(Published record) throws IOException {
-        OutputStream stream = streamFor(record.topic());
+    private void append(SerializedRecord record) throws IOException {
+        OutputStream stream = streamFor(record.streamName());
         stream.write(record.json());
         stream.write('\n');
     }

@@ -3,7 +3,7 @@ package dev.muster.connector.file;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class ReplayInput {
      * @param stayOpen whether to idle at the end of the input, so that the job can be stopped with a savepoint
      */
     public static DataStream<Update> open(
-            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, LineTally tally) {
+            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener tally) {
         ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, tally);
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", TypeInformation.of(Update.class))
                 .uid("source-replay")

@@ -21,8 +21,8 @@ record ReplayPosition(@Nullable Long clock, Map<String, InFile> files) implement
      */
     record InFile(long line, long item, long checksum) {
         /** Whether a run that stopped here has read that piece. */
-        boolean covers(InFile piece) {
-            return checksum == piece.checksum && (line == piece.line ? item >= piece.item : line > piece.line);
+        boolean covers(InFile chunk) {
+            return checksum == chunk.checksum && (line == chunk.line ? item >= chunk.item : line > chunk.line);
         }
     }
 

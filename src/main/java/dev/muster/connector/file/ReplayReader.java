@@ -2,12 +2,12 @@ package dev.muster.connector.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.format.Decoded;
-import dev.muster.format.LineDecoder;
-import dev.muster.model.Pulse;
-import dev.muster.model.Reject;
-import dev.muster.model.SourceState;
-import dev.muster.model.Update;
+import dev.muster.input.Decoded;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.SourceState;
+import dev.muster.scheduler.LineDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,10 +39,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private final List<String> files;
     private final LineDecoder decoder;
     private final boolean stayOpen;
-    private final LineTally tally;
+    private final ReplayListener tally;
     private final Counter linesRead;
 
-    private final FeedQueue queue = new FeedQueue();
+    private final FetchQueue queue = new FetchQueue();
     private final CompletableFuture<Void> fed = new CompletableFuture<>();
 
     private final Map<String, ReplayPosition.InFile> positions = new HashMap<>();
@@ -55,7 +55,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private long linesAtWatermark;
     private long bytesSinceWatermark;
 
-    ReplayReader(List<String> files, LineDecoder decoder, boolean stayOpen, LineTally tally, Counter linesRead) {
+    ReplayReader(List<String> files, LineDecoder decoder, boolean stayOpen, ReplayListener tally, Counter linesRead) {
         this.files = files;
         this.decoder = decoder;
         this.stayOpen = stayOpen;
@@ -79,7 +79,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private void feed(ReplayPosition start) {
         try {
-            new ReplayFeed(decoder, start, queue::put).read(files);
+            new ReplayFetcher(decoder, start, queue::put).read(files);
             fed.complete(null);
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             fed.completeExceptionally(e);
@@ -97,14 +97,14 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         if (!queue.ready().isDone()) {
             return InputStatus.NOTHING_AVAILABLE;
         }
-        FeedQueue.Batch batch = queue.take();
-        for (ReplayFeed.Entry entry : batch.entries()) {
+        FetchQueue.Batch batch = queue.take();
+        for (ReplayFetcher.Entry entry : batch.entries()) {
             emit(entry, output);
         }
 
         if (batch.last()) {
             fed.join();
-            output.collect(pulse(SourceState.ENDED), now());
+            output.collect(sourceStatus(SourceState.ENDED), now());
             output.emitWatermark(new Watermark(now()));
             return stayOpen ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
         }
@@ -121,7 +121,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         output.emitWatermark(new Watermark(now() - 1));
     }
 
-    private void emit(ReplayFeed.Entry entry, ReaderOutput<Update> output) {
+    private void emit(ReplayFetcher.Entry entry, ReaderOutput<Update> output) {
         long second = now() / 1000;
         clock = entry.clock();
         if (lines > 0 && lines < DETAILED_LINES && now() / 1000 != second) {
@@ -131,7 +131,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         bytesSinceWatermark += entry.size();
         if (!announced) {
             announced = true;
-            output.collect(pulse(SourceState.CATCHING_UP), now());
+            output.collect(sourceStatus(SourceState.CATCHING_UP), now());
         }
         Decoded decoded = entry.decoded();
         for (Update update : decoded.updates()) {
@@ -148,8 +148,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         tally.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
     }
 
-    private Update pulse(SourceState state) {
-        return Update.of(new Pulse("replay", state, clock, null, 0, null));
+    private Update sourceStatus(SourceState state) {
+        return Update.of(new SourceStatus("replay", state, clock, null, 0, null));
     }
 
     private long now() {

@@ -2,8 +2,8 @@ package dev.muster.connector.file;
 
 import dev.muster.connector.JsonSerializer;
 import dev.muster.connector.OneSplit;
-import dev.muster.format.LineDecoder;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
+import dev.muster.scheduler.LineDecoder;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -20,9 +20,9 @@ final class ReplaySource implements Source<Update, ReplayPosition, Boolean> {
     private final List<String> files;
     private final String format;
     private final boolean stayOpen;
-    private final LineTally tally;
+    private final ReplayListener tally;
 
-    ReplaySource(List<String> files, String format, boolean stayOpen, LineTally tally) {
+    ReplaySource(List<String> files, String format, boolean stayOpen, ReplayListener tally) {
         this.files = List.copyOf(files);
         this.format = format;
         this.stayOpen = stayOpen;

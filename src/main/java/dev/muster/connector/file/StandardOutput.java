@@ -1,7 +1,7 @@
 package dev.muster.connector.file;
 
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,22 +13,22 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** Writes all streams to standard output as JSON Lines. */
-public final class StandardOutput implements Sink<Published> {
+public final class StandardOutput implements Sink<SerializedRecord> {
     private static final long serialVersionUID = 1L;
 
     private StandardOutput() {}
 
-    public static void write(DataStream<Published> records) {
+    public static void write(DataStream<SerializedRecord> records) {
         records.sinkTo(new StandardOutput()).uid("sink-stdout").name("stdout").setParallelism(1);
     }
 
     @Override
-    public SinkWriter<Published> createWriter(WriterInitContext context) {
+    public SinkWriter<SerializedRecord> createWriter(WriterInitContext context) {
         // System.out would hide that the reader of a pipe has gone.
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
         return new LineWriter(context.getProcessingTimeService()) {
             @Override
-            OutputStream streamFor(Topic topic) {
+            OutputStream streamFor(StreamName streamName) {
                 return out;
             }
 

@@ -1,11 +1,11 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.format.RecordCodec;
-import dev.muster.format.RecordWriter;
-import dev.muster.model.Header;
-import dev.muster.model.Published;
-import dev.muster.model.Reject;
-import dev.muster.model.Topic;
+import dev.muster.output.Header;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.RecordWriter;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
  * Guards the connector's writer against a record that Kafka would refuse, which would fail the job at each restart.
  * Such a row is removed, since its last version would otherwise pass for current, and a reject says so.
  */
-final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> {
+final class GuardedWriter
+        implements PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedWriter.class);
 
     /** More than the headers of a batch and a record take. */
@@ -28,12 +29,12 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
 
     private static final int QUOTED_KEY_LENGTH = 200;
 
-    private final PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> kafka;
+    private final PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> kafka;
     private final int maxMessageBytes;
     private final Counter oversized;
 
     GuardedWriter(
-            PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> kafka,
+            PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> kafka,
             int maxMessageBytes,
             Counter oversized) {
         this.kafka = kafka;
@@ -42,22 +43,24 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
     }
 
     @Override
-    public void write(Published record, Context context) throws IOException, InterruptedException {
-        if (record.topic() == Topic.SOURCES) {
+    public void write(SerializedRecord record, Context context) throws IOException, InterruptedException {
+        if (record.streamName() == StreamName.SOURCES) {
             // Kafka keeps no order between topics.
             kafka.flush(false);
         }
         if (writeIfItFits(record, context) || record.deleted()) {
             return;
         }
-        Published reject = rejectOf(record);
+        SerializedRecord reject = rejectOf(record);
         oversized.inc();
         LOG.warn("A record is too large for Kafka: {}", reject.text());
-        writeIfItFits(new Published(record.topic(), record.key(), record.seq(), true, record.json(), null), context);
+        writeIfItFits(
+                new SerializedRecord(record.streamName(), record.key(), record.seq(), true, record.json(), null),
+                context);
         writeIfItFits(reject, context);
     }
 
-    private boolean writeIfItFits(Published record, Context context) throws IOException, InterruptedException {
+    private boolean writeIfItFits(SerializedRecord record, Context context) throws IOException, InterruptedException {
         // A key is percent-encoded, so it takes a byte a character.
         long room = (long) maxMessageBytes - FRAMING_BYTES - record.key().length();
         boolean fits = (record.deleted() ? 0 : record.json().length) <= room;
@@ -67,11 +70,11 @@ final class GuardedWriter implements PrecommittingStatefulSinkWriter<Published, 
         return fits;
     }
 
-    private Published rejectOf(Published record) {
+    private SerializedRecord rejectOf(SerializedRecord record) {
         Header of = RecordCodec.read(record.json()).orElseThrow().header();
         String row = record.key().substring(0, Math.min(record.key().length(), QUOTED_KEY_LENGTH));
         Reject reject = new Reject(
-                "output:" + record.topic() + "/" + row,
+                "output:" + record.streamName() + "/" + row,
                 of.seq(),
                 "the row is larger than the " + maxMessageBytes + " bytes that Kafka takes, and was removed;"
                         + " raise max.request.size in kafka.properties and max.message.bytes on the topics");

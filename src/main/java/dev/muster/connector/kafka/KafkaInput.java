@@ -2,7 +2,7 @@ package dev.muster.connector.kafka;
 
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;

@@ -4,7 +4,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Published;
+import dev.muster.output.SerializedRecord;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -16,7 +16,7 @@ public final class KafkaOutput {
     private KafkaOutput() {}
 
     /** The environment must have aligned checkpoints turned on. */
-    public static void write(DataStream<Published> records, Settings settings, Endpoint.Kafka to) {
+    public static void write(DataStream<SerializedRecord> records, Settings settings, Endpoint.Kafka to) {
         StreamExecutionEnvironment env = records.getExecutionEnvironment();
         CheckpointConfig checkpoints = env.getCheckpointConfig();
         if (settings.delivery() == Delivery.EXACTLY_ONCE
@@ -25,19 +25,19 @@ public final class KafkaOutput {
                     + " must be EXACTLY_ONCE with delivery: exactly-once");
         }
         Brokers brokers = new Brokers(to.servers(), settings.kafka());
-        Producing producing = new Producing(
+        ProducerSettings producerSettings = new ProducerSettings(
                 settings.delivery(), to.name(), settings.clusterName(), checkpoints.getCheckpointInterval());
         boolean inReach = Brokers.inReach(env.getConfiguration());
-        producing.checkTransactionTimeout((inReach ? brokers : brokers.withoutFile()).checkProperties());
+        producerSettings.checkTransactionTimeout((inReach ? brokers : brokers.withoutFile()).checkProperties());
         if (inReach) {
             brokers.checkContact();
         }
 
         int parallelism = records.getParallelism();
-        records.transform("hold sources", records.getType(), new SourcesHold())
+        records.transform("hold sources", records.getType(), new SourcesRowDelay())
                 .uid("hold-kafka")
                 .setParallelism(parallelism)
-                .sinkTo(new TopicsSink(brokers, producing))
+                .sinkTo(new TopicsSink(brokers, producerSettings))
                 .name("kafka " + to.name())
                 .uid("sink-kafka")
                 .setParallelism(parallelism);

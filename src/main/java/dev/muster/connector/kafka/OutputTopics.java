@@ -2,7 +2,7 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,33 +55,33 @@ final class OutputTopics {
     private OutputTopics() {}
 
     /** Returns the size of the largest message that the producer and every topic accept. */
-    static int prepare(Properties client, Producing producing) throws IOException {
+    static int prepare(Properties client, ProducerSettings producerSettings) throws IOException {
         int limit = Integer.parseInt(
                 client.getProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(DEFAULT_MAX_MESSAGE_BYTES))
                         .trim());
         Admin admin = Admin.create(client);
         try {
-            createMissing(admin, producing, awaitTopics(admin, producing));
-            for (Topic stream : Topic.values()) {
-                limit = Math.min(limit, maxMessageBytes(admin, producing.topic(stream), stream));
+            createMissing(admin, producerSettings, awaitTopics(admin, producerSettings));
+            for (StreamName stream : StreamName.values()) {
+                limit = Math.min(limit, maxMessageBytes(admin, producerSettings.topic(stream), stream));
             }
-            awaitLeaders(admin, producing);
+            awaitLeaders(admin, producerSettings);
             return limit;
         } catch (ExecutionException e) {
             throw new IOException(
-                    "Cannot prepare the topics " + producing.prefix() + ".* at "
+                    "Cannot prepare the topics " + producerSettings.prefix() + ".* at "
                             + client.getProperty(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG) + ": " + Brokers.explain(e),
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new IOException("Interrupted while preparing the topics " + producing.prefix() + ".*", e);
+            throw new IOException("Interrupted while preparing the topics " + producerSettings.prefix() + ".*", e);
         } finally {
             admin.close(Duration.ZERO);
         }
     }
 
     /** Waits out an outage. Failing would restart the whole job, and with it the wait of {@code source-stale}. */
-    private static Set<String> awaitTopics(Admin admin, Producing producing)
+    private static Set<String> awaitTopics(Admin admin, ProducerSettings producerSettings)
             throws ExecutionException, InterruptedException {
         while (true) {
             try {
@@ -90,17 +90,17 @@ final class OutputTopics {
                 if (!(e.getCause() instanceof TimeoutException)) {
                     throw e;
                 }
-                LOG.warn("Cannot write the topics {}.* yet: {}", producing.prefix(), Brokers.explain(e));
+                LOG.warn("Cannot write the topics {}.* yet: {}", producerSettings.prefix(), Brokers.explain(e));
             }
         }
     }
 
     /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
-    private static void createMissing(Admin admin, Producing producing, Set<String> existing)
+    private static void createMissing(Admin admin, ProducerSettings producerSettings, Set<String> existing)
             throws ExecutionException, InterruptedException {
-        List<NewTopic> missing = Stream.of(Topic.values())
-                .filter(stream -> !existing.contains(producing.topic(stream)))
-                .map(stream -> new NewTopic(producing.topic(stream), Optional.empty(), Optional.empty())
+        List<NewTopic> missing = Stream.of(StreamName.values())
+                .filter(stream -> !existing.contains(producerSettings.topic(stream)))
+                .map(stream -> new NewTopic(producerSettings.topic(stream), Optional.empty(), Optional.empty())
                         .configs(configs(stream)))
                 .toList();
         for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
@@ -119,8 +119,9 @@ final class OutputTopics {
      * A new partition is announced before its leader takes writes. If the leader refuses a producer's first batch and takes
      * its second, the first is out of sequence for good, and fails the job when it expires.
      */
-    private static void awaitLeaders(Admin admin, Producing producing) throws InterruptedException {
-        List<String> topics = Stream.of(Topic.values()).map(producing::topic).toList();
+    private static void awaitLeaders(Admin admin, ProducerSettings producerSettings) throws InterruptedException {
+        List<String> topics =
+                Stream.of(StreamName.values()).map(producerSettings::topic).toList();
         try {
             Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
             admin.describeTopics(topics)
@@ -135,15 +136,18 @@ final class OutputTopics {
                     .get();
         } catch (ExecutionException e) {
             // The producer waits for itself, and the other partitions can be written meanwhile.
-            LOG.warn("Not every partition of the topics {}.* has answered: {}", producing.prefix(), Brokers.explain(e));
+            LOG.warn(
+                    "Not every partition of the topics {}.* has answered: {}",
+                    producerSettings.prefix(),
+                    Brokers.explain(e));
         }
     }
 
-    private static Map<String, String> configs(Topic stream) {
-        if (stream == Topic.REJECTS) {
+    private static Map<String, String> configs(StreamName stream) {
+        if (stream == StreamName.REJECTS) {
             return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "delete", TopicConfig.RETENTION_MS_CONFIG, HISTORY_MILLIS);
         }
-        if (stream == Topic.RUNS) {
+        if (stream == StreamName.RUNS) {
             return Map.of(
                     TopicConfig.CLEANUP_POLICY_CONFIG,
                     "compact,delete",
@@ -153,7 +157,7 @@ final class OutputTopics {
         return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact", TopicConfig.SEGMENT_MS_CONFIG, SEGMENT_MILLIS);
     }
 
-    private static int maxMessageBytes(Admin admin, String topic, Topic stream)
+    private static int maxMessageBytes(Admin admin, String topic, StreamName stream)
             throws ExecutionException, InterruptedException {
         Config config = describe(admin, topic);
         if (!stream.history()

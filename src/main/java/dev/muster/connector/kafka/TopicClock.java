@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The clock times and the watermark of one topic.
  *
- * <p>A partition's clock moves with the timestamps of its messages. It also moves to the time of a {@link Survey}, but
+ * <p>A partition's clock moves with the timestamps of its messages. It also moves to the time of a {@link EndOffsets}, but
  * only once the reader has reached the end that the survey found, so it never overtakes a message in flight. The
  * watermark lies just below the slowest partition's clock.
  */
@@ -60,9 +60,9 @@ final class TopicClock {
         return partition.clock;
     }
 
-    void apply(Survey survey) {
+    void apply(EndOffsets endOffsets) {
         surveyed = true;
-        survey.partitions().forEach((id, extent) -> {
+        endOffsets.partitions().forEach((id, extent) -> {
             Partition partition = partition(id);
             if (partition.position == extent.position()) {
                 partition.position = extent.next();
@@ -70,7 +70,7 @@ final class TopicClock {
             if (extent.lost()) {
                 gaps++;
             }
-            partition.expect(new End(extent.end(), survey.time()));
+            partition.expect(new End(extent.end(), endOffsets.time()));
         });
     }
 

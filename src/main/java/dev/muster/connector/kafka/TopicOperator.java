@@ -2,12 +2,12 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.format.Decoded;
-import dev.muster.format.LineDecoder;
-import dev.muster.model.Pulse;
-import dev.muster.model.Reject;
-import dev.muster.model.SourceState;
-import dev.muster.model.Update;
+import dev.muster.input.Decoded;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.SourceState;
+import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
 import dev.muster.state.KafkaProgress;
 import java.time.Instant;
@@ -64,13 +64,13 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private transient ListState<KafkaProgress> stored;
     private transient TopicClock clock;
-    private transient Hearing hearing;
+    private transient SourceLiveness liveness;
     private transient LineDecoder decoder;
     private transient Counter linesRead;
-    private transient Surveyor surveyor;
+    private transient EndOffsetPoller poller;
     private transient ExecutorService surveyThread;
 
-    private transient @Nullable Future<Survey> survey;
+    private transient @Nullable Future<EndOffsets> endOffsets;
     private transient @Nullable String problem;
     private transient @Nullable SourceState reported;
     private transient long nextSurveyAt;
@@ -90,10 +90,10 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         stored = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>("progress", CompactType.of(KafkaProgress.class)));
         clock = new TopicClock();
-        hearing = new Hearing();
+        liveness = new SourceLiveness();
         for (KafkaProgress progress : stored.get()) {
             clock.restore(progress);
-            hearing.restore(progress, now());
+            liveness.restore(progress, now());
         }
     }
 
@@ -107,7 +107,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         muster.gauge("gaps", clock::gaps);
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
-        surveyor = new Surveyor(brokers, topic);
+        poller = new EndOffsetPoller(brokers, topic);
         surveyThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("survey-" + topic));
         // Now, while the positions are the restored ones, so that it notices messages that expired meanwhile.
         startSurvey(opened);
@@ -130,9 +130,9 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
 
         if (line.isHeartbeat()) {
-            hearing.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
+            liveness.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
         }
-        hearing.message(time);
+        liveness.message(time);
         scheduleWatermark(now);
         for (Update update : line.updates()) {
             emit(update, time);
@@ -149,21 +149,21 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private void tick() throws InterruptedException {
         long now = now();
-        if (survey != null && survey.isDone()) {
-            takeUp(survey);
-            survey = null;
+        if (endOffsets != null && endOffsets.isDone()) {
+            takeUp(endOffsets);
+            endOffsets = null;
         }
-        if (survey == null && now >= nextSurveyAt) {
+        if (endOffsets == null && now >= nextSurveyAt) {
             startSurvey(now);
         }
         advance();
-        pulse(now);
+        sourceStatus(now);
         tickAt(now + TICK_MILLIS);
     }
 
     private void advance() {
         clock.advance();
-        hearing.confirm(clock.confirmed());
+        liveness.confirm(clock.confirmed());
         if (clock.watermark() > emittedWatermark) {
             emittedWatermark = clock.watermark();
             output.emitWatermark(new Watermark(emittedWatermark));
@@ -188,16 +188,16 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private void startSurvey(long now) {
         Map<Integer, Long> positions = clock.positions();
-        survey = surveyThread.submit(() -> surveyor.survey(positions));
+        endOffsets = surveyThread.submit(() -> poller.endOffsets(positions));
         nextSurveyAt = now + SURVEY_INTERVAL_MILLIS;
     }
 
-    private void takeUp(Future<Survey> finished) throws InterruptedException {
+    private void takeUp(Future<EndOffsets> finished) throws InterruptedException {
         try {
-            Survey result = finished.get();
+            EndOffsets result = finished.get();
             long gaps = clock.gaps();
             clock.apply(result);
-            hearing.contact(result.time());
+            liveness.contact(result.time());
             if (clock.gaps() > gaps) {
                 LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
             }
@@ -216,13 +216,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         }
     }
 
-    private void pulse(long now) {
+    private void sourceStatus(long now) {
         SourceState state = state(now);
         if (state != reported || now >= nextPulseAt) {
             reported = state;
             nextPulseAt = now + PULSE_INTERVAL_MILLIS;
-            Pulse pulse = new Pulse(name(), state, hearing.lastHeard(), hearing.completeTo(), clock.gaps(), problem);
-            emit(Update.of(pulse), clock.watermark() + 1);
+            SourceStatus sourceStatus =
+                    new SourceStatus(name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem);
+            emit(Update.of(sourceStatus), clock.watermark() + 1);
         }
     }
 
@@ -253,15 +254,15 @@ final class TopicOperator extends AbstractStreamOperator<Update>
                 clock.snapshot(),
                 clock.watermark(),
                 clock.gaps(),
-                hearing.lastHeard(),
-                hearing.newestHeartbeat(),
-                hearing.completeTo())));
+                liveness.lastHeard(),
+                liveness.newestHeartbeat(),
+                liveness.completeTo())));
     }
 
     @Override
     public void close() throws Exception {
         // Flink also closes an operator that failed to open.
-        try (Surveyor ignored = surveyor) {
+        try (EndOffsetPoller ignored = poller) {
             if (surveyThread != null) {
                 surveyThread.shutdownNow();
                 surveyThread.awaitTermination(10, TimeUnit.SECONDS);

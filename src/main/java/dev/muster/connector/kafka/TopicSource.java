@@ -51,7 +51,7 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
         properties.setProperty(SourceReaderOptions.SOURCE_READER_CLOSE_TIMEOUT.key(), "5000");
         return KafkaSource.<KafkaMessage>builder()
                 .setProperties(properties)
-                .setKafkaSubscriber(new PatientSubscriber(topic))
+                .setKafkaSubscriber(new WaitingSubscriber(topic))
                 .setStartingOffsets(OffsetsInitializer.earliest())
                 .setDeserializer(new MessageSchema())
                 .build();
@@ -100,19 +100,19 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
      * The connector's own subscriber fails the job when it cannot list the topic. The job has to run on instead,
      * because it is what says that the source is stale.
      */
-    private static final class PatientSubscriber implements KafkaSubscriber {
+    private static final class WaitingSubscriber implements KafkaSubscriber {
         private static final long serialVersionUID = 1L;
 
         private final String topic;
 
-        PatientSubscriber(String topic) {
+        WaitingSubscriber(String topic) {
             this.topic = topic;
         }
 
         @Override
         public Set<TopicPartition> getSubscribedTopicPartitions(AdminClient admin) {
             try {
-                return Surveyor.partitions(admin, topic);
+                return EndOffsetPoller.partitions(admin, topic);
             } catch (ExecutionException e) {
                 // The surveyor meets the same failure and reports it. Partitions already assigned stay assigned.
                 return Set.of();

@@ -1,7 +1,7 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
@@ -32,38 +32,38 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Flink's {@link KafkaSink}, built where it runs so that its credentials are not part of the job graph. */
 final class TopicsSink
-        implements TwoPhaseCommittingStatefulSink<Published, KafkaWriterState, KafkaCommittable>,
+        implements TwoPhaseCommittingStatefulSink<SerializedRecord, KafkaWriterState, KafkaCommittable>,
                 SupportsPostCommitTopology<KafkaCommittable> {
     private static final long serialVersionUID = 1L;
 
     private final Brokers brokers;
-    private final Producing producing;
-    private final KafkaSink<Published> unconnected;
+    private final ProducerSettings producerSettings;
+    private final KafkaSink<SerializedRecord> unconnected;
 
-    TopicsSink(Brokers brokers, Producing producing) {
+    TopicsSink(Brokers brokers, ProducerSettings producerSettings) {
         this.brokers = brokers;
-        this.producing = producing;
+        this.producerSettings = producerSettings;
         this.unconnected =
-                builder(producing).setBootstrapServers(brokers.servers()).build();
+                builder(producerSettings).setBootstrapServers(brokers.servers()).build();
     }
 
-    private static KafkaSinkBuilder<Published> builder(Producing producing) {
-        return KafkaSink.<Published>builder()
+    private static KafkaSinkBuilder<SerializedRecord> builder(ProducerSettings producerSettings) {
+        return KafkaSink.<SerializedRecord>builder()
                 .setDeliveryGuarantee(
-                        switch (producing.delivery()) {
+                        switch (producerSettings.delivery()) {
                             case AT_LEAST_ONCE -> DeliveryGuarantee.AT_LEAST_ONCE;
                             case EXACTLY_ONCE -> DeliveryGuarantee.EXACTLY_ONCE;
                         })
-                .setTransactionalIdPrefix(producing.transactionalIdPrefix())
+                .setTransactionalIdPrefix(producerSettings.transactionalIdPrefix())
                 // The default takes a new id at every checkpoint, and a job without state then probes them all.
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
-                .setRecordSerializer(new RecordSchema(producing));
+                .setRecordSerializer(new RecordSchema(producerSettings));
     }
 
-    private TwoPhaseCommittingStatefulSink<Published, KafkaWriterState, KafkaCommittable> connected(
+    private TwoPhaseCommittingStatefulSink<SerializedRecord, KafkaWriterState, KafkaCommittable> connected(
             Properties client, int maxMessageBytes) {
-        return builder(producing)
-                .setKafkaProducerConfig(producing.producerProperties(client, maxMessageBytes))
+        return builder(producerSettings)
+                .setKafkaProducerConfig(producerSettings.producerProperties(client, maxMessageBytes))
                 .build();
     }
 
@@ -76,7 +76,7 @@ final class TopicsSink
     public GuardedWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state)
             throws IOException {
         Properties client = brokers.clientProperties();
-        int maxMessageBytes = OutputTopics.prepare(client, producing);
+        int maxMessageBytes = OutputTopics.prepare(client, producerSettings);
         return new GuardedWriter(
                 connected(client, maxMessageBytes).restoreWriter(context, state),
                 maxMessageBytes,
@@ -105,22 +105,23 @@ final class TopicsSink
     }
 
     private static final class RecordSchema
-            implements KafkaRecordSerializationSchema<Published>, KafkaDatasetFacetProvider {
+            implements KafkaRecordSerializationSchema<SerializedRecord>, KafkaDatasetFacetProvider {
         private static final long serialVersionUID = 1L;
 
-        private final EnumMap<Topic, String> topics = new EnumMap<>(Topic.class);
+        private final EnumMap<StreamName, String> topics = new EnumMap<>(StreamName.class);
 
-        RecordSchema(Producing producing) {
-            for (Topic stream : Topic.values()) {
-                topics.put(stream, producing.topic(stream));
+        RecordSchema(ProducerSettings producerSettings) {
+            for (StreamName stream : StreamName.values()) {
+                topics.put(stream, producerSettings.topic(stream));
             }
         }
 
         /** The message gets the wall clock as its timestamp, or Kafka would expire a replay's history at once. */
         @Override
-        public ProducerRecord<byte[], byte[]> serialize(Published record, KafkaSinkContext context, Long timestamp) {
+        public ProducerRecord<byte[], byte[]> serialize(
+                SerializedRecord record, KafkaSinkContext context, Long timestamp) {
             return new ProducerRecord<>(
-                    topics.get(record.topic()),
+                    topics.get(record.streamName()),
                     record.key().getBytes(StandardCharsets.UTF_8),
                     record.deleted() ? null : record.json());
         }

@@ -2,12 +2,12 @@ package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
+import dev.muster.output.row.Absence;
+import dev.muster.output.row.ClientStatus;
 import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.Counts;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.rules.Words;
 import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
@@ -106,7 +106,7 @@ record Expectation(boolean expected, @Nullable Absence reason, SortedMap<String,
                 clauses.add((groups.size() == 1 ? "it " : "group " + group + " ") + describe(state));
             }
         });
-        return Words.list(clauses);
+        return SummaryText.list(clauses);
     }
 
     private static String describe(@Nullable TaskState state) {

@@ -2,12 +2,12 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.GroupStats;
+import dev.muster.output.row.GroupStats;
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
 import dev.muster.rules.Rankings;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Health;
@@ -38,17 +38,17 @@ final class Availability {
             .thenComparing(outage -> !outage.active())
             .thenComparing(Outage::cause, Comparator.nullsLast(Comparator.naturalOrder()));
 
-    private final JobBook book;
+    private final JobState jobState;
     private final String name;
     private final GroupTally group;
     private final GroupStats stats;
     private final int unavailable;
 
-    Availability(JobBook book, String name) {
-        this.book = book;
+    Availability(JobState jobState, String name) {
+        this.jobState = jobState;
         this.name = name;
-        this.group = book.group(name);
-        this.stats = Figures.group(book, name);
+        this.group = jobState.group(name);
+        this.stats = JobStatistics.group(jobState, name);
         this.unavailable = requireNonNull(stats.unavailable());
     }
 
@@ -57,22 +57,25 @@ final class Availability {
         Integer limit = stats.maxUnavailable();
         if ((limit == null || unavailable <= limit) && group.availability == null && group.vacated.isEmpty()) {
             // Nearly always so, and then it does not matter who is excused.
-            return Moment.NEVER;
+            return RuleContext.NEVER;
         }
-        Watch watch = book.watch(Rule.AVAILABILITY, name);
-        long graceEnds = group.rose + watch.settings().grace().toMillis();
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.AVAILABILITY, name);
+        long graceEnds = group.rose + lifecycle.settings().grace().toMillis();
         Map<Outage, Integer> outages = outages();
         int excused = 0;
         for (Map.Entry<Outage, Integer> outage : outages.entrySet()) {
-            boolean rolling = book.job().updating() && outage.getKey().active();
-            if (excusable(outage.getKey()) && (book.now() < graceEnds || rolling)) {
+            boolean rolling = jobState.job().updating() && outage.getKey().active();
+            if (excusable(outage.getKey()) && (jobState.now() < graceEnds || rolling)) {
                 excused += outage.getValue();
             }
         }
-        group.availability = watch.judge(
-                group.availability, limit != null && unavailable - excused > limit, () -> finding(outages), book.at);
-        long due = Watch.due(group.availability);
-        return excused > 0 ? Watch.sooner(due, graceEnds, book.at) : due;
+        group.availability = lifecycle.judge(
+                group.availability,
+                limit != null && unavailable - excused > limit,
+                () -> finding(outages),
+                jobState.context);
+        long due = ViolationLifecycle.due(group.availability);
+        return excused > 0 ? ViolationLifecycle.sooner(due, graceEnds, jobState.context) : due;
     }
 
     private static boolean excusable(Outage outage) {
@@ -103,7 +106,7 @@ final class Availability {
     private Finding finding(Map<Outage, Integer> outages) {
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         outages.forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
-        List<Instance> instances = book.instances(name);
+        List<Instance> instances = jobState.instances(name);
         Map<String, Integer> causes = new HashMap<>();
         List<Task> involved = new ArrayList<>();
         StringJoiner why = new StringJoiner("; ");
@@ -115,9 +118,9 @@ final class Availability {
         });
         String summary = "%s has %d of %s down, over its budget of %s: %s."
                 .formatted(
-                        Words.group(book.job(), name),
+                        SummaryText.group(jobState.job(), name),
                         unavailable,
-                        Words.count(group.desired, "instance"),
+                        SummaryText.count(group.desired, "instance"),
                         stats.maxUnavailable(),
                         why);
         return Finding.of(summary)
@@ -126,7 +129,7 @@ final class Availability {
                 .unavailable(unavailable)
                 .maxUnavailable(stats.maxUnavailable())
                 .causes(causes)
-                .nodes(Words.listed(Words.nodes(involved)))
+                .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
     }
 
@@ -141,12 +144,12 @@ final class Availability {
                                 instance -> instance.share().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
                 .limit(count)
-                .map(instance -> Causes.culprit(book, instance, cause))
+                .map(instance -> Causes.culprit(jobState, instance, cause))
                 .toList();
     }
 
     private static String clause(@Nullable Reason cause, List<Task> tasks) {
-        String on = Words.on(Words.nodes(tasks));
+        String on = SummaryText.on(SummaryText.nodes(tasks));
         if (cause == null) {
             return on.isEmpty() ? "waiting for a node" : "not up yet" + on;
         }
@@ -154,7 +157,7 @@ final class Availability {
             case FAILURE ->
                 (tasks.stream().allMatch(Availability::onlyUnhealthy) && !tasks.isEmpty() ? "unhealthy" : "failed")
                         + on
-                        + Words.exit(tasks);
+                        + SummaryText.exit(tasks);
             case NODE_FAILURE -> "lost to a node failure" + on;
             case MAINTENANCE -> "stopped for maintenance" + on + " and not back";
             case UPDATE -> "stopped for an update" + on + " and not back";

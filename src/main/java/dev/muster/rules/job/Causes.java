@@ -62,9 +62,9 @@ final class Causes {
     }
 
     /** The recent task that gave an instance this cause, or else its newest: a replacement runs on another node. */
-    static Task culprit(JobBook book, Instance instance, @Nullable Reason cause) {
+    static Task culprit(JobState jobState, Instance instance, @Nullable Reason cause) {
         List<Task> recent = instance.tasks().latest().stream()
-                .map(mark -> book.task(mark.id()).task())
+                .map(mark -> jobState.task(mark.id()).task())
                 .toList();
         return recent.stream()
                 .filter(task -> signal(task) == cause || (cause == Reason.FAILURE && task.restarts() > 0))

@@ -2,10 +2,10 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.rules.Moment;
+import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
@@ -22,23 +22,24 @@ final class CrashLoops {
     private CrashLoops() {}
 
     /** Adds crashes to those of an instance, and gives the ones that can still matter. */
-    static List<Long> record(JobBook book, Instance instance, long time, int count) {
-        int needed = book.watch(Rule.CRASH_LOOP, instance.group()).settings().restarts();
+    static List<Long> record(JobState jobState, Instance instance, long time, int count) {
+        int needed =
+                jobState.lifecycle(Rule.CRASH_LOOP, instance.group()).settings().restarts();
         List<Long> all = new ArrayList<>(instance.crashes());
         all.addAll(Collections.nCopies(Math.min(count, needed), time));
         Collections.sort(all);
         List<Long> kept = List.copyOf(all.subList(Math.max(0, all.size() - needed), all.size()));
-        note(book.group(instance.group()), kept, needed);
+        note(jobState.group(instance.group()), kept, needed);
         return kept;
     }
 
     /** Looks for a loop again if the number of crashes that makes one has changed. */
-    static void recount(JobBook book, String name) {
-        GroupTally group = book.group(name);
-        int needed = book.watch(Rule.CRASH_LOOP, name).settings().restarts();
+    static void recount(JobState jobState, String name) {
+        GroupTally group = jobState.group(name);
+        int needed = jobState.lifecycle(Rule.CRASH_LOOP, name).settings().restarts();
         if (group.loopCrashes != 0 && group.loopCrashes != needed) {
             group.loopBegan = null;
-            book.instances(name).forEach(instance -> note(group, instance.crashes(), needed));
+            jobState.instances(name).forEach(instance -> note(group, instance.crashes(), needed));
         }
     }
 
@@ -59,38 +60,41 @@ final class CrashLoops {
     }
 
     /** Judges the group, and gives the next time at which the verdict could change by itself. */
-    static long judge(JobBook book, String name) {
-        GroupTally group = book.group(name);
+    static long judge(JobState jobState, String name) {
+        GroupTally group = jobState.group(name);
         if (group.loopBegan == null && group.crashLoop == null) {
-            return Moment.NEVER;
+            return RuleContext.NEVER;
         }
-        Watch watch = book.watch(Rule.CRASH_LOOP, name);
-        long ends = ends(group.loopBegan, watch.settings());
-        group.crashLoop =
-                watch.judge(group.crashLoop, book.now() < ends, () -> finding(book, name, watch.settings()), book.at);
-        return Watch.sooner(Watch.due(group.crashLoop), ends, book.at);
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.CRASH_LOOP, name);
+        long ends = ends(group.loopBegan, lifecycle.settings());
+        group.crashLoop = lifecycle.judge(
+                group.crashLoop,
+                jobState.now() < ends,
+                () -> finding(jobState, name, lifecycle.settings()),
+                jobState.context);
+        return ViolationLifecycle.sooner(ViolationLifecycle.due(group.crashLoop), ends, jobState.context);
     }
 
-    private static Finding finding(JobBook book, String name, RuleSettings settings) {
-        List<Instance> looping = book.instances(name).stream()
+    private static Finding finding(JobState jobState, String name, RuleSettings settings) {
+        List<Instance> looping = jobState.instances(name).stream()
                 .filter(instance -> instance.share().hasTask()
-                        && ends(began(instance.crashes(), settings.restarts()), settings) > book.now())
+                        && ends(began(instance.crashes(), settings.restarts()), settings) > jobState.now())
                 .toList();
         List<Task> tasks = looping.stream()
-                .map(instance -> Causes.culprit(book, instance, Reason.FAILURE))
+                .map(instance -> Causes.culprit(jobState, instance, Reason.FAILURE))
                 .toList();
-        List<String> nodes = Words.nodes(tasks);
+        List<String> nodes = SummaryText.nodes(tasks);
         String who = looping.size() == 1 && looping.get(0).number() != null
                 ? "instance " + looping.get(0).number()
-                : Words.count(Math.max(1, looping.size()), "instance");
+                : SummaryText.count(Math.max(1, looping.size()), "instance");
         String summary = "%s is crash-looping: %s crashed %s within %s%s%s."
                 .formatted(
-                        Words.group(book.job(), name),
+                        SummaryText.group(jobState.job(), name),
                         who,
-                        Words.count(settings.restarts(), "time"),
-                        Words.duration(settings.within().toMillis()),
-                        Words.on(nodes),
-                        Words.exit(tasks));
-        return Finding.of(summary).nodes(Words.listed(nodes)).build();
+                        SummaryText.count(settings.restarts(), "time"),
+                        SummaryText.duration(settings.within().toMillis()),
+                        SummaryText.on(nodes),
+                        SummaryText.exit(tasks));
+        return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();
     }
 }

@@ -2,17 +2,17 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.DecisionRow;
-import dev.muster.model.DecisionRowBuilder;
-import dev.muster.model.Disruption;
+import dev.muster.input.update.Disruption;
+import dev.muster.output.row.DecisionRow;
+import dev.muster.output.row.DecisionRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.SlaGate;
+import dev.muster.state.Contribution;
 import dev.muster.state.Due;
 import dev.muster.state.Instance;
 import dev.muster.state.JobType;
 import dev.muster.state.Reason;
 import dev.muster.state.Reservation;
-import dev.muster.state.Share;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
@@ -30,34 +30,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers disruption requests through the gate, and holds budget for what it allows. */
 final class Disruptions {
-    private final JobBook book;
+    private final JobState jobState;
 
-    Disruptions(JobBook book) {
-        this.book = book;
+    Disruptions(JobState jobState) {
+        this.jobState = jobState;
     }
 
     void answer(Disruption request) {
         String key = request.group().length() + "#" + request.group() + request.request();
-        if (book.tables.requests().get(key) != null) {
+        if (jobState.tables.requests().get(key) != null) {
             return;
         }
-        long forgotten = book.now() + book.policy.retention().toMillis();
-        book.tables.requests().set(key, forgotten);
-        book.tables.agenda().add(forgotten, Due.Kind.REQUEST, key);
-        book.tally.records++;
-        book.at.putUntil(decide(request), forgotten);
+        long forgotten = jobState.now() + jobState.policy.retention().toMillis();
+        jobState.tables.requests().set(key, forgotten);
+        jobState.tables.deadlines().add(forgotten, Due.Kind.REQUEST, key);
+        jobState.tally.records++;
+        jobState.context.putUntil(decide(request), forgotten);
     }
 
     void forget(String key) {
-        book.tables.requests().set(key, null);
-        book.tally.records--;
+        jobState.tables.requests().set(key, null);
+        jobState.tally.records--;
     }
 
     private DecisionRow decide(Disruption request) {
         String group = request.group();
-        boolean known = book.exists() && book.groupNames().contains(group);
-        boolean gated = book.job().type() == JobType.SERVICE;
-        List<Instance> all = known && gated ? book.instances(group) : List.of();
+        boolean known = jobState.exists() && jobState.groupNames().contains(group);
+        boolean gated = jobState.job().type() == JobType.SERVICE;
+        List<Instance> all = known && gated ? jobState.instances(group) : List.of();
         Map<Integer, Instance> numbered = new HashMap<>();
         all.stream()
                 .filter(instance -> instance.number() != null)
@@ -68,7 +68,7 @@ final class Disruptions {
                 && all.stream()
                         .noneMatch(instance ->
                                 instance.number() == null && instance.share().present());
-        Integer limit = known ? Figures.group(book, group).maxUnavailable() : null;
+        Integer limit = known ? JobStatistics.group(jobState, group).maxUnavailable() : null;
         SlaGate gate = new SlaGate(limit, known && gated ? unavailable(group, numbered) : List.of(), List.of());
 
         Map<SlaGate.Verdict, List<Disruption.Change>> verdicts = new EnumMap<>(SlaGate.Verdict.class);
@@ -77,7 +77,8 @@ final class Disruptions {
                 .toList()) {
             Instance instance = numbered.get(change.instance());
             SlaGate.Verdict verdict;
-            if (!answerable || (gated && instance == null && change.instance() >= Shares.count(book.job(), group))) {
+            if (!answerable
+                    || (gated && instance == null && change.instance() >= Contributions.count(jobState.job(), group))) {
                 verdict = SlaGate.Verdict.RETRY;
             } else {
                 verdict = gated ? gate.ask(change, standing(instance)) : SlaGate.Verdict.ALLOWED;
@@ -89,12 +90,12 @@ final class Disruptions {
         List<Disruption.Change> held = verdicts.getOrDefault(SlaGate.Verdict.ALLOWED, List.of()).stream()
                 .filter(change -> spent.contains(change.instance()))
                 .toList();
-        long expires = book.now() + book.policy.reservation().toMillis();
+        long expires = jobState.now() + jobState.policy.reservation().toMillis();
         held.forEach(change -> reserve(group, change, numbered.get(change.instance()), expires));
         return DecisionRowBuilder.builder()
                 .request(request.request())
-                .namespace(book.id.namespace())
-                .job(book.id.job())
+                .namespace(jobState.id.namespace())
+                .job(jobState.id.job())
                 .group(group)
                 .maxUnavailable(limit)
                 .expires(held.isEmpty() ? null : Instant.ofEpochMilli(expires))
@@ -109,14 +110,14 @@ final class Disruptions {
     /** The instances that spend budget: the desired ones that do not serve, and all that are reserved. */
     private Set<Integer> unavailable(String group, Map<Integer, Instance> numbered) {
         Set<Integer> unavailable = new HashSet<>();
-        IntStream.range(0, Shares.count(book.job(), group))
+        IntStream.range(0, Contributions.count(jobState.job(), group))
                 .filter(number -> !numbered.containsKey(number))
                 .forEach(unavailable::add);
         numbered.forEach((number, instance) -> {
             Task task = current(instance);
-            Share share = instance.share();
-            boolean down = task == null || (share.wanted() && InstanceAvailability.unavailable(task));
-            if (down || (instance.reservation() != null && (share.wanted() || share.present()))) {
+            Contribution contribution = instance.share();
+            boolean down = task == null || (contribution.wanted() && InstanceAvailability.unavailable(task));
+            if (down || (instance.reservation() != null && (contribution.wanted() || contribution.present()))) {
                 unavailable.add(number);
             }
         });
@@ -125,8 +126,8 @@ final class Disruptions {
 
     /** The task that speaks for an instance: one that serves, or else the newest. */
     private @Nullable Task current(Instance instance) {
-        TaskRecord newest = book.newest(instance);
-        return book.open(instance).stream()
+        TaskRecord newest = jobState.newest(instance);
+        return jobState.open(instance).stream()
                 .filter(InstanceAvailability::serving)
                 .min(Comparator.comparing(InstanceAvailability::unavailable).thenComparing(Task::id))
                 .orElse(newest == null ? null : newest.task());
@@ -134,7 +135,7 @@ final class Disruptions {
 
     private SlaGate.Standing standing(@Nullable Instance instance) {
         Task task = instance == null ? null : current(instance);
-        long version = book.job().specVersion();
+        long version = jobState.job().specVersion();
         if (instance == null || task == null) {
             return new SlaGate.Standing(true, true, null, version);
         }
@@ -150,10 +151,10 @@ final class Disruptions {
                 ? known
                 : Instance.empty(Instances.key(group, change.instance()), group, change.instance());
         Map<String, Integer> runs = new HashMap<>();
-        book.open(instance).forEach(task -> runs.put(task.id(), task.restarts()));
+        jobState.open(instance).forEach(task -> runs.put(task.id(), task.restarts()));
         Reservation reservation = new Reservation(expires, runs, change.reason() == Reason.SLA_AWARE_RESTART);
-        new Instances(book).save(instance.edit().reservation(reservation).build());
-        book.tables.agenda().add(expires, Due.Kind.INSTANCE, instance.key());
+        new Instances(jobState).save(instance.edit().reservation(reservation).build());
+        jobState.tables.deadlines().add(expires, Due.Kind.INSTANCE, instance.key());
     }
 
     private static List<Integer> numbers(

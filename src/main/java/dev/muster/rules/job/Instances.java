@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.Store;
+import dev.muster.state.Contribution;
 import dev.muster.state.Due;
 import dev.muster.state.Instance;
 import dev.muster.state.InstanceBuilder;
 import dev.muster.state.Job;
 import dev.muster.state.Ranking;
 import dev.muster.state.Reservation;
-import dev.muster.state.Share;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts a job's tasks into instances, and keeps each instance's cause, crashes and reservation. */
 final class Instances {
-    private final JobBook book;
+    private final JobState jobState;
     private final Store.Table<String, Instance> table;
 
-    Instances(JobBook book) {
-        this.book = book;
-        this.table = book.tables.instances();
+    Instances(JobState jobState) {
+        this.jobState = jobState;
+        this.table = jobState.tables.instances();
     }
 
     static String key(String group, int number) {
@@ -38,7 +38,7 @@ final class Instances {
     }
 
     private String key(Task task) {
-        if (book.job().type().perNode()) {
+        if (jobState.job().type().perNode()) {
             return task.node() == null
                     ? "task#" + task.id()
                     : "node#" + task.node().length() + "#" + task.node() + task.group();
@@ -60,7 +60,8 @@ final class Instances {
             String key = key(task);
             Instance instance = table.get(key);
             if (instance == null) {
-                instance = Instance.empty(key, task.group(), book.job().type().perNode() ? null : task.instance());
+                instance =
+                        Instance.empty(key, task.group(), jobState.job().type().perNode() ? null : task.instance());
             }
             save(follow(instance, null, after, before == null ? null : before.task()));
         }
@@ -68,7 +69,7 @@ final class Instances {
 
     private boolean sameInstance(Task one, Task other) {
         return one.group().equals(other.group())
-                && (book.job().type().perNode()
+                && (jobState.job().type().perNode()
                         ? Objects.equals(one.node(), other.node())
                         : Objects.equals(one.instance(), other.instance()));
     }
@@ -88,7 +89,7 @@ final class Instances {
         if (leaving == null || entering == null || !leaving.created().equals(entering.created())) {
             tasks = leaving == null ? tasks : Rankings.remove(tasks, leaving.mark());
             if (entering != null && !tasks.latest().isEmpty() && keepsNewest(instance)) {
-                expireIfOverdue(book.task(tasks.latest().get(0).id()));
+                expireIfOverdue(jobState.task(tasks.latest().get(0).id()));
             }
             tasks = entering == null ? tasks : Rankings.add(tasks, entering.mark());
         }
@@ -109,9 +110,9 @@ final class Instances {
             if (crashes > 0) {
                 // A stream that is joined late repeats failures that are long past.
                 long time = previous == null && task.ended() != null
-                        ? Math.min(book.now(), task.ended().toEpochMilli())
-                        : book.now();
-                next.crashes(CrashLoops.record(book, instance, time, crashes));
+                        ? Math.min(jobState.now(), task.ended().toEpochMilli())
+                        : jobState.now();
+                next.crashes(CrashLoops.record(jobState, instance, time, crashes));
             }
         }
         return next.build();
@@ -123,8 +124,10 @@ final class Instances {
 
     /** A task that outlived the retention as the newest of its instance gets another look when that may have changed. */
     void expireIfOverdue(TaskRecord record) {
-        if (record.expires() <= book.now()) {
-            book.tables.agenda().add(book.now(), Due.Kind.TASK, record.task().id());
+        if (record.expires() <= jobState.now()) {
+            jobState.tables
+                    .deadlines()
+                    .add(jobState.now(), Due.Kind.TASK, record.task().id());
         }
     }
 
@@ -135,7 +138,7 @@ final class Instances {
     }
 
     private boolean keepsNewest(Instance instance) {
-        return book.job().type().runsToCompletion() || instance.share().retired();
+        return jobState.job().type().runsToCompletion() || instance.share().retired();
     }
 
     /** Looks at an instance again because time has passed. */
@@ -144,7 +147,7 @@ final class Instances {
         if (instance != null) {
             Reservation held = instance.reservation();
             save(
-                    held != null && held.expires() <= book.now()
+                    held != null && held.expires() <= jobState.now()
                             ? instance.edit().reservation(null).build()
                             : instance);
         }
@@ -153,12 +156,12 @@ final class Instances {
     /** Looks at all instances again because the settings may have changed. */
     void reviewAll() {
         table.all().values().forEach(this::save);
-        List.copyOf(book.tally.groups.keySet()).forEach(group -> CrashLoops.recount(book, group));
+        List.copyOf(jobState.tally.groups.keySet()).forEach(group -> CrashLoops.recount(jobState, group));
     }
 
     /** Recounts the instances that a new job record makes desired, or no longer so. */
     void resize(Job before) {
-        Job after = book.job();
+        Job after = jobState.job();
         if (before.groups().equals(after.groups())
                 && before.stopped() == after.stopped()
                 && before.launcher() == after.launcher()) {
@@ -168,14 +171,14 @@ final class Instances {
             table.all().values().forEach(this::save);
             return;
         }
-        if (book.tally.records == 0) {
+        if (jobState.tally.records == 0) {
             return;
         }
         Set<String> groups = new HashSet<>();
         Stream.concat(before.groups().stream(), after.groups().stream()).forEach(group -> groups.add(group.name()));
         for (String group : groups) {
-            int was = Shares.count(before, group);
-            int is = Shares.count(after, group);
+            int was = Contributions.count(before, group);
+            int is = Contributions.count(after, group);
             for (Instance instance : numbered(group, Math.min(was, is), Math.max(was, is))) {
                 // What happened to an instance before it was scaled away or stopped does not make its return a failure.
                 boolean returns = is > was && !instance.share().present();
@@ -185,8 +188,8 @@ final class Instances {
     }
 
     private List<Instance> numbered(String group, int from, int to) {
-        if (to - from > book.tally.records) {
-            return book.instances(group).stream()
+        if (to - from > jobState.tally.records) {
+            return jobState.instances(group).stream()
                     .filter(instance ->
                             instance.number() != null && instance.number() >= from && instance.number() < to)
                     .toList();
@@ -201,10 +204,10 @@ final class Instances {
     void save(Instance changed) {
         Ranking tasks = Rankings.refill(
                 changed.tasks(),
-                () -> book.tasks().stream()
+                () -> jobState.tasks().stream()
                         .filter(record -> key(record.task()).equals(changed.key()))
                         .map(TaskRecord::mark));
-        List<Task> open = book.open(changed);
+        List<Task> open = jobState.open(changed);
         InstanceBuilder next = changed.edit().tasks(tasks).cause(Causes.standing(changed.cause(), open));
         for (Task task : open) {
             if (InstanceAvailability.serving(task)) {
@@ -215,12 +218,12 @@ final class Instances {
             }
         }
         Instance instance = next.build();
-        Share share = Shares.exchange(book, instance, open);
-        if (changed.share().retired() && !share.retired() && tasks.size() > 0) {
-            expireIfOverdue(requireNonNull(book.newest(instance)));
+        Contribution contribution = Contributions.exchange(jobState, instance, open);
+        if (changed.share().retired() && !contribution.retired() && tasks.size() > 0) {
+            expireIfOverdue(requireNonNull(jobState.newest(instance)));
         }
         boolean empty = tasks.size() == 0 && instance.reservation() == null;
-        table.set(instance.key(), empty ? null : next.share(share).build());
+        table.set(instance.key(), empty ? null : next.share(contribution).build());
     }
 
     private static boolean frees(@Nullable Reservation reservation, Task serving) {

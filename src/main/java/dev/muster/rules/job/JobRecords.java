@@ -3,8 +3,8 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Topic;
-import dev.muster.rules.Moment;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.RuleContext;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Job;
 import dev.muster.state.JobStatus;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class JobRecords {
     private static final int ENDINGS_KEPT = 4;
 
-    private final JobBook book;
+    private final JobState jobState;
     private final JobTally tally;
 
-    JobRecords(JobBook book) {
-        this.book = book;
-        this.tally = book.tally;
+    JobRecords(JobState jobState) {
+        this.jobState = jobState;
+        this.tally = jobState.tally;
     }
 
     void put(Job report) {
-        Job known = book.record();
+        Job known = jobState.record();
         boolean wins = known == null || report.stamp().replaces(known.stamp());
         Job newest = wins ? report : requireNonNull(known);
         if (report.deleted()) {
@@ -49,8 +49,8 @@ final class JobRecords {
             replace(report);
         }
         if (registered && report.baseline() && report.created() != null) {
-            long created = Math.min(book.now(), report.created().toEpochMilli());
-            report.groups().forEach(group -> book.group(group.name()).rising = created);
+            long created = Math.min(jobState.now(), report.created().toEpochMilli());
+            report.groups().forEach(group -> jobState.group(group.name()).rising = created);
         }
     }
 
@@ -63,10 +63,10 @@ final class JobRecords {
                         && (wins
                                 || report.stamp()
                                         .time()
-                                        .isBefore(book.job().stamp().time())));
+                                        .isBefore(jobState.job().stamp().time())));
         if (news) {
             tally.deletion = report.stamp();
-            tally.deletionExpires = book.now() + book.policy.retention().toMillis();
+            tally.deletionExpires = jobState.now() + jobState.policy.retention().toMillis();
         }
         noteAlive(report.stamp());
     }
@@ -82,7 +82,7 @@ final class JobRecords {
         }
         if (!to.equals(tally.purgedTo)) {
             tally.purgedTo = to;
-            new TaskRecords(book).applyPurge();
+            new TaskRecords(jobState).applyPurge();
         }
     }
 
@@ -113,43 +113,43 @@ final class JobRecords {
     }
 
     private void replace(@Nullable Job record) {
-        Job before = book.job();
-        Job after = JobBook.effective(book.id, record);
-        if (standing(book.record()) != standing(record)) {
-            book.at.send(ParentEventBuilder.builder()
-                    .clock(book.now())
-                    .parent(book.id)
+        Job before = jobState.job();
+        Job after = JobState.effective(jobState.id, record);
+        if (standing(jobState.record()) != standing(record)) {
+            jobState.context.send(ParentEventBuilder.builder()
+                    .clock(jobState.now())
+                    .parent(jobState.id)
                     .standing(requireNonNullElse(standing(record), ParentEvent.Standing.WITHDRAWN))
                     .build());
         }
         if (before.type() == after.type()) {
             tellCoverage(before, after);
-            book.setRecord(record);
-            new Instances(book).resize(before);
+            jobState.setRecord(record);
+            new Instances(jobState).resize(before);
             return;
         }
         // The type decides what an instance is, and who writes the job's rows on nodes.
-        TaskRecords tasks = new TaskRecords(book);
-        List<TaskRecord> all = book.tasks();
+        TaskRecords tasks = new TaskRecords(jobState);
+        List<TaskRecord> all = jobState.tasks();
         tasks.takeOut(all);
-        JobRows.noteNodes(book);
+        JobRows.noteNodes(jobState);
         if (after.type().perNode() && !tally.covered) {
-            JobRows.writeNodes(book);
+            JobRows.writeNodes(jobState);
             tally.covered = true;
         }
         tellCoverage(before, after);
-        book.setRecord(record);
+        jobState.setRecord(record);
         tasks.putBack(all);
     }
 
     private void tellCoverage(Job before, Job after) {
         Placement placement = placement(after);
         if (!Objects.equals(placement(before), placement)) {
-            book.at.send(CoverageEventBuilder.builder()
-                    .clock(book.now())
-                    .job(book.id)
+            jobState.context.send(CoverageEventBuilder.builder()
+                    .clock(jobState.now())
+                    .job(jobState.id)
                     .placement(placement)
-                    .lastRemoval(book.at.lastRemoval(Topic.CLIENT_STATUS))
+                    .lastRemoval(jobState.context.lastRemoval(StreamName.CLIENT_STATUS))
                     .build());
         }
     }
@@ -171,18 +171,18 @@ final class JobRecords {
 
     /** Forgets the job, or its deletion, if the retention has passed. Says whether rows have changed. */
     boolean expire() {
-        if (tally.deletion != null && tally.deletionExpires <= book.now()) {
+        if (tally.deletion != null && tally.deletionExpires <= jobState.now()) {
             tally.deletion = null;
             tally.purgedTo = null;
-            Job record = book.record();
+            Job record = jobState.record();
             if (record != null && record.deleted()) {
-                book.setRecord(null);
+                jobState.setRecord(null);
             }
         }
-        if (jobExpires() > book.now()) {
+        if (jobExpires() > jobState.now()) {
             return false;
         }
-        new TaskRecords(book).forgetAll();
+        new TaskRecords(jobState).forgetAll();
         replace(null);
         tally.endings.clear();
         return true;
@@ -190,13 +190,13 @@ final class JobRecords {
 
     /** When {@link #expire} will next have something to do. */
     long due() {
-        return Math.min(jobExpires(), tally.deletion == null ? Moment.NEVER : tally.deletionExpires);
+        return Math.min(jobExpires(), tally.deletion == null ? RuleContext.NEVER : tally.deletionExpires);
     }
 
     private long jobExpires() {
-        Instant ended = book.ended();
+        Instant ended = jobState.ended();
         return ended == null
-                ? Moment.NEVER
-                : ended.toEpochMilli() + book.policy.retention().toMillis();
+                ? RuleContext.NEVER
+                : ended.toEpochMilli() + jobState.policy.retention().toMillis();
     }
 }

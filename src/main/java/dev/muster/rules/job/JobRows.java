@@ -1,9 +1,9 @@
 package dev.muster.rules.job;
 
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.JobStatsRowBuilder;
-import dev.muster.model.Topic;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.JobStatsRowBuilder;
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.Counts;
 import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.TaskCounts;
@@ -27,66 +27,66 @@ final class JobRows {
     private JobRows() {}
 
     /** Ends a change: passes it on, and marks the rows that it may have altered. */
-    static void note(JobBook book) {
-        noteNodes(book);
-        book.unwritten.stats = true;
-        tellParent(book);
+    static void note(JobState jobState) {
+        noteNodes(jobState);
+        jobState.dirtyRows.stats = true;
+        tellParent(jobState);
     }
 
-    static void noteNodes(JobBook book) {
-        book.touched.forEach((node, presence) -> {
-            book.tables.presences().set(node, presence.isEmpty() ? null : presence);
-            if (book.tally.covered) {
-                book.at.send(CoverageEventBuilder.builder()
-                        .clock(book.now())
-                        .job(book.id)
+    static void noteNodes(JobState jobState) {
+        jobState.touched.forEach((node, presence) -> {
+            jobState.tables.presences().set(node, presence.isEmpty() ? null : presence);
+            if (jobState.tally.covered) {
+                jobState.context.send(CoverageEventBuilder.builder()
+                        .clock(jobState.now())
+                        .job(jobState.id)
                         .nodeId(node)
                         .presence(presence)
                         .build());
             } else {
-                book.unwritten.nodes.add(node);
+                jobState.dirtyRows.nodes.add(node);
             }
         });
-        book.touched.clear();
+        jobState.touched.clear();
     }
 
     /** Writes the marked rows. */
-    static void write(JobBook book) {
-        book.unwritten.runs.values().forEach(book.at::put);
-        book.unwritten.runs.clear();
-        writeNodes(book);
-        if (book.unwritten.stats && book.exists()) {
-            book.at.put(stats(book));
-        } else if (book.unwritten.stats) {
-            book.at.remove(Topic.JOB_STATS, List.of(book.id.namespace(), book.id.job()));
+    static void write(JobState jobState) {
+        jobState.dirtyRows.runs.values().forEach(jobState.context::put);
+        jobState.dirtyRows.runs.clear();
+        writeNodes(jobState);
+        if (jobState.dirtyRows.stats && jobState.exists()) {
+            jobState.context.put(stats(jobState));
+        } else if (jobState.dirtyRows.stats) {
+            jobState.context.remove(StreamName.JOB_STATS, List.of(jobState.id.namespace(), jobState.id.job()));
         }
-        book.unwritten.stats = false;
+        jobState.dirtyRows.stats = false;
     }
 
-    static void writeNodes(JobBook book) {
-        for (String node : book.unwritten.nodes) {
-            ServiceStatus.write(book.id, node, book.tables.presences().get(node), book.at);
+    static void writeNodes(JobState jobState) {
+        for (String node : jobState.dirtyRows.nodes) {
+            ServiceStatus.write(jobState.id, node, jobState.tables.presences().get(node), jobState.context);
         }
-        book.unwritten.nodes.clear();
+        jobState.dirtyRows.nodes.clear();
     }
 
-    private static JobStatsRow stats(JobBook book) {
-        Job job = book.job();
-        Map<String, GroupStats> groups = Figures.groups(book);
+    private static JobStatsRow stats(JobState jobState) {
+        Job job = jobState.job();
+        Map<String, GroupStats> groups = JobStatistics.groups(jobState);
         Map<String, Integer> byState = new HashMap<>();
         for (TaskState state : TaskState.values()) {
-            byState.put(state.toString(), Counts.of(book.tally.states, state));
+            byState.put(state.toString(), Counts.of(jobState.tally.states, state));
         }
-        TaskCounts counts = TaskCounts.of(book.tally.states);
+        TaskCounts counts = TaskCounts.of(jobState.tally.states);
         JobStatsRowBuilder row = JobStatsRowBuilder.builder()
-                .namespace(book.id.namespace())
-                .job(book.id.job())
+                .namespace(jobState.id.namespace())
+                .job(jobState.id.job())
                 .name(job.name())
                 .type(job.type())
                 .parent(job.parent())
                 .specVersion(job.specVersion())
                 .stopped(job.stopped())
-                .pending(Figures.waiting(book, groups.values()))
+                .pending(JobStatistics.waiting(jobState, groups.values()))
                 .active(counts.active())
                 .finished(counts.finished())
                 .failed(counts.failed())
@@ -95,13 +95,13 @@ final class JobRows {
                 .updateStatus(job.updateStatus())
                 .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));
         if (job.type().runsToCompletion()) {
-            RunTally runs = book.tally.runs;
-            Outcome outcome = Figures.outcome(book);
+            RunTally runs = jobState.tally.runs;
+            Outcome outcome = JobStatistics.outcome(jobState);
             row.queue(job.queue())
                     .priority(job.priority())
                     .requestedPriority(job.requestedPriority() != null ? job.requestedPriority() : job.priority())
                     .created(job.created())
-                    .queued(Figures.queued(book))
+                    .queued(JobStatistics.queued(jobState))
                     .cancelRequested(job.cancelRequested())
                     .terminal(outcome != null)
                     .outcome(outcome)
@@ -113,40 +113,40 @@ final class JobRows {
         return row.build();
     }
 
-    private static void tellParent(JobBook book) {
-        Child before = book.tally.child;
-        Child after = child(book);
+    private static void tellParent(JobState jobState) {
+        Child before = jobState.tally.child;
+        Child after = child(jobState);
         if (Objects.equals(before, after)) {
             return;
         }
         if (before != null && (after == null || !after.parent().equals(before.parent()))) {
-            send(book, before.parent(), null);
+            send(jobState, before.parent(), null);
         }
         if (after != null) {
-            send(book, after.parent(), after);
+            send(jobState, after.parent(), after);
         }
-        book.tally.child = after;
+        jobState.tally.child = after;
     }
 
-    private static @Nullable Child child(JobBook book) {
-        Job job = book.job();
-        if (job.parent() == null || !book.exists()) {
+    private static @Nullable Child child(JobState jobState) {
+        Job job = jobState.job();
+        if (job.parent() == null || !jobState.exists()) {
             return null;
         }
-        Outcome outcome = Figures.outcome(book);
+        Outcome outcome = JobStatistics.outcome(jobState);
         return new Child(
                 job.parent(),
-                book.tally.placed > 0,
+                jobState.tally.placed > 0,
                 outcome,
-                outcome == null ? null : book.ended(),
+                outcome == null ? null : jobState.ended(),
                 job.type() == JobType.BATCH);
     }
 
-    private static void send(JobBook book, String parent, @Nullable Child child) {
-        book.at.send(ParentEventBuilder.builder()
-                .clock(book.now())
-                .parent(new JobId(book.id.namespace(), parent))
-                .childId(book.id.job())
+    private static void send(JobState jobState, String parent, @Nullable Child child) {
+        jobState.context.send(ParentEventBuilder.builder()
+                .clock(jobState.now())
+                .parent(new JobId(jobState.id.namespace(), parent))
+                .childId(jobState.id.job())
                 .child(child)
                 .build());
     }

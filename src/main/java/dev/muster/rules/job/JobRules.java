@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
@@ -25,26 +25,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges the rules whose subject is a job or one of its groups. */
 final class JobRules {
-    private final JobBook book;
+    private final JobState jobState;
     private final JobTally tally;
     private final Job job;
-    private final Moment at;
+    private final RuleContext context;
 
-    JobRules(JobBook book) {
-        this.book = book;
-        this.tally = book.tally;
-        this.job = book.job();
-        this.at = book.at;
+    JobRules(JobState jobState) {
+        this.jobState = jobState;
+        this.tally = jobState.tally;
+        this.job = jobState.job();
+        this.context = jobState.context;
     }
 
     /** Judges all of them, and gives the next time at which one could change by itself. */
     long judge() {
-        boolean watched = book.exists() && !job.stopped() && !job.launcher();
-        List<String> groups = watched ? book.groupNames() : List.of();
+        boolean watched = jobState.exists() && !job.stopped() && !job.launcher();
+        List<String> groups = watched ? jobState.groupNames() : List.of();
 
-        long due = Moment.NEVER;
+        long due = RuleContext.NEVER;
         for (String name : groups) {
-            due = Math.min(due, judgeGroup(name, book.group(name), true));
+            due = Math.min(due, judgeGroup(name, jobState.group(name), true));
         }
         if (tally.groups.size() > groups.size()) {
             Map<String, GroupTally> unwatched = new TreeMap<>(tally.groups);
@@ -52,29 +52,31 @@ final class JobRules {
             unwatched.forEach((name, group) -> judgeGroup(name, group, false));
         }
         boolean batch = watched && job.type() == JobType.BATCH;
-        tally.pending = batch ? judgePending() : Watch.end(tally.pending, at);
-        tally.batchFailed = batch && job.parent() == null ? judgeBatchFailed() : Watch.end(tally.batchFailed, at);
-        return Math.min(due, Math.min(Watch.due(tally.pending), Watch.due(tally.batchFailed)));
+        tally.pending = batch ? judgePending() : ViolationLifecycle.end(tally.pending, context);
+        tally.batchFailed =
+                batch && job.parent() == null ? judgeBatchFailed() : ViolationLifecycle.end(tally.batchFailed, context);
+        return Math.min(
+                due, Math.min(ViolationLifecycle.due(tally.pending), ViolationLifecycle.due(tally.batchFailed)));
     }
 
     private long judgeGroup(String name, GroupTally group, boolean watched) {
-        int desired = watched ? Figures.desired(book, name) : 0;
+        int desired = watched ? JobStatistics.desired(jobState, name) : 0;
         if (desired > group.desired) {
-            group.rose = Math.max(group.rose, requireNonNullElse(group.rising, at.now()));
+            group.rose = Math.max(group.rose, requireNonNullElse(group.rising, context.now()));
         }
         group.desired = desired;
         group.rising = null;
-        long due = Moment.NEVER;
+        long due = RuleContext.NEVER;
         if (watched && job.type() == JobType.SERVICE) {
-            due = new Availability(book, name).judge();
+            due = new Availability(jobState, name).judge();
         } else {
-            group.availability = Watch.end(group.availability, at);
+            group.availability = ViolationLifecycle.end(group.availability, context);
             group.vacated.clear();
         }
         if (watched && !job.type().runsToCompletion()) {
-            due = Math.min(due, CrashLoops.judge(book, name));
+            due = Math.min(due, CrashLoops.judge(jobState, name));
         } else {
-            group.crashLoop = Watch.end(group.crashLoop, at);
+            group.crashLoop = ViolationLifecycle.end(group.crashLoop, context);
             group.loopBegan = null;
         }
         if (!watched && group.instances == 0) {
@@ -84,63 +86,64 @@ final class JobRules {
     }
 
     private @Nullable Episode judgePending() {
-        Watch watch = book.watch(Rule.PENDING, null);
-        if (job.queue() != null && !watch.settings().inQueues()) {
-            return Watch.end(tally.pending, at);
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.PENDING, null);
+        if (job.queue() != null && !lifecycle.settings().inQueues()) {
+            return ViolationLifecycle.end(tally.pending, context);
         }
-        int counted = Figures.waiting(book, Figures.groups(book).values());
+        int counted =
+                JobStatistics.waiting(jobState, JobStatistics.groups(jobState).values());
         // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
         boolean retrying = job.status() == JobStatus.PENDING
-                && Figures.queued(book)
-                && (book.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
+                && JobStatistics.queued(jobState)
+                && (jobState.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
         int waiting = Math.max(counted, Counts.one(retrying));
-        long since = tally.pending == null ? at.now() : tally.pending.since();
-        return watch.judge(
+        long since = tally.pending == null ? context.now() : tally.pending.since();
+        return lifecycle.judge(
                 tally.pending,
-                waiting > 0 && !book.dead(),
+                waiting > 0 && !jobState.dead(),
                 () -> Finding.of("Batch job %s has %s without a node after %s%s."
                                 .formatted(
-                                        Words.job(job),
-                                        Words.count(waiting, "task"),
-                                        Words.duration(at.now() - since),
+                                        SummaryText.job(job),
+                                        SummaryText.count(waiting, "task"),
+                                        SummaryText.duration(context.now() - since),
                                         job.queue() == null ? "" : " in queue " + job.queue()))
                         .build(),
-                at);
+                context);
     }
 
     private @Nullable Episode judgeBatchFailed() {
-        return book.watch(Rule.BATCH_FAILED, null)
-                .judge(tally.batchFailed, Figures.outcome(book) == Outcome.FAILED, this::failure, at);
+        return jobState.lifecycle(Rule.BATCH_FAILED, null)
+                .judge(tally.batchFailed, JobStatistics.outcome(jobState) == Outcome.FAILED, this::failure, context);
     }
 
     private Finding failure() {
-        List<Instance> instances = book.groupNames().stream()
-                .flatMap(name -> book.instances(name).stream())
+        List<Instance> instances = jobState.groupNames().stream()
+                .flatMap(name -> jobState.instances(name).stream())
                 .toList();
         List<Task> failed = instances.stream()
                 .filter(instance -> instance.share().outcome() == Outcome.FAILED)
-                .map(instance -> requireNonNull(book.newest(instance)).task())
+                .map(instance -> requireNonNull(jobState.newest(instance)).task())
                 .toList();
-        List<String> nodes = Words.nodes(failed);
+        List<String> nodes = SummaryText.nodes(failed);
         String detail = failed.isEmpty()
                 ? ""
                 : ": %d of %s failed or got lost%s%s"
                         .formatted(
                                 failed.size(),
-                                Words.count(instances.size(), "instance"),
-                                Words.on(nodes),
-                                Words.exit(failed));
-        return Finding.of("Batch job " + Words.job(job) + " failed" + detail + ".")
-                .nodes(Words.listed(nodes))
+                                SummaryText.count(instances.size(), "instance"),
+                                SummaryText.on(nodes),
+                                SummaryText.exit(failed));
+        return Finding.of("Batch job " + SummaryText.job(job) + " failed" + detail + ".")
+                .nodes(SummaryText.listed(nodes))
                 .build();
     }
 
     void restate() {
         for (GroupTally group : tally.groups.values()) {
-            Watch.restate(group.availability, at);
-            Watch.restate(group.crashLoop, at);
+            ViolationLifecycle.restate(group.availability, context);
+            ViolationLifecycle.restate(group.crashLoop, context);
         }
-        Watch.restate(tally.pending, at);
-        Watch.restate(tally.batchFailed, at);
+        ViolationLifecycle.restate(tally.pending, context);
+        ViolationLifecycle.restate(tally.batchFailed, context);
     }
 }

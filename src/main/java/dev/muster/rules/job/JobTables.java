@@ -1,6 +1,6 @@
 package dev.muster.rules.job;
 
-import dev.muster.rules.Agenda;
+import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.Store;
 import dev.muster.state.Instance;
 import dev.muster.state.Job;
@@ -16,7 +16,7 @@ record JobTables(
         Store.Table<String, Instance> instances,
         Store.Table<String, Presence> presences,
         Store.Table<String, Long> requests,
-        Agenda agenda) {
+        DeadlineQueue deadlines) {
 
     static JobTables in(Store store) {
         return new JobTables(
@@ -26,7 +26,7 @@ record JobTables(
                 store.table("instances", String.class, Instance.class),
                 store.table("presences", String.class, Presence.class),
                 store.table("requests", String.class, Long.class),
-                new Agenda(store));
+                new DeadlineQueue(store));
     }
 
     void clear() {
@@ -36,6 +36,6 @@ record JobTables(
         instances.clear();
         presences.clear();
         requests.clear();
-        agenda.clear();
+        deadlines.clear();
     }
 }

@@ -3,8 +3,8 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.RunRow;
-import dev.muster.model.RunRowBuilder;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.RunRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
 import dev.muster.state.Reason;
@@ -24,36 +24,36 @@ final class Runs {
     private Runs() {}
 
     /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
-    static void write(JobBook book, @Nullable TaskRecord before, TaskRecord after) {
-        RunRow row = after.task().deleted() ? deleted(book, before, after.task()) : current(book, after);
+    static void write(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
+        RunRow row = after.task().deleted() ? deleted(jobState, before, after.task()) : current(jobState, after);
         boolean comparable = before != null && !before.task().deleted();
-        if (row != null && !(comparable && row.equals(current(book, requireNonNull(before))))) {
-            put(book, row);
+        if (row != null && !(comparable && row.equals(current(jobState, requireNonNull(before))))) {
+            put(jobState, row);
         }
     }
 
-    static void put(JobBook book, RunRow row) {
-        book.unwritten.runs.put(row.task(), row);
+    static void put(JobState jobState, RunRow row) {
+        jobState.dirtyRows.runs.put(row.task(), row);
     }
 
-    private static RunRow current(JobBook book, TaskRecord record) {
-        Instant purged = book.tally.purgedTo;
+    private static RunRow current(JobState jobState, TaskRecord record) {
+        Instant purged = jobState.tally.purgedTo;
         return record.gone() && purged != null && !record.task().state().ended()
-                ? closed(book, record, purged)
-                : row(book, record).build();
+                ? closed(jobState, record, purged)
+                : row(jobState, record).build();
     }
 
     /** A deletion need not repeat the task's fields, so its run is closed as it was last known. */
-    private static @Nullable RunRow deleted(JobBook book, @Nullable TaskRecord before, Task deletion) {
+    private static @Nullable RunRow deleted(JobState jobState, @Nullable TaskRecord before, Task deletion) {
         if (before == null || before.gone() || before.task().state().ended()) {
             return null;
         }
-        return closed(book, before, deletion.stamp().time());
+        return closed(jobState, before, deletion.stamp().time());
     }
 
     /** The row of a run that was still open when it, or its job, was removed. */
-    static RunRow closed(JobBook book, TaskRecord record, Instant ended) {
-        return row(book, record)
+    static RunRow closed(JobState jobState, TaskRecord record, Instant ended) {
+        return row(jobState, record)
                 .state(TaskState.KILLED)
                 .serving(false)
                 .reason(Reason.REQUEST)
@@ -61,17 +61,18 @@ final class Runs {
                 .build();
     }
 
-    private static RunRowBuilder row(JobBook book, TaskRecord record) {
+    private static RunRowBuilder row(JobState jobState, TaskRecord record) {
         Task task = record.task();
         return RunRowBuilder.builder()
-                .namespace(book.id.namespace())
-                .job(book.id.job())
+                .namespace(jobState.id.namespace())
+                .job(jobState.id.job())
                 .task(task.id())
                 .group(task.group())
                 .instance(task.instance())
                 .node(task.node())
                 .nodeName(task.nodeName())
-                .specVersion(requireNonNullElse(task.specVersion(), book.job().specVersion()))
+                .specVersion(
+                        requireNonNullElse(task.specVersion(), jobState.job().specVersion()))
                 .state(task.state())
                 .serving(InstanceAvailability.serving(task))
                 .reason(Causes.reason(task))
@@ -85,14 +86,14 @@ final class Runs {
                 .attempted(task.attempted());
     }
 
-    static void count(JobBook book, @Nullable TaskRecord before, @Nullable TaskRecord after) {
+    static void count(JobState jobState, @Nullable TaskRecord before, @Nullable TaskRecord after) {
         // Only batch work shows its latest run, and only there is it worth a search.
-        book.tally.runs = RunHistory.change(
-                book.tally.runs,
+        jobState.tally.runs = RunHistory.change(
+                jobState.tally.runs,
                 before == null ? null : run(before),
                 after == null ? null : run(after),
-                () -> book.job().type().runsToCompletion()
-                        ? book.tasks().stream().map(Runs::run)
+                () -> jobState.job().type().runsToCompletion()
+                        ? jobState.tasks().stream().map(Runs::run)
                         : Stream.empty());
     }
 

@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
+import dev.muster.rules.RuleContext;
 import dev.muster.state.Allocation;
 import dev.muster.state.Due;
 import dev.muster.state.Health;
 import dev.muster.state.JobTally;
 import dev.muster.state.NodeEventBuilder;
+import dev.muster.state.NodeTask;
 import dev.muster.state.Presence;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskRecordBuilder;
 import dev.muster.state.TaskState;
-import dev.muster.state.Tenant;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies task records: picks the newest, keeps the counts over tasks, and writes the history. */
 final class TaskRecords {
-    private final JobBook book;
+    private final JobState jobState;
     private final JobTally tally;
     private final Instances instances;
 
-    TaskRecords(JobBook book) {
-        this.book = book;
-        this.tally = book.tally;
-        this.instances = new Instances(book);
+    TaskRecords(JobState jobState) {
+        this.jobState = jobState;
+        this.tally = jobState.tally;
+        this.instances = new Instances(jobState);
     }
 
     void put(Task report) {
-        TaskRecord known = book.tables.tasks().get(report.id());
+        TaskRecord known = jobState.tables.tasks().get(report.id());
         boolean wins = known == null || report.stamp().replaces(known.task().stamp());
         Task task = wins ? report : requireNonNull(known).task();
         Instant time = report.stamp().time();
@@ -56,7 +56,7 @@ final class TaskRecords {
 
     /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */
     void applyPurge() {
-        List<TaskRecord> all = new ArrayList<>(book.tables.tasks().all().values());
+        List<TaskRecord> all = new ArrayList<>(jobState.tables.tasks().all().values());
         all.sort(Runs.OLDEST_FIRST);
         for (TaskRecord record : all) {
             if (record.gone() != isGone(record.task())) {
@@ -72,8 +72,8 @@ final class TaskRecords {
     }
 
     void expire(String id) {
-        TaskRecord record = book.tables.tasks().get(id);
-        if (record == null || record.expires() > book.now()) {
+        TaskRecord record = jobState.tables.tasks().get(id);
+        if (record == null || record.expires() > jobState.now()) {
             return;
         }
         if (record.gone() || !instances.dependsOn(record)) {
@@ -83,16 +83,16 @@ final class TaskRecords {
 
     /** Ends the tasks of a job whose retention has passed. */
     void forgetAll() {
-        for (TaskRecord record : book.tasks()) {
+        for (TaskRecord record : jobState.tasks()) {
             if (!record.task().state().ended()) {
-                Runs.put(book, Runs.closed(book, record, Instant.ofEpochMilli(book.now())));
+                Runs.put(jobState, Runs.closed(jobState, record, Instant.ofEpochMilli(jobState.now())));
             }
             forget(record);
         }
     }
 
     private void forget(TaskRecord record) {
-        book.tables.tasks().set(record.task().id(), null);
+        jobState.tables.tasks().set(record.task().id(), null);
         tally.records--;
         tellNodes(visible(record), null);
         count(visible(record), null);
@@ -101,14 +101,14 @@ final class TaskRecords {
     /** Takes tasks out of all counts, so that the job's type can change. */
     void takeOut(List<TaskRecord> records) {
         for (TaskRecord record : records) {
-            book.tables.tasks().set(record.task().id(), null);
+            jobState.tables.tasks().set(record.task().id(), null);
             count(record, null);
         }
     }
 
     void putBack(List<TaskRecord> records) {
         for (TaskRecord record : records) {
-            book.tables.tasks().set(record.task().id(), record);
+            jobState.tables.tasks().set(record.task().id(), record);
             count(null, record);
             instances.expireIfOverdue(record);
         }
@@ -117,18 +117,19 @@ final class TaskRecords {
     private void store(@Nullable TaskRecord before, TaskRecord draft) {
         TaskRecord after =
                 TaskRecordBuilder.builder(draft).expires(expires(before, draft)).build();
-        book.tables.tasks().set(after.task().id(), after);
+        jobState.tables.tasks().set(after.task().id(), after);
         tally.records += Counts.one(before == null);
-        if (after.expires() != (before == null ? Moment.NEVER : before.expires()) && after.expires() != Moment.NEVER) {
-            book.tables
-                    .agenda()
+        if (after.expires() != (before == null ? RuleContext.NEVER : before.expires())
+                && after.expires() != RuleContext.NEVER) {
+            jobState.tables
+                    .deadlines()
                     .add(after.expires(), Due.Kind.TASK, after.task().id());
         }
         Instant ended = after.ended();
         if (ended != null && (tally.lastEnded == null || ended.isAfter(tally.lastEnded))) {
             tally.lastEnded = ended;
         }
-        Runs.write(book, before, after);
+        Runs.write(jobState, before, after);
         tellNodes(visible(before), visible(after));
         count(visible(before), visible(after));
     }
@@ -139,8 +140,8 @@ final class TaskRecords {
                 && (after.gone() || Objects.equals(before.ended(), after.ended()))) {
             return before.expires();
         }
-        Instant ended = after.gone() ? Instant.ofEpochMilli(book.now()) : after.ended();
-        return ended == null ? Moment.NEVER : book.expiry(ended);
+        Instant ended = after.gone() ? Instant.ofEpochMilli(jobState.now()) : after.ended();
+        return ended == null ? RuleContext.NEVER : jobState.expiry(ended);
     }
 
     private void count(@Nullable TaskRecord before, @Nullable TaskRecord after) {
@@ -150,7 +151,7 @@ final class TaskRecords {
         if (after != null) {
             add(after.task(), 1);
         }
-        Runs.count(book, before, after);
+        Runs.count(jobState, before, after);
         instances.change(before, after);
     }
 
@@ -160,8 +161,8 @@ final class TaskRecords {
             return;
         }
         tally.placed += sign;
-        if (book.job().type().perNode()) {
-            Presence presence = book.touch(task.node());
+        if (jobState.job().type().perNode()) {
+            Presence presence = jobState.touch(task.node());
             presence.active += sign * Counts.one(task.state().active());
             // Nomad shows an allocation that is told to stop as pending if its task was not running.
             boolean pending = task.state() == TaskState.STOPPING && task.health() == Health.MAIN_DOWN;
@@ -173,35 +174,35 @@ final class TaskRecords {
     }
 
     private void tellNodes(@Nullable TaskRecord before, @Nullable TaskRecord after) {
-        Tenancy was = tenancy(before);
-        Tenancy is = tenancy(after);
+        NodeUse was = tenancy(before);
+        NodeUse is = tenancy(after);
         if (Objects.equals(was, is)) {
             return;
         }
         if (was != null) {
-            book.at.send(NodeEventBuilder.builder()
-                    .clock(book.now())
+            jobState.context.send(NodeEventBuilder.builder()
+                    .clock(jobState.now())
                     .nodeId(was.node())
-                    .left(was.tenant())
+                    .left(was.nodeTask())
                     .build());
         }
         if (is != null) {
-            book.at.send(NodeEventBuilder.builder()
-                    .clock(book.now())
+            jobState.context.send(NodeEventBuilder.builder()
+                    .clock(jobState.now())
                     .nodeId(is.node())
-                    .arrived(is.tenant())
+                    .arrived(is.nodeTask())
                     .build());
         }
     }
 
-    private record Tenancy(String node, Tenant tenant) {}
+    private record NodeUse(String node, NodeTask nodeTask) {}
 
-    private static @Nullable Tenancy tenancy(@Nullable TaskRecord record) {
+    private static @Nullable NodeUse tenancy(@Nullable TaskRecord record) {
         Task task = record == null ? null : record.task();
         if (task == null || task.node() == null || !task.state().active()) {
             return null;
         }
-        return new Tenancy(task.node(), new Tenant(task.job(), task.id(), task.devices()));
+        return new NodeUse(task.node(), new NodeTask(task.job(), task.id(), task.devices()));
     }
 
     private static @Nullable TaskRecord visible(@Nullable TaskRecord record) {

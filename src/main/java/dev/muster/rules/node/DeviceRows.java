@@ -1,7 +1,7 @@
 package dev.muster.rules.node;
 
-import dev.muster.model.DeviceRow;
-import dev.muster.model.DeviceRowBuilder;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.DeviceRowBuilder;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceModel;

@@ -3,19 +3,19 @@ package dev.muster.rules.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.rules.Moment;
 import dev.muster.rules.Policy;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.Node;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.NodeTally;
+import dev.muster.state.NodeTask;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
-import dev.muster.state.Tenant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,27 +27,27 @@ import org.jspecify.annotations.Nullable;
 final class NodeRules {
     private final Policy policy;
     private final NodeTally tally;
-    private final Moment at;
+    private final RuleContext context;
 
-    NodeRules(Policy policy, NodeTally tally, Moment at) {
+    NodeRules(Policy policy, NodeTally tally, RuleContext context) {
         this.policy = policy;
         this.tally = tally;
-        this.at = at;
+        this.context = context;
     }
 
     /** The task that holds a device. If several do, the choice does not depend on which arrived first. */
-    static @Nullable Tenant holder(NodeTally tally, String device) {
+    static @Nullable NodeTask holder(NodeTally tally, String device) {
         return tally.holders.stream()
-                .filter(tenant -> tenant.devices().contains(device))
-                .max(Comparator.comparing(Tenant::task)
-                        .thenComparing(tenant -> tenant.job().key()))
+                .filter(nodeTask -> nodeTask.devices().contains(device))
+                .max(Comparator.comparing(NodeTask::task)
+                        .thenComparing(nodeTask -> nodeTask.job().key()))
                 .orElse(null);
     }
 
     /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
     long judge(@Nullable Node node) {
         if (node == null) {
-            tally.nodeDown = Watch.end(tally.nodeDown, at);
+            tally.nodeDown = ViolationLifecycle.end(tally.nodeDown, context);
             tally.down = false;
         } else {
             judgeNodeDown(node);
@@ -55,7 +55,9 @@ final class NodeRules {
         tally.eligibleBefore = node == null ? null : node.eligible();
         tally.unjudged.clear();
         judgeDevices(node);
-        return tally.unhealthy.values().stream().mapToLong(Episode::due).reduce(Watch.due(tally.nodeDown), Math::min);
+        return tally.unhealthy.values().stream()
+                .mapToLong(Episode::due)
+                .reduce(ViolationLifecycle.due(tally.nodeDown), Math::min);
     }
 
     private void judgeNodeDown(Node node) {
@@ -74,7 +76,7 @@ final class NodeRules {
             return;
         }
         Subject subject = Subject.of(node).build();
-        tally.nodeDown = Watch.of(policy, Rule.NODE_DOWN, subject)
+        tally.nodeDown = ViolationLifecycle.of(policy, Rule.NODE_DOWN, subject)
                 .judge(
                         tally.nodeDown,
                         down && !tally.switchedOff,
@@ -83,13 +85,13 @@ final class NodeRules {
                             String where = node.datacenter() == null ? "" : " in " + node.datacenter();
                             String what = jobs.isEmpty()
                                     ? "no jobs"
-                                    : Words.count(jobs.size(), "job") + ": " + Words.list(jobs);
+                                    : SummaryText.count(jobs.size(), "job") + ": " + SummaryText.list(jobs);
                             return Finding.of("Node %s%s is %s; it was running %s."
-                                            .formatted(Words.node(subject), where, node.status(), what))
+                                            .formatted(SummaryText.node(subject), where, node.status(), what))
                                     .jobs(jobs)
                                     .build();
                         },
-                        at);
+                        context);
     }
 
     private void judgeDevices(@Nullable Node node) {
@@ -108,7 +110,7 @@ final class NodeRules {
             unhealthy.forEach((device, condition) ->
                     judgeDevice(Subject.of(node).device(device).build(), before.remove(device), condition));
         }
-        before.values().forEach(episode -> Watch.end(episode, at));
+        before.values().forEach(episode -> ViolationLifecycle.end(episode, context));
     }
 
     private void judgeDevice(Subject subject, @Nullable Episode before, boolean condition) {
@@ -116,16 +118,16 @@ final class NodeRules {
             return;
         }
         String device = requireNonNull(subject.device());
-        Episode after = Watch.of(policy, Rule.DEVICE_UNHEALTHY, subject)
+        Episode after = ViolationLifecycle.of(policy, Rule.DEVICE_UNHEALTHY, subject)
                 .judge(
                         before,
                         condition,
                         () -> {
-                            Tenant holder = holder(tally, device);
+                            NodeTask holder = holder(tally, device);
                             return Finding.of("Device %s on %s is unhealthy; %s."
                                             .formatted(
                                                     device,
-                                                    Words.node(subject),
+                                                    SummaryText.node(subject),
                                                     holder == null ? "no task holds it" : holder.job() + " holds it"))
                                     .jobs(
                                             holder == null
@@ -133,7 +135,7 @@ final class NodeRules {
                                                     : List.of(holder.job().toString()))
                                     .build();
                         },
-                        at);
+                        context);
         if (after != null) {
             tally.unhealthy.put(device, after);
         }

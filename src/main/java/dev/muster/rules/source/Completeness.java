@@ -1,6 +1,6 @@
 package dev.muster.rules.source;
 
-import dev.muster.model.Pulse;
+import dev.muster.input.update.SourceStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -15,11 +15,11 @@ public final class Completeness {
     private final Map<String, Long> confirmed = new HashMap<>();
     private final List<Claim> unconfirmed = new ArrayList<>();
 
-    public void hear(Pulse pulse, long clock) {
-        Long completeTo = pulse.completeTo();
-        if (completeTo != null && !completeTo.equals(claimed.put(pulse.source(), completeTo))) {
-            confirmed.putIfAbsent(pulse.source(), 0L);
-            unconfirmed.add(new Claim(pulse.source(), completeTo, clock));
+    public void hear(SourceStatus sourceStatus, long clock) {
+        Long completeTo = sourceStatus.completeTo();
+        if (completeTo != null && !completeTo.equals(claimed.put(sourceStatus.source(), completeTo))) {
+            confirmed.putIfAbsent(sourceStatus.source(), 0L);
+            unconfirmed.add(new Claim(sourceStatus.source(), completeTo, clock));
         }
     }
 

@@ -2,13 +2,13 @@ package dev.muster.rules.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Pulse;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
-import dev.muster.rules.Moment;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.rules.Policy;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.FreshnessState;
@@ -32,19 +32,19 @@ public final class LiveSources {
 
     private final int expected;
     private final long started;
-    private final Watch watch;
+    private final ViolationLifecycle lifecycle;
     private final Map<String, Report> reports = new TreeMap<>();
 
-    private record Report(Pulse pulse, long received) {}
+    private record Report(SourceStatus sourceStatus, long received) {}
 
     public LiveSources(int expected, Policy policy, long started) {
         this.expected = expected;
         this.started = started;
-        this.watch = Watch.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
+        this.lifecycle = ViolationLifecycle.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
     }
 
-    public void hear(Pulse pulse, long now) {
-        reports.put(pulse.source(), new Report(pulse, now));
+    public void hear(SourceStatus sourceStatus, long now) {
+        reports.put(sourceStatus.source(), new Report(sourceStatus, now));
     }
 
     /** The state of the worst source. */
@@ -54,11 +54,13 @@ public final class LiveSources {
         }
         SourceState worst = reports.size() < expected ? SourceState.CATCHING_UP : SourceState.LIVE;
         for (Report report : reports.values()) {
-            Pulse pulse = report.pulse();
+            SourceStatus sourceStatus = report.sourceStatus();
             boolean doubtful = now - report.received() > PULSE_LIFE_MILLIS
-                    || pulse.lastHeard() == null
-                    || now - pulse.lastHeard() >= patience();
-            SourceState state = pulse.state() == SourceState.LIVE && doubtful ? SourceState.CATCHING_UP : pulse.state();
+                    || sourceStatus.lastHeard() == null
+                    || now - sourceStatus.lastHeard() >= patience();
+            SourceState state = sourceStatus.state() == SourceState.LIVE && doubtful
+                    ? SourceState.CATCHING_UP
+                    : sourceStatus.state();
             worst = state.compareTo(worst) > 0 ? state : worst;
         }
         return worst;
@@ -66,21 +68,22 @@ public final class LiveSources {
 
     /** When the source that has been silent the longest was last heard; null if one has not been heard at all. */
     private @Nullable Long lastHeard() {
-        Pulse quietest = quietest();
+        SourceStatus quietest = quietest();
         return quietest == null || reports.size() < expected ? null : quietest.lastHeard();
     }
 
-    private @Nullable Pulse quietest() {
-        return pulses().min(Comparator.comparing(Pulse::lastHeard, Comparator.nullsFirst(Comparator.naturalOrder())))
+    private @Nullable SourceStatus quietest() {
+        return sourceStatuses()
+                .min(Comparator.comparing(SourceStatus::lastHeard, Comparator.nullsFirst(Comparator.naturalOrder())))
                 .orElse(null);
     }
 
-    private Stream<Pulse> pulses() {
-        return reports.values().stream().map(Report::pulse);
+    private Stream<SourceStatus> sourceStatuses() {
+        return reports.values().stream().map(Report::sourceStatus);
     }
 
     private long patience() {
-        return watch.settings().hold().toMillis();
+        return lifecycle.settings().hold().toMillis();
     }
 
     /**
@@ -88,43 +91,45 @@ public final class LiveSources {
      *
      * @param complete see {@link Completeness}; null before the first watermark
      */
-    public FreshnessState judge(FreshnessState before, @Nullable Long complete, Moment at) {
+    public FreshnessState judge(FreshnessState before, @Nullable Long complete, RuleContext context) {
         Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
         Long asOf = before.asOf();
         if (complete != null && reports.size() >= expected && complete > requireNonNullElse(asOf, 0L)) {
             asOf = complete;
         }
-        long gaps = Math.max(before.gaps(), pulses().mapToLong(Pulse::gaps).sum());
-        String problem = pulses().filter(pulse -> pulse.problem() != null)
-                .map(pulse -> pulse.source() + ": " + pulse.problem())
+        long gaps = Math.max(
+                before.gaps(), sourceStatuses().mapToLong(SourceStatus::gaps).sum());
+        String problem = sourceStatuses()
+                .filter(sourceStatus -> sourceStatus.problem() != null)
+                .map(sourceStatus -> sourceStatus.source() + ": " + sourceStatus.problem())
                 .findFirst()
                 .orElse(null);
-        Episode stale = judgeStale(before.stale(), heard, at);
-        SourceState state = stale != null && stale.falseSince() == null ? SourceState.STALE : state(at.now());
-        at.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem));
-        Watch.restate(stale, at);
+        Episode stale = judgeStale(before.stale(), heard, context);
+        SourceState state = stale != null && stale.falseSince() == null ? SourceState.STALE : state(context.now());
+        context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem));
+        ViolationLifecycle.restate(stale, context);
         return new FreshnessState(heard, asOf, gaps, stale);
     }
 
-    private @Nullable Episode judgeStale(@Nullable Episode before, @Nullable Long heard, Moment at) {
+    private @Nullable Episode judgeStale(@Nullable Episode before, @Nullable Long heard, RuleContext context) {
         // The time that Muster itself was stopped is no silence of the source; but a restart does not end one either.
         long floor = before == null ? started : before.since();
         long since = Math.max(floor, requireNonNullElse(heard, floor));
-        boolean silent = at.now() - since >= patience();
-        Episode episode = before == null && silent ? new Episode(since, null, null, at.now()) : before;
-        return watch.judge(
+        boolean silent = context.now() - since >= patience();
+        Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
+        return lifecycle.judge(
                 episode,
                 silent,
                 () -> {
-                    Pulse quietest = quietest();
+                    SourceStatus quietest = quietest();
                     String who = quietest == null ? "the source" : quietest.source();
                     String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
                     return Finding.of(
                                     "Nothing has been heard from %s for %s, so Muster's other answers are out of date%s."
-                                            .formatted(who, Words.duration(at.now() - since), why))
+                                            .formatted(who, SummaryText.duration(context.now() - since), why))
                             .build();
                 },
-                at);
+                context);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

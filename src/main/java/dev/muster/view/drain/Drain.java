@@ -3,10 +3,10 @@ package dev.muster.view.drain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;

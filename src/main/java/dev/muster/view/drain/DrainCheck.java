@@ -1,7 +1,7 @@
 package dev.muster.view.drain;
 
 import dev.muster.config.Settings;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.view.read.OutputReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,7 +12,8 @@ import java.util.Set;
 
 /** Waits for rows that are newer than the question, and answers from them. It takes no reservation. */
 public final class DrainCheck {
-    private static final Set<Topic> STREAMS = Set.of(Topic.JOB_STATS, Topic.CLIENT_STATUS, Topic.NODE_STATUS);
+    private static final Set<StreamName> STREAMS =
+            Set.of(StreamName.JOB_STATS, StreamName.CLIENT_STATUS, StreamName.NODE_STATUS);
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** The least age at which rows count as stale, however short the timeout. */

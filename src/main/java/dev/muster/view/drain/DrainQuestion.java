@@ -1,6 +1,6 @@
 package dev.muster.view.drain;
 
-import dev.muster.model.SourceState;
+import dev.muster.output.row.SourceState;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;

@@ -2,8 +2,8 @@ package dev.muster.view.drain;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Disruption;
-import dev.muster.model.GroupStats;
+import dev.muster.input.update.Disruption;
+import dev.muster.output.row.GroupStats;
 import dev.muster.rules.SlaGate;
 import dev.muster.state.JobId;
 import dev.muster.state.Reason;

@@ -1,7 +1,7 @@
 package dev.muster.view.metrics;
 
-import dev.muster.model.Header;
-import dev.muster.model.OutputRecord;
+import dev.muster.output.Header;
+import dev.muster.output.OutputRecord;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Snapshot;

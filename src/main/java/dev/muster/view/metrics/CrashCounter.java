@@ -3,8 +3,8 @@ package dev.muster.view.metrics;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Header;
-import dev.muster.model.RunRow;
+import dev.muster.output.Header;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.TaskState;
 import dev.muster.view.read.RecentRuns;
 import java.time.Instant;

@@ -2,10 +2,10 @@ package dev.muster.view.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.Header;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.RunRow;
+import dev.muster.output.Header;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.view.read.Freshness;

@@ -3,10 +3,10 @@ package dev.muster.view.metrics;
 import static dev.muster.view.metrics.Samples.with;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.CoverageRow;
-import dev.muster.model.DeviceRow;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Rule;

@@ -1,7 +1,7 @@
 package dev.muster.view.read;
 
-import dev.muster.model.Header;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.Header;
+import dev.muster.output.row.SourcesRow;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.muster.view.read;
 
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -15,7 +15,8 @@ interface Feed extends AutoCloseable {
      * @param patience how long to wait for records that are written but not yet committed
      * @return false if some of those are still hidden
      */
-    boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience) throws IOException;
+    boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+            throws IOException;
 
     /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
     boolean ordered();

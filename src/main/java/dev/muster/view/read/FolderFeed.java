@@ -1,6 +1,6 @@
 package dev.muster.view.read;
 
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.view.read.FileTail.Bookmark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,16 +19,16 @@ import java.util.stream.Stream;
 /** Follows the files in {@code FOLDER/<stream>/}. */
 final class FolderFeed implements Feed {
     private final Path folder;
-    private final Map<Topic, Map<Path, Bookmark>> bookmarks = new EnumMap<>(Topic.class);
+    private final Map<StreamName, Map<Path, Bookmark>> bookmarks = new EnumMap<>(StreamName.class);
 
     FolderFeed(Path folder) {
         this.folder = folder;
     }
 
     @Override
-    public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException {
-        for (Map.Entry<Topic, ? extends Listener> stream : streams.entrySet()) {
+        for (Map.Entry<StreamName, ? extends Listener> stream : streams.entrySet()) {
             try {
                 read(stream.getKey(), stream.getValue(), unabridged.contains(stream.getKey()));
             } catch (IOException | UncheckedIOException e) {
@@ -43,8 +43,8 @@ final class FolderFeed implements Feed {
         return true;
     }
 
-    private void read(Topic topic, Listener listener, boolean unabridged) throws IOException {
-        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(topic, unused -> new HashMap<>());
+    private void read(StreamName streamName, Listener listener, boolean unabridged) throws IOException {
+        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(streamName, unused -> new HashMap<>());
         if (rewritten(known)) {
             known.clear();
             listener.restart();
@@ -52,15 +52,15 @@ final class FolderFeed implements Feed {
         LatestLines latest = new LatestLines(listener::record);
         BiConsumer<String, byte[]> lines = unabridged ? listener::record : latest::add;
         try {
-            readFiles(topic, known, lines);
+            readFiles(streamName, known, lines);
         } finally {
             latest.flush();
         }
     }
 
-    private void readFiles(Topic topic, Map<Path, Bookmark> known, BiConsumer<String, byte[]> lines)
+    private void readFiles(StreamName streamName, Map<Path, Bookmark> known, BiConsumer<String, byte[]> lines)
             throws IOException {
-        for (Path file : files(topic)) {
+        for (Path file : files(streamName)) {
             String name = file.getFileName().toString();
             try (FileTail tail = new FileTail(file, known.getOrDefault(file, Bookmark.START))) {
                 try {
@@ -84,8 +84,8 @@ final class FolderFeed implements Feed {
         return false;
     }
 
-    private List<Path> files(Topic topic) throws IOException {
-        try (Stream<Path> all = Files.list(folder.resolve(topic.toString()))) {
+    private List<Path> files(StreamName streamName) throws IOException {
+        try (Stream<Path> all = Files.list(folder.resolve(streamName.toString()))) {
             return all.filter(FolderFeed::holdsRecords).sorted().toList();
         } catch (NoSuchFileException e) {
             return List.of();

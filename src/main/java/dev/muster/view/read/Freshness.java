@@ -3,8 +3,8 @@ package dev.muster.view.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.state.Labels;
 import dev.muster.view.Display;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.view.Display;
 import java.io.IOException;
 import java.time.Duration;
@@ -90,7 +90,7 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
         streams.forEach((topic, listener) -> listeners.put(place.name() + "." + topic, listener));

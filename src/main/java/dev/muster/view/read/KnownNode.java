@@ -1,6 +1,6 @@
 package dev.muster.view.read;
 
-import dev.muster.model.NodeRow;
+import dev.muster.output.row.NodeRow;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Header;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Row;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
-import dev.muster.model.Topic;
+import dev.muster.output.Header;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.TextOrder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,37 +32,38 @@ import org.jspecify.annotations.Nullable;
 /** Reads Muster's output, once or again and again. Each reading takes only what is new. It is for one thread. */
 public final class OutputReader implements AutoCloseable {
     /** The streams that hold current state. */
-    public static final Set<Topic> STATE = Set.of(
-            Topic.JOB_STATS,
-            Topic.CLIENT_STATUS,
-            Topic.JOB_COVERAGE,
-            Topic.PARENT_STATS,
-            Topic.NODE_STATUS,
-            Topic.DEVICE_STATS,
-            Topic.SLA_VIOLATIONS);
+    public static final Set<StreamName> STATE = Set.of(
+            StreamName.JOB_STATS,
+            StreamName.CLIENT_STATUS,
+            StreamName.JOB_COVERAGE,
+            StreamName.PARENT_STATS,
+            StreamName.NODE_STATUS,
+            StreamName.DEVICE_STATS,
+            StreamName.SLA_VIOLATIONS);
 
     /** The streams whose every record counts for something. */
-    private static final Set<Topic> HISTORY = Set.of(Topic.RUNS, Topic.JOB_STATS);
+    private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
 
     private final Feed feed;
     private final String fallbackName;
     private final Duration staleAfter;
 
     private final StreamTable sources;
-    private final Map<Topic, StreamTable> tables = new EnumMap<>(Topic.class);
-    private final Map<Topic, Feed.Listener> listeners = new EnumMap<>(Topic.class);
+    private final Map<StreamName, StreamTable> tables = new EnumMap<>(StreamName.class);
+    private final Map<StreamName, Feed.Listener> listeners = new EnumMap<>(StreamName.class);
     private Map<String, Long> indexedEpochs = Map.of();
     private Map<String, Rows> indexed = Map.of();
     private @Nullable RecentRuns followed;
     private boolean readBefore;
 
-    OutputReader(Feed feed, Settings settings, Set<Topic> topics, Duration staleAfter) {
+    OutputReader(Feed feed, Settings settings, Set<StreamName> topics, Duration staleAfter) {
         this.feed = feed;
         this.fallbackName = settings.clusterName();
         this.staleAfter = staleAfter;
 
-        sources = new StreamTable(Topic.SOURCES, feed.ordered(), settings.cluster());
-        topics.forEach(topic -> tables.put(topic, new StreamTable(topic, feed.ordered(), settings.cluster())));
+        sources = new StreamTable(StreamName.SOURCES, feed.ordered(), settings.cluster());
+        topics.forEach(
+                streamName -> tables.put(streamName, new StreamTable(streamName, feed.ordered(), settings.cluster())));
         listeners.putAll(tables);
     }
 
@@ -72,7 +73,7 @@ public final class OutputReader implements AutoCloseable {
      * @param topics the streams to read beside {@code sources}
      * @throws BadSetting if they name none, or a folder that does not exist
      */
-    public static OutputReader open(Settings settings, Set<Topic> topics, Duration staleAfter) throws IOException {
+    public static OutputReader open(Settings settings, Set<StreamName> topics, Duration staleAfter) throws IOException {
         return new OutputReader(feed(settings), settings, topics, staleAfter);
     }
 
@@ -95,9 +96,9 @@ public final class OutputReader implements AutoCloseable {
      * past it may see only the latest versions, unless the output is that of a finished replay.
      */
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
-        requireNonNull(tables.get(Topic.JOB_STATS)).observe(observer);
+        requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
         RecentRuns runs = new RecentRuns();
-        listeners.put(Topic.RUNS, new RunsListener(runs, feed.ordered(), null, observer));
+        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), null, observer));
         followed = runs;
         return runs;
     }
@@ -105,7 +106,10 @@ public final class OutputReader implements AutoCloseable {
     /** Goes through the {@code runs} stream, once, for the runs of the job or node with this id. */
     public RecentRuns runsMentioning(String id) throws IOException {
         RecentRuns runs = new RecentRuns();
-        feed.read(Map.of(Topic.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})), HISTORY, Duration.ZERO);
+        feed.read(
+                Map.of(StreamName.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})),
+                HISTORY,
+                Duration.ZERO);
         return runs;
     }
 
@@ -146,7 +150,7 @@ public final class OutputReader implements AutoCloseable {
     }
 
     private void readSources() throws IOException {
-        feed.read(Map.of(Topic.SOURCES, sources), Set.of(), Duration.ZERO);
+        feed.read(Map.of(StreamName.SOURCES, sources), Set.of(), Duration.ZERO);
     }
 
     private boolean readRows(Duration patience) throws IOException {

@@ -3,8 +3,8 @@ package dev.muster.view.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.OutputRecord;
-import dev.muster.model.RunRow;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.RunRow;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.muster.view.read;
 
-import dev.muster.format.BadInput;
-import dev.muster.format.RecordCodec;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Row;
-import dev.muster.model.Topic;
+import dev.muster.input.BadInput;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.StreamName;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
@@ -35,12 +35,12 @@ final class RecordParser {
      *
      * @throws BadInput if it is not a whole record
      */
-    static Optional<OutputRecord> parse(Topic topic, byte[] json) {
+    static Optional<OutputRecord> parse(StreamName streamName, byte[] json) {
         if (json.length < 2 && new String(json, StandardCharsets.UTF_8).isBlank()) {
             return Optional.empty();
         }
         Optional<OutputRecord> record =
-                RecordCodec.read(json).filter(read -> read.header().topic() == topic);
+                RecordCodec.read(json).filter(read -> read.header().streamName() == streamName);
         record.map(OutputRecord::row).ifPresent(RecordParser::requireFields);
         return record;
     }

@@ -2,14 +2,14 @@ package dev.muster.view.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.CoverageRow;
-import dev.muster.model.DeviceRow;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.NodeRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.Row;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.NodeRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.muster.view.read;
 
-import dev.muster.format.BadInput;
-import dev.muster.format.Json;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Topic;
+import dev.muster.input.BadInput;
+import dev.muster.output.Json;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.StreamName;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class RunsListener implements Feed.Listener {
             return;
         }
         try {
-            RecordParser.parse(Topic.RUNS, json)
+            RecordParser.parse(StreamName.RUNS, json)
                     .filter(record -> runs.add(record, ordered))
                     .ifPresent(observer);
         } catch (BadInput e) {

@@ -1,6 +1,6 @@
 package dev.muster.view.read;
 
-import dev.muster.model.Header;
+import dev.muster.output.Header;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

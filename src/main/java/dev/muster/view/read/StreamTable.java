@@ -1,10 +1,10 @@
 package dev.muster.view.read;
 
-import dev.muster.format.BadInput;
-import dev.muster.model.Header;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Topic;
-import dev.muster.rules.Words;
+import dev.muster.input.BadInput;
+import dev.muster.output.Header;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.SummaryText;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -21,7 +21,7 @@ final class StreamTable implements Feed.Listener {
     /** A removal is remembered so that an older record in another file cannot undo it. */
     private static final int MOST_REMOVALS = 100_000;
 
-    private final Topic topic;
+    private final StreamName streamName;
     private final boolean ordered;
     private final @Nullable String cluster;
 
@@ -31,8 +31,8 @@ final class StreamTable implements Feed.Listener {
     private boolean changed;
     private @Nullable Consumer<OutputRecord> observer;
 
-    StreamTable(Topic topic, boolean ordered, @Nullable String cluster) {
-        this.topic = topic;
+    StreamTable(StreamName streamName, boolean ordered, @Nullable String cluster) {
+        this.streamName = streamName;
         this.ordered = ordered;
         this.cluster = cluster;
     }
@@ -44,7 +44,7 @@ final class StreamTable implements Feed.Listener {
     @Override
     public void record(String place, byte[] json) {
         try {
-            RecordParser.parse(topic, json).ifPresent(this::apply);
+            RecordParser.parse(streamName, json).ifPresent(this::apply);
         } catch (BadInput e) {
             unreadable.add(place);
         }
@@ -109,6 +109,6 @@ final class StreamTable implements Feed.Listener {
     Optional<String> damage() {
         return unreadable.isEmpty()
                 ? Optional.empty()
-                : Optional.of(topic + " holds records that cannot be read, in " + Words.list(unreadable));
+                : Optional.of(streamName + " holds records that cannot be read, in " + SummaryText.list(unreadable));
     }
 }

@@ -2,7 +2,7 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;

@@ -1,9 +1,9 @@
 package dev.muster.view.report;
 
-import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.JobStatsRow;
+import dev.muster.output.row.Absence;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.JobStatsRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobType;
 import dev.muster.view.Display;

@@ -2,11 +2,11 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.DeviceRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.RunRow;
-import dev.muster.model.RunRowBuilder;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.RunRowBuilder;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;

@@ -2,14 +2,14 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ClientStatus;
-import dev.muster.model.CoverageRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.ViolationRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.rules.Words;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
@@ -144,7 +144,7 @@ public record JobSummary(
         if (coverage != null) {
             new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
                 if (count > 0 && !covers(job.type(), status)) {
-                    notes.add(status + " on " + Words.count(count, "node"));
+                    notes.add(status + " on " + SummaryText.count(count, "node"));
                 }
             });
         }

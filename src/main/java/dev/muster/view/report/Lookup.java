@@ -1,7 +1,7 @@
 package dev.muster.view.report;
 
-import dev.muster.model.JobStatsRow;
-import dev.muster.rules.Words;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
@@ -109,7 +109,7 @@ public final class Lookup {
                         + (clustersDiffer ? " (--cluster " + match.cluster().name() + ")" : ""))
                 .sorted()
                 .toList();
-        return "\"" + text + "\" fits " + Words.count(matches.size(), kind) + ": " + Words.list(ids);
+        return "\"" + text + "\" fits " + SummaryText.count(matches.size(), kind) + ": " + SummaryText.list(ids);
     }
 
     private static <T> List<Match<T>> candidates(

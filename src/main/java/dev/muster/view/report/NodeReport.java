@@ -1,8 +1,8 @@
 package dev.muster.view.report;
 
-import dev.muster.model.DeviceRow;
-import dev.muster.model.RunRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;

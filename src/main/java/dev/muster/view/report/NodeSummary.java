@@ -1,6 +1,6 @@
 package dev.muster.view.report;
 
-import dev.muster.model.NodeRow;
+import dev.muster.output.row.NodeRow;
 import dev.muster.state.NodeStatus;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;

@@ -1,7 +1,7 @@
 package dev.muster.view.report;
 
-import dev.muster.model.ParentRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;

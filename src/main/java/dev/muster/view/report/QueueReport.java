@@ -1,6 +1,6 @@
 package dev.muster.view.report;
 
-import dev.muster.model.JobStatsRow;
+import dev.muster.output.row.JobStatsRow;
 import dev.muster.rules.QueueOrder;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;

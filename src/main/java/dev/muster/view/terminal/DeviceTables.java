@@ -2,7 +2,7 @@ package dev.muster.view.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.DeviceRow;
+import dev.muster.output.row.DeviceRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;

@@ -1,6 +1,6 @@
 package dev.muster.view.terminal;
 
-import dev.muster.rules.Words;
+import dev.muster.rules.SummaryText;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.GroupImpact;
 import dev.muster.view.read.Freshness;
@@ -15,7 +15,7 @@ public final class DrainText {
     private DrainText() {}
 
     public static void print(Screen screen, DrainAnswer answer) {
-        String nodes = Words.list(answer.nodes()) + (answer.nodes().size() > 1 ? " together" : "");
+        String nodes = SummaryText.list(answer.nodes()) + (answer.nodes().size() > 1 ? " together" : "");
         switch (answer.verdict()) {
             case SAFE -> screen.line(Tone.GOOD.of("SAFE"), " to drain " + nodes + ".");
             case UNSAFE -> screen.line(Tone.BAD.of("UNSAFE"), " to drain " + nodes + ".");
@@ -31,10 +31,10 @@ public final class DrainText {
             screen.line(Tone.WARNING.of("With --allow-stale this answer is about that time, not about now."));
         }
         if (!answer.draining().isEmpty()) {
-            screen.line("Counted as already draining: ", Words.list(answer.draining()), ".");
+            screen.line("Counted as already draining: ", SummaryText.list(answer.draining()), ".");
         }
         if (!answer.batch().isEmpty()) {
-            screen.line("Batch work there may be interrupted: ", Words.list(answer.batch()), ".");
+            screen.line("Batch work there may be interrupted: ", SummaryText.list(answer.batch()), ".");
         }
         groups(screen, "Over budget after the drain", answer.blocking());
         groups(screen, "Within budget", answer.passing());

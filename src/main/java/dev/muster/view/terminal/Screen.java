@@ -1,6 +1,6 @@
 package dev.muster.view.terminal;
 
-import dev.muster.format.Json;
+import dev.muster.output.Json;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.terminal.Text.Tone;
 import java.io.PrintWriter;

@@ -4,10 +4,10 @@ import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.RunRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.JobType;
 import dev.muster.state.TaskState;
 import dev.muster.view.Display;

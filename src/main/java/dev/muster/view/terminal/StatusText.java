@@ -2,9 +2,9 @@ package dev.muster.view.terminal;
 
 import static java.util.Arrays.asList;
 
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.NodeRow;
-import dev.muster.model.RunRow;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.NodeRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.JobId;
 import dev.muster.state.Labels;
 import dev.muster.view.Display;

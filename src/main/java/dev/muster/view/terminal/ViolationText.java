@@ -1,6 +1,6 @@
 package dev.muster.view.terminal;
 
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.view.Display;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Rows;

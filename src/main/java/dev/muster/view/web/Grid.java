@@ -1,6 +1,6 @@
 package dev.muster.view.web;
 
-import dev.muster.model.ClientStatusRow;
+import dev.muster.output.row.ClientStatusRow;
 import dev.muster.view.read.Rows;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;

@@ -5,7 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
-import dev.muster.format.Json;
+import dev.muster.output.Json;
 import dev.muster.view.metrics.Exposition;
 import dev.muster.view.read.Snapshot;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static dev.muster.connector.alertmanager.Episodes.firing;
 import static dev.muster.connector.alertmanager.Episodes.resolved;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.format.Json;
+import dev.muster.output.Json;
 import dev.muster.state.Finding;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;

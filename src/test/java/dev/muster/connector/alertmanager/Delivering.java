@@ -25,10 +25,10 @@ import org.apache.logging.log4j.core.config.Property;
 final class Delivering implements AutoCloseable {
     private final Map<String, Counter> counters = new HashMap<>();
     private final List<String> warnings = new CopyOnWriteArrayList<>();
-    private final Logger logger = (Logger) LogManager.getLogger(Courier.class);
+    private final Logger logger = (Logger) LogManager.getLogger(AlertSender.class);
     private final Level level = logger.getLevel();
     private final AbstractAppender appender;
-    private final Courier courier;
+    private final AlertSender sender;
 
     Delivering(AlertSettings settings, Duration timeout, int capacity) {
         URI url = settings.urls().get(0);
@@ -44,7 +44,7 @@ final class Delivering implements AutoCloseable {
         appender.start();
         logger.addAppender(appender);
         logger.setLevel(Level.WARN);
-        courier = new Courier(new AlertmanagerApi(url, settings, timeout), capacity, new UnregisteredMetricsGroup() {
+        sender = new AlertSender(new AlertmanagerApi(url, settings, timeout), capacity, new UnregisteredMetricsGroup() {
             @Override
             public <C extends Counter> C counter(String name, C counter) {
                 counters.put(name, counter);
@@ -58,21 +58,21 @@ final class Delivering implements AutoCloseable {
     }
 
     Delivering start() {
-        courier.start();
+        sender.start();
         return this;
     }
 
     Delivering post(Violation... violations) {
-        Stream.of(violations).forEach(violation -> courier.post(Episodes.alert(violation), Long.MAX_VALUE));
+        Stream.of(violations).forEach(violation -> sender.post(Episodes.alert(violation), Long.MAX_VALUE));
         return this;
     }
 
     void postExpired(Violation violation) {
-        courier.post(Episodes.alert(violation), 0);
+        sender.post(Episodes.alert(violation), 0);
     }
 
     void awaitIdle() throws InterruptedException {
-        courier.awaitIdle(Child.PATIENCE);
+        sender.awaitIdle(Child.PATIENCE);
     }
 
     void awaitCount(String counter, long least) {
@@ -89,7 +89,7 @@ final class Delivering implements AutoCloseable {
 
     @Override
     public void close() {
-        courier.stop();
+        sender.stop();
         logger.removeAppender(appender);
         logger.setLevel(level);
     }

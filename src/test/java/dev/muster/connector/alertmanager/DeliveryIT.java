@@ -71,16 +71,16 @@ class DeliveryIT {
                 Alertmanager healthy = Alertmanager.start()) {
             hanging.signal("STOP");
             down.stop();
-            Mailbox mailbox = Couriers.start(
+            AlertQueue alertQueue = AlertSenders.start(
                     Episodes.settings(hanging.url(), down.url(), healthy.url()), new UnregisteredMetricsGroup());
             try {
-                IntStream.range(0, 600).forEach(i -> mailbox.post(alert(firing("job-" + i, 0)), Long.MAX_VALUE));
+                IntStream.range(0, 600).forEach(i -> alertQueue.post(alert(firing("job-" + i, 0)), Long.MAX_VALUE));
                 eventually(() -> healthy.firing(ALERT).size() == 600);
 
                 down.startAgain();
                 eventually(() -> down.firing(ALERT).size() == 600);
             } finally {
-                mailbox.close(Duration.ZERO);
+                alertQueue.close(Duration.ZERO);
             }
         }
     }

@@ -1,8 +1,8 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.state.Violation;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.jspecify.annotations.Nullable;
 
 /** The alert stage in Flink's harness, with a clock that the test moves and a mailbox that it reads. */
-final class StageRun implements Mailbox {
+final class StageRun implements AlertQueue {
     static final long START = 3_600_000;
 
     private final List<Alert> posted = new ArrayList<>();

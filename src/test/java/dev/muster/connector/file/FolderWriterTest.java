@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
-import dev.muster.model.Published;
-import dev.muster.model.Topic;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
 import dev.muster.testing.Records;
 import java.io.IOException;
@@ -26,12 +26,12 @@ class FolderWriterTest {
     @TempDir
     Path folder;
 
-    private static Published record(Topic topic, int number, Long asOf) {
-        return Records.of(topic, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
+    private static SerializedRecord record(StreamName streamName, int number, Long asOf) {
+        return Records.of(streamName, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
     }
 
-    private List<Integer> visible(Topic topic) throws IOException {
-        Path file = FolderOutput.file(folder, topic);
+    private List<Integer> visible(StreamName streamName) throws IOException {
+        Path file = FolderOutput.file(folder, streamName);
         return Files.exists(file)
                 ? Files.readAllLines(file).stream()
                         .map(line -> Output.json(line).get("n").asInt())
@@ -42,25 +42,25 @@ class FolderWriterTest {
     @Test
     void shouldShowRecordsWithoutWaitingForACheckpoint() throws Exception {
         try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
-            writer.write(record(Topic.RUNS, 1, null), null);
+            writer.write(record(StreamName.RUNS, 1, null), null);
             time.advance(1000);
 
-            assertThat(visible(Topic.RUNS)).containsExactly(1);
+            assertThat(visible(StreamName.RUNS)).containsExactly(1);
         }
     }
 
     @Test
     void shouldShowFreshnessOnlyAfterTheRecordsThatItVouchesFor() throws Exception {
         try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
-            writer.write(record(Topic.SOURCES, 1, 50L), null);
+            writer.write(record(StreamName.SOURCES, 1, 50L), null);
             writer.writeWatermark(new Watermark(49));
-            writer.write(record(Topic.JOB_STATS, 2, null), null);
-            assertThat(visible(Topic.SOURCES)).isEmpty();
+            writer.write(record(StreamName.JOB_STATS, 2, null), null);
+            assertThat(visible(StreamName.SOURCES)).isEmpty();
 
             writer.writeWatermark(new Watermark(50));
 
-            assertThat(visible(Topic.SOURCES)).containsExactly(1);
-            assertThat(visible(Topic.JOB_STATS)).containsExactly(2);
+            assertThat(visible(StreamName.SOURCES)).containsExactly(1);
+            assertThat(visible(StreamName.JOB_STATS)).containsExactly(2);
         }
     }
 
@@ -68,21 +68,21 @@ class FolderWriterTest {
     void shouldTakeBackWhatCameAfterTheCheckpoint() throws Exception {
         FolderWriter.Position checkpoint;
         try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
-            writer.write(record(Topic.RUNS, 1, null), null);
+            writer.write(record(StreamName.RUNS, 1, null), null);
             writer.flush(false);
             checkpoint = writer.snapshotState(1).get(0);
-            writer.write(record(Topic.RUNS, 2, null), null);
-            writer.write(record(Topic.SLA_VIOLATIONS, 3, null), null);
+            writer.write(record(StreamName.RUNS, 2, null), null);
+            writer.write(record(StreamName.SLA_VIOLATIONS, 3, null), null);
             writer.flush(false);
         }
 
         try (FolderWriter writer = new FolderWriter(folder, 99, checkpoint, time)) {
-            writer.write(record(Topic.RUNS, 4, null), null);
+            writer.write(record(StreamName.RUNS, 4, null), null);
             writer.flush(true);
         }
 
-        assertThat(visible(Topic.RUNS)).containsExactly(1, 4);
-        assertThat(visible(Topic.SLA_VIOLATIONS)).isEmpty();
+        assertThat(visible(StreamName.RUNS)).containsExactly(1, 4);
+        assertThat(visible(StreamName.SLA_VIOLATIONS)).isEmpty();
     }
 
     @Test
@@ -90,8 +90,8 @@ class FolderWriterTest {
     void shouldFailOnceOnAFullDiskAndNotAgainWhenClosed() throws Exception {
         FolderWriter writer = new FolderWriter(folder, 1, null, time);
         Files.createDirectories(folder.resolve("runs"));
-        Path full = Files.createSymbolicLink(FolderOutput.file(folder, Topic.RUNS), Path.of("/dev/full"));
-        writer.write(record(Topic.RUNS, 1, null), null);
+        Path full = Files.createSymbolicLink(FolderOutput.file(folder, StreamName.RUNS), Path.of("/dev/full"));
+        writer.write(record(StreamName.RUNS, 1, null), null);
 
         assertThatThrownBy(() -> writer.flush(false)).isInstanceOf(IOException.class);
         assertThatCode(writer::close).doesNotThrowAnyException();
@@ -101,11 +101,11 @@ class FolderWriterTest {
     @Test
     void shouldNotTouchTheOutputOfAnotherRun() throws Exception {
         try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
-            writer.write(record(Topic.RUNS, 1, null), null);
+            writer.write(record(StreamName.RUNS, 1, null), null);
             writer.flush(true);
         }
 
         assertThatThrownBy(() -> new FolderWriter(folder, 2, null, time)).hasRootCauseInstanceOf(BadSetting.class);
-        assertThat(visible(Topic.RUNS)).containsExactly(1);
+        assertThat(visible(StreamName.RUNS)).containsExactly(1);
     }
 }

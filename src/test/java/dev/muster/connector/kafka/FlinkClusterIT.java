@@ -2,12 +2,12 @@ package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.cli.MusterJob;
 import dev.muster.config.Delivery;
 import dev.muster.config.Settings;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
-import dev.muster.model.Topic;
+import dev.muster.job.MusterJob;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Child;
 import dev.muster.testing.FlinkCluster;
 import dev.muster.testing.KafkaBroker;
@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FlinkClusterIT {
     private static final List<Fleet.Line> HISTORY = Fleet.history();
     private static final int PARTS = 5;
-    private static final Set<Topic> STREAMS = EnumSet.complementOf(EnumSet.of(Topic.SOURCES));
+    private static final Set<StreamName> STREAMS = EnumSet.complementOf(EnumSet.of(StreamName.SOURCES));
 
     private static KafkaBroker broker;
     private static Path clientFile;
@@ -89,12 +89,12 @@ class FlinkClusterIT {
                                     .at("/counts/restored")
                                     .asInt()
                             > 0);
-            awaitNewRecord(flink, disturbed, Topic.SOURCES);
+            awaitNewRecord(flink, disturbed, StreamName.SOURCES);
 
             commit(parts);
             broker.stop();
             broker.resume();
-            awaitNewRecord(flink, disturbed, Topic.SOURCES);
+            awaitNewRecord(flink, disturbed, StreamName.SOURCES);
 
             Child mistyped = flink.script("upgrade", List.of(job, "--output=kafka://nowhere"));
             assertThat(mistyped.awaitExit()).as("%s", mistyped).isEqualTo(2);
@@ -126,16 +126,17 @@ class FlinkClusterIT {
             flink.await("both jobs to catch up", () -> disturbed.isCompleteTo(now) && undisturbed.isCompleteTo(now));
         }
 
-        assertThat(undisturbed.versions(Topic.SLA_VIOLATIONS)).hasSizeGreaterThan(30);
-        assertThat(disturbed.versions(Topic.SLA_VIOLATIONS)).isEqualTo(undisturbed.versions(Topic.SLA_VIOLATIONS));
-        for (Topic stream : STREAMS) {
+        assertThat(undisturbed.versions(StreamName.SLA_VIOLATIONS)).hasSizeGreaterThan(30);
+        assertThat(disturbed.versions(StreamName.SLA_VIOLATIONS))
+                .isEqualTo(undisturbed.versions(StreamName.SLA_VIOLATIONS));
+        for (StreamName stream : STREAMS) {
             assertThat(disturbed.current(stream)).as("%s", stream).isEqualTo(undisturbed.current(stream));
             assertThat(disturbed.records(stream))
                     .as("%s", stream)
                     .map(record -> record.header().key() + " " + record.header().seq())
                     .doesNotHaveDuplicates();
         }
-        assertThat(disturbed.records(Topic.SOURCES).stream()
+        assertThat(disturbed.records(StreamName.SOURCES).stream()
                         .map(record -> record.header().epoch())
                         .distinct())
                 .hasSize(1);
@@ -182,11 +183,11 @@ class FlinkClusterIT {
                     .isBetween(1L, Child.PATIENCE.toMillis());
         }
 
-        assertThat(replayed.current(Topic.SOURCES).values())
+        assertThat(replayed.current(StreamName.SOURCES).values())
                 .singleElement()
                 .matches(row -> ((SourcesRow) row).state() == SourceState.ENDED);
-        assertThat(replayed.current(Topic.SLA_VIOLATIONS)).hasSizeGreaterThan(30);
-        for (Topic stream : STREAMS) {
+        assertThat(replayed.current(StreamName.SLA_VIOLATIONS)).hasSizeGreaterThan(30);
+        for (StreamName stream : STREAMS) {
             assertThat(backlog.current(stream)).as("%s", stream).isEqualTo(replayed.current(stream));
         }
     }
@@ -231,13 +232,14 @@ class FlinkClusterIT {
 
     private static void commitAndAwaitOutput(
             Deque<KafkaProducer<String, String>> parts, FlinkCluster flink, Written output) {
-        int before = output.records(Topic.SLA_VIOLATIONS).size();
+        int before = output.records(StreamName.SLA_VIOLATIONS).size();
         commit(parts);
         flink.await(
-                "more violations", () -> output.records(Topic.SLA_VIOLATIONS).size() > before);
+                "more violations",
+                () -> output.records(StreamName.SLA_VIOLATIONS).size() > before);
     }
 
-    private static void awaitNewRecord(FlinkCluster flink, Written output, Topic stream) {
+    private static void awaitNewRecord(FlinkCluster flink, Written output, StreamName stream) {
         Instant now = Instant.now();
         flink.await(
                 "a new record in " + stream,

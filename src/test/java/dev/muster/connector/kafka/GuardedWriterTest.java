@@ -3,7 +3,7 @@ package dev.muster.connector.kafka;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.model.Published;
+import dev.muster.output.SerializedRecord;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -24,9 +24,9 @@ class GuardedWriterTest {
 
     /** A producer whose sends keep failing; a real broker cannot be made to fail one just as the task closes. */
     private static final class Failing
-            implements PrecommittingStatefulSinkWriter<Published, KafkaWriterState, KafkaCommittable> {
+            implements PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> {
         @Override
-        public void write(Published record, Context context) {}
+        public void write(SerializedRecord record, Context context) {}
 
         @Override
         public void flush(boolean endOfInput) throws IOException {

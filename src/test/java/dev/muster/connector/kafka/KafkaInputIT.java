@@ -3,8 +3,8 @@ package dev.muster.connector.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.connector.kafka.RunningInput.Seen;
-import dev.muster.model.Pulse;
-import dev.muster.model.SourceState;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.row.SourceState;
 import dev.muster.testing.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -87,18 +87,18 @@ class KafkaInputIT {
         producer.flush();
         try (RunningInput input = read()) {
             input.awaitThePresent();
-            input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+            input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE);
 
             assertThat(input.nodes())
                     .hasSize(lines)
                     .allMatch(seen ->
                             seen.time() == seen.update().node().stamp().time().toEpochMilli());
             assertThat(input.all()).allMatch(seen -> seen.time() > seen.watermark());
-            assertThat(input.pulses().get(0).state()).isEqualTo(SourceState.CATCHING_UP);
+            assertThat(input.sourceStatuses().get(0).state()).isEqualTo(SourceState.CATCHING_UP);
             assertThat(input.all().stream()
-                            .dropWhile(seen -> seen.update().pulse() == null
-                                    || seen.update().pulse().state() != SourceState.LIVE))
-                    .allMatch(seen -> seen.update().pulse() != null);
+                            .dropWhile(seen -> seen.update().sourceStatus() == null
+                                    || seen.update().sourceStatus().state() != SourceState.LIVE))
+                    .allMatch(seen -> seen.update().sourceStatus() != null);
         }
     }
 
@@ -148,7 +148,8 @@ class KafkaInputIT {
                 writer.beginTransaction();
                 writer.send(message(0, node(PAST + 2))).get();
                 long written = System.currentTimeMillis();
-                input.awaitPulse(pulse -> pulse.state() == SourceState.CATCHING_UP && pulse.lastHeard() > written);
+                input.awaitPulse(sourceStatus ->
+                        sourceStatus.state() == SourceState.CATCHING_UP && sourceStatus.lastHeard() > written);
                 assertThat(input.watermark()).isLessThanOrEqualTo(written);
 
                 writer.commitTransaction();
@@ -166,7 +167,7 @@ class KafkaInputIT {
             writer.scheduleAtFixedRate(() -> producer.send(message(0, node(PAST))), 0, 2, TimeUnit.MILLISECONDS);
             try (RunningInput input = read()) {
                 input.awaitThePresent();
-                input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+                input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE);
                 assertThat(input.nodes()).isNotEmpty();
             }
         } finally {
@@ -178,7 +179,7 @@ class KafkaInputIT {
     void shouldSayThatTheTopicIsMissingAndFindItAndItsNewPartitions() throws Exception {
         try (RunningInput input = read();
                 Admin admin = broker.admin()) {
-            Pulse missing = input.awaitPulse(pulse -> pulse.state() == SourceState.STALE);
+            SourceStatus missing = input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.STALE);
             assertThat(missing.problem()).isEqualTo("the topic does not exist");
             assertThat(missing.lastHeard()).isNull();
             assertThat(input.watermark()).isNegative();
@@ -202,8 +203,8 @@ class KafkaInputIT {
                 "kafka.propertiesFile",
                 credentials.clientFile("hunter2").toString());
         try (RunningInput input = new RunningInput(options, Map.of())) {
-            Pulse refused = input.awaitPulse(
-                    pulse -> pulse.problem() != null && pulse.problem().contains("Authentication failed"));
+            SourceStatus refused = input.awaitPulse(sourceStatus ->
+                    sourceStatus.problem() != null && sourceStatus.problem().contains("Authentication failed"));
             assertThat(refused.state()).isEqualTo(SourceState.STALE);
             assertThat(refused.problem()).doesNotContain("hunter2");
         }
@@ -217,14 +218,14 @@ class KafkaInputIT {
             broker.stop();
             long stopped = System.currentTimeMillis();
             try {
-                Pulse stale = input.awaitPulse(pulse -> pulse.state() == SourceState.STALE);
+                SourceStatus stale = input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.STALE);
                 assertThat(stale.problem()).startsWith("the brokers do not answer");
                 assertThat(stale.lastHeard()).isLessThanOrEqualTo(stopped);
                 assertThat(input.watermark()).isLessThan(stopped);
             } finally {
                 broker.resume();
             }
-            assertThat(input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE)
+            assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE)
                             .problem())
                     .isNull();
         }
@@ -238,8 +239,8 @@ class KafkaInputIT {
         long watermark;
         try (RunningInput input = read()) {
             input.awaitThePresent();
-            assertThat(input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE))
-                    .isEqualTo(new Pulse("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null));
+            assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE))
+                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null));
             watermark = input.watermark();
             savepoint = input.stop(savepoints);
         }
@@ -252,14 +253,15 @@ class KafkaInputIT {
         }
         try (RunningInput input = resume(savepoint)) {
             input.awaitThePresent();
-            Pulse resumed = input.awaitPulse(pulse -> pulse.state() == SourceState.LIVE);
+            SourceStatus resumed = input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE);
             assertThat(input.nodes()).singleElement().matches(seen -> seen.time() > watermark);
             assertThat(resumed.completeTo()).isEqualTo(PAST);
             assertThat(resumed.gaps()).isOne();
 
             long sent = System.currentTimeMillis();
             send(0, heartbeat(sent));
-            assertThat(input.awaitPulse(pulse -> pulse.completeTo() == sent).lastHeard())
+            assertThat(input.awaitPulse(sourceStatus -> sourceStatus.completeTo() == sent)
+                            .lastHeard())
                     .isGreaterThanOrEqualTo(sent);
         }
     }

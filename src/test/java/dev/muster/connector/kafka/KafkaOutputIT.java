@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.format.RecordCodec;
-import dev.muster.model.Published;
-import dev.muster.model.Reject;
-import dev.muster.model.Topic;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Records;
 import java.io.IOException;
@@ -48,13 +48,13 @@ class KafkaOutputIT {
         broker.close();
     }
 
-    private static Published node(String key, String name) {
+    private static SerializedRecord node(String key, String name) {
         String header = "{\"stream\":\"node-status\",\"key\":\"" + key
                 + "\",\"seq\":7,\"epoch\":1,\"time\":\"2026-01-01T00:00:00Z\",\"cluster\":\"c\",";
-        return Records.of(Topic.NODE_STATUS, key, false, header + "\"name\":\"" + name + "\"}", null);
+        return Records.of(StreamName.NODE_STATUS, key, false, header + "\"name\":\"" + name + "\"}", null);
     }
 
-    private void write(Delivery delivery, Published... records) throws Exception {
+    private void write(Delivery delivery, SerializedRecord... records) throws Exception {
         Settings settings = Settings.read(null, Map.of("output", broker.url(prefix), "delivery", delivery.toString()));
         StreamExecutionEnvironment env = RunningInput.environment(Map.of("execution.checkpointing.interval", "1s"));
         KafkaOutput.write(env.fromData(records).uid("records"), settings, (Endpoint.Kafka) settings.output());
@@ -71,12 +71,12 @@ class KafkaOutputIT {
     @ParameterizedTest
     @EnumSource
     void shouldWriteRowsAndTombstonesToTopicsThatItCreates(Delivery delivery) throws Exception {
-        Published row = node("c/n", "n\u00e9");
+        SerializedRecord row = node("c/n", "n\u00e9");
         write(
                 delivery,
                 row,
-                Records.of(Topic.SOURCES, "c", false, "{}", 1L),
-                Records.of(Topic.NODE_STATUS, "c/n", true, "{}", null));
+                Records.of(StreamName.SOURCES, "c", false, "{}", 1L),
+                Records.of(StreamName.NODE_STATUS, "c/n", true, "{}", null));
 
         assertThat(broker.read(prefix + ".node-status"))
                 .extracting(ConsumerRecord::key, ConsumerRecord::value)
@@ -96,7 +96,7 @@ class KafkaOutputIT {
                     .configs(Map.of("max.message.bytes", "" + maxMessageBytes));
             admin.createTopics(List.of(topic)).all().get();
         }
-        Published large = node("c/large", "x".repeat(maxMessageBytes - 400));
+        SerializedRecord large = node("c/large", "x".repeat(maxMessageBytes - 400));
         write(
                 Delivery.AT_LEAST_ONCE,
                 node("c/n", "\u00e9".repeat(maxMessageBytes / 2)),

@@ -8,7 +8,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.Records;
 import dev.muster.testing.Tools;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class KafkaWiringTest {
         flink.forEach(configuration::setString);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
         KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
-        KafkaOutput.write(env.fromData(Records.of(Topic.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
+        KafkaOutput.write(env.fromData(Records.of(StreamName.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
                 settings.output());
         return env;
     }
@@ -148,7 +148,8 @@ class KafkaWiringTest {
     void shouldGiveNoJobATransactionalPrefixThatStartsAnothers() {
         List<String> prefixes = Stream.of("a b", "a bc", "a b/c", "a b-1", "a-b c", "a.b c", "ab c")
                 .map(names -> names.split(" "))
-                .map(names -> new Producing(Delivery.EXACTLY_ONCE, names[0], names[1], 1).transactionalIdPrefix())
+                .map(names ->
+                        new ProducerSettings(Delivery.EXACTLY_ONCE, names[0], names[1], 1).transactionalIdPrefix())
                 .toList();
         assertThat(prefixes)
                 .allSatisfy(prefix -> assertThat(prefixes)

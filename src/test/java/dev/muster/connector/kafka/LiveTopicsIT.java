@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.cli.MusterJob;
 import dev.muster.config.Settings;
-import dev.muster.model.Topic;
-import dev.muster.model.ViolationRow;
+import dev.muster.job.MusterJob;
+import dev.muster.output.row.StreamName;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
@@ -88,12 +88,12 @@ class LiveTopicsIT {
         awaitThePresent(output);
         sendNodeDown("a");
         awaitThePresent(output);
-        assertThat(output.current(Topic.NODE_STATUS)).hasSize(1);
+        assertThat(output.current(StreamName.NODE_STATUS)).hasSize(1);
 
         await().atMost(Child.PATIENCE)
-                .until(() -> !output.current(Topic.SLA_VIOLATIONS).isEmpty());
+                .until(() -> !output.current(StreamName.SLA_VIOLATIONS).isEmpty());
         ViolationRow episode =
-                (ViolationRow) output.records(Topic.SLA_VIOLATIONS).get(0).row();
+                (ViolationRow) output.records(StreamName.SLA_VIOLATIONS).get(0).row();
         assertThat(episode.firedAt()).isEqualTo(episode.since().plusSeconds(2));
     }
 
@@ -120,11 +120,13 @@ class LiveTopicsIT {
             broker.resume();
             sendNodeDown("b");
             awaitThePresent(output);
-            assertThat(output.current(Topic.NODE_STATUS)).containsOnlyKeys("default/a", "default/b");
+            assertThat(output.current(StreamName.NODE_STATUS)).containsOnlyKeys("default/a", "default/b");
             // It resumed with at-least-once, which writes the current rows again.
             await().atMost(Child.PATIENCE)
-                    .until(() ->
-                            output.versions(Topic.NODE_STATUS).get("default/a").size() == 2);
+                    .until(() -> output.versions(StreamName.NODE_STATUS)
+                                    .get("default/a")
+                                    .size()
+                            == 2);
         }
     }
 
@@ -139,7 +141,7 @@ class LiveTopicsIT {
         Written output = start(exactlyOnce, Map.of("execution.state-recovery.path", savepoint));
         sendNodeDown("b");
         awaitThePresent(output);
-        assertThat(output.versions(Topic.NODE_STATUS))
+        assertThat(output.versions(StreamName.NODE_STATUS))
                 .containsOnlyKeys("default/a", "default/b")
                 .allSatisfy((key, versions) -> assertThat(versions).hasSize(1));
     }

@@ -4,8 +4,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Pulse;
-import dev.muster.model.Update;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Update;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -75,18 +75,18 @@ final class RunningInput implements AutoCloseable {
         return seen.stream().filter(each -> each.update().node() != null).toList();
     }
 
-    List<Pulse> pulses() {
+    List<SourceStatus> sourceStatuses() {
         return seen.stream()
-                .map(each -> each.update().pulse())
+                .map(each -> each.update().sourceStatus())
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** Waits for a pulse after this call. */
-    Pulse awaitPulse(Predicate<Pulse> wanted) {
-        int before = pulses().size();
-        Supplier<Optional<Pulse>> found =
-                () -> pulses().stream().skip(before).filter(wanted).findFirst();
+    SourceStatus awaitPulse(Predicate<SourceStatus> wanted) {
+        int before = sourceStatuses().size();
+        Supplier<Optional<SourceStatus>> found =
+                () -> sourceStatuses().stream().skip(before).filter(wanted).findFirst();
         until(() -> found.get().isPresent());
         return found.get().orElseThrow();
     }

@@ -15,13 +15,13 @@ class TopicClockTest {
     private final TopicClock clock = new TopicClock();
 
     /** A survey that finds these ends and nothing to skip. */
-    private static Survey ends(TopicClock clock, long time, long... ends) {
-        Map<Integer, Survey.Extent> extents = new HashMap<>();
+    private static EndOffsets ends(TopicClock clock, long time, long... ends) {
+        Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
         for (int partition = 0; partition < ends.length; partition++) {
             long position = clock.positions().getOrDefault(partition, 0L);
-            extents.put(partition, new Survey.Extent(position, position, ends[partition], false));
+            extents.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition], false));
         }
-        return new Survey(time, extents);
+        return new EndOffsets(time, extents);
     }
 
     private long watermark() {
@@ -74,8 +74,9 @@ class TopicClockTest {
     void shouldSkipOffsetsThatHoldNoMessageWithoutSteppingBack() {
         clock.read(0, 4, 500L, NOW);
         clock.read(1, 9, 500L, NOW);
-        clock.apply(
-                new Survey(NOW, Map.of(0, new Survey.Extent(5, 7, 7, false), 1, new Survey.Extent(5, 7, 10, false))));
+        clock.apply(new EndOffsets(
+                NOW,
+                Map.of(0, new EndOffsets.OffsetRange(5, 7, 7, false), 1, new EndOffsets.OffsetRange(5, 7, 10, false))));
         assertThat(clock.positions()).isEqualTo(Map.of(0, 7L, 1, 10L));
         assertThat(watermark()).isEqualTo(NOW - 1);
     }
@@ -84,7 +85,7 @@ class TopicClockTest {
     void shouldCountAGapAndFollowATopicThatWasCreatedAnew() {
         clock.read(0, 49, 500L, NOW);
         clock.apply(ends(clock, NOW, 100));
-        clock.apply(new Survey(NOW + 200, Map.of(0, new Survey.Extent(50, 0, 1, true))));
+        clock.apply(new EndOffsets(NOW + 200, Map.of(0, new EndOffsets.OffsetRange(50, 0, 1, true))));
         assertThat(clock.gaps()).isOne();
         assertThat(watermark()).isEqualTo(499);
         clock.read(0, 0, 600L, NOW);

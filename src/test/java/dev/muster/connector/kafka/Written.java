@@ -1,10 +1,10 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.format.RecordCodec;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Row;
-import dev.muster.model.SourcesRow;
-import dev.muster.model.Topic;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.testing.KafkaBroker;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 record Written(KafkaBroker broker, String prefix) {
 
     /** The records of a stream, without its tombstones. */
-    List<OutputRecord> records(Topic stream) {
+    List<OutputRecord> records(StreamName stream) {
         return broker.read(prefix + "." + stream).stream()
                 .filter(message -> message.value() != null)
                 .map(Written::parse)
@@ -26,13 +26,13 @@ record Written(KafkaBroker broker, String prefix) {
     }
 
     /** Each key's rows in the order they were written. */
-    Map<String, List<Row>> versions(Topic stream) {
+    Map<String, List<Row>> versions(StreamName stream) {
         return records(stream).stream()
                 .collect(Collectors.groupingBy(
                         record -> record.header().key(), Collectors.mapping(OutputRecord::row, Collectors.toList())));
     }
 
-    Map<String, Row> current(Topic stream) {
+    Map<String, Row> current(StreamName stream) {
         Map<String, Row> rows = new HashMap<>();
         broker.read(prefix + "." + stream)
                 .forEach(message -> rows.compute(
@@ -44,7 +44,7 @@ record Written(KafkaBroker broker, String prefix) {
 
     /** Whether the job vouches for everything up to this time. */
     boolean isCompleteTo(Instant time) {
-        return current(Topic.SOURCES).values().stream()
+        return current(StreamName.SOURCES).values().stream()
                 .anyMatch(row -> row instanceof SourcesRow sources
                         && sources.asOf() != null
                         && !sources.asOf().isBefore(time));

@@ -2,10 +2,10 @@ package dev.muster.rules.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.Update;
-import dev.muster.rules.Notebook;
+import dev.muster.input.update.Update;
 import dev.muster.rules.Policy;
 import dev.muster.rules.PolicyBuilder;
+import dev.muster.rules.RecordingContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.RuleSettingsBuilder;
 import dev.muster.state.Group;
@@ -38,7 +38,7 @@ class ConstantWorkTest {
     /** The work for a failure, a replacement and a repeated job record, after this many tasks. */
     private static long work(JobType type, int tasks, boolean ownInstances) {
         MemoryStore store = new MemoryStore();
-        Notebook notes = new Notebook();
+        RecordingContext notes = new RecordingContext();
         Policy quiet = PolicyBuilder.builder(Policy.DEFAULTS)
                 .rules(Arrays.stream(Rule.values())
                         .collect(Collectors.toMap(
@@ -47,16 +47,16 @@ class ConstantWorkTest {
                                         .enabled(false)
                                         .build())))
                 .build();
-        JobLedger ledger = new JobLedger(store, quiet, (update, history) -> {});
+        JobLogic logic = new JobLogic(store, quiet, (update, history) -> {});
         Job job = Job.of(JOB, stamp(0))
                 .type(type)
                 .status(JobStatus.RUNNING)
                 .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, null, List.of())))
                 .build();
-        ledger.apply(Update.of(job), notes.at(0));
+        logic.apply(Update.of(job), notes.at(0));
         for (int i = 0; i < tasks; i++) {
             // Without instances of their own, they are the long history of one.
-            ledger.apply(
+            logic.apply(
                     task(
                             "t" + i,
                             ownInstances ? i : 0,
@@ -65,15 +65,15 @@ class ConstantWorkTest {
                     notes.at(i));
             notes.rows.clear();
         }
-        ledger.settle(notes);
-        ledger.writeRows(notes);
+        logic.settle(notes);
+        logic.writeRows(notes);
         long before = store.accesses();
         int last = ownInstances ? tasks - 1 : 0;
-        ledger.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
-        ledger.apply(task("next", last, tasks, TaskState.RUNNING), notes);
-        ledger.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
-        ledger.settle(notes);
-        ledger.writeRows(notes);
+        logic.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
+        logic.apply(task("next", last, tasks, TaskState.RUNNING), notes);
+        logic.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
+        logic.settle(notes);
+        logic.writeRows(notes);
         return store.accesses() - before;
     }
 

@@ -3,7 +3,7 @@ package dev.muster.rules.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.model.DeviceRow;
+import dev.muster.output.row.DeviceRow;
 import dev.muster.state.DeviceEntry;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.DeviceModel;

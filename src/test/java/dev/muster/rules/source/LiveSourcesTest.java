@@ -3,11 +3,11 @@ package dev.muster.rules.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.model.Pulse;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
-import dev.muster.rules.Notebook;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.rules.Policy;
+import dev.muster.rules.RecordingContext;
 import dev.muster.state.FreshnessState;
 import dev.muster.state.Violation;
 import java.time.Instant;
@@ -15,21 +15,21 @@ import org.junit.jupiter.api.Test;
 
 /** The {@code sources} row and {@code source-stale}. Times are seconds, and the run starts at 1000. */
 class LiveSourcesTest {
-    private final Notebook notes = new Notebook();
+    private final RecordingContext notes = new RecordingContext();
     private final Completeness completeness = new Completeness();
     private LiveSources sources = new LiveSources(1, Policy.DEFAULTS, 1_000_000);
     private FreshnessState state = FreshnessState.INITIAL;
 
     private void hear(String source, SourceState said, long second, Long heardSecond, Long completeToSecond) {
-        Pulse pulse = new Pulse(
+        SourceStatus sourceStatus = new SourceStatus(
                 source,
                 said,
                 millis(heardSecond),
                 millis(completeToSecond),
                 0,
                 said == SourceState.STALE ? "refused" : null);
-        sources.hear(pulse, second * 1000);
-        completeness.hear(pulse, second * 1000);
+        sources.hear(sourceStatus, second * 1000);
+        completeness.hear(sourceStatus, second * 1000);
     }
 
     private SourcesRow judge(long second, Long watermarkSecond) {

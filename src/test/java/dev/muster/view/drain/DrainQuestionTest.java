@@ -8,7 +8,7 @@ import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.SourceState;
+import dev.muster.output.row.SourceState;
 import dev.muster.view.WrittenOutput;
 import dev.muster.view.read.OutputReader;
 import java.io.IOException;

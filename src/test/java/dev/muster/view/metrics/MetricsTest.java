@@ -12,12 +12,12 @@ import static dev.muster.view.Given.source;
 import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.CoverageRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.ParentRow;
-import dev.muster.model.Row;
-import dev.muster.model.SourceState;
-import dev.muster.model.Topic;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.StreamName;
 import dev.muster.state.JobType;
 import dev.muster.state.Rule;
 import dev.muster.state.TaskState;
@@ -192,8 +192,8 @@ class MetricsTest {
         write(5, service("web", 4, 4, 1), run("web", "t1", "n1").restarts(2).build());
         assertThat(liveAt(10)).containsEntry(OVER, 5.0).containsEntry(RESTARTS, 2.0);
 
-        Files.delete(output.file(Topic.RUNS));
-        Files.delete(output.file(Topic.JOB_STATS));
+        Files.delete(output.file(StreamName.RUNS));
+        Files.delete(output.file(StreamName.JOB_STATS));
         write(0, service("web", 4, 2, 1), run("web", "t1", "n1").build());
         write(5, service("web", 4, 4, 1), run("web", "t1", "n1").restarts(2).build());
         assertThat(liveAt(20)).containsEntry(OVER, 5.0).containsEntry(RESTARTS, 2.0);

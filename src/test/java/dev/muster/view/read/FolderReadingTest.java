@@ -9,12 +9,12 @@ import static dev.muster.view.Given.violation;
 import static dev.muster.view.WrittenOutput.append;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.Row;
-import dev.muster.model.RunRow;
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
-import dev.muster.model.Topic;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.state.TaskState;
 import dev.muster.view.WrittenOutput;
@@ -48,7 +48,7 @@ class FolderReadingTest {
     @BeforeEach
     void open() throws IOException {
         output = new WrittenOutput(folder).write(live());
-        stats = output.file(Topic.JOB_STATS);
+        stats = output.file(StreamName.JOB_STATS);
         reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofMinutes(10));
     }
 
@@ -160,9 +160,10 @@ class FolderReadingTest {
         Feed files = new FolderFeed(folder);
         Feed slow = new Feed() {
             @Override
-            public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+            public boolean read(
+                    Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
                     throws IOException {
-                if (streams.containsKey(Topic.JOB_STATS)) {
+                if (streams.containsKey(StreamName.JOB_STATS)) {
                     // An hour has passed since the sources row was read, and Muster has written on.
                     output.write(live());
                 }

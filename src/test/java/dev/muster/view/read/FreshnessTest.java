@@ -2,8 +2,8 @@ package dev.muster.view.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.view.Given;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

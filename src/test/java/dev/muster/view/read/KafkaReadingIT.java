@@ -7,8 +7,8 @@ import static dev.muster.view.Given.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.Row;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.Row;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.view.WrittenOutput;
@@ -65,7 +65,10 @@ class KafkaReadingIT {
     private void send(KafkaProducer<String, String> through, WrittenOutput cluster, Row row, String value)
             throws Exception {
         through.send(new ProducerRecord<>(
-                        prefix + "." + row.topic(), 0, cluster.header(row, END).key(), value))
+                        prefix + "." + row.streamName(),
+                        0,
+                        cluster.header(row, END).key(),
+                        value))
                 .get();
     }
 

@@ -16,10 +16,10 @@ import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
-import dev.muster.model.SourceState;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.Absence;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobType;
 import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;

@@ -6,7 +6,7 @@ import static dev.muster.view.Given.live;
 import static dev.muster.view.Given.nastyRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.CoverageRow;
+import dev.muster.output.row.CoverageRow;
 import dev.muster.state.JobType;
 import dev.muster.testing.Child;
 import dev.muster.testing.Tools;

@@ -13,8 +13,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.BadSetting;
-import dev.muster.format.Json;
-import dev.muster.model.Row;
+import dev.muster.output.Json;
+import dev.muster.output.row.Row;
 import dev.muster.testing.Child;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;

@@ -1,0 +1,25 @@
+package dev.muster.connector.alertmanager;
+
+import dev.muster.config.AlertSettings;
+import java.io.Serializable;
+import java.time.Duration;
+import org.apache.flink.metrics.MetricGroup;
+
+/** Where the alert stage leaves alerts for delivery. */
+interface AlertQueue {
+
+    /** Opens a mailbox where the stage runs. */
+    interface Opener extends Serializable {
+        AlertQueue open(AlertSettings settings, MetricGroup metrics);
+    }
+
+    /**
+     * Queues an alert in place of any with the same labels. It never waits for the network.
+     *
+     * @param expires the wall-clock time from which delivering it is pointless
+     */
+    void post(Alert alert, long expires);
+
+    /** Stops delivery, after waiting at most this long for what is queued. */
+    void close(Duration patience) throws InterruptedException;
+}

@@ -1,0 +1,76 @@
+package dev.muster.connector.file;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Passes entries from the feed's thread to the reader's in batches, since waking a thread costs more than an entry does.
+ * It is bounded in bytes as well, because one line can be tens of megabytes.
+ */
+final class FetchQueue {
+    private static final int BATCH_ENTRIES = 1024;
+    private static final int BATCH_BYTES = 2 << 20;
+
+    /** How long a batch may take to fill. Only input that trickles takes so long. */
+    private static final long PATIENCE_MILLIS = 50;
+
+    private List<ReplayFetcher.Entry> entries = new ArrayList<>();
+    private long bytes;
+    private CompletableFuture<Void> ready = nextBatch();
+    private boolean closed;
+
+    /** Adds an entry, once the reader has taken the last full batch. */
+    void put(ReplayFetcher.Entry entry) throws InterruptedException {
+        CompletableFuture<Void> wake;
+        synchronized (this) {
+            while (full()) {
+                wait();
+            }
+            entries.add(entry);
+            bytes += entry.size();
+            if (!full()) {
+                return;
+            }
+            wake = ready;
+        }
+        wake.complete(null);
+    }
+
+    /** Says that no more entries will come. */
+    void close() {
+        CompletableFuture<Void> wake;
+        synchronized (this) {
+            closed = true;
+            wake = ready;
+        }
+        wake.complete(null);
+    }
+
+    /** Completes when a batch is full, the queue is closed, or the reader has waited for long enough. */
+    synchronized CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    /** Takes all that is queued. */
+    synchronized Batch take() {
+        Batch batch = new Batch(entries, full(), closed);
+        entries = new ArrayList<>();
+        bytes = 0;
+        ready = closed ? new CompletableFuture<>() : nextBatch();
+        notifyAll();
+        return batch;
+    }
+
+    private boolean full() {
+        return entries.size() >= BATCH_ENTRIES || bytes >= BATCH_BYTES;
+    }
+
+    private static CompletableFuture<Void> nextBatch() {
+        return new CompletableFuture<Void>().completeOnTimeout(null, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** @param full false if the input has paused or ended */
+    record Batch(List<ReplayFetcher.Entry> entries, boolean full, boolean last) {}
+}

@@ -1,0 +1,135 @@
+package dev.muster.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the brokers where a topic's partitions end. One thread uses it at a time.
+ *
+ * <p>A reader that has had every message may still stand before the end, because transaction markers and aborted or
+ * compacted messages take offsets too. So where the reader has stopped short, a second consumer looks at what lies
+ * ahead of it.
+ */
+final class EndOffsetPoller implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    /** A long stretch of aborted messages takes several surveys. */
+    private static final int POLLS_PER_SURVEY = 50;
+
+    private final String topic;
+    private final Admin admin;
+    private final Consumer<byte[], byte[]> scout;
+
+    /** Per partition, an offset that is known to hold a message, so that a slow reader is not scouted for again. */
+    private final Map<Integer, Long> messageAt = new HashMap<>();
+
+    private Map<Integer, Long> earlierPositions = Map.of();
+
+    EndOffsetPoller(Brokers brokers, String topic) {
+        Properties properties = TopicSource.consumerProperties(brokers);
+        properties.keySet().removeAll(Set.of("group.id", "group.instance.id", "client.id"));
+        properties.setProperty("auto.offset.reset", "earliest");
+        properties.setProperty("fetch.max.wait.ms", "0");
+        // A broker always sends a first batch, and that is enough.
+        properties.setProperty("max.partition.fetch.bytes", "16384");
+        this.topic = topic;
+        this.scout = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        this.admin = Admin.create(properties);
+    }
+
+    static Set<TopicPartition> partitions(Admin admin, String topic) throws ExecutionException, InterruptedException {
+        return admin
+                .describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS))
+                .allTopicNames()
+                .get()
+                .values()
+                .stream()
+                .flatMap(description -> description.partitions().stream())
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Takes the reader's position in each partition that it knows. */
+    EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
+        long time = System.currentTimeMillis();
+        Set<TopicPartition> partitions = partitions(admin, topic);
+        ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());
+        ListOffsetsResult ends = offsets(partitions, OffsetSpec.latest());
+
+        Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
+        // A topic that was created anew may have fewer partitions. Those that are gone have nothing left to read.
+        positions.forEach((partition, at) -> extents.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
+        for (TopicPartition partition : partitions) {
+            long start = starts.partitionResult(partition).get().offset();
+            long end = ends.partitionResult(partition).get().offset();
+            extents.put(partition.partition(), extent(partition, positions.get(partition.partition()), start, end));
+        }
+        earlierPositions = positions;
+        return new EndOffsets(time, extents);
+    }
+
+    private ListOffsetsResult offsets(Set<TopicPartition> partitions, OffsetSpec which) {
+        return admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
+                new ListOffsetsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS));
+    }
+
+    private EndOffsets.OffsetRange extent(TopicPartition partition, @Nullable Long position, long start, long end) {
+        if (position == null) {
+            return new EndOffsets.OffsetRange(0, start, end, false);
+        }
+        if (position < start || position > end) {
+            messageAt.remove(partition.partition());
+            return new EndOffsets.OffsetRange(position, start, end, true);
+        }
+        boolean stoppedShort = position < end
+                && position.equals(earlierPositions.get(partition.partition()))
+                && !position.equals(messageAt.get(partition.partition()));
+        return new EndOffsets.OffsetRange(
+                position, stoppedShort ? nextMessage(partition, position) : position, end, false);
+    }
+
+    /** The first offset from {@code position} on that holds a committed message, or may yet. */
+    private long nextMessage(TopicPartition partition, long position) {
+        List<TopicPartition> only = List.of(partition);
+        long decided = requireNonNull(scout.endOffsets(only, TIMEOUT).get(partition));
+        scout.assign(only);
+        scout.seek(partition, position);
+        for (int i = 0; i < POLLS_PER_SURVEY && scout.position(partition, TIMEOUT) < decided; i++) {
+            ConsumerRecords<byte[], byte[]> found = scout.poll(POLL);
+            if (!found.isEmpty()) {
+                long offset = found.iterator().next().offset();
+                messageAt.put(partition.partition(), offset);
+                return offset;
+            }
+        }
+        return scout.position(partition, TIMEOUT);
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+        scout.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.muster.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.state.KafkaProgress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a topic's sender.
+ *
+ * <p>A topic may be quiet for good reasons, so at first the brokers' answers count as signs of life. A sender that has
+ * sent one heartbeat has promised more, and from then on only messages count.
+ */
+final class SourceLiveness {
+    private @Nullable Long lastHeard;
+    private @Nullable Long completeTo;
+    private @Nullable Heartbeat newest;
+
+    /** The heartbeat to confirm next. It is not replaced by newer ones, which could go on for ever. */
+    private @Nullable Heartbeat awaited;
+
+    void restore(KafkaProgress progress, long now) {
+        lastHeard = progress.lastHeard();
+        completeTo = progress.completeTo();
+        newest = progress.heartbeat() == null ? null : new Heartbeat(progress.heartbeat(), now);
+        awaited = newest;
+    }
+
+    void contact(long time) {
+        if (newest == null) {
+            lastHeard = time;
+        }
+    }
+
+    /** Takes the clock time, which is the arrival of a live message and the own time of one from a backlog. */
+    void message(long clock) {
+        if (newest != null) {
+            lastHeard = Math.max(requireNonNull(lastHeard), clock);
+        }
+    }
+
+    void heartbeat(long time, long clock, long now) {
+        long vouched = Math.min(time, now);
+        if (newest == null) {
+            lastHeard = clock;
+            completeTo = vouched;
+        }
+        if (newest == null || vouched > newest.time()) {
+            newest = new Heartbeat(vouched, now);
+            awaited = requireNonNullElse(awaited, newest);
+        }
+    }
+
+    /**
+     * Notes that everything written by this time has been read. Only that makes a heartbeat good, because the updates
+     * sent before it may lie in other partitions.
+     */
+    void confirm(long time) {
+        while (awaited != null && awaited.readAt() < time) {
+            completeTo = awaited.time();
+            awaited = awaited.equals(newest) ? null : newest;
+        }
+    }
+
+    @Nullable
+    Long lastHeard() {
+        return lastHeard;
+    }
+
+    @Nullable
+    Long completeTo() {
+        return completeTo;
+    }
+
+    @Nullable
+    Long newestHeartbeat() {
+        return newest == null ? null : newest.time();
+    }
+
+    private record Heartbeat(long time, long readAt) {}
+}

@@ -1,0 +1,81 @@
+package dev.muster.connector.kafka;
+
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a {@code sources} record back until the checkpoint after it has completed. By then every writer has handed
+ * Kafka the rows that it vouches for. Of the records between two checkpoints only the newest is kept.
+ *
+ * <p>Nothing is stored: a restored job writes a new {@code sources} record. It is an operator because a function
+ * cannot emit when a checkpoint completes.
+ */
+final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
+        implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
+    private static final long serialVersionUID = 1L;
+
+    private transient NavigableMap<Long, SerializedRecord> byCheckpoint;
+    private transient @Nullable SerializedRecord newest;
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        byCheckpoint = new TreeMap<>();
+    }
+
+    @Override
+    public void processElement(StreamRecord<SerializedRecord> element) {
+        SerializedRecord record = element.getValue();
+        if (record.streamName() != StreamName.SOURCES) {
+            output.collect(element);
+        } else if (record.asOf() == null) {
+            // It vouches for nothing, and it tells readers of a new epoch.
+            release(record);
+        } else {
+            newest = record;
+        }
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        if (newest != null) {
+            byCheckpoint.put(context.getCheckpointId(), newest);
+            newest = null;
+        }
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        // A completed checkpoint also stands for earlier ones that failed.
+        NavigableMap<Long, SerializedRecord> covered = byCheckpoint.headMap(checkpointId, true);
+        if (!covered.isEmpty()) {
+            output.collect(new StreamRecord<>(covered.lastEntry().getValue()));
+            covered.clear();
+        }
+    }
+
+    @Override
+    public void finish() throws Exception {
+        if (newest != null) {
+            release(newest);
+        } else if (!byCheckpoint.isEmpty()) {
+            release(byCheckpoint.lastEntry().getValue());
+        }
+        super.finish();
+    }
+
+    private void release(SerializedRecord record) {
+        output.collect(new StreamRecord<>(record));
+        newest = null;
+        byCheckpoint.clear();
+    }
+}

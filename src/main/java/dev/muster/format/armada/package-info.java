@@ -1,2 +1,0 @@
-/** Reads Armada's job set event stream. Internal. */
-package dev.muster.format.armada;

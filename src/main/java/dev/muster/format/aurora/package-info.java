@@ -1,2 +1,0 @@
-/** Reads the bodies of Apache Aurora's task state webhook. Internal. */
-package dev.muster.format.aurora;

@@ -1,2 +1,0 @@
-/** Muster's own input format, for any scheduler. Internal. */
-package dev.muster.format.muster;

@@ -1,2 +1,0 @@
-/** Reads the responses of Peloton's watch API. Internal. */
-package dev.muster.format.peloton;

@@ -1,0 +1,11 @@
+package dev.muster.input;
+
+/** Input that cannot be used. The message names the place and the cause, and never quotes a value. */
+public final class BadInput extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public BadInput(String cause) {
+        // A flood of bad lines should not cost a stack trace each.
+        super(cause, null, false, false);
+    }
+}

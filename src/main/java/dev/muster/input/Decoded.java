@@ -1,0 +1,92 @@
+package dev.muster.input;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.update.Update;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what one line of input says. */
+public final class Decoded {
+    private static final int MAX_CAUSES = 5;
+
+    private final @Nullable Instant arrival;
+    private final List<Update> updates = new ArrayList<>(1);
+    private @Nullable Set<String> causes;
+    private long item;
+    private @Nullable Instant newest;
+    private @Nullable Instant heartbeat;
+
+    /** Starts a line. {@code arrival} is the time that its transport gave it, if any. */
+    public Decoded(@Nullable Instant arrival) {
+        this.arrival = arrival;
+    }
+
+    public void add(Update update) {
+        updates.add(update);
+    }
+
+    /** Notes a timestamp of the line that moves the clock. */
+    public void saw(Instant time) {
+        if (newest == null || time.isAfter(newest)) {
+            newest = time;
+        }
+    }
+
+    /** Notes that the sender is alive and has sent everything up to this time. */
+    public void heartbeat(Instant time) {
+        saw(time);
+        heartbeat = time;
+    }
+
+    /** Decodes one part of the line, so that a bad part does not take the others with it. */
+    public void attempt(Runnable part) {
+        try {
+            part.run();
+        } catch (BadInput e) {
+            reject(requireNonNull(e.getMessage()));
+        }
+    }
+
+    public void reject(String cause) {
+        if (causes == null) {
+            causes = new LinkedHashSet<>();
+        }
+        if (causes.size() < MAX_CAUSES) {
+            causes.add(item > 1 ? "item " + item + " of the line: " + cause : cause);
+        }
+    }
+
+    /** A reject's position is its line, so the cause tells which of the line's objects is meant. */
+    public void startItem(long number) {
+        item = number;
+    }
+
+    /** The time to use for an update that has none of its own. */
+    public @Nullable Instant arrival() {
+        return arrival;
+    }
+
+    public List<Update> updates() {
+        return updates;
+    }
+
+    /** The line's newest timestamp, if it has any. */
+    public @Nullable Instant newest() {
+        return newest;
+    }
+
+    /** Whether the sender has sent everything up to {@link #newest}. */
+    public boolean isHeartbeat() {
+        return heartbeat != null && heartbeat.equals(newest);
+    }
+
+    /** Why the line, or a part of it, was rejected; null if nothing was. */
+    public @Nullable String cause() {
+        return causes == null ? null : String.join("; ", causes);
+    }
+}

@@ -1,0 +1,281 @@
+package dev.muster.input;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts text into JSON objects, whether they come one to a line, indented, or in arrays of any size.
+ *
+ * <p>A JSON parser cannot go on after a fault, so this class finds the bounds and the parser gets one object at a time.
+ * An object that was cut off ends where the next one visibly starts: at a line that is indented no deeper than its own
+ * first line, or at a brace that was appended to the very byte where it broke off.
+ */
+public final class JsonSplitter {
+    /** What has been rejected but not yet passed over. The reject goes first, as the rest may be endless. */
+    private enum Rest {
+        NONE,
+        OBJECT,
+        TEXT
+    }
+
+    private enum Ending {
+        CLOSED,
+        CUT_OFF,
+        TOO_LONG
+    }
+
+    private final ScanBuffer window;
+    private final Projection projection;
+    private Rest rest = Rest.NONE;
+
+    private long line = 1;
+    private long indent;
+    private boolean atLineStart = true;
+    private boolean inArray;
+
+    private long pieceLine;
+    private long item;
+    private long margin;
+    private long depth;
+    private boolean inString;
+    private boolean escaped;
+    private int previous;
+
+    public JsonSplitter(InputStream utf8, Projection projection) {
+        this.window = new ScanBuffer(utf8);
+        this.projection = projection;
+    }
+
+    /** The next piece, or null at the end. It waits for no more than the line in which that piece is seen to end. */
+    public @Nullable JsonChunk next() throws IOException {
+        if (rest == Rest.OBJECT) {
+            window.begin();
+            scanObject(false);
+        } else if (rest == Rest.TEXT) {
+            skipText();
+        }
+        rest = Rest.NONE;
+        window.begin();
+        int first = skipSeparators();
+        if (first == ScanBuffer.END) {
+            return null;
+        }
+        item = line == pieceLine ? item + 1 : 1;
+        pieceLine = line;
+        boolean mayFillLine = atLineStart;
+        atLineStart = false;
+        window.begin();
+        if (first != '{') {
+            rest = Rest.TEXT;
+            return fault(describeText(first), false);
+        }
+        JsonChunk whole = mayFillLine ? wholeLine() : null;
+        return whole != null ? whole : object();
+    }
+
+    /** The line that has been reached. */
+    public long line() {
+        return line;
+    }
+
+    /** A checksum of the last piece. */
+    public long checksum() {
+        return window.checksum();
+    }
+
+    /** Passes white space, byte order marks and the punctuation of arrays, and gives the byte after them. */
+    private int skipSeparators() throws IOException {
+        int opened = 0;
+        while (true) {
+            int next = window.peek(0);
+            if (next == '\n') {
+                window.skip(1);
+                startLine();
+            } else if (next == ' ' || next == '\t' || next == '\r') {
+                indent += atLineStart ? 1 : 0;
+                window.skip(1);
+            } else if (next == ',' || next == ']' || (next == '[' && opened < Limits.DEPTH)) {
+                opened = next == '[' ? opened + 1 : 0;
+                inArray = true;
+                atLineStart = false;
+                window.skip(1);
+            } else if (next == 0xef && window.peek(1) == 0xbb && window.peek(2) == 0xbf) {
+                window.skip(3);
+            } else {
+                return next;
+            }
+        }
+    }
+
+    private void pass(boolean keep) {
+        if (keep) {
+            window.keep();
+        } else {
+            window.skip(1);
+        }
+    }
+
+    /** Passes the indentation after a newline. */
+    private void startLine() throws IOException {
+        line++;
+        atLineStart = true;
+        inArray = false;
+        previous = ' ';
+        for (indent = 0; window.peek(0) == ' ' || window.peek(0) == '\t'; indent++) {
+            window.skip(1);
+        }
+    }
+
+    /** The usual case needs no scan: if the line parses, it is the object. Null if it does not. */
+    private @Nullable JsonChunk wholeLine() throws IOException {
+        int length = window.restOfLine();
+        if (length > Limits.LINE_BYTES) {
+            return null;
+        }
+        while (window.peek(length - 1) <= ' ') {
+            length--;
+        }
+        try {
+            Fields value = window.peek(length - 1) == '}' ? window.parseAhead(length, projection) : null;
+            if (value != null) {
+                window.take(length);
+                return new JsonChunk(pieceLine, item, length, value, null, false);
+            }
+            return null;
+        } catch (BadInput notOneObject) {
+            return null;
+        }
+    }
+
+    private JsonChunk object() throws IOException {
+        margin = indent;
+        depth = 0;
+        inString = false;
+        escaped = false;
+        previous = ' ';
+        Ending ending = scanObject(true);
+        if (ending == Ending.TOO_LONG) {
+            rest = depth > 0 ? Rest.OBJECT : Rest.NONE;
+            return fault(Limits.lineTooLong(), false);
+        }
+        try {
+            return new JsonChunk(pieceLine, item, window.size(), window.parsePiece(projection), null, false);
+        } catch (BadInput e) {
+            boolean cutOff = ending == Ending.CUT_OFF;
+            String cause = cutOff && depth <= Limits.DEPTH ? TreeReader.CUT_OFF : requireNonNull(e.getMessage());
+            return fault(cause, cutOff && window.peek(0) == ScanBuffer.END);
+        }
+    }
+
+    private Ending scanObject(boolean keep) throws IOException {
+        while (window.size() <= Limits.LINE_BYTES || !keep) {
+            int next = window.peek(0);
+            if (next == ScanBuffer.END || (next == '{' && appended())) {
+                return Ending.CUT_OFF;
+            }
+            if (next == '\n') {
+                if (!continuesInNextLine(keep)) {
+                    return Ending.CUT_OFF;
+                }
+                continue;
+            }
+            pass(keep);
+            atLineStart = false;
+            if (closes(next)) {
+                return keep && window.size() > Limits.LINE_BYTES ? Ending.TOO_LONG : Ending.CLOSED;
+            }
+        }
+        return Ending.TOO_LONG;
+    }
+
+    /** Follows strings and brackets, and tells whether this byte ends the object. */
+    private boolean closes(int next) {
+        previous = next;
+        if (inString) {
+            inString = escaped || next != '"';
+            escaped = !escaped && next == '\\';
+        } else if (next == '"') {
+            inString = true;
+        } else if (next == '{' || next == '[') {
+            depth++;
+        } else if (next == '}' || next == ']') {
+            return --depth == 0;
+        }
+        return false;
+    }
+
+    private boolean continuesInNextLine(boolean keep) throws IOException {
+        boolean onlyBrace = line == pieceLine && window.size() <= "{\r".length();
+        inString = false;
+        escaped = false;
+        pass(keep);
+        startLine();
+        int first = window.peek(0);
+        if (onlyBrace && first == '"' && indent <= margin) {
+            // This writer breaks lines without indenting them, so the margin tells nothing.
+            margin = -1;
+        }
+        return indent > margin || "\"}],\r\n".indexOf(first) >= 0;
+    }
+
+    /** Whether the next byte, a brace, starts an object where valid JSON has none, inside a string or outside. */
+    private boolean appended() throws IOException {
+        if (" \t\r:,[".indexOf(previous) >= 0) {
+            return false;
+        }
+        int after = window.peek(1);
+        return after == '\n' || after == '\r' || (after == '"' && Character.isLetter(window.peek(2)));
+    }
+
+    /** Passes a line that is not JSON, or all the lines of an indented object whose start is missing. */
+    private void skipText() throws IOException {
+        int first = window.peek(0);
+        boolean comment = first == '#' || first == '/';
+        long least = indent;
+        boolean afterComma = false;
+        previous = ' ';
+        for (int next = first; next != ScanBuffer.END; next = window.peek(0)) {
+            if (next == '\n') {
+                if (!isRemainder(first)) {
+                    return;
+                }
+                window.skip(1);
+                startLine();
+                if (window.peek(0) == '{' ? indent <= least : indent == 0 && window.peek(0) != '}') {
+                    return;
+                }
+                least = Math.min(least, indent);
+                atLineStart = false;
+            } else if (next == '{' && !comment && ((inArray && afterComma) || appended())) {
+                return;
+            } else {
+                afterComma = next == ',' || (afterComma && next == ' ');
+                previous = next;
+                window.skip(1);
+            }
+        }
+    }
+
+    private static boolean isRemainder(int first) {
+        return first == '"' || first == '}';
+    }
+
+    private static String describeText(int first) {
+        if (first == '[') {
+            return TreeReader.TOO_DEEP;
+        }
+        if (first < ' ' || first >= 0xfe) {
+            return "it is not text in the encoding that the input starts with; save all of it as UTF-8";
+        }
+        return isRemainder(first)
+                ? "it is not a JSON object, but a string or the rest of an object whose start is missing"
+                : "it is not a JSON object, but other text such as a server's error message";
+    }
+
+    private JsonChunk fault(String cause, boolean unfinished) {
+        return new JsonChunk(pieceLine, item, window.size(), null, cause, unfinished);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.muster.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32;
+
+/**
+ * A buffer over a stream, which holds the bytes that were kept of the current piece and those not yet looked at. It
+ * reads only when asked for a byte that it lacks, so it never waits for more than the caller needs.
+ */
+final class ScanBuffer {
+    static final int END = -1;
+
+    /** A little over a power of two, so that doubling ends just above the longest line. */
+    private static final int CHUNK = 65 << 10;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+
+    private final InputStream in;
+    private byte[] bytes = new byte[CHUNK];
+    private int start;
+    private int kept;
+    private int next;
+    private int end;
+    private boolean ended;
+
+    ScanBuffer(InputStream in) {
+        this.in = in;
+    }
+
+    /** The byte that lies this far ahead, or {@link #END}. */
+    int peek(int ahead) throws IOException {
+        while (next + ahead >= end) {
+            if (!fill()) {
+                return END;
+            }
+        }
+        return bytes[next + ahead] & 0xff;
+    }
+
+    /** Starts a piece at the next byte, and forgets the last one. */
+    void begin() {
+        start = next;
+        kept = next;
+    }
+
+    /** Moves the next byte into the piece. */
+    void keep() {
+        bytes[kept++] = bytes[next++];
+    }
+
+    /** Makes the next bytes the piece. */
+    void take(int count) {
+        start = next;
+        next += count;
+        kept = next;
+    }
+
+    void skip(int count) {
+        next += count;
+    }
+
+    /** The length of the piece. */
+    int size() {
+        return kept - start;
+    }
+
+    long checksum() {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, start, size());
+        return checksum.getValue();
+    }
+
+    Fields parsePiece(Projection projection) {
+        return Fields.parse(bytes, start, size(), projection);
+    }
+
+    Fields parseAhead(int count, Projection projection) {
+        return Fields.parse(bytes, next, count, projection);
+    }
+
+    /** How many bytes come before the next newline or the end. It gives up once they are more than a line may have. */
+    int restOfLine() throws IOException {
+        int length = 0;
+        do {
+            length = newline(next + length) - next;
+        } while (next + length == end && length <= Limits.LINE_BYTES && fill());
+        return length;
+    }
+
+    /** Looks at eight bytes at a time, because every byte of the input passes here. */
+    private int newline(int from) {
+        int at = from;
+        for (; at + Long.BYTES <= end; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at) ^ (EACH_BYTE * '\n');
+            long zeroBytes = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
+            if (zeroBytes != 0) {
+                return at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
+            }
+        }
+        while (at < end && bytes[at] != '\n') {
+            at++;
+        }
+        return at;
+    }
+
+    private boolean fill() throws IOException {
+        if (ended) {
+            return false;
+        }
+        makeRoom();
+        int count = in.read(bytes, end, Math.min(CHUNK, bytes.length - end));
+        ended = count < 0;
+        end += Math.max(0, count);
+        return !ended;
+    }
+
+    /** Moves the piece and the unread bytes to the front, of a buffer that grows for a long line and shrinks after it. */
+    private void makeRoom() {
+        int chunk = size();
+        int unread = end - next;
+        byte[] target = bytes;
+        if (chunk + unread == bytes.length) {
+            target = new byte[2 * bytes.length];
+        } else if (chunk + unread < CHUNK / 2 && bytes.length > CHUNK) {
+            target = new byte[CHUNK];
+        }
+        move(start, target, 0, chunk);
+        move(next, target, chunk, unread);
+        bytes = target;
+        start = 0;
+        kept = chunk;
+        next = chunk;
+        end = chunk + unread;
+    }
+
+    private void move(int from, byte[] target, int to, int count) {
+        if (target != bytes || from != to) {
+            System.arraycopy(bytes, from, target, to, count);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.muster.input.update;
+
+import dev.muster.output.row.Reject;
+import dev.muster.state.DeviceSample;
+import dev.muster.state.Job;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Task;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a source tells the job. Exactly one field is set: Flink has no serializer for sealed types.
+ *
+ * <p>Its clock time is the Flink timestamp of the record that carries it.
+ */
+@RecordBuilder
+public record Update(
+        @Nullable Job job,
+        @Nullable Task task,
+        @Nullable Disruption disruption,
+        @Nullable NativeUpdate nativeUpdate,
+        @Nullable Node node,
+        @Nullable DeviceSample devices,
+        @Nullable SourceStatus sourceStatus,
+        @Nullable Reject reject) {
+
+    public static Update of(Job job) {
+        return UpdateBuilder.builder().job(job).build();
+    }
+
+    public static Update of(Task task) {
+        return UpdateBuilder.builder().task(task).build();
+    }
+
+    public static Update of(Disruption disruption) {
+        return UpdateBuilder.builder().disruption(disruption).build();
+    }
+
+    public static Update of(NativeUpdate update) {
+        return UpdateBuilder.builder().nativeUpdate(update).build();
+    }
+
+    public static Update of(Node node) {
+        return UpdateBuilder.builder().node(node).build();
+    }
+
+    public static Update of(DeviceSample devices) {
+        return UpdateBuilder.builder().devices(devices).build();
+    }
+
+    public static Update of(SourceStatus sourceStatus) {
+        return UpdateBuilder.builder().sourceStatus(sourceStatus).build();
+    }
+
+    public static Update of(Reject reject) {
+        return UpdateBuilder.builder().reject(reject).build();
+    }
+
+    /** The job that it is about, if any. */
+    public @Nullable JobId jobId() {
+        if (task != null) {
+            return task.job();
+        }
+        if (nativeUpdate != null) {
+            return nativeUpdate.job();
+        }
+        if (job != null) {
+            return job.id();
+        }
+        return disruption == null ? null : disruption.job();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.muster.job;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.rules.source.Completeness;
+import dev.muster.rules.source.LiveSources;
+import dev.muster.runtime.CachedStore;
+import dev.muster.runtime.KeyedStates;
+import dev.muster.runtime.OperatorContext;
+import dev.muster.runtime.RowEmitter;
+import dev.muster.runtime.RowOutput;
+import dev.muster.runtime.StageConfig;
+import dev.muster.state.FreshnessState;
+import dev.muster.state.RowTally;
+import java.time.Instant;
+import java.util.function.BiConsumer;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the {@code sources} row and judges {@code source-stale}, under one key that never ends. */
+final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
+        implements OneInputStreamOperator<SourceStatus, SerializedRecord> {
+    private static final long serialVersionUID = 1L;
+    private static final long TICK_MILLIS = 1000;
+
+    private final StageConfig config;
+    private transient KeyedStates states;
+    private transient RowOutput rowOutput;
+    private transient LiveSources sources;
+    private transient Completeness completeness;
+    private transient @Nullable Long watermark;
+    private transient @Nullable Long vouchedFor;
+    private transient boolean ticking;
+
+    FreshnessOperator(StageConfig config) {
+        this.config = config;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        states = new KeyedStates(context.getKeyedStateStore());
+        // A sink holds the sources row back, and may have lost the last one with a failure; so each start writes anew.
+        rowOutput = RowOutput.open(context.getOperatorStateStore(), config.withoutDestination(), this::emit);
+        sources = new LiveSources(config.liveSources(), config.policy(), config.live() ? now() : 0);
+        completeness = new Completeness();
+    }
+
+    @Override
+    public void processElement(StreamRecord<SourceStatus> element) throws Exception {
+        SourceStatus sourceStatus = element.getValue();
+        long clock = element.getTimestamp();
+        if (config.live()) {
+            sources.hear(sourceStatus, now());
+            completeness.hear(sourceStatus, clock);
+            if (!ticking) {
+                scheduleTick();
+            }
+            return;
+        }
+        Instant end = sourceStatus.state() == SourceState.ENDED && sourceStatus.lastHeard() != null
+                ? Instant.ofEpochMilli(clock)
+                : null;
+        vouchedFor = end == null ? null : clock;
+        act(
+                clock,
+                (state, context) ->
+                        context.put(new SourcesRow(sourceStatus.state(), end, sourceStatus.gaps(), end, null)));
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        watermark = mark.getTimestamp() == Long.MAX_VALUE ? null : mark.getTimestamp();
+        super.processWatermark(mark);
+    }
+
+    private void tick() throws Exception {
+        // A restored asOf vouches for no new row, and there is no watermark yet to say otherwise.
+        vouchedFor = watermark;
+        Long complete = watermark == null ? null : completeness.at(watermark);
+        setCurrentKey(Pipeline.ONE_KEY);
+        act(
+                now(),
+                (state, context) -> state.set(
+                        sources.judge(requireNonNullElse(state.get(), FreshnessState.INITIAL), complete, context)));
+        scheduleTick();
+    }
+
+    private void act(long now, BiConsumer<Store.Cell<FreshnessState>, RuleContext> action) throws Exception {
+        CachedStore store = new CachedStore(states);
+        Store.Cell<RowTally> stored = store.cell("row-tally", RowTally.class);
+        RowTally tally = requireNonNullElseGet(stored.get(), RowTally::new);
+        RowEmitter rows = new RowEmitter(store, tally, rowOutput);
+        rows.expire(now);
+        action.accept(
+                store.cell("freshness", FreshnessState.class),
+                new OperatorContext(() -> now, rows, config.policy(), output));
+        stored.set(tally);
+        store.writeBack();
+    }
+
+    private void emit(SerializedRecord record) {
+        output.collect(new StreamRecord<>(
+                record.streamName() == StreamName.SOURCES ? record.vouchingFor(vouchedFor) : record));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+    private void scheduleTick() {
+        ticking = true;
+        getProcessingTimeService().registerTimer((now() / TICK_MILLIS + 1) * TICK_MILLIS, time -> tick());
+    }
+
+    private long now() {
+        return getProcessingTimeService().getCurrentProcessingTime();
+    }
+}

@@ -1,0 +1,161 @@
+package dev.muster.job;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Delivery;
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.connector.alertmanager.Alerting;
+import dev.muster.connector.file.FolderOutput;
+import dev.muster.connector.file.ReplayInput;
+import dev.muster.connector.file.ReplayListener;
+import dev.muster.connector.file.StandardOutput;
+import dev.muster.connector.kafka.KafkaInput;
+import dev.muster.connector.kafka.KafkaOutput;
+import dev.muster.input.update.Update;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.StreamName;
+import dev.muster.runtime.StageConfig;
+import dev.muster.scheduler.nomad.live.NomadInput;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the job. Local runs, the cluster's {@code main} and the tests all come through {@link #wire}. */
+public final class MusterJob {
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
+
+    /**
+     * Flink's 100 ms would be spent once per stage on the way from an update to its page. Much less costs more than it
+     * saves, since each of the job's thirty outputs has a thread that wakes this often.
+     */
+    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(25);
+
+    private MusterJob() {}
+
+    /**
+     * Adds the whole job to an environment, and sets the Flink options that it depends on.
+     *
+     * @return the records on their way to the output
+     * @throws BadSetting if the settings do not make a job
+     */
+    public static DataStream<SerializedRecord> wire(StreamExecutionEnvironment env, Settings settings) {
+        return wire(env, settings, ReplayListener.NONE);
+    }
+
+    public static DataStream<SerializedRecord> wire(
+            StreamExecutionEnvironment env, Settings settings, ReplayListener tally) {
+        check(settings);
+        configure(env, settings);
+        List<DataStream<Update>> sources = sources(env, settings, tally);
+        long epoch = System.currentTimeMillis();
+        Pipeline pipeline = Pipeline.over(
+                sources.stream().reduce(DataStream::union).orElseThrow(),
+                new StageConfig(
+                        settings.clusterName(),
+                        settings.policy(),
+                        settings.live() ? sources.size() : 0,
+                        epoch,
+                        destination(env, settings)),
+                // A replay's last sources record has no checkpoint after it, and only a single writer can put it last.
+                settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
+        if (settings.output() instanceof Endpoint.Kafka kafka) {
+            KafkaOutput.write(pipeline.records(), settings, kafka);
+        } else if (settings.output() instanceof Endpoint.Local folder) {
+            FolderOutput.write(pipeline.records(), Path.of(folder.path()), epoch);
+        } else {
+            StandardOutput.write(pipeline.records());
+        }
+        Alerting.attach(pipeline.violations(), pipeline.sources(), settings);
+        return pipeline.records();
+    }
+
+    /** Refuses what can be seen to be wrong without Flink. */
+    public static void check(Settings settings) {
+        if (settings.inputs().isEmpty() && !settings.live()) {
+            throw new BadSetting("there is nothing to read: give --input or --nomad");
+        }
+        if (settings.live() && !settings.inputs().stream().allMatch(Endpoint.Kafka.class::isInstance)) {
+            throw new BadSetting(
+                    "--input: files and standard input are replayed, and cannot go beside Kafka or --nomad");
+        }
+    }
+
+    private static List<DataStream<Update>> sources(
+            StreamExecutionEnvironment env, Settings settings, ReplayListener tally) {
+        if (!settings.live()) {
+            return List.of(ReplayInput.open(env, settings, settings.state() != null, tally));
+        }
+        List<DataStream<Update>> sources = new ArrayList<>();
+        if (settings.nomad().url() != null) {
+            sources.add(NomadInput.open(env, settings));
+        }
+        Set<String> topics = new HashSet<>();
+        for (Endpoint input : settings.inputs()) {
+            Endpoint.Kafka kafka = (Endpoint.Kafka) input;
+            if (!topics.add(kafka.name())) {
+                throw new BadSetting("--input names the Kafka topic " + kafka.name() + " twice");
+            }
+            sources.add(KafkaInput.open(env, settings, kafka));
+        }
+        return sources;
+    }
+
+    /** See {@link StageConfig#destination}. */
+    private static @Nullable String destination(StreamExecutionEnvironment env, Settings settings) {
+        if (settings.output() instanceof Endpoint.Local folder) {
+            Path path = Path.of(folder.path()).toAbsolutePath().normalize();
+            boolean emptied = env.getConfiguration()
+                            .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                            .isPresent()
+                    && !Files.exists(FolderOutput.file(path, StreamName.SOURCES));
+            return emptied ? null : path.toString();
+        }
+        return settings.output() instanceof Endpoint.Kafka kafka && settings.delivery() == Delivery.EXACTLY_ONCE
+                ? "kafka:" + kafka.name()
+                : null;
+    }
+
+    private static void configure(StreamExecutionEnvironment env, Settings settings) {
+        Configuration options = Configuration.fromMap(settings.flink());
+        if (settings.parallelism() > 0) {
+            options.set(CoreOptions.DEFAULT_PARALLELISM, settings.parallelism());
+        }
+        Configuration given = Configuration.fromMap(env.getConfiguration().toMap());
+        given.addAll(options);
+        if (settings.live() || settings.state() != null || settings.output() instanceof Endpoint.Kafka) {
+            suggest(given, options, CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
+        }
+        if (settings.live()) {
+            suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT);
+        }
+        suggest(given, options, PipelineOptions.OBJECT_REUSE, true);
+        options.set(PipelineOptions.MAX_PARALLELISM, Settings.MAX_PARALLELISM);
+        options.set(PipelineOptions.GENERIC_TYPES, false);
+        options.set(PipelineOptions.AUTO_GENERATE_UIDS, false);
+        options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        // A barrier that overtakes records would store them, and would let `sources` vouch for rows still under way.
+        options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+        env.configure(options);
+    }
+
+    private static <T> void suggest(Configuration given, Configuration options, ConfigOption<T> option, T value) {
+        if (!given.contains(option)) {
+            options.set(option, value);
+        }
+    }
+}

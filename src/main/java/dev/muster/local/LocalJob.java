@@ -1,0 +1,159 @@
+package dev.muster.local;
+
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.client.deployment.executors.LocalExecutor;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ArchivedExecutionGraph;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A job on a mini-cluster of its own, which goes down when the job ends. */
+final class LocalJob {
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final long ANSWER_SECONDS = 60;
+
+    private final MiniCluster cluster;
+    private final JobClient client;
+    private final CompletableFuture<?> result;
+    private long lastRestart;
+
+    private LocalJob(MiniCluster cluster, JobClient client) {
+        this.cluster = cluster;
+        this.client = client;
+        this.result = client.getJobExecutionResult();
+    }
+
+    /** An environment for {@link #start}. The user's own Flink options win over these. */
+    static StreamExecutionEnvironment environment(Settings settings, StateFolder state, @Nullable Path resumeFrom) {
+        Configuration options = new Configuration();
+        options.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+        options.set(CoreOptions.TMP_DIRS, state.scratch().toString());
+        options.set(WebOptions.TMP_DIR, state.scratch().toString());
+        // Flink's REST API takes no credentials, so nothing of the mini-cluster may listen beyond this machine.
+        options.set(RestOptions.BIND_ADDRESS, LOOPBACK);
+        options.set(RestOptions.BIND_PORT, "0");
+        options.set(JobManagerOptions.BIND_HOST, LOOPBACK);
+        options.set(TaskManagerOptions.BIND_HOST, LOOPBACK);
+        // The only TaskManager is this process: after a suspend it is late, not lost, and none would replace it.
+        options.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(7));
+        options.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, uri(state.checkpoints()));
+        options.set(
+                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        options.set(
+                RestartStrategyOptions.RESTART_STRATEGY,
+                settings.live() && !(settings.output() instanceof Endpoint.Standard) ? "exponential-delay" : "none");
+        if (resumeFrom != null) {
+            options.set(StateRecoveryOptions.SAVEPOINT_PATH, uri(resumeFrom));
+            options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
+        }
+        options.addAll(Configuration.fromMap(settings.flink()));
+        return StreamExecutionEnvironment.createLocalEnvironment(options);
+    }
+
+    /** Flink takes the text of a URI literally, so {@link Path#toUri} would make it create {@code my%20state}. */
+    private static String uri(Path folder) {
+        return "file://" + folder.toAbsolutePath();
+    }
+
+    /** Starts the job as {@code executeAsync} would, but keeps the cluster, which alone tells why a job restarts. */
+    static LocalJob start(StreamExecutionEnvironment env, String name) throws Exception {
+        StreamGraph graph = env.getStreamGraph();
+        graph.setJobName(name);
+        Configuration options = Configuration.fromMap(env.getConfiguration().toMap());
+        CompletableFuture<MiniCluster> cluster = new CompletableFuture<>();
+        JobClient client = LocalExecutor.createWithFactory(options, layout -> {
+                    cluster.complete(new MiniCluster(layout));
+                    return cluster.join();
+                })
+                .execute(graph, options, LocalJob.class.getClassLoader())
+                .get();
+        return new LocalJob(cluster.join(), client);
+    }
+
+    /**
+     * Waits for the end, and says whether it came.
+     *
+     * @throws ExecutionException if the job has failed for good
+     */
+    boolean ended(Duration wait) throws InterruptedException, ExecutionException {
+        try {
+            result.get(wait.toMillis(), TimeUnit.MILLISECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        }
+    }
+
+    /** Why the job is restarting. Each failure is told once. */
+    Optional<Throwable> restartCause() throws InterruptedException {
+        try {
+            if (answer(client.getJobStatus()) == JobStatus.RESTARTING) {
+                ErrorInfo failure = answer(cluster.getArchivedExecutionGraph(client.getJobID()))
+                                instanceof ArchivedExecutionGraph graph
+                        ? graph.getFailureInfo()
+                        : null;
+                if (failure != null && failure.getTimestamp() != lastRestart) {
+                    lastRestart = failure.getTimestamp();
+                    return Optional.of(failure.getException().deserializeError(LocalJob.class.getClassLoader()));
+                }
+            }
+        } catch (ExecutionException | TimeoutException | IllegalStateException e) {
+            LoggerFactory.getLogger(LocalJob.class).debug("The mini-cluster is going down", e);
+        }
+        return Optional.empty();
+    }
+
+    /** Asks for a stop without draining, which would tell the job that its input has ended for good. */
+    Optional<Throwable> stopWithSavepoint(Path folder) throws InterruptedException {
+        return request(() -> client.stopWithSavepoint(false, uri(folder), SavepointFormatType.CANONICAL));
+    }
+
+    void cancel() throws InterruptedException {
+        request(() -> client.cancel().thenCompose(accepted -> result));
+    }
+
+    /** Gives what went wrong, which may be harmless: the mini-cluster often goes down before it answers. */
+    private Optional<Throwable> request(Supplier<CompletableFuture<?>> call) throws InterruptedException {
+        try {
+            answer(call.get());
+            return Optional.empty();
+        } catch (ExecutionException | TimeoutException | IllegalStateException e) {
+            LoggerFactory.getLogger(LocalJob.class).info("A request to stop got no answer", e);
+            return Optional.of(e);
+        }
+    }
+
+    /** The answer, or else the job's result: a mini-cluster that goes down leaves its questions open. */
+    private Object answer(CompletableFuture<?> question)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return CompletableFuture.anyOf(question, result).get(ANSWER_SECONDS, TimeUnit.SECONDS);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.muster.local;
+
+import dev.muster.connector.file.ReplayListener;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.RecordCodec;
+import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
+import dev.muster.output.row.ViolationRow;
+import dev.muster.rules.SummaryText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a local run has read and written so far.
+ *
+ * <p>Operators are serialized even on a mini-cluster, so they find the report again by its id.
+ */
+public final class RunReport implements AutoCloseable {
+    private static final Map<String, RunReport> OPEN = new ConcurrentHashMap<>();
+    private static final int REJECTS_SHOWN = 5;
+
+    private final String id = UUID.randomUUID().toString();
+    private final LongAdder lines = new LongAdder();
+    private final LongAdder unreadable = new LongAdder();
+    private final LongAdder records = new LongAdder();
+
+    private final Set<String> firing = new HashSet<>();
+    private final List<Reject> firstRejects = new ArrayList<>();
+    private long resolved;
+    private long rejects;
+    private @Nullable SourcesRow sources;
+
+    public RunReport() {
+        OPEN.put(id, this);
+    }
+
+    ReplayListener lineTally() {
+        String report = id;
+        return (read, useless) -> with(report, found -> {
+            found.lines.add(read);
+            found.unreadable.add(useless);
+        });
+    }
+
+    void tap(DataStream<SerializedRecord> published) {
+        published.sinkTo(new Tap(id)).uid("sink-report").name("report").setParallelism(published.getParallelism());
+    }
+
+    private static void with(String id, Consumer<RunReport> action) {
+        RunReport report = OPEN.get(id);
+        if (report != null) {
+            action.accept(report);
+        }
+    }
+
+    private record Tap(String report) implements Sink<SerializedRecord> {
+        @Override
+        public SinkWriter<SerializedRecord> createWriter(WriterInitContext context) {
+            return new SinkWriter<>() {
+                @Override
+                public void write(SerializedRecord record, Context unused) {
+                    with(report, found -> found.see(record));
+                }
+
+                @Override
+                public void flush(boolean endOfInput) {}
+
+                @Override
+                public void close() {}
+            };
+        }
+    }
+
+    private void see(SerializedRecord record) {
+        records.increment();
+        if (record.streamName() == StreamName.SLA_VIOLATIONS
+                || record.streamName() == StreamName.REJECTS
+                || record.streamName() == StreamName.SOURCES) {
+            RecordCodec.read(record.json()).map(OutputRecord::row).ifPresent(row -> see(record.key(), row));
+        }
+    }
+
+    private synchronized void see(String key, Row row) {
+        if (row instanceof SourcesRow freshness) {
+            sources = freshness;
+        } else if (row instanceof Reject reject) {
+            rejects++;
+            firstRejects.add(reject);
+            firstRejects.sort(Comparator.comparing(Reject::source).thenComparingLong(Reject::position));
+            firstRejects
+                    .subList(Math.min(REJECTS_SHOWN, firstRejects.size()), firstRejects.size())
+                    .clear();
+        } else if (row instanceof ViolationRow violation && violation.state() == ViolationRow.State.FIRING) {
+            firing.add(key);
+        } else {
+            firing.remove(key);
+            resolved++;
+        }
+    }
+
+    synchronized @Nullable SourcesRow sources() {
+        return sources;
+    }
+
+    synchronized boolean ended() {
+        return sources != null && sources.state() == SourceState.ENDED;
+    }
+
+    public boolean nothingReadable() {
+        return lines.sum() > 0 && lines.sum() == unreadable.sum();
+    }
+
+    /** The counts in one line. Live sources count their lines in Flink's metrics instead. */
+    synchronized String counts() {
+        String read =
+                lines.sum() > 0 || ended() ? "Read " + SummaryText.count(lines.sum(), "line") + ", wrote " : "Wrote ";
+        return "%s%s. Violations: %d firing, %d resolved. Rejected: %d."
+                .formatted(read, SummaryText.count(records.sum(), "record"), firing.size(), resolved, rejects);
+    }
+
+    public synchronized List<String> summary(boolean stopped) {
+        List<String> summary = new ArrayList<>();
+        summary.add((stopped ? "Stopped. " : "") + counts());
+        firstRejects.forEach(
+                reject -> summary.add("  " + reject.source() + ":" + reject.position() + ": " + reject.cause()));
+        if (rejects > firstRejects.size()) {
+            summary.add("  and " + (rejects - firstRejects.size()) + " more in the rejects stream");
+        }
+        if (nothingReadable()) {
+            summary.add("muster: no line of the input could be read");
+        }
+        return summary;
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(id);
+    }
+}

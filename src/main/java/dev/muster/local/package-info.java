@@ -1,0 +1,2 @@
+/** Runs the job on a mini-cluster in this process. */
+package dev.muster.local;

@@ -1,0 +1,7 @@
+package dev.muster.output;
+
+import dev.muster.output.row.StreamName;
+import java.time.Instant;
+
+/** The fields that every output record has. */
+public record Header(StreamName streamName, String key, long seq, long epoch, Instant time, String cluster) {}

@@ -1,0 +1,31 @@
+package dev.muster.output;
+
+import dev.muster.output.row.StreamName;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output record on its way to a sink.
+ *
+ * <p>A sink must not let a {@code sources} record be seen before the records that it vouches for. Those have all
+ * reached the sink once its watermark is at or past {@code asOf}, and also once the next checkpoint barrier has.
+ *
+ * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
+ * @param asOf the clock time of the last record that a {@code sources} record vouches for; null if there is none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Every sink wants bytes, and a copy of each record would be its main cost.
+public record SerializedRecord(
+        StreamName streamName,
+        String key,
+        long seq,
+        boolean deleted,
+        byte[] json,
+        @Nullable Long asOf) {
+    public String text() {
+        return new String(json, StandardCharsets.UTF_8);
+    }
+
+    public SerializedRecord vouchingFor(@Nullable Long time) {
+        return new SerializedRecord(streamName, key, seq, deleted, json, time);
+    }
+}

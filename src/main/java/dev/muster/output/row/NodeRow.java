@@ -1,0 +1,30 @@
+package dev.muster.output.row;
+
+import dev.muster.state.NodeStatus;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One node, and the sorted {@code namespace/job} names of what is active on it. */
+@RecordBuilder
+public record NodeRow(
+        String node,
+        @Nullable String name,
+        @Nullable String datacenter,
+        @Nullable String pool,
+        NodeStatus status,
+        boolean eligible,
+        boolean draining,
+        int activeTasks,
+        List<String> jobs)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.NODE_STATUS;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(node);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.output.row;
+
+import dev.muster.state.Reason;
+import dev.muster.state.TaskState;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One task in the history. */
+@RecordBuilder
+public record RunRow(
+        String namespace,
+        String job,
+        String task,
+        String group,
+        @Nullable Integer instance,
+        @Nullable String node,
+        @Nullable String nodeName,
+        long specVersion,
+        TaskState state,
+        boolean serving,
+        @Nullable Reason reason,
+        int restarts,
+        @Nullable Integer exitCode,
+        boolean oomKilled,
+        Instant created,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        boolean returned,
+        boolean attempted)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.RUNS;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(namespace, job, task);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.state.Due;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key's deadlines, earliest first, as a binary heap in a table.
+ *
+ * <p>Flink's timers cannot serve: they wait for the watermark, while a job must end its own waits before it applies a
+ * later update. Entries are never withdrawn, so whoever takes one checks that it still applies.
+ */
+public final class DeadlineQueue {
+    private final Store.Table<Integer, Due> heap;
+    private final Store.Cell<Integer> size;
+
+    public DeadlineQueue(Store store) {
+        this(store, "agenda", "agenda-size");
+    }
+
+    public DeadlineQueue(Store store, String heapName, String sizeName) {
+        heap = store.table(heapName, Integer.class, Due.class);
+        size = store.cell(sizeName, Integer.class);
+    }
+
+    public void add(long time, Due.Kind kind, String id) {
+        int at = requireNonNullElse(size.get(), 0);
+        size.set(at + 1);
+        while (at > 0) {
+            Due parent = entry((at - 1) / 2);
+            if (parent.time() <= time) {
+                break;
+            }
+            heap.set(at, parent);
+            at = (at - 1) / 2;
+        }
+        heap.set(at, new Due(time, kind, id));
+    }
+
+    public long next() {
+        Due first = heap.get(0);
+        return first == null ? RuleContext.NEVER : first.time();
+    }
+
+    /** Takes the earliest entry if it is due by this time. */
+    public @Nullable Due poll(long now) {
+        Due first = heap.get(0);
+        if (first == null || first.time() > now) {
+            return null;
+        }
+        int left = requireNonNull(size.get()) - 1;
+        Due last = entry(left);
+        heap.set(left, null);
+        size.set(left == 0 ? null : left);
+        if (left > 0) {
+            sink(last, left);
+        }
+        return first;
+    }
+
+    private void sink(Due moved, int count) {
+        int at = 0;
+        for (int child = 1; child < count; child = 2 * at + 1) {
+            Due earlier = entry(child);
+            Due sibling = heap.get(child + 1);
+            if (sibling != null && sibling.time() < earlier.time()) {
+                earlier = sibling;
+                child++;
+            }
+            if (moved.time() <= earlier.time()) {
+                break;
+            }
+            heap.set(at, earlier);
+            at = child;
+        }
+        heap.set(at, moved);
+    }
+
+    public void clear() {
+        heap.clear();
+        size.set(null);
+    }
+
+    private Due entry(int index) {
+        return requireNonNull(heap.get(index));
+    }
+}

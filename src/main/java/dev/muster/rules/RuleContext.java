@@ -1,0 +1,41 @@
+package dev.muster.rules;
+
+import dev.muster.output.row.Row;
+import dev.muster.output.row.StreamName;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Violation;
+import java.util.List;
+
+/** A clock time at which a ledger acts, and the way out for what that causes. */
+public interface RuleContext {
+    /** A time that never comes. */
+    long NEVER = Long.MAX_VALUE;
+
+    long now();
+
+    /** States a row. Stating a current row again unchanged is harmless. */
+    void put(Row row);
+
+    /** States a row that removes itself at a clock time. */
+    void putUntil(Row row, long expires);
+
+    /** Removes a row, if there is one. */
+    void remove(StreamName streamName, List<?> identity);
+
+    /** The highest {@code seq} among this key's removals from a stream, for another stage that takes the rows over. */
+    long lastRemoval(StreamName streamName);
+
+    /** Numbers the rows that this key begins in a stream after another stage's {@link #lastRemoval}. */
+    void takeOver(StreamName streamName, long lastRemoval);
+
+    /** Announces that an episode fired or resolved. */
+    void report(Violation violation);
+
+    void send(NodeEvent event);
+
+    void send(CoverageEvent event);
+
+    void send(ParentEvent event);
+}

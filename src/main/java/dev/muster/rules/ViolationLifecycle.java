@@ -1,0 +1,94 @@
+package dev.muster.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.output.row.ViolationRow;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.Violation;
+import dev.muster.state.ViolationBuilder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rule on one subject, and the life cycle that all rules share.
+ *
+ * <pre>
+ * none    -> waiting   the condition turns true
+ * waiting -> firing    it is true, `for` or more after it turned true
+ * waiting -> none      it has stayed false for `clearAfter`, or the subject ends; nothing is reported
+ * firing  -> none      the same, reported as resolved
+ * </pre>
+ */
+public record ViolationLifecycle(Rule rule, Subject subject, RuleSettings settings) {
+
+    public static ViolationLifecycle of(Policy policy, Rule rule, Subject subject) {
+        return new ViolationLifecycle(rule, subject, policy.settings(rule, subject));
+    }
+
+    /** The episode after this instant. The finding is asked for only if it fires now. */
+    public @Nullable Episode judge(
+            @Nullable Episode episode, boolean condition, Supplier<Finding> finding, RuleContext context) {
+        if (!settings.enabled()) {
+            return end(episode, context);
+        }
+        long now = context.now();
+        if (condition) {
+            long since = episode == null ? now : episode.since();
+            Violation fired = episode == null ? null : episode.fired();
+            long ripe = since + settings.hold().toMillis();
+            if (fired == null && now >= ripe) {
+                fired = ViolationBuilder.builder()
+                        .rule(rule)
+                        .subject(subject)
+                        .severity(settings.severity())
+                        .labels(settings.labels())
+                        .finding(finding.get())
+                        .since(since)
+                        .firedAt(now)
+                        .build();
+                context.report(fired);
+            }
+            return new Episode(since, null, fired, fired == null ? ripe : RuleContext.NEVER);
+        }
+        if (episode == null) {
+            return null;
+        }
+        long falseSince = requireNonNullElse(episode.falseSince(), now);
+        Episode clearing = new Episode(
+                episode.since(),
+                falseSince,
+                episode.fired(),
+                falseSince + settings.clearAfter().toMillis());
+        return now >= clearing.due() ? end(clearing, context) : clearing;
+    }
+
+    /** Ends an episode at once, and gives what is left of it: nothing. */
+    public static @Nullable Episode end(@Nullable Episode episode, RuleContext context) {
+        if (episode != null && episode.fired() != null) {
+            context.report(ViolationBuilder.builder(episode.fired())
+                    .until(requireNonNullElse(episode.falseSince(), context.now()))
+                    .resolvedAt(context.now())
+                    .build());
+        }
+        return null;
+    }
+
+    /** States the row of a firing episode again. */
+    public static void restate(@Nullable Episode episode, RuleContext context) {
+        if (episode != null && episode.fired() != null) {
+            context.put(ViolationRow.of(episode.fired()));
+        }
+    }
+
+    public static long due(@Nullable Episode episode) {
+        return episode == null ? RuleContext.NEVER : episode.due();
+    }
+
+    /** The earlier of a deadline and a time, leaving out a time that has come. */
+    public static long sooner(long deadline, long time, RuleContext context) {
+        return time > context.now() ? Math.min(deadline, time) : deadline;
+    }
+}

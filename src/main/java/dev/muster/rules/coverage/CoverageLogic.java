@@ -1,0 +1,237 @@
+package dev.muster.rules.coverage;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRowBuilder;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.Counts;
+import dev.muster.rules.DeadlineQueue;
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.ServiceStatus;
+import dev.muster.rules.Store;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.CoverageCell;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.CoveredJob;
+import dev.muster.state.Due;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Placement;
+import dev.muster.state.Presence;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds all system and sysbatch jobs against all nodes, under one key.
+ *
+ * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here. A job that
+ * changes to another type keeps its rows on nodes here, so that they change owner at most once.
+ */
+public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
+    private final Policy policy;
+    private final Store.Table<String, Node> nodes;
+    private final Store.Table<String, CoveredJob> jobs;
+    private final Store.Table<String, Presence> presences;
+    private final Store.Table<String, CoverageCell> cells;
+    private final DeadlineQueue deadlines;
+
+    public CoverageLogic(Store store, Policy policy) {
+        this.policy = policy;
+        this.nodes = store.table("nodes", String.class, Node.class);
+        this.jobs = store.table("jobs", String.class, CoveredJob.class);
+        this.presences = store.table("presences", String.class, Presence.class);
+        this.cells = store.table("cells", String.class, CoverageCell.class);
+        this.deadlines = new DeadlineQueue(store);
+    }
+
+    @Override
+    public void apply(CoverageEvent event, RuleContext context) {
+        Node node = event.node();
+        if (node != null) {
+            nodes.set(node.id(), node.deleted() ? null : node);
+            jobs.all().values().forEach(job -> update(job, node, context));
+        } else if (event.presence() != null) {
+            place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), context);
+        } else {
+            context.takeOver(StreamName.CLIENT_STATUS, event.lastRemoval());
+            register(requireNonNull(event.job()), event.placement(), context);
+        }
+    }
+
+    private void place(JobId id, String nodeId, Presence presence, RuleContext context) {
+        presences.set(key(id, nodeId), presence.isEmpty() ? null : presence);
+        CoveredJob job = jobs.get(id.key());
+        Node node = nodes.get(nodeId);
+        if (job == null) {
+            ServiceStatus.write(id, nodeId, presence, context);
+        } else if (node != null) {
+            update(job, node, context);
+        }
+    }
+
+    private void register(JobId id, @Nullable Placement placement, RuleContext context) {
+        CoveredJob known = jobs.get(id.key());
+        if (placement != null) {
+            CoveredJob job = new CoveredJob(placement, known == null ? Map.of() : known.byStatus());
+            store(recount(job, nodes.all().values(), context), context);
+        } else if (known != null) {
+            nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, context));
+            jobs.set(id.key(), null);
+            context.remove(StreamName.JOB_COVERAGE, List.of(id.namespace(), id.job()));
+        }
+    }
+
+    private void update(CoveredJob job, Node node, RuleContext context) {
+        CoveredJob recounted = recount(job, List.of(node), context);
+        if (!recounted.byStatus().equals(job.byStatus())) {
+            store(recounted, context);
+        }
+    }
+
+    /** Brings the job's cells on these nodes up to date. */
+    private CoveredJob recount(CoveredJob job, Collection<Node> changed, RuleContext context) {
+        Placement placement = job.placement();
+        Map<String, Integer> byStatus = new HashMap<>(job.byStatus());
+        for (Node node : changed) {
+            CoverageCell before = cells.get(key(placement.id(), node.id()));
+            if (before != null && before.counted() != null) {
+                Counts.add(byStatus, before.counted(), -1);
+            }
+            if (node.deleted()
+                    || !ClientStatusRule.inDatacenters(
+                            placement.datacenters(), requireNonNullElse(node.datacenter(), ""))) {
+                removeCell(placement, node.id(), context);
+                continue;
+            }
+            String counted = updateCell(placement, node, before, context).counted();
+            if (counted != null) {
+                Counts.add(byStatus, counted, 1);
+            }
+        }
+        return new CoveredJob(placement, byStatus);
+    }
+
+    private void store(CoveredJob job, RuleContext context) {
+        JobId id = job.placement().id();
+        jobs.set(id.key(), job);
+        Map<String, Integer> all = new HashMap<>();
+        for (ClientStatus status : ClientStatus.values()) {
+            all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
+        }
+        context.put(new CoverageRow(id.namespace(), id.job(), Counts.total(job.byStatus()), all));
+    }
+
+    private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, RuleContext context) {
+        String key = key(job.id(), node.id());
+        Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
+        Expectation here = Expectation.of(job, node, presence);
+        ClientStatus status = here.status();
+        context.put(ClientStatusRowBuilder.builder()
+                .namespace(job.id().namespace())
+                .job(job.id().job())
+                .node(node.id())
+                .nodeName(node.name())
+                .status(status)
+                .expected(here.expected())
+                .reason(here.reason())
+                .uiStatus(ClientStatusRule.asInNomad(
+                        job.status(),
+                        job.specVersion(),
+                        Math.max(1, job.groups().size()),
+                        presence.allocations))
+                .serving(Map.copyOf(presence.serving))
+                .build());
+
+        Episode episode = before == null ? null : before.episode();
+        CoverageCell cell = new CoverageCell(
+                Subject.of(job.id()).node(node.id()).nodeName(node.name()).build(),
+                here.expected() ? status.toString() : null,
+                here.problem(job, presence),
+                job.stopped() ? ViolationLifecycle.end(episode, context) : episode);
+        cells.set(key, cell);
+        if ((cell.problem() != null) != (before != null && before.problem() != null)) {
+            deadlines.add(context.now(), Due.Kind.COVERAGE, key);
+        }
+        return cell;
+    }
+
+    private void removeCell(Placement job, String node, RuleContext context) {
+        CoverageCell cell = cells.get(key(job.id(), node));
+        if (cell != null) {
+            ViolationLifecycle.end(cell.episode(), context);
+            cells.set(key(job.id(), node), null);
+            context.remove(
+                    StreamName.CLIENT_STATUS,
+                    List.of(job.id().namespace(), job.id().job(), node));
+        }
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        for (Due due = deadlines.poll(context.now()); due != null; due = deadlines.poll(context.now())) {
+            CoverageCell cell = cells.get(due.id());
+            if (cell == null) {
+                continue;
+            }
+            Subject subject = cell.subject();
+            Episode episode = ViolationLifecycle.of(policy, Rule.COVERAGE, subject)
+                    .judge(
+                            cell.episode(),
+                            cell.problem() != null,
+                            () -> Finding.of("System job %s/%s is missing on %s: %s."
+                                            .formatted(
+                                                    subject.namespace(),
+                                                    subject.job(),
+                                                    SummaryText.node(subject),
+                                                    cell.problem()))
+                                    .build(),
+                            context);
+            cells.set(due.id(), new CoverageCell(subject, cell.counted(), cell.problem(), episode));
+            if (ViolationLifecycle.due(episode) != RuleContext.NEVER
+                    && ViolationLifecycle.due(episode) != ViolationLifecycle.due(cell.episode())) {
+                deadlines.add(ViolationLifecycle.due(episode), Due.Kind.COVERAGE, due.id());
+            }
+        }
+    }
+
+    @Override
+    public void refresh(RuleContext context) {
+        Collection<Node> all = nodes.all().values();
+        jobs.all().values().forEach(job -> store(recount(job, all, context), context));
+        cells.all().forEach((key, cell) -> {
+            if (cell.problem() != null || cell.episode() != null) {
+                ViolationLifecycle.restate(cell.episode(), context);
+                deadlines.add(context.now(), Due.Kind.COVERAGE, key);
+            }
+        });
+    }
+
+    @Override
+    public long due() {
+        return deadlines.next();
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return nodes.isEmpty() && jobs.isEmpty() && presences.isEmpty() && deadlines.next() == RuleContext.NEVER;
+    }
+
+    private static String key(JobId job, String node) {
+        return node.length() + "#" + node + job.key();
+    }
+}

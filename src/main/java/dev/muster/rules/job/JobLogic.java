@@ -1,0 +1,115 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.update.JobHistory;
+import dev.muster.input.update.NativeUpdate;
+import dev.muster.input.update.Update;
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.state.Due;
+import dev.muster.state.JobTally;
+import java.util.function.BiConsumer;
+
+/** Keeps a job and its tasks, writes their rows, judges their rules and answers their disruption requests. */
+public final class JobLogic implements KeyedLogic<Update> {
+    private final JobTables tables;
+    private final DirtyRows dirtyRows = new DirtyRows();
+    private final Policy policy;
+    private final BiConsumer<NativeUpdate, JobHistory> step;
+
+    /** Takes the way to have a native update interpreted by its format. */
+    public JobLogic(Store store, Policy policy, BiConsumer<NativeUpdate, JobHistory> step) {
+        this.tables = JobTables.in(store);
+        this.policy = policy;
+        this.step = step;
+    }
+
+    @Override
+    public void apply(Update update, RuleContext context) {
+        JobTally tally = tables.tally().get();
+        if (tally == null) {
+            tally = new JobTally();
+            tally.id = update.jobId();
+        }
+        JobState jobState = new JobState(tables, tally, dirtyRows, policy, context);
+        JobHistory history = new JobStateHistory(jobState);
+        if (update.job() != null) {
+            history.put(update.job());
+        } else if (update.task() != null) {
+            history.put(update.task());
+        } else if (update.nativeUpdate() != null) {
+            step.accept(update.nativeUpdate(), history);
+        } else if (update.disruption() != null) {
+            new Disruptions(jobState).answer(update.disruption());
+        }
+        JobRows.note(jobState);
+        tables.tally().set(tally);
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        JobState jobState = open(context);
+        boolean changed = false;
+        for (Due due = tables.deadlines().poll(context.now());
+                due != null;
+                due = tables.deadlines().poll(context.now())) {
+            changed = true;
+            switch (due.kind()) {
+                case TASK -> new TaskRecords(jobState).expire(due.id());
+                case INSTANCE -> new Instances(jobState).review(due.id());
+                case REQUEST -> new Disruptions(jobState).forget(due.id());
+                case COVERAGE, ROW -> throw new IllegalStateException("A job's agenda holds a " + due.kind());
+            }
+        }
+        JobRecords records = new JobRecords(jobState);
+        if (records.expire() || changed) {
+            JobRows.note(jobState);
+        }
+        long rulesDue = new JobRules(jobState).judge();
+        if (jobState.exists() || jobState.tally.records > 0 || jobState.tally.deletion != null) {
+            jobState.tally.due = Math.min(
+                    rulesDue, Math.min(records.due(), tables.deadlines().next()));
+            tables.tally().set(jobState.tally);
+        } else {
+            JobRows.write(jobState);
+            tables.clear();
+        }
+    }
+
+    @Override
+    public void refresh(RuleContext context) {
+        JobState jobState = open(context);
+        new Instances(jobState).reviewAll();
+        if (!jobState.job().type().perNode()) {
+            tables.presences().all().keySet().forEach(jobState::touch);
+        }
+        JobRows.note(jobState);
+        new JobRules(jobState).restate();
+        tables.tally().set(jobState.tally);
+    }
+
+    @Override
+    public void writeRows(RuleContext context) {
+        if (dirtyRows.stats) {
+            JobRows.write(open(context));
+        }
+    }
+
+    @Override
+    public long due() {
+        JobTally tally = tables.tally().get();
+        return tally == null ? RuleContext.NEVER : tally.due;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return tables.tally().get() == null;
+    }
+
+    private JobState open(RuleContext context) {
+        return new JobState(tables, requireNonNull(tables.tally().get()), dirtyRows, policy, context);
+    }
+}

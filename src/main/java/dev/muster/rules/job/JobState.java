@@ -1,0 +1,197 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.Rankings;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Group;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Instance;
+import dev.muster.state.Job;
+import dev.muster.state.JobId;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobTally;
+import dev.muster.state.Presence;
+import dev.muster.state.Rule;
+import dev.muster.state.Stamp;
+import dev.muster.state.Subject;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskState;
+import dev.muster.state.TimedId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One job, opened for one event or judgement: its stored state, and what can be read off it. */
+final class JobState {
+    private static final Stamp UNREPORTED = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
+
+    final JobTables tables;
+    final JobId id;
+    final JobTally tally;
+    final Policy policy;
+    final RuleContext context;
+    final DirtyRows dirtyRows;
+
+    /** The presences that have changed, by node, until they are stored. */
+    final Map<String, Presence> touched = new LinkedHashMap<>();
+
+    private @Nullable Job record;
+    private Job job;
+
+    JobState(JobTables tables, JobTally tally, DirtyRows dirtyRows, Policy policy, RuleContext context) {
+        this.dirtyRows = dirtyRows;
+        this.tables = tables;
+        this.tally = tally;
+        this.id = requireNonNull(tally.id);
+        this.policy = policy;
+        this.context = context;
+        this.record = tables.job().get();
+        this.job = effective(id, record);
+    }
+
+    /** Without a record, or after a deletion, the tasks that remain are taken to be a service's. */
+    static Job effective(JobId id, @Nullable Job record) {
+        return record == null || record.deleted() ? Job.of(id, UNREPORTED).build() : record;
+    }
+
+    /** The newest job record, which may be a deletion. */
+    @Nullable
+    Job record() {
+        return record;
+    }
+
+    void setRecord(@Nullable Job newest) {
+        record = newest;
+        job = effective(id, newest);
+        tables.job().set(newest);
+    }
+
+    Job job() {
+        return job;
+    }
+
+    long now() {
+        return context.now();
+    }
+
+    /** The clock time at which something that ended at this time of its own is forgotten. */
+    long expiry(Instant ended) {
+        return Math.min(ended.toEpochMilli(), now()) + policy.retention().toMillis();
+    }
+
+    /** Whether the job has rows. */
+    boolean exists() {
+        return job.status() != null || tally.runs.runs() > 0;
+    }
+
+    /** Whether batch work is over. Where no job record says so, it is when its last task is. */
+    boolean dead() {
+        if (!job.type().runsToCompletion()) {
+            return false;
+        }
+        return job.status() != null
+                ? job.status() == JobStatus.DEAD
+                : exists() && tally.states.keySet().stream().allMatch(TaskState::ended);
+    }
+
+    /** When the job ended, if it has. */
+    @Nullable
+    Instant ended() {
+        if (!job.stopped() && !dead()) {
+            return null;
+        }
+        if (job.status() == null && dead()) {
+            return tally.lastEnded;
+        }
+        return tally.endings.isEmpty()
+                ? job.stamp().time()
+                : tally.endings.get(0).time();
+    }
+
+    /** Whether the wanted counts have to be inferred from the tasks. */
+    boolean inferred() {
+        return job.groups().isEmpty();
+    }
+
+    /** The groups that have figures and rules. Tasks of a group that the job has dropped belong to none. */
+    List<String> groupNames() {
+        if (!inferred()) {
+            List<String> names = new ArrayList<>(job.groups().size());
+            for (Group group : job.groups()) {
+                names.add(group.name());
+            }
+            return names;
+        }
+        return tally.groups.entrySet().stream()
+                .filter(group -> group.getValue().instances > 0)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    GroupTally group(String name) {
+        GroupTally group = tally.groups.get(name);
+        if (group == null) {
+            group = new GroupTally();
+            tally.groups.put(name, group);
+        }
+        return group;
+    }
+
+    ViolationLifecycle lifecycle(Rule rule, @Nullable String group) {
+        return ViolationLifecycle.of(policy, rule, Subject.of(id).group(group).build());
+    }
+
+    /** The job's presence on a node, to be changed. */
+    Presence touch(String node) {
+        Presence presence = touched.get(node);
+        if (presence == null) {
+            presence = requireNonNullElseGet(tables.presences().get(node), Presence::new);
+            touched.put(node, presence);
+        }
+        return presence;
+    }
+
+    TaskRecord task(String taskId) {
+        return requireNonNull(tables.tasks().get(taskId));
+    }
+
+    /** All tasks that are not gone, oldest first. It costs in proportion to their number. */
+    List<TaskRecord> tasks() {
+        return tables.tasks().all().values().stream()
+                .filter(task -> !task.gone())
+                .sorted(Runs.OLDEST_FIRST)
+                .toList();
+    }
+
+    @Nullable
+    TaskRecord newest(Instance instance) {
+        TimedId newest = Rankings.latest(instance.tasks());
+        return newest == null ? null : task(newest.id());
+    }
+
+    List<Task> open(Instance instance) {
+        List<Task> open = new ArrayList<>(instance.open().size());
+        for (String taskId : instance.open()) {
+            open.add(task(taskId).task());
+        }
+        return open;
+    }
+
+    /** The instances of a group in a fixed order. It costs in proportion to the job's size. */
+    List<Instance> instances(String group) {
+        return tables.instances().all().values().stream()
+                .filter(instance -> instance.group().equals(group))
+                .sorted(Comparator.comparing(Instance::key))
+                .toList();
+    }
+}

@@ -1,0 +1,200 @@
+package dev.muster.rules.node;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.DeviceRowBuilder;
+import dev.muster.output.row.NodeRowBuilder;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.CoverageEventBuilder;
+import dev.muster.state.DeviceSample;
+import dev.muster.state.Node;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.NodeTally;
+import dev.muster.state.NodeTask;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a node, its devices and what is active on it.
+ *
+ * <p>Its state ends when the node has no active task and no recent sample, and has no record or was deleted a
+ * retention ago.
+ */
+public final class NodeLogic implements KeyedLogic<NodeEvent> {
+    private final Policy policy;
+    private final Store.Cell<Node> record;
+    private final Store.Cell<DeviceSample> sample;
+    private final Store.Cell<NodeTally> stored;
+    private boolean dirtyRows;
+
+    public NodeLogic(Store store, Policy policy) {
+        this.policy = policy;
+        this.record = store.cell("node", Node.class);
+        this.sample = store.cell("sample", DeviceSample.class);
+        this.stored = store.cell("tally", NodeTally.class);
+    }
+
+    @Override
+    public void apply(NodeEvent event, RuleContext context) {
+        NodeTally tally = requireNonNullElseGet(stored.get(), NodeTally::new);
+        tally.id = event.nodeId();
+        if (event.node() != null) {
+            put(event.node(), tally, context);
+        } else if (event.sample() != null) {
+            put(event.sample(), tally, context);
+        } else {
+            NodeTask nodeTask = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
+            NodeJobs.count(tally, nodeTask.job().toString(), event.arrived() != null ? 1 : -1);
+            dirtyRows = true;
+            if (!nodeTask.devices().isEmpty()) {
+                hold(nodeTask, event.arrived() != null, tally);
+                writeDevices(tally, context);
+            }
+        }
+        stored.set(tally);
+    }
+
+    private void put(Node node, NodeTally tally, RuleContext context) {
+        Node known = record.get();
+        if (known != null && !node.stamp().replaces(known.stamp())) {
+            return;
+        }
+        record.set(node);
+        tally.deletionExpires = context.now() + policy.retention().toMillis();
+        // Nomad repeats a node with nearly every allocation update.
+        if (known != null && known.edit().stamp(node.stamp()).build().equals(node)) {
+            return;
+        }
+        context.send(CoverageEventBuilder.builder()
+                .clock(context.now())
+                .node(node.edit().devices(List.of()).build())
+                .build());
+        dirtyRows = true;
+        writeDevices(tally, context);
+    }
+
+    private void put(DeviceSample newer, NodeTally tally, RuleContext context) {
+        DeviceSample known = sample.get();
+        long expires = Math.min(context.now(), newer.stamp().time().toEpochMilli())
+                + policy.deviceSampleLife().toMillis();
+        if (expires > context.now() && (known == null || newer.stamp().replaces(known.stamp()))) {
+            sample.set(newer);
+            tally.sampleExpires = expires;
+            writeDevices(tally, context);
+        }
+    }
+
+    private static void hold(NodeTask nodeTask, boolean arrived, NodeTally tally) {
+        if (arrived) {
+            tally.holders.add(nodeTask);
+        } else {
+            tally.holders.remove(nodeTask);
+        }
+    }
+
+    private @Nullable Node node() {
+        Node node = record.get();
+        return node == null || node.deleted() ? null : node;
+    }
+
+    @Override
+    public void writeRows(RuleContext context) {
+        if (!dirtyRows) {
+            return;
+        }
+        dirtyRows = false;
+        NodeTally tally = requireNonNull(stored.get());
+        Node node = node();
+        if (node != null) {
+            context.put(NodeRowBuilder.builder()
+                    .node(node.id())
+                    .name(node.name())
+                    .datacenter(node.datacenter())
+                    .pool(node.pool())
+                    .status(node.status())
+                    .eligible(node.eligible())
+                    .draining(node.draining())
+                    .activeTasks(NodeJobs.tasks(tally))
+                    .jobs(NodeJobs.names(tally))
+                    .build());
+        } else if (record.get() != null) {
+            context.remove(StreamName.NODE_STATUS, List.of(tally.id));
+        }
+    }
+
+    private void writeDevices(NodeTally tally, RuleContext context) {
+        Node node = record.get();
+        List<DeviceRow> rows = node != null && node.deleted() ? List.of() : DeviceRows.of(node, tally.id, sample.get());
+        Set<String> gone = new HashSet<>(tally.devices);
+        tally.devices = new ArrayList<>();
+        for (DeviceRow row : rows) {
+            NodeTask holder = NodeRules.holder(tally, row.device());
+            context.put(
+                    holder == null
+                            ? row
+                            : DeviceRowBuilder.builder(row)
+                                    .namespace(holder.job().namespace())
+                                    .job(holder.job().job())
+                                    .task(holder.task())
+                                    .build());
+            tally.devices.add(row.device());
+            gone.remove(row.device());
+        }
+        gone.forEach(device -> context.remove(StreamName.DEVICE_STATS, List.of(tally.id, device)));
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        NodeTally tally = requireNonNull(stored.get());
+        if (sample.get() != null && tally.sampleExpires <= context.now()) {
+            sample.set(null);
+            writeDevices(tally, context);
+        }
+        Node node = node();
+        if (node == null) {
+            writeRows(context);
+        }
+        if (node == null && tally.deletionExpires <= context.now()) {
+            record.set(null);
+        }
+        tally.due = new NodeRules(policy, tally, context).judge(node);
+        if (sample.get() != null) {
+            tally.due = Math.min(tally.due, tally.sampleExpires);
+        }
+        if (node == null) {
+            tally.due = ViolationLifecycle.sooner(tally.due, tally.deletionExpires, context);
+        }
+        stored.set(node == null && tally.jobs.isEmpty() && tally.due == RuleContext.NEVER ? null : tally);
+    }
+
+    @Override
+    public void refresh(RuleContext context) {
+        NodeTally tally = requireNonNull(stored.get());
+        dirtyRows = true;
+        writeDevices(tally, context);
+        ViolationLifecycle.restate(tally.nodeDown, context);
+        tally.unhealthy.values().forEach(episode -> ViolationLifecycle.restate(episode, context));
+        stored.set(tally);
+    }
+
+    @Override
+    public long due() {
+        NodeTally tally = stored.get();
+        return tally == null ? RuleContext.NEVER : tally.due;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return stored.get() == null;
+    }
+}

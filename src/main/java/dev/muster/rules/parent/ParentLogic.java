@@ -1,0 +1,231 @@
+package dev.muster.rules.parent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.output.row.ParentRowBuilder;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.Counts;
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Rankings;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Child;
+import dev.muster.state.Finding;
+import dev.muster.state.JobId;
+import dev.muster.state.Outcome;
+import dev.muster.state.OutcomeTally;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.ParentTally;
+import dev.muster.state.Ranking;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.state.TimedId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rolls up the children of a periodic or dispatching job, or of a job set, and judges {@code batch-failed} on it.
+ *
+ * <p>Its state ends a retention after the last outcome, once no child is left and no job of its own launches more.
+ */
+public final class ParentLogic implements KeyedLogic<ParentEvent> {
+    private final Policy policy;
+    private final Store.Cell<ParentTally> stored;
+    private final Store.Table<String, Child> children;
+    private boolean dirtyRows;
+
+    public ParentLogic(Store store, Policy policy) {
+        this.policy = policy;
+        this.stored = store.cell("tally", ParentTally.class);
+        this.children = store.table("children", String.class, Child.class);
+    }
+
+    @Override
+    public void apply(ParentEvent event, RuleContext context) {
+        ParentTally tally = stored.get();
+        if (tally == null) {
+            // Any job might be a parent, so each one reports; most never have a child.
+            if (event.child() == null && event.standing() != ParentEvent.Standing.LAUNCHING) {
+                return;
+            }
+            tally = new ParentTally();
+            tally.id = event.parent();
+        }
+        if (event.childId() != null) {
+            change(tally, event.childId(), event.child(), context);
+        } else {
+            tally.launching = event.standing() == ParentEvent.Standing.LAUNCHING;
+            if (event.standing() == ParentEvent.Standing.WITHDRAWN) {
+                tally.withdrawn = context.now();
+            }
+        }
+        dirtyRows = true;
+        stored.set(tally);
+    }
+
+    private void change(ParentTally tally, String id, @Nullable Child after, RuleContext context) {
+        Child before = children.get(id);
+        children.set(id, after);
+        if (before != null) {
+            count(tally, id, before, -1, after == null);
+        }
+        if (after != null) {
+            count(tally, id, after, 1, false);
+            tally.alerts |= after.alerts();
+        }
+        Child last = after != null ? after : before;
+        if (last != null) {
+            tally.lastActive = Math.max(
+                    tally.lastActive,
+                    last.ended() == null ? context.now() : last.ended().toEpochMilli());
+        }
+        tally.outcomes.replaceAll((outcome, sum) ->
+                new OutcomeTally(Rankings.refill(sum.known(), () -> marks(outcome)), sum.gone(), sum.lastGone()));
+    }
+
+    /** Counts a child in or out. An outcome that leaves with its child stays in the totals; one that is taken back does not. */
+    private static void count(ParentTally tally, String id, Child child, int sign, boolean gone) {
+        if (child.outcome() == null) {
+            tally.running += sign * Counts.one(child.placed());
+            tally.pending += sign * Counts.one(!child.placed());
+            return;
+        }
+        OutcomeTally sum = sum(tally, child.outcome());
+        TimedId mark = new TimedId(requireNonNull(child.ended()), id);
+        Ranking known = sign > 0 ? Rankings.add(sum.known(), mark) : Rankings.remove(sum.known(), mark);
+        tally.outcomes.put(
+                child.outcome(),
+                new OutcomeTally(
+                        known, sum.gone() + Counts.one(gone), gone ? later(mark, sum.lastGone()) : sum.lastGone()));
+    }
+
+    private Stream<TimedId> marks(Outcome outcome) {
+        return children.all().entrySet().stream()
+                .filter(child -> child.getValue().outcome() == outcome)
+                .map(child -> new TimedId(requireNonNull(child.getValue().ended()), child.getKey()));
+    }
+
+    @Override
+    public void writeRows(RuleContext context) {
+        ParentTally tally = stored.get();
+        if (dirtyRows && tally != null) {
+            write(tally, context);
+        }
+        dirtyRows = false;
+    }
+
+    private static void write(ParentTally tally, RuleContext context) {
+        JobId id = requireNonNull(tally.id);
+        TimedId success = last(tally, Outcome.SUCCEEDED);
+        TimedId failure = last(tally, Outcome.FAILED);
+        context.put(ParentRowBuilder.builder()
+                .namespace(id.namespace())
+                .parent(id.job())
+                .pending(tally.pending)
+                .running(tally.running)
+                .succeeded(total(tally, Outcome.SUCCEEDED))
+                .failed(total(tally, Outcome.FAILED))
+                .cancelled(total(tally, Outcome.CANCELLED))
+                .lastSuccess(success == null ? null : success.time())
+                .lastFailure(failure == null ? null : failure.time())
+                .build());
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        ParentTally tally = stored.get();
+        if (tally == null) {
+            return;
+        }
+        JobId id = requireNonNull(tally.id);
+        tally.due = judge(tally, id, context);
+        if (!tally.launching && children.isEmpty()) {
+            tally.due = ViolationLifecycle.sooner(
+                    tally.due, tally.lastActive + policy.retention().toMillis(), context);
+            if (tally.due == RuleContext.NEVER && tally.batchFailed == null) {
+                context.remove(StreamName.PARENT_STATS, List.of(id.namespace(), id.job()));
+                stored.set(null);
+                return;
+            }
+        }
+        stored.set(tally);
+    }
+
+    private long judge(ParentTally tally, JobId id, RuleContext context) {
+        TimedId failure = last(tally, Outcome.FAILED);
+        TimedId success = last(tally, Outcome.SUCCEEDED);
+        long failed = failure == null ? Long.MIN_VALUE : failure.time().toEpochMilli();
+        long forgotten = failed + policy.retention().toMillis();
+        boolean failing = tally.alerts
+                && failure != null
+                && failed > tally.withdrawn
+                && context.now() < forgotten
+                && (success == null || !success.time().isAfter(failure.time()));
+        if (tally.withdrawn == context.now()) {
+            tally.batchFailed = ViolationLifecycle.end(tally.batchFailed, context);
+        }
+        tally.batchFailed = ViolationLifecycle.of(
+                        policy, Rule.BATCH_FAILED, Subject.of(id).build())
+                .judge(
+                        tally.batchFailed,
+                        failing,
+                        () -> {
+                            String since = success == null
+                                    ? "none has succeeded yet"
+                                    : "the last success was "
+                                            + SummaryText.duration(context.now()
+                                                    - success.time().toEpochMilli()) + " ago";
+                            return Finding.of("Batch job %s of %s failed (%s so far); %s."
+                                            .formatted(
+                                                    requireNonNull(failure).id(),
+                                                    id,
+                                                    SummaryText.count(total(tally, Outcome.FAILED), "failure"),
+                                                    since))
+                                    .build();
+                        },
+                        context);
+        return failing
+                ? Math.min(ViolationLifecycle.due(tally.batchFailed), forgotten)
+                : ViolationLifecycle.due(tally.batchFailed);
+    }
+
+    @Override
+    public void refresh(RuleContext context) {
+        ParentTally tally = requireNonNull(stored.get());
+        dirtyRows = true;
+        ViolationLifecycle.restate(tally.batchFailed, context);
+    }
+
+    @Override
+    public long due() {
+        ParentTally tally = stored.get();
+        return tally == null ? RuleContext.NEVER : tally.due;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return stored.get() == null;
+    }
+
+    private static OutcomeTally sum(ParentTally tally, Outcome outcome) {
+        return tally.outcomes.getOrDefault(outcome, OutcomeTally.EMPTY);
+    }
+
+    private static long total(ParentTally tally, Outcome outcome) {
+        OutcomeTally sum = sum(tally, outcome);
+        return sum.known().size() + sum.gone();
+    }
+
+    private static @Nullable TimedId last(ParentTally tally, Outcome outcome) {
+        OutcomeTally sum = sum(tally, outcome);
+        return later(Rankings.latest(sum.known()), sum.lastGone());
+    }
+
+    private static @Nullable TimedId later(@Nullable TimedId one, @Nullable TimedId other) {
+        return one == null || (other != null && Rankings.ORDER.compare(other, one) > 0) ? other : one;
+    }
+}

@@ -1,0 +1,223 @@
+package dev.muster.runtime;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.Store;
+import dev.muster.serial.ValuePacker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key's state behind a write-back cache. On RocksDB it makes one read and one write of the many that a run of
+ * updates causes. Its key must be the backend's current one at every call.
+ */
+public final class CachedStore implements Store {
+    private final KeyedStates states;
+    private final List<Cached> parts = new ArrayList<>();
+    private boolean blank;
+    private int entries;
+
+    public CachedStore(KeyedStates states) {
+        this.states = states;
+    }
+
+    /** Says that the backend holds nothing for this key, which saves the parts opened after it from looking. */
+    void assumeBlank() {
+        blank = true;
+    }
+
+    @Override
+    public <V> Cell<V> cell(String name, Class<V> type) {
+        CachedCell<V> cell = new CachedCell<>(states.value(name, type));
+        parts.add(cell);
+        return cell;
+    }
+
+    @Override
+    public <K, V> Table<K, V> table(String name, Class<K> keyType, Class<V> valueType) {
+        CachedTable<K, V> table = new CachedTable<>(states.map(name, keyType, valueType));
+        parts.add(table);
+        return table;
+    }
+
+    /** How many entries it has cached. */
+    int entries() {
+        return entries;
+    }
+
+    /** Hands the changes to the backend. On the heap a snapshot then shares the objects, so the store's use ends here. */
+    public void writeBack() throws Exception {
+        for (Cached part : parts) {
+            part.writeBack();
+        }
+    }
+
+    private static <T> T read(SupplierWithException<T, Exception> access) {
+        try {
+            return access.get();
+        } catch (Exception e) {
+            throw new FlinkRuntimeException("Could not read keyed state", e);
+        }
+    }
+
+    private interface Cached {
+        void writeBack() throws Exception;
+    }
+
+    private static final class Slot<V> {
+        /** Whether the backend may hold a value. */
+        final boolean stored;
+
+        @Nullable
+        V value;
+
+        boolean changed;
+
+        Slot(@Nullable V value, boolean stored) {
+            this.value = value;
+            this.stored = stored;
+        }
+
+        void set(@Nullable V newValue) {
+            value = newValue;
+            changed = stored || newValue != null;
+        }
+    }
+
+    private <V> Slot<V> slot(@Nullable V value, boolean stored) {
+        entries++;
+        return new Slot<>(value, stored);
+    }
+
+    private final class CachedCell<V> implements Cell<V>, Cached {
+        private final ValueState<V> state;
+        private final boolean empty = blank;
+        private @Nullable Slot<V> slot;
+
+        CachedCell(ValueState<V> state) {
+            this.state = state;
+        }
+
+        @Override
+        public @Nullable V get() {
+            if (slot == null) {
+                V value = empty ? null : read(state::value);
+                slot = slot(value, value != null);
+            }
+            return slot.value;
+        }
+
+        @Override
+        public void set(@Nullable V value) {
+            if (slot == null) {
+                slot = slot(null, !empty);
+            }
+            slot.set(value);
+        }
+
+        @Override
+        public void writeBack() throws IOException {
+            if (slot != null && slot.changed) {
+                if (slot.value == null) {
+                    state.clear();
+                } else {
+                    state.update(slot.value);
+                }
+            }
+        }
+    }
+
+    private final class CachedTable<K, V> implements Table<K, V>, Cached {
+        private final MapState<K, byte[]> state;
+        private final ValuePacker<V> packer;
+        private final boolean empty = blank;
+        private final Map<K, Slot<V>> slots = new HashMap<>();
+        private int present;
+
+        CachedTable(KeyedStates.PackedMap<K, V> map) {
+            this.state = map.state();
+            this.packer = map.packer();
+        }
+
+        @Override
+        public @Nullable V get(K key) {
+            Slot<V> slot = slots.get(key);
+            if (slot == null) {
+                if (empty) {
+                    return null;
+                }
+                byte[] packed = read(() -> state.get(key));
+                V value = packed == null ? null : packer.unpack(packed);
+                slot = slot(value, value != null);
+                slots.put(key, slot);
+                present += Counts.one(value != null);
+            }
+            return slot.value;
+        }
+
+        @Override
+        public void set(K key, @Nullable V value) {
+            Slot<V> slot = slots.get(key);
+            if (slot == null) {
+                slot = slot(null, !empty);
+                slots.put(key, slot);
+            }
+            present += Counts.one(value != null) - Counts.one(slot.value != null);
+            slot.set(value);
+        }
+
+        @Override
+        public Map<K, V> all() {
+            Map<K, V> all = new HashMap<>();
+            if (!empty) {
+                for (Map.Entry<K, byte[]> entry : read(state::entries)) {
+                    if (!slots.containsKey(entry.getKey())) {
+                        all.put(entry.getKey(), packer.unpack(entry.getValue()));
+                    }
+                }
+            }
+            slots.forEach((key, slot) -> all.compute(key, (unused, stored) -> slot.value));
+            return all;
+        }
+
+        @Override
+        public boolean isEmpty() {
+            if (present > 0 || empty) {
+                return present == 0;
+            }
+            // All cached entries are absent now, so any other entry of the backend is present.
+            for (K key : read(state::keys)) {
+                if (!slots.containsKey(key)) {
+                    // Caching it spares the next call the search.
+                    return get(key) == null;
+                }
+            }
+            return true;
+        }
+
+        @Override
+        public void clear() {
+            all().keySet().forEach(key -> set(key, null));
+        }
+
+        @Override
+        public void writeBack() throws Exception {
+
+            for (Map.Entry<K, Slot<V>> entry : slots.entrySet()) {
+                Slot<V> slot = entry.getValue();
+                if (slot.changed && slot.value != null) {
+                    state.put(entry.getKey(), packer.pack(slot.value));
+                } else if (slot.changed) {
+                    state.remove(entry.getKey());
+                }
+            }
+        }
+    }
+}

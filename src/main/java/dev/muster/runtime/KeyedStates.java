@@ -1,0 +1,50 @@
+package dev.muster.runtime;
+
+import dev.muster.serial.CompactType;
+import dev.muster.serial.ValuePacker;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+
+/** An operator's keyed states by name. */
+public final class KeyedStates {
+    /** A map whose values are kept packed. */
+    record PackedMap<K, V>(MapState<K, byte[]> state, ValuePacker<V> packer) {}
+
+    private final KeyedStateStore backend;
+    private final Map<String, ValueState<?>> values = new HashMap<>();
+    private final Map<String, PackedMap<?, ?>> maps = new HashMap<>();
+
+    public KeyedStates(KeyedStateStore backend) {
+        this.backend = backend;
+    }
+
+    @SuppressWarnings("unchecked") // A name is always asked for with the same type.
+    <V> ValueState<V> value(String name, Class<V> type) {
+        ValueState<?> state = values.get(name);
+        if (state == null) {
+            state = backend.getState(new ValueStateDescriptor<>(name, CompactType.of(type)));
+            values.put(name, state);
+        }
+        return (ValueState<V>) state;
+    }
+
+    @SuppressWarnings("unchecked")
+    <K, V> PackedMap<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
+        PackedMap<?, ?> map = maps.get(name);
+        if (map == null) {
+            ValuePacker<V> packer = new ValuePacker<>(valueType);
+            TypeSerializer<K> keys = CompactType.of(keyType).createSerializer(new SerializerConfigImpl());
+            map = new PackedMap<>(
+                    backend.getMapState(new MapStateDescriptor<>(name, keys, packer.serializer())), packer);
+            maps.put(name, map);
+        }
+        return (PackedMap<K, V>) map;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.muster.runtime;
+
+import dev.muster.output.row.Row;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
+import dev.muster.output.row.ViolationRow;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.serial.CompactType;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Violation;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/** The ways out of one key of a stage: rows on the main output, all else on side outputs. */
+public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy, Output<?> output)
+        implements RuleContext {
+    public static final OutputTag<Violation> VIOLATIONS =
+            new OutputTag<>("violations", CompactType.of(Violation.class));
+    public static final OutputTag<NodeEvent> TO_NODES = new OutputTag<>("to-nodes", CompactType.of(NodeEvent.class));
+    public static final OutputTag<CoverageEvent> TO_COVERAGE =
+            new OutputTag<>("to-coverage", CompactType.of(CoverageEvent.class));
+    public static final OutputTag<ParentEvent> TO_PARENTS =
+            new OutputTag<>("to-parents", CompactType.of(ParentEvent.class));
+    public static final OutputTag<SourcesRow> SOURCES = new OutputTag<>("sources", CompactType.of(SourcesRow.class));
+
+    @Override
+    public long now() {
+        return clock.getAsLong();
+    }
+
+    @Override
+    public void put(Row row) {
+        if (row instanceof SourcesRow sources) {
+            output.collect(SOURCES, new StreamRecord<>(sources));
+        }
+        rows.put(row, now(), NEVER);
+    }
+
+    @Override
+    public void putUntil(Row row, long expires) {
+        rows.put(row, now(), expires);
+    }
+
+    @Override
+    public void remove(StreamName streamName, List<?> identity) {
+        rows.remove(streamName, identity, now());
+    }
+
+    @Override
+    public long lastRemoval(StreamName streamName) {
+        return rows.floor(streamName);
+    }
+
+    @Override
+    public void takeOver(StreamName streamName, long lastRemoval) {
+        rows.raiseFloor(streamName, lastRemoval);
+    }
+
+    @Override
+    public void report(Violation violation) {
+        output.collect(VIOLATIONS, new StreamRecord<>(violation));
+        putUntil(
+                ViolationRow.of(violation),
+                violation.firing() ? NEVER : now() + policy.retention().toMillis());
+    }
+
+    @Override
+    public void send(NodeEvent event) {
+        output.collect(TO_NODES, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void send(CoverageEvent event) {
+        output.collect(TO_COVERAGE, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void send(ParentEvent event) {
+        output.collect(TO_PARENTS, new StreamRecord<>(event));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.muster.scheduler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.BadInput;
+import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
+import dev.muster.input.JsonChunk;
+import dev.muster.input.JsonSplitter;
+import dev.muster.input.Limits;
+import dev.muster.input.Projection;
+import dev.muster.input.Utf16;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes input in a given format, or in whichever format each object has. It is thread-safe. */
+public final class LineDecoder {
+    private static final Projection ANY_FORMAT =
+            Formats.ALL.stream().map(Format::projection).reduce(Projection.of(), Projection::and);
+
+    private final @Nullable Format fixed;
+
+    /** Takes a format's name, or {@link Formats#AUTO}. */
+    public LineDecoder(String format) {
+        this.fixed = format.equals(Formats.AUTO) ? null : Formats.named(format);
+    }
+
+    /** Cuts a stream of UTF-8 or UTF-16 text into the pieces that {@link #decode(Piece)} takes. */
+    public JsonSplitter split(InputStream text) throws IOException {
+        return new JsonSplitter(Utf16.toUtf8(text), ANY_FORMAT);
+    }
+
+    /** Never throws: what is wrong with the piece is in the result. */
+    public Decoded decode(JsonChunk chunk) {
+        Decoded out = new Decoded(null);
+        decode(chunk, out);
+        return out;
+    }
+
+    /**
+     * Decodes a message, which may hold whatever a file may. It never throws.
+     *
+     * @param arrival the time that its transport gave it, if any
+     */
+    public Decoded decode(byte[] message, @Nullable Instant arrival) {
+        Decoded out = new Decoded(arrival);
+        Fields only = onlyObject(message);
+        if (only != null) {
+            decode(only, out);
+            return out;
+        }
+        try {
+            JsonSplitter chunks = split(new ByteArrayInputStream(message));
+            for (JsonChunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
+                decode(chunk, out);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Reading from memory cannot fail", e);
+        }
+        return out;
+    }
+
+    /** Spares the usual message a splitter and its buffer. */
+    private static @Nullable Fields onlyObject(byte[] message) {
+        try {
+            boolean likely = message.length > 0 && message.length <= Limits.LINE_BYTES && message[0] == '{';
+            return likely ? Fields.parse(message, ANY_FORMAT) : null;
+        } catch (BadInput notOneObject) {
+            return null;
+        }
+    }
+
+    private void decode(JsonChunk chunk, Decoded out) {
+        out.startItem(chunk.item());
+        if (chunk.value() != null) {
+            decode(chunk.value(), out);
+        } else {
+            out.reject(requireNonNull(chunk.fault()));
+        }
+    }
+
+    private void decode(Fields line, Decoded out) {
+        try {
+            (fixed != null ? fixed : detect(line)).decode(line, out);
+        } catch (BadInput e) {
+            out.reject(requireNonNull(e.getMessage()));
+        } catch (RuntimeException e) {
+            // Failing the job would only bring the same line back after each restart.
+            out.reject("the decoder failed on it with " + e.getClass().getSimpleName());
+        }
+    }
+
+    private static Format detect(Fields line) {
+        for (Format format : Formats.ALL) {
+            if (format.recognizes(line)) {
+                return format;
+            }
+        }
+        throw new BadInput("it has no \"kind\" and is in none of the formats " + String.join(", ", Formats.names()));
+    }
+}

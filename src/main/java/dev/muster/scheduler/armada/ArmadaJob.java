@@ -1,0 +1,137 @@
+package dev.muster.scheduler.armada;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.update.JobHistory;
+import dev.muster.state.Group;
+import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Outcome;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.TaskBuilder;
+import dev.muster.state.TaskState;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies one event to a job.
+ *
+ * <p>A job is queued from its submission until a lease, and again after a run that may be retried. It ends with
+ * {@code succeeded}, {@code cancelled} or a {@code failed} that is not retryable, and no event changes it after that.
+ */
+final class ArmadaJob {
+    private static final List<Group> ONE_POD = List.of(new Group(Group.DEFAULT, 1, null, List.of()));
+
+    private ArmadaJob() {}
+
+    static void apply(JobId id, ArmadaEvent event, JobHistory history) {
+        Job known = history.job();
+        Bookmark bookmark = Bookmark.of(known);
+        if (known != null && isOver(known, event, bookmark)) {
+            return;
+        }
+        // The stream's order decides, so the stamp must not fall with the clock of the event's author.
+        Stamp stamp = new Stamp(0, event.time());
+        if (known != null && !stamp.replaces(known.stamp())) {
+            stamp = known.stamp();
+        }
+        JobBuilder job = known == null || known.deleted()
+                ? firstSeen(id, event, stamp)
+                : known.edit().stamp(stamp);
+        ArmadaRuns runs = new ArmadaRuns(id, bookmark.runs(), event, stamp, history);
+        if (known == null || known.deleted()) {
+            // Otherwise the first run would be taken for a task of an unknown service.
+            history.put(job.build());
+        }
+        Outcome outcome = change(job, runs, event);
+        if (outcome == null) {
+            boolean queued = !runs.hasOpen() && event.kind() != ArmadaEvent.Kind.PREEMPTED;
+            job.status(queued ? JobStatus.PENDING : JobStatus.RUNNING).queued(queued);
+        } else if (event.time().isAfter(history.horizon())) {
+            job.status(JobStatus.DEAD).queued(false).outcome(outcome).ended(event.time());
+        } else {
+            // A stream read again from its start brings back jobs that were counted and forgotten long ago.
+            job.deleted(true);
+        }
+        history.put(job.note(new Bookmark(event.id(), runs.count()).note()).build());
+    }
+
+    private static boolean isOver(Job known, ArmadaEvent event, Bookmark bookmark) {
+        if (known.deleted()) {
+            // A deletion with a note is the one above, of a job that has ended.
+            return known.note() != null || !event.time().isAfter(known.stamp().time());
+        }
+        return known.outcome() != null || event.id().compareTo(bookmark.event()) <= 0;
+    }
+
+    private static JobBuilder firstSeen(JobId id, ArmadaEvent event, Stamp stamp) {
+        boolean submitted = event.kind() == ArmadaEvent.Kind.SUBMITTED;
+        Long priority = submitted ? event.priority() : null;
+        return Job.of(id, stamp)
+                .type(JobType.BATCH)
+                .status(JobStatus.PENDING)
+                .queued(true)
+                .groups(ONE_POD)
+                .queue(id.namespace())
+                .parent(event.jobSet())
+                .priority(priority)
+                .requestedPriority(priority)
+                .created(event.time());
+    }
+
+    /** Gives the job's outcome if the event ends it. */
+    private static @Nullable Outcome change(JobBuilder job, ArmadaRuns runs, ArmadaEvent event) {
+        switch (event.kind()) {
+            case SUBMITTED, QUEUED -> {}
+            case LEASED -> runs.lease();
+            case PENDING -> runs.advance(TaskState.PENDING);
+            case RUNNING -> runs.advance(TaskState.RUNNING);
+            case LEASE_RETURNED ->
+                runs.end(TaskState.FAILED, run -> run.returned(true).attempted(event.attempted()));
+            case LEASE_EXPIRED -> runs.end(TaskState.LOST, run -> run.attempted(true));
+            case PREEMPTED ->
+                runs.end(TaskState.KILLED, run -> run.reason(Reason.PREEMPTION).attempted(true));
+            case CANCELLING -> job.cancelRequested(true);
+            case REPRIORITIZING -> job.requestedPriority(event.priority());
+            case REPRIORITIZED -> {
+                boolean requestPending = !Objects.equals(job.requestedPriority(), job.priority());
+                job.priority(event.priority());
+                if (!requestPending) {
+                    job.requestedPriority(event.priority());
+                }
+            }
+            case SUCCEEDED -> {
+                runs.end(TaskState.SUCCEEDED, UnaryOperator.identity());
+                return Outcome.SUCCEEDED;
+            }
+            case CANCELLED -> {
+                runs.endOpen(TaskState.KILLED, run -> run.reason(Reason.REQUEST));
+                return Outcome.CANCELLED;
+            }
+            case FAILED -> {
+                return fail(runs, event, requireNonNull(event.failure()));
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Outcome fail(ArmadaRuns runs, ArmadaEvent event, ArmadaEvent.Failure failure) {
+        UnaryOperator<TaskBuilder> how = run -> run.attempted(true)
+                .reason(failure.reason())
+                .exitCode(failure.exitCode())
+                .oomKilled(failure.oomKilled());
+        if (failure.retryable() || event.pod() != null || event.node() != null) {
+            runs.end(TaskState.FAILED, how);
+        } else {
+            // A job can be rejected before it has a run.
+            runs.endOpen(TaskState.FAILED, how);
+        }
+        return failure.retryable() ? null : Outcome.FAILED;
+    }
+}

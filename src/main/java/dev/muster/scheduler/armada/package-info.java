@@ -1,0 +1,2 @@
+/** Reads Armada's job set event stream. Internal. */
+package dev.muster.scheduler.armada;

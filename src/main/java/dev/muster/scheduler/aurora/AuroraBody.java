@@ -1,0 +1,102 @@
+package dev.muster.scheduler.aurora;
+
+import dev.muster.input.Fields;
+import dev.muster.state.Budget;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one webhook body says: a task, and the job's configuration as that task has it.
+ *
+ * @param rescheduled whether the task took over an earlier one's configuration, which an update may since have replaced
+ */
+record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean rescheduled) {
+    private static final int MAX_NANOS = 999_999;
+
+    private record Event(
+            Instant time, AuroraStatus status, @Nullable Reason stopReason) {
+        static Event read(Fields event) {
+            AuroraStatus status = event.get("status").oneOf(AuroraStatus.class);
+            return new Event(
+                    event.get("timestamp").time(),
+                    status,
+                    status.stopReason(event.get("message").prose()));
+        }
+    }
+
+    /** Ignores {@code oldState}: the history has it too, and Peloton's bridge fills it with the new state. */
+    static AuroraBody read(Fields line) {
+        Fields scheduled = line.get("task");
+        Fields config = scheduled.get("assignedTask").get("task");
+        return new AuroraBody(
+                task(scheduled, jobId(config.get("job"))),
+                config.get("isService").bool(false) ? JobType.SERVICE : JobType.BATCH,
+                budget(config.get("slaPolicy")),
+                scheduled.get("ancestorId").nonEmpty() != null);
+    }
+
+    private static JobId jobId(Fields key) {
+        return new JobId(
+                key.get("role").id(),
+                key.get("environment").id() + "/" + key.get("name").id());
+    }
+
+    private static Task task(Fields scheduled, JobId job) {
+        List<Event> events = scheduled.get("taskEvents").list(Event::read);
+        if (events.isEmpty()) {
+            throw scheduled.get("taskEvents").mustBe("a list of at least one event");
+        }
+        Instant time = events.get(events.size() - 1).time();
+        // Bodies order by time, then by the length of their history. Aurora's milliseconds leave room for that length.
+        Stamp stamp = new Stamp(0, time.plusNanos(Math.min(events.size(), MAX_NANOS)));
+        TaskState state = scheduled.get("status").oneOf(AuroraStatus.class).state();
+        Instant started = null;
+        Reason stopReason = null;
+        for (Event event : events) {
+            if (started == null && event.status() == AuroraStatus.RUNNING) {
+                started = event.time();
+            }
+            if (event.stopReason() != null) {
+                stopReason = event.stopReason();
+            }
+        }
+        Fields assigned = scheduled.get("assignedTask");
+        // An agent's id changes when it registers anew, and maintenance is by host.
+        String host = assigned.get("slaveHost").nonEmpty();
+        return Task.of(job, assigned.get("taskId").id(), stamp, state)
+                .instance(assigned.get("instanceId").count())
+                .node(host != null ? host : assigned.get("slaveId").nonEmpty())
+                .nodeName(host)
+                .stopWanted(stopReason != null)
+                .reason(stopReason)
+                .created(events.get(0).time())
+                .started(started)
+                .ended(state.ended() ? time : null)
+                .build();
+    }
+
+    /** Null for a coordinator's policy too: only that outside service knows its answer. */
+    private static @Nullable Budget budget(Fields policy) {
+        Fields value = policy.get("value");
+        return switch (policy.get("setField").word()) {
+            case "count_sla_policy" ->
+                new Budget(Budget.Kind.KEEP_COUNT, value.get("count").count());
+            case "percentage_sla_policy" -> new Budget(Budget.Kind.KEEP_PERCENT, percentage(value.get("percentage")));
+            default -> null;
+        };
+    }
+
+    private static double percentage(Fields percentage) {
+        if (percentage.real() < 0 || percentage.real() > 100) {
+            throw percentage.mustBe("between 0 and 100");
+        }
+        return percentage.real();
+    }
+}

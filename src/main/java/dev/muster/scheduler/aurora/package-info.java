@@ -1,0 +1,2 @@
+/** Reads the bodies of Apache Aurora's task state webhook. Internal. */
+package dev.muster.scheduler.aurora;

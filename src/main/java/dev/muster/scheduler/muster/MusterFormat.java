@@ -1,0 +1,71 @@
+package dev.muster.scheduler.muster;
+
+import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.input.update.Update;
+import dev.muster.scheduler.Format;
+import dev.muster.state.Labels;
+import dev.muster.state.Stamp;
+import java.time.Instant;
+
+/** One JSON object per update, each the whole current state of one thing. */
+public final class MusterFormat implements Format {
+    private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted")
+            .and(MusterJobs.PROJECTION)
+            .and(MusterNodes.PROJECTION);
+
+    private enum Kind {
+        JOB,
+        TASK,
+        NODE,
+        DEVICES,
+        DISRUPTION,
+        HEARTBEAT;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+
+    @Override
+    public String name() {
+        return "muster";
+    }
+
+    @Override
+    public Projection projection() {
+        return PROJECTION;
+    }
+
+    @Override
+    public boolean recognizes(Fields line) {
+        return line.get("kind").present();
+    }
+
+    @Override
+    public void decode(Fields line, Decoded out) {
+        Kind kind = line.get("kind").oneOf(Kind.class);
+        Instant arrival = out.arrival();
+        Instant time =
+                arrival == null || line.get("time").present() ? line.get("time").time() : arrival;
+        Stamp stamp = new Stamp(line.get("version").whole(0), time);
+        boolean deleted = line.get("deleted").bool(false);
+        Update update = switch (kind) {
+            case JOB -> Update.of(MusterJobs.job(line, stamp, deleted));
+            case TASK -> Update.of(MusterJobs.task(line, stamp, deleted));
+            case DISRUPTION -> deleted ? null : Update.of(MusterJobs.disruption(line));
+            case NODE -> Update.of(MusterNodes.node(line, stamp, deleted));
+            case DEVICES -> Update.of(MusterNodes.sample(line, stamp, deleted));
+            case HEARTBEAT -> null;
+        };
+        // Only now, so that a rejected line does not move the clock.
+        out.saw(time);
+        if (update != null) {
+            out.add(update);
+        } else if (kind == Kind.HEARTBEAT) {
+            out.heartbeat(time);
+        }
+    }
+}

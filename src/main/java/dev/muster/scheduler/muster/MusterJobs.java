@@ -1,0 +1,165 @@
+package dev.muster.scheduler.muster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Limits;
+import dev.muster.input.Projection;
+import dev.muster.input.update.Disruption;
+import dev.muster.state.Budget;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+import dev.muster.state.Health;
+import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Labels;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import dev.muster.state.UpdateStatus;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the updates that belong to a job. */
+final class MusterJobs {
+    static final Projection PROJECTION = Projection.of(
+                    "namespace", "job", "name", "type", "status", "stopped", "launcher", "specVersion", "groups")
+            .and(Projection.of("datacenters", "pool", "constraints", "updating", "updateStatus", "parent", "queue"))
+            .and(Projection.of("priority", "requestedPriority", "created", "cancelRequested"))
+            .and(Projection.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
+            .and(Projection.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
+            .and(Projection.of("request", "changes"));
+
+    private enum Goal {
+        RUN,
+        STOP;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+
+    private MusterJobs() {}
+
+    static Job job(Fields line, Stamp stamp, boolean deleted) {
+        JobBuilder job = Job.of(jobId(line), stamp).deleted(deleted);
+        if (deleted) {
+            return job.build();
+        }
+        if (line.get("datacenters").present()) {
+            job.datacenters(line.get("datacenters").list(Fields::text));
+        }
+        UpdateStatus updateStatus = line.get("updateStatus").oneOfOrNull(UpdateStatus.class);
+        boolean updating = line.get("updating").bool(updateStatus != null);
+        List<Group> groups = Limits.groups(line.get("groups"), MusterJobs::group);
+        List<Constraint> constraints = line.get("constraints").list(MusterJobs::constraint);
+        Limits.checkConstraints(line, constraints, groups);
+        return job.name(line.get("name").nonEmpty())
+                .type(requireNonNullElse(line.get("type").oneOfOrNull(JobType.class), JobType.SERVICE))
+                .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class), JobStatus.RUNNING))
+                .stopped(line.get("stopped").bool(false))
+                .launcher(line.get("launcher").bool(false))
+                .specVersion(line.get("specVersion").whole(0))
+                .groups(groups)
+                .pool(line.get("pool").nonEmpty())
+                .constraints(constraints)
+                .updating(updating && (updateStatus == null || updateStatus.rolling()))
+                .updateStatus(updateStatus)
+                .parent(line.get("parent").nonEmpty())
+                .queue(line.get("queue").nonEmpty())
+                .priority(line.get("priority").orNull(Fields::whole))
+                .requestedPriority(line.get("requestedPriority").orNull(Fields::whole))
+                .created(line.get("created").orNull(Fields::time))
+                .cancelRequested(line.get("cancelRequested").bool(false))
+                .baseline(true)
+                .build();
+    }
+
+    private static Group group(Fields group) {
+        return new Group(
+                requireNonNullElse(group.get("name").nonEmpty(), Group.DEFAULT),
+                group.get("count").present() ? group.get("count").between(0, Limits.GROUP_COUNT) : 1,
+                group.get("maxUnavailable").orNull(MusterJobs::budget),
+                group.get("constraints").list(MusterJobs::constraint));
+    }
+
+    private static Budget budget(Fields budget) {
+        String text = budget.token().toLowerCase(Locale.ROOT);
+        return Budget.parse(text).orElseThrow(() -> budget.mustBe(Budget.SYNTAX));
+    }
+
+    private static Constraint constraint(Fields constraint) {
+        return new Constraint(
+                constraint.get("attribute").text(""),
+                constraint.get("operator").present()
+                        ? constraint.get("operator").word()
+                        : "=",
+                constraint.get("value").operand());
+    }
+
+    static Task task(Fields line, Stamp stamp, boolean deleted) {
+        TaskState state = deleted && !line.get("state").present()
+                ? TaskState.KILLED
+                : line.get("state").oneOf(TaskState.class);
+        Boolean healthy = line.get("healthy").orNull(Fields::bool);
+        return Task.of(jobId(line), line.get("task").id(), stamp, state)
+                .deleted(deleted)
+                .group(groupName(line))
+                .instance(line.get("instance").orNull(Fields::count))
+                .node(line.get("node").nonEmpty())
+                .nodeName(line.get("nodeName").nonEmpty())
+                .specVersion(line.get("specVersion").orNull(Fields::whole))
+                .stopWanted(line.get("goal").oneOfOrNull(Goal.class) == Goal.STOP)
+                .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
+                .reason(reason(line))
+                .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
+                .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
+                .oomKilled(line.get("oomKilled").bool(false))
+                .created(line.get("created").orNull(Fields::time))
+                .returned(line.get("returned").bool(false))
+                .attempted(line.get("attempted").bool(false))
+                .devices(line.get("devices").list(Fields::id))
+                .build();
+    }
+
+    static Disruption disruption(Fields line) {
+        if (!line.get("changes").present()) {
+            throw line.get("changes").mustBe("a list");
+        }
+        List<Disruption.Change> changes = line.get("changes").list(MusterJobs::change);
+        if (changes.stream().map(Disruption.Change::instance).distinct().count() < changes.size()) {
+            throw line.get("changes").mustBe("a list with distinct instances");
+        }
+        return new Disruption(line.get("request").id(), jobId(line), groupName(line), changes, true);
+    }
+
+    private static Disruption.Change change(Fields change) {
+        return new Disruption.Change(
+                change.get("instance").count(),
+                change.get("goal").oneOfOrNull(Disruption.Goal.class),
+                reason(change),
+                change.get("desiredTask").nonEmpty(),
+                change.get("desiredSpecVersion").orNull(Fields::whole),
+                change.get("specVersion").orNull(Fields::whole));
+    }
+
+    private static @Nullable Reason reason(Fields owner) {
+        return owner.get("reason").oneOfOrNull(Reason.class);
+    }
+
+    private static String groupName(Fields line) {
+        return requireNonNullElse(line.get("group").nonEmpty(), Group.DEFAULT);
+    }
+
+    private static JobId jobId(Fields line) {
+        return new JobId(
+                requireNonNullElse(line.get("namespace").nonEmpty(), "default"),
+                line.get("job").id());
+    }
+}

@@ -1,0 +1,196 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Limits;
+import dev.muster.input.Projection;
+import dev.muster.state.DeviceModel;
+import dev.muster.state.Labels;
+import dev.muster.state.TaskState;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules need of a Nomad allocation.
+ *
+ * @param jobVersion only a listing has it
+ * @param deployment only the stream has it
+ * @param stopNotice what Nomad's description of the stop says, if it says anything known
+ * @param healthy the deployment's verdict, if there is one
+ */
+@RecordBuilder
+public record Allocation(
+        String id,
+        long version,
+        long createIndex,
+        String group,
+        @Nullable Integer instance,
+        @Nullable String node,
+        @Nullable String nodeName,
+        @Nullable String evaluation,
+        @Nullable Long jobVersion,
+        @Nullable String deployment,
+        TaskState state,
+        boolean stopWanted,
+        @Nullable StopNotice stopNotice,
+        boolean migrate,
+        @Nullable Boolean healthy,
+        Processes processes,
+        List<String> devices,
+        @Nullable Instant created,
+        @Nullable Instant modified) {
+    static final Projection PROJECTION = Projection.of(
+                    "Namespace", "JobID", "ID", "Name", "TaskGroup", "NodeID", "NodeName", "EvalID")
+            .and(Projection.of("JobVersion", "DeploymentID", "CreateIndex", "CreateTime", "ModifyTime"))
+            .and(Projection.of("DesiredStatus", "DesiredDescription", "ClientStatus", "ClientDescription"))
+            .with("DesiredTransition", Projection.of("Migrate"))
+            .with("DeploymentStatus", Projection.of("Healthy"))
+            .with(
+                    "AllocatedResources",
+                    Projection.of("TaskLifecycles").with("Tasks", Projection.mapOf(Projection.of("Devices"))))
+            .with("TaskStates", ProcessReader.PROJECTION);
+
+    private static final int MAX_INSTANCE_DIGITS = 9;
+
+    /** Reads an allocation of the stream, or a listed one with its resources. */
+    public static Allocation read(Fields allocation, long version) {
+        Desired desired = allocation.get("DesiredStatus").oneOf(Desired.class);
+        Status status = allocation.get("ClientStatus").oneOf(Status.class);
+        Processes processes = ProcessReader.read(allocation, status == Status.PENDING, status == Status.COMPLETE);
+        StopNotice notice = desired == Desired.EVICT ? StopNotice.PREEMPTED : StopNotice.read(allocation);
+        return AllocationBuilder.builder()
+                .id(allocation.get("ID").id())
+                .version(version)
+                .createIndex(allocation.get("CreateIndex").whole())
+                .group(allocation.get("TaskGroup").id())
+                .instance(instance(allocation.get("Name").prose()))
+                .node(allocation.get("NodeID").nonEmpty())
+                .nodeName(allocation.get("NodeName").nonEmpty())
+                .evaluation(allocation.get("EvalID").nonEmpty())
+                .jobVersion(allocation.get("JobVersion").orNull(Fields::whole))
+                .deployment(allocation.get("DeploymentID").nonEmpty())
+                .state(state(status, desired, processes.cutShort() || notice == StopNotice.TIMED_OUT))
+                .stopWanted(desired != Desired.RUN)
+                .stopNotice(notice)
+                .migrate(allocation.get("DesiredTransition").get("Migrate").bool(false))
+                .healthy(allocation.get("DeploymentStatus").get("Healthy").orNull(Fields::bool))
+                .processes(processes)
+                .devices(devices(allocation))
+                .created(allocation.get("CreateTime").nanos())
+                .modified(allocation.get("ModifyTime").nanos())
+                .build();
+    }
+
+    /** The number at the end of a name such as {@code web.app[3]}. */
+    private static @Nullable Integer instance(String name) {
+        int from = name.lastIndexOf('[') + 1;
+        int to = name.length() - 1;
+        if (from == 0 || !name.endsWith("]") || to == from || to - from > MAX_INSTANCE_DIGITS) {
+            return null;
+        }
+        for (int i = from; i < to; i++) {
+            if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+                return null;
+            }
+        }
+        return Integer.parseInt(name, from, to, 10);
+    }
+
+    void pack(Packer out) {
+        out.text(id).number(version).number(createIndex).text(group).optionalNumber(instance);
+        out.text(node)
+                .text(nodeName)
+                .text(evaluation)
+                .optionalNumber(jobVersion)
+                .text(deployment);
+        out.constant(state).flag(stopWanted).constant(stopNotice).flag(migrate).optionalFlag(healthy);
+        processes.pack(out);
+        out.texts(devices).time(created).time(modified);
+    }
+
+    static Allocation unpack(Unpacker in) {
+        return AllocationBuilder.builder()
+                .id(in.text())
+                .version(in.number())
+                .createIndex(in.number())
+                .group(in.text())
+                .instance(in.optionalInt())
+                .node(in.optionalText())
+                .nodeName(in.optionalText())
+                .evaluation(in.optionalText())
+                .jobVersion(in.optionalLong())
+                .deployment(in.optionalText())
+                .state(requireNonNull(in.constant(TaskState.class)))
+                .stopWanted(in.flag())
+                .stopNotice(in.constant(StopNotice.class))
+                .migrate(in.flag())
+                .healthy(in.optionalFlag())
+                .processes(Processes.unpack(in))
+                .devices(in.texts())
+                .created(in.time())
+                .modified(in.time())
+                .build();
+    }
+
+    /** When it ended by Nomad's clocks; null if it has not. A lost allocation has no finish time. */
+    @Nullable
+    Instant ended() {
+        if (!state.ended()) {
+            return null;
+        }
+        return state == TaskState.LOST || processes.finished() == null ? modified : processes.finished();
+    }
+
+    private static TaskState state(Status status, Desired desired, boolean cutShort) {
+        return switch (status) {
+            case PENDING -> desired == Desired.RUN ? TaskState.STARTING : TaskState.STOPPING;
+            case RUNNING -> desired == Desired.RUN ? TaskState.RUNNING : TaskState.STOPPING;
+            case COMPLETE -> cutShort ? TaskState.KILLED : TaskState.SUCCEEDED;
+            case FAILED -> TaskState.FAILED;
+            case LOST -> TaskState.LOST;
+            case UNKNOWN -> TaskState.UNKNOWN;
+        };
+    }
+
+    private static List<String> devices(Fields allocation) {
+        SortedSet<String> ids = new TreeSet<>();
+        allocation.get("AllocatedResources").get("Tasks").forEach((name, task) -> {
+            for (Fields held : task.get("Devices").items()) {
+                DeviceModel model = Devices.model(held);
+                ids.addAll(held.get("DeviceIDs").list(id -> model.qualify(id.text())));
+                Limits.checkDevices(task.get("Devices"), ids.size());
+            }
+        });
+        return ids.isEmpty() ? List.of() : List.copyOf(ids);
+    }
+
+    private enum Status {
+        PENDING,
+        RUNNING,
+        COMPLETE,
+        FAILED,
+        LOST,
+        UNKNOWN;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+
+    private enum Desired {
+        RUN,
+        STOP,
+        EVICT;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
+}

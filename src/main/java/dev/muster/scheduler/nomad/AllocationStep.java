@@ -1,0 +1,152 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.state.Group;
+import dev.muster.state.Health;
+import dev.muster.state.Job;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskBuilder;
+import dev.muster.state.TaskState;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a report of an allocation into a task. What Nomad leaves out is derived from the job and earlier reports. */
+final class AllocationStep {
+    private final JobChanges news;
+    private final @Nullable Job job;
+    private final JobNote jobNote;
+    private final Instant now;
+    private final Set<String> drainingNodes;
+
+    AllocationStep(JobChanges news, @Nullable Job job, JobNote jobNote, Instant now, Set<String> drainingNodes) {
+        this.news = news;
+        this.job = job;
+        this.jobNote = jobNote;
+        this.now = now;
+        this.drainingNodes = drainingNodes;
+    }
+
+    Task next(Allocation allocation, @Nullable Task before) {
+        TaskNote earlier = TaskNote.of(before);
+        TaskNote note = remember(allocation, before, earlier);
+        Processes processes = allocation.processes();
+        TaskState state = allocation.state();
+        TaskBuilder task = Task.of(news.id(), allocation.id(), new Stamp(allocation.version(), now), state)
+                .group(allocation.group())
+                .instance(job != null && job.type().perNode() ? null : allocation.instance())
+                .node(allocation.node())
+                .nodeName(allocation.nodeName())
+                .specVersion(specVersion(allocation, before, earlier))
+                .stopWanted(allocation.stopWanted())
+                .health(health(allocation, note))
+                .reason(StopReasons.shown(allocation, note))
+                .restarts(processes.restarts())
+                .exitCode(processes.exitCode())
+                .oomKilled(processes.oomKilled())
+                .created(allocation.created())
+                .started(started(allocation, before, earlier))
+                .ended(ended(allocation, before))
+                .attempted(state == TaskState.FAILED || state == TaskState.LOST)
+                .devices(allocation.devices())
+                .baseline(before == null ? news.listed() : before.baseline())
+                .note(note.pack());
+        if (processes.exitCode() == null && before != null) {
+            // Newer events have pushed the last exit out of Nomad's short list.
+            task.exitCode(before.exitCode()).oomKilled(before.oomKilled());
+        }
+        return task.build();
+    }
+
+    private TaskNote remember(Allocation allocation, @Nullable Task before, TaskNote earlier) {
+        // Only a plan changes an allocation's deployment, so a listing's guess at it is not wanted in between.
+        boolean planned = before == null || !Objects.equals(allocation.evaluation(), earlier.evaluation());
+        Deployment deployment = planned ? jobNote.deploymentOf(allocation) : null;
+        boolean deployed = (earlier.deployed() || deployment != null || allocation.deployment() != null)
+                && !jobNote.unjudgedGroups().contains(allocation.group());
+        boolean running = allocation.state() == TaskState.RUNNING;
+        // An allocation that is older than its deployment was updated in place, which blanks its health.
+        boolean inherited = before == null && deployment != null && allocation.createIndex() < deployment.createIndex();
+        boolean serving = running && allocation.processes().mainUp() && (!deployed || inherited);
+        TaskNote note = TaskNoteBuilder.builder(earlier)
+                .evaluation(allocation.evaluation())
+                .count(count(allocation, earlier))
+                .deployed(deployed)
+                .proven(earlier.proven() || allocation.healthy() != null || serving)
+                .ran(earlier.ran() || running)
+                .migration(earlier.migration() != null ? earlier.migration() : migration(allocation))
+                .build();
+        boolean decided =
+                note.stop() != null || (before != null && before.state().ended());
+        return decided
+                ? note
+                : TaskNoteBuilder.builder(note)
+                        .stop(StopReasons.decide(allocation, note, job))
+                        .build();
+    }
+
+    private @Nullable Integer count(Allocation allocation, TaskNote earlier) {
+        Group group = job == null ? null : job.group(allocation.group());
+        boolean placedAnew = !Objects.equals(allocation.evaluation(), earlier.evaluation());
+        return group != null && placedAnew && !allocation.stopWanted()
+                ? Integer.valueOf(group.count())
+                : earlier.count();
+    }
+
+    /** A drain and a user's stop set the same mark, and the drain can be over by the time of the stop. */
+    private @Nullable Reason migration(Allocation allocation) {
+        if (!allocation.migrate()) {
+            return null;
+        }
+        if (allocation.node() != null && drainingNodes.contains(allocation.node())) {
+            return Reason.MAINTENANCE;
+        }
+        return news.listed() && allocation.stopWanted() ? null : Reason.REQUEST;
+    }
+
+    /** During a canary, replacements run the old version; an update in place keeps the old deployment. */
+    private @Nullable Long specVersion(Allocation allocation, @Nullable Task before, TaskNote earlier) {
+        if (allocation.jobVersion() != null) {
+            return allocation.jobVersion();
+        }
+        Long current = job == null ? null : job.specVersion();
+        if (before == null || before.specVersion() == null) {
+            Deployment deployment = jobNote.deploymentOf(allocation);
+            return deployment == null ? current : Long.valueOf(deployment.jobVersion());
+        }
+        return Objects.equals(allocation.evaluation(), earlier.evaluation()) ? before.specVersion() : current;
+    }
+
+    private static Health health(Allocation allocation, TaskNote note) {
+        if (!allocation.processes().mainUp()) {
+            return Health.MAIN_DOWN;
+        }
+        if (allocation.healthy() != null) {
+            return allocation.healthy() ? Health.HEALTHY : Health.UNHEALTHY;
+        }
+        return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;
+    }
+
+    /** A change that was witnessed has the clock's time, which null asks for. Any other has Nomad's. */
+    private @Nullable Instant started(Allocation allocation, @Nullable Task before, TaskNote earlier) {
+        if (before != null && (earlier.ran() || before.started() != null)) {
+            return before.started();
+        }
+        TaskState state = allocation.state();
+        boolean witnessed = before != null && !news.listed() && state == TaskState.RUNNING;
+        return witnessed ? null : notAfterNow(allocation.processes().started());
+    }
+
+    private @Nullable Instant ended(Allocation allocation, @Nullable Task before) {
+        if (before != null && before.state().ended() && allocation.state().ended()) {
+            return before.ended();
+        }
+        return before != null && !news.listed() ? null : notAfterNow(allocation.ended());
+    }
+
+    private @Nullable Instant notAfterNow(@Nullable Instant time) {
+        return time != null && time.isAfter(now) ? now : time;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.input.update.NativeUpdate;
+import dev.muster.input.update.Update;
+import dev.muster.state.JobId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a frame or a listing says about one job. It is applied as a unit.
+ *
+ * @param version that of the job or of its removal
+ * @param listed whether it comes from a listing, which shows states and not changes
+ * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists
+ */
+public record JobChanges(
+        JobId id,
+        long version,
+        @Nullable JobSpec job,
+        boolean removed,
+        List<Deployment> deployments,
+        List<Allocation> allocations,
+        boolean listed,
+        @Nullable Long completeTo) {
+
+    public static JobChanges removal(JobId id, long version) {
+        return new JobChanges(id, version, null, true, List.of(), List.of(), false, null);
+    }
+
+    /** Reads what {@link #toUpdate} wrote. */
+    public static JobChanges of(NativeUpdate update) {
+        Unpacker in = new Unpacker(update.payload());
+        return new JobChanges(
+                update.job(),
+                in.number(),
+                in.optional(JobSpec::unpack),
+                in.flag(),
+                in.list(Deployment::unpack),
+                in.list(Allocation::unpack),
+                in.flag(),
+                in.optionalLong());
+    }
+
+    public Update toUpdate() {
+        Set<String> migrating = new LinkedHashSet<>();
+        for (Allocation allocation : allocations) {
+            if (allocation.migrate() && allocation.node() != null) {
+                migrating.add(allocation.node());
+            }
+        }
+        Packer out =
+                new Packer(320).number(version).optional(job, JobSpec::pack).flag(removed);
+        out.list(deployments, Deployment::pack).list(allocations, Allocation::pack);
+        out.flag(listed).optionalNumber(completeTo);
+        return Update.of(new NativeUpdate(NomadFormat.NAME, id, out.toBytes(), List.copyOf(migrating)));
+    }
+
+    /** Gathers a job's parts, which come in no order. */
+    public static final class Draft {
+        private static final Comparator<Allocation> OLDEST_FIRST =
+                Comparator.comparingLong(Allocation::createIndex).thenComparing(Allocation::id);
+
+        private final JobId id;
+        private final List<Deployment> deployments = new ArrayList<>();
+        private final List<Allocation> allocations = new ArrayList<>();
+        private @Nullable JobSpec job;
+        private long version;
+        private boolean removed;
+
+        public Draft(JobId id) {
+            this.id = id;
+        }
+
+        public void job(JobSpec spec, long specVersion) {
+            job = spec;
+            version = specVersion;
+            removed = false;
+        }
+
+        void remove(long removalVersion) {
+            job = null;
+            version = removalVersion;
+            removed = true;
+        }
+
+        public void add(Deployment deployment) {
+            deployments.add(deployment);
+        }
+
+        public void add(Allocation allocation) {
+            allocations.add(allocation);
+        }
+
+        JobChanges changes() {
+            return build(false, null);
+        }
+
+        /** The job as a listing shows it. {@code completeTo} is null if a part of it could not be read. */
+        public JobChanges listing(@Nullable Long completeTo) {
+            return build(true, completeTo);
+        }
+
+        private JobChanges build(boolean listed, @Nullable Long completeTo) {
+            // A predecessor ends before its replacement starts.
+            allocations.sort(OLDEST_FIRST);
+            return new JobChanges(id, version, job, removed, deployments, allocations, listed, completeTo);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.state.Job;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is remembered about a job. Savepoints hold it, so fields are only added, at the end of {@link #pack}.
+ *
+ * @param createIndex tells one registration of an id from the next; 0 until the job itself has been seen
+ * @param deployments the latest few, newest first
+ */
+record JobNote(long createIndex, List<String> unjudgedGroups, List<Deployment> deployments) {
+    static final JobNote NONE = new JobNote(0, List.of(), List.of());
+
+    /** Only an allocation's first report needs its deployment, and that is nearly always the newest. */
+    private static final int MAX_DEPLOYMENTS = 4;
+
+    static JobNote of(@Nullable Job job) {
+        Unpacker in = Unpacker.ofNote(job == null || job.deleted() ? null : job.note());
+        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack));
+    }
+
+    String pack() {
+        return new Packer(128)
+                .number(createIndex)
+                .texts(unjudgedGroups)
+                .list(deployments, Deployment::pack)
+                .toNote();
+    }
+
+    JobNote with(JobSpec spec) {
+        return new JobNote(spec.createIndex(), spec.unjudgedGroups(), deployments);
+    }
+
+    /** Adds newer reports of deployments, and forgets the ones that a listing shows to be gone. */
+    JobNote with(List<Deployment> reports, @Nullable Long completeTo) {
+        Map<String, Deployment> byId = new HashMap<>();
+        for (Deployment known : deployments) {
+            if (completeTo == null || known.version() > completeTo) {
+                byId.put(known.id(), known);
+            }
+        }
+        for (Deployment report : reports) {
+            byId.merge(report.id(), report, (known, next) -> next.version() >= known.version() ? next : known);
+        }
+        return new JobNote(
+                createIndex,
+                unjudgedGroups,
+                byId.values().stream()
+                        .filter(deployment -> deployment.jobCreateIndex() >= createIndex)
+                        .sorted(Comparator.comparingLong(Deployment::createIndex)
+                                .thenComparing(Deployment::id)
+                                .reversed())
+                        .limit(MAX_DEPLOYMENTS)
+                        .toList());
+    }
+
+    boolean updating() {
+        return !deployments.isEmpty() && deployments.get(0).rolling();
+    }
+
+    /** The allocation's deployment, if it is known. A listing does not name it, so there it is the one under way. */
+    @Nullable
+    Deployment deploymentOf(Allocation allocation) {
+        for (Deployment deployment : deployments) {
+            boolean underWay = deployment.active() && Objects.equals(allocation.jobVersion(), deployment.jobVersion());
+            if (underWay || deployment.id().equals(allocation.deployment())) {
+                return deployment;
+            }
+        }
+        return null;
+    }
+}

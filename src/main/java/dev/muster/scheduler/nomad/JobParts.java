@@ -1,0 +1,38 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.state.Budget;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+
+/** Packs the parts of a {@link JobSpec} whose types all formats share. */
+final class JobParts {
+    private JobParts() {}
+
+    static void pack(Group group, Packer out) {
+        out.text(group.name()).number(group.count());
+        out.optional(group.budget(), JobParts::pack).list(group.constraints(), JobParts::pack);
+    }
+
+    static void pack(Budget budget, Packer out) {
+        out.constant(budget.kind()).number(Double.doubleToLongBits(budget.amount()));
+    }
+
+    static void pack(Constraint constraint, Packer out) {
+        out.text(constraint.attribute()).text(constraint.operator()).text(constraint.value());
+    }
+
+    static Group unpackGroup(Unpacker in) {
+        return new Group(
+                in.text(), (int) in.number(), in.optional(JobParts::unpackBudget), in.list(JobParts::unpackConstraint));
+    }
+
+    static Budget unpackBudget(Unpacker in) {
+        return new Budget(requireNonNull(in.constant(Budget.Kind.class)), Double.longBitsToDouble(in.number()));
+    }
+
+    static Constraint unpackConstraint(Unpacker in) {
+        return new Constraint(in.text(), in.text(), in.text());
+    }
+}

@@ -1,0 +1,163 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
+import dev.muster.input.Limits;
+import dev.muster.input.Projection;
+import dev.muster.state.Budget;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules need of a Nomad job.
+ *
+ * @param unjudgedGroups the groups without an update strategy, whose allocations never get a health result
+ */
+@RecordBuilder
+public record JobSpec(
+        long createIndex,
+        long modifyIndex,
+        long specVersion,
+        @Nullable String name,
+        JobType type,
+        JobStatus status,
+        boolean stopped,
+        boolean launcher,
+        List<Group> groups,
+        List<String> unjudgedGroups,
+        @Nullable Budget budget,
+        List<String> datacenters,
+        @Nullable String pool,
+        List<Constraint> constraints,
+        @Nullable String parent,
+        @Nullable Instant submitted) {
+    private static final Projection META = Projection.of("muster_max_unavailable");
+    private static final Projection GROUP = Projection.of("Name", "Count", "Constraints")
+            .with("Meta", META)
+            .with("Update", Projection.of("MaxParallel"))
+            .with("Tasks", Projection.of("Constraints"));
+    static final Projection PROJECTION = Projection.of(
+                    "Namespace", "ID", "Name", "Type", "Status", "Stop", "Version", "ParentID")
+            .and(Projection.of("CreateIndex", "ModifyIndex", "SubmitTime", "Datacenters", "NodePool", "Constraints"))
+            .and(Projection.of("Periodic", "ParameterizedJob", "Dispatched"))
+            .with("Meta", META)
+            .with("TaskGroups", GROUP);
+
+    /** Reads a whole job. A bad budget is rejected in {@code out}, and the job counts without it. */
+    public static JobSpec read(Fields job, Decoded out) {
+        List<Group> groups = Limits.groups(job.get("TaskGroups"), group -> group(group, out));
+        List<Constraint> constraints = constraints(job);
+        Limits.checkConstraints(job, constraints, groups);
+        List<String> datacenters = job.get("Datacenters").list(Fields::text);
+        String name = job.get("Name").nonEmpty();
+        String pool = job.get("NodePool").nonEmpty();
+        return JobSpecBuilder.builder()
+                .createIndex(job.get("CreateIndex").whole(0))
+                .modifyIndex(job.get("ModifyIndex").whole(0))
+                .specVersion(job.get("Version").whole(0))
+                .name(job.get("ID").id().equals(name) ? null : name)
+                .type(job.get("Type").oneOf(JobType.class))
+                .status(job.get("Status").oneOf(JobStatus.class))
+                .stopped(job.get("Stop").bool(false))
+                .launcher(launches(job))
+                .groups(groups)
+                .unjudgedGroups(job.get("TaskGroups").items().stream()
+                        .filter(group -> group.get("Update").get("MaxParallel").whole(0) == 0)
+                        .map(group -> group.get("Name").id())
+                        .toList())
+                .budget(budget(job, out))
+                .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
+                .pool("all".equals(pool) ? null : pool)
+                .constraints(constraints)
+                .parent(job.get("ParentID").nonEmpty())
+                .submitted(job.get("SubmitTime").nanos())
+                .build();
+    }
+
+    void pack(Packer out) {
+        out.number(createIndex).number(modifyIndex).number(specVersion).text(name);
+        out.constant(type).constant(status).flag(stopped).flag(launcher);
+        out.list(groups, JobParts::pack).texts(unjudgedGroups).optional(budget, JobParts::pack);
+        out.texts(datacenters)
+                .text(pool)
+                .list(constraints, JobParts::pack)
+                .text(parent)
+                .time(submitted);
+    }
+
+    static JobSpec unpack(Unpacker in) {
+        return JobSpecBuilder.builder()
+                .createIndex(in.number())
+                .modifyIndex(in.number())
+                .specVersion(in.number())
+                .name(in.optionalText())
+                .type(requireNonNull(in.constant(JobType.class)))
+                .status(requireNonNull(in.constant(JobStatus.class)))
+                .stopped(in.flag())
+                .launcher(in.flag())
+                .groups(in.list(JobParts::unpackGroup))
+                .unjudgedGroups(in.texts())
+                .budget(in.optional(JobParts::unpackBudget))
+                .datacenters(in.texts())
+                .pool(in.optionalText())
+                .constraints(in.list(JobParts::unpackConstraint))
+                .parent(in.optionalText())
+                .submitted(in.time())
+                .build();
+    }
+
+    boolean ended() {
+        return stopped || (type.runsToCompletion() && status == JobStatus.DEAD);
+    }
+
+    /** A dispatched child keeps its parent's parameters, and launches children of its own only if it is periodic. */
+    private static boolean launches(Fields job) {
+        return job.get("Periodic").present()
+                || (job.get("ParameterizedJob").present()
+                        && !job.get("Dispatched").bool(false));
+    }
+
+    private static Group group(Fields group, Decoded out) {
+        Set<Constraint> constraints = new LinkedHashSet<>(constraints(group));
+        group.get("Tasks").items().forEach(task -> constraints.addAll(constraints(task)));
+        return new Group(
+                group.get("Name").id(),
+                group.get("Count").between(0, Limits.GROUP_COUNT),
+                budget(group, out),
+                List.copyOf(constraints));
+    }
+
+    private static List<Constraint> constraints(Fields owner) {
+        return owner.get("Constraints")
+                .list(constraint -> new Constraint(
+                        constraint.get("LTarget").text(""),
+                        constraint.get("Operand").present()
+                                ? constraint.get("Operand").word()
+                                : "=",
+                        constraint.get("RTarget").operand()));
+    }
+
+    private static @Nullable Budget budget(Fields owner, Decoded out) {
+        Fields text = owner.get("Meta").get("muster_max_unavailable");
+        if (!text.present()) {
+            return null;
+        }
+        Optional<Budget> budget = Budget.parse(text.token().toLowerCase(Locale.ROOT));
+        if (budget.isEmpty()) {
+            out.reject(requireNonNull(text.mustBe(Budget.SYNTAX).getMessage()));
+        }
+        return budget.orElse(null);
+    }
+}

@@ -1,0 +1,189 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.input.update.JobHistory;
+import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies one job's news to its history: the job and its deployments first, its allocations last. */
+final class JobStep {
+    private final JobChanges news;
+    private final JobHistory history;
+
+    JobStep(JobChanges news, JobHistory history) {
+        this.news = news;
+        this.history = history;
+    }
+
+    void apply(Set<String> drainingNodes) {
+        Job known = history.job();
+        boolean fresh = known == null || stamp(news.version()).replaces(known.stamp());
+        JobSpec spec = news.job();
+        if (news.removed()) {
+            if (fresh) {
+                remove();
+            }
+            return;
+        }
+        if (spec != null && fresh) {
+            if (news.listed() && (known == null || known.deleted()) && forgotten(listedEnd(spec))) {
+                return;
+            }
+            register(spec, known);
+        } else if (!news.deployments().isEmpty()) {
+            deploy(known);
+        }
+        allocate(drainingNodes);
+        if (news.completeTo() != null) {
+            dropUnlisted(news.completeTo());
+        }
+    }
+
+    /** Nomad deletes a removed job's allocations without a word, even running ones. */
+    private void remove() {
+        for (String id : history.taskIds()) {
+            Task task = requireNonNull(history.task(id));
+            delete(task, Math.max(news.version(), task.stamp().version()));
+        }
+        history.put(Job.of(news.id(), stamp(news.version())).deleted(true).build());
+    }
+
+    private void register(JobSpec spec, @Nullable Job known) {
+        JobNote note = JobNote.of(known);
+        boolean same = note.createIndex() == spec.createIndex();
+        if (note.createIndex() != 0 && !same) {
+            remove();
+            note = JobNote.NONE;
+        }
+        note = note.with(spec).with(news.deployments(), news.completeTo());
+        Job before = same && known != null && !known.deleted() ? known : null;
+        history.put(Job.of(news.id(), stamp(news.version()))
+                .name(spec.name())
+                .type(spec.type())
+                .status(spec.status())
+                .stopped(spec.stopped())
+                .launcher(spec.launcher())
+                .specVersion(spec.specVersion())
+                .groups(spec.groups())
+                .budget(spec.budget())
+                .datacenters(spec.datacenters())
+                .pool(spec.pool())
+                .constraints(spec.constraints())
+                .updating(note.updating())
+                .parent(spec.parent())
+                .created(before == null ? spec.submitted() : before.created())
+                .ended(ended(spec, before))
+                .baseline(before == null ? news.listed() : before.baseline())
+                .note(note.pack())
+                .build());
+    }
+
+    private @Nullable Instant ended(JobSpec spec, @Nullable Job before) {
+        boolean endedBefore = before != null
+                && (before.stopped() || (before.type().runsToCompletion() && before.status() == JobStatus.DEAD));
+        if (before != null && endedBefore && spec.ended()) {
+            return before.ended();
+        }
+        return news.listed() ? listedEnd(spec) : null;
+    }
+
+    /** Nomad does not say when a job ended, so it is the last thing known to have happened to it. */
+    private @Nullable Instant listedEnd(JobSpec spec) {
+        if (!spec.ended()
+                || news.allocations().stream().anyMatch(each -> !each.state().ended())) {
+            return null;
+        }
+        return Stream.concat(
+                        Stream.of(spec.submitted()), news.allocations().stream().map(Allocation::ended))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(end -> end.isAfter(history.now()) ? history.now() : end)
+                .orElse(null);
+    }
+
+    /** A stream without a snapshot can show a rollout and never its job, which then gets a record without a status. */
+    private void deploy(@Nullable Job known) {
+        if (known == null ? news.allocations().isEmpty() : known.deleted()) {
+            return;
+        }
+        JobNote note = JobNote.of(known).with(news.deployments(), null);
+        // The version stays that of the job itself, so that a deployment cannot outrank a report of the job.
+        JobBuilder job = known == null
+                ? Job.of(news.id(), stamp(0))
+                : known.edit().stamp(stamp(known.stamp().version()));
+        if (note.createIndex() == 0 && !note.deployments().isEmpty()) {
+            job.specVersion(note.deployments().get(0).jobVersion());
+        }
+        history.put(job.updating(note.updating()).note(note.pack()).build());
+    }
+
+    private void allocate(Set<String> drainingNodes) {
+        if (news.allocations().isEmpty()) {
+            return;
+        }
+        Job record = history.job();
+        Job job = record == null || record.deleted() ? null : record;
+        JobNote note = JobNote.of(job);
+        long oldest = record != null && record.deleted() ? record.stamp().version() + 1 : note.createIndex();
+        Set<String> lasting = news.listed() && job != null && job.type().runsToCompletion()
+                ? newestOfInstances(job.type())
+                : Set.of();
+        AllocationStep step = new AllocationStep(news, job, note, history.now(), drainingNodes);
+        for (Allocation allocation : news.allocations()) {
+            Task known = history.task(allocation.id());
+            boolean stale = known != null && !stamp(allocation.version()).replaces(known.stamp());
+            Task before = known == null || known.deleted() ? null : known;
+            boolean expired = before == null && forgotten(allocation.ended()) && !lasting.contains(allocation.id());
+            if (allocation.createIndex() >= oldest && !stale && !expired) {
+                history.put(step.next(allocation, before));
+            }
+        }
+    }
+
+    /** In batch work these say what is done, however long ago it was. Only a listing shows which they are. */
+    private Set<String> newestOfInstances(JobType type) {
+        Map<List<Object>, String> newest = new HashMap<>();
+        for (Allocation each : news.allocations()) {
+            newest.put(Arrays.asList(each.group(), type.perNode() ? each.node() : each.instance()), each.id());
+        }
+        return Set.copyOf(newest.values());
+    }
+
+    private void dropUnlisted(long completeTo) {
+        Set<String> listed = news.allocations().stream().map(Allocation::id).collect(Collectors.toSet());
+        for (String id : history.taskIds()) {
+            if (!listed.contains(id)) {
+                delete(requireNonNull(history.task(id)), completeTo);
+            }
+        }
+    }
+
+    private void delete(Task task, long version) {
+        history.put(task.edit().stamp(stamp(version)).deleted(true).note(null).build());
+    }
+
+    /** What has expired here can outlive that in Nomad, and must not come back each time Nomad mentions it. */
+    private boolean forgotten(@Nullable Instant ended) {
+        return ended != null && !ended.isAfter(history.horizon());
+    }
+
+    private Stamp stamp(long version) {
+        return new Stamp(version, history.now());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.state.Node;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.Stamp;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A node, and the index of its last change. Its stamp has the time of its last change of status. */
+public record NodeSpec(Node node, long modifyIndex) {
+    static final Projection PROJECTION = Projection.of(
+                    "ID", "Name", "Datacenter", "NodePool", "NodeClass", "Attributes", "Meta", "ModifyIndex")
+            .and(Projection.of("Status", "StatusUpdatedAt", "SchedulingEligibility", "DrainStrategy", "Drain"))
+            .with("NodeResources", Projection.of("Devices"));
+
+    /** Reads a whole node. */
+    public static NodeSpec read(Fields node, long version) {
+        Fields updated = node.get("StatusUpdatedAt");
+        Instant time = updated.present() ? updated.seconds() : Instant.EPOCH;
+        return new NodeSpec(
+                Node.of(node.get("ID").id(), new Stamp(version, time))
+                        .name(node.get("Name").nonEmpty())
+                        .datacenter(node.get("Datacenter").nonEmpty())
+                        .pool(node.get("NodePool").nonEmpty())
+                        .status(node.get("Status").oneOf(NodeStatus.class))
+                        .eligible(!node.get("SchedulingEligibility").is("ineligible"))
+                        .draining(node.get("DrainStrategy").present()
+                                || node.get("Drain").bool(false))
+                        .attributes(attributes(node))
+                        .devices(Devices.inventory(node.get("NodeResources").get("Devices")))
+                        .build(),
+                node.get("ModifyIndex").whole(0));
+    }
+
+    NodeSpec removed() {
+        return new NodeSpec(Node.of(node.id(), node.stamp()).deleted(true).build(), modifyIndex);
+    }
+
+    private static Map<String, String> attributes(Fields node) {
+        Map<String, String> attributes =
+                new HashMap<>(2 * node.get("Attributes").json().size());
+        node.get("Attributes").forEach((key, value) -> attributes.put("attr." + key, value.operand()));
+        node.get("Meta").forEach((key, value) -> attributes.put("meta." + key, value.operand()));
+        attributes.put("node.class", node.get("NodeClass").text(""));
+        return attributes;
+    }
+}

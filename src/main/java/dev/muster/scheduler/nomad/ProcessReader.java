@@ -1,0 +1,163 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up an allocation's task states. Nomad keeps only the last ten events of each, so nothing is counted by them. */
+final class ProcessReader {
+    /** That of an allocation's {@code TaskStates}. */
+    static final Projection PROJECTION =
+            Projection.mapOf(Projection.of("State", "Failed", "Restarts", "StartedAt", "FinishedAt")
+                    .with(
+                            "Events",
+                            Projection.of("Type", "Time", "ExitCode", "RestartReason")
+                                    .with("Details", Projection.of("oom_killed"))));
+
+    private ProcessReader() {}
+
+    /** {@code complete} and {@code pending} are of the allocation's client status. */
+    static Processes read(Fields allocation, boolean pending, boolean complete) {
+        Map<String, Fields> hooks =
+                allocation.get("AllocatedResources").get("TaskLifecycles").entries();
+        Map<String, Fields> states = allocation.get("TaskStates").entries();
+        List<TaskLog> all = new ArrayList<>(states.size());
+        // Go writes maps in any order, and the first of two events with one time wins.
+        (states.size() > 1 ? new TreeMap<>(states) : states).forEach((name, state) -> {
+            Fields hook = hooks.get(name);
+            all.add(new TaskLog(state, hook == null || !hook.present()));
+        });
+
+        boolean anyMain = false;
+        boolean mainUp = !pending;
+        boolean cutShort = false;
+        long restarts = 0;
+        Event restart = null;
+        Instant started = null;
+        Instant finished = null;
+        for (TaskLog task : all) {
+            restarts += task.restarts;
+            restart = later(restart, task.restartCause);
+            if (task.finished != null && (finished == null || task.finished.isAfter(finished))) {
+                finished = task.finished;
+            }
+            if (task.main) {
+                anyMain = true;
+                mainUp &= task.running;
+                cutShort |= task.cutShort();
+                if (task.started != null && (started == null || task.started.isBefore(started))) {
+                    started = task.started;
+                }
+            }
+        }
+        for (Map.Entry<String, Fields> hook : hooks.entrySet()) {
+            mainUp &= hook.getValue().present() || states.containsKey(hook.getKey());
+        }
+        Event exit = tellingExit(all, complete);
+        return ProcessesBuilder.builder()
+                .mainUp(anyMain && mainUp)
+                .cutShort(!anyMain || cutShort)
+                .restarts((int) Math.min(restarts, Integer.MAX_VALUE))
+                .restartRequested(restart != null && restart.requestsRestart())
+                .exitCode(exit == null ? null : exit.exitCode())
+                .oomKilled(exit != null && exit.oomKilled())
+                .started(started)
+                .finished(finished)
+                .build();
+    }
+
+    /** The exit of the task that failed, else of a main one or of a helper that keeps restarting. */
+    private static @Nullable Event tellingExit(List<TaskLog> all, boolean complete) {
+        boolean anyFailed = false;
+        for (TaskLog task : all) {
+            anyFailed |= task.failed;
+        }
+        Event exit = null;
+        for (TaskLog task : all) {
+            if (anyFailed ? task.failed : (task.main && !task.followedLeader) || (!complete && task.restarts > 0)) {
+                exit = later(exit, task.exit);
+            }
+        }
+        return exit;
+    }
+
+    private static @Nullable Event later(@Nullable Event one, @Nullable Event other) {
+        return one == null || (other != null && other.nanos() > one.nanos()) ? other : one;
+    }
+
+    /** One task's state, and what its events add up to. */
+    private static final class TaskLog {
+        final boolean main;
+        final boolean running;
+        final boolean failed;
+        final int restarts;
+        final @Nullable Instant started;
+        final @Nullable Instant finished;
+
+        /** When a leader ends, Nomad kills the other tasks, and that is the work's normal end. */
+        boolean followedLeader;
+
+        boolean killed;
+
+        @Nullable
+        Event exit;
+
+        /** The signal that caused the latest restart, or else the restart itself. */
+        @Nullable
+        Event restartCause;
+
+        private boolean signalled;
+
+        TaskLog(Fields state, boolean main) {
+            this.main = main;
+            running = state.get("State").is("running");
+            failed = state.get("Failed").bool(false);
+            restarts = requireNonNullElse(state.get("Restarts").orNull(Fields::count), 0);
+            started = Values.time(state.get("StartedAt"));
+            finished = Values.time(state.get("FinishedAt"));
+            for (Fields event : state.get("Events").items()) {
+                add(event);
+            }
+        }
+
+        private void add(Fields event) {
+            switch (event.get("Type").word()) {
+                case "leader task dead" -> followedLeader = true;
+                case "killing" -> killed = true;
+                case "terminated" -> exit = later(exit, Event.read(event, false));
+                case "started" -> signalled = false;
+                case "restart signaled" -> {
+                    restartCause = Event.read(event, true);
+                    signalled = true;
+                }
+                case "restarting" -> {
+                    restartCause = signalled ? restartCause : Event.read(event, false);
+                    signalled = false;
+                }
+                default -> {}
+            }
+        }
+
+        boolean cutShort() {
+            return !followedLeader && (killed || (started == null && exit == null));
+        }
+    }
+
+    private record Event(long nanos, int exitCode, boolean oomKilled, boolean requestsRestart) {
+        static Event read(Fields event, boolean signal) {
+            return new Event(
+                    event.get("Time").whole(0),
+                    // Windows reports exit codes as unsigned 32-bit numbers.
+                    (int) event.get("ExitCode").whole(0),
+                    event.get("Details").get("oom_killed").prose().equalsIgnoreCase("true"),
+                    signal && !event.get("RestartReason").prose().startsWith("healthcheck:"));
+        }
+    }
+}

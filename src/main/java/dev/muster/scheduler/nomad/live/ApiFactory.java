@@ -1,0 +1,114 @@
+package dev.muster.scheduler.nomad.live;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.config.NomadSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the token and the TLS files anew for each connection, so that they can be rotated. A setting wins over the
+ * variable that Nomad's CLI uses for it.
+ */
+final class ApiFactory {
+    private static final Set<String> TRUE = Set.of("1", "t", "true");
+
+    private final NomadSettings settings;
+    private final Function<String, @Nullable String> environment;
+    private @Nullable Tls tls;
+    private @Nullable HttpClient client;
+
+    ApiFactory(NomadSettings settings, Function<String, @Nullable String> environment) {
+        this.settings = settings;
+        this.environment = environment;
+    }
+
+    NomadApi connect() throws NomadException {
+        URI url = requireNonNull(settings.url());
+        String token = settings.tokenFile() == null ? variable("NOMAD_TOKEN") : read("token", settings.tokenFile());
+        NomadCredentials identity = new NomadCredentials(
+                token == null || token.isBlank() ? null : token.strip(),
+                variable("NOMAD_HTTP_AUTH"),
+                variable("NOMAD_REGION"));
+        Tls current = url.getScheme().equals("https") ? readTls() : null;
+        // Java 17 cannot close a client, and Nomad limits the connections of one address.
+        if (client == null || !Objects.equals(current, tls)) {
+            // Redirects are not followed, as they would carry the token elsewhere.
+            HttpClient.Builder builder =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(NomadApi.QUICK);
+            if (current != null) {
+                current.configure(builder);
+            }
+            client = builder.build();
+            tls = current;
+        }
+        return new NomadApi(client, url, identity, current != null && current.certificate() == null);
+    }
+
+    private Tls readTls() throws NomadException {
+        String certificate = setting(settings.clientCert(), "NOMAD_CLIENT_CERT");
+        String key = setting(settings.clientKey(), "NOMAD_CLIENT_KEY");
+        if ((certificate == null) != (key == null)) {
+            throw new NomadException("NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY must be set together");
+        }
+        return new Tls(
+                authorities(),
+                certificate == null ? null : read("client certificate", certificate),
+                key == null ? null : read("client key", key),
+                variable("NOMAD_TLS_SERVER_NAME"),
+                TRUE.contains(
+                        requireNonNullElse(variable("NOMAD_SKIP_VERIFY"), "").toLowerCase(Locale.ROOT)));
+    }
+
+    private @Nullable String authorities() throws NomadException {
+        String file = setting(settings.caCert(), "NOMAD_CACERT");
+        String folder = variable("NOMAD_CAPATH");
+        if (file != null || folder == null) {
+            return file == null ? null : read("CA", file);
+        }
+        StringJoiner all = new StringJoiner("\n");
+        try (Stream<Path> files = Files.walk(Path.of(folder))) {
+            for (Path each : files.filter(Files::isRegularFile).sorted().toList()) {
+                all.add(read("CA", each.toString()));
+            }
+        } catch (IOException | UncheckedIOException | InvalidPathException e) {
+            throw new NomadException("the folder in NOMAD_CAPATH cannot be read");
+        }
+        return all.toString();
+    }
+
+    private @Nullable String setting(@Nullable String value, String variable) {
+        return value != null ? value : variable(variable);
+    }
+
+    private @Nullable String variable(String name) {
+        String value = environment.apply(name);
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    /** The message leaves the path out: a secret is easily put where its path belongs. */
+    private static String read(String what, String path) throws NomadException {
+        try {
+            return new String(Files.readAllBytes(Path.of(path)), StandardCharsets.UTF_8).replace("\uFEFF", "");
+        } catch (NoSuchFileException e) {
+            throw new NomadException("the " + what + " file does not exist where the source runs");
+        } catch (IOException | InvalidPathException e) {
+            throw new NomadException("the " + what + " file cannot be read");
+        }
+    }
+}

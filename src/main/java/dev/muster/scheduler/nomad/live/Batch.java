@@ -1,0 +1,41 @@
+package dev.muster.scheduler.nomad.live;
+
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.row.Reject;
+import dev.muster.scheduler.nomad.JobChanges;
+import dev.muster.state.DeviceReading;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the follower hands to the reader. All of a batch gets one clock time. */
+sealed interface Batch {
+
+    /**
+     * A frame or a listing, which moves the clock to its arrival.
+     *
+     * @param existingIds null for a frame
+     */
+    record Changes(
+            Cursor cursor,
+            long arrival,
+            List<Node> nodes,
+            List<JobChanges> jobs,
+            @Nullable ExistingIds existingIds,
+            @Nullable Reject reject)
+            implements Batch {}
+
+    /** Every job and node that exists. One that is missing, and not newer than {@code version}, is gone. */
+    record ExistingIds(long version, Set<JobId> jobs, Set<String> nodes) {}
+
+    /** The source's report on itself. With {@code confirmed} it moves the clock to that time. */
+    record Status(SourceStatus sourceStatus, @Nullable Long confirmed) implements Batch {}
+
+    /** A poll of one node's devices. */
+    record Sample(String node, List<DeviceReading> readings) implements Batch {}
+
+    /** Input that could not be used. */
+    record Rejected(Reject reject) implements Batch {}
+}

@@ -1,0 +1,62 @@
+package dev.muster.scheduler.nomad.live;
+
+import dev.muster.input.BadInput;
+import dev.muster.input.Fields;
+import dev.muster.scheduler.nomad.Devices;
+import dev.muster.state.DeviceReading;
+import dev.muster.state.Node;
+import dev.muster.state.NodeStatus;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks the nodes that have devices for their measurements, which the stream never carries. */
+final class DevicePoller {
+    private static final Logger LOG = LoggerFactory.getLogger(DevicePoller.class);
+
+    private final Duration interval;
+    private final SpecCache specCache;
+    private final BatchQueue batches;
+    private final ExecutorService threads;
+    private final Map<String, Long> polledNanos = new HashMap<>();
+
+    DevicePoller(Duration interval, SpecCache specCache, BatchQueue batches, ExecutorService threads) {
+        this.interval = interval;
+        this.specCache = specCache;
+        this.batches = batches;
+        this.threads = threads;
+    }
+
+    void pollDue(NomadApi api) throws InterruptedException {
+        long now = System.nanoTime();
+        polledNanos.values().removeIf(time -> now - time >= interval.toNanos());
+        List<Node> due = specCache.nodesWithDevices().stream()
+                .filter(node -> !polledNanos.containsKey(node.id()))
+                .toList();
+        due.forEach(node -> polledNanos.put(node.id(), now));
+        try {
+            ParallelCalls.fetch(
+                    threads,
+                    due,
+                    node -> poll(api, node),
+                    (node, readings) -> batches.put(new Batch.Sample(node.id(), readings)));
+        } catch (NomadException e) {
+            throw new IllegalStateException("A failed poll is an empty sample", e);
+        }
+    }
+
+    /** A failed poll gives no readings, so that old figures do not pass for current ones. */
+    private static List<DeviceReading> poll(NomadApi api, Node node) throws InterruptedException {
+        try {
+            Fields stats = node.status() == NodeStatus.READY ? api.hostStats(node.id()) : null;
+            return stats == null ? List.of() : Devices.readings(stats);
+        } catch (NomadException | BadInput e) {
+            LOG.debug("No device stats from node {}: {}", node.id(), e.getMessage());
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.muster.scheduler.nomad.live;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.connector.Lines;
+import dev.muster.input.BadInput;
+import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
+import dev.muster.scheduler.nomad.Frame;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Reads one connection to the event stream, on a thread of its own. */
+final class EventStream implements AutoCloseable {
+    private static final Duration FIRST_LINE = Duration.ofSeconds(10);
+
+    private final WatchedBody body;
+    private final Lines lines;
+    private final long offset;
+    private final Sequencer sequencer;
+    private final LongAdder count;
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private final Future<Boolean> reading;
+    private volatile boolean accepted;
+
+    /** Returns once the first heartbeat has come. A refusal is a success status with no data. */
+    static EventStream open(NomadApi api, Cursor from, Sequencer sequencer, ExecutorService threads, LongAdder count)
+            throws NomadException, InterruptedException {
+        EventStream stream = new EventStream(
+                new WatchedBody(api.events(from.frameIndex())), from.versionOffset(), sequencer, threads, count);
+        boolean open = false;
+        try {
+            open = stream.answered.await(FIRST_LINE.toMillis(), TimeUnit.MILLISECONDS) && stream.accepted;
+            if (!open) {
+                throw api.refusal(NomadApi.STREAM_NEEDS);
+            }
+            return stream;
+        } finally {
+            if (!open) {
+                stream.close();
+            }
+        }
+    }
+
+    private EventStream(WatchedBody body, long offset, Sequencer sequencer, ExecutorService threads, LongAdder count) {
+        this.body = body;
+        this.lines = new Lines(body);
+        this.offset = offset;
+        this.sequencer = sequencer;
+        this.count = count;
+        this.reading = threads.submit(this::read);
+    }
+
+    boolean ended() throws NomadException, InterruptedException {
+        return reading.isDone() && ParallelCalls.result(reading);
+    }
+
+    /** Whether Nomad has sent nothing for this long. Time spent on what it did send, or on back-pressure, is not silence. */
+    boolean silentFor(Duration time) {
+        return body.waited().compareTo(time) >= 0;
+    }
+
+    private boolean read() throws NomadException, InterruptedException {
+        try {
+            while (take()) {
+                count.increment();
+                accepted = true;
+                answered.countDown();
+            }
+            return true;
+        } catch (IOException e) {
+            // Whether it matters shows at the next connect.
+            return true;
+        } finally {
+            answered.countDown();
+        }
+    }
+
+    private boolean take() throws IOException, NomadException, InterruptedException {
+        Decoded out = new Decoded(null);
+        Frame frame;
+        try {
+            byte[] line = lines.next();
+            // What lacks a newline was cut off. Older versions end a stream with an error in plain text.
+            if (line == null || lines.ended() || (line.length > 0 && line[0] != '{')) {
+                return false;
+            }
+            Fields fields = Frame.parse(line);
+            if (!fields.present() || Frame.isHeartbeat(fields)) {
+                return true;
+            }
+            frame = Frame.read(fields, offset, out);
+        } catch (BadInput e) {
+            return deliver(() -> sequencer.unreadable(requireNonNull(e.getMessage())));
+        } catch (RuntimeException e) {
+            // Failing the job would only bring the same line back after each restart.
+            return deliver(() -> sequencer.unreadable(
+                    "the decoder failed on it with " + e.getClass().getSimpleName()));
+        }
+        return deliver(() -> sequencer.received(frame, out.cause()));
+    }
+
+    /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */
+    private synchronized boolean deliver(Delivery delivery) throws NomadException, InterruptedException {
+        if (body.closed()) {
+            return false;
+        }
+        delivery.run();
+        return true;
+    }
+
+    @Override
+    public synchronized void close() {
+        body.close();
+    }
+
+    private interface Delivery {
+        void run() throws NomadException, InterruptedException;
+    }
+}

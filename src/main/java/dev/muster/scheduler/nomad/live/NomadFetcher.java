@@ -1,0 +1,125 @@
+package dev.muster.scheduler.nomad.live;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.config.NomadSettings;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Owns the source's threads, and starts one session after another for as long as the job runs. */
+final class NomadFetcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NomadFetcher.class);
+    private static final long FIRST_BACKOFF_MILLIS = 250;
+    private static final long LONGEST_BACKOFF_MILLIS = 15_000;
+    private static final long TICK_MILLIS = 250;
+
+    private final NomadSettings settings;
+    private final BatchQueue batches;
+    private final ApiFactory apis;
+    private final SpecCache specCache;
+    private final Sequencer sequencer;
+    private final ListSchedule schedule;
+    private final LongAdder lines = new LongAdder();
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("nomad"));
+    private volatile @Nullable NomadApi api;
+
+    NomadFetcher(
+            NomadSettings settings,
+            Function<String, @Nullable String> environment,
+            NomadSplit from,
+            BatchQueue batches) {
+        this.settings = settings;
+        this.batches = batches;
+        this.apis = new ApiFactory(settings, environment);
+        this.specCache = new SpecCache(from.jobs());
+        this.sequencer = new Sequencer(
+                requireNonNull(settings.url()).toString(),
+                from.cursor(),
+                specCache,
+                batches,
+                System::currentTimeMillis);
+        this.schedule = new ListSchedule(settings.relist());
+    }
+
+    void start(MetricGroup metrics) {
+        metrics.gauge("linesRead", lines::sum);
+        metrics.gauge("gaps", () -> sequencer.cursor().gaps());
+        metrics.gauge("lagMillis", sequencer::lagMillis);
+        DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), specCache, batches, threads);
+        repeat(sequencer::pulseIfDue);
+        repeat(this::follow);
+        repeat(() -> {
+            NomadApi current = api;
+            if (current != null) {
+                devices.pollDue(current);
+            }
+        });
+    }
+
+    /** Runs sessions until one ends as it should. After each failure it waits longer. */
+    private void follow() throws InterruptedException {
+        long backoff = FIRST_BACKOFF_MILLIS;
+        while (true) {
+            long began = System.currentTimeMillis();
+            try {
+                NomadApi connected = apis.connect();
+                api = connected;
+                new Session(connected, sequencer, specCache, schedule, threads, lines).run();
+                return;
+            } catch (NomadException e) {
+                if (sequencer.failed(e.problem())) {
+                    LOG.warn("Out of contact with {}: {}", settings.url(), e.problem());
+                }
+            }
+            backoff = sequencer.confirmedSince(began)
+                    ? FIRST_BACKOFF_MILLIS
+                    : Math.min(backoff * 2, LONGEST_BACKOFF_MILLIS);
+            Thread.sleep(ThreadLocalRandom.current().nextLong(backoff / 2, backoff));
+        }
+    }
+
+    private void repeat(Step step) {
+        CompletableFuture.runAsync(
+                        () -> {
+                            try {
+                                while (!threads.isShutdown()) {
+                                    step.run();
+                                    Thread.sleep(TICK_MILLIS);
+                                }
+                            } catch (InterruptedException e) {
+                                Thread.currentThread().interrupt();
+                            }
+                        },
+                        threads)
+                .exceptionally(failure -> {
+                    batches.fail(failure);
+                    return null;
+                });
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        try {
+            if (!threads.awaitTermination(10, TimeUnit.SECONDS)) {
+                LOG.warn("A thread of the Nomad source has not ended");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private interface Step {
+        void run() throws InterruptedException;
+    }
+}

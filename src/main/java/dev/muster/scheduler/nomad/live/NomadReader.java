@@ -1,0 +1,169 @@
+package dev.muster.scheduler.nomad.live;
+
+import dev.muster.config.NomadSettings;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.Reject;
+import dev.muster.scheduler.nomad.JobChanges;
+import dev.muster.state.DeviceSample;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Stamp;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits the follower's batches. A checkpoint may fall inside one: a restored source gets its last frame again, and
+ * lists the cluster anyway.
+ */
+final class NomadReader implements SourceReader<Update, NomadSplit> {
+    private final NomadSettings settings;
+    private final Function<String, @Nullable String> environment;
+    private final MetricGroup metrics;
+    private final BatchQueue batches = new BatchQueue();
+    private final Deque<Supplier<Update>> pending = new ArrayDeque<>();
+    private final ReportedIds<JobId> jobs = new ReportedIds<>();
+    private final ReportedIds<String> nodes = new ReportedIds<>();
+    private @Nullable NomadFetcher fetcher;
+    private Cursor cursor = Cursor.START;
+
+    /** The time of the pending updates, or else of the last ones. */
+    private long clock;
+
+    private long watermark;
+    private boolean advancing;
+
+    NomadReader(NomadSettings settings, Function<String, @Nullable String> environment, MetricGroup metrics) {
+        this.settings = settings;
+        this.environment = environment;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void addSplits(List<NomadSplit> splits) {
+        for (NomadSplit split : splits) {
+            cursor = split.cursor();
+            clock = split.clock() == 0 ? System.currentTimeMillis() : split.clock();
+            watermark = clock;
+            split.jobs().forEach(job -> jobs.reported(job, 0, false));
+            split.nodes().forEach(node -> nodes.reported(node, 0, false));
+            fetcher = new NomadFetcher(settings, environment, split, batches);
+            fetcher.start(metrics.addGroup("muster"));
+        }
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Update> output) {
+        if (pending.isEmpty()) {
+            Batch batch = batches.poll();
+            if (batch == null) {
+                return InputStatus.NOTHING_AVAILABLE;
+            }
+            take(batch);
+        }
+        if (!pending.isEmpty()) {
+            output.collect(pending.remove().get(), clock);
+        }
+        if (pending.isEmpty() && advancing) {
+            watermark = clock;
+            output.emitWatermark(new Watermark(watermark));
+        }
+        return InputStatus.MORE_AVAILABLE;
+    }
+
+    private void take(Batch batch) {
+        advancing = false;
+        clock = watermark + 1;
+        if (batch instanceof Batch.Changes changes) {
+            advanceTo(changes.arrival());
+            take(changes);
+        } else if (batch instanceof Batch.Status status) {
+            if (status.confirmed() != null) {
+                advanceTo(status.confirmed());
+            }
+            pending.add(() -> Update.of(status.sourceStatus()));
+        } else if (batch instanceof Batch.Sample sample) {
+            pending.add(() -> Update.of(new DeviceSample(sample.node(), stamp(0), sample.readings())));
+        } else if (batch instanceof Batch.Rejected rejected) {
+            pending.add(() -> Update.of(rejected.reject()));
+        }
+    }
+
+    private void advanceTo(long time) {
+        advancing = true;
+        clock = Math.max(clock, time);
+    }
+
+    private void take(Batch.Changes changes) {
+        cursor = changes.cursor();
+        Batch.ExistingIds existingIds = changes.existingIds();
+        // A frame that overtook a listing has the last word on whether a node drains.
+        changes.nodes().stream()
+                .filter(node -> !nodes.hasNewer(node.id(), node.stamp().version()))
+                .forEach(this::queue);
+        if (existingIds != null) {
+            for (String node : nodes.missingFrom(existingIds.nodes(), existingIds.version())) {
+                queue(Node.of(node, stamp(existingIds.version())).deleted(true).build());
+            }
+            jobs.missingFrom(existingIds.jobs(), existingIds.version())
+                    .forEach(job -> queue(JobChanges.removal(job, existingIds.version())));
+        }
+        changes.jobs().forEach(this::queue);
+        Reject reject = changes.reject();
+        if (reject != null) {
+            pending.add(() -> Update.of(reject));
+        }
+    }
+
+    /** A roster changes only as an update leaves, so that a checkpoint has both or neither. */
+    private void queue(Node node) {
+        pending.add(() -> {
+            nodes.reported(node.id(), node.stamp().version(), node.deleted());
+            return Update.of(node.edit().stamp(stamp(node.stamp().version())).build());
+        });
+    }
+
+    private void queue(JobChanges news) {
+        pending.add(() -> {
+            jobs.reported(news.id(), news.version(), news.removed());
+            return news.toUpdate();
+        });
+    }
+
+    private Stamp stamp(long version) {
+        return new Stamp(version, Instant.ofEpochMilli(clock));
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        return pending.isEmpty() ? batches.available() : CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public List<NomadSplit> snapshotState(long checkpointId) {
+        return fetcher == null ? List.of() : List.of(new NomadSplit(cursor, clock, jobs.ids(), nodes.ids()));
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {}
+
+    @Override
+    public void close() {
+        if (fetcher != null) {
+            fetcher.close();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.muster.scheduler.peloton;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.state.Stamp;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A protobuf value in any of its JSON spellings: field names as declared or in lower camel case, enums by name or
+ * number, 64-bit numbers with or without quotes, and defaults written or left out.
+ */
+record Proto(Fields value) {
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,19}");
+
+    /** Keeps these fields, by their names in snake case. */
+    static Projection projection(List<String> names) {
+        return Projection.of(
+                names.stream().flatMap(name -> Stream.of(name, camelCase(name))).toArray(String[]::new));
+    }
+
+    /** A field, by its name in snake case. */
+    Proto get(String name) {
+        Fields declared = value.get(name);
+        if (declared.present() || name.indexOf('_') < 0) {
+            return new Proto(declared);
+        }
+        Fields camel = value.get(camelCase(name));
+        return new Proto(camel.present() ? camel : declared);
+    }
+
+    private static String camelCase(String name) {
+        StringBuilder camel = new StringBuilder(name);
+        for (int at = camel.indexOf("_"); at >= 0; at = camel.indexOf("_", at)) {
+            camel.deleteCharAt(at).setCharAt(at, Character.toUpperCase(camel.charAt(at)));
+        }
+        return camel.toString();
+    }
+
+    boolean present() {
+        return value.present();
+    }
+
+    List<Proto> items() {
+        return value.items().stream().map(Proto::new).toList();
+    }
+
+    /** The text inside an id or a version, which are messages of one field. */
+    Fields wrapped() {
+        return value.get("value");
+    }
+
+    long unsigned() {
+        long number = value.whole(0);
+        if (number < 0) {
+            throw value.mustBe("a whole number from 0 up");
+        }
+        return number;
+    }
+
+    int count(int most) {
+        if (unsigned() > most) {
+            throw value.mustBe("between 0 and " + most);
+        }
+        return (int) unsigned();
+    }
+
+    /** A time in RFC 3339; null for empty text. */
+    @Nullable
+    Instant time() {
+        return value.nonEmpty() == null ? null : value.time();
+    }
+
+    /** The configuration's number, which is the first part of an entity version such as {@code 2-0-0}. */
+    @Nullable
+    Long configVersion() {
+        String version = wrapped().nonEmpty();
+        if (version == null) {
+            return null;
+        }
+        String first = version.split("-", 2)[0];
+        if (first.length() > 18 || !DIGITS.matcher(first).matches()) {
+            throw wrapped().mustBe("numbers joined by hyphens");
+        }
+        return Long.valueOf(first);
+    }
+
+    /** Orders the reports of one pod or job by this revision. {@code arrival} stands in for a missing time. */
+    Stamp stamp(@Nullable Instant arrival) {
+        Instant updated = get("updated_at").value.nanos();
+        Instant time = updated != null ? updated : arrival;
+        if (time == null) {
+            throw get("updated_at").value.mustBe("a time in epoch nanoseconds");
+        }
+        return new Stamp(get("version").unsigned(), time);
+    }
+
+    /** A constant of an enum that lists them in the order of their numbers, without their common prefix. */
+    <E extends Enum<E>> E constant(Class<E> type, String prefix) {
+        E[] constants = type.getEnumConstants();
+        String text = present() ? value.token() : "0";
+        for (int number = 0; number < constants.length; number++) {
+            if (text.equalsIgnoreCase(prefix + constants[number].name()) || text.equals(Integer.toString(number))) {
+                return constants[number];
+            }
+        }
+        throw value.mustBe("a " + prefix + "* name or its number");
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads the responses of Peloton's watch API. Internal. */
+package dev.muster.scheduler.peloton;

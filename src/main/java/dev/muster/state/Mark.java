@@ -1,6 +1,0 @@
-package dev.muster.state;
-
-import java.time.Instant;
-
-/** An id and the time that ranks it. */
-public record Mark(Instant time, String id) {}

@@ -1,0 +1,10 @@
+package dev.muster.state;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task that bears on its job's row for a node.
+ *
+ * @param newest whether it is the newest task of its instance
+ */
+public record TaskLocation(String node, @Nullable String nodeName, TaskState state, boolean serving, boolean newest) {}

@@ -1,6 +1,0 @@
-package dev.muster.state;
-
-import java.util.List;
-
-/** An active task, as its node knows it. */
-public record Tenant(JobId job, String task, List<String> devices) {}

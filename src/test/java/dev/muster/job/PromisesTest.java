@@ -1,0 +1,189 @@
+package dev.muster.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.output.row.StreamName;
+import dev.muster.runtime.StageConfig;
+import dev.muster.testing.Output;
+import dev.muster.testing.Replay;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What always holds, on seeded random histories. */
+class PromisesTest {
+    private static final int LENGTH = 200;
+    private static final List<String> ANY_ORDER =
+            List.of("job-stats", "client-status", "job-coverage", "node-status", "device-stats");
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("muster.seeds", 12));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldEqualARecountAfterEveryUpdate(long seed) throws Exception {
+        Recount recount = new Recount();
+        try (Rig rig = new Rig("")) {
+            for (String line : History.of(seed, LENGTH)) {
+                rig.feed(line);
+                recount.add(line);
+                assertEqualsRecount(rig::rows, recount, line);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldEndInTheSameRowsInAnyOrderAndAnyNumberOfTimes(long seed) throws Exception {
+        List<String> lines = History.of(seed, LENGTH);
+        Output ordered = Rig.replay(lines, "");
+        Output shuffled = Rig.replay(History.twiceAndShuffled(lines, seed), "");
+
+        Recount recount = new Recount();
+        lines.forEach(recount::add);
+        assertEqualsRecount(shuffled::rows, recount, "shuffled");
+        ANY_ORDER.forEach(
+                stream -> assertThat(shuffled.bodies(stream)).containsExactlyElementsOf(ordered.bodies(stream)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldWriteNothingForAnUpdateThatChangesNothing(long seed) throws Exception {
+        List<String> lines = History.of(seed, LENGTH);
+        List<String> doubled =
+                lines.stream().flatMap(line -> Stream.of(line, line)).toList();
+
+        assertThat(Rig.replay(doubled, "").all())
+                .containsExactlyElementsOf(Rig.replay(lines, "").all());
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldGiveTheSameViolationsAtAnySpeed(long seed) throws Exception {
+        List<String> lines = History.of(seed, LENGTH);
+        try (Rig fast = new Rig("retention: 20m")) {
+            for (String line : lines) {
+                fast.feedAhead(line);
+            }
+            fast.end();
+
+            Output slow = Rig.replay(lines, "retention: 20m");
+            assertThat(episodes(fast.output())).isNotEmpty().containsExactlyInAnyOrderElementsOf(episodes(slow));
+        }
+    }
+
+    @Test
+    void shouldGiveTheSameViolationsAndRowsAtParallelismOneAndFour() {
+        List<String> lines = seeds().boxed()
+                .flatMap(seed -> History.of(seed, LENGTH).stream())
+                .sorted(Comparator.comparingLong(
+                        line -> Output.json(line).get("time").asLong()))
+                .toList();
+
+        Output one = Replay.run(lines, "", 1);
+        Output four = Replay.run(lines, "", 4);
+
+        assertThat(episodes(one).stream()
+                        .map(episode -> episode.get("rule").asText())
+                        .distinct())
+                .contains(
+                        "availability",
+                        "coverage",
+                        "crash-loop",
+                        "pending",
+                        "batch-failed",
+                        "node-down",
+                        "device-unhealthy");
+        assertThat(episodes(four)).containsExactlyInAnyOrderElementsOf(episodes(one));
+        Recount recount = new Recount();
+        lines.forEach(recount::add);
+        assertEqualsRecount(four::rows, recount, "parallelism 4");
+        List.of("runs", "parent-stats")
+                .forEach(stream -> assertThat(four.bodies(stream)).isEqualTo(one.bodies(stream)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldLeaveNoStateTimerOrRowAfterTheRetention(long seed) throws Exception {
+        List<String> lines = new ArrayList<>(History.of(seed, LENGTH));
+        lines.addAll(History.teardown(seed, lines));
+        try (Rig rig = new Rig(seed % 2 == 0 ? "retention: 2h" : "retention: 5m")) {
+            for (String line : lines) {
+                rig.feed(line);
+            }
+            assertThat(rig.leftovers().get(0)).isPositive();
+
+            // An alert on a parent can last for a retention, and its record is then kept for another.
+            rig.pass(Duration.ofHours(4).plusMinutes(1));
+
+            assertThat(rig.leftovers()).containsOnly(0);
+            for (StreamName streamName : StreamName.values()) {
+                assertThat(rig.rows(streamName.toString()).isEmpty())
+                        .as(streamName.toString())
+                        .isEqualTo(streamName != StreamName.RUNS);
+            }
+            assertThat(rig.rows("runs")).allMatch(run -> run.has("ended"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldNotChangeARecordByRestoringInMidStream(long seed) throws Exception {
+        List<String> lines = History.of(seed, LENGTH);
+        try (Rig undisturbed = new Rig("retention: 30m");
+                Rig restored = new Rig("retention: 30m")) {
+            for (int i = 0; i < lines.size(); i++) {
+                for (Rig rig : List.of(undisturbed, restored)) {
+                    // Some events are still waiting for the watermark when the snapshot is taken.
+                    if (i % 10 < 5) {
+                        rig.feed(lines.get(i));
+                    } else {
+                        rig.feedAhead(lines.get(i));
+                    }
+                }
+                if (i % 50 == 49) {
+                    // A checkpoint ends the merging of rows, with or without a restore.
+                    undisturbed.checkpoint();
+                    restored.restore(
+                            config -> new StageConfig(config.cluster(), config.policy(), 0, 2, config.destination()));
+                }
+            }
+            undisturbed.end();
+            restored.end();
+
+            assertThat(restored.output().all())
+                    .containsExactlyInAnyOrderElementsOf(undisturbed.output().all());
+        }
+    }
+
+    private static List<JsonNode> episodes(Output output) {
+        return output.records("sla-violations").stream()
+                .<JsonNode>map(record -> record.<ObjectNode>deepCopy().remove(List.of("epoch")))
+                .toList();
+    }
+
+    private static void assertEqualsRecount(Function<String, List<JsonNode>> rows, Recount recount, String when) {
+        recount.rows().forEach((stream, wanted) -> {
+            Map<String, JsonNode> found = new TreeMap<>();
+            rows.apply(stream)
+                    .forEach(row -> found.put(
+                            row.path("job").asText() + " " + row.path("node").asText(), row));
+            assertThat(found.keySet()).as("%s after %s", stream, when).isEqualTo(wanted.keySet());
+            wanted.forEach((key, want) -> assertThat(Fit.fits(found.get(key), want))
+                    .withFailMessage(() -> "After %s%n%s%nshould have %s".formatted(when, found.get(key), want))
+                    .isTrue());
+        });
+    }
+}

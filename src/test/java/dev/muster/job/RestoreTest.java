@@ -1,0 +1,60 @@
+package dev.muster.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.rules.Policy;
+import dev.muster.runtime.StageConfig;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a restore does to a live run whose settings or output have changed. */
+class RestoreTest {
+    private static Rig liveWithOneDown(String destination) throws Exception {
+        Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 7, destination));
+        Story story = new Story().job(0, "'groups':[{'count':4}]").add(0, "node", "'node':'n','status':'down'");
+        IntStream.range(0, 4).forEach(i -> story.task(1, i + "a", "running"));
+        for (String line : story.task(2, "0a", "failed").lines()) {
+            rig.feed(line);
+        }
+        rig.pass(Duration.ofMinutes(10));
+        return rig;
+    }
+
+    @Test
+    void shouldJudgeQuietSubjectsUnderNewSettingsAtTheFirstWatermark() throws Exception {
+        try (Rig rig = liveWithOneDown("out")) {
+            Fit.assertRows("before", rig.rows("sla-violations"), Story.wanted("'rule':'node-down','state':'firing'"));
+            Policy stricter =
+                    Rig.policy("rules: {availability: {maxUnavailable: 0, for: 0s}, node-down: {enabled: false}}");
+
+            rig.restore(config -> new StageConfig("default", stricter, 1, 8, "out"));
+            rig.pass(Duration.ofMillis(1));
+
+            Fit.assertRows(
+                    "after",
+                    rig.rows("sla-violations"),
+                    Story.wanted("'rule':'node-down','state':'resolved'", "'rule':'availability','state':'firing'"));
+            Fit.assertRows("stats", rig.rows("job-stats"), Story.wanted("'groups':{'default':{'maxUnavailable':0}}"));
+            assertThat(rig.output().all())
+                    .allMatch(record -> record.get("epoch").asLong() == 7);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"out, out, 0", "out, elsewhere, 7", ", , 7"})
+    void shouldWriteItsRowsAgainUnlessTheOutputStillHasThem(String before, String after, int repeated)
+            throws Exception {
+        try (Rig rig = liveWithOneDown(before)) {
+            int written = rig.output().all().size();
+
+            rig.restore(config -> new StageConfig("default", config.policy(), 1, 8, after));
+            rig.pass(Duration.ofMillis(1));
+
+            // The job, its four nodes, the node that is down, and its violation.
+            assertThat(rig.output().all()).hasSize(written + repeated);
+        }
+    }
+}

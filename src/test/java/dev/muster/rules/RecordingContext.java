@@ -1,0 +1,63 @@
+package dev.muster.rules;
+
+import dev.muster.output.row.Row;
+import dev.muster.output.row.StreamName;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.NodeEvent;
+import dev.muster.state.ParentEvent;
+import dev.muster.state.Violation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A moment that notes the rows and violations that it is given. */
+public class RecordingContext implements RuleContext {
+    public final List<Row> rows = new ArrayList<>();
+    public final List<Violation> violations = new ArrayList<>();
+    private long now;
+
+    /** Moves to a time, and gives itself. */
+    public RecordingContext at(long millis) {
+        now = millis;
+        return this;
+    }
+
+    @Override
+    public long now() {
+        return now;
+    }
+
+    @Override
+    public void put(Row row) {
+        rows.add(row);
+    }
+
+    @Override
+    public void putUntil(Row row, long expires) {
+        put(row);
+    }
+
+    @Override
+    public void remove(StreamName streamName, List<?> identity) {}
+
+    @Override
+    public long lastRemoval(StreamName streamName) {
+        return 0;
+    }
+
+    @Override
+    public void takeOver(StreamName streamName, long lastRemoval) {}
+
+    @Override
+    public void report(Violation violation) {
+        violations.add(violation);
+    }
+
+    @Override
+    public void send(NodeEvent event) {}
+
+    @Override
+    public void send(CoverageEvent event) {}
+
+    @Override
+    public void send(ParentEvent event) {}
+}

@@ -1,0 +1,64 @@
+package dev.muster.scheduler.nomad;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.state.Job;
+import dev.muster.state.JobId;
+import dev.muster.state.Reason;
+import dev.muster.state.Stamp;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Savepoints hold notes, so these bytes must be read by every later release. */
+class NotesTest {
+    private static final JobId JOB = new JobId("default", "web");
+    private static final Stamp STAMP = new Stamp(0, Instant.EPOCH);
+
+    private static String note(String hex) {
+        return "N" + new String(HexFormat.of().parseHex(hex.replace(" ", "")), StandardCharsets.ISO_8859_1);
+    }
+
+    private static TaskNote taskNote(String note) {
+        return TaskNote.of(
+                Task.of(JOB, "a", STAMP, TaskState.RUNNING).note(note).build());
+    }
+
+    @Test
+    void shouldKeepTheEncodingOfATasksNote() {
+        String stored = note("036531 01ac02 01 00 01 00 07555044415445");
+        TaskNote note = new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE);
+
+        assertThat(taskNote(stored)).isEqualTo(note);
+        assertThat(note.pack()).isEqualTo(stored);
+    }
+
+    @Test
+    void shouldKeepTheEncodingOfAJobsNote() {
+        String stored = note("0a 01 020267 01 08 0264 0c0b0a02 01 00");
+        JobNote note = new JobNote(10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false)));
+
+        assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build())).isEqualTo(note);
+        assertThat(note.pack()).isEqualTo(stored);
+    }
+
+    @Test
+    void shouldReadFieldsThatAnOlderNoteLacksAsEmptyAlsoInsideAList() {
+        String twoShortDeployments = note("0a 00 02 03 0264 0c 03 0265 0d");
+
+        assertThat(taskNote(note("036531"))).isEqualTo(new TaskNote("e1", null, false, false, false, null, null));
+        assertThat(JobNote.of(Job.of(JOB, STAMP).note(twoShortDeployments).build())
+                        .deployments())
+                .containsExactly(
+                        new Deployment("d", 12, 0, 0, 0, false, false), new Deployment("e", 13, 0, 0, 0, false, false));
+    }
+
+    @Test
+    void shouldIgnoreTheNoteOfAnotherFormat() {
+        assertThat(taskNote("replaced")).isEqualTo(TaskNoteBuilder.builder().build());
+    }
+}

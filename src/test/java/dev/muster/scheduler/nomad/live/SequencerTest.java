@@ -1,0 +1,138 @@
+package dev.muster.scheduler.nomad.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.input.update.SourceStatus;
+import dev.muster.output.row.SourceState;
+import dev.muster.scheduler.nomad.Frame;
+import dev.muster.scheduler.nomad.JobChanges;
+import dev.muster.state.JobId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class SequencerTest {
+    private final BatchQueue queue = new BatchQueue();
+    private final List<Long> frames = new ArrayList<>();
+    private long now = 1_000;
+    private Sequencer sequencer;
+    private SourceStatus sourceStatus;
+
+    private void resumeAt(long index) throws InterruptedException {
+        sequencer = new Sequencer("nomad", Cursor.START.atFrame(index), new SpecCache(List.of()), queue, () -> now);
+        connect(index);
+    }
+
+    private void connect(long index) throws InterruptedException {
+        IndexProbe probe = probe(index);
+        sequencer.connecting(probe);
+        sequencer.connected(probe);
+    }
+
+    private IndexProbe probe(long index) {
+        return new IndexProbe(++now, index, 1, false);
+    }
+
+    private void receive(long... indexes) throws Exception {
+        for (long index : indexes) {
+            sequencer.received(
+                    new Frame(index, List.of(), List.of(JobChanges.removal(new JobId("a", "b"), index))), null);
+        }
+    }
+
+    private void finishListing(long index) throws InterruptedException {
+        sequencer.listed(new Listing(
+                index, index, List.of(), List.of(), new Batch.ExistingIds(index, Set.of(), Set.of()), null));
+    }
+
+    private void list(long index) throws InterruptedException {
+        sequencer.listingBegins();
+        finishListing(index);
+    }
+
+    private void drain() throws InterruptedException {
+        sequencer.pulseIfDue();
+        for (Batch batch = queue.poll(); batch != null; batch = queue.poll()) {
+            if (batch instanceof Batch.Changes changes) {
+                changes.jobs().forEach(news -> frames.add(news.version()));
+            } else if (batch instanceof Batch.Status status) {
+                sourceStatus = status.sourceStatus();
+            }
+        }
+    }
+
+    @Test
+    void shouldKeepFramesWithTheLastIndexAndIgnoreOlderOnes() throws Exception {
+        resumeAt(20);
+
+        receive(18, 20, 20, 27, 19);
+        drain();
+
+        assertThat(frames).containsExactly(20L, 20L, 27L);
+        assertThat(sourceStatus)
+                .extracting(SourceStatus::state, SourceStatus::gaps)
+                .containsExactly(SourceState.CATCHING_UP, 0L);
+    }
+
+    @Test
+    void shouldHoldFramesAfterAGapUntilAListingHasFilledIt() throws Exception {
+        resumeAt(20);
+
+        receive(150, 200, 201);
+        drain();
+        assertThat(frames).isEmpty();
+
+        list(200);
+        drain();
+        assertThat(frames).containsExactly(201L);
+        assertThat(sourceStatus)
+                .extracting(SourceStatus::state, SourceStatus::gaps)
+                .containsExactly(SourceState.LIVE, 1L);
+    }
+
+    @Test
+    void shouldNotTakeAListingThatBeganBeforeALossForItsRepair() throws Exception {
+        resumeAt(20);
+        sequencer.listingBegins();
+
+        sequencer.unreadable("not valid JSON");
+        finishListing(20);
+
+        assertThat(sequencer.owesListing()).isTrue();
+    }
+
+    @Test
+    void shouldSeeNoGapInTheFirstFrameOfAQuietCluster() throws Exception {
+        resumeAt(20);
+        list(20);
+        connect(20);
+        sequencer.probed(probe(20));
+
+        receive(500);
+        drain();
+
+        assertThat(frames).containsExactly(500L);
+        assertThat(sourceStatus.gaps()).isZero();
+    }
+
+    @Test
+    void shouldVouchForAProbeOnlyOnceTheStreamHasReachedIt() throws Exception {
+        resumeAt(20);
+        list(20);
+        long before = now;
+        IndexProbe ahead = probe(30);
+        sequencer.probed(ahead);
+        now += 20_000;
+
+        receive(25);
+        drain();
+        assertThat(sourceStatus)
+                .extracting(SourceStatus::state, SourceStatus::completeTo, SourceStatus::lastHeard)
+                .containsExactly(SourceState.CATCHING_UP, before, before);
+
+        receive(30);
+        drain();
+        assertThat(sourceStatus.completeTo()).isEqualTo(ahead.time());
+    }
+}

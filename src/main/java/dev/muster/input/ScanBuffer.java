@@ -2,9 +2,6 @@ package dev.muster.input;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.zip.CRC32;
 
 /**
@@ -16,9 +13,6 @@ final class ScanBuffer {
 
     /** A little over a power of two, so that doubling ends just above the longest line. */
     private static final int CHUNK = 65 << 10;
-
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long EACH_BYTE = 0x0101010101010101L;
 
     private final InputStream in;
     private byte[] bytes = new byte[CHUNK];
@@ -92,16 +86,8 @@ final class ScanBuffer {
         return length;
     }
 
-    /** Looks at eight bytes at a time, because every byte of the input passes here. */
     private int newline(int from) {
         int at = from;
-        for (; at + Long.BYTES <= end; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at) ^ (EACH_BYTE * '\n');
-            long zeroBytes = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
-            if (zeroBytes != 0) {
-                return at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
-            }
-        }
         while (at < end && bytes[at] != '\n') {
             at++;
         }

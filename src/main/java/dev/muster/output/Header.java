@@ -1,7 +1,14 @@
 package dev.muster.output;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.muster.output.row.StreamName;
 import java.time.Instant;
 
 /** The fields that every output record has. */
-public record Header(StreamName streamName, String key, long seq, long epoch, Instant time, String cluster) {}
+public record Header(
+        @JsonProperty("stream") StreamName streamName,
+        String key,
+        long seq,
+        long epoch,
+        Instant time,
+        String cluster) {}

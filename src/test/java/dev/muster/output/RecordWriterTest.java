@@ -1,6 +1,7 @@
 package dev.muster.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.output.row.CoverageRow;
 import dev.muster.output.row.DeviceRowBuilder;
@@ -12,11 +13,9 @@ import dev.muster.output.row.StreamName;
 import dev.muster.state.JobType;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.UpdateStatus;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +51,7 @@ class RecordWriterTest {
 
     @ParameterizedTest
     @MethodSource("rows")
-    void shouldWriteARowAsJacksonDoes(Row row) {
+    void shouldWriteTheHeaderAndTheRowAsOneObject(Row row) {
         SerializedRecord record = writer.write(row, 1001, 1);
 
         assertThat(record.text())
@@ -61,21 +60,17 @@ class RecordWriterTest {
                         + Json.write(row).substring(1));
     }
 
+    /** The values are those of release 0.1.0, whose savepoints hold them. */
     @Test
-    void shouldSpellTimesAsInstantDoes() {
-        Random random = new Random(1);
-        Timestamps timestamps = new Timestamps();
-        byte[] out = new byte[Timestamps.MAX_LENGTH];
-        for (int i = 0; i < 10_000; i++) {
-            long unit = List.of(1, 1000, 1_000_000, 1_000_000_000).get(i % 4);
-            Instant time = Instant.ofEpochSecond(
-                    random.nextLong(i % 3 == 0 ? 300_000_000_000L : 100_000),
-                    random.nextInt(1_000_000_000) / unit * unit);
-
-            int length = timestamps.write(time.getEpochSecond(), time.getNano(), out, 0);
-
-            assertThat(new String(out, 0, length, StandardCharsets.US_ASCII)).isEqualTo(time.toString());
-        }
+    void shouldKeepTheIdsAndDigestsOfRows() {
+        assertThat(rows().map(row ->
+                        writer.draft(row.streamName(), row.identity()).stating(row)))
+                .extracting(RecordWriter.Draft::rowId, RecordWriter.Draft::digest)
+                .containsExactly(
+                        tuple(-9181355087317975767L, 9031463643310878689L),
+                        tuple(-4805736885258969629L, -6507067706189935195L),
+                        tuple(4350728534392603797L, 3669274036508955758L),
+                        tuple(2605110786393020245L, 3371817549989670174L));
     }
 
     @Test

@@ -1,22 +1,26 @@
 package dev.muster.connector.file;
 
 import java.io.Closeable;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.CountingInputStream;
 
-/** A file that may be packed with gzip, which shows in its first bytes. */
+/**
+ * A file that may be packed with gzip, which shows in its first bytes.
+ *
+ * <p>The JDK unpacks it. Commons Compress would drop the last intact lines of an archive that is cut off or padded.
+ */
 final class Gzip implements Closeable {
     private static final byte[] MAGIC = {0x1f, (byte) 0x8b};
     private static final int MAX_IDLE_LINES = 100_000;
     private static final int MAX_IDLE_LINES_PER_BYTE = 10;
 
+    private final CountingInputStream file;
     private final InputStream text;
     private final boolean packed;
-    private long packedBytes;
     private long idleLines;
 
     Gzip(InputStream raw) throws IOException {
@@ -24,7 +28,14 @@ final class Gzip implements Closeable {
         byte[] start = peeked.readNBytes(MAGIC.length);
         peeked.unread(start);
         packed = Arrays.equals(start, MAGIC);
-        text = packed ? new GZIPInputStream(new Counting(peeked), 1 << 13) : peeked;
+        file = new CountingInputStream(peeked) {
+            /** Java 17 reads the next of several joined archives only if bytes are available, which a pipe may deny. */
+            @Override
+            public int available() {
+                return 1;
+            }
+        };
+        text = packed ? new GZIPInputStream(file, 1 << 13) : peeked;
     }
 
     /** The content, unpacked if need be. */
@@ -39,7 +50,7 @@ final class Gzip implements Closeable {
      * @throws IOException if the file is made of little else
      */
     void countIdleLine() throws IOException {
-        if (packed && ++idleLines > Math.max(MAX_IDLE_LINES, MAX_IDLE_LINES_PER_BYTE * packedBytes)) {
+        if (packed && ++idleLines > Math.max(MAX_IDLE_LINES, MAX_IDLE_LINES_PER_BYTE * file.getByteCount())) {
             throw new IOException("it unpacks to more than " + MAX_IDLE_LINES + " lines without an update, over "
                     + MAX_IDLE_LINES_PER_BYTE + " for each of its bytes; if that is right, unpack it first");
         }
@@ -48,24 +59,5 @@ final class Gzip implements Closeable {
     @Override
     public void close() throws IOException {
         text.close();
-    }
-
-    private final class Counting extends FilterInputStream {
-        Counting(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int read(byte[] into, int from, int most) throws IOException {
-            int count = in.read(into, from, most);
-            packedBytes += Math.max(0, count);
-            return count;
-        }
-
-        /** Java 17 looks for the next of several joined archives only if bytes are available, which a pipe may deny. */
-        @Override
-        public int available() {
-            return 1;
-        }
     }
 }

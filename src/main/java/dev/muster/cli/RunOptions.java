@@ -1,5 +1,12 @@
 package dev.muster.cli;
 
+import org.apache.commons.lang3.StringUtils;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import dev.muster.scheduler.LiveScheduler;
+import dev.muster.scheduler.Schedulers;
+import java.util.Iterator;
 import dev.muster.config.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -11,14 +18,14 @@ import picocli.CommandLine.Option;
 
 /** The options of a run, on a mini-cluster and on a Flink cluster alike. */
 final class RunOptions {
+    /** A place in the help before the other options, whose order is -1. */
+    private static final int FIRST = -2;
+
     @Option(
             names = "--input",
             paramLabel = "SOURCE",
             description = "A file, a folder or - (read in order), or kafka://HOST:PORT/TOPIC. Repeatable.")
     private @Nullable List<String> inputs;
-
-    @Option(names = "--nomad", paramLabel = "URL", description = "Follow a live Nomad cluster.")
-    private @Nullable String nomad;
 
     @Option(
             names = "--output",
@@ -38,7 +45,8 @@ final class RunOptions {
     @Option(
             names = "--format",
             paramLabel = "NAME",
-            description = "auto (the default), muster, nomad, aurora, armada or peloton.")
+            completionCandidates = SchedulerNames.class,
+ description = "auto (the default), ${COMPLETION-CANDIDATES}.")
     private @Nullable String format;
 
     @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")
@@ -53,10 +61,27 @@ final class RunOptions {
     @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink option. Repeatable.")
     private @Nullable Map<String, String> flink;
 
+    /** The option of each live scheduler, by the setting that it stands for. */
+    private final Map<String, OptionSpec> urls = new LinkedHashMap<>();
+
+    @Spec
+    void addUrlOptions(CommandSpec command) {
+        for (LiveScheduler scheduler : Schedulers.live()) {
+            OptionSpec option = OptionSpec.builder("--" + scheduler.name())
+                    .type(String.class)
+                    .paramLabel("URL")
+                    .order(FIRST)
+                    .description("Follow a live " + StringUtils.capitalize(scheduler.name()) + " cluster.")
+                    .build();
+            command.addOption(option);
+            urls.put(scheduler.name() + ".url", option);
+        }
+    }
+
     Settings settings() {
         Map<String, @Nullable Object> options = new LinkedHashMap<>();
         options.put("input", inputs);
-        options.put("nomad.url", nomad);
+        urls.forEach((setting, option) -> options.put(setting, option.getValue()));
         options.put("output", output);
         options.put("alertmanager", alertmanagers);
         options.put("cluster", cluster);
@@ -66,5 +91,12 @@ final class RunOptions {
         options.put("flink", flink);
         options.values().removeIf(Objects::isNull);
         return Settings.read(config, options);
+    }
+
+    static final class SchedulerNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Schedulers.names().iterator();
+        }
     }
 }

@@ -32,7 +32,6 @@ final class Endpoints {
         return new Endpoint.Kafka(kafka.group(1), kafka.group(2));
     }
 
-    /** A server's base URL, without a closing slash. */
     static URI httpUrl(Section setting) {
         String complaint = "must be a URL such as http://HOST:PORT or https://HOST:PORT";
         try {

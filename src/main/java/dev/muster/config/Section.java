@@ -1,5 +1,7 @@
 package dev.muster.config;
 
+import java.net.URI;
+import dev.muster.scheduler.Setting;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +23,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  * <p>The setting decides the type, never YAML: {@code "3"} can be a number, and {@code 010}, {@code 1.10} and {@code no}
  * can be names.
  */
-final class Section {
+final class Section implements Setting {
     /** Turns a path into what a message calls it: a file, line and key, or an option. */
     interface Places {
         /** The node is the key or item that was written for the path, or else the nearest one above it. */
@@ -44,7 +46,8 @@ final class Section {
         this.places = places;
     }
 
-    Section get(String key) {
+    @Override
+    public Section get(String key) {
         return entries().getOrDefault(key, child(key, null, written));
     }
 
@@ -52,12 +55,13 @@ final class Section {
         return new Section(value, at, path.isEmpty() ? key : path + "." + key, places);
     }
 
-    boolean present() {
+    @Override
+    public boolean present() {
         return node != null && !node.getTag().equals(Tag.NULL);
     }
 
-    /** Refuses every key of this mapping but the given ones. */
-    void allow(String... keys) {
+    @Override
+    public void allow(String... keys) {
         List<String> known = List.of(keys);
         entries().forEach((key, value) -> {
             if (!known.contains(key)) {
@@ -130,8 +134,8 @@ final class Section {
         return present() ? text() : fallback;
     }
 
-    @Nullable
-    String textOrNull() {
+    @Override
+    public @Nullable String textOrNull() {
         return present() ? text() : null;
     }
 
@@ -192,7 +196,8 @@ final class Section {
         return present() ? Durations.parse(text().strip(), this::bad) : fallback;
     }
 
-    Duration positiveDuration(Duration fallback) {
+    @Override
+    public Duration positiveDuration(Duration fallback) {
         Duration duration = duration(fallback);
         if (duration.isZero()) {
             throw bad("must be longer than 0s");
@@ -200,8 +205,13 @@ final class Section {
         return duration;
     }
 
-    /** The refusal of this value. The complaint continues a sentence that starts with the place. */
-    BadSetting bad(String complaint) {
+    @Override
+    public URI httpUrl() {
+        return Endpoints.httpUrl(this);
+    }
+
+    @Override
+    public BadSetting bad(String complaint) {
         return new BadSetting(places.name(path, written) + " " + complaint);
     }
 }

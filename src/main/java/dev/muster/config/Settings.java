@@ -1,10 +1,13 @@
 package dev.muster.config;
 
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import dev.muster.scheduler.LiveScheduler;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Policy;
 import dev.muster.rules.QueueOrder;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster null if none was named: a run then says {@code default}, and a reader shows every cluster
  * @param from what a reader reads
  * @param parallelism 0 to leave it to Flink
+ * @param schedulers the settings of each live scheduler, by its name, also of those that are not followed
  */
 @RecordBuilder
 public record Settings(
@@ -32,7 +36,7 @@ public record Settings(
         Map<String, String> flink,
         Delivery delivery,
         QueueOrder queueOrder,
-        NomadSettings nomad,
+        Map<String, LiveScheduler.Connection> schedulers,
         KafkaSettings kafka,
         AlertSettings alerts,
         Policy policy)
@@ -42,7 +46,7 @@ public record Settings(
     public static final int MAX_PARALLELISM = 720;
 
     private static final List<String> FORMATS =
-            Stream.concat(Stream.of(Formats.AUTO), Formats.names().stream()).toList();
+            Stream.concat(Stream.of(Schedulers.AUTO), Schedulers.names().stream()).toList();
 
     /** The cluster's name in the records of a run. */
     public String clusterName() {
@@ -51,7 +55,7 @@ public record Settings(
 
     /** Whether a source follows the present, so that the run never ends by itself. */
     public boolean live() {
-        return nomad.url() != null || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
+        return schedulers.values().stream().anyMatch(connection -> connection.url() != null) || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
     }
 
     /**
@@ -62,7 +66,7 @@ public record Settings(
      */
     public static Settings read(@Nullable Path file, Map<String, ?> options) {
         Section root = Overlay.of(file, options);
-        root.allow(
+        List<String> keys = new ArrayList<>(List.of(
                 "cluster",
                 "input",
                 "output",
@@ -73,7 +77,6 @@ public record Settings(
                 "flink",
                 "delivery",
                 "queueOrder",
-                "nomad",
                 "kafka",
                 "alertmanager",
                 "alerts",
@@ -81,19 +84,23 @@ public record Settings(
                 "reservation",
                 "deviceSampleLife",
                 "rules",
-                "overrides");
+                "overrides"));
+        Schedulers.live().forEach(scheduler -> keys.addAll(scheduler.sections()));
+        root.allow(keys.toArray(String[]::new));
+        Map<String, LiveScheduler.Connection> schedulers = new LinkedHashMap<>();
+        Schedulers.live().forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root)));
         return new Settings(
                 root.get("cluster").textOrNull(),
                 root.get("input").items().stream().map(Endpoints::endpoint).toList(),
                 root.get("output").present() ? Endpoints.endpoint(root.get("output")) : new Endpoint.Standard(),
                 root.get("from").present() ? Endpoints.endpoint(root.get("from")) : null,
-                root.get("format").oneOf(FORMATS, Formats.AUTO),
+                root.get("format").oneOf(FORMATS, Schedulers.AUTO),
                 root.get("state").textOrNull(),
                 root.get("parallelism").between(1, MAX_PARALLELISM, 0),
                 root.get("flink").texts(),
                 root.get("delivery").oneOf(Delivery.AT_LEAST_ONCE),
                 root.get("queueOrder").oneOf(QueueOrder.LOWEST_FIRST),
-                NomadSettings.read(root.get("nomad")),
+                schedulers,
                 KafkaSettings.read(root.get("kafka")),
                 AlertSettings.read(root.get("alertmanager"), root.get("alerts")),
                 PolicyReader.read(root));

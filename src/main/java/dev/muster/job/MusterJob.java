@@ -1,5 +1,7 @@
 package dev.muster.job;
 
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
@@ -15,7 +17,6 @@ import dev.muster.input.update.Update;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.StreamName;
 import dev.muster.runtime.StageConfig;
-import dev.muster.scheduler.nomad.live.NomadInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,12 +87,13 @@ public final class MusterJob {
 
     /** Refuses what can be seen to be wrong without Flink. */
     public static void check(Settings settings) {
+        String liveOptions = "--" + String.join(" or --", settings.schedulers().keySet());
         if (settings.inputs().isEmpty() && !settings.live()) {
-            throw new BadSetting("there is nothing to read: give --input or --nomad");
+            throw new BadSetting("there is nothing to read: give --input or " + liveOptions);
         }
         if (settings.live() && !settings.inputs().stream().allMatch(Endpoint.Kafka.class::isInstance)) {
             throw new BadSetting(
-                    "--input: files and standard input are replayed, and cannot go beside Kafka or --nomad");
+                    "--input: files and standard input are replayed, and cannot go beside Kafka or " + liveOptions);
         }
     }
 
@@ -101,9 +103,13 @@ public final class MusterJob {
             return List.of(ReplayInput.open(env, settings, settings.state() != null, tally));
         }
         List<DataStream<Update>> sources = new ArrayList<>();
-        if (settings.nomad().url() != null) {
-            sources.add(NomadInput.open(env, settings));
-        }
+        settings.schedulers().forEach((name, connection) -> {
+            if (connection.url() != null) {
+                sources.add(env.fromSource(connection.source(), WatermarkStrategy.noWatermarks(), name, TypeInformation.of(Update.class))
+                        .uid("source-" + name)
+                        .setParallelism(1));
+            }
+        });
         Set<String> topics = new HashSet<>();
         for (Endpoint input : settings.inputs()) {
             Endpoint.Kafka kafka = (Endpoint.Kafka) input;

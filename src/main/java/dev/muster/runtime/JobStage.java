@@ -5,7 +5,7 @@ import dev.muster.input.update.Update;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Store;
 import dev.muster.rules.job.JobLogic;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** The "by job" stage. A job's updates come from one place in order, so it applies them on arrival. */
@@ -26,7 +26,7 @@ public final class JobStage extends MiniBatchOperator<Update, CachedKey<Update>>
         return new JobLogic(
                 store,
                 config.policy(),
-                (update, history) -> Formats.named(update.format()).step(update, history));
+                (update, history) -> Schedulers.named(update.format()).step(update, history));
     }
 
     @Override

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Decodes input in a given format, or in whichever format each object has. It is thread-safe. */
 public final class LineDecoder {
     private static final Projection ANY_FORMAT =
-            Formats.ALL.stream().map(Format::projection).reduce(Projection.of(), Projection::and);
+            Schedulers.ALL.stream().map(Scheduler::projection).reduce(Projection.of(), Projection::and);
 
-    private final @Nullable Format fixed;
+    private final @Nullable Scheduler fixed;
 
-    /** Takes a format's name, or {@link Formats#AUTO}. */
+    /** Takes a format's name, or {@link Schedulers#AUTO}. */
     public LineDecoder(String format) {
-        this.fixed = format.equals(Formats.AUTO) ? null : Formats.named(format);
+        this.fixed = format.equals(Schedulers.AUTO) ? null : Schedulers.named(format);
     }
 
     /** Cuts a stream of UTF-8 or UTF-16 text into the pieces that {@link #decode(Piece)} takes. */
@@ -94,12 +94,12 @@ public final class LineDecoder {
         }
     }
 
-    private static Format detect(Fields line) {
-        for (Format format : Formats.ALL) {
-            if (format.recognizes(line)) {
-                return format;
+    private static Scheduler detect(Fields line) {
+        for (Scheduler scheduler : Schedulers.ALL) {
+            if (scheduler.recognizes(line)) {
+                return scheduler;
             }
         }
-        throw new BadInput("it has no \"kind\" and is in none of the formats " + String.join(", ", Formats.names()));
+        throw new BadInput("it has no \"kind\" and is in none of the formats " + String.join(", ", Schedulers.names()));
     }
 }

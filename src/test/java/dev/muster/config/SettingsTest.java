@@ -1,5 +1,6 @@
 package dev.muster.config;
 
+import dev.muster.scheduler.nomad.live.NomadSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -38,8 +39,9 @@ class SettingsTest {
 
         assertThat(settings.cluster()).isEqualTo("b");
         assertThat(settings.inputs()).containsExactly(new Endpoint.Local("x"));
-        assertThat(settings.nomad().url()).hasToString("https://b:2");
-        assertThat(settings.nomad().relist()).hasMinutes(90);
+        NomadSettings nomad = (NomadSettings) settings.schedulers().get("nomad");
+        assertThat(nomad.url()).hasToString("https://b:2");
+        assertThat(nomad.relist()).hasMinutes(90);
         assertThat(settings.flink()).isEqualTo(Map.of("k", "3", "j", "2"));
     }
 

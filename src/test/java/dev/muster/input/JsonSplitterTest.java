@@ -2,7 +2,7 @@ package dev.muster.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.testing.Output;
 import java.io.ByteArrayInputStream;
@@ -26,7 +26,7 @@ class JsonSplitterTest {
 
     /** Each piece as its line and its kind, or a question mark for a fault. */
     private static List<String> split(String text) throws IOException {
-        JsonSplitter chunks = new LineDecoder(Formats.AUTO).split(bytes(text));
+        JsonSplitter chunks = new LineDecoder(Schedulers.AUTO).split(bytes(text));
         List<String> found = new ArrayList<>();
         for (JsonChunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
             found.add(chunk.line()
@@ -110,7 +110,7 @@ class JsonSplitterTest {
             InputStream pipe = new SequenceInputStream(
                     new ByteArrayInputStream(expand(sketch).getBytes(charset)), silent);
 
-            assertThat(new LineDecoder(Formats.AUTO).split(pipe).next()).isNotNull();
+            assertThat(new LineDecoder(Schedulers.AUTO).split(pipe).next()).isNotNull();
         }
     }
 
@@ -118,7 +118,7 @@ class JsonSplitterTest {
     void shouldSayWhichItemOfALineIsBad() {
         byte[] array = "[{},{},{\"kind\":\"x\"}]".getBytes(StandardCharsets.UTF_8);
 
-        assertThat(new LineDecoder(Formats.AUTO).decode(array, null).cause())
+        assertThat(new LineDecoder(Schedulers.AUTO).decode(array, null).cause())
                 .startsWith("item 3 of the line: kind must be");
     }
 }

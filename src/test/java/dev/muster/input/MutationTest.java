@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.input.update.Update;
-import dev.muster.scheduler.Format;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Scheduler;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.JobId;
 import dev.muster.testing.OneJob;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MutationTest {
     private static final long SEED = Long.getLong("mutation.seed", 1);
     private static final int LINES = Integer.getInteger("mutation.lines", 2000);
-    private static final LineDecoder DECODER = new LineDecoder(Formats.AUTO);
+    private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
     private static final List<JsonNode> ODD_VALUES =
             Output.json("""
             [null, "", "x", "-", "0-0", "\\ud800", "\\u0000", "*", "${", "100%", -1, 0, 1, 1.5, 100000, 2147483647, -2147483648,
@@ -37,7 +37,7 @@ class MutationTest {
              "1970-01-01T00:00:00Z", "9999-12-31T23:59:59Z", [], [null], [[]], {}, {"value": "a-0"}]""").valueStream().toList();
 
     static List<String> formats() {
-        return Formats.names();
+        return Schedulers.names();
     }
 
     @ParameterizedTest
@@ -152,7 +152,7 @@ class MutationTest {
         private final Map<String, List<JsonNode>> seen = new HashMap<>();
 
         Mutator(List<String> lines) {
-            Projection read = Formats.ALL.stream().map(Format::projection).reduce(Projection.of(), Projection::and);
+            Projection read = Schedulers.ALL.stream().map(Scheduler::projection).reduce(Projection.of(), Projection::and);
             sample = lines.stream()
                     .map(line -> Fields.parse(line.getBytes(StandardCharsets.UTF_8), read)
                             .json())

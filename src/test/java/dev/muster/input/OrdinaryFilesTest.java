@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.muster.output.Json;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.testing.Output;
 import java.io.ByteArrayInputStream;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Every way of saving a sample gives the clean sample's updates, as a file and as a message. */
 class OrdinaryFilesTest {
-    private static final LineDecoder DECODER = new LineDecoder(Formats.AUTO);
+    private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
     private static final Set<String> ENUMS =
             Set.of(("kind type status state goal reason operator updateStatus maxUnavailable"
                             + " Topic Type Status State ClientStatus DesiredStatus SchedulingEligibility Operand"
@@ -40,7 +40,7 @@ class OrdinaryFilesTest {
 
     @TestFactory
     Stream<DynamicTest> shouldGiveTheCleanResult() {
-        return Formats.names().stream().flatMap(format -> {
+        return Schedulers.names().stream().flatMap(format -> {
             List<String> lines = Samples.of(format);
             List<String> clean = readFile(utf8(String.join("\n", lines) + "\n"));
             assertThat(clean).hasSizeGreaterThan(20);

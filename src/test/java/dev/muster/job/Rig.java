@@ -16,7 +16,7 @@ import dev.muster.runtime.JobStage;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.OrderedStage;
 import dev.muster.runtime.StageConfig;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
@@ -51,7 +51,7 @@ import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
  * line, move the watermark at will, count state and timers, and restore.
  */
 final class Rig implements AutoCloseable {
-    private static final LineDecoder DECODER = new LineDecoder(Formats.AUTO);
+    private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
 
     private final List<String> written = new ArrayList<>();
     private final Map<String, JsonNode> current = new TreeMap<>();

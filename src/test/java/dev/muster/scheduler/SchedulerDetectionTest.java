@@ -81,9 +81,9 @@ class SchedulerDetectionTest {
 
     private static List<String> claimants(String line) {
         Fields fields = Fields.of(Json.parse(line.getBytes(StandardCharsets.UTF_8)));
-        return Formats.ALL.stream()
+        return Schedulers.ALL.stream()
                 .filter(format -> format.recognizes(fields))
-                .map(Format::name)
+                .map(Scheduler::name)
                 .toList();
     }
 }

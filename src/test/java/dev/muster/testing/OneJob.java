@@ -16,7 +16,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RecordingContext;
 import dev.muster.rules.coverage.CoverageLogic;
 import dev.muster.rules.job.JobLogic;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoverageEventBuilder;
@@ -57,7 +57,7 @@ public final class OneJob {
     }
 
     public static Decoded decode(Object line) {
-        return new LineDecoder(Formats.AUTO).decode(line.toString().getBytes(StandardCharsets.UTF_8), null);
+        return new LineDecoder(Schedulers.AUTO).decode(line.toString().getBytes(StandardCharsets.UTF_8), null);
     }
 
     public void apply(Update update) {
@@ -79,7 +79,7 @@ public final class OneJob {
 
     private void step(NativeUpdate update, JobHistory seen) {
         history = seen;
-        Formats.named(update.format()).step(update, seen);
+        Schedulers.named(update.format()).step(update, seen);
     }
 
     /** A task that a format's step has stored. */

@@ -4,13 +4,13 @@ import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.Update;
-import dev.muster.scheduler.Format;
+import dev.muster.scheduler.Scheduler;
 import dev.muster.state.Labels;
 import dev.muster.state.Stamp;
 import java.time.Instant;
 
 /** One JSON object per update, each the whole current state of one thing. */
-public final class MusterFormat implements Format {
+public final class MusterFormat implements Scheduler {
     private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted")
             .and(MusterJobs.PROJECTION)
             .and(MusterNodes.PROJECTION);

@@ -56,7 +56,7 @@ public record JobChanges(
                 new Packer(320).number(version).optional(job, JobSpec::pack).flag(removed);
         out.list(deployments, Deployment::pack).list(allocations, Allocation::pack);
         out.flag(listed).optionalNumber(completeTo);
-        return Update.of(new NativeUpdate(NomadFormat.NAME, id, out.toBytes(), List.copyOf(migrating)));
+        return Update.of(new NativeUpdate(NomadScheduler.NAME, id, out.toBytes(), List.copyOf(migrating)));
     }
 
     /** Gathers a job's parts, which come in no order. */

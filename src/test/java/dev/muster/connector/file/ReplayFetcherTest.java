@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.config.Endpoint;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class ReplayFetcherTest {
 
     private List<ReplayFetcher.Entry> read(ReplayPosition start) throws InterruptedException {
         List<ReplayFetcher.Entry> entries = new ArrayList<>();
-        new ReplayFetcher(new LineDecoder(Formats.AUTO), start, entries::add)
+        new ReplayFetcher(new LineDecoder(Schedulers.AUTO), start, entries::add)
                 .read(ReplayInput.files(List.of(new Endpoint.Local(folder.toString()))));
         return entries;
     }

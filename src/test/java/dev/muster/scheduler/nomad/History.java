@@ -63,7 +63,7 @@ final class History implements JobHistory {
         List<String> drained =
                 asking.drainingNodes().stream().filter(draining::contains).toList();
         now = now.plusSeconds(1);
-        new NomadFormat().step(new NativeUpdate(asking.format(), asking.job(), asking.payload(), drained), this);
+        new NomadScheduler().step(new NativeUpdate(asking.format(), asking.job(), asking.payload(), drained), this);
     }
 
     @Override

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
-import dev.muster.scheduler.Formats;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class NomadFormatTest {
     private static Decoded decode(String line) {
-        return new LineDecoder(Formats.AUTO).decode(line.getBytes(StandardCharsets.UTF_8), null);
+        return new LineDecoder(Schedulers.AUTO).decode(line.getBytes(StandardCharsets.UTF_8), null);
     }
 
     @ParameterizedTest

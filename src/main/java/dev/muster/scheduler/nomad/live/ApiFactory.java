@@ -3,7 +3,6 @@ package dev.muster.scheduler.nomad.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.config.NomadSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -2,7 +2,6 @@ package dev.muster.scheduler.nomad.live;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.config.NomadSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

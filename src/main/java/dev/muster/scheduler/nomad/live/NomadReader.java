@@ -1,6 +1,5 @@
 package dev.muster.scheduler.nomad.live;
 
-import dev.muster.config.NomadSettings;
 import dev.muster.input.update.Update;
 import dev.muster.output.row.Reject;
 import dev.muster.scheduler.nomad.JobChanges;

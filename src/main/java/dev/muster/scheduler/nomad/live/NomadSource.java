@@ -1,6 +1,5 @@
 package dev.muster.scheduler.nomad.live;
 
-import dev.muster.config.NomadSettings;
 import dev.muster.connector.JsonSerializer;
 import dev.muster.connector.OneSplit;
 import dev.muster.input.update.Update;

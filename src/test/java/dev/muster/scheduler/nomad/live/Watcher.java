@@ -31,7 +31,7 @@ final class Watcher implements ReaderOutput<Update>, AutoCloseable {
 
     Watcher(Map<String, ?> options, Map<String, String> environment, NomadSplit split) {
         reader =
-                new NomadReader(Settings.read(null, options).nomad(), environment::get, new UnregisteredMetricsGroup());
+                new NomadReader((NomadSettings) Settings.read(null, options).schedulers().get("nomad"), environment::get, new UnregisteredMetricsGroup());
         clock = split.clock();
         reader.addSplits(List.of(split));
     }

@@ -11,7 +11,7 @@ import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
 import dev.muster.output.Json;
-import dev.muster.scheduler.Format;
+import dev.muster.scheduler.Scheduler;
 import dev.muster.scheduler.RunSequence;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One response of the pod watch or the job watch per line, or of the two lists that give their starting state. */
-public final class PelotonFormat implements Format {
+public final class PelotonScheduler implements Scheduler {
     private static final List<String> FIELDS =
             List.of("watch_id", "pods", "pods_not_found", "stateless_jobs", "stateless_jobs_not_found");
 

@@ -10,14 +10,14 @@ import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
 import dev.muster.output.Json;
-import dev.muster.scheduler.Format;
+import dev.muster.scheduler.Scheduler;
 import dev.muster.state.JobId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
 /** One event of a job set per line. Events are changes, not whole states, so {@link ArmadaJob} adds them up. */
-public final class ArmadaFormat implements Format {
+public final class ArmadaScheduler implements Scheduler {
     /** Events that change nothing that Muster shows, but tell the time. */
     private static final Set<String> INERT = Set.of("preempting", "utilisation", "ingressinfo");
 

@@ -1,5 +1,9 @@
-package dev.muster.config;
+package dev.muster.scheduler.nomad.live;
 
+import org.apache.flink.api.connector.source.Source;
+import dev.muster.input.update.Update;
+import dev.muster.scheduler.LiveScheduler;
+import dev.muster.scheduler.Setting;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Duration;
@@ -18,9 +22,9 @@ public record NomadSettings(
         @Nullable String caCert,
         @Nullable String clientCert,
         @Nullable String clientKey)
-        implements Serializable {
+        implements LiveScheduler.Connection {
 
-    static NomadSettings read(Section nomad) {
+    public static NomadSettings read(Setting nomad) {
         nomad.allow("url", "relist", "deviceStatsInterval", "tokenFile", "caCert", "clientCert", "clientKey");
         if (nomad.get("clientCert").present() != nomad.get("clientKey").present()) {
             throw nomad.get("clientCert").present()
@@ -28,12 +32,17 @@ public record NomadSettings(
                     : nomad.get("clientCert").bad("must be set together with nomad.clientKey");
         }
         return new NomadSettings(
-                nomad.get("url").present() ? Endpoints.httpUrl(nomad.get("url")) : null,
+                nomad.get("url").present() ? nomad.get("url").httpUrl() : null,
                 nomad.get("relist").positiveDuration(Duration.ofMinutes(5)),
                 nomad.get("deviceStatsInterval").positiveDuration(Duration.ofSeconds(30)),
                 nomad.get("tokenFile").textOrNull(),
                 nomad.get("caCert").textOrNull(),
                 nomad.get("clientCert").textOrNull(),
                 nomad.get("clientKey").textOrNull());
+    }
+
+    @Override
+    public Source<Update, ?, ?> source() {
+        return new NomadSource(this);
     }
 }

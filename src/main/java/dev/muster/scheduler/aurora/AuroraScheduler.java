@@ -9,7 +9,7 @@ import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
 import dev.muster.output.Json;
-import dev.muster.scheduler.Format;
+import dev.muster.scheduler.Scheduler;
 import dev.muster.scheduler.RunSequence;
 import dev.muster.state.Job;
 import dev.muster.state.JobBuilder;
@@ -19,7 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** One webhook body per task transition. Bodies may be lost or overtake each other, and none is about a job. */
-public final class AuroraFormat implements Format {
+public final class AuroraScheduler implements Scheduler {
     @Override
     public String name() {
         return "aurora";

@@ -1,16 +1,18 @@
 package dev.muster.scheduler.nomad;
 
+import dev.muster.scheduler.nomad.live.NomadSettings;
+import dev.muster.scheduler.Setting;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
-import dev.muster.scheduler.Format;
+import dev.muster.scheduler.LiveScheduler;
 import java.util.Set;
 
-/** Reads the frames of Nomad's event stream. */
-public final class NomadFormat implements Format {
+/** Reads the frames of Nomad's event stream, or follows a cluster through its API. */
+public final class NomadScheduler implements LiveScheduler {
     static final String NAME = "nomad";
 
     @Override
@@ -42,5 +44,10 @@ public final class NomadFormat implements Format {
     @Override
     public void step(NativeUpdate update, JobHistory history) {
         new JobStep(JobChanges.of(update), history).apply(Set.copyOf(update.drainingNodes()));
+    }
+
+    @Override
+    public Connection connection(Setting root) {
+        return NomadSettings.read(root.get(NAME));
     }
 }

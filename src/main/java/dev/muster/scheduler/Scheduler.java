@@ -7,8 +7,11 @@ import dev.muster.input.Projection;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 
-/** One scheduler's vocabulary. Implementations are stateless, and are listed in {@link Formats}. */
-public interface Format {
+/**
+ * Decodes one scheduler's updates, as they come from files or Kafka. One that Muster can also connect to implements
+ * {@link LiveScheduler}. Implementations are stateless, and are listed in {@link Schedulers}.
+ */
+public interface Scheduler {
     /** The value of {@code --format} that selects it. */
     String name();
 
@@ -25,7 +28,10 @@ public interface Format {
      */
     void decode(Fields line, Decoded out);
 
-    /** Turns one of this format's own updates into job and task records. It depends on its arguments alone. */
+    /**
+     * Turns a {@link NativeUpdate} that {@link #decode} has emitted into job and task records. It runs later, where the
+     * job's state is, and may depend only on its arguments.
+     */
     default void step(NativeUpdate update, JobHistory history) {
         throw new IllegalStateException("The " + name() + " format makes no native updates");
     }

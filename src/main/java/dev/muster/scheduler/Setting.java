@@ -1,0 +1,27 @@
+package dev.muster.scheduler;
+
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A value or a section of the settings, as a scheduler reads it. A wrong value stops the start, naming its place. */
+public interface Setting {
+    /** The value under a key of this section, which may be absent. */
+    Setting get(String key);
+
+    boolean present();
+
+    /** Refuses every key of this section but the given ones. */
+    void allow(String... keys);
+
+    @Nullable
+    String textOrNull();
+
+    Duration positiveDuration(Duration fallback);
+
+    /** A server's base URL, without a closing slash. */
+    URI httpUrl();
+
+    /** The exception that refuses this value. The complaint continues a sentence that starts with the value's place. */
+    RuntimeException bad(String complaint);
+}

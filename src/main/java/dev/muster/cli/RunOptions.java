@@ -1,20 +1,20 @@
 package dev.muster.cli;
 
-import org.apache.commons.lang3.StringUtils;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
+import dev.muster.config.Settings;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Schedulers;
-import java.util.Iterator;
-import dev.muster.config.Settings;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of a run, on a mini-cluster and on a Flink cluster alike. */
 final class RunOptions {
@@ -46,7 +46,7 @@ final class RunOptions {
             names = "--format",
             paramLabel = "NAME",
             completionCandidates = SchedulerNames.class,
- description = "auto (the default), ${COMPLETION-CANDIDATES}.")
+            description = "auto (the default), ${COMPLETION-CANDIDATES}.")
     private @Nullable String format;
 
     @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")

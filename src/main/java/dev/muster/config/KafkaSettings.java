@@ -21,7 +21,7 @@ public record KafkaSettings(
     private static final Pattern SECRET =
             Pattern.compile("password|passphrase|secret|jaas|(\\.key|\\.token|user\\.info)$", Pattern.CASE_INSENSITIVE);
 
-    /** Muster's guarantees rest on its own values for these. */
+    /** Properties that Muster sets itself, because its delivery guarantees depend on them. */
     private static final Set<String> FIXED = Set.of(
             "bootstrap.servers",
             "acks",

@@ -39,7 +39,7 @@ final class Overlay {
         });
     }
 
-    /** A mapping's entries join those that the key has; any other value takes the key's place. */
+    /** Sets a key of a mapping. A map is merged into the key's old value; any other value replaces it. */
     private static MappingNode with(MappingNode under, String key, Object value) {
         List<NodeTuple> entries = new ArrayList<>(under.getValue());
         Optional<NodeTuple> old = entries.stream()

@@ -21,7 +21,7 @@ final class PolicyReader {
     private static final Set<String> OWN_LABELS =
             Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
 
-    /** Each instance keeps the times of this many crashes. */
+    /** The upper limit of {@code restarts}. Each instance stores the times of that many crashes. */
     private static final int MOST_RESTARTS = 1000;
 
     private PolicyReader() {}
@@ -71,7 +71,10 @@ final class PolicyReader {
         return labels.texts();
     }
 
-    /** Reads a {@code rules} mapping over a base. Only an override has labels, if only empty ones. */
+    /**
+     * Reads a {@code rules} mapping; what it leaves out comes from the base. {@code labels} is null outside an
+     * override.
+     */
     private static Map<Rule, RuleSettings> rules(
             Section rules, Map<Rule, RuleSettings> base, @Nullable Map<String, String> labels) {
         rules.allow(Arrays.stream(Rule.values()).map(Rule::toString).toArray(String[]::new));
@@ -100,7 +103,8 @@ final class PolicyReader {
         return RuleSettingsBuilder.builder(base)
                 .enabled(section.get("enabled").bool(base.enabled()))
                 .severity(section.get("severity").text(base.severity()))
-                // A source is silent between any two signs of life, so with no wait it would always be stale.
+                // Every source is silent for a moment between two messages, so with a wait of 0s this rule would always
+                // fire.
                 .hold(rule == Rule.SOURCE_STALE ? hold.positiveDuration(base.hold()) : hold.duration(base.hold()))
                 .clearAfter(section.get("clearAfter").duration(base.clearAfter()))
                 .maxUnavailable(

@@ -1,7 +1,7 @@
 package dev.muster.config;
 
-import java.net.URI;
 import dev.muster.scheduler.Setting;
+import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class Section implements Setting {
     /** Turns a path into what a message calls it: a file, line and key, or an option. */
     interface Places {
-        /** The node is the key or item that was written for the path, or else the nearest one above it. */
+        /**
+         * {@code written} gives the line: the key or item at the path or, if that is absent, the nearest one above it.
+         */
         String name(String path, Node written);
     }
 
@@ -126,7 +128,7 @@ final class Section implements Setting {
         if (scalar.isPlain() && scalar.getValue().matches("[“„‘].*[”“’]")) {
             throw bad("is in typographic quotes; use \" or '");
         }
-        // A block scalar ends in a line break that nobody means.
+        // YAML keeps the last line break of a block scalar, which is never meant as a part of the value.
         return scalar.getValue().replaceFirst("\n\\z", "");
     }
 

@@ -1,16 +1,16 @@
 package dev.muster.config;
 
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import dev.muster.scheduler.LiveScheduler;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Policy;
 import dev.muster.rules.QueueOrder;
+import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Schedulers;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -45,17 +45,18 @@ public record Settings(
     /** Part of every savepoint: keyed state cannot be restored under another value. */
     public static final int MAX_PARALLELISM = 720;
 
-    private static final List<String> FORMATS =
-            Stream.concat(Stream.of(Schedulers.AUTO), Schedulers.names().stream()).toList();
+    private static final List<String> FORMATS = Stream.concat(Stream.of(Schedulers.AUTO), Schedulers.names().stream())
+            .toList();
 
     /** The cluster's name in the records of a run. */
     public String clusterName() {
         return requireNonNullElse(cluster, "default");
     }
 
-    /** Whether a source follows the present, so that the run never ends by itself. */
+    /** Whether a source is Kafka or a live scheduler, so that the run never ends by itself. */
     public boolean live() {
-        return schedulers.values().stream().anyMatch(connection -> connection.url() != null) || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
+        return schedulers.values().stream().anyMatch(connection -> connection.url() != null)
+                || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
     }
 
     /**

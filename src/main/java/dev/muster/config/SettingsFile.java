@@ -60,7 +60,7 @@ final class SettingsFile {
     private static List<Node> documents(Path file, String text) {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
-        // Aliases are never expanded, so every override may use one.
+        // SnakeYAML's limit guards against expanding aliases, which is not done here. Many overrides may share one.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         String yaml = text.stripLeading().startsWith("{") ? fromJson(text) : text;
         if (yaml.stripLeading().startsWith("//")) {
@@ -81,7 +81,7 @@ final class SettingsFile {
         return documents;
     }
 
-    /** JSON is YAML but for tabs, which it has only between its tokens, and the escaped slash. */
+    /** Makes JSON valid YAML, which allows neither tabs between tokens nor an escaped slash. */
     private static String fromJson(String json) {
         return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
     }
@@ -99,7 +99,7 @@ final class SettingsFile {
         };
     }
 
-    /** In our own words, because the parser's quote the file, which may hold a secret. */
+    /** Says how to fix a syntax error. SnakeYAML's own message quotes the file, which may hold a secret. */
     private static String advice(MarkedYAMLException e, String yaml) {
         String said = e.getContext() + " " + e.getProblem();
         if (said.contains("(TAB)")) {

@@ -19,7 +19,7 @@ final class Spelling {
     }
 
     private static boolean near(String given, String candidate) {
-        // Two letters that changed places are two edits.
+        // Two edits are allowed, because that is what two swapped letters count as.
         int edits = given.length() < 3 ? 1 : Math.max(2, candidate.length() / 3);
         return distance(given, candidate) <= edits
                 || (given.length() > 3 && (candidate.startsWith(given) || given.startsWith(candidate)));

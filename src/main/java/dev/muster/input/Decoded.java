@@ -21,7 +21,7 @@ public final class Decoded {
     private @Nullable Instant newest;
     private @Nullable Instant heartbeat;
 
-    /** Starts a line. {@code arrival} is the time that its transport gave it, if any. */
+    /** Takes the message's timestamp in Kafka, or null for a line of a file. */
     public Decoded(@Nullable Instant arrival) {
         this.arrival = arrival;
     }
@@ -61,7 +61,7 @@ public final class Decoded {
         }
     }
 
-    /** A reject's position is its line, so the cause tells which of the line's objects is meant. */
+    /** Starts the line's next object. A reject's position is only a line number, so its cause names the object. */
     public void startItem(long number) {
         item = number;
     }

@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
     private static final Pattern NUMBER = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,3})?");
 
-    /** The step to a value whose key is input, and so may not be shown. */
+    /** Stands for a map's key in a reject. The key is input, and a reject never quotes input. */
     private static final String ANY_KEY = "*";
 
     private final JsonNode node;
     private final @Nullable Fields parent;
 
-    /** The field's name or the item's index; at the root, the shape that was parsed. */
+    /** The field's name or the item's index; at the root, the projection that was parsed. */
     private final Object step;
 
     private Fields(JsonNode node, @Nullable Fields parent, Object step) {
@@ -47,7 +47,7 @@ public final class Fields {
         return new Fields(root, null, Projection.WHOLE);
     }
 
-    /** Parses what the shape keeps of one value in UTF-8. Blank text gives an absent value. */
+    /** Parses what the projection keeps of one value in UTF-8. Blank text gives an absent value. */
     public static Fields parse(byte[] text, Projection projection) {
         return parse(text, 0, text.length, projection);
     }
@@ -58,7 +58,7 @@ public final class Fields {
 
     /** A field of this object. Every field of an absent object is absent. */
     public Fields get(String name) {
-        assert projection().field(name) != null : "The shape lacks " + name;
+        assert projection().field(name) != null : "The projection lacks " + name;
         if (node instanceof ObjectNode object) {
             return new Fields(object.path(name), this, name);
         }
@@ -91,7 +91,7 @@ public final class Fields {
         if (node.isIntegralNumber()) {
             return node.asText();
         }
-        // Tables turn the id 7 into 7.0, but an id that was rounded to a float is no longer that id.
+        // Spreadsheets and data frames write the id 7 as 7.0. From 1e15 on a float may have lost digits.
         if (node.canConvertToExactIntegral() && Math.abs(node.doubleValue()) < 1e15) {
             return Long.toString(node.longValue());
         }

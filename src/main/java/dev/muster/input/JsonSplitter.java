@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * first line, or at a brace that was appended to the very byte where it broke off.
  */
 public final class JsonSplitter {
-    /** What has been rejected but not yet passed over. The reject goes first, as the rest may be endless. */
+    /** The kind of rejected input that is still to be skipped. It may never end, so it is reported first. */
     private enum Rest {
         NONE,
         OBJECT,
@@ -49,7 +49,7 @@ public final class JsonSplitter {
         this.projection = projection;
     }
 
-    /** The next piece, or null at the end. It waits for no more than the line in which that piece is seen to end. */
+    /** The next chunk, or null at the end. It reads no further than the line that shows where the chunk ends. */
     public @Nullable JsonChunk next() throws IOException {
         if (rest == Rest.OBJECT) {
             window.begin();
@@ -81,7 +81,7 @@ public final class JsonSplitter {
         return line;
     }
 
-    /** A checksum of the last piece. */
+    /** A checksum of the last chunk. */
     public long checksum() {
         return window.checksum();
     }
@@ -129,7 +129,7 @@ public final class JsonSplitter {
         }
     }
 
-    /** The usual case needs no scan: if the line parses, it is the object. Null if it does not. */
+    /** Parses the rest of the line as one object, as most input is. Null if it is not one, and needs a scan. */
     private @Nullable JsonChunk wholeLine() throws IOException {
         int length = window.restOfLine();
         if (length > Limits.LINE_BYTES) {
@@ -215,13 +215,13 @@ public final class JsonSplitter {
         startLine();
         int first = window.peek(0);
         if (onlyBrace && first == '"' && indent <= margin) {
-            // This writer breaks lines without indenting them, so the margin tells nothing.
+            // The object spans lines that are not indented, so indentation cannot show where it ends.
             margin = -1;
         }
         return indent > margin || "\"}],\r\n".indexOf(first) >= 0;
     }
 
-    /** Whether the next byte, a brace, starts an object where valid JSON has none, inside a string or outside. */
+    /** Whether the brace ahead starts a new object that was appended to a cut-off one, as after a reconnect. */
     private boolean appended() throws IOException {
         if (" \t\r:,[".indexOf(previous) >= 0) {
             return false;

@@ -13,10 +13,10 @@ import java.util.function.Function;
  * default of 1 MB even if every character needs an escape. {@code docs/input.md} states them.
  */
 public final class Limits {
-    /** One Nomad plan is one line, at a few kilobytes per allocation. */
+    /** Nomad sends all the allocations of a plan in one line, at a few kilobytes each. */
     public static final int LINE_BYTES = 64 << 20;
 
-    /** A disruption decision can list every instance of a group. */
+    /** Instances in a group. One disruption decision can list them all, and has to fit in a record. */
     public static final int GROUP_COUNT = 100_000;
 
     static final int DEPTH = 200;

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fields of a JSON value that a decoder reads. The parser skips all others, which saves most of its time and
- * memory on a scheduler's large objects. The shape of a list is that of its items.
+ * memory on a scheduler's large objects. The projection of a list is that of its items.
  *
- * <p>Where assertions are on, as in the tests, reading a field that its shape lacks fails.
+ * <p>Where assertions are on, as in the tests, reading a field that its projection lacks fails.
  */
 public final class Projection {
     /** Keeps everything. */
@@ -17,7 +17,7 @@ public final class Projection {
     private final Map<String, Projection> named;
     private final @Nullable Projection others;
 
-    /** One bit for each name. Most fields are skipped, and this spares them a look-up. */
+    /** A Bloom filter of the names. Most fields are skipped, and this spares them a look-up in the map. */
     private final long hashBits;
 
     private Projection(Map<String, Projection> named, @Nullable Projection others) {
@@ -35,7 +35,7 @@ public final class Projection {
         return new Projection(named, null);
     }
 
-    /** An object with any keys, whose values all have this shape. */
+    /** An object with any keys, whose values all have this projection. */
     public static Projection mapOf(Projection values) {
         return new Projection(Map.of(), values);
     }
@@ -45,7 +45,7 @@ public final class Projection {
         return and(new Projection(Map.of(name, part), null));
     }
 
-    /** Keeps what either keeps. A field that both name is kept whole. */
+    /** The union of two projections. A field that both name is kept whole. */
     public Projection and(Projection other) {
         Map<String, Projection> both = new HashMap<>(named);
         other.named.forEach((name, part) -> both.merge(name, part, (one, another) -> WHOLE));

@@ -5,17 +5,17 @@ import java.io.InputStream;
 import java.util.zip.CRC32;
 
 /**
- * A buffer over a stream, which holds the bytes that were kept of the current piece and those not yet looked at. It
- * reads only when asked for a byte that it lacks, so it never waits for more than the caller needs.
+ * The read buffer of {@link JsonSplitter}. It holds the current chunk and the bytes ahead of it. It reads only when
+ * asked for a byte that it lacks, so a line on a pipe is passed on without waiting for the next one.
  */
 final class ScanBuffer {
     static final int END = -1;
 
-    /** A little over a power of two, so that doubling ends just above the longest line. */
-    private static final int CHUNK = 65 << 10;
+    /** Just over a power of two, so that a buffer that keeps doubling fits the longest line with little to spare. */
+    private static final int READ_BYTES = 65 << 10;
 
     private final InputStream in;
-    private byte[] bytes = new byte[CHUNK];
+    private byte[] bytes = new byte[READ_BYTES];
     private int start;
     private int kept;
     private int next;
@@ -36,18 +36,18 @@ final class ScanBuffer {
         return bytes[next + ahead] & 0xff;
     }
 
-    /** Starts a piece at the next byte, and forgets the last one. */
+    /** Starts a chunk at the next byte, and forgets the last one. */
     void begin() {
         start = next;
         kept = next;
     }
 
-    /** Moves the next byte into the piece. */
+    /** Moves the next byte into the chunk. */
     void keep() {
         bytes[kept++] = bytes[next++];
     }
 
-    /** Makes the next bytes the piece. */
+    /** Makes the next bytes the chunk. */
     void take(int count) {
         start = next;
         next += count;
@@ -58,7 +58,7 @@ final class ScanBuffer {
         next += count;
     }
 
-    /** The length of the piece. */
+    /** The length of the chunk. */
     int size() {
         return kept - start;
     }
@@ -99,21 +99,21 @@ final class ScanBuffer {
             return false;
         }
         makeRoom();
-        int count = in.read(bytes, end, Math.min(CHUNK, bytes.length - end));
+        int count = in.read(bytes, end, Math.min(READ_BYTES, bytes.length - end));
         ended = count < 0;
         end += Math.max(0, count);
         return !ended;
     }
 
-    /** Moves the piece and the unread bytes to the front, of a buffer that grows for a long line and shrinks after it. */
+    /** Moves the chunk and the unread bytes to the front. The buffer grows for a long line, and shrinks after it. */
     private void makeRoom() {
         int chunk = size();
         int unread = end - next;
         byte[] target = bytes;
         if (chunk + unread == bytes.length) {
             target = new byte[2 * bytes.length];
-        } else if (chunk + unread < CHUNK / 2 && bytes.length > CHUNK) {
-            target = new byte[CHUNK];
+        } else if (chunk + unread < READ_BYTES / 2 && bytes.length > READ_BYTES) {
+            target = new byte[READ_BYTES];
         }
         move(start, target, 0, chunk);
         move(next, target, chunk, unread);

@@ -86,7 +86,7 @@ final class TreeReader {
                 : "not valid JSON near column " + at.getColumnNr();
     }
 
-    /** Jackson has one exception for all its limits. */
+    /** Names the limit that was passed. Jackson has one exception for all of them, so only its message tells. */
     private static String limit(String message) {
         if (message.startsWith("Document nesting")) {
             return TOO_DEEP;

@@ -1,7 +1,5 @@
 package dev.muster.job;
 
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
@@ -25,6 +23,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -105,7 +105,11 @@ public final class MusterJob {
         List<DataStream<Update>> sources = new ArrayList<>();
         settings.schedulers().forEach((name, connection) -> {
             if (connection.url() != null) {
-                sources.add(env.fromSource(connection.source(), WatermarkStrategy.noWatermarks(), name, TypeInformation.of(Update.class))
+                sources.add(env.fromSource(
+                                connection.source(),
+                                WatermarkStrategy.noWatermarks(),
+                                name,
+                                TypeInformation.of(Update.class))
                         .uid("source-" + name)
                         .setParallelism(1));
             }

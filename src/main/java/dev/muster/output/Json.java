@@ -15,7 +15,7 @@ import dev.muster.input.BadInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** The JSON of Muster's own values, and of answers that are read whole. */
+/** Reads and writes Muster's own values as JSON, and parses whole API responses. */
 public final class Json {
     static final JsonMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())

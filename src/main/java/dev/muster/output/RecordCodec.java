@@ -11,11 +11,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** Names and reads output records; {@link RecordWriter} writes them. A record is a header and a body in one JSON object. */
+/** Builds the keys of output records, and parses records. {@link RecordWriter} writes them. */
 public final class RecordCodec {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-    /** The characters that stand for themselves in a key. */
+    /** The characters that need no percent-encoding in a key. */
     private static final boolean[] PLAIN = new boolean[128];
 
     static {
@@ -76,7 +76,7 @@ public final class RecordCodec {
         });
     }
 
-    /** A key joins several encoded names, so the input's limit on one name does not hold for it. */
+    /** Reads a string of any length. {@link Fields#text} limits it to one name, and a key joins several. */
     private static String ownText(Fields field) {
         if (!field.json().isTextual()) {
             throw field.mustBe("a string");

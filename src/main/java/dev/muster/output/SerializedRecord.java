@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * An output record on its way to a sink.
  *
- * <p>A sink must not let a {@code sources} record be seen before the records that it vouches for. Those have all
- * reached the sink once its watermark is at or past {@code asOf}, and also once the next checkpoint barrier has.
+ * <p>A {@code sources} record tells readers that the other streams are complete up to its {@code asOf}, so a sink must
+ * not show it before those records. They have all reached the sink once its watermark is at or past {@code asOf}, and
+ * also once the next checkpoint barrier has arrived.
  *
  * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
- * @param asOf the clock time of the last record that a {@code sources} record vouches for; null if there is none
+ * @param asOf that time, in a {@code sources} record that has one; otherwise null
  */
 @SuppressWarnings("ArrayRecordComponent") // Every sink wants bytes, and a copy of each record would be its main cost.
 public record SerializedRecord(

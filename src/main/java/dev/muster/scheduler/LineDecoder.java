@@ -29,12 +29,12 @@ public final class LineDecoder {
         this.fixed = format.equals(Schedulers.AUTO) ? null : Schedulers.named(format);
     }
 
-    /** Cuts a stream of UTF-8 or UTF-16 text into the pieces that {@link #decode(Piece)} takes. */
+    /** Cuts a stream of UTF-8 or UTF-16 text into the chunks that {@link #decode(Piece)} takes. */
     public JsonSplitter split(InputStream text) throws IOException {
         return new JsonSplitter(Utf16.toUtf8(text), ANY_FORMAT);
     }
 
-    /** Never throws: what is wrong with the piece is in the result. */
+    /** Never throws: what is wrong with the chunk is in the result. */
     public Decoded decode(JsonChunk chunk) {
         Decoded out = new Decoded(null);
         decode(chunk, out);

@@ -14,7 +14,11 @@ public final class Schedulers {
 
     public static final List<Scheduler> ALL = List.of(
             // In order of detection.
-            new MusterFormat(), new NomadScheduler(), new AuroraScheduler(), new ArmadaScheduler(), new PelotonScheduler());
+            new MusterFormat(),
+            new NomadScheduler(),
+            new AuroraScheduler(),
+            new ArmadaScheduler(),
+            new PelotonScheduler());
 
     private Schedulers() {}
 
@@ -23,7 +27,10 @@ public final class Schedulers {
     }
 
     public static List<LiveScheduler> live() {
-        return ALL.stream().filter(LiveScheduler.class::isInstance).map(LiveScheduler.class::cast).toList();
+        return ALL.stream()
+                .filter(LiveScheduler.class::isInstance)
+                .map(LiveScheduler.class::cast)
+                .toList();
     }
 
     public static Scheduler named(String name) {

@@ -1,10 +1,10 @@
 package dev.muster.config;
 
-import dev.muster.scheduler.nomad.live.NomadSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.rules.Policy;
+import dev.muster.scheduler.nomad.live.NomadSettings;
 import dev.muster.state.JobId;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;

@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
 import dev.muster.input.update.Update;
 import dev.muster.output.Json;
-import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -81,7 +81,8 @@ final class Vectors {
 
     /** The one update of a line, through the decoder that the job uses. */
     static Update decode(JsonNode line) {
-        Decoded decoded = new LineDecoder(Schedulers.AUTO).decode(line.toString().getBytes(StandardCharsets.UTF_8), null);
+        Decoded decoded =
+                new LineDecoder(Schedulers.AUTO).decode(line.toString().getBytes(StandardCharsets.UTF_8), null);
         assertThat(decoded.cause()).isNull();
         assertThat(decoded.updates()).hasSize(1);
         return decoded.updates().get(0);

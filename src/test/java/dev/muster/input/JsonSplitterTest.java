@@ -2,8 +2,8 @@ package dev.muster.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.testing.Output;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.input.update.Update;
+import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Scheduler;
 import dev.muster.scheduler.Schedulers;
-import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.JobId;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
@@ -152,7 +152,8 @@ class MutationTest {
         private final Map<String, List<JsonNode>> seen = new HashMap<>();
 
         Mutator(List<String> lines) {
-            Projection read = Schedulers.ALL.stream().map(Scheduler::projection).reduce(Projection.of(), Projection::and);
+            Projection read =
+                    Schedulers.ALL.stream().map(Scheduler::projection).reduce(Projection.of(), Projection::and);
             sample = lines.stream()
                     .map(line -> Fields.parse(line.getBytes(StandardCharsets.UTF_8), read)
                             .json())

@@ -21,7 +21,7 @@ final class ReplayFetcher {
     private static final int MAX_UNTIMED_BYTES = 8 << 20;
 
     /**
-     * One piece that has been read.
+     * One chunk that has been read.
      *
      * @param size its bytes in the input, which bound the memory that its updates take
      * @param position null if a later run cannot continue from it
@@ -84,7 +84,7 @@ final class ReplayFetcher {
             if (checksum == null && chunk.size() > "{}".length()) {
                 checksum = chunks.checksum();
             }
-            // A piece that breaks off may be finished by the time of a resume, and is then read again.
+            // A chunk that breaks off may be finished by the time of a resume, and is then read again.
             ReplayPosition.InFile position = resumable && checksum != null && !chunk.unfinished()
                     ? new ReplayPosition.InFile(chunk.line(), chunk.item(), checksum)
                     : null;

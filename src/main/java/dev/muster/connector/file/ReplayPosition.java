@@ -14,13 +14,13 @@ record ReplayPosition(@Nullable Long clock, Map<String, InFile> files) implement
     static final ReplayPosition START = new ReplayPosition(null, Map.of());
 
     /**
-     * The last piece that has been read of one file.
+     * The last chunk that has been read of one file.
      *
      * @param item its place among those that start in that line
      * @param checksum of the file's first object, which tells a file that has grown from another one under its name
      */
     record InFile(long line, long item, long checksum) {
-        /** Whether a run that stopped here has read that piece. */
+        /** Whether a run that stopped here has read that chunk. */
         boolean covers(InFile chunk) {
             return checksum == chunk.checksum && (line == chunk.line ? item >= chunk.item : line > chunk.line);
         }

@@ -60,7 +60,7 @@ record Brokers(String servers, KafkaSettings settings) implements Serializable {
         }
     }
 
-    /** Whether the job runs here. On a cluster the file and the network are those of other machines. */
+    /** Whether the job runs in this process. On a cluster, the properties file and the network are other machines'. */
     static boolean inReach(ReadableConfig flink) {
         return flink.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
     }
@@ -128,7 +128,7 @@ record Brokers(String servers, KafkaSettings settings) implements Serializable {
         return new Brokers(servers, new KafkaSettings(settings.properties(), null));
     }
 
-    /** A client's failure as a clause for people. */
+    /** Describes a client's failure, for the end of an error message. */
     static String explain(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null

@@ -34,14 +34,14 @@ final class EndOffsetPoller implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
     private static final Duration POLL = Duration.ofMillis(20);
 
-    /** A long stretch of aborted messages takes several surveys. */
-    private static final int POLLS_PER_SURVEY = 50;
+    /** A long stretch of aborted messages takes several lookups. */
+    private static final int POLLS_PER_LOOKUP = 50;
 
     private final String topic;
     private final Admin admin;
-    private final Consumer<byte[], byte[]> scout;
+    private final Consumer<byte[], byte[]> lookAhead;
 
-    /** Per partition, an offset that is known to hold a message, so that a slow reader is not scouted for again. */
+    /** Per partition, an offset that is known to hold a message, so that it is not fetched again for a slow reader. */
     private final Map<Integer, Long> messageAt = new HashMap<>();
 
     private Map<Integer, Long> earlierPositions = Map.of();
@@ -54,7 +54,7 @@ final class EndOffsetPoller implements AutoCloseable {
         // A broker always sends a first batch, and that is enough.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;
-        this.scout = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        this.lookAhead = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.admin = Admin.create(properties);
     }
 
@@ -113,23 +113,23 @@ final class EndOffsetPoller implements AutoCloseable {
     /** The first offset from {@code position} on that holds a committed message, or may yet. */
     private long nextMessage(TopicPartition partition, long position) {
         List<TopicPartition> only = List.of(partition);
-        long decided = requireNonNull(scout.endOffsets(only, TIMEOUT).get(partition));
-        scout.assign(only);
-        scout.seek(partition, position);
-        for (int i = 0; i < POLLS_PER_SURVEY && scout.position(partition, TIMEOUT) < decided; i++) {
-            ConsumerRecords<byte[], byte[]> found = scout.poll(POLL);
+        long decided = requireNonNull(lookAhead.endOffsets(only, TIMEOUT).get(partition));
+        lookAhead.assign(only);
+        lookAhead.seek(partition, position);
+        for (int i = 0; i < POLLS_PER_LOOKUP && lookAhead.position(partition, TIMEOUT) < decided; i++) {
+            ConsumerRecords<byte[], byte[]> found = lookAhead.poll(POLL);
             if (!found.isEmpty()) {
                 long offset = found.iterator().next().offset();
                 messageAt.put(partition.partition(), offset);
                 return offset;
             }
         }
-        return scout.position(partition, TIMEOUT);
+        return lookAhead.position(partition, TIMEOUT);
     }
 
     @Override
     public void close() {
         admin.close(Duration.ZERO);
-        scout.close(CloseOptions.timeout(Duration.ZERO));
+        lookAhead.close(CloseOptions.timeout(Duration.ZERO));
     }
 }

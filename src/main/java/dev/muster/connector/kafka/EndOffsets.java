@@ -3,7 +3,7 @@ package dev.muster.connector.kafka;
 import java.util.Map;
 
 /**
- * What the brokers said of a topic.
+ * The end offsets of a topic's partitions.
  *
  * @param time the wall clock just before they were asked, so every message written by then lies before an end
  */
@@ -12,7 +12,7 @@ record EndOffsets(long time, Map<Integer, OffsetRange> partitions) {
     /**
      * One partition.
      *
-     * @param position where the reader stood when the survey began
+     * @param position where the reader stood when the lookup began
      * @param next the reader has no message to expect between {@code position} and this offset
      * @param end the offset after the last message, whether or not its transaction has ended
      * @param lost whether Kafka no longer has the reader's position

@@ -24,7 +24,7 @@ final class GuardedWriter
         implements PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedWriter.class);
 
-    /** More than the headers of a batch and a record take. */
+    /** An upper bound for the bytes that Kafka adds to a message: the headers of the batch and of the record. */
     private static final int FRAMING_BYTES = 128;
 
     private static final int QUOTED_KEY_LENGTH = 200;
@@ -45,7 +45,7 @@ final class GuardedWriter
     @Override
     public void write(SerializedRecord record, Context context) throws IOException, InterruptedException {
         if (record.streamName() == StreamName.SOURCES) {
-            // Kafka keeps no order between topics.
+            // The other streams' rows must be in Kafka before this record, and Kafka keeps no order between topics.
             kafka.flush(false);
         }
         if (writeIfItFits(record, context) || record.deleted()) {
@@ -98,8 +98,8 @@ final class GuardedWriter
     }
 
     /**
-     * The connector repeats a failed send when it is closed, which during a restart would take down the whole
-     * TaskManager. Nothing is lost by only logging it: a checkpoint or an orderly end has flushed before.
+     * Only logs a failure. The connector throws an earlier failed send again when it is closed, which during a restart
+     * would take down the whole TaskManager. Nothing is lost: a checkpoint or an orderly end has flushed before.
      */
     @Override
     public void close() {

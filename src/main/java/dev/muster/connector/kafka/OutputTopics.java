@@ -41,11 +41,11 @@ final class OutputTopics {
     private static final String HISTORY_MILLIS =
             Long.toString(Duration.ofDays(30).toMillis());
 
-    /** Compaction spares the newest segment, which by default spans a week that every reader would go through. */
+    /** Kafka does not compact the newest segment. By default that spans a week, which every reader would go through. */
     private static final String SEGMENT_MILLIS =
             Long.toString(Duration.ofHours(1).toMillis());
 
-    /** How long a topic that another writer has just created may stay unknown to a broker. */
+    /** How often to ask for a topic that another writer has just created, and that a broker may not know yet. */
     private static final int MAX_LOOKS = 100;
 
     private static final long LOOK_AGAIN_MILLIS = 100;
@@ -80,7 +80,10 @@ final class OutputTopics {
         }
     }
 
-    /** Waits out an outage. Failing would restart the whole job, and with it the wait of {@code source-stale}. */
+    /**
+     * Lists the topics, and waits if the brokers are away. Failing would restart the job, and reset the timer of {@code
+     * source-stale}.
+     */
     private static Set<String> awaitTopics(Admin admin, ProducerSettings producerSettings)
             throws ExecutionException, InterruptedException {
         while (true) {
@@ -107,7 +110,7 @@ final class OutputTopics {
             try {
                 creation.get();
             } catch (ExecutionException e) {
-                // Every writer does this at its start.
+                // Another parallel writer may have created the topic first.
                 if (!(e.getCause() instanceof TopicExistsException)) {
                     throw e;
                 }
@@ -135,7 +138,7 @@ final class OutputTopics {
                     .all()
                     .get();
         } catch (ExecutionException e) {
-            // The producer waits for itself, and the other partitions can be written meanwhile.
+            // Go on: the producer waits for a missing leader anyway, and can write the other partitions meanwhile.
             LOG.warn(
                     "Not every partition of the topics {}.* has answered: {}",
                     producerSettings.prefix(),

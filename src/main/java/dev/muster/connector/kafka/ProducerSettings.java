@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
-/** What the producers write to and promise. */
+/** The topics, delivery guarantee and client properties of the output's producers. */
 record ProducerSettings(Delivery delivery, String prefix, String cluster, long checkpointIntervalMillis)
         implements Serializable {
     /** The most that a broker allows by default. The connector's own default is above it. */
@@ -27,8 +27,8 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
     }
 
     /**
-     * Jobs that share it abort each other's transactions, and the connector goes by the start of an id. Neither part
-     * can hold a slash, so no job's prefix starts another's.
+     * The start of this job's transactional ids. The connector aborts every open transaction whose id starts with it,
+     * so it must not be the start of another job's. The slashes ensure that, since neither part can hold one.
      */
     String transactionalIdPrefix() {
         return "muster/" + prefix + "/" + RecordCodec.key(cluster, List.of()) + "/";
@@ -48,7 +48,10 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
         return properties;
     }
 
-    /** Kafka discards a transaction that times out, and the connector only logs that. */
+    /**
+     * Refuses a timeout that a checkpoint could outlast. Kafka would discard the records, and the connector only logs
+     * that.
+     */
     void checkTransactionTimeout(Properties client) {
         long timeout = transactionTimeoutMillis(client);
         long least = Math.max(

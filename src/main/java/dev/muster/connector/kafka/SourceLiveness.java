@@ -7,17 +7,17 @@ import dev.muster.state.KafkaProgress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a topic's sender.
+ * Tracks when a topic's sender was last alive, and up to which time its data is complete.
  *
- * <p>A topic may be quiet for good reasons, so at first the brokers' answers count as signs of life. A sender that has
- * sent one heartbeat has promised more, and from then on only messages count.
+ * <p>A topic may be quiet for good reasons, so at first every answer of the brokers counts as a sign of life. A sender
+ * that has sent one heartbeat is expected to go on, so from then on only messages count.
  */
 final class SourceLiveness {
     private @Nullable Long lastHeard;
     private @Nullable Long completeTo;
     private @Nullable Heartbeat newest;
 
-    /** The heartbeat to confirm next. It is not replaced by newer ones, which could go on for ever. */
+    /** The oldest unconfirmed heartbeat. If each new one replaced it, a steady stream would never get one confirmed. */
     private @Nullable Heartbeat awaited;
 
     void restore(KafkaProgress progress, long now) {
@@ -33,7 +33,7 @@ final class SourceLiveness {
         }
     }
 
-    /** Takes the clock time, which is the arrival of a live message and the own time of one from a backlog. */
+    /** Notes a message at its clock time: its arrival if it is live, and its own time in a backlog. */
     void message(long clock) {
         if (newest != null) {
             lastHeard = Math.max(requireNonNull(lastHeard), clock);
@@ -53,7 +53,7 @@ final class SourceLiveness {
     }
 
     /**
-     * Notes that everything written by this time has been read. Only that makes a heartbeat good, because the updates
+     * Notes that everything written by this time has been read. A heartbeat counts only after that, because the updates
      * sent before it may lie in other partitions.
      */
     void confirm(long time) {

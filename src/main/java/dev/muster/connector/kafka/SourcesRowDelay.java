@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a {@code sources} record back until the checkpoint after it has completed. By then every writer has handed
- * Kafka the rows that it vouches for. Of the records between two checkpoints only the newest is kept.
+ * Kafka the rows up to the record's {@code asOf}. Of the records between two checkpoints only the newest is kept.
  *
- * <p>Nothing is stored: a restored job writes a new {@code sources} record. It is an operator because a function
- * cannot emit when a checkpoint completes.
+ * <p>Nothing is stored: a restored job writes a new {@code sources} record. It is an operator because a function cannot
+ * emit when a checkpoint completes.
  */
 final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
@@ -36,7 +36,7 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
         if (record.streamName() != StreamName.SOURCES) {
             output.collect(element);
         } else if (record.asOf() == null) {
-            // It vouches for nothing, and it tells readers of a new epoch.
+            // Without an asOf it promises nothing about other rows, and readers need it early to learn of a new epoch.
             release(record);
         } else {
             newest = record;

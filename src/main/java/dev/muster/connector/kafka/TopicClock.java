@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The clock times and the watermark of one topic.
  *
- * <p>A partition's clock moves with the timestamps of its messages. It also moves to the time of a {@link EndOffsets}, but
- * only once the reader has reached the end that the survey found, so it never overtakes a message in flight. The
- * watermark lies just below the slowest partition's clock.
+ * <p>A partition's clock moves with the timestamps of its messages. So that time passes on a quiet topic too, it also
+ * moves to the time at which an end offset was looked up, once the reader has reached that offset. The watermark lies
+ * just below the slowest partition's clock.
  */
 final class TopicClock {
     /** Clock times start at 0. */
@@ -26,8 +26,8 @@ final class TopicClock {
     private long watermark = NO_WATERMARK;
     private long gaps;
 
-    /** Until a survey has named the partitions, one that has not been heard from may be the slowest. */
-    private boolean surveyed;
+    /** False until end offsets have named all partitions. Until then an unseen partition may be the slowest. */
+    private boolean partitionsKnown;
 
     void restore(KafkaProgress progress) {
         watermark = progress.watermark();
@@ -61,7 +61,7 @@ final class TopicClock {
     }
 
     void apply(EndOffsets endOffsets) {
-        surveyed = true;
+        partitionsKnown = true;
         endOffsets.partitions().forEach((id, extent) -> {
             Partition partition = partition(id);
             if (partition.position == extent.position()) {
@@ -74,9 +74,9 @@ final class TopicClock {
         });
     }
 
-    /** Moves time as far as the messages and surveys so far allow. */
+    /** Moves time as far as the messages and lookups so far allow. */
     void advance() {
-        if (surveyed) {
+        if (partitionsKnown) {
             partitions.values().forEach(Partition::passEnds);
             long slowest = partitions.values().stream()
                     .mapToLong(partition -> partition.clock)
@@ -129,7 +129,7 @@ final class TopicClock {
         }
 
         void expect(End end) {
-            // An end that is no further on makes the earlier ones needless.
+            // This end is reached no later than an earlier one at the same offset or beyond, so it replaces those.
             while (ends.size() == MAX_ENDS || (!ends.isEmpty() && ends.getLast().offset() >= end.offset())) {
                 ends.removeLast();
             }

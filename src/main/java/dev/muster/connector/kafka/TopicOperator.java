@@ -36,10 +36,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns a topic's messages into updates with clock times, watermarks and pulses.
+ * Turns a topic's messages into updates with clock times, and emits watermarks and the source's status.
  *
- * <p>It is an operator because a function cannot emit watermarks. Surveys run on a thread of their own, and their
- * results are taken up on the task's thread, between messages.
+ * <p>It is an operator because a function cannot emit watermarks. The topic's end offsets are looked up on another
+ * thread, and applied on the task's thread, between messages.
  */
 final class TopicOperator extends AbstractStreamOperator<Update>
         implements OneInputStreamOperator<KafkaMessage, Update> {
@@ -49,11 +49,11 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private static final Logger LOGGER = LoggerFactory.getLogger(TopicOperator.class);
 
     private static final long TICK_MILLIS = 50;
-    /** How soon a watermark follows a message. A rule is judged only behind one. */
+    /** How soon a watermark follows a message. The later stages wait for it, so it adds to the delay of an alert. */
     private static final long WATERMARK_DELAY_MILLIS = 5;
 
-    private static final long SURVEY_INTERVAL_MILLIS = 200;
-    private static final long PULSE_INTERVAL_MILLIS = 1_000;
+    private static final long LOOKUP_INTERVAL_MILLIS = 200;
+    private static final long STATUS_INTERVAL_MILLIS = 1_000;
 
     /** How far the reader may be behind the writers and still count as live. */
     private static final long LIVE_LAG_MILLIS = 5_000;
@@ -68,13 +68,13 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private transient LineDecoder decoder;
     private transient Counter linesRead;
     private transient EndOffsetPoller poller;
-    private transient ExecutorService surveyThread;
+    private transient ExecutorService lookupThread;
 
     private transient @Nullable Future<EndOffsets> endOffsets;
     private transient @Nullable String problem;
     private transient @Nullable SourceState reported;
-    private transient long nextSurveyAt;
-    private transient long nextPulseAt;
+    private transient long nextLookupAt;
+    private transient long nextStatusAt;
     private transient long emittedWatermark;
     private transient boolean watermarkScheduled;
 
@@ -108,9 +108,9 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
         poller = new EndOffsetPoller(brokers, topic);
-        surveyThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("survey-" + topic));
-        // Now, while the positions are the restored ones, so that it notices messages that expired meanwhile.
-        startSurvey(opened);
+        lookupThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("end-offsets-" + topic));
+        // Before the first message moves the restored positions, so that it notices messages that expired meanwhile.
+        startLookup(opened);
         tickAt(opened);
     }
 
@@ -150,14 +150,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private void tick() throws InterruptedException {
         long now = now();
         if (endOffsets != null && endOffsets.isDone()) {
-            takeUp(endOffsets);
+            applyEndOffsets(endOffsets);
             endOffsets = null;
         }
-        if (endOffsets == null && now >= nextSurveyAt) {
-            startSurvey(now);
+        if (endOffsets == null && now >= nextLookupAt) {
+            startLookup(now);
         }
         advance();
-        sourceStatus(now);
+        reportStatus(now);
         tickAt(now + TICK_MILLIS);
     }
 
@@ -186,13 +186,13 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         getProcessingTimeService().registerTimer(time, due -> tick());
     }
 
-    private void startSurvey(long now) {
+    private void startLookup(long now) {
         Map<Integer, Long> positions = clock.positions();
-        endOffsets = surveyThread.submit(() -> poller.endOffsets(positions));
-        nextSurveyAt = now + SURVEY_INTERVAL_MILLIS;
+        endOffsets = lookupThread.submit(() -> poller.endOffsets(positions));
+        nextLookupAt = now + LOOKUP_INTERVAL_MILLIS;
     }
 
-    private void takeUp(Future<EndOffsets> finished) throws InterruptedException {
+    private void applyEndOffsets(Future<EndOffsets> finished) throws InterruptedException {
         try {
             EndOffsets result = finished.get();
             long gaps = clock.gaps();
@@ -212,15 +212,15 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             }
             problem = found;
             // A wrong password is refused at once, and should not be tried five times a second.
-            nextSurveyAt = now() + PULSE_INTERVAL_MILLIS;
+            nextLookupAt = now() + STATUS_INTERVAL_MILLIS;
         }
     }
 
-    private void sourceStatus(long now) {
+    private void reportStatus(long now) {
         SourceState state = state(now);
-        if (state != reported || now >= nextPulseAt) {
+        if (state != reported || now >= nextStatusAt) {
             reported = state;
-            nextPulseAt = now + PULSE_INTERVAL_MILLIS;
+            nextStatusAt = now + STATUS_INTERVAL_MILLIS;
             SourceStatus sourceStatus =
                     new SourceStatus(name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem);
             emit(Update.of(sourceStatus), clock.watermark() + 1);
@@ -234,7 +234,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         return now - clock.confirmed() <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
     }
 
-    /** It names no host, so that it stays the same when the brokers move. */
+    /** The source's name. It holds no host, so that it stays the same when the brokers move. */
     private String name() {
         return "kafka:" + topic;
     }
@@ -263,9 +263,9 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     public void close() throws Exception {
         // Flink also closes an operator that failed to open.
         try (EndOffsetPoller ignored = poller) {
-            if (surveyThread != null) {
-                surveyThread.shutdownNow();
-                surveyThread.awaitTermination(10, TimeUnit.SECONDS);
+            if (lookupThread != null) {
+                lookupThread.shutdownNow();
+                lookupThread.awaitTermination(10, TimeUnit.SECONDS);
             }
         } finally {
             super.close();

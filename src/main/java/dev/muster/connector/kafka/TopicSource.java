@@ -45,8 +45,8 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
     private static KafkaSource<KafkaMessage> build(Brokers brokers, String topic) {
         Properties properties = consumerProperties(brokers);
         properties.putIfAbsent("partition.discovery.interval.ms", Long.toString(DISCOVERY_INTERVAL.toMillis()));
-        // The reader fails the job if it cannot look up a partition's position in time. It has to outwait an outage,
-        // and a job that stops meanwhile must not wait long for it.
+        // The connector fails the job if looking up a position times out, so it gets no limit and sits out an outage.
+        // The short close timeout lets the job stop during one.
         properties.setProperty("default.api.timeout.ms", Integer.toString(Integer.MAX_VALUE));
         properties.setProperty(SourceReaderOptions.SOURCE_READER_CLOSE_TIMEOUT.key(), "5000");
         return KafkaSource.<KafkaMessage>builder()
@@ -114,7 +114,7 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
             try {
                 return EndOffsetPoller.partitions(admin, topic);
             } catch (ExecutionException e) {
-                // The surveyor meets the same failure and reports it. Partitions already assigned stay assigned.
+                // EndOffsetPoller meets the same failure and reports it. Partitions already assigned stay assigned.
                 return Set.of();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

@@ -55,7 +55,8 @@ final class TopicsSink
                             case EXACTLY_ONCE -> DeliveryGuarantee.EXACTLY_ONCE;
                         })
                 .setTransactionalIdPrefix(producerSettings.transactionalIdPrefix())
-                // The default takes a new id at every checkpoint, and a job without state then probes them all.
+                // The default strategy uses a new transactional id for every checkpoint, and a job that starts without
+                // state has to probe them all.
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
                 .setRecordSerializer(new RecordSchema(producerSettings));
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks leave to change instances of one group.
+ * A request for permission to stop, move or restart instances of one group.
  *
  * @param sourcesLive whether every source was up to date when the request arrived; decoders say true
  */

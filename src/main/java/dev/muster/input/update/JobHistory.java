@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One job's state as a format's step reads and changes it. Reads see earlier writes. */
+/** One job's state, as a scheduler reads and changes it for a {@link NativeUpdate}. Reads see earlier writes. */
 public interface JobHistory {
     /** The clock time of the update. */
     Instant now();

@@ -4,10 +4,12 @@ import dev.muster.state.JobId;
 import java.util.List;
 
 /**
- * News of one job that only its format can interpret, because that takes the job's history.
+ * An update in a scheduler's own terms, which can be turned into job and task records only with the job's state at
+ * hand.
  *
- * @param payload the format's own encoding, free of secrets; it is never stored
- * @param drainingNodes the decoder lists the nodes it asks about; the format's step gets those of them that are draining
+ * @param format the name of the scheduler whose {@code step} does that
+ * @param payload the scheduler's own encoding, free of secrets; it is never stored
+ * @param drainingNodes the nodes that the update mentions; intake removes those that are not draining
  */
 @SuppressWarnings("ArrayRecordComponent") // It is only carried, never compared.
 public record NativeUpdate(String format, JobId job, byte[] payload, List<String> drainingNodes) {}

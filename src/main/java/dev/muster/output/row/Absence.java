@@ -2,7 +2,7 @@ package dev.muster.output.row;
 
 import dev.muster.state.Labels;
 
-/** Why a system job is not expected on a node or, for the last, why an expected one is missing. */
+/** Why a system job is not on a node. Every constant but the last means that it is not expected there. */
 public enum Absence {
     JOB_STOPPED,
     PARENT_JOB,

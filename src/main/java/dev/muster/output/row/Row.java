@@ -6,6 +6,6 @@ import java.util.List;
 public interface Row {
     StreamName streamName();
 
-    /** The values of the topic's identifying fields, in order. Those that do not apply are null. */
+    /** The values of the stream's identifying fields, in order. Those that do not apply are null. */
     List<?> identity();
 }

@@ -1,7 +1,5 @@
 package dev.muster.scheduler.nomad;
 
-import dev.muster.scheduler.nomad.live.NomadSettings;
-import dev.muster.scheduler.Setting;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
@@ -9,6 +7,8 @@ import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LiveScheduler;
+import dev.muster.scheduler.Setting;
+import dev.muster.scheduler.nomad.live.NomadSettings;
 import java.util.Set;
 
 /** Reads the frames of Nomad's event stream, or follows a cluster through its API. */

@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A proposed drain of some nodes of one cluster, held against that cluster's rows. */
+/** A proposed drain of some nodes of one cluster, checked against that cluster's rows. */
 record Drain(Cluster cluster, Set<String> nodes) {
     private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
 

@@ -20,16 +20,19 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One question, put to one reading after another until the answer is final. */
+/** One drain check, evaluated on each new snapshot of the output until its answer is final. */
 final class DrainQuestion {
     private final List<String> names;
     private final Instant start;
     private final boolean allowStale;
 
-    /** By cluster, the {@code asOf} to beat. */
+    /** For each cluster, the time that its {@code asOf} must pass before its rows count as fresh. */
     private final Map<String, Instant> thresholds = new HashMap<>();
 
-    /** By cluster, the jobs whose rows have not added up in any fresh reading. */
+    /**
+     * For each cluster, the jobs whose {@code job-stats} and {@code client-status} have disagreed in every fresh
+     * snapshot.
+     */
     private final Map<String, Set<JobId>> suspects = new HashMap<>();
 
     /** An answer, and whether waiting could still change it. */
@@ -96,14 +99,17 @@ final class DrainQuestion {
         if (ended(cluster)) {
             return Optional.of("cluster " + cluster.name() + " is a replay; --allow-stale answers for its end");
         }
-        // It must also be seen to move, or a dead Muster whose clock ran ahead of ours would pass.
+        // The asOf must also advance during the check, or a dead Muster whose clock ran ahead would look fresh.
         Instant threshold = thresholds.computeIfAbsent(cluster.name(), unused -> asOf.isAfter(start) ? asOf : start);
         return freshness.live() && asOf.isAfter(threshold)
                 ? Optional.empty()
                 : Optional.of("no data of cluster " + cluster.name() + " is newer than the start of this check");
     }
 
-    /** In a busy cluster some job is always between two writes, so one that is elsewhere need add up only once. */
+    /**
+     * Names the jobs whose rows disagree. In a busy cluster some job is always between two writes, so for a job that is
+     * not on the nodes it is enough that they agreed once.
+     */
     private List<String> contradictions(Drain drain) {
         Map<JobId, String> found = drain.contradictions();
         Set<JobId> lasting = suspects.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));

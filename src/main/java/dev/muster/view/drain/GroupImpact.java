@@ -43,7 +43,7 @@ public record GroupImpact(
         int reserved = requireNonNullElse(group.reserved(), 0);
         int staying = Math.max(0, group.available() - reserved - onDraining);
         int availableAfter = Math.max(0, staying - onNodes);
-        // Instances beyond the desired count leave without spending anything.
+        // A surplus over the desired count can leave without using any budget.
         int spentBefore = Math.max(0, desired - staying);
         int spentAfter = Math.max(0, desired - availableAfter);
         return new GroupImpact(
@@ -64,7 +64,7 @@ public record GroupImpact(
                 refuses(group.maxUnavailable(), spentBefore, spentAfter));
     }
 
-    /** The rows count instances and do not name them, so the gate is asked about stand-ins numbered from 0. */
+    /** Asks the disruption gate. It takes instance numbers and the rows have only counts, so numbers are made up. */
     private static boolean refuses(@Nullable Integer budget, int spentBefore, int spentAfter) {
         SlaGate gate =
                 new SlaGate(budget, IntStream.range(0, spentBefore).boxed().toList(), List.of());

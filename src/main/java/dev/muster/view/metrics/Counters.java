@@ -9,7 +9,10 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Counts what the rows do not: restarts, out-of-memory kills and time over budget. It sees every record of a run or job. */
+/**
+ * The Prometheus counters: restarts, out-of-memory kills and time over budget. Current rows do not hold them, so they
+ * are added up from every record of a run or job.
+ */
 public final class Counters {
     private final Map<Epoch, EpochCounters> epochs = new HashMap<>();
     private boolean firstReading = true;
@@ -26,7 +29,7 @@ public final class Counters {
                 .accept(record);
     }
 
-    /** Ends a reading, and shows its counts to the other threads. */
+    /** Ends one pass over the output, and publishes the counts to the threads that answer scrapes. */
     public void settle(Snapshot snapshot, Instant now) {
         epochs.values().removeIf(counters -> snapshot.supersedes(counters.latest()));
         Map<String, Map<GroupId, GroupCounts>> counts = new HashMap<>();

@@ -19,7 +19,7 @@ final class CrashCounter {
     private final Map<String, Counted> open = new HashMap<>();
     private final Map<String, Counted> ended = new LinkedHashMap<>();
 
-    /** The time of the newest record that was forgotten. What is unknown and no newer can only be a repeat. */
+    /** The time of the newest task that was evicted. An unknown task's record up to this time was already counted. */
     private Instant horizon = Instant.MIN;
 
     /**
@@ -29,7 +29,7 @@ final class CrashCounter {
      */
     private record Counted(int restarts, int killedLife, Instant time) {}
 
-    /** What the record adds. The past of a task that is older than {@code since} and new to us adds nothing. */
+    /** The restarts and kills that the record adds. A task from before {@code since} starts at its first seen count. */
     GroupCounts count(Header header, RunRow run, Instant since) {
         Counted before = open.getOrDefault(header.key(), ended.get(header.key()));
         if (before == null && !header.time().isAfter(horizon)) {
@@ -47,7 +47,10 @@ final class CrashCounter {
                 : new GroupCounts(after.restarts - before.restarts, after.killedLife > before.killedLife ? 1 : 0, 0);
     }
 
-    /** The flag tells of the last exit. It may be set before the restart that follows, and stay set after it. */
+    /**
+     * Which of the task's processes ran out of memory last. {@code oomKilled} describes the last exit, and can be
+     * reported both before and after the restart that follows it.
+     */
     private static int killedLife(RunRow run, Counted before) {
         int life = run.restarts();
         if (!run.oomKilled() || life < before.restarts) {

@@ -31,7 +31,10 @@ import java.util.stream.Collectors;
 final class EpochCounters {
     private static final int MOST_CHILDREN = 100_000;
 
-    /** The readings for which counts are kept while their job has no row, since the streams are not in step. */
+    /**
+     * For how many passes over the output a job's counts are kept without a job row. Its runs may be read before that
+     * row.
+     */
     private static final int READINGS_OF_GRACE = 60;
 
     private final CrashCounter crashes = new CrashCounter();
@@ -97,10 +100,10 @@ final class EpochCounters {
         }
     }
 
-    /** Ends a reading. */
+    /** Ends one pass over the output: counts time over budget up to the data's time, and forgets jobs that are gone. */
     void settle(Rows rows, Freshness freshness) {
         boolean trusted = freshness.live() || freshness.state() == Freshness.State.ENDED;
-        // Nobody knows what happened between the last trusted reading and the next, so that time is skipped.
+        // While the source is not live the job's state is unknown, so that time does not count as over budget.
         accruing &= trusted;
         breaches.keySet().retainAll(rows.jobs().keySet());
         Instant asOf = freshness.asOf();

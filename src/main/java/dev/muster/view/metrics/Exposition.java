@@ -28,8 +28,8 @@ import java.util.regex.Pattern;
 /**
  * Writes the metrics of one cluster after another.
  *
- * <p>From data that is out of date it gives no gauge that could pass for health: only the source's own metrics, the
- * counters and the violations that were firing.
+ * <p>Stale data must not look healthy, so it gives only the source's own metrics, the counters and the violations that
+ * were firing.
  */
 public final class Exposition {
     public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
@@ -101,7 +101,7 @@ public final class Exposition {
 
     private void gauges(JobStatsRow job) {
         Labels owner = with(owner(Rows.id(job)), "type", Display.label(job.type()));
-        // Work that has ended wants nothing any more, but keeps its series.
+        // A job that has ended adds 0, so that its series stay.
         int weight = Boolean.TRUE.equals(job.terminal()) ? 0 : 1;
         job.groups().forEach((name, group) -> {
             Labels labels = with(owner, "group", name);

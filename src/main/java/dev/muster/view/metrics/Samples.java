@@ -29,7 +29,7 @@ final class Samples {
         for (int i = 0; i < pairs.length; i += 2) {
             String value = pairs[i + 1];
             if (value != null && !value.isEmpty()) {
-                // The text format escapes only quotes and newlines, and people read it with curl.
+                // Prometheus's format would pass other control characters on, to the terminal of whoever uses curl.
                 labels.label(requireNonNull(pairs[i]), TerminalText.safe(value));
             }
         }

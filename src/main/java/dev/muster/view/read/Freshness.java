@@ -35,9 +35,9 @@ public record Freshness(
     }
 
     /**
-     * Judges what Muster said of itself. Its state alone proves nothing, since a Muster that dies leaves {@code live} behind.
+     * Judges a {@code sources} row by its state and its age. A Muster that dies leaves the state {@code live} behind.
      *
-     * @param doubt why the other rows may be incomplete, whatever it says
+     * @param doubt why the other rows may be incomplete, whatever this one says
      */
     static Freshness judge(@Nullable SourcesRow source, @Nullable String doubt, Instant now, Duration staleAfter) {
         if (source == null) {
@@ -81,7 +81,7 @@ public record Freshness(
         return new Freshness(State.UNKNOWN, null, null, "Unknown: " + why);
     }
 
-    /** The time that durations count to, so that old data tells what was true then. */
+    /** The data's own time. Ages are measured up to it, so that stale data shows what was true then. */
     public Instant reference() {
         return requireNonNullElseGet(asOf, Instant::now);
     }

@@ -84,7 +84,7 @@ final class KafkaFeed implements Feed {
                 ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
-                // A fetch that waits at the end of one topic holds up the next one's.
+                // A fetch that waits for new messages of one topic delays the fetch of the next topic.
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, String.valueOf(POLL.toMillis())));
         return properties;
     }
@@ -212,7 +212,7 @@ final class KafkaFeed implements Feed {
         while (!(cause instanceof ApiException) && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        // Only a broker's words are passed on: the client's own may quote a property, and so a password.
+        // Only a broker's error message is shown. The client's own may quote a property, such as a password.
         String why = cause instanceof ApiException
                 ? cause.getMessage()
                 : cause instanceof TimeoutException

@@ -41,7 +41,7 @@ public final class OutputReader implements AutoCloseable {
             StreamName.DEVICE_STATS,
             StreamName.SLA_VIOLATIONS);
 
-    /** The streams whose every record counts for something. */
+    /** The streams whose replaced records are needed too, to add up counters. */
     private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
 
     private final Feed feed;
@@ -114,8 +114,8 @@ public final class OutputReader implements AutoCloseable {
     }
 
     /**
-     * Takes in what is there, so that the next reading is quick. A large output takes so long that the {@code sources}
-     * row, which must be read first, would look stale by the end.
+     * Reads the backlog, so that the next {@link #read} is quick. Otherwise the {@code sources} row, which is read
+     * first, would look stale by the end of a large output.
      */
     public OutputReader catchUp() throws IOException {
         readSources();
@@ -131,7 +131,7 @@ public final class OutputReader implements AutoCloseable {
     /** The same, waiting at most this long for open Kafka transactions. */
     public Snapshot read(Duration patience) throws IOException {
         readSources();
-        // A Muster that has stopped may never commit, and its rows are not trusted anyway.
+        // Open transactions are awaited only while a Muster is live. One that has stopped may never commit them.
         boolean anyLive = sources.rows().stream()
                 .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
                         .live());

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses records, and refuses those that the views could not rely on. */
 final class RecordParser {
-    /** The fields that every row has. An enum is not among them: a value from a newer Muster is read as null. */
+    /**
+     * The accessors of a row's required fields. Enums are left out, since a value from a newer Muster is read as null.
+     */
     private static final ClassValue<List<Method>> REQUIRED = new ClassValue<>() {
         @Override
         protected List<Method> computeValue(Class<?> type) {

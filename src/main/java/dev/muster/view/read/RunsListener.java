@@ -33,11 +33,11 @@ final class RunsListener implements Feed.Listener {
                     .filter(record -> runs.add(record, ordered))
                     .ifPresent(observer);
         } catch (BadInput e) {
-            // The history is never needed for current state, so a hole in it makes no answer wrong.
+            // An unreadable run is skipped. No current state or verdict depends on this stream.
         }
     }
 
-    /** A string's search is far quicker than any loop over bytes, and this one is made without decoding them. */
+    /** The bytes as Latin-1 text, so that String.contains can search them. That is far quicker than a loop. */
     private static String bytewise(byte[] text) {
         return new String(text, StandardCharsets.ISO_8859_1);
     }

@@ -60,7 +60,7 @@ public final class Episodes {
         return node.id().equals(episode.node()) || nodes.contains(node.id()) || nodes.contains(node.name());
     }
 
-    /** The summary with names for node ids: the stage that wrote it knew a node only by what its tasks said. */
+    /** The summary with node ids replaced by names, which the stage that wrote it may not have known. */
     public static String summary(ViolationRow episode, Rows rows) {
         return Display.UUID
                 .matcher(episode.summary())

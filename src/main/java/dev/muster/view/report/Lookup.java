@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds what a person means by a name. An id wins over a name, and both over the start of one. */
+/** Finds the jobs or nodes that a typed name refers to. An id wins over a name, and both over a prefix. */
 public final class Lookup {
     private static final Pattern SHORT_UUID = Pattern.compile("[0-9a-f]{8}[0-9a-f-]*");
 
@@ -48,7 +48,8 @@ public final class Lookup {
                 List.of(
                         job -> job.id().equals(text),
                         job -> names.apply(job).anyMatch(text::equals),
-                        // The ids of Nomad's children start with their parent's.
+                        // A Nomad child's id starts with its parent's, so a prefix of the parent would also match every
+                        // child.
                         starts.and(job -> job.cluster().rows().parents().containsKey(job.value()) || !isChild(job)),
                         starts));
     }
@@ -65,7 +66,10 @@ public final class Lookup {
                 node -> node.id().startsWith(text) || node.name().startsWith(text));
     }
 
-    /** Takes no prefix but a short UUID: a script that asks about {@code rack-1} must not get {@code rack-10}. */
+    /**
+     * Matches whole ids and names, and short UUIDs. A script that asks about {@code rack-1} must not get {@code
+     * rack-10}.
+     */
     public static List<Match<KnownNode>> exactNodes(Snapshot snapshot, String text) {
         boolean shortId = SHORT_UUID.matcher(text).matches();
         return nodes(

@@ -28,7 +28,7 @@ public record NodeSummary(
         return new NodeSummary(node.id(), node.name(), state, row.status() != NodeStatus.READY, row);
     }
 
-    /** The one word that it is counted under. */
+    /** The state under which the overview counts it. */
     public String kind() {
         if (details == null) {
             return "known by their tasks";

@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Prints lines and tables. Everything passes through {@link Text}, so no name can act on the terminal. */
+/** Prints lines and tables. Everything passes through {@link Text}, which escapes control characters in names. */
 public final class Screen {
     private static final int MOST_ROWS = 20;
 
-    /** A longer value pushes its own row out of line, not the whole column wider. */
+    /** A longer value shifts only the rest of its own row, and does not widen the column. */
     private static final int WIDEST_COLUMN = 60;
 
     private final PrintWriter out;
@@ -30,7 +30,7 @@ public final class Screen {
         this.all = all;
     }
 
-    /** Prints a value as one line of JSON. What is spelt out for the terminal's sake is a valid JSON escape. */
+    /** Prints a value as one line of JSON. Control characters become JSON escapes, so it is safe and still valid. */
     public void json(Object value) {
         line(Json.write(value));
     }

@@ -87,7 +87,7 @@ public final class Status {
         if (matches.size() == 1) {
             return matches.get(0);
         }
-        // Something may be missing only because the data is old.
+        // Stale data may be why nothing matches, so the message then gives its age.
         String age = snapshot.clusters().stream()
                 .map(this::freshness)
                 .filter(freshness -> matches.isEmpty() && !freshness.live())

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the tables of jobs, nodes and runs. Their times count to that of the data. */
+/** Prints the tables of jobs, nodes and runs. Ages are measured up to the data's time, not the wall clock. */
 record StatusTables(Screen screen, Freshness freshness) {
     void parents(List<ParentRow> parents) {
         screen.table(

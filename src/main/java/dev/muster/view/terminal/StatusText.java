@@ -136,7 +136,7 @@ final class StatusText {
                 " = ");
     }
 
-    /** The first line has scrolled away by the end of a long report, and it is the one that must not be missed. */
+    /** Repeats the warning about stale data at the end, since the first line of a long report has scrolled away. */
     private void remind() {
         if (!freshness.live() && freshness.state() != Freshness.State.ENDED) {
             screen.line();

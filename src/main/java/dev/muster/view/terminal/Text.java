@@ -3,7 +3,7 @@ package dev.muster.view.terminal;
 import dev.muster.view.TerminalText;
 import org.jspecify.annotations.Nullable;
 
-/** A piece of text and how it looks where colour is on. It is always made harmless before it is printed. */
+/** A piece of text and its colour. Control characters are escaped before it is printed. */
 record Text(String words, Tone tone) {
     enum Tone {
         PLAIN(""),
@@ -37,7 +37,7 @@ record Text(String words, Tone tone) {
         return colour && tone != Tone.PLAIN ? "\u001b[" + tone.code + "m" + words + "\u001b[0m" : words;
     }
 
-    /** The columns that it takes. */
+    /** Its width on a terminal. */
     int width() {
         return words.codePoints().map(Text::width).sum();
     }

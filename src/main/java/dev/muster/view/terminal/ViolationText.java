@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** Prints open violations, or what their absence means. */
 record ViolationText(Screen screen, Rows rows, Freshness freshness) {
-    /** Cut rule by rule, so that one system job missing on 2,000 nodes hides nothing else. */
+    /** The list is cut for each rule apart, so that one system job missing on 2,000 nodes hides no other violation. */
     private static final int MOST_OF_A_KIND = 5;
 
     void print(List<ViolationRow> open) {

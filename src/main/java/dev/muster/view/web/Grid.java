@@ -60,7 +60,7 @@ record Grid(
                 .filter(node -> columns.contains(node.node()))
                 .sorted(Comparator.comparingInt(node -> urgency.getOrDefault(node.node(), Integer.MAX_VALUE)))
                 .toList();
-        // While all nodes fit, they keep their places.
+        // Nodes are sorted by their problems only if they need several pages. Otherwise the columns stay in place.
         Slice<NodeSummary> nodes = query.slice(
                 "nodes",
                 ordered.size() > NODES
@@ -80,7 +80,10 @@ record Grid(
                         .toList());
     }
 
-    /** Takes a troubled node from each job in turn, and then the others, so that no wide job crowds the rest out. */
+    /**
+     * Orders the nodes: one with a problem from each job in turn, so that no job fills the first page alone, then the
+     * rest.
+     */
     private static void rank(List<ClientStatusRow> placements, Rows rows, int row, Map<String, Integer> urgency) {
         int troubled = 0;
         int others = rows.nodes().size();

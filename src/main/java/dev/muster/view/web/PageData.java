@@ -151,7 +151,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         .build());
     }
 
-    /** As pairs, because a JSON object would lose their order. */
+    /** Counts the items by kind. It gives a list of pairs, because a JSON object would lose their order. */
     private static <T> List<List<?>> tally(List<T> items, Function<T, String> kind) {
         return Display.tally(items, kind).entrySet().stream()
                 .<List<?>>map(count -> List.of(count.getKey(), count.getValue()))

@@ -52,7 +52,7 @@ record Query(Map<String, String> values) {
         return finds(job.title(), job.job()) || names(job.condition().toString());
     }
 
-    /** A state must be typed whole, or the first letters of any name would find every job that is ok. */
+    /** Whether the search text is this state. A part does not match, or typing "o" would find every job that is ok. */
     private boolean names(String state) {
         return state.equalsIgnoreCase(text("q").strip());
     }

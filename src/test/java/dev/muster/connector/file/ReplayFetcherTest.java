@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.config.Endpoint;
-import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.input.Decoded;
-import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.state.Budget;
 import dev.muster.state.Stamp;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +20,8 @@ class MusterFormatTest {
     private static final String TASK = "'kind':'task','job':'j','task':'t','time':1";
 
     private static Decoded decode(String line, Instant arrival) {
-        return new LineDecoder(Schedulers.AUTO).decode(line.replace('\'', '"').getBytes(StandardCharsets.UTF_8), arrival);
+        return new LineDecoder(Schedulers.AUTO)
+                .decode(line.replace('\'', '"').getBytes(StandardCharsets.UTF_8), arrival);
     }
 
     @ParameterizedTest

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
-import dev.muster.scheduler.Schedulers;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;

@@ -1,12 +1,11 @@
 package dev.muster.scheduler.nomad.live;
 
-import org.apache.flink.api.connector.source.Source;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
-import java.io.Serializable;
 import java.net.URI;
 import java.time.Duration;
+import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /**

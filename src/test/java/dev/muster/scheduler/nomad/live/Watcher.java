@@ -30,8 +30,10 @@ final class Watcher implements ReaderOutput<Update>, AutoCloseable {
     private long clock;
 
     Watcher(Map<String, ?> options, Map<String, String> environment, NomadSplit split) {
-        reader =
-                new NomadReader((NomadSettings) Settings.read(null, options).schedulers().get("nomad"), environment::get, new UnregisteredMetricsGroup());
+        reader = new NomadReader(
+                (NomadSettings) Settings.read(null, options).schedulers().get("nomad"),
+                environment::get,
+                new UnregisteredMetricsGroup());
         clock = split.clock();
         reader.addSplits(List.of(split));
     }

@@ -52,7 +52,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         states = new KeyedStates(context.getKeyedStateStore());
-        // A sink holds the sources row back, and may have lost the last one with a failure; so each start writes anew.
+        // Sinks delay the sources row, so a failure can lose the last one. Without a destination it is written again.
         rowOutput = RowOutput.open(context.getOperatorStateStore(), config.withoutDestination(), this::emit);
         sources = new LiveSources(config.liveSources(), config.policy(), config.live() ? now() : 0);
         completeness = new Completeness();
@@ -87,7 +87,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     }
 
     private void tick() throws Exception {
-        // A restored asOf vouches for no new row, and there is no watermark yet to say otherwise.
+        // Before the first watermark the row repeats the restored asOf, and need not wait for any other row.
         vouchedFor = watermark;
         Long complete = watermark == null ? null : completeness.at(watermark);
         setCurrentKey(Pipeline.ONE_KEY);

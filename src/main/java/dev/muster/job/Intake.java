@@ -32,10 +32,10 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Routes the sources' updates, at parallelism 1.
+ * Routes each update to its stage: a job's to the main output, and all others to side outputs.
  *
- * <p>It is the one place that sees all updates in order, so it also adds the two facts that a job cannot know by itself:
- * whether a node is draining, and whether the sources are up to date.
+ * <p>It runs at parallelism 1 and so sees all updates in order. That lets it add two facts that the key of a job cannot
+ * know: whether a node is draining, and whether the sources are up to date.
  */
 final class Intake extends ProcessFunction<Update, Update> implements CheckpointedFunction {
     static final OutputTag<SourceStatus> SOURCE_STATUSES =

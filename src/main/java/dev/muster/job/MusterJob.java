@@ -41,8 +41,8 @@ public final class MusterJob {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
 
     /**
-     * Flink's 100 ms would be spent once per stage on the way from an update to its page. Much less costs more than it
-     * saves, since each of the job's thirty outputs has a thread that wakes this often.
+     * An update waits for a network buffer once per stage, so Flink's default of 100 ms would delay alerts. A much lower
+     * value wastes CPU, since each of the job's thirty outputs has a thread that wakes this often.
      */
     private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(25);
 
@@ -59,10 +59,10 @@ public final class MusterJob {
     }
 
     public static DataStream<SerializedRecord> wire(
-            StreamExecutionEnvironment env, Settings settings, ReplayListener tally) {
+            StreamExecutionEnvironment env, Settings settings, ReplayListener listener) {
         check(settings);
         configure(env, settings);
-        List<DataStream<Update>> sources = sources(env, settings, tally);
+        List<DataStream<Update>> sources = sources(env, settings, listener);
         long epoch = System.currentTimeMillis();
         Pipeline pipeline = Pipeline.over(
                 sources.stream().reduce(DataStream::union).orElseThrow(),
@@ -72,7 +72,8 @@ public final class MusterJob {
                         settings.live() ? sources.size() : 0,
                         epoch,
                         destination(env, settings)),
-                // A replay's last sources record has no checkpoint after it, and only a single writer can put it last.
+                // A replay's last sources record must follow all others, with no checkpoint to wait for. That takes one
+                // writer.
                 settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
         if (settings.output() instanceof Endpoint.Kafka kafka) {
             KafkaOutput.write(pipeline.records(), settings, kafka);
@@ -98,9 +99,9 @@ public final class MusterJob {
     }
 
     private static List<DataStream<Update>> sources(
-            StreamExecutionEnvironment env, Settings settings, ReplayListener tally) {
+            StreamExecutionEnvironment env, Settings settings, ReplayListener listener) {
         if (!settings.live()) {
-            return List.of(ReplayInput.open(env, settings, settings.state() != null, tally));
+            return List.of(ReplayInput.open(env, settings, settings.state() != null, listener));
         }
         List<DataStream<Update>> sources = new ArrayList<>();
         settings.schedulers().forEach((name, connection) -> {
@@ -158,7 +159,7 @@ public final class MusterJob {
         options.set(PipelineOptions.GENERIC_TYPES, false);
         options.set(PipelineOptions.AUTO_GENERATE_UIDS, false);
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
-        // A barrier that overtakes records would store them, and would let `sources` vouch for rows still under way.
+        // An unaligned barrier overtakes records, and a sources row could then be shown before the rows up to its asOf.
         options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
         env.configure(options);
     }

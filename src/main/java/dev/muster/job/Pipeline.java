@@ -1,24 +1,31 @@
 package dev.muster.job;
 
+import static dev.muster.runtime.MiniBatchOperator.inArrivalOrder;
+import static dev.muster.runtime.MiniBatchOperator.inClockOrder;
+import static dev.muster.runtime.OperatorContext.SOURCES;
+import static dev.muster.runtime.OperatorContext.TO_COVERAGE;
+import static dev.muster.runtime.OperatorContext.TO_NODES;
+import static dev.muster.runtime.OperatorContext.TO_PARENTS;
+import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.update.Update;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.SourcesRow;
+import dev.muster.rules.Policy;
+import dev.muster.rules.Store;
 import dev.muster.rules.coverage.CoverageLogic;
+import dev.muster.rules.job.JobLogic;
 import dev.muster.rules.node.NodeLogic;
 import dev.muster.rules.parent.ParentLogic;
-import dev.muster.runtime.JobStage;
-import dev.muster.runtime.OperatorContext;
-import dev.muster.runtime.OrderedStage;
 import dev.muster.runtime.StageConfig;
+import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.Violation;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -27,9 +34,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 
 /**
- * The graph between the sources and the sinks.
- *
- * <p>The uids here, and the keys and state names of the stages, are part of every savepoint.
+ * The graph between the sources and the sinks. Its uids and keys are part of every savepoint.
  *
  * @param records partitioned by row, each row's records in order
  * @param violations each episode when it fires and when it resolves
@@ -41,50 +46,33 @@ public record Pipeline(
 
     /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
     public static Pipeline over(DataStream<Update> updates, StageConfig config, int writers) {
-        SingleOutputStreamOperator<Update> intake = named(
-                        "intake", updates.process(new Intake(config), CompactType.of(Update.class)))
-                .setParallelism(1);
-        SingleOutputStreamOperator<SerializedRecord> byJob =
-                stage("by-job", intake, update -> requireNonNull(update.jobId()).key(), new JobStage(config));
-        SingleOutputStreamOperator<SerializedRecord> byNode = stage(
-                "by-node",
-                intake.getSideOutput(OperatorContext.TO_NODES).union(byJob.getSideOutput(OperatorContext.TO_NODES)),
-                NodeEvent::nodeId,
-                new OrderedStage<>(config, NodeEvent.class, NodeLogic::new));
-        SingleOutputStreamOperator<SerializedRecord> coverage = stage(
-                        "coverage",
-                        byJob.getSideOutput(OperatorContext.TO_COVERAGE)
-                                .union(byNode.getSideOutput(OperatorContext.TO_COVERAGE)),
-                        event -> ONE_KEY,
-                        new OrderedStage<>(config, CoverageEvent.class, CoverageLogic::new))
-                .setParallelism(1);
-        SingleOutputStreamOperator<SerializedRecord> byParent = stage(
-                "by-parent",
-                byJob.getSideOutput(OperatorContext.TO_PARENTS),
-                event -> event.parent().key(),
-                new OrderedStage<>(config, ParentEvent.class, ParentLogic::new));
-        SingleOutputStreamOperator<SerializedRecord> freshness = stage(
-                        "freshness",
-                        intake.getSideOutput(Intake.SOURCE_STATUSES),
-                        sourceStatus -> ONE_KEY,
-                        new FreshnessOperator(config))
-                .setParallelism(1);
+        var intake = updates.process(new Intake(config), CompactType.of(Update.class));
+        intake.uid("intake").name("intake").setParallelism(1);
 
-        DataStream<SerializedRecord> records = intake.getSideOutput(Intake.REJECTS);
-        List<DataStream<Violation>> violations = new ArrayList<>();
-        for (SingleOutputStreamOperator<SerializedRecord> stage :
-                List.of(byJob, byNode, coverage, byParent, freshness)) {
-            records = records.union(stage);
-            violations.add(stage.getSideOutput(OperatorContext.VIOLATIONS));
-        }
-        DataStream<SerializedRecord> byRow = writers == 1
-                ? records.global()
-                : records.partitionCustom((key, count) -> Math.floorMod(key.hashCode(), count), new RowKey());
-        return new Pipeline(
-                named("handover", byRow.transform("handover", RECORDS, new StaleRecordFilter()))
-                        .setParallelism(writers),
-                violations.stream().reduce(DataStream::union).orElseThrow(),
-                freshness.getSideOutput(OperatorContext.SOURCES));
+        var byJob = stage("by-job", intake, Pipeline::jobKey, inArrivalOrder(config, Pipeline::jobLogic));
+
+        var nodeEvents = intake.getSideOutput(TO_NODES).union(byJob.getSideOutput(TO_NODES));
+        var nodeOperator = inClockOrder(config, NodeEvent.class, NodeLogic::new);
+        var byNode = stage("by-node", nodeEvents, NodeEvent::nodeId, nodeOperator);
+
+        var coverageEvents = byJob.getSideOutput(TO_COVERAGE).union(byNode.getSideOutput(TO_COVERAGE));
+        var coverageOperator = inClockOrder(config, CoverageEvent.class, CoverageLogic::new);
+        var coverage = stage("coverage", coverageEvents, event -> ONE_KEY, coverageOperator);
+        coverage.setParallelism(1);
+
+        var parentOperator = inClockOrder(config, ParentEvent.class, ParentLogic::new);
+        var byParent = stage("by-parent", byJob.getSideOutput(TO_PARENTS), Pipeline::parentKey, parentOperator);
+
+        var statuses = intake.getSideOutput(Intake.SOURCE_STATUSES);
+        var freshness = stage("freshness", statuses, status -> ONE_KEY, new FreshnessOperator(config));
+        freshness.setParallelism(1);
+
+        var records = intake.getSideOutput(Intake.REJECTS).union(byJob, byNode, coverage, byParent, freshness);
+        var violations = Stream.of(byJob, byNode, coverage, byParent, freshness)
+                .<DataStream<Violation>>map(stage -> stage.getSideOutput(VIOLATIONS))
+                .reduce(DataStream::union)
+                .orElseThrow();
+        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(SOURCES));
     }
 
     private static <E> SingleOutputStreamOperator<SerializedRecord> stage(
@@ -92,19 +80,31 @@ public record Pipeline(
             DataStream<E> events,
             KeySelector<E, String> key,
             OneInputStreamOperator<E, SerializedRecord> operator) {
-        return named(uid, events.keyBy(key, Types.STRING).transform(uid, RECORDS, operator));
+        return events.keyBy(key, Types.STRING).transform(uid, RECORDS, operator).uid(uid);
     }
 
-    private static <T> SingleOutputStreamOperator<T> named(String uid, SingleOutputStreamOperator<T> operator) {
-        return operator.uid(uid).name(uid);
+    private static DataStream<SerializedRecord> handover(DataStream<SerializedRecord> records, int writers) {
+        DataStream<SerializedRecord> byRow = writers == 1
+                ? records.global()
+                : records.partitionCustom(
+                        (String key, int count) -> Math.floorMod(key.hashCode(), count), SerializedRecord::key);
+        return byRow.transform("handover", RECORDS, new StaleRecordFilter())
+                .uid("handover")
+                .setParallelism(writers);
     }
 
-    private static final class RowKey implements KeySelector<SerializedRecord, String> {
-        private static final long serialVersionUID = 1L;
+    private static String jobKey(Update update) {
+        return requireNonNull(update.jobId()).key();
+    }
 
-        @Override
-        public String getKey(SerializedRecord record) {
-            return record.key();
-        }
+    private static String parentKey(ParentEvent event) {
+        return event.parent().key();
+    }
+
+    private static JobLogic jobLogic(Store store, Policy policy) {
+        return new JobLogic(
+                store,
+                policy,
+                (update, history) -> Schedulers.named(update.format()).step(update, history));
     }
 }

@@ -12,16 +12,17 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Keeps the records of a {@code client-status} row in order when the row passes from one stage to another.
+ * Drops a {@code client-status} record that arrives after a newer one of the same row.
  *
- * <p>The stages' records come by different channels, so the old owner's last can arrive after the new owner's first. It
- * is then dropped. Nothing is stored: neither a watermark nor a barrier overtakes the old owner's records.
+ * <p>When a job becomes a system job, its rows pass from the {@code by-job} stage to the {@code coverage} stage. The two
+ * send by different channels, so the last record of the first can arrive after the first record of the second. This
+ * needs no state: the older record always arrives before the next barrier, and before a watermark past its time.
  */
 final class StaleRecordFilter extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
     private static final long serialVersionUID = 1L;
 
-    /** The {@code seq} of the rows that could still be overtaken, roughly oldest first. */
+    /** The highest {@code seq} of each row for which an older record could still come, roughly oldest first. */
     private transient Map<String, Long> recent;
 
     @Override

@@ -10,6 +10,11 @@ package dev.muster.rules;
 public interface KeyedLogic<E> {
     void apply(E event, RuleContext context);
 
+    /** Whether the event shows that time has passed. If not, it is applied at the watermark and ends no wait. */
+    default boolean advancesClock(E event) {
+        return true;
+    }
+
     /** Ends the waits that are due, forgets what has expired and judges the rules. */
     void settle(RuleContext context);
 

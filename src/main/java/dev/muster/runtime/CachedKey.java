@@ -3,90 +3,175 @@ package dev.muster.runtime;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.Progress;
+import dev.muster.state.RowTally;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One key of a stage while its state is cached. It runs the key's ledger in clock order.
+ * One key of a {@link MiniBatchOperator} while its state is in memory. It calls the key's logic in clock order, and
+ * keeps the key's one event-time timer. The key must be the state backend's current one at every call that changes it.
  *
- * <p>An instant is settled when a later event is applied or when the watermark reaches it, whichever comes first. Both
- * give the same result, so a replay repeats at any speed.
+ * <p>The rules are judged once per instant of clock time, after all its events: the instant is then <em>settled</em>.
+ * That happens when a later event is applied or when the watermark reaches the instant, whichever comes first. Both give
+ * the same result, so a replay has the same violations at any speed.
  */
-class CachedKey<E> {
+final class CachedKey<E> {
+    /** The name of the state that every key has for as long as it has any. */
+    static final String PROGRESS = "progress";
 
-    final String name;
-    final Progress progress;
+    /**
+     * What the keys of one operator share.
+     *
+     * @param bufferedEvents null if events are applied on arrival
+     */
+    record Resources<E>(
+            KeyedStates states,
+            @Nullable ListState<E> bufferedEvents,
+            InternalTimerService<VoidNamespace> timers,
+            RowOutput rowOutput,
+            Output<?> sideOutputs,
+            MiniBatchOperator.LogicFactory<E> logic,
+            Policy policy) {
 
-    /** The watermark for which the stage has queued it. */
-    long queuedFor = RuleContext.NEVER;
+        /** Registers every state with Flink, so that one that cannot be restored stops the start. */
+        void registerStates() {
+            CachedStore store = new CachedStore(states);
+            store.cell(PROGRESS, Progress.class);
+            var unused = new RowEmitter(store, new RowTally(), rowOutput);
+            logic.create(store, policy);
+        }
+    }
 
-    /** Its {@link #weight} as the stage last counted it. */
-    int counted;
-
+    private final String name;
+    private final InternalTimerService<VoidNamespace> timers;
     private final CachedStore store;
-    private final Store.Cell<Progress> stored;
+    private final Store.Cell<Progress> storedProgress;
+    private final Progress progress;
+    private final @Nullable ReorderBuffer<E> buffer;
     private final RowEmitter rows;
     private final KeyedLogic<E> logic;
     private final RuleContext context;
-    private boolean stale;
+    private boolean needsRefresh;
+    private int size;
 
-    CachedKey(String name, MiniBatchOperator<E, ?> stage) {
+    /** @param restored whether this is its first use after a restore, which may have changed settings or output */
+    CachedKey(String name, Resources<E> resources, boolean restored) {
         this.name = name;
-        this.store = stage.newStore();
-        this.stored = store.cell(MiniBatchOperator.PROGRESS, Progress.class);
-        Progress known = stored.get();
-        if (known == null) {
-            store.assumeBlank();
+        timers = resources.timers();
+        store = new CachedStore(resources.states());
+        storedProgress = store.cell(PROGRESS, Progress.class);
+        Progress stored = storedProgress.get();
+        if (stored == null) {
+            store.assumeEmpty();
         }
-        this.progress = requireNonNullElseGet(known, Progress::new);
-        this.rows = new RowEmitter(store, progress.rows, stage.rowOutput());
-        this.logic = stage.logic(store);
-        this.context = stage.context(() -> progress.clock, rows);
+        progress = requireNonNullElseGet(stored, Progress::new);
+        buffer = resources.bufferedEvents() == null ? null : new ReorderBuffer<>(resources.bufferedEvents(), progress);
+        rows = new RowEmitter(store, progress.rows, resources.rowOutput());
+        logic = resources.logic().create(store, resources.policy());
+        context = new OperatorContext(() -> progress.clock, rows, resources.policy(), resources.sideOutputs());
+        needsRefresh = restored;
+        if (restored) {
+            // After a stop with --drain, Flink has fired the timer that the state still names.
+            cancelTimer();
+        }
     }
 
-    /** Has the key refreshed at its next event or advance, because it was restored. */
-    final void markStale() {
-        stale = true;
+    String name() {
+        return name;
     }
 
-    final void apply(E event, long clock) {
+    /** Buffers an event if the stage reorders, and otherwise applies it. */
+    void accept(StreamRecord<E> record, long watermark) {
+        E event = record.getValue();
+        if (buffer != null) {
+            buffer.add(event);
+        } else if (logic.advancesClock(event) || (watermark == Long.MIN_VALUE && progress.clock == 0)) {
+            apply(event, record.getTimestamp());
+        } else {
+            apply(event, Math.min(record.getTimestamp(), Math.max(watermark, 0) + 1));
+        }
+    }
+
+    /** Does all that this watermark allows, and writes the rows that have changed. */
+    void advance(long watermark) throws Exception {
+        while (buffer != null && buffer.next() - 1 <= watermark) {
+            long clock = buffer.next();
+            apply(buffer.take(), clock);
+        }
+        settleThrough(watermark);
+        logic.writeRows(context);
+        if (needsRefresh) {
+            refresh(watermark);
+            advance(watermark);
+        }
+    }
+
+    /** The watermark at which an event that has arrived can be applied or settled. */
+    long nextStep() {
+        long buffered = buffer == null ? RuleContext.NEVER : buffer.next();
+        return Math.min(
+                progress.unsettled ? progress.clock : RuleContext.NEVER,
+                buffered == RuleContext.NEVER ? buffered : buffered - 1);
+    }
+
+    /** The state entries and events that it has taken into memory, as of the last {@link #growth}. */
+    int size() {
+        return size;
+    }
+
+    /** How much its size has grown since the last call. */
+    int growth() {
+        int before = size;
+        size = store.entries() + (buffer == null ? 0 : buffer.arrivals());
+        return size - before;
+    }
+
+    /** Makes sure that the timer fires when time alone will next change anything. */
+    void setTimer() {
+        setTimer(deadline());
+    }
+
+    void timerFired() {
+        progress.timer = RuleContext.NEVER;
+    }
+
+    /** Writes the key's state to the backend, or removes it if the key has ended. The object is not used after this. */
+    void writeBack(long watermark) throws Exception {
+        if (buffer != null) {
+            buffer.writeBack();
+        }
+        long wake = Math.min(nextStep(), deadline());
+        boolean ended = wake == RuleContext.NEVER && logic.isEmpty();
+        if (ended && rows.neededUntil() <= watermark) {
+            cancelTimer();
+            storedProgress.set(null);
+        } else {
+            setTimer(ended ? rows.neededUntil() : wake);
+            storedProgress.set(progress);
+        }
+        store.writeBack();
+    }
+
+    private void apply(E event, long clock) {
         settleThrough(clock - 1);
         progress.clock = Math.max(progress.clock, clock);
-        if (stale) {
+        if (needsRefresh) {
             refresh(clock);
         }
         logic.apply(event, context);
         progress.unsettled = true;
     }
 
-    /** Does all that this watermark allows, and writes the rows that have changed. */
-    void advance(long watermark) throws Exception {
-        settleThrough(watermark);
-        logic.writeRows(context);
-        if (stale) {
-            refresh(watermark);
-            advance(watermark);
-        }
-    }
-
-    /** The watermark at which an event that has arrived can take its next step. */
-    long nextStep() {
-        return progress.unsettled ? progress.clock : RuleContext.NEVER;
-    }
-
-    /** How many entries and events it has taken into memory. */
-    int weight() {
-        return store.entries();
-    }
-
-    /** When time alone will next change anything. */
-    final long deadline() {
-        return Math.min(logic.due(), progress.rows.due);
-    }
-
     private void refresh(long clock) {
-        stale = false;
+        needsRefresh = false;
         progress.clock = Math.max(progress.clock, clock);
         if (!logic.isEmpty()) {
             logic.refresh(context);
@@ -96,31 +181,37 @@ class CachedKey<E> {
 
     private void settleThrough(long time) {
         while (true) {
-            long judged = progress.unsettled ? progress.clock : logic.due();
-            long next = Math.min(judged, progress.rows.due);
+            long toSettle = progress.unsettled ? progress.clock : logic.due();
+            long next = Math.min(toSettle, progress.rows.due);
             if (next > time) {
                 return;
             }
             progress.clock = Math.max(progress.clock, next);
             rows.expire(progress.clock);
-            if (judged == next) {
+            if (toSettle == next) {
                 progress.unsettled = false;
                 logic.settle(context);
             }
         }
     }
 
-    /** Hands the key's state to the backend, or removes it if the key has ended. */
-    void close(long watermark, KeyTimer timer) throws Exception {
-        long wake = Math.min(nextStep(), deadline());
-        boolean idle = wake == RuleContext.NEVER && logic.isEmpty();
-        if (idle && rows.floorsEnd() <= watermark) {
-            timer.cancel(this);
-            stored.set(null);
-        } else {
-            timer.arm(this, idle ? rows.floorsEnd() : wake);
-            stored.set(progress);
+    private long deadline() {
+        return Math.min(logic.due(), progress.rows.due);
+    }
+
+    /** A timer that is too early stays: firing for nothing is cheaper than moving it at every update. */
+    private void setTimer(long time) {
+        if (time < progress.timer) {
+            cancelTimer();
+            timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time);
+            progress.timer = time;
         }
-        store.writeBack();
+    }
+
+    private void cancelTimer() {
+        if (progress.timer != RuleContext.NEVER) {
+            timers.deleteEventTimeTimer(VoidNamespace.INSTANCE, progress.timer);
+            progress.timer = RuleContext.NEVER;
+        }
     }
 }

@@ -15,22 +15,22 @@ import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's state behind a write-back cache. On RocksDB it makes one read and one write of the many that a run of
- * updates causes. Its key must be the backend's current one at every call.
+ * One key's state behind a write-back cache, so that a run of updates costs RocksDB one read and one write per entry.
+ * The key must be the state backend's current one at every call.
  */
 public final class CachedStore implements Store {
     private final KeyedStates states;
     private final List<Cached> parts = new ArrayList<>();
-    private boolean blank;
+    private boolean backendEmpty;
     private int entries;
 
     public CachedStore(KeyedStates states) {
         this.states = states;
     }
 
-    /** Says that the backend holds nothing for this key, which saves the parts opened after it from looking. */
-    void assumeBlank() {
-        blank = true;
+    /** Says that the backend holds nothing for this key. Cells and tables that are created after this never read it. */
+    void assumeEmpty() {
+        backendEmpty = true;
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class CachedStore implements Store {
         return entries;
     }
 
-    /** Hands the changes to the backend. On the heap a snapshot then shares the objects, so the store's use ends here. */
+    /** Writes the changes to the backend. Do not use the store afterwards: a heap snapshot may share its objects. */
     public void writeBack() throws Exception {
         for (Cached part : parts) {
             part.writeBack();
@@ -98,7 +98,7 @@ public final class CachedStore implements Store {
 
     private final class CachedCell<V> implements Cell<V>, Cached {
         private final ValueState<V> state;
-        private final boolean empty = blank;
+        private final boolean empty = backendEmpty;
         private @Nullable Slot<V> slot;
 
         CachedCell(ValueState<V> state) {
@@ -137,7 +137,7 @@ public final class CachedStore implements Store {
     private final class CachedTable<K, V> implements Table<K, V>, Cached {
         private final MapState<K, byte[]> state;
         private final ValuePacker<V> packer;
-        private final boolean empty = blank;
+        private final boolean empty = backendEmpty;
         private final Map<K, Slot<V>> slots = new HashMap<>();
         private int present;
 
@@ -192,7 +192,7 @@ public final class CachedStore implements Store {
             if (present > 0 || empty) {
                 return present == 0;
             }
-            // All cached entries are absent now, so any other entry of the backend is present.
+            // Every cached entry is a removal here, so the table is empty unless the backend has an uncached one.
             for (K key : read(state::keys)) {
                 if (!slots.containsKey(key)) {
                     // Caching it spares the next call the search.

@@ -12,9 +12,9 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
-/** An operator's keyed states by name. */
+/** An operator's handles on Flink's keyed state, each registered once under its name. */
 public final class KeyedStates {
-    /** A map whose values are kept packed. */
+    /** A map state whose values stay serialized, also on the heap, where objects would take several times the memory. */
     record PackedMap<K, V>(MapState<K, byte[]> state, ValuePacker<V> packer) {}
 
     private final KeyedStateStore backend;

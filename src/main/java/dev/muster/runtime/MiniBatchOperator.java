@@ -1,22 +1,26 @@
 package dev.muster.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.output.SerializedRecord;
 import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
-import dev.muster.state.Progress;
-import dev.muster.state.RowTally;
-import java.util.Comparator;
+import dev.muster.state.TimedEvent;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
-import java.util.function.LongSupplier;
+import java.util.concurrent.ScheduledFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
@@ -26,136 +30,129 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a ledger for each key.
+ * Runs one stage's {@link KeyedLogic} for each key.
  *
- * <p>Events are held for a moment and then worked off key by key, so that a key's state is fetched once and each of its
- * rows is written once. Nothing is held across a watermark or a barrier, so neither ever overtakes a row. It is an
- * operator because a function sees neither.
+ * <p>Events are collected in a mini-batch and processed key by key, so that a key's state is read once and each of its
+ * rows is written once. The batch is processed before every watermark and checkpoint barrier, so neither overtakes a
+ * row. That needs an operator, since a Flink function sees neither.
  *
- * <p>A key is opened when it is first needed. On the heap it is closed once it has caught up. Where reading it again
- * would cost, it stays open until the next checkpoint or until the cache is full.
+ * <p>A key's state is loaded into a {@link CachedKey}. On RocksDB that stays cached until the next checkpoint or until
+ * the cache is full. On the heap, where loading is cheap, it is evicted as soon as no event waits for the watermark.
  */
-public abstract class MiniBatchOperator<E, K extends CachedKey<E>> extends AbstractStreamOperator<SerializedRecord>
+public final class MiniBatchOperator<E> extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<E, SerializedRecord>, Triggerable<String, VoidNamespace> {
-    /** The state that every key has for as long as it has any. */
-    static final String PROGRESS = "progress";
-
-    private static final long serialVersionUID = 1L;
-
-    /** Bounds the heap that open keys take in each subtask, in entries and events. */
+    /** Bounds the cache of each subtask, in state entries and buffered events. */
     public static final int MAX_CACHED = 100_000;
 
-    private static final int MAX_HELD = 20_000;
-    private static final long LIVE_HOLD_MILLIS = 5;
-    private static final long REPLAY_HOLD_MILLIS = 500;
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_BATCH = 20_000;
+    private static final long LIVE_BATCH_MILLIS = 5;
+    private static final long REPLAY_BATCH_MILLIS = 500;
 
-    private record Queued<K>(long watermark, K key) {}
-
-    final StageConfig config;
-    private transient KeyedStates states;
-    private transient RowOutput rowOutput;
-    private transient KeyTimer timer;
-    private transient Map<String, K> open;
-
-    /** The next steps of open keys, which come too often to be worth a timer each. */
-    private transient Queue<Queued<K>> steps;
-
-    private transient Bundle<StreamRecord<E>> held;
-
-    /** The restored keys that have not been opened yet. They may have been judged under other settings. */
-    private transient Set<String> stale;
-
-    private transient int cached;
-    private transient long watermark;
-    private transient boolean inputEnded;
-    private transient boolean keepOpen;
-
-    MiniBatchOperator(StageConfig config) {
-        this.config = config;
+    /** Creates a key's logic over its state. */
+    public interface LogicFactory<E> extends Serializable {
+        KeyedLogic<E> create(Store store, Policy policy);
     }
 
-    abstract K openKey(String name);
+    private final StageConfig config;
+    private final LogicFactory<E> logicFactory;
+    /** The type of the events if they go through a {@link ReorderBuffer}. */
+    private final @Nullable Class<E> reorderedType;
 
-    abstract KeyedLogic<E> logic(Store store);
+    private transient CachedKey.Resources<E> resources;
+    private transient Map<String, List<StreamRecord<E>>> batch;
+    private transient int batchSize;
+    private transient @Nullable ScheduledFuture<?> batchTimeout;
+    private transient Map<String, CachedKey<E>> cache;
+    private transient int cacheSize;
+    private transient boolean keepCached;
+    /** The cached keys with events that wait for the watermark. A Flink timer for each would cost too much. */
+    private transient Set<CachedKey<E>> waiting;
+    /** The restored keys that have not been loaded yet. Their rules may have been judged under other settings. */
+    private transient Set<String> restored;
 
-    /** Applies the event, or has the key keep it. */
-    abstract void accept(StreamRecord<E> event, K key);
+    private transient long watermark;
+    private transient boolean inputEnded;
+
+    private MiniBatchOperator(StageConfig config, LogicFactory<E> logicFactory, @Nullable Class<E> reorderedType) {
+        this.config = config;
+        this.logicFactory = logicFactory;
+        this.reorderedType = reorderedType;
+    }
+
+    /** For a stage with one ordered input: it applies each event on arrival, at the record's timestamp. */
+    public static <E> MiniBatchOperator<E> inArrivalOrder(StageConfig config, LogicFactory<E> logic) {
+        return new MiniBatchOperator<>(config, logic, null);
+    }
+
+    /** For a stage whose inputs race: it applies an event once the watermark shows that no earlier one can come. */
+    public static <E extends TimedEvent> MiniBatchOperator<E> inClockOrder(
+            StageConfig config, Class<E> eventType, LogicFactory<E> logic) {
+        return new MiniBatchOperator<>(config, logic, eventType);
+    }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        rowOutput = RowOutput.open(
-                context.getOperatorStateStore(), config, record -> output.collect(new StreamRecord<>(record)));
-        states = new KeyedStates(context.getKeyedStateStore());
+        KeyedStateStore keyed = context.getKeyedStateStore();
+        resources = new CachedKey.Resources<>(
+                new KeyedStates(keyed),
+                reorderedType == null ? null : ReorderBuffer.state(keyed, reorderedType),
+                getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this),
+                RowOutput.open(
+                        context.getOperatorStateStore(), config, record -> output.collect(new StreamRecord<>(record))),
+                output,
+                logicFactory,
+                config.policy());
+        resources.registerStates();
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        timer = new KeyTimer(getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this));
-        open = new HashMap<>();
-        steps = new PriorityQueue<>(Comparator.comparingLong(Queued::watermark));
-        held = new Bundle<>(
-                getProcessingTimeService(), config.live() ? LIVE_HOLD_MILLIS : REPLAY_HOLD_MILLIS, this::workOff);
-        // True where a read makes new objects from bytes.
-        keepOpen = getKeyedStateBackend().isSafeToReuseKVState();
+        batch = new LinkedHashMap<>();
+        cache = new HashMap<>();
+        waiting = new LinkedHashSet<>();
+        // Flink says true of a backend that deserializes at every read.
+        keepCached = getKeyedStateBackend().isSafeToReuseKVState();
         watermark = Long.MIN_VALUE;
-        registerStates();
-        try (Stream<String> keys = this.<String>getKeyedStateBackend().getKeys(PROGRESS, VoidNamespace.INSTANCE)) {
-            stale = keys.collect(Collectors.toCollection(HashSet::new));
-        }
-    }
-
-    /** Opens every state now, so that one that cannot be restored stops the start. */
-    private void registerStates() {
-        CachedStore store = newStore();
-        store.cell(PROGRESS, Progress.class);
-        var unused = new RowEmitter(store, new RowTally(), rowOutput);
-        logic(store);
-    }
-
-    final CachedStore newStore() {
-        return new CachedStore(states);
-    }
-
-    final RowOutput rowOutput() {
-        return rowOutput;
-    }
-
-    final RuleContext context(LongSupplier clock, RowEmitter rows) {
-        return new OperatorContext(clock, rows, config.policy(), output);
-    }
-
-    final long watermark() {
-        return watermark;
-    }
-
-    @Override
-    public final void processElement(StreamRecord<E> event) throws Exception {
-        held.add((String) getCurrentKey(), event);
-        if (held.size() >= MAX_HELD) {
-            workOff();
+        try (Stream<String> keys =
+                this.<String>getKeyedStateBackend().getKeys(CachedKey.PROGRESS, VoidNamespace.INSTANCE)) {
+            restored = keys.collect(Collectors.toCollection(HashSet::new));
         }
     }
 
     @Override
-    public final void processWatermark(Watermark mark) throws Exception {
+    public void processElement(StreamRecord<E> event) throws Exception {
+        batch.computeIfAbsent((String) getCurrentKey(), unused -> new ArrayList<>())
+                .add(event);
+        if (++batchSize == 1) {
+            long due = getProcessingTimeService().getCurrentProcessingTime()
+                    + (config.live() ? LIVE_BATCH_MILLIS : REPLAY_BATCH_MILLIS);
+            batchTimeout = getProcessingTimeService().registerTimer(due, time -> processBatch());
+        } else if (batchSize >= MAX_BATCH) {
+            processBatch();
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
         // Flink's final watermark says that the input has ended, not that all time has passed.
         inputEnded = mark.getTimestamp() == Long.MAX_VALUE;
         watermark = inputEnded ? watermark : mark.getTimestamp();
-        workOff();
+        processBatch();
         if (!inputEnded) {
-            if (!stale.isEmpty()) {
-                refreshAll();
+            // No watermark may pass before the restored keys have written their rows.
+            for (String name : List.copyOf(restored)) {
+                advance(load(name));
             }
-            while (!steps.isEmpty() && steps.element().watermark() <= watermark) {
-                Queued<K> step = steps.remove();
-                if (step.watermark() == step.key().queuedFor) {
-                    step.key().queuedFor = RuleContext.NEVER;
-                    setCurrentKey(step.key().name);
-                    advance(step.key());
+            for (CachedKey<E> key : List.copyOf(waiting)) {
+                // A key that was evicted meanwhile has a timer instead.
+                if (key.nextStep() <= watermark && waiting.contains(key)) {
+                    advance(load(key.name()));
                 }
             }
         }
@@ -163,92 +160,80 @@ public abstract class MiniBatchOperator<E, K extends CachedKey<E>> extends Abstr
     }
 
     @Override
-    public final void onEventTime(InternalTimer<String, VoidNamespace> fired) throws Exception {
+    public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
         if (!inputEnded) {
-            K key = key(fired.getKey());
-            key.progress.timer = RuleContext.NEVER;
+            CachedKey<E> key = load(timer.getKey());
+            key.timerFired();
             advance(key);
         }
     }
 
     @Override
-    public final void onProcessingTime(InternalTimer<String, VoidNamespace> fired) {
-        throw new IllegalStateException("A stage sets no processing-time timers");
+    public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {
+        throw new IllegalStateException("A key has no processing-time timers");
     }
 
     @Override
-    public final void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
-        workOff();
-        closeKeys();
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        processBatch();
+        evictAll();
     }
 
     @Override
-    public final void finish() throws Exception {
-        workOff();
+    public void finish() throws Exception {
+        processBatch();
     }
 
-    private void workOff() throws Exception {
-        for (Map.Entry<String, List<StreamRecord<E>>> events : held.take().entrySet()) {
-            setCurrentKey(events.getKey());
-            K key = key(events.getKey());
+    private void processBatch() throws Exception {
+        if (batchSize == 0) {
+            return;
+        }
+        requireNonNull(batchTimeout).cancel(false);
+        for (Map.Entry<String, List<StreamRecord<E>>> events : batch.entrySet()) {
+            CachedKey<E> key = load(events.getKey());
             for (StreamRecord<E> event : events.getValue()) {
-                accept(event, key);
+                key.accept(event, watermark);
             }
             advance(key);
         }
+        batch = new LinkedHashMap<>();
+        batchSize = 0;
     }
 
-    /** All at once, so that no watermark vouches for an output that still lacks their rows. */
-    private void refreshAll() throws Exception {
-        for (String name : List.copyOf(stale)) {
-            setCurrentKey(name);
-            advance(key(name));
-        }
+    /** Makes a key the state backend's current one, and gives it from the cache. */
+    private CachedKey<E> load(String name) {
+        setCurrentKey(name);
+        return cache.computeIfAbsent(name, unused -> new CachedKey<>(name, resources, restored.remove(name)));
     }
 
-    private K key(String name) {
-        K key = open.get(name);
-        if (key == null) {
-            key = openKey(name);
-            open.put(name, key);
-            if (stale.remove(name)) {
-                key.markStale();
-                // A stop with --drain has used its timer up.
-                timer.cancel(key);
-            }
-        }
-        return key;
-    }
-
-    private void advance(K key) throws Exception {
+    /** Brings the current key up to the watermark, and evicts what should not stay cached. */
+    private void advance(CachedKey<E> key) throws Exception {
         key.advance(watermark);
-        cached += key.weight() - key.counted;
-        key.counted = key.weight();
-        if (cached > MAX_CACHED) {
-            closeKeys();
-            return;
+        cacheSize += key.growth();
+        boolean waits = key.nextStep() != RuleContext.NEVER;
+        if (waits) {
+            waiting.add(key);
+        } else {
+            waiting.remove(key);
         }
-        if (!keepOpen && key.nextStep() == RuleContext.NEVER) {
-            key.close(watermark, timer);
-            key.queuedFor = RuleContext.NEVER;
-            open.remove(key.name);
-            cached -= key.counted;
-            return;
-        }
-        timer.arm(key, key.deadline());
-        if (key.nextStep() < key.queuedFor) {
-            key.queuedFor = key.nextStep();
-            steps.add(new Queued<>(key.queuedFor, key));
+        if (cacheSize > MAX_CACHED) {
+            evictAll();
+        } else if (waits || keepCached) {
+            key.setTimer();
+        } else {
+            key.writeBack(watermark);
+            cache.remove(key.name());
+            cacheSize -= key.size();
         }
     }
 
-    private void closeKeys() throws Exception {
-        for (K key : open.values()) {
-            setCurrentKey(key.name);
-            key.close(watermark, timer);
+    private void evictAll() throws Exception {
+        for (CachedKey<E> key : cache.values()) {
+            setCurrentKey(key.name());
+            key.writeBack(watermark);
         }
-        open.clear();
-        steps.clear();
-        cached = 0;
+        cache.clear();
+        waiting.clear();
+        cacheSize = 0;
     }
 }

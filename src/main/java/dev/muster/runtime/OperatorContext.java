@@ -17,7 +17,7 @@ import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 
-/** The ways out of one key of a stage: rows on the main output, all else on side outputs. */
+/** Connects the logic of one key to Flink: rows go to the main output, and all else to these side outputs. */
 public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy, Output<?> output)
         implements RuleContext {
     public static final OutputTag<Violation> VIOLATIONS =

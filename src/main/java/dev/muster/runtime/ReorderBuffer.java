@@ -1,19 +1,22 @@
 package dev.muster.runtime;
 
 import dev.muster.rules.RuleContext;
+import dev.muster.serial.CompactType;
 import dev.muster.state.Progress;
 import dev.muster.state.TimedEvent;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 
 /**
- * The events of one key that wait for the watermark, earliest first.
+ * The events of one key that wait for the watermark, earliest first. They are {@link TimedEvent}s.
  *
- * <p>The events of one instant keep the order of their channel. Between channels they commute, and the instant is judged
- * only after all of them. Stored events are read only once the first of them is due.
+ * <p>Events with the same clock time keep their order of arrival. That order matters only among the events of one
+ * upstream key, which Flink delivers in order. Events in Flink's state are read only once the first of them is due.
  */
-final class ReorderBuffer<E extends TimedEvent> {
+final class ReorderBuffer<E> {
     private record Entry<E>(long clock, long order, E event) implements Comparable<Entry<E>> {
         @Override
         public int compareTo(Entry<E> other) {
@@ -31,8 +34,16 @@ final class ReorderBuffer<E extends TimedEvent> {
         this.progress = progress;
     }
 
+    static <E> ListState<E> state(KeyedStateStore backend, Class<E> eventType) {
+        return backend.getListState(new ListStateDescriptor<>("inbox", CompactType.of(eventType)));
+    }
+
     void add(E event) {
-        entries.add(new Entry<>(event.clock(), arrivals++, event));
+        add(event, arrivals++);
+    }
+
+    private void add(E event, long order) {
+        entries.add(new Entry<>(((TimedEvent) event).clock(), order, event));
     }
 
     /** How many events have been added. */
@@ -52,7 +63,7 @@ final class ReorderBuffer<E extends TimedEvent> {
         if (progress.waiting == next()) {
             long order = Long.MIN_VALUE;
             for (E event : stored.get()) {
-                entries.add(new Entry<>(event.clock(), order++, event));
+                add(event, order++);
             }
             stored.clear();
             progress.waiting = RuleContext.NEVER;
@@ -60,6 +71,7 @@ final class ReorderBuffer<E extends TimedEvent> {
         return entries.remove().event();
     }
 
+    /** Moves the events that are in memory to Flink's state. */
     void writeBack() throws Exception {
         if (!entries.isEmpty()) {
             progress.waiting = next();

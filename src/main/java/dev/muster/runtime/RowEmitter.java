@@ -16,10 +16,12 @@ import dev.muster.state.WrittenRow;
 import java.util.List;
 
 /**
- * The rows that one key owns: drops those that change nothing, numbers the rest, and removes those that expire.
+ * Emits the rows that one key owns. It drops a row that is unchanged, gives the others a {@code seq}, and removes those
+ * that expire.
  *
- * <p>A current row has an entry for as long as it exists. Removed rows and history have none; one floor for each stream
- * keeps their {@code seq} rising until the clock has passed it.
+ * <p>Each current row has a {@link WrittenRow} with its last {@code seq}. Removed rows and history rows have none, to
+ * save state. Instead the key remembers the highest {@code seq} among them for each stream, its <em>floor</em>, so that
+ * a row that is written again continues above it.
  */
 public final class RowEmitter {
     private static final long SEQ_PER_MILLI = 1000;
@@ -36,7 +38,7 @@ public final class RowEmitter {
         this.expiries = new DeadlineQueue(store, "row-agenda", "row-agenda-size");
     }
 
-    /** The contract's numbering: the clock in microseconds, unless the last number has reached that. */
+    /** The clock time in microseconds, or one more than the last number if that is higher. */
     public static long nextSeq(long last, long clock) {
         return Math.max(last + 1, clock * SEQ_PER_MILLI);
     }
@@ -116,8 +118,8 @@ public final class RowEmitter {
         }
     }
 
-    /** The watermark from which the floors are no longer needed. */
-    long floorsEnd() {
+    /** The watermark from which the floors can be dropped, because the clock alone then gives a higher {@code seq}. */
+    long neededUntil() {
         // One more, since a resumed replay may go on at the very watermark at which it ended.
         return clockOf(tally.floors.values().stream().reduce(0L, Math::max)) + 1;
     }

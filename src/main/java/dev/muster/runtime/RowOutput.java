@@ -13,10 +13,10 @@ import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.common.typeinfo.Types;
 
 /**
- * One operator's means of writing records. Each operator stores the epoch itself, so that no stage has to see every
- * record.
+ * What the {@link RowEmitter}s of one operator share.
  *
- * @param salt goes into the digests of written rows: with another one none matches, and every row is written once more
+ * @param salt is mixed into the digest of each written row. It changes with {@link StageConfig#destination}; then no
+ *     stored digest matches, and every row is written again
  */
 public record RowOutput(RecordWriter writer, long salt, Consumer<SerializedRecord> out) {
     public static RowOutput open(OperatorStateStore store, StageConfig config, Consumer<SerializedRecord> out)
@@ -28,6 +28,7 @@ public record RowOutput(RecordWriter writer, long salt, Consumer<SerializedRecor
         return new RowOutput(writer(store, config), place.getLeastSignificantBits(), out);
     }
 
+    /** Each operator stores the epoch itself, so that the records need not pass one operator to get it. */
     public static RecordWriter writer(OperatorStateStore store, StageConfig config) throws Exception {
         ListState<Long> stored = store.getUnionListState(new ListStateDescriptor<>("epoch", Types.LONG));
         Iterator<Long> restored = stored.get().iterator();

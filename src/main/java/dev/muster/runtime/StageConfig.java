@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param liveSources how many sources follow the present; 0 in a replay, which never reads the wall clock
  * @param epoch the epoch to use unless one is restored
- * @param destination names the output if it takes back what was written after the checkpoint that is restored; null
- *     if it does not, so that after a restore all rows have to be written again
+ * @param destination names the output if, on a restore, it holds exactly the records up to the checkpoint, as a folder
+ *     and transactional Kafka do. Null for any other output, to which a restore writes all current rows again
  */
 public record StageConfig(
         String cluster,

@@ -9,18 +9,10 @@ import dev.muster.input.Decoded;
 import dev.muster.input.update.Update;
 import dev.muster.output.SerializedRecord;
 import dev.muster.rules.Policy;
-import dev.muster.rules.coverage.CoverageLogic;
-import dev.muster.rules.node.NodeLogic;
-import dev.muster.rules.parent.ParentLogic;
-import dev.muster.runtime.JobStage;
-import dev.muster.runtime.OperatorContext;
-import dev.muster.runtime.OrderedStage;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
-import dev.muster.state.CoverageEvent;
-import dev.muster.state.NodeEvent;
-import dev.muster.state.ParentEvent;
+import dev.muster.serial.CompactType;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -28,27 +20,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.ProcessOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.OutputTag;
 
 /**
- * The job's real operators in Flink's test harnesses, joined by hand. Unlike a mini-cluster it can stop after any
- * line, move the watermark at will, count state and timers, and restore.
+ * The graph that {@link Pipeline} builds, with each operator in one of Flink's test harnesses. Unlike a mini-cluster it
+ * can stop after any line, move the watermark at will, count state and timers, and restore.
  */
 final class Rig implements AutoCloseable {
     private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
@@ -60,12 +56,9 @@ final class Rig implements AutoCloseable {
     private long clock;
     private long wallClock;
 
-    private OneInputStreamOperatorTestHarness<Update, Update> intake;
-    private KeyedOneInputStreamOperatorTestHarness<String, Update, SerializedRecord> byJob;
-    private KeyedOneInputStreamOperatorTestHarness<String, NodeEvent, SerializedRecord> byNode;
-    private KeyedOneInputStreamOperatorTestHarness<String, CoverageEvent, SerializedRecord> coverage;
-    private KeyedOneInputStreamOperatorTestHarness<String, ParentEvent, SerializedRecord> byParent;
-    private OneInputStreamOperatorTestHarness<SerializedRecord, SerializedRecord> handover;
+    private StreamGraph graph;
+    /** By the id of their node, which puts each after those that feed it: intake is first, and handover last. */
+    private final NavigableMap<Integer, OneInputStreamOperatorTestHarness<Object, Object>> harnesses = new TreeMap<>();
 
     Rig(String settingsYaml) throws Exception {
         this(new StageConfig("default", policy(settingsYaml), 0, 1, "test"));
@@ -81,7 +74,7 @@ final class Rig implements AutoCloseable {
         start(List.of());
     }
 
-    /** There the stages keep their keys open. */
+    /** There the stages keep their keys cached. */
     static Rig onRocksDb(String settingsYaml) throws Exception {
         return new Rig(new StageConfig("default", policy(settingsYaml), 0, 1, "test"), true);
     }
@@ -107,14 +100,15 @@ final class Rig implements AutoCloseable {
     }
 
     private void start(List<OperatorSubtaskState> states) throws Exception {
-        intake = new OneInputStreamOperatorTestHarness<>(new ProcessOperator<>(new Intake(config)));
-        byJob = keyed(new JobStage(config), update -> update.jobId().key());
-        byNode = keyed(new OrderedStage<>(config, NodeEvent.class, NodeLogic::new), NodeEvent::nodeId);
-        coverage = keyed(new OrderedStage<>(config, CoverageEvent.class, CoverageLogic::new), event -> "cluster");
-        byParent = keyed(
-                new OrderedStage<>(config, ParentEvent.class, ParentLogic::new),
-                event -> event.parent().key());
-        handover = new OneInputStreamOperatorTestHarness<>(new StaleRecordFilter());
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment();
+        Pipeline.over(env.fromData(List.of(), CompactType.of(Update.class)), config, 1);
+        graph = env.getStreamGraph();
+        harnesses.clear();
+        for (StreamNode node : graph.getStreamNodes()) {
+            if (!node.getInEdges().isEmpty()) {
+                harnesses.put(node.getId(), harness(node));
+            }
+        }
         for (int i = 0; i < all().size(); i++) {
             OneInputStreamOperatorTestHarness<?, ?> harness = all().get(i);
             ((SerializerConfigImpl) harness.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
@@ -129,13 +123,17 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    private static <I, O> KeyedOneInputStreamOperatorTestHarness<String, I, O> keyed(
-            OneInputStreamOperator<I, O> stage, KeySelector<I, String> key) throws Exception {
-        return new KeyedOneInputStreamOperatorTestHarness<>(stage, key, Types.STRING);
+    @SuppressWarnings("unchecked") // The graph has checked the types of its edges.
+    private static OneInputStreamOperatorTestHarness<Object, Object> harness(StreamNode node) throws Exception {
+        var operator = (OneInputStreamOperator<Object, Object>) node.getOperator();
+        return node.getStatePartitioners().length == 0
+                ? new OneInputStreamOperatorTestHarness<>(operator)
+                : new KeyedOneInputStreamOperatorTestHarness<>(
+                        operator, (KeySelector<Object, String>) node.getStatePartitioners()[0], Types.STRING);
     }
 
     private List<OneInputStreamOperatorTestHarness<?, ?>> all() {
-        return List.of(intake, byJob, byNode, coverage, byParent, handover);
+        return List.copyOf(harnesses.values());
     }
 
     /** Applies a line without moving the watermark, as happens when a replay runs fast. */
@@ -149,7 +147,7 @@ final class Rig implements AutoCloseable {
     }
 
     void feed(Update update) throws Exception {
-        intake.processElement(update, clock);
+        harnesses.firstEntry().getValue().processElement(update, clock);
         flow(null);
     }
 
@@ -199,24 +197,22 @@ final class Rig implements AutoCloseable {
 
     /** Carries everything downstream, each stage's watermark behind its records. */
     private void flow(Long watermark) throws Exception {
-        advance(intake, watermark);
-        pipe(intake.getOutput(), Update.class, byJob);
-        advance(byJob, watermark);
-        pipe(byJob.getSideOutput(OperatorContext.TO_NODES), NodeEvent.class, byNode);
-        pipe(intake.getSideOutput(OperatorContext.TO_NODES), NodeEvent.class, byNode);
-        advance(byNode, watermark);
-        pipe(byJob.getSideOutput(OperatorContext.TO_COVERAGE), CoverageEvent.class, coverage);
-        pipe(byNode.getSideOutput(OperatorContext.TO_COVERAGE), CoverageEvent.class, coverage);
-        advance(coverage, watermark);
-        pipe(byJob.getSideOutput(OperatorContext.TO_PARENTS), ParentEvent.class, byParent);
-        advance(byParent, watermark);
-        // Coverage first: the worst order for a row that passes from one writer to the other.
-        for (OneInputStreamOperatorTestHarness<?, SerializedRecord> stage :
-                List.of(coverage, byJob, byNode, byParent)) {
-            pipe(stage.getOutput(), SerializedRecord.class, handover);
+        for (int id : harnesses.keySet()) {
+            // The later stage first: the worst order for a row that passes from by-job to coverage.
+            for (int upstream : harnesses.headMap(id, false).descendingKeySet()) {
+                for (StreamEdge edge : graph.getStreamNode(upstream).getOutEdges()) {
+                    if (edge.getTargetId() == id) {
+                        pipe(harnesses.get(upstream), edge.getOutputTag(), harnesses.get(id));
+                    }
+                }
+            }
+            if (watermark != null) {
+                harnesses.get(id).processWatermark(new Watermark(watermark));
+            }
         }
-        advance(handover, watermark);
-        for (SerializedRecord record : handover.extractOutputValues()) {
+        var handover = harnesses.lastEntry().getValue();
+        for (Object value : handover.extractOutputValues()) {
+            SerializedRecord record = (SerializedRecord) value;
             written.add(record.text());
             JsonNode row = record.deleted()
                     ? null
@@ -226,23 +222,17 @@ final class Rig implements AutoCloseable {
         handover.getOutput().clear();
     }
 
-    private static void advance(OneInputStreamOperatorTestHarness<?, ?> harness, Long watermark) throws Exception {
-        if (watermark != null) {
-            harness.processWatermark(new Watermark(watermark));
-        }
-    }
-
-    private static <T> void pipe(Collection<?> from, Class<T> type, OneInputStreamOperatorTestHarness<T, ?> to)
+    private static void pipe(
+            OneInputStreamOperatorTestHarness<?, ?> from,
+            OutputTag<?> sideOutput,
+            OneInputStreamOperatorTestHarness<Object, ?> to)
             throws Exception {
-        if (from == null) {
-            return;
-        }
-        for (Object element : from) {
-            if (element instanceof StreamRecord<?> record) {
-                to.processElement(type.cast(record.getValue()), record.getTimestamp());
+        Queue<?> elements = sideOutput == null ? from.getOutput() : from.getSideOutput(sideOutput);
+        while (elements != null && !elements.isEmpty()) {
+            if (elements.remove() instanceof StreamRecord<?> record) {
+                to.processElement(record.getValue(), record.getTimestamp());
             }
         }
-        from.clear();
     }
 
     Output output() {
@@ -260,7 +250,9 @@ final class Rig implements AutoCloseable {
     /** How many state entries and timers each keyed operator has. */
     List<Integer> leftovers() throws Exception {
         checkpoint();
-        return Stream.of(byJob, byNode, coverage, byParent)
+        return all().stream()
+                .filter(KeyedOneInputStreamOperatorTestHarness.class::isInstance)
+                .map(stage -> (KeyedOneInputStreamOperatorTestHarness<?, ?, ?>) stage)
                 .map(stage ->
                         stage.numKeyedStateEntries() + stage.numEventTimeTimers() + stage.numProcessingTimeTimers())
                 .toList();

@@ -32,7 +32,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one job's updates through the decoders, the job's ledger and the coverage ledger, without Flink. It is for tests
+ * Runs one job's updates through the decoders, the job's logic and the coverage logic, without Flink. It is for tests
  * with too many cases for a {@link Replay} each.
  */
 public final class OneJob {
@@ -125,7 +125,7 @@ public final class OneJob {
         return moment.violations;
     }
 
-    /** Keeps only the current rows, and runs the coverage ledger too. */
+    /** Keeps only the current rows, and runs the coverage logic too. */
     private final class Collecting extends RecordingContext {
         @Override
         public long now() {

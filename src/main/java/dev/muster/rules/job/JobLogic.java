@@ -49,6 +49,12 @@ public final class JobLogic implements KeyedLogic<Update> {
         tables.tally().set(tally);
     }
 
+    /** A request must not end the job's waits while the source that could refute them is out of contact. */
+    @Override
+    public boolean advancesClock(Update update) {
+        return update.disruption() == null || update.disruption().sourcesLive();
+    }
+
     @Override
     public void settle(RuleContext context) {
         JobState jobState = open(context);

@@ -3,7 +3,7 @@ package dev.muster.serial;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** A growing array with one position, and the stored forms of numbers and strings. They never change. */
+/** A growing byte buffer that writes and reads numbers and strings. Their encodings are stored, so they never change. */
 final class Bytes {
     private static final int MAX_NUMBER_LENGTH = 10;
 
@@ -24,7 +24,7 @@ final class Bytes {
         }
     }
 
-    /** Seven bits a byte, lowest first; the top bit says that more follow. */
+    /** A varint: seven bits a byte, lowest first, with the top bit set if more follow. */
     void writeUnsigned(long value) {
         makeRoom(MAX_NUMBER_LENGTH);
         long rest = value;
@@ -45,7 +45,7 @@ final class Bytes {
         }
     }
 
-    /** The sign goes into the lowest bit, so that small negative numbers are short too. */
+    /** Zigzag encoding: the sign goes into the lowest bit, so that small negative numbers are short too. */
     void writeSigned(long value) {
         writeUnsigned((value << 1) ^ (value >> 63));
     }
@@ -68,7 +68,7 @@ final class Bytes {
         return Arrays.copyOfRange(array, at - length, at);
     }
 
-    /** Latin-1 if it can be, and else a number for each char. UTF-8 would change an id with half a surrogate pair. */
+    /** Latin-1 if every char fits, and otherwise a varint for each. UTF-8 would lose a lone surrogate. */
     void writeString(String value) {
         int length = value.length();
         int start = at;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Codec {
     private static final int SMALL_MAP = 16;
 
-    /** By type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to make. */
+    /** Codecs by type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to make. */
     private static final ClassValue<Map<Layout, Codec>> KNOWN = new ClassValue<>() {
         @Override
         protected Map<Layout, Codec> computeValue(Class<?> type) {
@@ -34,7 +34,7 @@ final class Codec {
     private final int[] positions;
     private final @Nullable StructureCodec structure;
 
-    /** Whether a list or map belongs to a class, which may change it, and not to a record. */
+    /** Whether a list or map must be mutable: it is in a field of a class, and immutable in a record. */
     private final boolean mutable;
 
     Codec(Type type, Layout layout, boolean mutable) {

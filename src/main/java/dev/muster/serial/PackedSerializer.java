@@ -17,7 +17,7 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
     private final Layout current;
     private final boolean outdated;
 
-    /** Takes the layout of the values that it reads, and of those that it gives and writes. */
+    /** It reads values in the first layout, and migrates them to the second, in which it also writes. */
     PackedSerializer(Class<T> type, Layout stored, Layout current) {
         this.type = type;
         this.stored = stored;
@@ -41,7 +41,7 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
         return deserialize(source);
     }
 
-    /** Nothing changes a packed value. */
+    /** A packed value is never modified, so it needs no copy. */
     @Override
     public byte[] copy(byte[] value) {
         return value;

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a record or a class as one bit for each field, and then the fields whose bit is set: those that are not null,
- * zero or false. A field that the layout lacks reads as that in a record, and keeps its initial value in a class.
+ * zero or false. A field that an older layout lacks is null, zero or false in a record, and keeps its initial value in a class.
  */
 final class StructureCodec {
     private final boolean isRecord;
     private final Constructor<?> constructor;
 
-    /** A record's arguments where nothing is stored. */
+    /** The constructor arguments of a record with no field stored: null, zero or false. */
     private final @Nullable Object[] blanks;
 
     private final Part[] parts;

@@ -5,7 +5,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** Turns the values of a type into their stored bytes and back. It reuses a buffer, so it serves one thread. */
 public final class ValuePacker<T> {
-    /** An array that one large value has stretched beyond this is not kept. */
+    /** A buffer that has grown beyond this is dropped, so that one large value does not hold memory for ever. */
     private static final int KEPT_BYTES = 1 << 20;
 
     private final Class<T> type;

@@ -9,7 +9,7 @@ import dev.muster.state.Violation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A moment that notes the rows and violations that it is given. */
+/** A context that records the rows and violations that it is given. */
 public class RecordingContext implements RuleContext {
     public final List<Row> rows = new ArrayList<>();
     public final List<Violation> violations = new ArrayList<>();

@@ -23,8 +23,7 @@ record Alert(
     static Alert of(Violation violation, String cluster, long now, long leaseEnd) {
         SortedMap<String, String> labels = labels(violation);
         labels.put("cluster", cluster);
-        // A replay's clock can be ahead of the wall clock, and Alertmanager refuses an alert that ends before it
-        // starts.
+        // A replay's clock can be ahead of the wall clock; Alertmanager refuses an end before the start.
         long start = Math.max(0, Math.min(violation.firedAt(), now));
         Long resolvedAt = violation.resolvedAt();
         long end = resolvedAt == null ? leaseEnd : Math.max(start, Math.min(resolvedAt, now));

@@ -5,10 +5,10 @@ import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.metrics.MetricGroup;
 
-/** Where the alert stage leaves alerts for delivery. */
+/** Takes alerts from the {@link AlertStage}, and delivers them in the background. */
 interface AlertQueue {
 
-    /** Opens a mailbox where the stage runs. */
+    /** Creates the queue in the process that runs the stage. */
     interface Opener extends Serializable {
         AlertQueue open(AlertSettings settings, MetricGroup metrics);
     }

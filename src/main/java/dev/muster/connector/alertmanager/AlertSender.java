@@ -80,7 +80,7 @@ final class AlertSender {
         }
     }
 
-    /** Sends letters, adds those to try later to {@code again}, and returns the best reply that any of them got. */
+    /** Sends alerts, adds those to try later to {@code again}, and returns the best reply that any of them got. */
     private Reply send(List<Entry> entries, List<Entry> again) throws InterruptedException {
         Reply reply = server.post(entries.stream().map(Entry::alert).toList());
         if (reply.kind() != Reply.Kind.ACCEPTED) {

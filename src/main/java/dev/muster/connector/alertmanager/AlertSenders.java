@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
 
-/** Gives every alert to a {@link AlertSender} for each server, so that no server waits for another. */
+/** Gives every alert to one {@link AlertSender} for each server, so that no server waits for another. */
 record AlertSenders(List<AlertSender> all) implements AlertQueue {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps each label set's {@link Lease}, and renews it on processing time.
  *
- * <p>A key's state ends with its episode, or, if that was announced, with its last lease.
+ * <p>A key's state is removed when its episode resolves or, if Alertmanager was told of it, when its last lease ends.
  */
 final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void>
         implements CheckpointListener {
@@ -84,7 +84,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
             renewedSinceStart = true;
             context.applyToKeyedState(descriptor, (key, state) -> {
                 AlertState after = renew(state.value(), now);
-                // A key that has ended is left to its timer, since the keys are being iterated.
+                // State cannot be cleared while Flink iterates the keys, so the timer clears a key that has ended.
                 if (after != null) {
                     state.update(after);
                 }
@@ -109,7 +109,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         if (settings.urls().isEmpty()) {
             return Lease.unannounced(state.newest()).state();
         }
-        // The alert for a source that never catches up cannot wait until it has.
+        // source-stale bypasses the gate, which a dead source would keep closed for ever.
         boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {

@@ -49,7 +49,7 @@ final class AlertmanagerApi {
         } catch (Credentials.Unusable e) {
             return Reply.unavailable(e.reason());
         } catch (RuntimeException e) {
-            // The courier's thread must outlive anything, or nobody would be paged again.
+            // An exception would end the sender's thread, and no alert would be sent again.
             return Reply.unavailable(describe(e));
         }
     }

@@ -21,14 +21,14 @@ final class CatchUpGate {
     private long closedMillis;
     private boolean open;
 
-    /** Takes the next {@code sources} row, with the watermark of the violations that have arrived. */
+    /** Opens or closes the gate, given the next {@code sources} row and the watermark of the violations. */
     void observe(SourcesRow row, long watermark, long now) {
         if (row.state() != SourceState.LIVE) {
             caughtUpAt = null;
         } else if (caughtUpAt == null) {
             caughtUpAt = Math.max(millis(row.asOf()), millis(row.lastHeard()));
         }
-        // The row takes a short way through the job, so the end of the history can still be on the long one.
+        // The sources row skips the keyed stages, so it can arrive before the last violations of the backlog.
         boolean caughtUp = caughtUpAt != null && watermark >= caughtUpAt;
         boolean stale = row.state() == SourceState.STALE;
         if (caughtUp || stale || watermark < now - NEAR_MILLIS) {

@@ -54,8 +54,7 @@ record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
             return unannounced(newest);
         }
         long end = announced.firing() ? now + length.toMillis() : state.leaseEnd();
-        // After a restore Alertmanager may hold an episode that is newer than the checkpoint. A resolution would end
-        // it.
+        // After a restore Alertmanager may hold a newer episode with these labels, which a resolution would end.
         boolean withheld = !announced.firing() && !gateOpen;
         return new Lease(new AlertState(newest, announced, end), withheld ? null : announced, end);
     }

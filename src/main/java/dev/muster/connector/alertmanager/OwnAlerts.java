@@ -15,7 +15,7 @@ final class OwnAlerts {
     /** A job in a restart loop must not pass for alive, so each start has to complete a checkpoint or last this long. */
     private static final long PROBATION_MILLIS = 300_000;
 
-    /** A dead man's switch hears of Muster's death only when the watchdog's lease ends, so that is a short one. */
+    /** A dead man's switch notices that Muster has died only when the watchdog's lease ends, so that lease is short. */
     private static final int RENEWALS_PER_LEASE = 3;
 
     private final String cluster;

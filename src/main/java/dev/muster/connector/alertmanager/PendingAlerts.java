@@ -30,7 +30,7 @@ final class PendingAlerts {
         notifyAll();
     }
 
-    /** Waits for letters that have not expired, and takes the first of them. Call {@link #settle} afterwards. */
+    /** Waits for alerts that have not expired, and takes the oldest. Call {@link #settle} afterwards. */
     synchronized List<Entry> take(int most) throws InterruptedException {
         List<Entry> batch = new ArrayList<>();
         while (batch.isEmpty()) {
@@ -54,7 +54,7 @@ final class PendingAlerts {
         return batch;
     }
 
-    /** Ends a delivery, and takes back the letters to try again. One that was overtaken meanwhile is discarded. */
+    /** Ends a delivery, and queues the alerts to try again, unless a newer one with the same labels waits. */
     synchronized void settle(List<Entry> again) {
         again.forEach(entry -> waiting.putIfAbsent(entry.alert().labels(), entry));
         trim();

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Passes entries from the feed's thread to the reader's in batches, since waking a thread costs more than an entry does.
+ * Passes entries from the fetcher's thread to the reader's in batches, since waking a thread costs more than an entry does.
  * It is bounded in bytes as well, because one line can be tens of megabytes.
  */
 final class FetchQueue {

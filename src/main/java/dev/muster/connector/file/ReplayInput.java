@@ -27,8 +27,8 @@ public final class ReplayInput {
      * @param stayOpen whether to idle at the end of the input, so that the job can be stopped with a savepoint
      */
     public static DataStream<Update> open(
-            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener tally) {
-        ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, tally);
+            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener listener) {
+        ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, listener);
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", TypeInformation.of(Update.class))
                 .uid("source-replay")
                 .setParallelism(1);

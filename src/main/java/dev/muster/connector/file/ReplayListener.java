@@ -2,7 +2,7 @@ package dev.muster.connector.file;
 
 import java.io.Serializable;
 
-/** Hears how far a replay has got. */
+/** Is told of a replay's progress. */
 public interface ReplayListener extends Serializable {
     ReplayListener NONE = (lines, unreadable) -> {};
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
-    /** The stages merge a row's changes between two watermarks. So many lines take them less than a second. */
+    /** The stages merge a row's changes between two watermarks. They process this many lines in under a second. */
     private static final int LINES_PER_WATERMARK = 16_384;
 
     /** The stages also hold the updates between two watermarks in memory. */
@@ -39,7 +39,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private final List<String> files;
     private final LineDecoder decoder;
     private final boolean stayOpen;
-    private final ReplayListener tally;
+    private final ReplayListener listener;
     private final Counter linesRead;
 
     private final FetchQueue queue = new FetchQueue();
@@ -55,11 +55,12 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private long linesAtWatermark;
     private long bytesSinceWatermark;
 
-    ReplayReader(List<String> files, LineDecoder decoder, boolean stayOpen, ReplayListener tally, Counter linesRead) {
+    ReplayReader(
+            List<String> files, LineDecoder decoder, boolean stayOpen, ReplayListener listener, Counter linesRead) {
         this.files = files;
         this.decoder = decoder;
         this.stayOpen = stayOpen;
-        this.tally = tally;
+        this.listener = listener;
         this.linesRead = linesRead;
     }
 
@@ -145,7 +146,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
             positions.put(entry.file(), entry.position());
         }
         linesRead.inc();
-        tally.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
+        listener.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
     }
 
     private Update sourceStatus(SourceState state) {

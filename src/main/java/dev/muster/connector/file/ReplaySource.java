@@ -20,13 +20,13 @@ final class ReplaySource implements Source<Update, ReplayPosition, Boolean> {
     private final List<String> files;
     private final String format;
     private final boolean stayOpen;
-    private final ReplayListener tally;
+    private final ReplayListener listener;
 
-    ReplaySource(List<String> files, String format, boolean stayOpen, ReplayListener tally) {
+    ReplaySource(List<String> files, String format, boolean stayOpen, ReplayListener listener) {
         this.files = List.copyOf(files);
         this.format = format;
         this.stayOpen = stayOpen;
-        this.tally = tally;
+        this.listener = listener;
     }
 
     @Override
@@ -41,7 +41,7 @@ final class ReplaySource implements Source<Update, ReplayPosition, Boolean> {
                 files,
                 new LineDecoder(format),
                 stayOpen,
-                tally,
+                listener,
                 context.metricGroup().addGroup("muster").counter("linesRead"));
     }
 

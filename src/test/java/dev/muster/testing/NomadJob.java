@@ -1,9 +1,13 @@
 package dev.muster.testing;
 
+import java.nio.file.Path;
 import java.util.StringJoiner;
 
 /** Writes the file of a Nomad job that has one group with one shell task. */
 public final class NomadJob {
+    /** In the environment of every {@link #app}, and never to be seen in Muster's output. */
+    public static final String SECRET = "marker-7f3a-secret";
+
     private final String name;
     private final String type;
     private final StringJoiner ofJob = new StringJoiner("\n");
@@ -24,6 +28,22 @@ public final class NomadJob {
 
     public static NomadJob service(String name, int count) {
         return of(name, "service").inGroup("count = " + count);
+    }
+
+    /** A service that is healthy at once, is neither restarted nor rescheduled, and holds a {@link #SECRET}. */
+    public static NomadJob app(String namespace, String name, int count) {
+        return service(name, count)
+                .group("app")
+                .inJob("namespace = \"" + namespace + "\"")
+                .healthyAfter("100ms")
+                .restarts(0, "15s")
+                .inGroup("reschedule {\n attempts = 0\n unlimited = false\n}")
+                .variable("PASSWORD", SECRET);
+    }
+
+    /** Makes the task fail once this file exists. */
+    public NomadJob failingOn(Path file) {
+        return running("until [ -e '" + file + "' ]; do sleep 1; done; exit 3");
     }
 
     public NomadJob group(String groupName) {

@@ -4,30 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.Update;
 import dev.muster.rules.Policy;
-import dev.muster.rules.PolicyBuilder;
 import dev.muster.rules.RecordingContext;
-import dev.muster.rules.RuleSettings;
-import dev.muster.rules.RuleSettingsBuilder;
+import dev.muster.state.Budget;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
-import dev.muster.state.Rule;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import dev.muster.testing.MemoryStore;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A task update touches as much state in a huge job as in a small one. */
+/** A task update touches as much state in a huge job as in a small one, with the rules on. */
 class ConstantWorkTest {
     private static final JobId JOB = new JobId("default", "web");
+    /** Makes one failure start an episode of availability at either size. */
+    private static final Budget NO_BUDGET = new Budget(Budget.Kind.COUNT, 0);
 
     @ParameterizedTest
     @CsvSource({"SERVICE, true", "BATCH, true", "SYSTEM, true", "SERVICE, false", "BATCH, false"})
@@ -39,19 +36,11 @@ class ConstantWorkTest {
     private static long work(JobType type, int tasks, boolean ownInstances) {
         MemoryStore store = new MemoryStore();
         RecordingContext notes = new RecordingContext();
-        Policy quiet = PolicyBuilder.builder(Policy.DEFAULTS)
-                .rules(Arrays.stream(Rule.values())
-                        .collect(Collectors.toMap(
-                                rule -> rule,
-                                rule -> RuleSettingsBuilder.builder(RuleSettings.defaults(rule))
-                                        .enabled(false)
-                                        .build())))
-                .build();
-        JobLogic logic = new JobLogic(store, quiet, (update, history) -> {});
+        JobLogic logic = new JobLogic(store, Policy.DEFAULTS, (update, history) -> {});
         Job job = Job.of(JOB, stamp(0))
                 .type(type)
                 .status(JobStatus.RUNNING)
-                .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, null, List.of())))
+                .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, NO_BUDGET, List.of())))
                 .build();
         logic.apply(Update.of(job), notes.at(0));
         for (int i = 0; i < tasks; i++) {
@@ -70,6 +59,7 @@ class ConstantWorkTest {
         long before = store.accesses();
         int last = ownInstances ? tasks - 1 : 0;
         logic.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
+        logic.settle(notes);
         logic.apply(task("next", last, tasks, TaskState.RUNNING), notes);
         logic.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
         logic.settle(notes);

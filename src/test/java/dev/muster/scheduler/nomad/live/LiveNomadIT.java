@@ -14,6 +14,7 @@ import dev.muster.state.Reason;
 import dev.muster.state.TaskState;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -105,7 +106,9 @@ class LiveNomadIT {
     }
 
     private void deploy(String job, int count) {
-        nomad.submit(Jobs.service("default", job, count, folder.resolve(job + ".fail")));
+        nomad.submit(NomadJob.app("default", job, count)
+                .failingOn(folder.resolve(job + ".fail"))
+                .hcl());
         nomad.awaitDeployed(job);
     }
 
@@ -156,7 +159,7 @@ class LiveNomadIT {
 
         String snapshot = folder.resolve("nomad.snap").toString();
         nomad.cli("operator", "snapshot", "save", snapshot);
-        nomad.submit(Jobs.service("default", "undone", 0));
+        nomad.submit(NomadJob.app("default", "undone", 0).hcl());
         nomad.put("/v1/job/kept/scale", "{\"Count\":3,\"Target\":{\"Group\":\"app\"}}");
         nomad.awaitDeployed("kept");
         awaitCaughtUp();
@@ -233,8 +236,8 @@ class LiveNomadIT {
 
     /** A job's name is looked for too, which shows that the search can find text in each place. */
     private void assertNoSecretIsKept() throws IOException {
-        assertThat(nomad.get("/v1/job/steady").toString()).contains(Jobs.SECRET);
-        String[] secrets = {Jobs.SECRET, nomad.environment().get("NOMAD_TOKEN")};
+        assertThat(nomad.get("/v1/job/steady").toString()).contains(NomadJob.SECRET);
+        String[] secrets = {NomadJob.SECRET, nomad.environment().get("NOMAD_TOKEN")};
         assertThat(logs).contains("checkpoint").doesNotContain(secrets);
         for (String place : List.of("out", "state")) {
             StringBuilder content = new StringBuilder();

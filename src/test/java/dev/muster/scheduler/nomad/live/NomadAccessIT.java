@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ class NomadAccessIT {
         shippedPolicy = Files.readString(Path.of("conf/nomad-policy.hcl"));
         nomad = NomadCluster.builder().acl().mutualTls().start();
         nomad.put("/v1/namespace/shop", "{\"Name\":\"shop\"}");
-        nomad.submit(Jobs.service("shop", "cart", 0));
+        nomad.submit(NomadJob.app("shop", "cart", 0).hcl());
     }
 
     @AfterAll
@@ -82,11 +83,11 @@ class NomadAccessIT {
             watcher.awaitCaughtUp();
 
             nomad.put("/v1/namespace/late", "{\"Name\":\"late\"}");
-            nomad.submit(Jobs.service("late", "first", 0));
+            nomad.submit(NomadJob.app("late", "first", 0).hcl());
             watcher.awaitCaughtUp();
             assertThat(watcher.news()).extracting(news -> news.id().toString()).contains("shop/cart", "late/first");
 
-            nomad.submit(Jobs.service("late", "second", 0));
+            nomad.submit(NomadJob.app("late", "second", 0).hcl());
             watcher.await(
                     "a frame of the new namespace",
                     () -> watcher.news().stream()

@@ -10,6 +10,7 @@ import dev.muster.output.row.Reject;
 import dev.muster.state.JobStatus;
 import dev.muster.testing.Child;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,7 +24,7 @@ class NomadListingIT {
                 .mapToObj(number -> "team/job-" + number + "?#%+ü")
                 .toList();
         try (NomadCluster nomad = NomadCluster.builder().start()) {
-            ObjectNode job = nomad.parse(Jobs.service("default", "any", 0));
+            ObjectNode job = nomad.parse(NomadJob.app("default", "any", 0).hcl());
             Stream.concat(ids.stream(), Stream.of("..")).forEach(id -> nomad.register(job.put("ID", id)));
 
             try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
@@ -55,7 +56,8 @@ class NomadListingIT {
                 "plain/scale");
         try (NomadCluster nomad = NomadCluster.builder().start()) {
             for (int count : List.of(2, 1, 0)) {
-                ObjectNode job = nomad.parse(Jobs.service("default", "any", count));
+                ObjectNode job =
+                        nomad.parse(NomadJob.app("default", "any", count).hcl());
                 ids.forEach(id -> nomad.register(job.put("ID", id)));
             }
             // With nothing to place, a job dies in a write of its own, which makes no version.

@@ -1,71 +1,91 @@
 package dev.muster;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.util.Arrays;
+import dev.muster.cli.Main;
+import dev.muster.contract.Manual;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The package table of docs/architecture.md. */
+/** Holds the code to the package table of docs/architecture.md. */
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/test-classes/"))
-            .importPackages("dev.muster");
-    private static final String ANNOTATIONS_AND_JDK = "java. javax. org.jspecify io.soabase";
+            .importUrl(Main.class.getProtectionDomain().getCodeSource().getLocation());
+    private static final List<List<String>> TABLE =
+            Manual.page("architecture.md").rows("Package");
+    private static final List<String> LAYERS =
+            TABLE.stream().map(row -> row.get(0).strip().replace("`", "")).toList();
+
+    static List<String> layers() {
+        return LAYERS;
+    }
+
+    static Stream<String> schedulers() {
+        return SOURCE.getPackage("dev.muster.scheduler").getSubpackages().stream()
+                .map(own -> own.getName());
+    }
+
+    @Test
+    void shouldHaveARowForEveryClass() {
+        assertThat(SOURCE.stream().filter(type -> layerOf(type).isEmpty())).isEmpty();
+    }
 
     @ParameterizedTest
-    @CsvSource({
-        "state,     '',                              ''",
-        "output.row, state, ''",
-        "input.update, state output.row, ''",
-        "rules, state input.update output.row,                     com.google.re2j",
-        "input, state output.row, com.fasterxml",
-        "output, state input, com.fasterxml",
-        "scheduler, state input output, com.fasterxml",
-        "scheduler.nomad.live, state input output scheduler config connector, org.apache.flink com.fasterxml org.bouncycastle org.slf4j",
-        "config,    state input output rules scheduler,        org.yaml org.apache.commons.text",
-        "serial,    state,                           org.apache.flink",
-        "runtime, state input.update output rules scheduler serial, org.apache.flink",
-        "job, state input.update output rules scheduler serial config runtime connector, org.apache.flink org.slf4j",
-        "connector, state input output scheduler config serial,       org.apache.flink org.apache.kafka com.fasterxml org.bouncycastle org.slf4j",
-        "view,      state input output rules scheduler config, org.apache.kafka com.fasterxml io.prometheus com.sun.net.httpserver"
-    })
-    void shouldUseOnlyWhatTheTableAllows(String layer, String layers, String libraries) {
-        String[] allowed = Stream.concat(
-                        words(layer + " " + layers).map(name -> "dev.muster." + name),
-                        words(libraries + " " + ANNOTATIONS_AND_JDK))
-                .map(name -> name.replaceAll("\\.$", "") + "..")
+    @MethodSource("layers")
+    void shouldUseOnlyWhatTheTableAllows(String layer) {
+        List<String> row = TABLE.get(LAYERS.indexOf(layer));
+        Set<String> usable = row.get(2).contains("all above")
+                ? Set.copyOf(LAYERS.subList(0, LAYERS.indexOf(layer)))
+                : Manual.code(row.get(2));
+        String[] libraries = Stream.concat(
+                        Manual.code(row.get(3)).stream(), Stream.of("java", "javax", "org.jspecify", "io.soabase"))
+                .map(name -> name + "..")
                 .toArray(String[]::new);
 
         classes()
-                .that()
-                .resideInAPackage("dev.muster." + layer + "..")
-                .and()
-                .resideOutsideOfPackage(layer.equals("scheduler") ? "..live" : "none")
+                .that(in(Set.of(layer)))
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(allowed)
+                .onlyDependOnClassesThat(in(Set.of(layer)).or(in(usable)).or(resideInAnyPackage(libraries)))
                 .check(SOURCE);
     }
 
     @ParameterizedTest
-    @CsvSource({"nomad, scheduler.nomad.live", "aurora, ''", "armada, ''", "peloton, ''", "muster, ''"})
-    void shouldKeepASchedulersVocabularyInItsPackage(String scheduler, String alsoUsedBy) {
-        String own = "dev.muster.scheduler." + scheduler;
-
+    @MethodSource("schedulers")
+    void shouldKeepASchedulersVocabularyInItsPackage(String own) {
         classes()
                 .that()
                 .resideInAPackage(own)
                 .should()
                 .onlyHaveDependentClassesThat()
-                .resideInAnyPackage(own, "dev.muster.scheduler", "dev.muster." + alsoUsedBy)
+                .resideInAnyPackage(own + "..", "dev.muster.scheduler")
                 .check(SOURCE);
     }
 
-    private static Stream<String> words(String text) {
-        return Arrays.stream(text.strip().split(" +"));
+    private static DescribedPredicate<JavaClass> in(Set<String> layers) {
+        return describe("are in " + layers, type -> layers.contains(layerOf(type)));
+    }
+
+    /** The most specific row that covers a class, or the empty string. */
+    private static String layerOf(JavaClass type) {
+        return !type.getPackageName().startsWith("dev.muster")
+                ? ""
+                : LAYERS.stream()
+                        .filter(layer ->
+                                PackageMatcher.of("dev.muster." + layer + "..").matches(type.getPackageName()))
+                        .max(Comparator.comparingInt(String::length))
+                        .orElse("");
     }
 }

@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A page of the manual, or a part of one. */
-record Manual(String text) {
+public record Manual(String text) {
     private static final Pattern CODE = Pattern.compile("`([^`\n]+)`");
 
-    static Manual page(String name) {
+    public static Manual page(String name) {
         return new Manual(read(Path.of("docs", name)));
     }
 
@@ -63,7 +63,7 @@ record Manual(String text) {
     }
 
     /** The cells of every row of the tables whose first heading starts like this. */
-    List<List<String>> rows(String heading) {
+    public List<List<String>> rows(String heading) {
         return Pattern.compile("\n\n")
                 .splitAsStream(text)
                 .filter(block -> block.startsWith("| " + heading))
@@ -79,7 +79,7 @@ record Manual(String text) {
                 .collect(Collectors.toSet());
     }
 
-    static Set<String> code(String text) {
+    public static Set<String> code(String text) {
         return find(CODE.pattern(), text);
     }
 

@@ -10,12 +10,14 @@ import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the stages' caching and merging may and may not change. */
+@Tag("slow")
 class MiniBatchOperatorTest {
     private static List<String> fields(Output output, String stream, String field) {
         return output.records(stream).stream()

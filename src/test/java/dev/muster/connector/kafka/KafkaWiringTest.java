@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.InstantiationUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens while the graph is built. No broker is needed, and the graph is never run. */
+@Tag("slow")
 class KafkaWiringTest {
     private static final String URL = "kafka://127.0.0.1:" + Tools.freePort() + "/t";
     private static final Map<String, String> LOCAL = Map.of("execution.target", "local");

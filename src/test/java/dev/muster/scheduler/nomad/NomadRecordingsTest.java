@@ -14,11 +14,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Replays recorded streams up to each point at which Nomad's API was asked, and compares the rows with its answers. */
+@Tag("slow")
 class NomadRecordingsTest {
     private static final List<String> RECORDINGS = List.of(
             "alloc-stop-restart-preempt",

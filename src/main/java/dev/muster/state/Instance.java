@@ -32,7 +32,7 @@ public record Instance(
         List<Crash> recentCrashes,
         long loopEnds,
         @Nullable Reservation reservation,
-        Share share) {
+        Contribution share) {
 
     /** Older savepoints have no recent crashes. */
     public Instance {
@@ -41,7 +41,7 @@ public record Instance(
 
     public static Instance empty(String key, String group, @Nullable Integer number) {
         return new Instance(
-                key, group, number, Ranking.EMPTY, List.of(), null, 0, 0, null, List.of(), 0, null, Share.NONE);
+                key, group, number, Ranking.EMPTY, List.of(), null, 0, 0, null, List.of(), 0, null, Contribution.NONE);
     }
 
     public InstanceBuilder edit() {

@@ -3,7 +3,7 @@ package dev.muster.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
-import dev.muster.pipeline.Rig;
+import dev.muster.job.Rig;
 import dev.muster.simulation.Truth.Group;
 import dev.muster.simulation.Truth.Instance;
 import dev.muster.testing.Output;

@@ -1,7 +1,7 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.serial.CompactType;
 import dev.muster.state.AlertState;
 import dev.muster.state.Rule;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps each label set's {@link Lease}, and renews it on processing time.
  *
- * <p>A key's state ends with its episode, or, if that was announced, with its last lease.
+ * <p>A key's state is removed when its episode resolves or, if Alertmanager was told of it, when its last lease ends.
  */
 final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void>
         implements CheckpointListener {
@@ -34,27 +34,28 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     private final String cluster;
     private final AlertSettings settings;
     private final boolean live;
-    private final Mailbox.Opener mailboxes;
+    private final AlertQueue.Opener alertQueues;
 
     private transient ValueState<AlertState> stored;
-    private transient Mailbox mailbox;
+    private transient AlertQueue alertQueue;
     private transient CatchUpGate gate;
     private transient OwnAlerts ownAlerts;
     private transient boolean renewedSinceStart;
 
-    AlertStage(String cluster, AlertSettings settings, boolean live, Mailbox.Opener mailboxes) {
+    AlertStage(String cluster, AlertSettings settings, boolean live, AlertQueue.Opener alertQueues) {
         this.cluster = cluster;
         this.settings = settings;
         this.live = live;
-        this.mailboxes = mailboxes;
+        this.alertQueues = alertQueues;
     }
 
     @Override
     public void open(OpenContext context) {
         stored = getRuntimeContext().getState(descriptor);
-        mailbox = mailboxes.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
+        alertQueue =
+                alertQueues.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
         gate = new CatchUpGate();
-        ownAlerts = new OwnAlerts(cluster, settings, mailbox);
+        ownAlerts = new OwnAlerts(cluster, settings, alertQueue);
     }
 
     @Override
@@ -83,7 +84,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
             renewedSinceStart = true;
             context.applyToKeyedState(descriptor, (key, state) -> {
                 AlertState after = renew(state.value(), now);
-                // A key that has ended is left to its timer, since the keys are being iterated.
+                // State cannot be cleared while Flink iterates the keys, so the timer clears a key that has ended.
                 if (after != null) {
                     state.update(after);
                 }
@@ -99,8 +100,8 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     @Override
     public void close() throws InterruptedException {
         // Flink closes a function whose open has failed too.
-        if (mailbox != null) {
-            mailbox.close(live ? Duration.ZERO : REPLAY_PATIENCE);
+        if (alertQueue != null) {
+            alertQueue.close(live ? Duration.ZERO : REPLAY_PATIENCE);
         }
     }
 
@@ -108,11 +109,11 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         if (settings.urls().isEmpty()) {
             return Lease.unannounced(state.newest()).state();
         }
-        // The alert for a source that never catches up cannot wait until it has.
+        // source-stale bypasses the gate, which a dead source would keep closed for ever.
         boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
-            mailbox.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
+            alertQueue.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
         }
         return lease.state();
     }

@@ -3,7 +3,7 @@ package dev.muster.connector.file;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.model.Update;
+import dev.muster.input.update.Update;
 import dev.muster.serial.CompactType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,8 +27,8 @@ public final class ReplayInput {
      * @param stayOpen whether to idle at the end of the input, so that the job can be stopped with a savepoint
      */
     public static DataStream<Update> open(
-            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, LineTally tally) {
-        ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, tally);
+            StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener listener) {
+        ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, listener);
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", CompactType.of(Update.class))
                 .uid("source-replay")
                 .setParallelism(1);

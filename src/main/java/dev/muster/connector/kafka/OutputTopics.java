@@ -2,7 +2,7 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -41,11 +41,11 @@ final class OutputTopics {
     private static final String HISTORY_MILLIS =
             Long.toString(Duration.ofDays(30).toMillis());
 
-    /** Compaction spares the newest segment, which by default spans a week that every reader would go through. */
+    /** Kafka does not compact the newest segment. By default that spans a week, which every reader would go through. */
     private static final String SEGMENT_MILLIS =
             Long.toString(Duration.ofHours(1).toMillis());
 
-    /** How long a topic that another writer has just created may stay unknown to a broker. */
+    /** How often to ask for a topic that another writer has just created, and that a broker may not know yet. */
     private static final int MAX_LOOKS = 100;
 
     private static final long LOOK_AGAIN_MILLIS = 100;
@@ -55,33 +55,36 @@ final class OutputTopics {
     private OutputTopics() {}
 
     /** Returns the size of the largest message that the producer and every topic accept. */
-    static int prepare(Properties client, Producing producing) throws IOException {
+    static int prepare(Properties client, ProducerSettings producerSettings) throws IOException {
         int limit = Integer.parseInt(
                 client.getProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(DEFAULT_MAX_MESSAGE_BYTES))
                         .trim());
         Admin admin = Admin.create(client);
         try {
-            createMissing(admin, producing, awaitTopics(admin, producing));
-            for (Topic stream : Topic.values()) {
-                limit = Math.min(limit, maxMessageBytes(admin, producing.topic(stream), stream));
+            createMissing(admin, producerSettings, awaitTopics(admin, producerSettings));
+            for (StreamName stream : StreamName.values()) {
+                limit = Math.min(limit, maxMessageBytes(admin, producerSettings.topic(stream), stream));
             }
-            awaitLeaders(admin, producing);
+            awaitLeaders(admin, producerSettings);
             return limit;
         } catch (ExecutionException e) {
             throw new IOException(
-                    "Cannot prepare the topics " + producing.prefix() + ".* at "
+                    "Cannot prepare the topics " + producerSettings.prefix() + ".* at "
                             + client.getProperty(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG) + ": " + Brokers.explain(e),
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new IOException("Interrupted while preparing the topics " + producing.prefix() + ".*", e);
+            throw new IOException("Interrupted while preparing the topics " + producerSettings.prefix() + ".*", e);
         } finally {
             admin.close(Duration.ZERO);
         }
     }
 
-    /** Waits out an outage. Failing would restart the whole job, and with it the wait of {@code source-stale}. */
-    private static Set<String> awaitTopics(Admin admin, Producing producing)
+    /**
+     * Lists the topics, and waits if the brokers are away. Failing would restart the job, and reset the timer of {@code
+     * source-stale}.
+     */
+    private static Set<String> awaitTopics(Admin admin, ProducerSettings producerSettings)
             throws ExecutionException, InterruptedException {
         while (true) {
             try {
@@ -90,24 +93,24 @@ final class OutputTopics {
                 if (!(e.getCause() instanceof TimeoutException)) {
                     throw e;
                 }
-                LOG.warn("Cannot write the topics {}.* yet: {}", producing.prefix(), Brokers.explain(e));
+                LOG.warn("Cannot write the topics {}.* yet: {}", producerSettings.prefix(), Brokers.explain(e));
             }
         }
     }
 
     /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
-    private static void createMissing(Admin admin, Producing producing, Set<String> existing)
+    private static void createMissing(Admin admin, ProducerSettings producerSettings, Set<String> existing)
             throws ExecutionException, InterruptedException {
-        List<NewTopic> missing = Stream.of(Topic.values())
-                .filter(stream -> !existing.contains(producing.topic(stream)))
-                .map(stream -> new NewTopic(producing.topic(stream), Optional.empty(), Optional.empty())
+        List<NewTopic> missing = Stream.of(StreamName.values())
+                .filter(stream -> !existing.contains(producerSettings.topic(stream)))
+                .map(stream -> new NewTopic(producerSettings.topic(stream), Optional.empty(), Optional.empty())
                         .configs(configs(stream)))
                 .toList();
         for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
             try {
                 creation.get();
             } catch (ExecutionException e) {
-                // Every writer does this at its start.
+                // Another parallel writer may have created the topic first.
                 if (!(e.getCause() instanceof TopicExistsException)) {
                     throw e;
                 }
@@ -119,8 +122,9 @@ final class OutputTopics {
      * A new partition is announced before its leader takes writes. If the leader refuses a producer's first batch and takes
      * its second, the first is out of sequence for good, and fails the job when it expires.
      */
-    private static void awaitLeaders(Admin admin, Producing producing) throws InterruptedException {
-        List<String> topics = Stream.of(Topic.values()).map(producing::topic).toList();
+    private static void awaitLeaders(Admin admin, ProducerSettings producerSettings) throws InterruptedException {
+        List<String> topics =
+                Stream.of(StreamName.values()).map(producerSettings::topic).toList();
         try {
             Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
             admin.describeTopics(topics)
@@ -134,16 +138,19 @@ final class OutputTopics {
                     .all()
                     .get();
         } catch (ExecutionException e) {
-            // The producer waits for itself, and the other partitions can be written meanwhile.
-            LOG.warn("Not every partition of the topics {}.* has answered: {}", producing.prefix(), Brokers.explain(e));
+            // Go on: the producer waits for a missing leader anyway, and can write the other partitions meanwhile.
+            LOG.warn(
+                    "Not every partition of the topics {}.* has answered: {}",
+                    producerSettings.prefix(),
+                    Brokers.explain(e));
         }
     }
 
-    private static Map<String, String> configs(Topic stream) {
-        if (stream == Topic.REJECTS) {
+    private static Map<String, String> configs(StreamName stream) {
+        if (stream == StreamName.REJECTS) {
             return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "delete", TopicConfig.RETENTION_MS_CONFIG, HISTORY_MILLIS);
         }
-        if (stream == Topic.RUNS) {
+        if (stream == StreamName.RUNS) {
             return Map.of(
                     TopicConfig.CLEANUP_POLICY_CONFIG,
                     "compact,delete",
@@ -153,7 +160,7 @@ final class OutputTopics {
         return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact", TopicConfig.SEGMENT_MS_CONFIG, SEGMENT_MILLIS);
     }
 
-    private static int maxMessageBytes(Admin admin, String topic, Topic stream)
+    private static int maxMessageBytes(Admin admin, String topic, StreamName stream)
             throws ExecutionException, InterruptedException {
         Config config = describe(admin, topic);
         if (!stream.history()

@@ -2,12 +2,12 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.format.Decoded;
-import dev.muster.format.LineDecoder;
-import dev.muster.model.Pulse;
-import dev.muster.model.Reject;
-import dev.muster.model.SourceState;
-import dev.muster.model.Update;
+import dev.muster.input.Decoded;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.Reject;
+import dev.muster.output.row.SourceState;
+import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
 import dev.muster.state.KafkaProgress;
 import java.time.Instant;
@@ -36,10 +36,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns a topic's messages into updates with clock times, watermarks and pulses.
+ * Turns a topic's messages into updates with clock times, and emits watermarks and the source's status.
  *
- * <p>It is an operator because a function cannot emit watermarks. Surveys run on a thread of their own, and their
- * results are taken up on the task's thread, between messages.
+ * <p>It is an operator because a function cannot emit watermarks. The topic's end offsets are looked up on another
+ * thread, and applied on the task's thread, between messages.
  */
 final class TopicOperator extends AbstractStreamOperator<Update>
         implements OneInputStreamOperator<KafkaMessage, Update> {
@@ -49,11 +49,11 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private static final Logger LOGGER = LoggerFactory.getLogger(TopicOperator.class);
 
     private static final long TICK_MILLIS = 50;
-    /** How soon a watermark follows a message. A rule is judged only behind one. */
+    /** How soon a watermark follows a message. The later stages wait for it, so it adds to the delay of an alert. */
     private static final long WATERMARK_DELAY_MILLIS = 5;
 
-    private static final long SURVEY_INTERVAL_MILLIS = 200;
-    private static final long PULSE_INTERVAL_MILLIS = 1_000;
+    private static final long LOOKUP_INTERVAL_MILLIS = 200;
+    private static final long STATUS_INTERVAL_MILLIS = 1_000;
 
     /** How far the reader may be behind the writers and still count as live. */
     private static final long LIVE_LAG_MILLIS = 5_000;
@@ -64,17 +64,17 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private transient ListState<KafkaProgress> stored;
     private transient TopicClock clock;
-    private transient Hearing hearing;
+    private transient SourceLiveness liveness;
     private transient LineDecoder decoder;
     private transient Counter linesRead;
-    private transient Surveyor surveyor;
-    private transient ExecutorService surveyThread;
+    private transient EndOffsetPoller poller;
+    private transient ExecutorService lookupThread;
 
-    private transient @Nullable Future<Survey> survey;
+    private transient @Nullable Future<EndOffsets> endOffsets;
     private transient @Nullable String problem;
     private transient @Nullable SourceState reported;
-    private transient long nextSurveyAt;
-    private transient long nextPulseAt;
+    private transient long nextLookupAt;
+    private transient long nextStatusAt;
     private transient long emittedWatermark;
     private transient boolean watermarkScheduled;
 
@@ -90,10 +90,10 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         stored = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>("progress", CompactType.of(KafkaProgress.class)));
         clock = new TopicClock();
-        hearing = new Hearing();
+        liveness = new SourceLiveness();
         for (KafkaProgress progress : stored.get()) {
             clock.restore(progress);
-            hearing.restore(progress, now());
+            liveness.restore(progress, now());
         }
     }
 
@@ -107,10 +107,10 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         muster.gauge("gaps", clock::gaps);
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
-        surveyor = new Surveyor(brokers, topic);
-        surveyThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("survey-" + topic));
-        // Now, while the positions are the restored ones, so that it notices messages that expired meanwhile.
-        startSurvey(opened);
+        poller = new EndOffsetPoller(brokers, topic);
+        lookupThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("end-offsets-" + topic));
+        // Before the first message moves the restored positions, so that it notices messages that expired meanwhile.
+        startLookup(opened);
         tickAt(opened);
     }
 
@@ -130,9 +130,9 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
 
         if (line.isHeartbeat()) {
-            hearing.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
+            liveness.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
         }
-        hearing.message(time);
+        liveness.message(time);
         scheduleWatermark(now);
         for (Update update : line.updates()) {
             emit(update, time);
@@ -149,21 +149,21 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private void tick() throws InterruptedException {
         long now = now();
-        if (survey != null && survey.isDone()) {
-            takeUp(survey);
-            survey = null;
+        if (endOffsets != null && endOffsets.isDone()) {
+            applyEndOffsets(endOffsets);
+            endOffsets = null;
         }
-        if (survey == null && now >= nextSurveyAt) {
-            startSurvey(now);
+        if (endOffsets == null && now >= nextLookupAt) {
+            startLookup(now);
         }
         advance();
-        pulse(now);
+        reportStatus(now);
         tickAt(now + TICK_MILLIS);
     }
 
     private void advance() {
         clock.advance();
-        hearing.confirm(clock.confirmed());
+        liveness.confirm(clock.confirmed());
         if (clock.watermark() > emittedWatermark) {
             emittedWatermark = clock.watermark();
             output.emitWatermark(new Watermark(emittedWatermark));
@@ -186,18 +186,18 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         getProcessingTimeService().registerTimer(time, due -> tick());
     }
 
-    private void startSurvey(long now) {
+    private void startLookup(long now) {
         Map<Integer, Long> positions = clock.positions();
-        survey = surveyThread.submit(() -> surveyor.survey(positions));
-        nextSurveyAt = now + SURVEY_INTERVAL_MILLIS;
+        endOffsets = lookupThread.submit(() -> poller.endOffsets(positions));
+        nextLookupAt = now + LOOKUP_INTERVAL_MILLIS;
     }
 
-    private void takeUp(Future<Survey> finished) throws InterruptedException {
+    private void applyEndOffsets(Future<EndOffsets> finished) throws InterruptedException {
         try {
-            Survey result = finished.get();
+            EndOffsets result = finished.get();
             long gaps = clock.gaps();
             clock.apply(result);
-            hearing.contact(result.time());
+            liveness.contact(result.time());
             if (clock.gaps() > gaps) {
                 LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
             }
@@ -212,17 +212,18 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             }
             problem = found;
             // A wrong password is refused at once, and should not be tried five times a second.
-            nextSurveyAt = now() + PULSE_INTERVAL_MILLIS;
+            nextLookupAt = now() + STATUS_INTERVAL_MILLIS;
         }
     }
 
-    private void pulse(long now) {
+    private void reportStatus(long now) {
         SourceState state = state(now);
-        if (state != reported || now >= nextPulseAt) {
+        if (state != reported || now >= nextStatusAt) {
             reported = state;
-            nextPulseAt = now + PULSE_INTERVAL_MILLIS;
-            Pulse pulse = new Pulse(name(), state, hearing.lastHeard(), hearing.completeTo(), clock.gaps(), problem);
-            emit(Update.of(pulse), clock.watermark() + 1);
+            nextStatusAt = now + STATUS_INTERVAL_MILLIS;
+            SourceStatus sourceStatus =
+                    new SourceStatus(name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem);
+            emit(Update.of(sourceStatus), clock.watermark() + 1);
         }
     }
 
@@ -233,7 +234,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         return now - clock.confirmed() <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
     }
 
-    /** It names no host, so that it stays the same when the brokers move. */
+    /** The source's name. It holds no host, so that it stays the same when the brokers move. */
     private String name() {
         return "kafka:" + topic;
     }
@@ -253,18 +254,18 @@ final class TopicOperator extends AbstractStreamOperator<Update>
                 clock.snapshot(),
                 clock.watermark(),
                 clock.gaps(),
-                hearing.lastHeard(),
-                hearing.newestHeartbeat(),
-                hearing.completeTo())));
+                liveness.lastHeard(),
+                liveness.newestHeartbeat(),
+                liveness.completeTo())));
     }
 
     @Override
     public void close() throws Exception {
         // Flink also closes an operator that failed to open.
-        try (Surveyor ignored = surveyor) {
-            if (surveyThread != null) {
-                surveyThread.shutdownNow();
-                surveyThread.awaitTermination(10, TimeUnit.SECONDS);
+        try (EndOffsetPoller ignored = poller) {
+            if (lookupThread != null) {
+                lookupThread.shutdownNow();
+                lookupThread.awaitTermination(10, TimeUnit.SECONDS);
             }
         } finally {
             super.close();

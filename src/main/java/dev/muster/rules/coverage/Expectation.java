@@ -3,9 +3,9 @@ package dev.muster.rules.coverage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Absence;
+import dev.muster.output.row.Absence;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.rules.Words;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.Node;
@@ -105,7 +105,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
             return constraint.map(Expectation::not);
         }
         return Requirements.firstUnmet(group.requirements(), node)
-                .map(unmet -> new Expectation(Requirements.absence(unmet), Words.cut(unmet.name()), List.of()));
+                .map(unmet -> new Expectation(Requirements.absence(unmet), SummaryText.cut(unmet.name()), List.of()));
     }
 
     private static Expectation not(Absence reason) {
@@ -115,7 +115,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
     private static Expectation not(Constraint unmet) {
         String text = String.join(" ", unmet.attribute(), unmet.operator(), unmet.value())
                 .strip();
-        return new Expectation(Absence.CONSTRAINT, Words.cut(text), List.of());
+        return new Expectation(Absence.CONSTRAINT, SummaryText.cut(text), List.of());
     }
 
     boolean expected() {

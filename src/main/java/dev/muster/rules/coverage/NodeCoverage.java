@@ -2,15 +2,15 @@ package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.ClientStatusRowBuilder;
+import dev.muster.output.row.Absence;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.ClientStatusRowBuilder;
 import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
 import dev.muster.rules.Policy;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
 import dev.muster.state.Group;
@@ -125,7 +125,7 @@ final class NodeCoverage {
         }
 
         Map<String, Long> missingSince = new HashMap<>();
-        long excusedUntil = Moment.NEVER;
+        long excusedUntil = RuleContext.NEVER;
         for (String group : missing) {
             long since = earlier.getOrDefault(group, now);
             missingSince.put(group, since);
@@ -147,7 +147,7 @@ final class NodeCoverage {
     }
 
     private String problem() {
-        return Words.list(missing.stream()
+        return SummaryText.list(missing.stream()
                 .map(group -> (expectation.groups().size() == 1 ? "it " : "group " + group + " ") + describe(group))
                 .toList());
     }

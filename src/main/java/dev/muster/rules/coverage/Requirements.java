@@ -1,6 +1,6 @@
 package dev.muster.rules.coverage;
 
-import dev.muster.model.Absence;
+import dev.muster.output.row.Absence;
 import dev.muster.rules.Glob;
 import dev.muster.state.Node;
 import dev.muster.state.Requirement;

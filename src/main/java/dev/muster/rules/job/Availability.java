@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
 import dev.muster.rules.Rankings;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Budget;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
  * or something is down and nothing serves.
  */
 final class Availability {
-    private final JobBook book;
+    private final JobState jobState;
     private final String name;
     private final GroupTally group;
     private final int unavailable;
 
-    Availability(JobBook book, String name) {
-        this.book = book;
+    Availability(JobState jobState, String name) {
+        this.jobState = jobState;
         this.name = name;
-        this.group = book.group(name);
+        this.group = jobState.group(name);
         this.unavailable = Math.max(0, group.desired - group.serving);
     }
 
@@ -50,27 +50,27 @@ final class Availability {
         if (unavailable == 0 && group.availability == null) {
             // Nearly always so.
             group.vacancies.clear();
-            return Moment.NEVER;
+            return RuleContext.NEVER;
         }
-        Watch watch = book.watch(Rule.AVAILABILITY, name);
-        Budget budget = Figures.budget(book, name);
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.AVAILABILITY, name);
+        Budget budget = JobStatistics.budget(jobState, name);
         Integer limit = Budgets.limit(budget, group.desired);
-        Shortfall shortfall = Shortfall.of(book, name, watch.settings());
+        Shortfall shortfall = Shortfall.of(jobState, name, lifecycle.settings());
         boolean overBudget = limit != null && shortfall.unexcused() > limit;
         boolean totalOutage = group.serving == 0 && shortfall.unexcused() > 0 && !Budgets.allowsTotalOutage(budget);
-        group.availability = watch.judge(
+        group.availability = lifecycle.judge(
                 group.availability,
                 overBudget || totalOutage,
                 () -> finding(shortfall, requireNonNull(limit)),
-                book.at);
-        return Math.min(Watch.due(group.availability), shortfall.nextExpiry());
+                jobState.context);
+        return Math.min(ViolationLifecycle.due(group.availability), shortfall.nextExpiry());
     }
 
     private Finding finding(Shortfall shortfall, int limit) {
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
 
-        List<Instance> instances = book.instances(name);
+        List<Instance> instances = jobState.instances(name);
         Map<String, Integer> causes = new HashMap<>();
         List<Task> involved = new ArrayList<>();
         StringJoiner why = new StringJoiner("; ");
@@ -83,9 +83,9 @@ final class Availability {
 
         String summary = "%s has %d of %s down, %s: %s."
                 .formatted(
-                        Words.group(book.job(), name),
+                        SummaryText.group(jobState.job(), name),
                         unavailable,
-                        Words.count(group.desired, "instance"),
+                        SummaryText.count(group.desired, "instance"),
                         unavailable > limit ? "over its budget of " + limit : "so nothing serves",
                         why);
         return Finding.of(summary)
@@ -94,7 +94,7 @@ final class Availability {
                 .unavailable(unavailable)
                 .maxUnavailable(limit)
                 .causes(causes)
-                .nodes(Words.listed(Words.nodes(involved)))
+                .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
     }
 
@@ -111,17 +111,17 @@ final class Availability {
                 .sorted(Comparator.<Instance, Boolean>comparing(
                                 instance -> instance.share().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
-                .map(instance -> Causes.culprit(book, instance, cause));
+                .map(instance -> Causes.culprit(jobState, instance, cause));
         Stream<Task> ofTwins = instances.stream()
                 .filter(instance -> cause != null && instance.share().serving() > 0)
-                .flatMap(instance -> book.recent(instance).stream())
+                .flatMap(instance -> jobState.recent(instance).stream())
                 .filter(task -> Causes.signal(task, false) == cause)
                 .sorted(Comparator.comparing((Task task) -> task.stamp().time()).reversed());
         return Stream.concat(ofInstances, ofTwins).limit(count).toList();
     }
 
     private static String clause(@Nullable Reason cause, List<Task> tasks) {
-        String on = Words.on(Words.nodes(tasks));
+        String on = SummaryText.on(SummaryText.nodes(tasks));
         if (cause == null) {
             return on.isEmpty() ? "waiting for a node" : "not up yet" + on;
         }
@@ -129,7 +129,7 @@ final class Availability {
             case FAILURE ->
                 (tasks.stream().allMatch(Availability::onlyUnhealthy) && !tasks.isEmpty() ? "unhealthy" : "failed")
                         + on
-                        + Words.exit(tasks);
+                        + SummaryText.exit(tasks);
             case NODE_FAILURE -> "lost to a node failure" + on;
             case MAINTENANCE -> "stopped for maintenance" + on + " and not back";
             case UPDATE -> "stopped for an update" + on + " and not back";

@@ -92,8 +92,8 @@ final class Causes {
     }
 
     /** The recent task that gave an instance this cause, or else its newest: a replacement runs on another node. */
-    static Task culprit(JobBook book, Instance instance, @Nullable Reason cause) {
-        List<Task> recent = book.recent(instance);
+    static Task culprit(JobState jobState, Instance instance, @Nullable Reason cause) {
+        List<Task> recent = jobState.recent(instance);
         return recent.stream()
                 .filter(task -> signal(task, false) == cause || (cause == Reason.FAILURE && task.restarts() > 0))
                 .findFirst()

@@ -3,10 +3,10 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.rules.Moment;
+import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Crash;
 import dev.muster.state.Due;
 import dev.muster.state.Episode;
@@ -34,29 +34,29 @@ final class CrashLoops {
     private CrashLoops() {}
 
     /** The instance after this report of one of its tasks. */
-    static Instance follow(JobBook book, Instance instance, @Nullable Task before, Task task) {
+    static Instance follow(JobState jobState, Instance instance, @Nullable Task before, Task task) {
         Map<Optional<String>, Integer> crashes = Causes.crashes(before, task);
-        long version = requireNonNullElse(task.specVersion(), book.job().specVersion());
+        long version = requireNonNullElse(task.specVersion(), jobState.job().specVersion());
         if (crashes.isEmpty()) {
-            return isFix(book, instance, task, version)
+            return isFix(jobState, instance, task, version)
                     ? instance.edit().recentCrashes(List.of()).loopEnds(0).build()
                     : instance;
         }
         // A stream that is joined late repeats failures that are long past.
         long time = before == null && task.ended() != null
-                ? Math.min(book.now(), task.ended().toEpochMilli())
-                : book.now();
-        int needed = settings(book, instance).restarts();
+                ? Math.min(jobState.now(), task.ended().toEpochMilli())
+                : jobState.now();
+        int needed = settings(jobState, instance).restarts();
         List<Crash> all = new ArrayList<>(instance.recentCrashes());
         crashes.forEach((process, count) -> all.addAll(Collections.nCopies(
                 Math.min(count, needed), new Crash(time, task.id(), process.orElse(null), version))));
         all.sort(Comparator.comparingLong(Crash::time));
-        return recount(book, instance.edit().recentCrashes(all).build());
+        return recount(jobState, instance.edit().recentCrashes(all).build());
     }
 
-    private static boolean isFix(JobBook book, Instance instance, Task task, long version) {
+    private static boolean isFix(JobState jobState, Instance instance, Task task, long version) {
         List<Crash> crashes = instance.recentCrashes();
-        if (crashes.isEmpty() || !InstanceAvailability.serving(task) || !firing(book.group(instance.group()))) {
+        if (crashes.isEmpty() || !InstanceAvailability.serving(task) || !firing(jobState.group(instance.group()))) {
             return false;
         }
         Crash last = crashes.get(crashes.size() - 1);
@@ -68,12 +68,12 @@ final class CrashLoops {
     }
 
     /** Looks for a loop among the instance's crashes under the present settings, and drops those that cannot matter. */
-    static Instance recount(JobBook book, Instance instance) {
+    static Instance recount(JobState jobState, Instance instance) {
         List<Crash> crashes = instance.recentCrashes();
         if (crashes.isEmpty()) {
             return instance;
         }
-        RuleSettings settings = settings(book, instance);
+        RuleSettings settings = settings(jobState, instance);
         long within = settings.within().toMillis();
         long oldest = crashes.get(crashes.size() - 1).time() - within;
         CrashCount count = new CrashCount(instance.open());
@@ -84,9 +84,9 @@ final class CrashLoops {
         // A loop that is over stays on record for the episode that it may still hold.
         long loopEnds = count.total() >= settings.restarts()
                 ? crashes.get(from).time() + within
-                : Math.min(instance.loopEnds(), book.now());
-        if (loopEnds > book.now() && loopEnds != instance.loopEnds()) {
-            book.tables.agenda().add(loopEnds, Due.Kind.INSTANCE, instance.key());
+                : Math.min(instance.loopEnds(), jobState.now());
+        if (loopEnds > jobState.now() && loopEnds != instance.loopEnds()) {
+            jobState.tables.deadlines().add(loopEnds, Due.Kind.INSTANCE, instance.key());
         }
         return instance.edit()
                 .recentCrashes(List.copyOf(crashes.subList(from, crashes.size())))
@@ -95,53 +95,54 @@ final class CrashLoops {
     }
 
     /** Whether the instance loops, or has looped during its group's episode. */
-    static boolean tookPart(JobBook book, Instance instance) {
+    static boolean tookPart(JobState jobState, Instance instance) {
         if (instance.loopEnds() == 0) {
             return false;
         }
-        Episode episode = book.group(instance.group()).crashLoop;
-        return instance.loopEnds() > (episode == null ? book.now() : episode.since());
+        Episode episode = jobState.group(instance.group()).crashLoop;
+        return instance.loopEnds() > (episode == null ? jobState.now() : episode.since());
     }
 
     private static boolean firing(GroupTally group) {
         return group.crashLoop != null && group.crashLoop.fired() != null;
     }
 
-    private static RuleSettings settings(JobBook book, Instance instance) {
-        return book.watch(Rule.CRASH_LOOP, instance.group()).settings();
+    private static RuleSettings settings(JobState jobState, Instance instance) {
+        return jobState.lifecycle(Rule.CRASH_LOOP, instance.group()).settings();
     }
 
     /** Judges the group, and gives the next time at which the verdict could change by itself. */
-    static long judge(JobBook book, String name) {
-        GroupTally group = book.group(name);
+    static long judge(JobState jobState, String name) {
+        GroupTally group = jobState.group(name);
         if (group.looping == 0 && group.crashLoop == null) {
-            return Moment.NEVER;
+            return RuleContext.NEVER;
         }
-        Watch watch = book.watch(Rule.CRASH_LOOP, name);
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.CRASH_LOOP, name);
         boolean condition = group.looping > 0 || (firing(group) && group.downAfterLoop > 0);
-        group.crashLoop = watch.judge(group.crashLoop, condition, () -> finding(book, name, watch.settings()), book.at);
-        return Watch.due(group.crashLoop);
+        group.crashLoop = lifecycle.judge(
+                group.crashLoop, condition, () -> finding(jobState, name, lifecycle.settings()), jobState.context);
+        return ViolationLifecycle.due(group.crashLoop);
     }
 
-    private static Finding finding(JobBook book, String name, RuleSettings settings) {
-        List<Instance> looping = book.instances(name).stream()
+    private static Finding finding(JobState jobState, String name, RuleSettings settings) {
+        List<Instance> looping = jobState.instances(name).stream()
                 .filter(instance -> instance.share().looping())
                 .toList();
         List<Task> tasks = looping.stream()
-                .map(instance -> Causes.culprit(book, instance, Reason.FAILURE))
+                .map(instance -> Causes.culprit(jobState, instance, Reason.FAILURE))
                 .toList();
-        List<String> nodes = Words.nodes(tasks);
+        List<String> nodes = SummaryText.nodes(tasks);
         String who = looping.size() == 1 && looping.get(0).number() != null
                 ? "instance " + looping.get(0).number()
-                : Words.count(looping.size(), "instance");
+                : SummaryText.count(looping.size(), "instance");
         String summary = "%s is crash-looping: %s crashed %s within %s%s%s."
                 .formatted(
-                        Words.group(book.job(), name),
+                        SummaryText.group(jobState.job(), name),
                         who,
-                        Words.count(settings.restarts(), "time"),
-                        Words.duration(settings.within().toMillis()),
-                        Words.on(nodes),
-                        Words.exit(tasks));
-        return Finding.of(summary).nodes(Words.listed(nodes)).build();
+                        SummaryText.count(settings.restarts(), "time"),
+                        SummaryText.duration(settings.within().toMillis()),
+                        SummaryText.on(nodes),
+                        SummaryText.exit(tasks));
+        return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();
     }
 }

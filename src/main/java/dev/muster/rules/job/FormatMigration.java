@@ -27,21 +27,21 @@ final class FormatMigration {
 
     private FormatMigration() {}
 
-    static void fromVersion1(JobBook book) {
-        Map<Outcome, Integer> outcomes = Figures.outcomes(book);
+    static void fromVersion1(JobState jobState) {
+        Map<Outcome, Integer> outcomes = JobStatistics.outcomes(jobState);
         boolean failed = outcomes.containsKey(Outcome.FAILED) && !outcomes.containsKey(Outcome.CANCELLED);
-        book.tally.endedCancelled = book.dead() && !failed;
+        jobState.tally.endedCancelled = jobState.dead() && !failed;
 
-        book.tally.groups.values().forEach(group -> migrate(group, book.now()));
-        Instances instances = new Instances(book);
-        book.tables.instances().all().values().forEach(instance -> instances.save(migrated(book, instance)));
+        jobState.tally.groups.values().forEach(group -> migrate(group, jobState.now()));
+        Instances instances = new Instances(jobState);
+        jobState.tables.instances().all().values().forEach(instance -> instances.save(migrated(jobState, instance)));
 
         // The later stages lack what the new rules need to know of the job.
-        JobRecords records = new JobRecords(book);
+        JobRecords records = new JobRecords(jobState);
         records.tellCoverage(null, records.placement());
-        book.tasks().forEach(new TaskRecords(book)::announceExpendable);
-        book.tally.format = CURRENT;
-        JobRows.note(book);
+        jobState.tasks().forEach(new TaskRecords(jobState)::announceExpendable);
+        jobState.tally.format = CURRENT;
+        JobRows.note(jobState);
     }
 
     /** All instances keep the grace that the group had. An update's excuse had no end, so its wait starts now. */
@@ -55,24 +55,25 @@ final class FormatMigration {
         group.isShort = group.serving < group.desired;
     }
 
-    private static Instance migrated(JobBook book, Instance instance) {
-        GroupTally group = book.group(instance.group());
+    private static Instance migrated(JobState jobState, Instance instance) {
+        GroupTally group = jobState.group(instance.group());
         InstanceBuilder next = instance.edit().crashes(null);
-        if (book.job().type() == JobType.SERVICE) {
-            next.wantedSince(group.rose).downSince(book.now());
+        if (jobState.job().type() == JobType.SERVICE) {
+            next.wantedSince(group.rose).downSince(jobState.now());
         }
-        List<Task> recent = book.recent(instance);
+        List<Task> recent = jobState.recent(instance);
         if (instance.crashes() != null
                 && !recent.isEmpty()
-                && !book.job().type().runsToCompletion()) {
-            Task crashed = Causes.culprit(book, instance, Reason.FAILURE);
-            long version = requireNonNullElse(crashed.specVersion(), book.job().specVersion());
+                && !jobState.job().type().runsToCompletion()) {
+            Task crashed = Causes.culprit(jobState, instance, Reason.FAILURE);
+            long version =
+                    requireNonNullElse(crashed.specVersion(), jobState.job().specVersion());
             // One restart of several processes was stored as several crashes. An open episode keeps what it began with.
             Stream<Long> times =
                     group.crashLoop == null ? instance.crashes().stream().distinct() : instance.crashes().stream();
             next.recentCrashes(times.map(time -> new Crash(time, crashed.id(), null, version))
                     .toList());
         }
-        return CrashLoops.recount(book, next.build());
+        return CrashLoops.recount(jobState, next.build());
     }
 }

@@ -3,8 +3,8 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Topic;
-import dev.muster.rules.Moment;
+import dev.muster.output.row.StreamName;
+import dev.muster.rules.RuleContext;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Job;
 import dev.muster.state.JobStatus;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class JobRecords {
     private static final int ENDINGS_KEPT = 4;
 
-    private final JobBook book;
+    private final JobState jobState;
     private final JobTally tally;
 
-    JobRecords(JobBook book) {
-        this.book = book;
-        this.tally = book.tally;
+    JobRecords(JobState jobState) {
+        this.jobState = jobState;
+        this.tally = jobState.tally;
     }
 
     void put(Job report) {
-        Job known = book.record();
+        Job known = jobState.record();
         boolean wins = known == null || report.stamp().replaces(known.stamp());
         Job newest = wins ? report : requireNonNull(known);
         if (report.deleted()) {
@@ -52,7 +52,10 @@ final class JobRecords {
         }
         if (wins) {
             Instant created = registered && report.baseline() ? report.created() : null;
-            replace(report, placement, created == null ? book.now() : Math.min(book.now(), created.toEpochMilli()));
+            replace(
+                    report,
+                    placement,
+                    created == null ? jobState.now() : Math.min(jobState.now(), created.toEpochMilli()));
         } else {
             tellCoverage(placement, placement());
         }
@@ -67,10 +70,10 @@ final class JobRecords {
                         && (wins
                                 || report.stamp()
                                         .time()
-                                        .isBefore(book.job().stamp().time())));
+                                        .isBefore(jobState.job().stamp().time())));
         if (news) {
             tally.deletion = report.stamp();
-            tally.deletionExpires = book.now() + book.policy.retention().toMillis();
+            tally.deletionExpires = jobState.now() + jobState.policy.retention().toMillis();
         }
         noteAlive(report.stamp());
     }
@@ -86,7 +89,7 @@ final class JobRecords {
         }
         if (!to.equals(tally.purgedTo)) {
             tally.purgedTo = to;
-            new TaskRecords(book).applyPurge();
+            new TaskRecords(jobState).applyPurge();
         }
     }
 
@@ -99,9 +102,9 @@ final class JobRecords {
             Stamp ending = new Stamp(
                     report.stamp().version(),
                     requireNonNullElse(report.ended(), report.stamp().time()));
-            int at = Collections.binarySearch(tally.endings, ending);
-            if (at < 0) {
-                tally.endings.add(-at - 1, ending);
+            int context = Collections.binarySearch(tally.endings, ending);
+            if (context < 0) {
+                tally.endings.add(-context - 1, ending);
             }
             if (tally.endings.size() > ENDINGS_KEPT) {
                 tally.endings.remove(ENDINGS_KEPT);
@@ -123,53 +126,53 @@ final class JobRecords {
      * @param wantedSince when the instances that it adds became wanted
      */
     private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
-        Job before = book.job();
-        Job after = JobBook.effective(book.id, record);
-        if (standing(book.record()) != standing(record)) {
-            book.at.send(ParentEventBuilder.builder()
-                    .clock(book.now())
-                    .parent(book.id)
+        Job before = jobState.job();
+        Job after = JobState.effective(jobState.id, record);
+        if (standing(jobState.record()) != standing(record)) {
+            jobState.context.send(ParentEventBuilder.builder()
+                    .clock(jobState.now())
+                    .parent(jobState.id)
                     .standing(requireNonNullElse(standing(record), ParentEvent.Standing.WITHDRAWN))
                     .build());
         }
         if (before.type() == after.type()) {
-            book.setRecord(record);
+            jobState.setRecord(record);
             tellCoverage(placement, placement());
-            tally.endedCancelled &= book.dead();
-            Vacancies.resize(book, before, wantedSince);
-            new Instances(book).resize(before);
+            tally.endedCancelled &= jobState.dead();
+            Vacancies.resize(jobState, before, wantedSince);
+            new Instances(jobState).resize(before);
             return;
         }
         // The type decides what an instance is, and who writes the job's rows on nodes.
-        TaskRecords tasks = new TaskRecords(book);
-        List<TaskRecord> all = book.tasks();
+        TaskRecords tasks = new TaskRecords(jobState);
+        List<TaskRecord> all = jobState.tasks();
         tasks.takeOut(all);
-        JobRows.noteNodes(book);
+        JobRows.noteNodes(jobState);
         if (after.type().perNode() && !tally.covered) {
-            JobRows.writeNodes(book);
+            JobRows.writeNodes(jobState);
             tally.covered = true;
         }
-        book.setRecord(record);
+        jobState.setRecord(record);
         tellCoverage(placement, placement());
         tally.groups.values().forEach(group -> group.vacancies.clear());
-        Vacancies.resize(book, before, wantedSince);
+        Vacancies.resize(jobState, before, wantedSince);
         tasks.putBack(all);
     }
 
     void tellCoverage(@Nullable Placement before, @Nullable Placement placement) {
         if (!Objects.equals(before, placement)) {
-            book.at.send(CoverageEventBuilder.builder()
-                    .clock(book.now())
-                    .job(book.id)
+            jobState.context.send(CoverageEventBuilder.builder()
+                    .clock(jobState.now())
+                    .job(jobState.id)
                     .placement(placement)
-                    .lastRemoval(book.at.lastRemoval(Topic.CLIENT_STATUS))
+                    .lastRemoval(jobState.context.lastRemoval(StreamName.CLIENT_STATUS))
                     .build());
         }
     }
 
     @Nullable
     Placement placement() {
-        return book.job().type().perNode() ? Placement.of(book.job(), tally.firstReported) : null;
+        return jobState.job().type().perNode() ? Placement.of(jobState.job(), tally.firstReported) : null;
     }
 
     /** What the job would be to its children, if it has any; null if it has no record or is a child itself. */
@@ -185,19 +188,19 @@ final class JobRecords {
 
     /** Forgets the job, or its deletion, if the retention has passed. Says whether rows have changed. */
     boolean expire() {
-        if (tally.deletion != null && tally.deletionExpires <= book.now()) {
+        if (tally.deletion != null && tally.deletionExpires <= jobState.now()) {
             tally.deletion = null;
             tally.purgedTo = null;
-            Job record = book.record();
+            Job record = jobState.record();
             if (record != null && record.deleted()) {
-                book.setRecord(null);
+                jobState.setRecord(null);
             }
         }
-        if (jobExpires() > book.now()) {
+        if (jobExpires() > jobState.now()) {
             return false;
         }
-        new TaskRecords(book).forgetAll();
-        replace(null, placement(), book.now());
+        new TaskRecords(jobState).forgetAll();
+        replace(null, placement(), jobState.now());
         tally.firstReported = null;
         tally.endings.clear();
         return true;
@@ -205,13 +208,13 @@ final class JobRecords {
 
     /** When {@link #expire} will next have something to do. */
     long due() {
-        return Math.min(jobExpires(), tally.deletion == null ? Moment.NEVER : tally.deletionExpires);
+        return Math.min(jobExpires(), tally.deletion == null ? RuleContext.NEVER : tally.deletionExpires);
     }
 
     private long jobExpires() {
-        Instant ended = book.ended();
+        Instant ended = jobState.ended();
         return ended == null
-                ? Moment.NEVER
-                : ended.toEpochMilli() + book.policy.retention().toMillis();
+                ? RuleContext.NEVER
+                : ended.toEpochMilli() + jobState.policy.retention().toMillis();
     }
 }

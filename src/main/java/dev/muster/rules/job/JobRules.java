@@ -3,9 +3,9 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
@@ -29,26 +29,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges the rules whose subject is a job or one of its groups. */
 final class JobRules {
-    private final JobBook book;
+    private final JobState jobState;
     private final JobTally tally;
     private final Job job;
-    private final Moment at;
+    private final RuleContext context;
 
-    JobRules(JobBook book) {
-        this.book = book;
-        this.tally = book.tally;
-        this.job = book.job();
-        this.at = book.at;
+    JobRules(JobState jobState) {
+        this.jobState = jobState;
+        this.tally = jobState.tally;
+        this.job = jobState.job();
+        this.context = jobState.context;
     }
 
     /** Judges all of them, and gives the next time at which one could change by itself. */
     long judge() {
-        boolean watched = book.exists() && !job.stopped() && !job.launcher();
-        List<String> groups = watched ? book.groupNames() : List.of();
+        boolean watched = jobState.exists() && !job.stopped() && !job.launcher();
+        List<String> groups = watched ? jobState.groupNames() : List.of();
 
-        long due = Moment.NEVER;
+        long due = RuleContext.NEVER;
         for (String name : groups) {
-            due = Math.min(due, judgeGroup(name, book.group(name), true));
+            due = Math.min(due, judgeGroup(name, jobState.group(name), true));
         }
         if (tally.groups.size() > groups.size()) {
             Map<String, GroupTally> unwatched = new TreeMap<>(tally.groups);
@@ -56,32 +56,34 @@ final class JobRules {
             unwatched.forEach((name, group) -> judgeGroup(name, group, false));
         }
         boolean batch = watched && job.type() == JobType.BATCH;
-        tally.pending = batch ? judgePending() : Watch.end(tally.pending, at);
-        tally.batchFailed = batch && job.parent() == null ? judgeBatchFailed() : Watch.end(tally.batchFailed, at);
-        return Math.min(due, Math.min(Watch.due(tally.pending), Watch.due(tally.batchFailed)));
+        tally.pending = batch ? judgePending() : ViolationLifecycle.end(tally.pending, context);
+        tally.batchFailed =
+                batch && job.parent() == null ? judgeBatchFailed() : ViolationLifecycle.end(tally.batchFailed, context);
+        return Math.min(
+                due, Math.min(ViolationLifecycle.due(tally.pending), ViolationLifecycle.due(tally.batchFailed)));
     }
 
     private long judgeGroup(String name, GroupTally group, boolean watched) {
-        int desired = watched ? Figures.desired(book, name) : 0;
+        int desired = watched ? JobStatistics.desired(jobState, name) : 0;
         boolean isShort = group.serving < desired;
         boolean complete = !isShort && desired + group.paused > 0;
         if (complete || (!group.isShort && group.shortSince > 0)) {
-            group.shortSince = at.now();
+            group.shortSince = context.now();
         }
         group.isShort = isShort;
         group.desired = desired;
 
-        long due = Moment.NEVER;
+        long due = RuleContext.NEVER;
         if (watched && job.type() == JobType.SERVICE) {
-            due = new Availability(book, name).judge();
+            due = new Availability(jobState, name).judge();
         } else {
-            group.availability = Watch.end(group.availability, at);
+            group.availability = ViolationLifecycle.end(group.availability, context);
             group.vacancies.clear();
         }
         if (watched && !job.type().runsToCompletion()) {
-            due = Math.min(due, CrashLoops.judge(book, name));
+            due = Math.min(due, CrashLoops.judge(jobState, name));
         } else {
-            group.crashLoop = Watch.end(group.crashLoop, at);
+            group.crashLoop = ViolationLifecycle.end(group.crashLoop, context);
         }
         if (!watched && group.instances == 0) {
             tally.groups.remove(name);
@@ -90,54 +92,56 @@ final class JobRules {
     }
 
     private @Nullable Episode judgePending() {
-        Watch watch = book.watch(Rule.PENDING, null);
-        if (job.queue() != null && !watch.settings().inQueues()) {
-            return Watch.end(tally.pending, at);
+        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.PENDING, null);
+        if (job.queue() != null && !lifecycle.settings().inQueues()) {
+            return ViolationLifecycle.end(tally.pending, context);
         }
-        int counted = Figures.waiting(book, Figures.groups(book).values());
+        int counted =
+                JobStatistics.waiting(jobState, JobStatistics.groups(jobState).values());
         // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
         boolean retrying = job.status() == JobStatus.PENDING
-                && Figures.queued(book)
-                && (book.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
+                && JobStatistics.queued(jobState)
+                && (jobState.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
         int waiting = Math.max(counted, Counts.one(retrying));
-        int notStarted = book.groupNames().stream()
-                .mapToInt(name -> book.group(name).notStarted)
+        int notStarted = jobState.groupNames().stream()
+                .mapToInt(name -> jobState.group(name).notStarted)
                 .sum();
-        return watch.judge(tally.pending, waiting + notStarted > 0 && !book.dead(), () -> waitingWork(waiting), at);
+        return lifecycle.judge(
+                tally.pending, waiting + notStarted > 0 && !jobState.dead(), () -> waitingWork(waiting), context);
     }
 
     private Finding waitingWork(int withoutNode) {
         List<Task> notStarted = newestTasks(instance -> instance.share().notStarted());
-        List<String> nodes = Words.nodes(notStarted);
+        List<String> nodes = SummaryText.nodes(notStarted);
         List<String> clauses = new ArrayList<>();
         if (withoutNode > 0) {
-            clauses.add(Words.count(withoutNode, "task") + " without a node");
+            clauses.add(SummaryText.count(withoutNode, "task") + " without a node");
         }
         if (!notStarted.isEmpty()) {
-            clauses.add(Words.count(notStarted.size(), "task") + " that never started" + Words.on(nodes));
+            clauses.add(SummaryText.count(notStarted.size(), "task") + " that never started" + SummaryText.on(nodes));
         }
-        long since = tally.pending == null ? at.now() : tally.pending.since();
+        long since = tally.pending == null ? context.now() : tally.pending.since();
         return Finding.of("Batch job %s has %s after %s%s."
                         .formatted(
-                                Words.job(job),
+                                SummaryText.job(job),
                                 String.join(" and ", clauses),
-                                Words.duration(at.now() - since),
+                                SummaryText.duration(context.now() - since),
                                 job.queue() == null ? "" : " in queue " + job.queue()))
-                .nodes(nodes.isEmpty() ? null : Words.listed(nodes))
+                .nodes(nodes.isEmpty() ? null : SummaryText.listed(nodes))
                 .build();
     }
 
     private List<Task> newestTasks(Predicate<Instance> wanted) {
-        return book.groupNames().stream()
-                .flatMap(name -> book.instances(name).stream())
+        return jobState.groupNames().stream()
+                .flatMap(name -> jobState.instances(name).stream())
                 .filter(instance -> instance.share().hasTask() && wanted.test(instance))
-                .map(instance -> requireNonNull(book.newest(instance)).task())
+                .map(instance -> requireNonNull(jobState.newest(instance)).task())
                 .toList();
     }
 
     private @Nullable Episode judgeBatchFailed() {
-        return book.watch(Rule.BATCH_FAILED, null)
-                .judge(tally.batchFailed, Figures.outcome(book) == Outcome.FAILED, this::failure, at);
+        return jobState.lifecycle(Rule.BATCH_FAILED, null)
+                .judge(tally.batchFailed, JobStatistics.outcome(jobState) == Outcome.FAILED, this::failure, context);
     }
 
     private Finding failure() {
@@ -150,12 +154,12 @@ final class JobRules {
         byFate.forEach((fate, tasks) -> detail.add("%d of %s %s%s%s"
                 .formatted(
                         tasks.size(),
-                        Words.count(all.size(), "instance"),
+                        SummaryText.count(all.size(), "instance"),
                         fate,
-                        Words.on(Words.nodes(tasks)),
-                        Words.exit(tasks))));
-        return Finding.of("Batch job " + Words.job(job) + " failed" + detail + ".")
-                .nodes(Words.listed(Words.nodes(unfinished)))
+                        SummaryText.on(SummaryText.nodes(tasks)),
+                        SummaryText.exit(tasks))));
+        return Finding.of("Batch job " + SummaryText.job(job) + " failed" + detail + ".")
+                .nodes(SummaryText.listed(SummaryText.nodes(unfinished)))
                 .build();
     }
 
@@ -168,10 +172,10 @@ final class JobRules {
 
     void restate() {
         for (GroupTally group : tally.groups.values()) {
-            Watch.restate(group.availability, at);
-            Watch.restate(group.crashLoop, at);
+            ViolationLifecycle.restate(group.availability, context);
+            ViolationLifecycle.restate(group.crashLoop, context);
         }
-        Watch.restate(tally.pending, at);
-        Watch.restate(tally.batchFailed, at);
+        ViolationLifecycle.restate(tally.pending, context);
+        ViolationLifecycle.restate(tally.batchFailed, context);
     }
 }

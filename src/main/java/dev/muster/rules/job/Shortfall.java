@@ -3,7 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
-import dev.muster.rules.Moment;
+import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Outage;
@@ -27,21 +27,21 @@ record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
     private static final Outage UNEXPLAINED = Outage.added(0);
 
     /** Works it out from the group's tally, and forgets the vacancies that have been filled. */
-    static Shortfall of(JobBook book, String name, RuleSettings settings) {
-        GroupTally group = book.group(name);
+    static Shortfall of(JobState jobState, String name, RuleSettings settings) {
+        GroupTally group = jobState.group(name);
         long grace = settings.grace().toMillis();
-        long updateGrace = settings.updateGraceMillis(book.job().group(name));
-        UpdatePhase phase = book.job().phase();
+        long updateGrace = settings.updateGraceMillis(jobState.job().group(name));
+        UpdatePhase phase = jobState.job().phase();
 
-        Map<Outage, Integer> outages = explain(group, book.now());
+        Map<Outage, Integer> outages = explain(group, jobState.now());
         int unexcused = 0;
-        long nextExpiry = Moment.NEVER;
+        long nextExpiry = RuleContext.NEVER;
         for (Map.Entry<Outage, Integer> entry : outages.entrySet()) {
             Outage outage = entry.getKey();
             long excusedUntil = Math.max(
                     outage.excusable() ? outage.wantedSince() + grace : 0,
                     phase.excuses(outage) ? outage.downSince() + updateGrace : 0);
-            if (excusedUntil > book.now()) {
+            if (excusedUntil > jobState.now()) {
                 nextExpiry = Math.min(nextExpiry, excusedUntil);
             } else {
                 unexcused += entry.getValue();

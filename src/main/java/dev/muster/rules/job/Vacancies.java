@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.rules.Moment;
+import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
+import dev.muster.state.Contribution;
 import dev.muster.state.Group;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
@@ -15,7 +16,6 @@ import dev.muster.state.Outage;
 import dev.muster.state.Reason;
 import dev.muster.state.Rule;
 import dev.muster.state.ScaleUp;
-import dev.muster.state.Share;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -35,20 +35,20 @@ final class Vacancies {
     private Vacancies() {}
 
     /** Follows a new job record, whose added instances became wanted at this time. */
-    static void resize(JobBook book, Job before, long time) {
-        for (String name : book.tally.groups.keySet()) {
-            int count = count(book.job(), name);
-            book.group(name).scaleUps.removeIf(scaleUp -> scaleUp.from() >= count);
+    static void resize(JobState jobState, Job before, long time) {
+        for (String name : jobState.tally.groups.keySet()) {
+            int count = count(jobState.job(), name);
+            jobState.group(name).scaleUps.removeIf(scaleUp -> scaleUp.from() >= count);
         }
-        for (Group declared : book.job().groups()) {
+        for (Group declared : jobState.job().groups()) {
             int was = count(before, declared.name());
-            int added = count(book.job(), declared.name()) - was;
+            int added = count(jobState.job(), declared.name()) - was;
             if (added > 0) {
                 RuleSettings settings =
-                        book.watch(Rule.AVAILABILITY, declared.name()).settings();
+                        jobState.lifecycle(Rule.AVAILABILITY, declared.name()).settings();
                 long longest = Math.max(settings.grace().toMillis(), settings.updateGraceMillis(declared));
-                GroupTally group = book.group(declared.name());
-                group.scaleUps.removeIf(scaleUp -> scaleUp.time() + longest < book.now());
+                GroupTally group = jobState.group(declared.name());
+                group.scaleUps.removeIf(scaleUp -> scaleUp.time() + longest < jobState.now());
                 group.scaleUps.add(new ScaleUp(time, was));
                 Counts.add(group.vacancies, Outage.added(time), added);
             }
@@ -70,7 +70,7 @@ final class Vacancies {
     }
 
     private static int count(Job job, String group) {
-        return job.type() == JobType.SERVICE ? Shares.count(job, group) : 0;
+        return job.type() == JobType.SERVICE ? Contributions.count(job, group) : 0;
     }
 
     /**
@@ -78,10 +78,12 @@ final class Vacancies {
      *
      * @param signal why the task that changed does not serve, also if a twin of it does
      */
-    static Instance follow(JobBook book, Instance instance, Share after, @Nullable Reason signal) {
-        GroupTally group = book.group(instance.group());
-        Share before = instance.share();
-        long now = group.outages.size() < MANY_OUTAGES ? book.now() : book.now() - Math.floorMod(book.now(), 1000);
+    static Instance follow(JobState jobState, Instance instance, Contribution after, @Nullable Reason signal) {
+        GroupTally group = jobState.group(instance.group());
+        Contribution before = instance.share();
+        long now = group.outages.size() < MANY_OUTAGES
+                ? jobState.now()
+                : jobState.now() - Math.floorMod(jobState.now(), 1000);
         if (after.paused() > before.paused()) {
             return instance;
         }
@@ -92,21 +94,21 @@ final class Vacancies {
         }
         if (before.serving() > 0 && after.serving() > 0) {
             boolean fault = signal != null && signal.fault();
-            if (after.serving() < before.serving() || (fault && takeNewest(group, Moment.NEVER) != null)) {
+            if (after.serving() < before.serving() || (fault && takeNewest(group, RuleContext.NEVER) != null)) {
                 Counts.add(group.vacancies, new Outage(signal, false, 0, now), 1);
             }
         }
         if (after.serving() > before.serving() && after.placed() > 1 && !group.vacancies.isEmpty()) {
-            fillByTwin(book, group, instance, before.serving() > 0 ? null : before.outage());
+            fillByTwin(jobState, group, instance, before.serving() > 0 ? null : before.outage());
         }
         Instance timed = instance;
         if (before.serving() > 0 && after.serving() == 0) {
             // An instance without a number has used its grace once it has served, so it cannot pass it on.
-            timed = with(instance, instance.number() == null && !book.inferred() ? 0 : instance.wantedSince(), now);
+            timed = with(instance, instance.number() == null && !jobState.inferred() ? 0 : instance.wantedSince(), now);
         } else if ((before.paused() > after.paused() || before.retired()) && holdsPlace(after)) {
             timed = with(instance, now, now);
         } else if (after.wanted() && !before.wanted()) {
-            timed = book.inferred() ? created(book, instance, now) : added(group, instance, now);
+            timed = jobState.inferred() ? created(jobState, instance, now) : added(group, instance, now);
         } else if (after.present()
                 && !before.present()
                 && (!after.wanted() || superseded(group, before.outage(), now))) {
@@ -126,9 +128,9 @@ final class Vacancies {
      * One of several tasks under one number has begun to serve. It fills a place that was empty when it was created. If
      * the instance's own outage began later, that one is a twin's, and goes on as a vacancy.
      */
-    private static void fillByTwin(JobBook book, GroupTally group, Instance instance, @Nullable Outage own) {
+    private static void fillByTwin(JobState jobState, GroupTally group, Instance instance, @Nullable Outage own) {
         long created = instance.open().stream()
-                .map(book::task)
+                .map(jobState::task)
                 .filter(record -> InstanceAvailability.serving(record.task()))
                 .mapToLong(record -> record.created().toEpochMilli())
                 .max()
@@ -140,8 +142,8 @@ final class Vacancies {
         }
     }
 
-    private static boolean holdsPlace(Share share) {
-        return share.wanted() || share.present();
+    private static boolean holdsPlace(Contribution contribution) {
+        return contribution.wanted() || contribution.present();
     }
 
     /**
@@ -154,8 +156,8 @@ final class Vacancies {
     }
 
     /** Without counts an instance is wanted from its task's creation, however late that is reported. */
-    private static Instance created(JobBook book, Instance instance, long now) {
-        Instant created = requireNonNull(book.newest(instance)).task().created();
+    private static Instance created(JobState jobState, Instance instance, long now) {
+        Instant created = requireNonNull(jobState.newest(instance)).task().created();
         long since = created == null ? now : Math.min(now, created.toEpochMilli());
         return with(instance, since, since);
     }
@@ -163,7 +165,7 @@ final class Vacancies {
     /** A desired number gets its first task, or a task's number becomes a desired one. */
     private static Instance added(GroupTally group, Instance instance, long now) {
         long since = 0;
-        long nextRise = Moment.NEVER;
+        long nextRise = RuleContext.NEVER;
         for (ScaleUp scaleUp : group.scaleUps) {
             if (scaleUp.from() <= requireNonNull(instance.number())) {
                 since = scaleUp.time();
@@ -179,7 +181,7 @@ final class Vacancies {
         }
         // The places of later rises belong to higher numbers, if there is a choice.
         Outage vacancy = own > 0 ? null : takeNewest(group, nextRise - 1);
-        vacancy = vacancy != null ? vacancy : takeNewest(group, Moment.NEVER);
+        vacancy = vacancy != null ? vacancy : takeNewest(group, RuleContext.NEVER);
         if (vacancy != null) {
             return with(instance, vacancy.wantedSince(), vacancy.downSince());
         }
@@ -187,8 +189,8 @@ final class Vacancies {
     }
 
     /** A task arrives for a place that its instance did not stand for. */
-    private static Instance filling(GroupTally group, Instance instance, Share after, long now) {
-        Outage vacancy = takeNewest(group, Moment.NEVER);
+    private static Instance filling(GroupTally group, Instance instance, Contribution after, long now) {
+        Outage vacancy = takeNewest(group, RuleContext.NEVER);
         if (vacancy == null && after.wanted() && group.isShort) {
             return instance;
         }

@@ -3,19 +3,19 @@ package dev.muster.rules.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.rules.Moment;
 import dev.muster.rules.Policy;
-import dev.muster.rules.Watch;
-import dev.muster.rules.Words;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.DeviceGroup;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.Node;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.NodeTally;
+import dev.muster.state.NodeTask;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
-import dev.muster.state.Tenant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,28 +27,28 @@ import org.jspecify.annotations.Nullable;
 final class NodeRules {
     private final Policy policy;
     private final NodeTally tally;
-    private final Moment at;
+    private final RuleContext context;
 
-    NodeRules(Policy policy, NodeTally tally, Moment at) {
+    NodeRules(Policy policy, NodeTally tally, RuleContext context) {
         this.policy = policy;
         this.tally = tally;
-        this.at = at;
+        this.context = context;
     }
 
     /** The task that holds a device. If several do, the choice does not depend on which arrived first. */
-    static @Nullable Tenant holder(NodeTally tally, String device) {
+    static @Nullable NodeTask holder(NodeTally tally, String device) {
         return tally.holders.stream()
-                .filter(tenant -> tenant.devices().contains(device))
-                .max(Comparator.comparing(Tenant::task)
-                        .thenComparing(tenant -> tenant.job().key()))
+                .filter(nodeTask -> nodeTask.devices().contains(device))
+                .max(Comparator.comparing(NodeTask::task)
+                        .thenComparing(nodeTask -> nodeTask.job().key()))
                 .orElse(null);
     }
 
     /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
     long judge(@Nullable Node node) {
-        long due = Moment.NEVER;
+        long due = RuleContext.NEVER;
         if (node == null) {
-            tally.nodeDown = Watch.end(tally.nodeDown, at);
+            tally.nodeDown = ViolationLifecycle.end(tally.nodeDown, context);
             tally.down = false;
             tally.wentDown.clear();
         } else {
@@ -76,18 +76,23 @@ final class NodeRules {
         }
         tally.down = down;
         if (!down && tally.nodeDown == null && tally.wentDown.isEmpty()) {
-            return Moment.NEVER;
+            return RuleContext.NEVER;
         }
-        Watch watch = Watch.of(policy, Rule.NODE_DOWN, Subject.of(node).build());
-        int flaps = watch.settings().flaps();
-        long within = watch.settings().within().toMillis();
-        tally.wentDown.removeIf(time -> time + within <= at.now());
+        ViolationLifecycle lifecycle =
+                ViolationLifecycle.of(policy, Rule.NODE_DOWN, Subject.of(node).build());
+        int flaps = lifecycle.settings().flaps();
+        long within = lifecycle.settings().within().toMillis();
+        tally.wentDown.removeIf(time -> time + within <= context.now());
         tally.wentDown.subList(0, Math.max(0, tally.wentDown.size() - flaps)).clear();
         boolean flapping = tally.wentDown.size() == flaps;
 
-        tally.nodeDown = watch.judge(
-                tally.nodeDown, (down && !tally.switchedOff) || flapping, () -> finding(node, watch, flapping), at);
-        return Math.min(Watch.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : Moment.NEVER);
+        tally.nodeDown = lifecycle.judge(
+                tally.nodeDown,
+                (down && !tally.switchedOff) || flapping,
+                () -> finding(node, lifecycle, flapping),
+                context);
+        return Math.min(
+                ViolationLifecycle.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER);
     }
 
     private void noteDown(Node node) {
@@ -102,24 +107,27 @@ final class NodeRules {
             tally.jobsLost = jobs;
         }
         if (!tally.switchedOff) {
-            tally.wentDown.add(at.now());
+            tally.wentDown.add(context.now());
         }
     }
 
-    private Finding finding(Node node, Watch watch, boolean flapping) {
+    private Finding finding(Node node, ViolationLifecycle lifecycle, boolean flapping) {
         List<String> jobs = tally.jobsLost;
         String state = flapping
                 ? "has gone down %d times within %s"
                         .formatted(
                                 tally.wentDown.size(),
-                                Words.duration(watch.settings().within().toMillis()))
+                                SummaryText.duration(
+                                        lifecycle.settings().within().toMillis()))
                 : "is " + node.status();
         return Finding.of("Node %s%s %s; it was running %s."
                         .formatted(
-                                Words.node(watch.subject()),
+                                SummaryText.node(lifecycle.subject()),
                                 node.datacenter() == null ? "" : " in " + node.datacenter(),
                                 state,
-                                jobs.isEmpty() ? "no jobs" : Words.count(jobs.size(), "job") + ": " + Words.list(jobs)))
+                                jobs.isEmpty()
+                                        ? "no jobs"
+                                        : SummaryText.count(jobs.size(), "job") + ": " + SummaryText.list(jobs)))
                 .jobs(jobs)
                 .build();
     }
@@ -140,7 +148,7 @@ final class NodeRules {
             unhealthy.forEach((device, condition) ->
                     judgeDevice(Subject.of(node).device(device).build(), before.remove(device), condition));
         }
-        before.values().forEach(episode -> Watch.end(episode, at));
+        before.values().forEach(episode -> ViolationLifecycle.end(episode, context));
     }
 
     private void judgeDevice(Subject subject, @Nullable Episode before, boolean condition) {
@@ -148,16 +156,16 @@ final class NodeRules {
             return;
         }
         String device = requireNonNull(subject.device());
-        Episode after = Watch.of(policy, Rule.DEVICE_UNHEALTHY, subject)
+        Episode after = ViolationLifecycle.of(policy, Rule.DEVICE_UNHEALTHY, subject)
                 .judge(
                         before,
                         condition,
                         () -> {
-                            Tenant holder = holder(tally, device);
+                            NodeTask holder = holder(tally, device);
                             return Finding.of("Device %s on %s is unhealthy; %s."
                                             .formatted(
                                                     device,
-                                                    Words.node(subject),
+                                                    SummaryText.node(subject),
                                                     holder == null ? "no task holds it" : holder.job() + " holds it"))
                                     .jobs(
                                             holder == null
@@ -165,7 +173,7 @@ final class NodeRules {
                                                     : List.of(holder.job().toString()))
                                     .build();
                         },
-                        at);
+                        context);
         if (after != null) {
             tally.unhealthy.put(device, after);
         }

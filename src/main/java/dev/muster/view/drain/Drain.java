@@ -3,10 +3,10 @@ package dev.muster.view.drain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A proposed drain of some nodes of one cluster, held against that cluster's rows. */
+/** A proposed drain of some nodes of one cluster, checked against that cluster's rows. */
 record Drain(Cluster cluster, Set<String> nodes) {
     private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
 

@@ -3,8 +3,8 @@ package dev.muster.view.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.model.SourceState;
-import dev.muster.model.SourcesRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.state.Labels;
 import dev.muster.view.Display;
 import java.time.Duration;
@@ -35,9 +35,9 @@ public record Freshness(
     }
 
     /**
-     * Judges what Muster said of itself. Its state alone proves nothing, since a Muster that dies leaves {@code live} behind.
+     * Judges a {@code sources} row by its state and its age. A Muster that dies leaves the state {@code live} behind.
      *
-     * @param doubt why the other rows may be incomplete, whatever it says
+     * @param doubt why the other rows may be incomplete, whatever this one says
      */
     static Freshness judge(@Nullable SourcesRow source, @Nullable String doubt, Instant now, Duration staleAfter) {
         if (source == null) {
@@ -81,7 +81,7 @@ public record Freshness(
         return new Freshness(State.UNKNOWN, null, null, "Unknown: " + why);
     }
 
-    /** The time that durations count to, so that old data tells what was true then. */
+    /** The data's own time. Ages are measured up to it, so that stale data shows what was true then. */
     public Instant reference() {
         return requireNonNullElseGet(asOf, Instant::now);
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
-import dev.muster.model.Topic;
+import dev.muster.output.row.StreamName;
 import dev.muster.view.Display;
 import java.io.IOException;
 import java.time.Duration;
@@ -84,13 +84,13 @@ final class KafkaFeed implements Feed {
                 ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
-                // A fetch that waits at the end of one topic holds up the next one's.
+                // A fetch that waits for new messages of one topic delays the fetch of the next topic.
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, String.valueOf(POLL.toMillis())));
         return properties;
     }
 
     @Override
-    public boolean read(Map<Topic, ? extends Listener> streams, Set<Topic> unabridged, Duration patience)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
         streams.forEach((topic, listener) -> listeners.put(place.name() + "." + topic, listener));
@@ -212,7 +212,7 @@ final class KafkaFeed implements Feed {
         while (!(cause instanceof ApiException) && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        // Only a broker's words are passed on: the client's own may quote a property, and so a password.
+        // Only a broker's error message is shown. The client's own may quote a property, such as a password.
         String why = cause instanceof ApiException
                 ? cause.getMessage()
                 : cause instanceof TimeoutException

@@ -1,9 +1,9 @@
 package dev.muster.view.read;
 
-import dev.muster.format.BadInput;
-import dev.muster.format.Json;
-import dev.muster.model.OutputRecord;
-import dev.muster.model.Topic;
+import dev.muster.input.BadInput;
+import dev.muster.output.Json;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.row.StreamName;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,15 +29,15 @@ final class RunsListener implements Feed.Listener {
             return;
         }
         try {
-            RecordParser.parse(Topic.RUNS, json)
+            RecordParser.parse(StreamName.RUNS, json)
                     .filter(record -> runs.add(record, ordered))
                     .ifPresent(observer);
         } catch (BadInput e) {
-            // The history is never needed for current state, so a hole in it makes no answer wrong.
+            // An unreadable run is skipped. No current state or verdict depends on this stream.
         }
     }
 
-    /** A string's search is far quicker than any loop over bytes, and this one is made without decoding them. */
+    /** The bytes as Latin-1 text, so that String.contains can search them. That is far quicker than a loop. */
     private static String bytewise(byte[] text) {
         return new String(text, StandardCharsets.ISO_8859_1);
     }

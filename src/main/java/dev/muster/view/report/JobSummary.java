@@ -3,16 +3,16 @@ package dev.muster.view.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.Absence;
-import dev.muster.model.ClientStatus;
-import dev.muster.model.ClientStatusRow;
-import dev.muster.model.CoverageRow;
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.Absence;
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.ClientStatusRow;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.ViolationRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.rules.Words;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
@@ -156,12 +156,12 @@ public record JobSummary(
         if (coverage != null) {
             new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
                 if (count > 0 && !covers(job.type(), status)) {
-                    notes.add(status + " on " + Words.count(count, "node"));
+                    notes.add(status + " on " + SummaryText.count(count, "node"));
                 }
             });
             int idle = runningNodes(job, coverage) - requireNonNullElse(coverage.coveredNodes(), Integer.MAX_VALUE);
             if (idle > 0) {
-                notes.add("not serving on " + Words.count(idle, "node"));
+                notes.add("not serving on " + SummaryText.count(idle, "node"));
             }
         }
         if (job.pending() > 0) {
@@ -205,10 +205,11 @@ public record JobSummary(
                 .sorted(TextOrder.CODE_POINTS)
                 .toList();
         if (!reasons.isEmpty()) {
-            return Words.list(reasons);
+            return SummaryText.list(reasons);
         }
         return nodes.isEmpty()
-                ? "none is in the datacenters " + Words.list(requireNonNullElse(coverage.datacenters(), List.of()))
+                ? "none is in the datacenters "
+                        + SummaryText.list(requireNonNullElse(coverage.datacenters(), List.of()))
                 : "none is in the pool " + coverage.pool();
     }
 

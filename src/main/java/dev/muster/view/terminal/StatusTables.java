@@ -4,10 +4,10 @@ import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.model.GroupStats;
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.ParentRow;
-import dev.muster.model.RunRow;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.JobType;
 import dev.muster.state.TaskState;
 import dev.muster.view.Display;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the tables of jobs, nodes and runs. Their times count to that of the data. */
+/** Prints the tables of jobs, nodes and runs. Ages are measured up to the data's time, not the wall clock. */
 record StatusTables(Screen screen, Freshness freshness) {
     void parents(List<ParentRow> parents) {
         screen.table(

@@ -2,9 +2,9 @@ package dev.muster.view.terminal;
 
 import static java.util.Arrays.asList;
 
-import dev.muster.model.JobStatsRow;
-import dev.muster.model.NodeRow;
-import dev.muster.model.RunRow;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.NodeRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.state.JobId;
 import dev.muster.state.Labels;
 import dev.muster.view.Display;
@@ -136,7 +136,7 @@ final class StatusText {
                 " = ");
     }
 
-    /** The first line has scrolled away by the end of a long report, and it is the one that must not be missed. */
+    /** Repeats the warning about stale data at the end, since the first line of a long report has scrolled away. */
     private void remind() {
         if (!freshness.live() && freshness.state() != Freshness.State.ENDED) {
             screen.line();

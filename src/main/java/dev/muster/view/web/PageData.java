@@ -2,11 +2,11 @@ package dev.muster.view.web;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.model.DeviceRow;
-import dev.muster.model.DeviceRowBuilder;
-import dev.muster.model.ParentRow;
-import dev.muster.model.RunRow;
-import dev.muster.model.ViolationRow;
+import dev.muster.output.row.DeviceRow;
+import dev.muster.output.row.DeviceRowBuilder;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
@@ -151,7 +151,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         .build());
     }
 
-    /** As pairs, because a JSON object would lose their order. */
+    /** Counts the items by kind. It gives a list of pairs, because a JSON object would lose their order. */
     private static <T> List<List<?>> tally(List<T> items, Function<T, String> kind) {
         return Display.tally(items, kind).entrySet().stream()
                 .<List<?>>map(count -> List.of(count.getKey(), count.getValue()))

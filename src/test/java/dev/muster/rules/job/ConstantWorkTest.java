@@ -2,32 +2,29 @@ package dev.muster.rules.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.model.Update;
-import dev.muster.rules.Notebook;
+import dev.muster.input.update.Update;
 import dev.muster.rules.Policy;
-import dev.muster.rules.PolicyBuilder;
-import dev.muster.rules.RuleSettings;
-import dev.muster.rules.RuleSettingsBuilder;
+import dev.muster.rules.RecordingContext;
+import dev.muster.state.Budget;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
-import dev.muster.state.Rule;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import dev.muster.testing.MemoryStore;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A task update touches as much state in a huge job as in a small one. */
+/** A task update touches as much state in a huge job as in a small one, with the rules on. */
 class ConstantWorkTest {
     private static final JobId JOB = new JobId("default", "web");
+    /** Makes one failure start an episode of availability at either size. */
+    private static final Budget NO_BUDGET = new Budget(Budget.Kind.COUNT, 0);
 
     @ParameterizedTest
     @CsvSource({"SERVICE, true", "BATCH, true", "SYSTEM, true", "SERVICE, false", "BATCH, false"})
@@ -38,25 +35,17 @@ class ConstantWorkTest {
     /** The work for a failure, a replacement and a repeated job record, after this many tasks. */
     private static long work(JobType type, int tasks, boolean ownInstances) {
         MemoryStore store = new MemoryStore();
-        Notebook notes = new Notebook();
-        Policy quiet = PolicyBuilder.builder(Policy.DEFAULTS)
-                .rules(Arrays.stream(Rule.values())
-                        .collect(Collectors.toMap(
-                                rule -> rule,
-                                rule -> RuleSettingsBuilder.builder(RuleSettings.defaults(rule))
-                                        .enabled(false)
-                                        .build())))
-                .build();
-        JobLedger ledger = new JobLedger(store, quiet, (update, history) -> {});
+        RecordingContext notes = new RecordingContext();
+        JobLogic logic = new JobLogic(store, Policy.DEFAULTS, (update, history) -> {});
         Job job = Job.of(JOB, stamp(0))
                 .type(type)
                 .status(JobStatus.RUNNING)
-                .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, null, List.of())))
+                .groups(List.of(new Group(Group.DEFAULT, ownInstances ? tasks : 1, NO_BUDGET, List.of())))
                 .build();
-        ledger.apply(Update.of(job), notes.at(0));
+        logic.apply(Update.of(job), notes.at(0));
         for (int i = 0; i < tasks; i++) {
             // Without instances of their own, they are the long history of one.
-            ledger.apply(
+            logic.apply(
                     task(
                             "t" + i,
                             ownInstances ? i : 0,
@@ -65,15 +54,16 @@ class ConstantWorkTest {
                     notes.at(i));
             notes.rows.clear();
         }
-        ledger.settle(notes);
-        ledger.writeRows(notes);
+        logic.settle(notes);
+        logic.writeRows(notes);
         long before = store.accesses();
         int last = ownInstances ? tasks - 1 : 0;
-        ledger.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
-        ledger.apply(task("next", last, tasks, TaskState.RUNNING), notes);
-        ledger.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
-        ledger.settle(notes);
-        ledger.writeRows(notes);
+        logic.apply(task("t" + (tasks - 1), last, tasks, TaskState.FAILED), notes.at(tasks));
+        logic.settle(notes);
+        logic.apply(task("next", last, tasks, TaskState.RUNNING), notes);
+        logic.apply(Update.of(job.edit().stamp(stamp(tasks)).build()), notes);
+        logic.settle(notes);
+        logic.writeRows(notes);
         return store.accesses() - before;
     }
 

@@ -1,0 +1,238 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.state.Contribution;
+import dev.muster.state.ContributionBuilder;
+import dev.muster.state.Due;
+import dev.muster.state.Group;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Instance;
+import dev.muster.state.Job;
+import dev.muster.state.JobType;
+import dev.muster.state.Outage;
+import dev.muster.state.Outcome;
+import dev.muster.state.Presence;
+import dev.muster.state.Reason;
+import dev.muster.state.Rule;
+import dev.muster.state.Task;
+import dev.muster.state.TaskLocation;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an instance adds to the tallies of its group and its nodes. */
+final class Contributions {
+    private Contributions() {}
+
+    /** The count that the job asks of a group. Instances numbered below it are the desired ones. */
+    static int count(Job job, String group) {
+        Group declared = job.group(group);
+        return declared == null || job.stopped() || job.launcher() ? 0 : declared.count();
+    }
+
+    /** Replaces an instance's old share in the tallies with its new one. */
+    static void exchange(JobState jobState, String group, Contribution before, Contribution after) {
+        if (!after.equals(before)) {
+            add(jobState, group, before, -1);
+            add(jobState, group, after, 1);
+        }
+    }
+
+    /** The share of an instance with these tasks that have not ended. */
+    static Contribution of(JobState jobState, Instance instance, List<Task> open) {
+        TaskRecord newestRecord = jobState.newest(instance);
+        if (newestRecord == null) {
+            return Contribution.NONE;
+        }
+        Task newest = newestRecord.task();
+        boolean desiredNumber =
+                instance.number() != null && instance.number() < count(jobState.job(), instance.group());
+        boolean wanted = !newest.retired()
+                && !paused(newest)
+                && (jobState.inferred() ? stillWanted(jobState, instance, newestRecord) : desiredNumber);
+
+        int serving = 0;
+        int spending = 0;
+        int placed = 0;
+        int paused = 0;
+        int arriving = 0;
+        int leaving = 0;
+        boolean present = false;
+        for (Task task : open) {
+            paused += Counts.one(paused(task));
+            if (paused(task) || task.standby()) {
+                continue;
+            }
+            if (InstanceAvailability.serving(task)) {
+                serving++;
+                spending += Counts.one(InstanceAvailability.unavailable(task));
+            } else if (task.stoppedOnPurpose()) {
+                // One that a person stopped, or that is scaled away, will not be replaced, however long it takes to
+                // end.
+                leaving += Counts.one(task.reason() != Reason.REQUEST);
+            } else {
+                arriving += Counts.one(task.state().active());
+            }
+            placed += Counts.one(task.state() != TaskState.STOPPING);
+            present |= !task.stoppedOnPurpose();
+        }
+
+        boolean perNode = jobState.job().type().perNode();
+        boolean active = arriving + leaving > 0;
+        boolean down = serving == 0 && (wanted || present || (perNode && active));
+        boolean stays =
+                perNode ? !newest.stoppedOnPurpose() && newest.state() != TaskState.LOST && paused == 0 : wanted;
+        return ContributionBuilder.builder()
+                .hasTask(true)
+                .serving(serving)
+                .placed(placed + (jobState.job().type() == JobType.SERVICE ? 0 : paused))
+                .paused(paused)
+                .spare(down ? Math.max(0, arriving - 1) : arriving + leaving)
+                .wanted(wanted)
+                .retired(desiredNumber && newest.retired())
+                .present(present)
+                .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
+                .notStarted(jobState.job().type().runsToCompletion() && notStarted(newestRecord))
+                .looping(instance.loopEnds() > jobState.now())
+                .downAfterLoop(stays && serving == 0 && CrashLoops.tookPart(jobState, instance))
+                .node(perNode ? newest.node() : null)
+                .outage(down ? outage(instance, active) : null)
+                .outcome(outcome(newest))
+                .spots(spots(newest, open))
+                .build();
+    }
+
+    /** The same share, once the instance's cause and times are up to date. */
+    static Contribution timed(Contribution contribution, Instance instance) {
+        Outage outage = contribution.outage();
+        return outage == null
+                ? contribution
+                : ContributionBuilder.builder(contribution)
+                        .outage(outage(instance, outage.active()))
+                        .build();
+    }
+
+    private static Outage outage(Instance instance, boolean active) {
+        return new Outage(instance.cause(), active, instance.wantedSince(), instance.downSince());
+    }
+
+    private static boolean paused(Task task) {
+        return task.paused() && task.state().active() && !task.stoppedOnPurpose();
+    }
+
+    private static boolean notStarted(TaskRecord record) {
+        Task task = record.task();
+        boolean starting = task.state() == TaskState.STARTING;
+        boolean never = task.notStarted() || (starting && record.started() == null && task.restarts() == 0);
+        return never && (starting || task.state() == TaskState.RUNNING) && !task.stopWanted() && !task.paused();
+    }
+
+    /** Without wanted counts, an instance is desired until a user stops it or an update drops it. */
+    private static boolean stillWanted(JobState jobState, Instance instance, TaskRecord newest) {
+        Task task = newest.task();
+        // A stop that ends in a failure or a loss is still a stop.
+        boolean stopped = task.stoppedOnPurpose() || task.stopWanted();
+        if (stopped && task.reason() == Reason.REQUEST) {
+            return false;
+        }
+        if (!stopped || !task.state().ended() || task.reason() != Reason.UPDATE) {
+            return true;
+        }
+        long dropped = requireNonNull(newest.ended()).toEpochMilli()
+                + jobState.lifecycle(Rule.AVAILABILITY, instance.group())
+                        .settings()
+                        .grace()
+                        .toMillis();
+        if (dropped > jobState.now()) {
+            jobState.tables.deadlines().add(dropped, Due.Kind.INSTANCE, instance.key());
+        }
+        return dropped > jobState.now();
+    }
+
+    private static @Nullable Outcome outcome(Task newest) {
+        if (newest.stoppedOnPurpose()) {
+            return newest.reason() == Reason.REQUEST ? Outcome.CANCELLED : null;
+        }
+        if (newest.state() == TaskState.SUCCEEDED) {
+            return Outcome.SUCCEEDED;
+        }
+        return newest.state().ended() ? Outcome.FAILED : null;
+    }
+
+    private static List<TaskLocation> spots(Task newest, List<Task> open) {
+        List<TaskLocation> spots = new ArrayList<>(1);
+        if (newest.node() != null && !newest.stoppedOnPurpose()) {
+            spots.add(new TaskLocation(
+                    newest.node(), newest.nodeName(), newest.state(), InstanceAvailability.serving(newest), true));
+        }
+        for (Task task : open) {
+            if (task.node() != null
+                    && task.state().active()
+                    && !task.stoppedOnPurpose()
+                    && !task.id().equals(newest.id())) {
+                spots.add(new TaskLocation(
+                        task.node(), task.nodeName(), task.state(), InstanceAvailability.serving(task), false));
+            }
+        }
+        return spots;
+    }
+
+    private static void add(JobState jobState, String name, Contribution contribution, int sign) {
+        GroupTally group = jobState.group(name);
+        group.instances += sign * Counts.one(contribution.hasTask());
+        group.serving += sign * contribution.serving();
+        group.placed += sign * contribution.placed();
+        group.paused += sign * contribution.paused();
+        group.spare += sign * contribution.spare();
+        group.notStarted += sign * Counts.one(contribution.notStarted());
+        group.looping += sign * Counts.one(contribution.looping());
+        group.downAfterLoop += sign * Counts.one(contribution.downAfterLoop());
+        group.wanted += sign * Counts.one(contribution.wanted());
+        group.retired += sign * Counts.one(contribution.retired());
+        group.reserved += sign * Counts.one(contribution.reserved());
+        if (contribution.outage() != null) {
+            Counts.add(group.outages, contribution.outage(), sign);
+        }
+        if (contribution.outcome() != null) {
+            Counts.add(group.outcomes, contribution.outcome(), sign);
+        }
+        if (contribution.node() != null) {
+            Presence presence = jobState.touch(contribution.node());
+            Counts.add(presence.paused, name, sign * contribution.paused());
+            Counts.add(presence.notStarted, name, sign * Counts.one(contribution.notStarted()));
+            if (sign > 0 && contribution.outage() != null) {
+                presence.outages.put(name, contribution.outage());
+            } else {
+                presence.outages.remove(name);
+            }
+        }
+        addSpots(jobState, name, contribution, sign);
+    }
+
+    private static void addSpots(JobState jobState, String name, Contribution contribution, int sign) {
+        boolean reserved = contribution.reserved();
+        for (TaskLocation location : contribution.spots()) {
+            Presence presence = jobState.touch(location.node());
+            if (sign > 0 && location.nodeName() != null) {
+                presence.nodeName = location.nodeName();
+            }
+            if (location.serving()) {
+                Counts.add(presence.serving, name, sign);
+                Counts.add(presence.reserved, name, sign * Counts.one(reserved));
+                reserved = false;
+            }
+            if (!jobState.job().type().perNode()) {
+                Counts.add(presence.counted, location.state(), sign);
+            } else if (location.newest() && sign > 0) {
+                presence.newest.put(name, location.state());
+            } else if (location.newest()) {
+                presence.newest.remove(name);
+            }
+        }
+    }
+}

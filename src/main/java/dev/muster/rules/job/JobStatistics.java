@@ -1,0 +1,149 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.GroupStatsBuilder;
+import dev.muster.rules.Budgets;
+import dev.muster.rules.Counts;
+import dev.muster.rules.TaskCounts;
+import dev.muster.state.Budget;
+import dev.muster.state.Group;
+import dev.muster.state.GroupTally;
+import dev.muster.state.Job;
+import dev.muster.state.JobType;
+import dev.muster.state.Outcome;
+import dev.muster.state.Rule;
+import dev.muster.state.TaskState;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The figures of a job and its groups, read off the tallies. */
+final class JobStatistics {
+    private JobStatistics() {}
+
+    static GroupStats group(JobState jobState, String name) {
+        Job job = jobState.job();
+        GroupTally tally = jobState.group(name);
+        GroupStatsBuilder stats = GroupStatsBuilder.builder().available(tally.serving);
+        if (job.type().perNode()) {
+            return stats.build();
+        }
+        int desired = desired(jobState, name);
+        stats.desired(desired).reserved(tally.reserved);
+        if (job.type().runsToCompletion()) {
+            return stats.unavailable(0)
+                    .notStarted(tally.notStarted == 0 ? null : tally.notStarted)
+                    .unplaced(jobState.dead() ? 0 : Math.max(0, desired - tally.instances))
+                    .build();
+        }
+        return stats.unavailable(Math.max(0, desired - tally.serving))
+                .unplaced(Math.max(0, desired - tally.placed))
+                .maxUnavailable(Budgets.limit(budget(jobState, name), desired))
+                .build();
+    }
+
+    static Map<String, GroupStats> groups(JobState jobState) {
+        Map<String, GroupStats> groups = new HashMap<>();
+        for (String name : jobState.groupNames()) {
+            groups.put(name, group(jobState, name));
+        }
+        return groups;
+    }
+
+    static int desired(JobState jobState, String name) {
+        if (jobState.job().stopped() || jobState.job().launcher()) {
+            return 0;
+        }
+        GroupTally tally = jobState.group(name);
+        if (jobState.inferred()) {
+            return tally.wanted;
+        }
+        int paused = jobState.job().type() == JobType.SERVICE ? tally.paused : 0;
+        return Math.max(0, Contributions.count(jobState.job(), name) - tally.retired - paused);
+    }
+
+    static Budget budget(JobState jobState, String name) {
+        Group group = jobState.job().group(name);
+        Budget own = group != null && group.budget() != null
+                ? group.budget()
+                : jobState.job().budget();
+        return own != null
+                ? own
+                : jobState.lifecycle(Rule.AVAILABILITY, name).settings().maxUnavailable();
+    }
+
+    /** The pending tasks, and the instances that have no task to be pending. */
+    static int waiting(JobState jobState, Collection<GroupStats> groups) {
+        int waiting = Counts.of(jobState.tally.states, TaskState.PENDING);
+        for (GroupStats group : groups) {
+            waiting += requireNonNullElse(group.unplaced(), 0);
+        }
+        return waiting;
+    }
+
+    /** Whether batch work waits for its next run. */
+    static boolean queued(JobState jobState) {
+        Job job = jobState.job();
+        if (job.queued() != null) {
+            return job.queued();
+        }
+        return !jobState.dead()
+                && !job.stopped()
+                && !job.launcher()
+                && TaskCounts.of(jobState.tally.states).active() == 0;
+    }
+
+    /** How batch work ended; null while it goes on, and for a job that only launches others. */
+    static @Nullable Outcome outcome(JobState jobState) {
+        Job job = jobState.job();
+        if (!jobState.dead() || job.launcher()) {
+            return null;
+        }
+        if (job.outcome() != null) {
+            return job.outcome();
+        }
+        Outcome outcome = inferredOutcome(jobState);
+        return outcome == Outcome.FAILED && jobState.tally.endedCancelled ? Outcome.CANCELLED : outcome;
+    }
+
+    private static Outcome inferredOutcome(JobState jobState) {
+        Job job = jobState.job();
+        Map<Outcome, Integer> newest = outcomes(jobState);
+        int known = 0;
+        int all = 0;
+        for (String name : jobState.groupNames()) {
+            int instances = jobState.group(name).instances;
+            Group declared = job.type().perNode() ? null : job.group(name);
+            known += instances;
+            all += Math.max(instances, declared == null ? 0 : declared.count());
+        }
+        int succeeded = Counts.of(newest, Outcome.SUCCEEDED);
+        if (all > 0 && succeeded == all) {
+            return Outcome.SUCCEEDED;
+        }
+        if (newest.containsKey(Outcome.CANCELLED)) {
+            return Outcome.CANCELLED;
+        }
+        boolean killed = known > Counts.total(newest);
+        if (job.stopped() || job.cancelRequested()) {
+            // To stop work that has already failed does not cancel it.
+            return newest.containsKey(Outcome.FAILED) && !killed ? Outcome.FAILED : Outcome.CANCELLED;
+        }
+        // An instance without a task never ran, unless its task was deleted or ended before the input began.
+        boolean seenWhole = jobState.tally.alive != null && jobState.tally.records == jobState.tally.runs.runs();
+        return known > succeeded || (all > known && seenWhole) ? Outcome.FAILED : Outcome.CANCELLED;
+    }
+
+    /** How the newest tasks of the job's instances ended. One that the scheduler killed is in none of the counts. */
+    static Map<Outcome, Integer> outcomes(JobState jobState) {
+        Map<Outcome, Integer> newest = new EnumMap<>(Outcome.class);
+        for (String name : jobState.groupNames()) {
+            jobState.group(name).outcomes.forEach((outcome, count) -> Counts.add(newest, outcome, count));
+        }
+        return newest;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.state.Job;
+import dev.muster.state.JobBuilder;
+import dev.muster.state.JobType;
+import dev.muster.state.UpdatePhase;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is remembered about a job. Savepoints hold it, so fields are only added, at the end of {@link #pack}.
+ *
+ * @param createIndex tells one registration of an id from the next; 0 until the job itself has been seen
+ * @param deployments the latest few, newest first
+ */
+record JobNote(
+        long createIndex, List<String> unjudgedGroups, List<Deployment> deployments, List<String> taggedCanaryGroups) {
+    static final JobNote NONE = new JobNote(0, List.of(), List.of(), List.of());
+
+    /** Only an allocation's first report needs its deployment, and that is nearly always the newest. */
+    private static final int MAX_DEPLOYMENTS = 4;
+
+    static JobNote of(@Nullable Job job) {
+        Unpacker in = Unpacker.ofNote(job == null || job.deleted() ? null : job.note());
+        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack), in.texts());
+    }
+
+    String pack() {
+        return new Packer(128)
+                .number(createIndex)
+                .texts(unjudgedGroups)
+                .list(deployments, Deployment::pack)
+                .texts(taggedCanaryGroups)
+                .toNote();
+    }
+
+    JobNote with(JobSpec spec) {
+        return new JobNote(spec.createIndex(), spec.unjudgedGroups(), deployments, spec.taggedCanaryGroups());
+    }
+
+    /** Adds newer reports of deployments, and forgets the ones that a listing shows to be gone. */
+    JobNote with(List<Deployment> reports, @Nullable Long completeTo) {
+        Map<String, Deployment> byId = new HashMap<>();
+        for (Deployment known : deployments) {
+            if (completeTo == null || known.version() > completeTo) {
+                byId.put(known.id(), known);
+            }
+        }
+        for (Deployment report : reports) {
+            byId.merge(report.id(), report, (known, next) -> next.version() >= known.version() ? next : known);
+        }
+        return new JobNote(
+                createIndex,
+                unjudgedGroups,
+                byId.values().stream()
+                        .filter(deployment -> deployment.jobCreateIndex() >= createIndex)
+                        .sorted(Comparator.comparingLong(Deployment::createIndex)
+                                .thenComparing(Deployment::id)
+                                .reversed())
+                        .limit(MAX_DEPLOYMENTS)
+                        .toList(),
+                taggedCanaryGroups);
+    }
+
+    /** Adds what the deployments say about the job's update. */
+    JobBuilder describeUpdate(JobBuilder job) {
+        Deployment newest = deployments.isEmpty() ? null : deployments.get(0);
+        UpdatePhase phase = null;
+        if (newest != null && newest.waiting()) {
+            phase = UpdatePhase.WAITING;
+        } else if (job.type() == JobType.SYSTEM && (newest == null || newest.jobVersion() < job.specVersion())) {
+            // System jobs have deployments only from Nomad 1.11 on.
+            phase = UpdatePhase.UNREPORTED;
+        }
+        return job.updating(newest != null && newest.rolling()).updatePhase(phase);
+    }
+
+    /** The allocation's deployment, if it is known. A listing does not name it, so there it is the one under way. */
+    @Nullable
+    Deployment deploymentOf(Allocation allocation) {
+        for (Deployment deployment : deployments) {
+            boolean underWay = deployment.active() && Objects.equals(allocation.jobVersion(), deployment.jobVersion());
+            if (underWay || deployment.id().equals(allocation.deployment())) {
+                return deployment;
+            }
+        }
+        return null;
+    }
+}

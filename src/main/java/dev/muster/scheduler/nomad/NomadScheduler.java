@@ -1,0 +1,53 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.input.update.JobHistory;
+import dev.muster.input.update.NativeUpdate;
+import dev.muster.input.update.Update;
+import dev.muster.scheduler.LiveScheduler;
+import dev.muster.scheduler.Setting;
+import dev.muster.scheduler.nomad.live.NomadSettings;
+import java.util.Set;
+
+/** Reads the frames of Nomad's event stream, or follows a cluster through its API. */
+public final class NomadScheduler implements LiveScheduler {
+    static final String NAME = "nomad";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Projection projection() {
+        return Frame.PROJECTION;
+    }
+
+    @Override
+    public boolean recognizes(Fields line) {
+        return Frame.isHeartbeat(line) || line.json().has("Events") || Frame.isSingleEvent(line);
+    }
+
+    @Override
+    public void decode(Fields line, Decoded out) {
+        if (Frame.isHeartbeat(line)) {
+            return;
+        }
+        Frame frame = Frame.read(line, 0, out);
+        // Nodes go first: why an allocation stops depends on whether its node drains.
+        frame.nodes().forEach(node -> out.add(Update.of(node.node())));
+        frame.jobs().forEach(news -> out.add(news.toUpdate()));
+    }
+
+    @Override
+    public void step(NativeUpdate update, JobHistory history) {
+        new JobStep(JobChanges.of(update), history).apply(Set.copyOf(update.drainingNodes()));
+    }
+
+    @Override
+    public Connection connection(Setting root) {
+        return NomadSettings.read(root.get(NAME));
+    }
+}

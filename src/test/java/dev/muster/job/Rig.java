@@ -1,0 +1,273 @@
+package dev.muster.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.config.Settings;
+import dev.muster.input.Decoded;
+import dev.muster.input.update.Update;
+import dev.muster.output.SerializedRecord;
+import dev.muster.rules.Policy;
+import dev.muster.runtime.StageConfig;
+import dev.muster.scheduler.LineDecoder;
+import dev.muster.scheduler.Schedulers;
+import dev.muster.serial.CompactType;
+import dev.muster.testing.Output;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * The graph that {@link Pipeline} builds, with each operator in one of Flink's test harnesses. Unlike a mini-cluster it
+ * can stop after any line, move the watermark at will, count state and timers, and restore.
+ */
+public final class Rig implements AutoCloseable {
+    private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
+
+    private final List<String> written = new ArrayList<>();
+    private final Map<String, JsonNode> current = new TreeMap<>();
+    private final boolean rocksDb;
+    private StageConfig config;
+    private long clock;
+    private long wallClock;
+
+    private StreamGraph graph;
+    /** By the id of their node, which puts each after those that feed it: intake is first, and handover last. */
+    private final NavigableMap<Integer, OneInputStreamOperatorTestHarness<Object, Object>> harnesses = new TreeMap<>();
+
+    Rig(String settingsYaml) throws Exception {
+        this(new StageConfig("default", policy(settingsYaml), 0, 1, "test"));
+    }
+
+    Rig(StageConfig config) throws Exception {
+        this(config, false);
+    }
+
+    private Rig(StageConfig config, boolean rocksDb) throws Exception {
+        this.rocksDb = rocksDb;
+        this.config = config;
+        start(List.of());
+    }
+
+    /** There the stages keep their keys cached. */
+    static Rig onRocksDb(String settingsYaml) throws Exception {
+        return new Rig(new StageConfig("default", policy(settingsYaml), 0, 1, "test"), true);
+    }
+
+    static Policy policy(String settingsYaml) throws IOException {
+        Path file = Files.writeString(Files.createTempFile("muster", ".yaml"), settingsYaml);
+        try {
+            return Settings.read(file, Map.of()).policy();
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    /** Replays lines to their end. */
+    public static Output replay(List<String> lines, String settingsYaml) throws Exception {
+        try (Rig rig = new Rig(settingsYaml)) {
+            for (String line : lines) {
+                rig.feed(line);
+            }
+            rig.end();
+            return rig.output();
+        }
+    }
+
+    private void start(List<OperatorSubtaskState> states) throws Exception {
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment();
+        Pipeline.over(env.fromData(List.of(), CompactType.of(Update.class)), config, 1);
+        graph = env.getStreamGraph();
+        harnesses.clear();
+        Iterator<OperatorSubtaskState> state = states.iterator();
+        List<StreamNode> nodes = graph.getStreamNodes().stream()
+                .filter(node -> !node.getInEdges().isEmpty())
+                .sorted(Comparator.comparing(StreamNode::getId))
+                .toList();
+        for (StreamNode node : nodes) {
+            OneInputStreamOperatorTestHarness<Object, Object> harness = harness(node);
+            if (state.hasNext()) {
+                harness.initializeState(state.next());
+            }
+            harness.open();
+            harness.setProcessingTime(wallClock);
+            harnesses.put(node.getId(), harness);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The graph has checked the types of its edges.
+    private OneInputStreamOperatorTestHarness<Object, Object> harness(StreamNode node) throws Exception {
+        var operator = (OneInputStreamOperator<Object, Object>) node.getOperator();
+        OneInputStreamOperatorTestHarness<Object, Object> harness = node.getStatePartitioners().length == 0
+                ? new OneInputStreamOperatorTestHarness<>(operator)
+                : new KeyedOneInputStreamOperatorTestHarness<>(
+                        operator, (KeySelector<Object, String>) node.getStatePartitioners()[0], Types.STRING);
+        ((SerializerConfigImpl) harness.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
+        if (rocksDb) {
+            harness.setStateBackend(new EmbeddedRocksDBStateBackend());
+        }
+        harness.setup((TypeSerializer<Object>) node.getTypeSerializerOut());
+        return harness;
+    }
+
+    private List<OneInputStreamOperatorTestHarness<?, ?>> all() {
+        return List.copyOf(harnesses.values());
+    }
+
+    /** Applies a line without moving the watermark, as happens when a replay runs fast. */
+    void feedAhead(String line) throws Exception {
+        Decoded decoded = DECODER.decode(line.getBytes(StandardCharsets.UTF_8), null);
+        assertThat(decoded.cause()).as(line).isNull();
+        clock = Math.max(clock, decoded.newest() == null ? 0 : decoded.newest().toEpochMilli());
+        for (Update update : decoded.updates()) {
+            feed(update);
+        }
+    }
+
+    void feed(Update update) throws Exception {
+        harnesses.firstEntry().getValue().processElement(update, clock);
+        flow(null);
+    }
+
+    void feed(String line) throws Exception {
+        feedAhead(line);
+        flow(clock - 1);
+    }
+
+    /** Stops time at the newest timestamp, and then sends Flink's final watermark. */
+    void end() throws Exception {
+        flow(clock);
+        flow(Long.MAX_VALUE);
+    }
+
+    void pass(Duration time) throws Exception {
+        clock += time.toMillis();
+        flow(clock - 1);
+    }
+
+    void passOnTheWall(Duration time) throws Exception {
+        wallClock += time.toMillis();
+        for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
+            harness.setProcessingTime(wallClock);
+        }
+        flow(null);
+    }
+
+    /** Passes a barrier down the stages, which makes each hand its cache to Flink. */
+    void checkpoint() throws Exception {
+        for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
+            harness.prepareSnapshotPreBarrier(1);
+            flow(null);
+        }
+    }
+
+    /** Takes a snapshot of every operator and starts new ones from it. */
+    void restore(UnaryOperator<StageConfig> change) throws Exception {
+        checkpoint();
+        List<OperatorSubtaskState> states = new ArrayList<>();
+        for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
+            states.add(harness.snapshot(1, 1));
+        }
+        close();
+        config = change.apply(config);
+        start(states);
+    }
+
+    /** Carries everything downstream, each stage's watermark behind its records. */
+    private void flow(Long watermark) throws Exception {
+        for (int id : harnesses.keySet()) {
+            // The later stage first: the worst order for a row that passes from by-job to coverage.
+            for (int upstream : harnesses.headMap(id, false).descendingKeySet()) {
+                for (StreamEdge edge : graph.getStreamNode(upstream).getOutEdges()) {
+                    if (edge.getTargetId() == id) {
+                        pipe(harnesses.get(upstream), edge.getOutputTag(), harnesses.get(id));
+                    }
+                }
+            }
+            if (watermark != null) {
+                harnesses.get(id).processWatermark(new Watermark(watermark));
+            }
+        }
+        var handover = harnesses.lastEntry().getValue();
+        for (Object value : handover.extractOutputValues()) {
+            SerializedRecord record = (SerializedRecord) value;
+            written.add(record.text());
+            JsonNode row = record.deleted()
+                    ? null
+                    : ((ObjectNode) Output.json(record.text())).remove(List.of("seq", "epoch", "time"));
+            current.compute(record.streamName() + " " + record.key(), (key, last) -> row);
+        }
+        handover.getOutput().clear();
+    }
+
+    private static void pipe(
+            OneInputStreamOperatorTestHarness<?, ?> from,
+            OutputTag<?> sideOutput,
+            OneInputStreamOperatorTestHarness<Object, ?> to)
+            throws Exception {
+        Queue<?> elements = sideOutput == null ? from.getOutput() : from.getSideOutput(sideOutput);
+        while (elements != null && !elements.isEmpty()) {
+            if (elements.remove() instanceof StreamRecord<?> record) {
+                to.processElement(record.getValue(), record.getTimestamp());
+            }
+        }
+    }
+
+    Output output() {
+        return Output.parse(written);
+    }
+
+    /** The current rows of a stream by the order of their records, as a reader of Kafka has them. */
+    List<JsonNode> rows(String stream) {
+        return current.entrySet().stream()
+                .filter(row -> row.getKey().startsWith(stream + " "))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** How many state entries and timers each keyed operator has. */
+    List<Integer> leftovers() throws Exception {
+        checkpoint();
+        return all().stream()
+                .filter(KeyedOneInputStreamOperatorTestHarness.class::isInstance)
+                .map(stage -> (KeyedOneInputStreamOperatorTestHarness<?, ?, ?>) stage)
+                .map(stage ->
+                        stage.numKeyedStateEntries() + stage.numEventTimeTimers() + stage.numProcessingTimeTimers())
+                .toList();
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
+            harness.close();
+        }
+    }
+}

@@ -1,9 +1,13 @@
 package dev.muster.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleOverride;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.RuleSettingsBuilder;
+import dev.muster.rules.Rules;
+import dev.muster.rules.ViolationRule;
 import dev.muster.state.Budget;
 import dev.muster.state.Rule;
 import java.util.ArrayList;
@@ -79,35 +83,28 @@ final class PolicyReader {
             Section rules, Map<Rule, RuleSettings> base, @Nullable Map<String, String> labels) {
         rules.allow(Arrays.stream(Rule.values()).map(Rule::toString).toArray(String[]::new));
         Map<Rule, RuleSettings> merged = new EnumMap<>(Rule.class);
-        base.forEach((rule, settings) -> {
-            Section section = rules.get(rule.toString());
-            RuleSettingsBuilder builder = rule(rule, section, settings);
+        for (ViolationRule rule : Rules.ALL) {
+            Section section = rules.get(rule.name().toString());
+            RuleSettingsBuilder builder = rule(rule, section, requireNonNull(base.get(rule.name())));
             if (labels != null) {
                 builder.labels(labels).inQueues(section.get("enabled").bool(false));
             }
-            merged.put(rule, builder.build());
-        });
+            merged.put(rule.name(), builder.build());
+        }
         return merged;
     }
 
-    private static RuleSettingsBuilder rule(Rule rule, Section section, RuleSettings base) {
+    private static RuleSettingsBuilder rule(ViolationRule rule, Section section, RuleSettings base) {
         List<String> keys = new ArrayList<>(List.of("enabled", "severity", "for", "clearAfter"));
-        if (rule == Rule.AVAILABILITY) {
-            keys.addAll(List.of("maxUnavailable", "grace", "updateGrace"));
-        } else if (rule == Rule.CRASH_LOOP) {
-            keys.addAll(List.of("restarts", "within"));
-        } else if (rule == Rule.NODE_DOWN) {
-            keys.addAll(List.of("flaps", "within"));
-        }
+        keys.addAll(rule.ownSettings());
         section.allow(keys.toArray(String[]::new));
         Section budget = section.get("maxUnavailable");
+        Section within = section.get("within");
         Section hold = section.get("for");
         return RuleSettingsBuilder.builder(base)
                 .enabled(section.get("enabled").bool(base.enabled()))
                 .severity(section.get("severity").text(base.severity()))
-                // Every source is silent for a moment between two messages, so with a wait of 0s this rule would always
-                // fire.
-                .hold(rule == Rule.SOURCE_STALE ? hold.positiveDuration(base.hold()) : hold.duration(base.hold()))
+                .hold(rule.canFireAtOnce() ? hold.duration(base.hold()) : hold.positiveDuration(base.hold()))
                 .clearAfter(section.get("clearAfter").duration(base.clearAfter()))
                 .maxUnavailable(
                         budget.present()
@@ -117,6 +114,6 @@ final class PolicyReader {
                 .updateGrace(section.get("updateGrace").duration(base.updateGrace()))
                 .flaps(section.get("flaps").between(2, MOST_RESTARTS, base.flaps()))
                 .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))
-                .within(section.get("within").positiveDuration(base.within()));
+                .within(within.present() ? within.positiveDuration(base.within()) : base.within());
     }
 }

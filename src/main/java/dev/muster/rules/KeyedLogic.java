@@ -23,7 +23,7 @@ public interface KeyedLogic<E> {
 
     /**
      * States the rows that were held back to merge their changes. Which those are is not stored, so this is called
-     * before the ledger is let go.
+     * before the key leaves the cache.
      */
     default void writeRows(RuleContext context) {}
 

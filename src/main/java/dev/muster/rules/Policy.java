@@ -7,7 +7,6 @@ import dev.muster.state.Subject;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -31,7 +30,7 @@ public record Policy(
             Duration.ofHours(24),
             Duration.ofMinutes(10),
             Duration.ofMinutes(10),
-            Arrays.stream(Rule.values()).collect(Collectors.toUnmodifiableMap(rule -> rule, RuleSettings::defaults)),
+            Rules.ALL.stream().collect(Collectors.toUnmodifiableMap(ViolationRule::name, ViolationRule::defaults)),
             List.of());
 
     /** The settings of the first override that matches, or else the general ones. */

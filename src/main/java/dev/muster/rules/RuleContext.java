@@ -8,7 +8,7 @@ import dev.muster.state.ParentEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 
-/** A clock time at which a ledger acts, and the way out for what that causes. */
+/** A clock time at which a stage's logic acts, and the way out for what that causes. */
 public interface RuleContext {
     /** A time that never comes. */
     long NEVER = Long.MAX_VALUE;

@@ -2,7 +2,6 @@ package dev.muster.rules;
 
 import dev.muster.state.Budget;
 import dev.muster.state.Group;
-import dev.muster.state.Rule;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of one rule. Each rule ignores the fields of the others.
  *
  * @param hold the {@code for} setting: how long after its start an episode may fire
+ * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
  * @param labels those of the override that the settings come from
  */
@@ -37,27 +37,17 @@ public record RuleSettings(
         return Math.max(updateGrace.toMillis(), group == null ? 0 : group.healthyDeadlineMillis());
     }
 
-    public static RuleSettings defaults(Rule rule) {
-        Duration hold = switch (rule) {
-            case CRASH_LOOP -> Duration.ZERO;
-            case BATCH_FAILED -> Duration.ofSeconds(10);
-            case AVAILABILITY, NODE_DOWN, DEVICE_UNHEALTHY -> Duration.ofMinutes(1);
-            case SOURCE_STALE -> Duration.ofSeconds(90);
-            case COVERAGE -> Duration.ofMinutes(2);
-            case PENDING -> Duration.ofMinutes(10);
-        };
+    /** The defaults of a rule that waits this long. */
+    public static RuleSettingsBuilder waiting(Duration hold) {
         return RuleSettingsBuilder.builder()
                 .enabled(true)
                 .severity("warning")
                 .hold(hold)
                 .clearAfter(Duration.ofSeconds(30))
-                .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
-                .grace(Duration.ofMinutes(5))
-                .updateGrace(Duration.ofMinutes(10))
-                .restarts(3)
-                .flaps(3)
-                .within(Duration.ofMinutes(rule == Rule.NODE_DOWN ? 15 : 10))
-                .labels(Map.of())
-                .build();
+                .maxUnavailable(Budget.NONE)
+                .grace(Duration.ZERO)
+                .updateGrace(Duration.ZERO)
+                .within(Duration.ZERO)
+                .labels(Map.of());
     }
 }

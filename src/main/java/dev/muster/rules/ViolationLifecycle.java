@@ -9,6 +9,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import dev.muster.state.Violation;
 import dev.muster.state.ViolationBuilder;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,12 @@ public record ViolationLifecycle(Rule rule, Subject subject, RuleSettings settin
         return now >= clearing.due() ? end(clearing, context) : clearing;
     }
 
+    /** Judges the rule's episode among those of its subject, and gives the time at which it is next due. */
+    public long judgeIn(
+            Map<Rule, Episode> episodes, boolean condition, Supplier<Finding> finding, RuleContext context) {
+        return due(episodes.compute(rule, (unused, episode) -> judge(episode, condition, finding, context)));
+    }
+
     /** Ends an episode at once, and gives what is left of it: nothing. */
     public static @Nullable Episode end(@Nullable Episode episode, RuleContext context) {
         if (episode != null && episode.fired() != null) {
@@ -81,6 +88,10 @@ public record ViolationLifecycle(Rule rule, Subject subject, RuleSettings settin
         if (episode != null && episode.fired() != null) {
             context.put(ViolationRow.of(episode.fired()));
         }
+    }
+
+    public static boolean firing(@Nullable Episode episode) {
+        return episode != null && episode.fired() != null;
     }
 
     public static long due(@Nullable Episode episode) {

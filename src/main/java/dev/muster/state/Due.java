@@ -1,6 +1,6 @@
 package dev.muster.state;
 
-/** An entry in a key's agenda: something to look at again at a clock time. */
+/** One of a key's deadlines: something to look at again at a clock time. */
 public record Due(long time, Kind kind, String id) {
     /** What the id names. */
     public enum Kind {

@@ -36,10 +36,11 @@ public final class GroupTally {
     /** When it was last complete; 0 if it has been short from its start. */
     public long shortSince;
 
+    public Map<Rule, Episode> episodes = new SmallMap<>();
+
+    // Only the migration from format version 1 reads these.
     public @Nullable Episode availability;
     public @Nullable Episode crashLoop;
-
-    // Format version 1 kept grace and crash loops for the group as a whole. Only its migration reads these.
     public Map<Reason, Integer> vacated = new SmallMap<>();
     public long rose;
     public @Nullable Long rising;

@@ -53,9 +53,12 @@ public final class JobTally {
     /** What the job's parent was last told. */
     public @Nullable Child child;
 
-    public @Nullable Episode pending;
-    public @Nullable Episode batchFailed;
+    public Map<Rule, Episode> episodes = new SmallMap<>();
 
     /** When time alone will next change anything. */
     public long due = Long.MAX_VALUE;
+
+    // Only the migration from format version 1 reads these.
+    public @Nullable Episode pending;
+    public @Nullable Episode batchFailed;
 }

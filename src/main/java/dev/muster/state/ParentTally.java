@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The sums over a parent's children, and the state of the parent's rule. */
+/** The sums over a parent's children, and the state of the parent's rules. */
 public final class ParentTally {
     public @Nullable JobId id;
     public int pending;
@@ -24,6 +24,7 @@ public final class ParentTally {
     public long lastActive;
 
     public @Nullable Episode batchFailed;
+    public Map<Rule, Episode> episodes = new SmallMap<>();
 
     /** When time alone will next change anything. */
     public long due = Long.MAX_VALUE;

@@ -1,6 +1,10 @@
 package dev.muster.state;
 
-/** The conditions that raise a violation. */
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The names under which the violation rules are stored and written. */
 public enum Rule {
     AVAILABILITY,
     COVERAGE,
@@ -10,6 +14,13 @@ public enum Rule {
     NODE_DOWN,
     DEVICE_UNHEALTHY,
     SOURCE_STALE;
+
+    /** Spells {@code CRASH_LOOP} as {@code MusterCrashLoop}. */
+    public String alertName() {
+        return Arrays.stream(name().split("_"))
+                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining("", "Muster", ""));
+    }
 
     @Override
     public String toString() {

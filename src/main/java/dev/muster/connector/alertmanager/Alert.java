@@ -3,7 +3,6 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.state.Finding;
-import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import dev.muster.state.Violation;
 import java.time.Instant;
@@ -55,7 +54,7 @@ record Alert(
         SortedMap<String, String> labels = new TreeMap<>();
         violation.labels().forEach((name, value) -> put(labels, name, value));
         Subject subject = violation.subject();
-        put(labels, "alertname", name(violation.rule()));
+        put(labels, "alertname", violation.rule().alertName());
         put(labels, "severity", violation.severity());
         put(labels, "namespace", subject.namespace());
         put(labels, "job", subject.job());
@@ -64,19 +63,6 @@ record Alert(
         put(labels, "nodeName", subject.nodeName());
         put(labels, "device", subject.device());
         return labels;
-    }
-
-    private static String name(Rule rule) {
-        return switch (rule) {
-            case AVAILABILITY -> "MusterAvailability";
-            case COVERAGE -> "MusterCoverage";
-            case CRASH_LOOP -> "MusterCrashLoop";
-            case PENDING -> "MusterPending";
-            case BATCH_FAILED -> "MusterBatchFailed";
-            case NODE_DOWN -> "MusterNodeDown";
-            case DEVICE_UNHEALTHY -> "MusterDeviceUnhealthy";
-            case SOURCE_STALE -> "MusterSourceStale";
-        };
     }
 
     private static SortedMap<String, String> annotations(Violation violation) {

@@ -15,7 +15,6 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.Store;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
@@ -23,13 +22,10 @@ import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoveredJob;
 import dev.muster.state.Due;
 import dev.muster.state.Episode;
-import dev.muster.state.Finding;
 import dev.muster.state.JobId;
 import dev.muster.state.Node;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -176,17 +172,13 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
                 .episode(job.stopped() ? ViolationLifecycle.end(episode, context) : episode)
                 .build();
         cells.set(key, cell);
-        if (violated(cell, context) != (episode != null && episode.falseSince() == null)) {
+        if (CoverageRule.violated(cell, context) != (episode != null && episode.falseSince() == null)) {
             deadlines.add(context.now(), Due.Kind.COVERAGE, key);
         }
         if (cell.excusedUntil() > context.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
             deadlines.add(cell.excusedUntil(), Due.Kind.COVERAGE, key);
         }
         return cell;
-    }
-
-    private static boolean violated(CoverageCell cell, RuleContext context) {
-        return cell.problem() != null && cell.excusedUntil() <= context.now();
     }
 
     private void removeCell(Placement job, String node, RuleContext context) {
@@ -207,19 +199,7 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
             if (cell == null) {
                 continue;
             }
-            Subject subject = cell.subject();
-            Episode episode = ViolationLifecycle.of(policy, Rule.COVERAGE, subject)
-                    .judge(
-                            cell.episode(),
-                            violated(cell, context),
-                            () -> Finding.of("System job %s/%s is missing on %s: %s."
-                                            .formatted(
-                                                    subject.namespace(),
-                                                    subject.job(),
-                                                    SummaryText.node(subject),
-                                                    cell.problem()))
-                                    .build(),
-                            context);
+            Episode episode = CoverageRule.judge(cell, policy, context);
             cells.set(
                     due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
             if (ViolationLifecycle.due(episode) != RuleContext.NEVER

@@ -99,7 +99,7 @@ final class Contributions {
                 .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
                 .notStarted(jobState.job().type().runsToCompletion() && notStarted(newestRecord))
                 .looping(instance.loopEnds() > jobState.now())
-                .downAfterLoop(stays && serving == 0 && CrashLoops.tookPart(jobState, instance))
+                .downAfterLoop(stays && serving == 0 && CrashLoopRule.tookPart(jobState, instance))
                 .node(perNode ? newest.node() : null)
                 .outage(down ? outage(instance, active) : null)
                 .outcome(outcome(newest))

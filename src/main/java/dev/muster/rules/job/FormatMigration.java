@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
 import dev.muster.state.Crash;
+import dev.muster.state.Episode;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
 import dev.muster.state.InstanceBuilder;
+import dev.muster.state.JobTally;
 import dev.muster.state.JobType;
 import dev.muster.state.Outage;
 import dev.muster.state.Outcome;
 import dev.muster.state.Reason;
+import dev.muster.state.Rule;
 import dev.muster.state.ScaleUp;
 import dev.muster.state.Task;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a job that an earlier release stored under the present rules, so that the upgrade by itself pages nobody.
@@ -28,11 +32,15 @@ final class FormatMigration {
     private FormatMigration() {}
 
     static void fromVersion1(JobState jobState) {
+        JobTally tally = jobState.tally;
+        tally.pending = move(tally.pending, Rule.PENDING, tally.episodes);
+        tally.batchFailed = move(tally.batchFailed, Rule.BATCH_FAILED, tally.episodes);
+
         Map<Outcome, Integer> outcomes = JobStatistics.outcomes(jobState);
         boolean failed = outcomes.containsKey(Outcome.FAILED) && !outcomes.containsKey(Outcome.CANCELLED);
-        jobState.tally.endedCancelled = jobState.dead() && !failed;
+        tally.endedCancelled = jobState.dead() && !failed;
 
-        jobState.tally.groups.values().forEach(group -> migrate(group, jobState.now()));
+        tally.groups.values().forEach(group -> migrate(group, jobState.now()));
         Instances instances = new Instances(jobState);
         jobState.tables.instances().all().values().forEach(instance -> instances.save(migrated(jobState, instance)));
 
@@ -40,12 +48,22 @@ final class FormatMigration {
         JobRecords records = new JobRecords(jobState);
         records.tellCoverage(null, records.placement());
         jobState.tasks().forEach(new TaskRecords(jobState)::announceExpendable);
-        jobState.tally.format = CURRENT;
+        tally.format = CURRENT;
         JobRows.note(jobState);
+    }
+
+    /** Files an episode under its rule, and gives what stays in its old field: nothing. */
+    private static @Nullable Episode move(@Nullable Episode episode, Rule rule, Map<Rule, Episode> episodes) {
+        if (episode != null) {
+            episodes.put(rule, episode);
+        }
+        return null;
     }
 
     /** All instances keep the grace that the group had. An update's excuse had no end, so its wait starts now. */
     private static void migrate(GroupTally group, long now) {
+        group.availability = move(group.availability, Rule.AVAILABILITY, group.episodes);
+        group.crashLoop = move(group.crashLoop, Rule.CRASH_LOOP, group.episodes);
         group.rose = Math.max(group.rose, requireNonNullElse(group.rising, group.rose));
         group.scaleUps.add(new ScaleUp(group.rose, 0));
         group.vacated.forEach((cause, count) -> group.vacancies.put(new Outage(cause, false, group.rose, now), count));
@@ -69,11 +87,12 @@ final class FormatMigration {
             long version =
                     requireNonNullElse(crashed.specVersion(), jobState.job().specVersion());
             // One restart of several processes was stored as several crashes. An open episode keeps what it began with.
-            Stream<Long> times =
-                    group.crashLoop == null ? instance.crashes().stream().distinct() : instance.crashes().stream();
+            Stream<Long> times = group.episodes.containsKey(Rule.CRASH_LOOP)
+                    ? instance.crashes().stream()
+                    : instance.crashes().stream().distinct();
             next.recentCrashes(times.map(time -> new Crash(time, crashed.id(), null, version))
                     .toList());
         }
-        return CrashLoops.recount(jobState, next.build());
+        return CrashLoopRule.recount(jobState, next.build());
     }
 }

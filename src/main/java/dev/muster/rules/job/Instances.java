@@ -114,7 +114,7 @@ final class Instances {
                 next.downSince(Math.max(instance.downSince(), created));
             }
             if (!meantToEnd) {
-                return CrashLoops.follow(jobState, next.build(), previous, task);
+                return CrashLoopRule.follow(jobState, next.build(), previous, task);
             }
         }
         return next.build();
@@ -157,7 +157,7 @@ final class Instances {
 
     /** Looks at all instances again because the settings may have changed. */
     void reviewAll() {
-        table.all().values().forEach(instance -> save(CrashLoops.recount(jobState, instance)));
+        table.all().values().forEach(instance -> save(CrashLoopRule.recount(jobState, instance)));
     }
 
     /** Recounts the instances that a new job record makes desired, or no longer so. */

@@ -102,9 +102,9 @@ final class JobRecords {
             Stamp ending = new Stamp(
                     report.stamp().version(),
                     requireNonNullElse(report.ended(), report.stamp().time()));
-            int context = Collections.binarySearch(tally.endings, ending);
-            if (context < 0) {
-                tally.endings.add(-context - 1, ending);
+            int index = Collections.binarySearch(tally.endings, ending);
+            if (index < 0) {
+                tally.endings.add(-index - 1, ending);
             }
             if (tally.endings.size() > ENDINGS_KEPT) {
                 tally.endings.remove(ENDINGS_KEPT);

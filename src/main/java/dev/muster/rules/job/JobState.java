@@ -7,6 +7,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Finding;
 import dev.muster.state.Group;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
@@ -28,6 +29,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One job, opened for one event or judgement: its stored state, and what can be read off it. */
@@ -93,6 +96,11 @@ final class JobState {
         return job.status() != null || tally.runs.runs() > 0;
     }
 
+    /** Whether it is meant to run tasks of its own. */
+    boolean wantsTasks() {
+        return exists() && !job.stopped() && !job.launcher();
+    }
+
     /** Whether batch work is over. Where no job record says so, it is when its last task is. */
     boolean dead() {
         if (!job.type().runsToCompletion()) {
@@ -151,6 +159,14 @@ final class JobState {
         return ViolationLifecycle.of(policy, rule, Subject.of(id).group(group).build());
     }
 
+    /** Judges a rule on the job as a whole, and gives the time at which its episode is next due. */
+    long judge(Rule rule, boolean condition, Supplier<Finding> finding) {
+        if (!condition && !tally.episodes.containsKey(rule)) {
+            return RuleContext.NEVER;
+        }
+        return lifecycle(rule, null).judgeIn(tally.episodes, condition, finding, context);
+    }
+
     /** The job's presence on a node, to be changed. */
     Presence touch(String node) {
         Presence presence = touched.get(node);
@@ -183,6 +199,15 @@ final class JobState {
     List<Task> recent(Instance instance) {
         return instance.tasks().latest().stream()
                 .map(mark -> task(mark.id()).task())
+                .toList();
+    }
+
+    /** The newest task of each wanted instance. It costs in proportion to the job's size. */
+    List<Task> newestTasks(Predicate<Instance> wanted) {
+        return groupNames().stream()
+                .flatMap(name -> instances(name).stream())
+                .filter(instance -> instance.share().hasTask() && wanted.test(instance))
+                .map(instance -> requireNonNull(newest(instance)).task())
                 .toList();
     }
 

@@ -11,6 +11,7 @@ import dev.muster.output.row.StreamName;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.Rules;
 import dev.muster.rules.Store;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.CoverageEventBuilder;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * retention ago.
  */
 public final class NodeLogic implements KeyedLogic<NodeEvent> {
+    private static final List<NodeRule> RULES = Rules.of(NodeRule.class);
+
     private final Policy policy;
     private final Store.Cell<Node> record;
     private final Store.Cell<DeviceSample> sample;
@@ -164,7 +167,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         Set<String> gone = new HashSet<>(tally.devices);
         tally.devices = new ArrayList<>();
         for (DeviceRow row : rows) {
-            NodeTask holder = NodeRules.holder(tally, row.device());
+            NodeTask holder = DeviceUnhealthyRule.holder(tally, row.device());
             context.put(
                     holder == null
                             ? row
@@ -193,7 +196,10 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         if (node == null && tally.deletionExpires <= context.now()) {
             record.set(null);
         }
-        tally.due = new NodeRules(policy, tally, context).judge(node);
+        tally.due = RuleContext.NEVER;
+        for (NodeRule rule : RULES) {
+            tally.due = Math.min(tally.due, rule.judge(node, tally, policy, context));
+        }
         if (sample.get() != null) {
             tally.due = Math.min(tally.due, tally.sampleExpires);
         }
@@ -214,8 +220,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         }
         dirtyRows = true;
         writeDevices(tally, context);
-        ViolationLifecycle.restate(tally.nodeDown, context);
-        tally.unhealthy.values().forEach(episode -> ViolationLifecycle.restate(episode, context));
+        RULES.forEach(rule -> rule.restate(tally, context));
         stored.set(tally);
     }
 

@@ -9,30 +9,29 @@ import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.Rules;
 import dev.muster.rules.Store;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Child;
-import dev.muster.state.Finding;
 import dev.muster.state.JobId;
 import dev.muster.state.Outcome;
 import dev.muster.state.OutcomeTally;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ParentTally;
 import dev.muster.state.Ranking;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
 import dev.muster.state.TimedId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rolls up the children of a periodic or dispatching job, or of a job set, and judges {@code batch-failed} on it.
+ * Rolls up the children of a periodic or dispatching job, or of a job set, and judges its rules.
  *
  * <p>Its state ends a retention after the last outcome, once no child is left and no job of its own launches more.
  */
 public final class ParentLogic implements KeyedLogic<ParentEvent> {
+    private static final List<ParentRule> RULES = Rules.of(ParentRule.class);
+
     private final Policy policy;
     private final Store.Cell<ParentTally> stored;
     private final Store.Table<String, Child> children;
@@ -94,13 +93,15 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
             tally.pending += sign * Counts.one(!child.placed());
             return;
         }
-        OutcomeTally sum = sum(tally, child.outcome());
+        OutcomeTally sum = Outcomes.sum(tally, child.outcome());
         TimedId mark = new TimedId(requireNonNull(child.ended()), id);
         Ranking known = sign > 0 ? Rankings.add(sum.known(), mark) : Rankings.remove(sum.known(), mark);
         tally.outcomes.put(
                 child.outcome(),
                 new OutcomeTally(
-                        known, sum.gone() + Counts.one(gone), gone ? later(mark, sum.lastGone()) : sum.lastGone()));
+                        known,
+                        sum.gone() + Counts.one(gone),
+                        gone ? Outcomes.later(mark, sum.lastGone()) : sum.lastGone()));
     }
 
     private Stream<TimedId> marks(Outcome outcome) {
@@ -120,16 +121,16 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
 
     private static void write(ParentTally tally, RuleContext context) {
         JobId id = requireNonNull(tally.id);
-        TimedId success = last(tally, Outcome.SUCCEEDED);
-        TimedId failure = last(tally, Outcome.FAILED);
+        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
+        TimedId failure = Outcomes.last(tally, Outcome.FAILED);
         context.put(ParentRowBuilder.builder()
                 .namespace(id.namespace())
                 .parent(id.job())
                 .pending(tally.pending)
                 .running(tally.running)
-                .succeeded(total(tally, Outcome.SUCCEEDED))
-                .failed(total(tally, Outcome.FAILED))
-                .cancelled(total(tally, Outcome.CANCELLED))
+                .succeeded(Outcomes.total(tally, Outcome.SUCCEEDED))
+                .failed(Outcomes.total(tally, Outcome.FAILED))
+                .cancelled(Outcomes.total(tally, Outcome.CANCELLED))
                 .lastSuccess(success == null ? null : success.time())
                 .lastFailure(failure == null ? null : failure.time())
                 .build());
@@ -142,7 +143,10 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
             return;
         }
         JobId id = requireNonNull(tally.id);
-        tally.due = judge(tally, id, context);
+        tally.due = FailedChildren.judge(tally, policy, context);
+        for (ParentRule rule : RULES) {
+            tally.due = Math.min(tally.due, rule.judge(tally, policy, context));
+        }
         if (!tally.launching && children.isEmpty()) {
             tally.due = ViolationLifecycle.sooner(
                     tally.due, tally.lastActive + policy.retention().toMillis(), context);
@@ -155,49 +159,12 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         stored.set(tally);
     }
 
-    private long judge(ParentTally tally, JobId id, RuleContext context) {
-        TimedId failure = last(tally, Outcome.FAILED);
-        TimedId success = last(tally, Outcome.SUCCEEDED);
-        long failed = failure == null ? Long.MIN_VALUE : failure.time().toEpochMilli();
-        long forgotten = failed + policy.retention().toMillis();
-        boolean failing = tally.alerts
-                && failure != null
-                && failed > tally.withdrawn
-                && context.now() < forgotten
-                && (success == null || !success.time().isAfter(failure.time()));
-        if (tally.withdrawn == context.now()) {
-            tally.batchFailed = ViolationLifecycle.end(tally.batchFailed, context);
-        }
-        tally.batchFailed = ViolationLifecycle.of(
-                        policy, Rule.BATCH_FAILED, Subject.of(id).build())
-                .judge(
-                        tally.batchFailed,
-                        failing,
-                        () -> {
-                            String since = success == null
-                                    ? "none has succeeded yet"
-                                    : "the last success was "
-                                            + SummaryText.duration(context.now()
-                                                    - success.time().toEpochMilli()) + " ago";
-                            return Finding.of("Batch job %s of %s failed (%s so far); %s."
-                                            .formatted(
-                                                    requireNonNull(failure).id(),
-                                                    id,
-                                                    SummaryText.count(total(tally, Outcome.FAILED), "failure"),
-                                                    since))
-                                    .build();
-                        },
-                        context);
-        return failing
-                ? Math.min(ViolationLifecycle.due(tally.batchFailed), forgotten)
-                : ViolationLifecycle.due(tally.batchFailed);
-    }
-
     @Override
     public void refresh(RuleContext context) {
         ParentTally tally = requireNonNull(stored.get());
         dirtyRows = true;
         ViolationLifecycle.restate(tally.batchFailed, context);
+        tally.episodes.values().forEach(episode -> ViolationLifecycle.restate(episode, context));
     }
 
     @Override
@@ -209,23 +176,5 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
     @Override
     public boolean isEmpty() {
         return stored.get() == null;
-    }
-
-    private static OutcomeTally sum(ParentTally tally, Outcome outcome) {
-        return tally.outcomes.getOrDefault(outcome, OutcomeTally.EMPTY);
-    }
-
-    private static long total(ParentTally tally, Outcome outcome) {
-        OutcomeTally sum = sum(tally, outcome);
-        return sum.known().size() + sum.gone();
-    }
-
-    private static @Nullable TimedId last(ParentTally tally, Outcome outcome) {
-        OutcomeTally sum = sum(tally, outcome);
-        return later(Rankings.latest(sum.known()), sum.lastGone());
-    }
-
-    private static @Nullable TimedId later(@Nullable TimedId one, @Nullable TimedId other) {
-        return one == null || (other != null && Rankings.ORDER.compare(other, one) > 0) ? other : one;
     }
 }

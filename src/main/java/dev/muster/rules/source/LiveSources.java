@@ -7,10 +7,8 @@ import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Episode;
-import dev.muster.state.Finding;
 import dev.muster.state.FreshnessState;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
@@ -104,32 +102,11 @@ public final class LiveSources {
                 .map(sourceStatus -> sourceStatus.source() + ": " + sourceStatus.problem())
                 .findFirst()
                 .orElse(null);
-        Episode stale = judgeStale(before.stale(), heard, context);
+        Episode stale = SourceStaleRule.judge(lifecycle, before.stale(), started, heard, quietest(), context);
         SourceState state = stale != null && stale.falseSince() == null ? SourceState.STALE : state(context.now());
         context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem));
         ViolationLifecycle.restate(stale, context);
         return new FreshnessState(heard, asOf, gaps, stale);
-    }
-
-    private @Nullable Episode judgeStale(@Nullable Episode before, @Nullable Long heard, RuleContext context) {
-        // The time that Muster itself was stopped is no silence of the source; but a restart does not end one either.
-        long floor = before == null ? started : before.since();
-        long since = Math.max(floor, requireNonNullElse(heard, floor));
-        boolean silent = context.now() - since >= patience();
-        Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
-        return lifecycle.judge(
-                episode,
-                silent,
-                () -> {
-                    SourceStatus quietest = quietest();
-                    String who = quietest == null ? "the source" : quietest.source();
-                    String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
-                    return Finding.of(
-                                    "Nothing has been heard from %s for %s, so Muster's other answers are out of date%s."
-                                            .formatted(who, SummaryText.duration(context.now() - since), why))
-                            .build();
-                },
-                context);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

@@ -3,6 +3,7 @@ package dev.muster.view.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.ViolationRow;
+import dev.muster.rules.Rules;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
@@ -36,17 +37,7 @@ public final class Episodes {
     }
 
     private static int breadth(ViolationRow episode) {
-        if (episode.rule() == null) {
-            return Integer.MAX_VALUE;
-        }
-        return switch (episode.rule()) {
-            case SOURCE_STALE -> 0;
-            case NODE_DOWN -> 1;
-            case AVAILABILITY -> 2;
-            case CRASH_LOOP -> 3;
-            case BATCH_FAILED, PENDING, DEVICE_UNHEALTHY -> 4;
-            case COVERAGE -> 5;
-        };
+        return episode.rule() == null ? Integer.MAX_VALUE : Rules.rank(episode.rule());
     }
 
     /** Whether the job is the subject, or was on a node that went down. */

@@ -13,9 +13,11 @@ import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
+import dev.muster.state.JobType;
 import dev.muster.state.Reason;
 import dev.muster.state.Rule;
 import dev.muster.state.Task;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,8 +32,29 @@ import org.jspecify.annotations.Nullable;
  * <p>A firing episode also holds while such an instance stays down, since a scheduler tries ever more rarely. It lets go
  * of an instance that serves in a new task of a newer version.
  */
-final class CrashLoops {
-    private CrashLoops() {}
+public final class CrashLoopRule implements GroupRule {
+    @Override
+    public Rule name() {
+        return Rule.CRASH_LOOP;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ZERO)
+                .restarts(3)
+                .within(Duration.ofMinutes(10))
+                .build();
+    }
+
+    @Override
+    public List<String> ownSettings() {
+        return List.of("restarts", "within");
+    }
+
+    @Override
+    public boolean watches(JobType type) {
+        return !type.runsToCompletion();
+    }
 
     /** The instance after this report of one of its tasks. */
     static Instance follow(JobState jobState, Instance instance, @Nullable Task before, Task task) {
@@ -99,29 +122,28 @@ final class CrashLoops {
         if (instance.loopEnds() == 0) {
             return false;
         }
-        Episode episode = jobState.group(instance.group()).crashLoop;
+        Episode episode = jobState.group(instance.group()).episodes.get(Rule.CRASH_LOOP);
         return instance.loopEnds() > (episode == null ? jobState.now() : episode.since());
     }
 
     private static boolean firing(GroupTally group) {
-        return group.crashLoop != null && group.crashLoop.fired() != null;
+        return ViolationLifecycle.firing(group.episodes.get(Rule.CRASH_LOOP));
     }
 
     private static RuleSettings settings(JobState jobState, Instance instance) {
         return jobState.lifecycle(Rule.CRASH_LOOP, instance.group()).settings();
     }
 
-    /** Judges the group, and gives the next time at which the verdict could change by itself. */
-    static long judge(JobState jobState, String name) {
+    @Override
+    public long judge(JobState jobState, String name) {
         GroupTally group = jobState.group(name);
-        if (group.looping == 0 && group.crashLoop == null) {
+        if (group.looping == 0 && !group.episodes.containsKey(name())) {
             return RuleContext.NEVER;
         }
         ViolationLifecycle lifecycle = jobState.lifecycle(Rule.CRASH_LOOP, name);
         boolean condition = group.looping > 0 || (firing(group) && group.downAfterLoop > 0);
-        group.crashLoop = lifecycle.judge(
-                group.crashLoop, condition, () -> finding(jobState, name, lifecycle.settings()), jobState.context);
-        return ViolationLifecycle.due(group.crashLoop);
+        return lifecycle.judgeIn(
+                group.episodes, condition, () -> finding(jobState, name, lifecycle.settings()), jobState.context);
     }
 
     private static Finding finding(JobState jobState, String name, RuleSettings settings) {

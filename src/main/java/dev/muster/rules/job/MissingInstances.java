@@ -1,20 +1,13 @@
 package dev.muster.rules.job;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Rankings;
-import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
-import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Budget;
 import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Health;
 import dev.muster.state.Instance;
 import dev.muster.state.Reason;
-import dev.muster.state.Rule;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import java.util.ArrayList;
@@ -28,45 +21,21 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The {@code availability} rule. Leaving out what is excused, more of a service's group is down than its budget allows,
- * or something is down and nothing serves.
- */
-final class Availability {
+/** Says how many instances a service's group lacks, where and why. */
+final class MissingInstances {
     private final JobState jobState;
     private final String name;
     private final GroupTally group;
     private final int unavailable;
 
-    Availability(JobState jobState, String name) {
+    MissingInstances(JobState jobState, String name) {
         this.jobState = jobState;
         this.name = name;
         this.group = jobState.group(name);
         this.unavailable = Math.max(0, group.desired - group.serving);
     }
 
-    /** Judges the group, and gives the next time at which the verdict could change by itself. */
-    long judge() {
-        if (unavailable == 0 && group.availability == null) {
-            // Nearly always so.
-            group.vacancies.clear();
-            return RuleContext.NEVER;
-        }
-        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.AVAILABILITY, name);
-        Budget budget = JobStatistics.budget(jobState, name);
-        Integer limit = Budgets.limit(budget, group.desired);
-        Shortfall shortfall = Shortfall.of(jobState, name, lifecycle.settings());
-        boolean overBudget = limit != null && shortfall.unexcused() > limit;
-        boolean totalOutage = group.serving == 0 && shortfall.unexcused() > 0 && !Budgets.allowsTotalOutage(budget);
-        group.availability = lifecycle.judge(
-                group.availability,
-                overBudget || totalOutage,
-                () -> finding(shortfall, requireNonNull(limit)),
-                jobState.context);
-        return Math.min(ViolationLifecycle.due(group.availability), shortfall.nextExpiry());
-    }
-
-    private Finding finding(Shortfall shortfall, int limit) {
+    Finding finding(Shortfall shortfall, int limit) {
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
 
@@ -127,7 +96,7 @@ final class Availability {
         }
         return switch (cause) {
             case FAILURE ->
-                (tasks.stream().allMatch(Availability::onlyUnhealthy) && !tasks.isEmpty() ? "unhealthy" : "failed")
+                (tasks.stream().allMatch(MissingInstances::onlyUnhealthy) && !tasks.isEmpty() ? "unhealthy" : "failed")
                         + on
                         + SummaryText.exit(tasks);
             case NODE_FAILURE -> "lost to a node failure" + on;

@@ -1,0 +1,42 @@
+package dev.muster.rules;
+
+import dev.muster.rules.coverage.CoverageRule;
+import dev.muster.rules.job.AvailabilityRule;
+import dev.muster.rules.job.BatchFailedRule;
+import dev.muster.rules.job.CrashLoopRule;
+import dev.muster.rules.job.PendingRule;
+import dev.muster.rules.node.DeviceUnhealthyRule;
+import dev.muster.rules.node.NodeDownRule;
+import dev.muster.rules.source.SourceStaleRule;
+import dev.muster.state.Rule;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The table of violation rules. */
+public final class Rules {
+    /** Causes come before their effects. Views list violations in this order, and a stage judges its rules in it. */
+    public static final List<ViolationRule> ALL = List.of(
+            new SourceStaleRule(),
+            new NodeDownRule(),
+            new AvailabilityRule(),
+            new CrashLoopRule(),
+            new BatchFailedRule(),
+            new PendingRule(),
+            new DeviceUnhealthyRule(),
+            new CoverageRule());
+
+    private Rules() {}
+
+    /** The rules that one stage judges. */
+    public static <R extends ViolationRule> List<R> of(Class<R> kind) {
+        return ALL.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** The rule's place in the table. */
+    public static int rank(Rule name) {
+        return IntStream.range(0, ALL.size())
+                .filter(i -> ALL.get(i).name() == name)
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.muster.rules.coverage;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.rules.ViolationRule;
+import dev.muster.state.CoverageCell;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code coverage} rule: a system job does not serve on a node where it is expected, and has no excuse. */
+public final class CoverageRule implements ViolationRule {
+    @Override
+    public Rule name() {
+        return Rule.COVERAGE;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(2)).build();
+    }
+
+    static boolean violated(CoverageCell cell, RuleContext context) {
+        return cell.problem() != null && cell.excusedUntil() <= context.now();
+    }
+
+    /** The cell's episode after this instant. */
+    static @Nullable Episode judge(CoverageCell cell, Policy policy, RuleContext context) {
+        return ViolationLifecycle.of(policy, Rule.COVERAGE, cell.subject())
+                .judge(cell.episode(), violated(cell, context), () -> finding(cell), context);
+    }
+
+    private static Finding finding(CoverageCell cell) {
+        Subject subject = cell.subject();
+        return Finding.of("System job %s/%s is missing on %s: %s."
+                        .formatted(subject.namespace(), subject.job(), SummaryText.node(subject), cell.problem()))
+                .build();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.muster.rules.job;
+
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.state.Finding;
+import dev.muster.state.JobType;
+import dev.muster.state.Outcome;
+import dev.muster.state.Rule;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The {@code batch-failed} rule on a job without a parent. The parent stage judges it on the parents of the others. */
+public final class BatchFailedRule implements JobRule {
+    @Override
+    public Rule name() {
+        return Rule.BATCH_FAILED;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofSeconds(10)).build();
+    }
+
+    @Override
+    public boolean watches(JobState jobState) {
+        return jobState.wantsTasks()
+                && jobState.job().type() == JobType.BATCH
+                && jobState.job().parent() == null;
+    }
+
+    @Override
+    public long judge(JobState jobState) {
+        return jobState.judge(name(), JobStatistics.outcome(jobState) == Outcome.FAILED, () -> finding(jobState));
+    }
+
+    private static Finding finding(JobState jobState) {
+        List<Task> all = jobState.newestTasks(instance -> true);
+        List<Task> unfinished =
+                all.stream().filter(task -> task.state() != TaskState.SUCCEEDED).toList();
+        Map<String, List<Task>> byFate = unfinished.stream()
+                .collect(Collectors.groupingBy(BatchFailedRule::fate, TreeMap::new, Collectors.toList()));
+        StringJoiner detail = new StringJoiner("; ", ": ", "").setEmptyValue("");
+        byFate.forEach((fate, tasks) -> detail.add("%d of %s %s%s%s"
+                .formatted(
+                        tasks.size(),
+                        SummaryText.count(all.size(), "instance"),
+                        fate,
+                        SummaryText.on(SummaryText.nodes(tasks)),
+                        SummaryText.exit(tasks))));
+        return Finding.of("Batch job " + SummaryText.job(jobState.job()) + " failed" + detail + ".")
+                .nodes(SummaryText.listed(SummaryText.nodes(unfinished)))
+                .build();
+    }
+
+    private static String fate(Task task) {
+        if (!task.stoppedOnPurpose()) {
+            return task.state().ended() ? "failed or got lost" : "did not finish";
+        }
+        return task.reason() == null ? "got killed" : "got killed for " + task.reason();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.muster.rules.job;
+
+import dev.muster.rules.Counts;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Job;
+import dev.muster.state.JobStatus;
+import dev.muster.state.JobType;
+import dev.muster.state.Rule;
+import dev.muster.state.Task;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The {@code pending} rule: batch work waits for a node, or has one and has never started. */
+public final class PendingRule implements JobRule {
+    @Override
+    public Rule name() {
+        return Rule.PENDING;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(10)).build();
+    }
+
+    @Override
+    public boolean watches(JobState jobState) {
+        return jobState.wantsTasks()
+                && jobState.job().type() == JobType.BATCH
+                && (jobState.job().queue() == null
+                        || jobState.lifecycle(name(), null).settings().inQueues());
+    }
+
+    @Override
+    public long judge(JobState jobState) {
+        Job job = jobState.job();
+        int counted =
+                JobStatistics.waiting(jobState, JobStatistics.groups(jobState).values());
+        // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
+        boolean retrying = job.status() == JobStatus.PENDING
+                && JobStatistics.queued(jobState)
+                && (jobState.inferred() || job.groups().stream().anyMatch(group -> group.count() > 0));
+        int waiting = Math.max(counted, Counts.one(retrying));
+        int notStarted = jobState.groupNames().stream()
+                .mapToInt(name -> jobState.group(name).notStarted)
+                .sum();
+        return jobState.judge(name(), waiting + notStarted > 0 && !jobState.dead(), () -> finding(jobState, waiting));
+    }
+
+    private Finding finding(JobState jobState, int withoutNode) {
+        Job job = jobState.job();
+        List<Task> notStarted =
+                jobState.newestTasks(instance -> instance.share().notStarted());
+        List<String> nodes = SummaryText.nodes(notStarted);
+        List<String> clauses = new ArrayList<>();
+        if (withoutNode > 0) {
+            clauses.add(SummaryText.count(withoutNode, "task") + " without a node");
+        }
+        if (!notStarted.isEmpty()) {
+            clauses.add(SummaryText.count(notStarted.size(), "task") + " that never started" + SummaryText.on(nodes));
+        }
+        Episode episode = jobState.tally.episodes.get(name());
+        long since = episode == null ? jobState.now() : episode.since();
+        return Finding.of("Batch job %s has %s after %s%s."
+                        .formatted(
+                                SummaryText.job(job),
+                                String.join(" and ", clauses),
+                                SummaryText.duration(jobState.now() - since),
+                                job.queue() == null ? "" : " in queue " + job.queue()))
+                .nodes(nodes.isEmpty() ? null : SummaryText.listed(nodes))
+                .build();
+    }
+}

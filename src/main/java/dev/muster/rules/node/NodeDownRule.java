@@ -1,0 +1,131 @@
+package dev.muster.rules.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Finding;
+import dev.muster.state.Node;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.NodeTally;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code node-down} rule: a node is down without a planned shutdown, or keeps going down. */
+public final class NodeDownRule implements NodeRule {
+    @Override
+    public Rule name() {
+        return Rule.NODE_DOWN;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(1))
+                .flaps(3)
+                .within(Duration.ofMinutes(15))
+                .build();
+    }
+
+    @Override
+    public List<String> ownSettings() {
+        return List.of("flaps", "within");
+    }
+
+    @Override
+    public long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
+        long due = RuleContext.NEVER;
+        if (node == null) {
+            tally.nodeDown = ViolationLifecycle.end(tally.nodeDown, context);
+            tally.down = false;
+            tally.wentDown.clear();
+        } else {
+            due = judgeKnown(node, tally, policy, context);
+        }
+        tally.eligibleBefore = node == null ? null : takesWork(node);
+        tally.idleBefore = node == null ? null : idle(tally);
+        tally.unjudged.clear();
+        return due;
+    }
+
+    private static boolean takesWork(Node node) {
+        return node.eligible() && !node.draining();
+    }
+
+    private static boolean idle(NodeTally tally) {
+        return NodeJobs.tasks(tally) <= tally.expendable.size();
+    }
+
+    private static long judgeKnown(Node node, NodeTally tally, Policy policy, RuleContext context) {
+        boolean down = node.status() == NodeStatus.DOWN || node.status() == NodeStatus.DISCONNECTED;
+        if (down && !tally.down) {
+            noteDown(node, tally, context.now());
+        }
+        tally.down = down;
+        if (!down && tally.nodeDown == null && tally.wentDown.isEmpty()) {
+            return RuleContext.NEVER;
+        }
+        ViolationLifecycle lifecycle =
+                ViolationLifecycle.of(policy, Rule.NODE_DOWN, Subject.of(node).build());
+        int flaps = lifecycle.settings().flaps();
+        long within = lifecycle.settings().within().toMillis();
+        tally.wentDown.removeIf(time -> time + within <= context.now());
+        tally.wentDown.subList(0, Math.max(0, tally.wentDown.size() - flaps)).clear();
+        boolean flapping = tally.wentDown.size() == flaps;
+
+        tally.nodeDown = lifecycle.judge(
+                tally.nodeDown,
+                (down && !tally.switchedOff) || flapping,
+                () -> finding(node, tally, lifecycle, flapping),
+                context);
+        return Math.min(
+                ViolationLifecycle.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER);
+    }
+
+    private static void noteDown(Node node, NodeTally tally, long now) {
+        // A node that is first seen down has no "just before", so its present stands in.
+        List<String> before = NodeJobs.namesWhenJudged(tally);
+        List<String> jobs = tally.eligibleBefore == null && before.isEmpty() ? NodeJobs.names(tally) : before;
+        boolean idle = tally.idleBefore != null
+                ? tally.idleBefore
+                : idle(tally) && NodeJobs.names(tally).containsAll(before);
+        tally.switchedOff = idle && !requireNonNullElse(tally.eligibleBefore, takesWork(node));
+        if (tally.nodeDown == null) {
+            tally.jobsLost = jobs;
+        }
+        if (!tally.switchedOff) {
+            tally.wentDown.add(now);
+        }
+    }
+
+    private static Finding finding(Node node, NodeTally tally, ViolationLifecycle lifecycle, boolean flapping) {
+        List<String> jobs = tally.jobsLost;
+        String state = flapping
+                ? "has gone down %d times within %s"
+                        .formatted(
+                                tally.wentDown.size(),
+                                SummaryText.duration(
+                                        lifecycle.settings().within().toMillis()))
+                : "is " + node.status();
+        return Finding.of("Node %s%s %s; it was running %s."
+                        .formatted(
+                                SummaryText.node(lifecycle.subject()),
+                                node.datacenter() == null ? "" : " in " + node.datacenter(),
+                                state,
+                                jobs.isEmpty()
+                                        ? "no jobs"
+                                        : SummaryText.count(jobs.size(), "job") + ": " + SummaryText.list(jobs)))
+                .jobs(jobs)
+                .build();
+    }
+
+    @Override
+    public void restate(NodeTally tally, RuleContext context) {
+        ViolationLifecycle.restate(tally.nodeDown, context);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.muster.rules.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.input.update.SourceStatus;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.rules.ViolationRule;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Rule;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code source-stale} rule: a live source has not been heard for {@code for}, by the wall clock. */
+public final class SourceStaleRule implements ViolationRule {
+    @Override
+    public Rule name() {
+        return Rule.SOURCE_STALE;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofSeconds(90)).build();
+    }
+
+    /** Every source is silent for a moment between two messages. */
+    @Override
+    public boolean canFireAtOnce() {
+        return false;
+    }
+
+    /**
+     * The episode after this instant.
+     *
+     * @param started when this run of Muster began
+     * @param heard when the quietest source was last heard
+     */
+    static @Nullable Episode judge(
+            ViolationLifecycle lifecycle,
+            @Nullable Episode before,
+            long started,
+            @Nullable Long heard,
+            @Nullable SourceStatus quietest,
+            RuleContext context) {
+        // The time that Muster itself was stopped is no silence of the source; but a restart does not end one either.
+        long floor = before == null ? started : before.since();
+        long since = Math.max(floor, requireNonNullElse(heard, floor));
+        boolean silent = context.now() - since >= lifecycle.settings().hold().toMillis();
+        Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
+        return lifecycle.judge(episode, silent, () -> finding(quietest, context.now() - since), context);
+    }
+
+    private static Finding finding(@Nullable SourceStatus quietest, long silence) {
+        String who = quietest == null ? "the source" : quietest.source();
+        String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
+        return Finding.of("Nothing has been heard from %s for %s, so Muster's other answers are out of date%s."
+                        .formatted(who, SummaryText.duration(silence), why))
+                .build();
+    }
+}

@@ -36,6 +36,10 @@ rules:                    # each also takes enabled (true), severity (warning), 
   node-down: {for: 1m, flaps: 3, within: 15m}
   device-unhealthy: {for: 1m}
   source-stale: {for: 90s}
+  degraded: {for: 30m}
+  rollout: {within: 1h}
+  overdue: {for: 10m}     # also within: how long a periodic job may go without a success
+  required: {for: 1m}     # only for jobs that an override enables it for, or whose meta has muster_required
 
 overrides: []             # the first match wins, key by key over `rules`; `*` is a wildcard
 # - match: {namespace: shop, job: "web-*", group: api}

@@ -103,6 +103,7 @@ final class PolicyReader {
         Section hold = section.get("for");
         return RuleSettingsBuilder.builder(base)
                 .enabled(section.get("enabled").bool(base.enabled()))
+                .jobDecides(base.jobDecides() && !section.get("enabled").present())
                 .severity(section.get("severity").text(base.severity()))
                 .hold(rule.canFireAtOnce() ? hold.duration(base.hold()) : hold.positiveDuration(base.hold()))
                 .clearAfter(section.get("clearAfter").duration(base.clearAfter()))

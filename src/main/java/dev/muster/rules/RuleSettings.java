@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param hold the {@code for} setting: how long after its start an episode may fire
  * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
+ * @param jobDecides whether it applies only to jobs that ask for it, as {@code required} does unless {@code enabled} is written
  * @param labels those of the override that the settings come from
  */
 @RecordBuilder
 public record RuleSettings(
         boolean enabled,
+        boolean jobDecides,
         String severity,
         Duration hold,
         Duration clearAfter,

@@ -4,9 +4,13 @@ import dev.muster.rules.coverage.CoverageRule;
 import dev.muster.rules.job.AvailabilityRule;
 import dev.muster.rules.job.BatchFailedRule;
 import dev.muster.rules.job.CrashLoopRule;
+import dev.muster.rules.job.DegradedRule;
 import dev.muster.rules.job.PendingRule;
+import dev.muster.rules.job.RequiredRule;
+import dev.muster.rules.job.RolloutRule;
 import dev.muster.rules.node.DeviceUnhealthyRule;
 import dev.muster.rules.node.NodeDownRule;
+import dev.muster.rules.parent.OverdueRule;
 import dev.muster.rules.source.SourceStaleRule;
 import dev.muster.state.Rule;
 import java.util.List;
@@ -18,12 +22,16 @@ public final class Rules {
     public static final List<ViolationRule> ALL = List.of(
             new SourceStaleRule(),
             new NodeDownRule(),
+            new RequiredRule(),
             new AvailabilityRule(),
             new CrashLoopRule(),
             new BatchFailedRule(),
             new PendingRule(),
             new DeviceUnhealthyRule(),
-            new CoverageRule());
+            new CoverageRule(),
+            new OverdueRule(),
+            new RolloutRule(),
+            new DegradedRule());
 
     private Rules() {}
 

@@ -6,9 +6,13 @@ import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.Subject;
 import dev.muster.state.Task;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 
 /** Pieces of the sentence that sums up a violation. */
@@ -21,6 +25,9 @@ public final class SummaryText {
     /** How much of a scheduler's own text is kept. */
     private static final int QUOTED_CHARS = 200;
 
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
     private SummaryText() {}
 
     /** Cuts a scheduler's text to what a row or a summary may hold, never inside a character. */
@@ -28,6 +35,15 @@ public final class SummaryText {
         return text.codePointCount(0, text.length()) <= QUOTED_CHARS
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS - 1)) + "…";
+    }
+
+    /** A summary is read hours later, so it gives clock times and never ages. */
+    public static String time(Instant time) {
+        return TIME.format(time) + " UTC";
+    }
+
+    public static String time(long millis) {
+        return time(Instant.ofEpochMilli(millis));
     }
 
     public static String count(long count, String noun) {

@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
  * A job as its parent knows it.
  *
  * @param placed whether one of its tasks has a node
+ * @param created by the scheduler's clock
  * @param ended set together with the outcome
  * @param alerts whether its outcome bears on the parent's {@code batch-failed} rule
  */
 public record Child(
         String parent,
         boolean placed,
+        @Nullable Instant created,
         @Nullable Outcome outcome,
         @Nullable Instant ended,
         boolean alerts) {}

@@ -1,10 +1,26 @@
 package dev.muster.state;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A system or sysbatch job, and the sums over its cells.
  *
  * @param byStatus how many of its expected nodes have each status
+ * @param servedUntil when it last stopped serving anywhere
+ * @param narrowed whether an update changed what it needs while it served, and no node has changed its fit since
  */
-public record CoveredJob(Placement placement, Map<String, Integer> byStatus, int covered, int fitting) {}
+@RecordBuilder
+public record CoveredJob(
+        Placement placement,
+        Map<String, Integer> byStatus,
+        int covered,
+        int fitting,
+        long servedUntil,
+        boolean narrowed,
+        @Nullable Episode rollout) {
+    public CoveredJobBuilder edit() {
+        return CoveredJobBuilder.builder(this);
+    }
+}

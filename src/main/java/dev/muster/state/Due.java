@@ -8,6 +8,7 @@ public record Due(long time, Kind kind, String id) {
         INSTANCE,
         REQUEST,
         COVERAGE,
+        ROLLOUT,
         ROW
     }
 }

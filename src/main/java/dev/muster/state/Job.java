@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param pool null for any pool
  * @param updating whether a rolling update is making progress: not paused, and not awaiting promotion
  * @param updatePhase null if {@code updating} says it all; read it through {@link #phase}
+ * @param rollout null to infer it from the changes of {@code updateStatus}
+ * @param schedule null unless it is periodic
+ * @param required whether its own definition says that it must run
  * @param launched of a sysbatch job: when it was launched, on the scale of {@link Node#joined}; null for the earliest
  *     time it was reported
  * @param queued null to infer it from the tasks
@@ -45,6 +48,9 @@ public record Job(
         boolean updating,
         @Nullable UpdateStatus updateStatus,
         @Nullable UpdatePhase updatePhase,
+        @Nullable Rollout rollout,
+        @Nullable Schedule schedule,
+        boolean required,
         @Nullable Long launched,
         @Nullable String parent,
         @Nullable String queue,

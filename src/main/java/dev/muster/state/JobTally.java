@@ -53,6 +53,12 @@ public final class JobTally {
     /** What the job's parent was last told. */
     public @Nullable Child child;
 
+    /** Its updates as of the last judgement; null if there is nothing to say of them. */
+    public @Nullable UpdateWatch updates;
+
+    /** Whether it had to run when it was last reported, which a removal does not say. */
+    public boolean required;
+
     public Map<Rule, Episode> episodes = new SmallMap<>();
 
     /** When time alone will next change anything. */

@@ -14,7 +14,9 @@ public record ParentEvent(
         JobId parent,
         @Nullable String childId,
         @Nullable Child child,
-        @Nullable Standing standing) implements TimedEvent {
+        @Nullable Standing standing,
+        @Nullable Schedule schedule)
+        implements TimedEvent {
 
     /** The state of the parent's own job record. */
     public enum Standing {

@@ -23,6 +23,18 @@ public final class ParentTally {
     /** When something last happened to it. Without children it is forgotten a retention later. */
     public long lastActive;
 
+    /** Null unless the parent launches children by an enabled schedule. */
+    public @Nullable Schedule schedule;
+
+    /** Launches up to this time are not missed: the schedule was not known, or Muster could not have seen them. */
+    public long watchedSince;
+
+    /** When a child last appeared or ended. A launch up to then has brought one, or was skipped for one that ran. */
+    public long lastChild;
+
+    /** Since when a launch or a success is missing. */
+    public @Nullable Long overdueSince;
+
     public @Nullable Episode batchFailed;
     public Map<Rule, Episode> episodes = new SmallMap<>();
 

@@ -13,7 +13,11 @@ public enum Rule {
     BATCH_FAILED,
     NODE_DOWN,
     DEVICE_UNHEALTHY,
-    SOURCE_STALE;
+    SOURCE_STALE,
+    DEGRADED,
+    ROLLOUT,
+    OVERDUE,
+    REQUIRED;
 
     /** Spells {@code CRASH_LOOP} as {@code MusterCrashLoop}. */
     public String alertName() {

@@ -241,7 +241,7 @@ class StatusCommandTest {
                         .build(),
                 batch("cron").build(),
                 batch("cron/periodic-1").parent("cron").build(),
-                new ParentRow("default", "set-a", 0, 1, 2, 0, 0, null, null));
+                new ParentRow("default", "set-a", 0, 1, 2, 0, 0, null, null, null));
 
         Map.of(
                         "web",
@@ -284,7 +284,7 @@ class StatusCommandTest {
                 .forEach(i -> output.write(
                         service("web-" + i, 1, 1, 0),
                         batch("child-" + i).parent("cron").build()));
-        output.write(new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null));
+        output.write(new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null, null));
 
         assertThat(report())
                 .contains("web-29", "... and 10 more; --all", "30 running")

@@ -95,7 +95,11 @@ class DocsTest {
             Manual.find(keyAndDefault, common + row.get(2))
                     .forEach(pair -> defaults.put(pair.replaceFirst("`.*", ""), pair.replaceFirst(".*`", "")));
 
-            assertThat(defaults).containsOnlyKeys(keys(rule));
+            List<String> unset = List.copyOf(Manual.find("`(\\w+)` \\(not set\\)", row.get(2)));
+            unset.forEach(defaults::remove);
+
+            assertThat(Stream.concat(defaults.keySet().stream(), unset.stream()))
+                    .hasSameElementsAs(keys(rule));
             for (Map.Entry<String, String> entry : defaults.entrySet()) {
                 String setting = yaml(rule + entry.getKey(), entry.getValue());
                 assertThat(read(setting)).as(setting).isEqualTo(DEFAULTS);

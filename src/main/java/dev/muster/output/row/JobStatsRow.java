@@ -26,6 +26,7 @@ public record JobStatsRow(
         Map<String, Integer> byState,
         Map<String, GroupStats> groups,
         @Nullable UpdateStatus updateStatus,
+        @Nullable Instant updateFailed,
         boolean awaitingPulse,
         @Nullable String queue,
         @Nullable Long priority,

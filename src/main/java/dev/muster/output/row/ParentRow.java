@@ -16,7 +16,8 @@ public record ParentRow(
         long failed,
         long cancelled,
         @Nullable Instant lastSuccess,
-        @Nullable Instant lastFailure)
+        @Nullable Instant lastFailure,
+        @Nullable Instant overdueSince)
         implements Row {
     @Override
     public StreamName streamName() {

@@ -20,6 +20,7 @@ import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoveredJob;
+import dev.muster.state.CoveredJobBuilder;
 import dev.muster.state.Due;
 import dev.muster.state.Episode;
 import dev.muster.state.JobId;
@@ -60,7 +61,7 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
         Node node = event.node();
         if (node != null) {
             nodes.set(node.id(), node.deleted() ? null : node);
-            jobs.all().values().forEach(job -> update(job, node, context));
+            jobs.all().values().forEach(job -> update(job, node, true, context));
         } else if (event.presence() != null) {
             place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), context);
         } else {
@@ -76,7 +77,7 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
         if (job == null) {
             ServiceStatus.write(id, nodeId, presence, context);
         } else if (node != null) {
-            update(job, node, context);
+            update(job, node, false, context);
         }
     }
 
@@ -84,18 +85,25 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
         CoveredJob known = jobs.get(id.key());
         if (placement != null) {
             CoveredJob job = known == null
-                    ? new CoveredJob(placement, Map.of(), 0, 0)
-                    : new CoveredJob(placement, known.byStatus(), known.covered(), known.fitting());
+                    ? CoveredJobBuilder.builder()
+                            .placement(placement)
+                            .byStatus(Map.of())
+                            .build()
+                    : StrandingUpdates.update(known, placement, context.now());
             store(recount(job, nodes.all().values(), context), context);
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, context));
+            ViolationLifecycle.end(known.rollout(), context);
             jobs.set(id.key(), null);
             context.remove(StreamName.JOB_COVERAGE, List.of(id.namespace(), id.job()));
         }
     }
 
-    private void update(CoveredJob job, Node node, RuleContext context) {
+    private void update(CoveredJob job, Node node, boolean nodeChanged, RuleContext context) {
         CoveredJob recounted = recount(job, List.of(node), context);
+        if (nodeChanged && recounted.fitting() != job.fitting()) {
+            recounted = recounted.edit().narrowed(false).build();
+        }
         if (!recounted.equals(job)) {
             store(recounted, context);
         }
@@ -118,7 +126,12 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
                 sums.add(updateCell(placement, node, before, context), 1);
             }
         }
-        return new CoveredJob(placement, sums.byStatus, sums.covered, sums.fitting);
+        return job.edit()
+                .byStatus(sums.byStatus)
+                .covered(sums.covered)
+                .fitting(sums.fitting)
+                .servedUntil(job.covered() > 0 && sums.covered == 0 ? context.now() : job.servedUntil())
+                .build();
     }
 
     /** A job's sums while its cells change. */
@@ -145,6 +158,9 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
     private void store(CoveredJob job, RuleContext context) {
         JobId id = job.placement().id();
         jobs.set(id.key(), job);
+        if (job.rollout() != null || StrandingUpdates.stranded(job)) {
+            deadlines.add(context.now(), Due.Kind.ROLLOUT, id.key());
+        }
         Map<String, Integer> all = new HashMap<>();
         for (ClientStatus status : ClientStatus.values()) {
             all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
@@ -195,24 +211,47 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
     @Override
     public void settle(RuleContext context) {
         for (Due due = deadlines.poll(context.now()); due != null; due = deadlines.poll(context.now())) {
-            CoverageCell cell = cells.get(due.id());
-            if (cell == null) {
-                continue;
+            if (due.kind() == Due.Kind.ROLLOUT) {
+                judgeJob(due, context);
+            } else {
+                judgeCell(due, context);
             }
+        }
+    }
+
+    private void judgeCell(Due due, RuleContext context) {
+        CoverageCell cell = cells.get(due.id());
+        if (cell != null) {
             Episode episode = CoverageRule.judge(cell, policy, context);
             cells.set(
                     due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
-            if (ViolationLifecycle.due(episode) != RuleContext.NEVER
-                    && ViolationLifecycle.due(episode) != ViolationLifecycle.due(cell.episode())) {
-                deadlines.add(ViolationLifecycle.due(episode), Due.Kind.COVERAGE, due.id());
-            }
+            renew(due, cell.episode(), episode);
+        }
+    }
+
+    private void judgeJob(Due due, RuleContext context) {
+        CoveredJob job = jobs.get(due.id());
+        if (job != null) {
+            Episode episode = StrandingUpdates.judge(job, policy, context);
+            jobs.set(due.id(), job.edit().rollout(episode).build());
+            renew(due, job.rollout(), episode);
+        }
+    }
+
+    private void renew(Due due, @Nullable Episode before, @Nullable Episode after) {
+        long next = ViolationLifecycle.due(after);
+        if (next != RuleContext.NEVER && next != ViolationLifecycle.due(before)) {
+            deadlines.add(next, due.kind(), due.id());
         }
     }
 
     @Override
     public void refresh(RuleContext context) {
         Collection<Node> all = nodes.all().values();
-        jobs.all().values().forEach(job -> store(recount(job, all, context), context));
+        for (CoveredJob job : jobs.all().values()) {
+            store(recount(job, all, context), context);
+            ViolationLifecycle.restate(job.rollout(), context);
+        }
         cells.all().forEach((key, cell) -> {
             if (cell.problem() != null || cell.episode() != null) {
                 ViolationLifecycle.restate(cell.episode(), context);

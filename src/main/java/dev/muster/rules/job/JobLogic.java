@@ -68,7 +68,7 @@ public final class JobLogic implements KeyedLogic<Update> {
                 case TASK -> new TaskRecords(jobState).expire(due.id());
                 case INSTANCE -> new Instances(jobState).review(due.id());
                 case REQUEST -> new Disruptions(jobState).forget(due.id());
-                case COVERAGE, ROW ->
+                case COVERAGE, ROLLOUT, ROW ->
                     throw new IllegalStateException("A job has no deadline of the kind " + due.kind());
             }
         }

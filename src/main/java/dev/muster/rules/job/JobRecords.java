@@ -12,6 +12,7 @@ import dev.muster.state.JobTally;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ParentEventBuilder;
 import dev.muster.state.Placement;
+import dev.muster.state.Rule;
 import dev.muster.state.Stamp;
 import dev.muster.state.TaskRecord;
 import java.time.Instant;
@@ -128,11 +129,12 @@ final class JobRecords {
     private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
         Job before = jobState.job();
         Job after = JobState.effective(jobState.id, record);
-        if (standing(jobState.record()) != standing(record)) {
+        if (standing(jobState.record()) != standing(record) || !Objects.equals(before.schedule(), after.schedule())) {
             jobState.context.send(ParentEventBuilder.builder()
                     .clock(jobState.now())
                     .parent(jobState.id)
                     .standing(requireNonNullElse(standing(record), ParentEvent.Standing.WITHDRAWN))
+                    .schedule(after.schedule())
                     .build());
         }
         if (before.type() == after.type()) {
@@ -175,9 +177,9 @@ final class JobRecords {
         return jobState.job().type().perNode() ? Placement.of(jobState.job(), tally.firstReported) : null;
     }
 
-    /** What the job would be to its children, if it has any; null if it has no record or is a child itself. */
+    /** What the job would be to its children, if it has any; null if it has no record, or is a child that launches none. */
     private static ParentEvent.@Nullable Standing standing(@Nullable Job job) {
-        if (job == null || job.parent() != null) {
+        if (job == null || (job.parent() != null && job.schedule() == null)) {
             return null;
         }
         if (job.deleted() || job.stopped()) {
@@ -208,12 +210,15 @@ final class JobRecords {
 
     /** When {@link #expire} will next have something to do. */
     long due() {
-        return Math.min(jobExpires(), tally.deletion == null ? RuleContext.NEVER : tally.deletionExpires);
+        return Math.min(
+                Math.max(jobExpires(), jobState.now() + 1),
+                tally.deletion == null ? RuleContext.NEVER : tally.deletionExpires);
     }
 
     private long jobExpires() {
         Instant ended = jobState.ended();
-        return ended == null
+        // A job that must run is missed for as long as it is stopped.
+        return ended == null || tally.episodes.containsKey(Rule.REQUIRED)
                 ? RuleContext.NEVER
                 : ended.toEpochMilli() + jobState.policy.retention().toMillis();
     }

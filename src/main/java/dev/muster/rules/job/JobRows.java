@@ -93,6 +93,7 @@ final class JobRows {
                 .byState(byState)
                 .groups(groups)
                 .updateStatus(job.updateStatus())
+                .updateFailed(RolloutRule.failed(jobState))
                 .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));
         if (job.type().runsToCompletion()) {
             RunTally runs = jobState.tally.runs;
@@ -137,6 +138,7 @@ final class JobRows {
         return new Child(
                 job.parent(),
                 jobState.tally.placed > 0,
+                job.created(),
                 outcome,
                 outcome == null ? null : jobState.ended(),
                 job.type() == JobType.BATCH);

@@ -55,7 +55,7 @@ final class MissingInstances {
                         SummaryText.group(jobState.job(), name),
                         unavailable,
                         SummaryText.count(group.desired, "instance"),
-                        unavailable > limit ? "over its budget of " + limit : "so nothing serves",
+                        verdict(limit),
                         why);
         return Finding.of(summary)
                 .desired(group.desired)
@@ -65,6 +65,13 @@ final class MissingInstances {
                 .causes(causes)
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
+    }
+
+    private String verdict(int limit) {
+        if (unavailable > limit) {
+            return "over its budget of " + limit;
+        }
+        return group.serving == 0 ? "so nothing serves" : "within its budget of " + limit;
     }
 
     /**

@@ -20,7 +20,9 @@ import dev.muster.state.ParentEvent;
 import dev.muster.state.ParentTally;
 import dev.muster.state.Ranking;
 import dev.muster.state.TimedId;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
             change(tally, event.childId(), event.child(), context);
         } else {
             tally.launching = event.standing() == ParentEvent.Standing.LAUNCHING;
+            OverdueRule.follow(tally, tally.launching ? event.schedule() : null, context.now());
             if (event.standing() == ParentEvent.Standing.WITHDRAWN) {
                 tally.withdrawn = context.now();
             }
@@ -69,6 +72,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
     private void change(ParentTally tally, String id, @Nullable Child after, RuleContext context) {
         Child before = children.get(id);
         children.set(id, after);
+        OverdueRule.follow(tally, before, after, context.now());
         if (before != null) {
             count(tally, id, before, -1, after == null);
         }
@@ -133,6 +137,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
                 .cancelled(Outcomes.total(tally, Outcome.CANCELLED))
                 .lastSuccess(success == null ? null : success.time())
                 .lastFailure(failure == null ? null : failure.time())
+                .overdueSince(tally.overdueSince == null ? null : Instant.ofEpochMilli(tally.overdueSince))
                 .build());
     }
 
@@ -143,10 +148,12 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
             return;
         }
         JobId id = requireNonNull(tally.id);
+        Long overdueSince = tally.overdueSince;
         tally.due = FailedChildren.judge(tally, policy, context);
         for (ParentRule rule : RULES) {
             tally.due = Math.min(tally.due, rule.judge(tally, policy, context));
         }
+        dirtyRows |= !Objects.equals(overdueSince, tally.overdueSince);
         if (!tally.launching && children.isEmpty()) {
             tally.due = ViolationLifecycle.sooner(
                     tally.due, tally.lastActive + policy.retention().toMillis(), context);

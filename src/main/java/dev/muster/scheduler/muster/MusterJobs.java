@@ -7,6 +7,7 @@ import dev.muster.input.Fields;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
 import dev.muster.input.update.Disruption;
+import dev.muster.scheduler.Schedules;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
@@ -19,6 +20,8 @@ import dev.muster.state.JobType;
 import dev.muster.state.Labels;
 import dev.muster.state.Reason;
 import dev.muster.state.Requirement;
+import dev.muster.state.Rollout;
+import dev.muster.state.Schedule;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
@@ -43,6 +46,7 @@ final class MusterJobs {
                     "updateStatus",
                     "parent",
                     "queue"))
+            .and(Projection.of("rollout", "schedule", "required"))
             .and(Projection.of("priority", "requestedPriority", "created", "cancelRequested"))
             .and(Projection.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
             .and(Projection.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
@@ -79,7 +83,10 @@ final class MusterJobs {
                 .type(requireNonNullElse(line.get("type").oneOfOrNull(JobType.class), JobType.SERVICE))
                 .status(requireNonNullElse(line.get("status").oneOfOrNull(JobStatus.class, out), JobStatus.RUNNING))
                 .stopped(line.get("stopped").bool(false))
-                .launcher(line.get("launcher").bool(false))
+                .launcher(line.get("launcher").bool(line.get("schedule").present()))
+                .schedule(line.get("schedule").orNull(schedule -> schedule(schedule, out)))
+                .required(line.get("required").bool(false))
+                .rollout(line.get("rollout").orNull(MusterJobs::rollout))
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
                 .pool(line.get("pool").nonEmpty())
@@ -96,6 +103,23 @@ final class MusterJobs {
                 .cancelRequested(line.get("cancelRequested").bool(false))
                 .baseline(true)
                 .build();
+    }
+
+    private static Schedule schedule(Fields schedule, Decoded out) {
+        return Schedules.read(
+                schedule.get("crons").items(),
+                schedule.get("timeZone"),
+                schedule.get("enabled").bool(true),
+                out);
+    }
+
+    private static Rollout rollout(Fields rollout) {
+        return new Rollout(
+                rollout.get("started").orNull(Fields::time),
+                rollout.get("awaitsPromotion").bool(false),
+                rollout.get("failed").orNull(Fields::time),
+                rollout.get("rolledBack").bool(false),
+                rollout.get("message").nonEmpty());
     }
 
     private static Group group(Fields group) {

@@ -1,14 +1,18 @@
 package dev.muster.scheduler.nomad;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.state.Job;
 import dev.muster.state.JobBuilder;
 import dev.muster.state.JobType;
 import dev.muster.state.UpdatePhase;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +22,24 @@ import org.jspecify.annotations.Nullable;
  * @param deployments the latest few, newest first
  */
 record JobNote(
-        long createIndex, List<String> unjudgedGroups, List<Deployment> deployments, List<String> taggedCanaryGroups) {
-    static final JobNote NONE = new JobNote(0, List.of(), List.of(), List.of());
+        long createIndex,
+        List<String> unjudgedGroups,
+        List<Deployment> deployments,
+        List<String> taggedCanaryGroups,
+        Releases releases) {
+    static final JobNote NONE = new JobNote(0, List.of(), List.of(), List.of(), Releases.NONE);
 
     /** Only an allocation's first report needs its deployment, and that is nearly always the newest. */
     private static final int MAX_DEPLOYMENTS = 4;
 
     static JobNote of(@Nullable Job job) {
         Unpacker in = Unpacker.ofNote(job == null || job.deleted() ? null : job.note());
-        return new JobNote(in.number(), in.texts(), in.list(Deployment::unpack), in.texts());
+        return new JobNote(
+                in.number(),
+                in.texts(),
+                in.list(Deployment::unpack),
+                in.texts(),
+                requireNonNullElse(in.optional(Releases::unpack), Releases.NONE));
     }
 
     String pack() {
@@ -35,35 +48,38 @@ record JobNote(
                 .texts(unjudgedGroups)
                 .list(deployments, Deployment::pack)
                 .texts(taggedCanaryGroups)
+                .optional(releases, Releases::pack)
                 .toNote();
     }
 
-    JobNote with(JobSpec spec) {
-        return new JobNote(spec.createIndex(), spec.unjudgedGroups(), deployments, spec.taggedCanaryGroups());
+    JobNote with(JobSpec spec, @Nullable Job before) {
+        return new JobNote(
+                spec.createIndex(),
+                spec.unjudgedGroups(),
+                deployments,
+                spec.taggedCanaryGroups(),
+                releases.with(spec, releases.equals(Releases.NONE) ? null : before));
     }
 
     /** Adds newer reports of deployments, and forgets the ones that a listing shows to be gone. */
-    JobNote with(List<Deployment> reports, @Nullable Long completeTo) {
-        Map<String, Deployment> byId = new HashMap<>();
-        for (Deployment known : deployments) {
-            if (completeTo == null || known.version() > completeTo) {
-                byId.put(known.id(), known);
-            }
-        }
+    JobNote with(List<Deployment> reports, boolean listed, @Nullable Long completeTo, Instant now) {
+        Map<String, Deployment> known = deployments.stream().collect(Collectors.toMap(Deployment::id, each -> each));
+        Map<String, Deployment> byId = new HashMap<>(known);
+        byId.values().removeIf(deployment -> completeTo != null && deployment.version() <= completeTo);
         for (Deployment report : reports) {
-            byId.merge(report.id(), report, (known, next) -> next.version() >= known.version() ? next : known);
+            byId.merge(
+                    report.id(),
+                    releases.complete(report, known.get(report.id()), listed, now),
+                    (last, next) -> next.version() >= last.version() ? next : last);
         }
-        return new JobNote(
-                createIndex,
-                unjudgedGroups,
-                byId.values().stream()
-                        .filter(deployment -> deployment.jobCreateIndex() >= createIndex)
-                        .sorted(Comparator.comparingLong(Deployment::createIndex)
-                                .thenComparing(Deployment::id)
-                                .reversed())
-                        .limit(MAX_DEPLOYMENTS)
-                        .toList(),
-                taggedCanaryGroups);
+        List<Deployment> all = byId.values().stream()
+                .filter(deployment -> deployment.jobCreateIndex() >= createIndex)
+                .sorted(Comparator.comparingLong(Deployment::createIndex)
+                        .thenComparing(Deployment::id)
+                        .reversed())
+                .toList();
+        List<Deployment> kept = all.subList(0, Math.min(all.size(), MAX_DEPLOYMENTS));
+        return new JobNote(createIndex, unjudgedGroups, kept, taggedCanaryGroups, releases.with(all));
     }
 
     /** Adds what the deployments say about the job's update. */
@@ -76,7 +92,9 @@ record JobNote(
             // System jobs have deployments only from Nomad 1.11 on.
             phase = UpdatePhase.UNREPORTED;
         }
-        return job.updating(newest != null && newest.rolling()).updatePhase(phase);
+        return releases.describe(job, newest)
+                .updating(newest != null && newest.rolling())
+                .updatePhase(phase);
     }
 
     /** The allocation's deployment, if it is known. A listing does not name it, so there it is the one under way. */

@@ -6,6 +6,7 @@ import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.Requirement;
+import dev.muster.state.Schedule;
 
 /** Packs the parts of a {@link JobSpec} whose types all formats share. */
 final class JobParts {
@@ -54,5 +55,13 @@ final class JobParts {
 
     static Constraint unpackConstraint(Unpacker in) {
         return new Constraint(in.text(), in.text(), in.text());
+    }
+
+    static void pack(Schedule schedule, Packer out) {
+        out.texts(schedule.crons()).text(schedule.timeZone()).flag(schedule.enabled());
+    }
+
+    static Schedule unpackSchedule(Unpacker in) {
+        return new Schedule(in.texts(), in.text(), in.flag());
     }
 }

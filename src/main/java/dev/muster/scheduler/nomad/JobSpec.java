@@ -2,15 +2,18 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
+import dev.muster.scheduler.Schedules;
 import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
+import dev.muster.state.Schedule;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unjudgedGroups the groups without an update strategy, whose allocations never get a health result
  * @param launchIndex the index at which its present version was registered
+ * @param content a checksum of what its tasks run, which tells a release from a change of count
  * @param taggedCanaryGroups the groups of a service whose canaries are registered under tags of their own
  */
 @RecordBuilder
@@ -48,8 +52,11 @@ public record JobSpec(
         @Nullable String pool,
         List<Constraint> constraints,
         @Nullable String parent,
-        @Nullable Instant submitted) {
-    private static final Projection META = Projection.of("muster_max_unavailable");
+        @Nullable Instant submitted,
+        @Nullable Schedule schedule,
+        boolean required,
+        long content) {
+    private static final Projection META = Projection.of("muster_max_unavailable", "muster_required");
     private static final Projection SERVICE = Projection.of("CanaryTags");
     private static final Projection GROUP = Projection.of("Name", "Count", "Constraints")
             .and(GroupRequirements.GROUP)
@@ -58,7 +65,10 @@ public record JobSpec(
             .with("Services", SERVICE)
             .with(
                     "Tasks",
-                    Projection.of("Constraints").and(GroupRequirements.TASK).with("Services", SERVICE));
+                    Projection.of("Constraints")
+                            .and(Releases.TASK)
+                            .and(GroupRequirements.TASK)
+                            .with("Services", SERVICE));
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "ID", "Name", "Type", "Status", "Stop", "Version", "ParentID")
             .and(Projection.of(
@@ -108,6 +118,9 @@ public record JobSpec(
                 .constraints(constraints)
                 .parent(job.get("ParentID").nonEmpty())
                 .submitted(job.get("SubmitTime").nanos())
+                .schedule(dispatches(job) ? null : job.get("Periodic").orNull(periodic -> schedule(periodic, out)))
+                .required(required(job.get("Meta").get("muster_required"), out))
+                .content(Releases.checksum(job))
                 .build();
     }
 
@@ -127,6 +140,7 @@ public record JobSpec(
                 .list(constraints, JobParts::pack)
                 .text(parent)
                 .time(submitted);
+        out.optional(schedule, JobParts::pack).flag(required).number(content);
     }
 
     static JobSpec unpack(Unpacker in) {
@@ -149,6 +163,9 @@ public record JobSpec(
                 .constraints(in.list(JobParts::unpackConstraint))
                 .parent(in.optionalText())
                 .submitted(in.time())
+                .schedule(in.optional(JobParts::unpackSchedule))
+                .required(in.flag())
+                .content(in.number())
                 .build();
     }
 
@@ -158,9 +175,28 @@ public record JobSpec(
 
     /** A dispatched child keeps its parent's parameters, and launches children of its own only if it is periodic. */
     private static boolean launches(Fields job) {
-        return job.get("Periodic").present()
-                || (job.get("ParameterizedJob").present()
-                        && !job.get("Dispatched").bool(false));
+        return job.get("Periodic").present() || dispatches(job);
+    }
+
+    /** Such a job is never launched by its schedule, which it hands on to what it dispatches. */
+    private static boolean dispatches(Fields job) {
+        return job.get("ParameterizedJob").present() && !job.get("Dispatched").bool(false);
+    }
+
+    private static Schedule schedule(Fields periodic, Decoded out) {
+        Fields single = periodic.get("Spec");
+        List<Fields> crons = single.nonEmpty() == null ? periodic.get("Specs").items() : List.of(single);
+        return Schedules.read(
+                crons, periodic.get("TimeZone"), periodic.get("Enabled").bool(true), out);
+    }
+
+    private static boolean required(Fields text, Decoded out) {
+        try {
+            return text.bool(false);
+        } catch (BadInput e) {
+            out.reject(requireNonNull(e.getMessage()));
+            return false;
+        }
     }
 
     private static Group group(Fields group, Decoded out) {

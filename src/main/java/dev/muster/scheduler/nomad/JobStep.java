@@ -71,14 +71,16 @@ final class JobStep {
             remove();
             note = JobNote.NONE;
         }
-        note = note.with(spec).with(news.deployments(), news.completeTo());
         Job before = same && known != null && !known.deleted() ? known : null;
+        note = note.with(spec, before).with(news.deployments(), news.listed(), news.completeTo(), history.now());
         JobBuilder job = Job.of(news.id(), stamp(news.version()))
                 .name(spec.name())
                 .type(spec.type())
                 .status(spec.status())
                 .stopped(spec.stopped())
                 .launcher(spec.launcher())
+                .schedule(spec.schedule())
+                .required(spec.required())
                 .specVersion(spec.specVersion())
                 .groups(spec.groups())
                 .budget(spec.budget())
@@ -122,7 +124,7 @@ final class JobStep {
         if (known == null ? news.allocations().isEmpty() : known.deleted()) {
             return;
         }
-        JobNote note = JobNote.of(known).with(news.deployments(), null);
+        JobNote note = JobNote.of(known).with(news.deployments(), news.listed(), null, history.now());
         // The version stays that of the job itself, so that a deployment cannot outrank a report of the job.
         JobBuilder job = known == null
                 ? Job.of(news.id(), stamp(0))

@@ -10,6 +10,10 @@ public enum Condition {
     /** It lacks instances or nodes. */
     DEGRADED,
     FAILED,
+    /** Its launches or its successes are missing. */
+    OVERDUE,
+    /** It runs, but not the version that it was last given. */
+    UPDATE_FAILED,
     /** It is meant to run on each suitable node, and no node is suitable. */
     NO_NODE,
     /** Its type is one that this version does not know, or its coverage has not been written. */

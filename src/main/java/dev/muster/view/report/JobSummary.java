@@ -86,6 +86,11 @@ public record JobSummary(
             desired = coverage.totalNodes();
         }
         Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
+        if (condition == Condition.OK && children != null && children.overdueSince() != null) {
+            condition = Condition.OVERDUE;
+        } else if (condition == Condition.OK && job.updateFailed() != null) {
+            condition = Condition.UPDATE_FAILED;
+        }
         List<String> notes = new ArrayList<>();
         if (!alerts.isEmpty()) {
             notes.add(String.join(", ", alerts));
@@ -172,7 +177,7 @@ public record JobSummary(
         }
         if (job.awaitingPulse()) {
             notes.add("update awaits a pulse");
-        } else if (job.updateStatus() != null && job.updateStatus().rolling()) {
+        } else if (job.updateStatus() != null && (job.updateStatus().underWay() || job.updateFailed() != null)) {
             notes.add("update " + Labels.kebab(job.updateStatus()));
         }
         return notes;

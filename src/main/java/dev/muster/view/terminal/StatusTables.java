@@ -162,7 +162,7 @@ record StatusTables(Screen screen, Freshness freshness) {
     Text condition(Condition condition) {
         Tone tone = switch (condition) {
             case ALERTING, OVER_BUDGET, FAILED -> Tone.BAD;
-            case DEGRADED, NO_NODE, UNKNOWN -> Tone.WARNING;
+            case DEGRADED, OVERDUE, UPDATE_FAILED, NO_NODE, UNKNOWN -> Tone.WARNING;
             case OK -> freshness.live() ? Tone.GOOD : Tone.PLAIN;
             case PENDING, SUCCEEDED, CANCELLED, STOPPED -> Tone.PLAIN;
         };

@@ -46,6 +46,7 @@ const MARKS = {
   running: ["✓", "good"], complete: ["■", "calm"], starting: ["▸", "warn"], queued: ["…", "warn"],
   degraded: ["▲", "warn"], notScheduled: ["○", "bad"], failed: ["✕", "bad"], lost: ["↯", "bad"], unknown: ["?", "warn"],
   alerting: ["!", "bad"], "over-budget": ["✕", "bad"], "no-node": ["○", "warn"], pending: ["…", "calm"], ok: ["✓", "good"],
+  overdue: ["◷", "warn"], "update-failed": ["↺", "warn"],
   succeeded: ["■", "calm"], cancelled: ["–", "calm"], stopped: ["–", "calm"], stopping: ["–", "calm"], killed: ["–", "calm"],
   ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
   draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],

@@ -42,9 +42,13 @@ class NotesTest {
 
     @Test
     void shouldKeepTheEncodingOfAJobsNote() {
-        String stored = note("0a 01 020267 01 09 0264 0c0b0a02 01 00 01 01 020268");
+        String stored = note("0a 01 020267 01 0e 0264 0c0b0a02 01 00 01 0000000000 01 020268 01 04 00000000");
         JobNote note = new JobNote(
-                10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false, true)), List.of("h"));
+                10,
+                List.of("g"),
+                List.of(deployment("d", 12, 11, 10, 2, true, false, true)),
+                List.of("h"),
+                Releases.NONE);
 
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build())).isEqualTo(note);
         assertThat(note.pack()).isEqualTo(stored);
@@ -56,7 +60,11 @@ class NotesTest {
 
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build()))
                 .isEqualTo(new JobNote(
-                        10, List.of("g"), List.of(new Deployment("d", 12, 11, 10, 2, true, false, false)), List.of()));
+                        10,
+                        List.of("g"),
+                        List.of(deployment("d", 12, 11, 10, 2, true, false, false)),
+                        List.of(),
+                        Releases.NONE));
     }
 
     @Test
@@ -68,12 +76,25 @@ class NotesTest {
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(twoShortDeployments).build())
                         .deployments())
                 .containsExactly(
-                        new Deployment("d", 12, 0, 0, 0, false, false, false),
-                        new Deployment("e", 13, 0, 0, 0, false, false, false));
+                        deployment("d", 12, 0, 0, 0, false, false, false),
+                        deployment("e", 13, 0, 0, 0, false, false, false));
     }
 
     @Test
     void shouldIgnoreTheNoteOfAnotherFormat() {
         assertThat(taskNote("replaced")).isEqualTo(TaskNoteBuilder.builder().build());
+    }
+
+    private static Deployment deployment(
+            String id,
+            long version,
+            long created,
+            long jobCreated,
+            long jobVersion,
+            boolean active,
+            boolean rolling,
+            boolean waiting) {
+        return new Deployment(
+                id, version, created, jobCreated, jobVersion, active, rolling, waiting, null, null, null, null, 0);
     }
 }

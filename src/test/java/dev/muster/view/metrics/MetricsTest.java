@@ -212,7 +212,7 @@ class MetricsTest {
 
     @Test
     void shouldCountChildrenUnderTheirParent() throws IOException {
-        write(0, new ParentRow("default", "web", 0, 0, 0, 0, 0, null, null));
+        write(0, new ParentRow("default", "web", 0, 0, 0, 0, 0, null, null, null));
         liveAt(0);
         children(0, 10);
         Set<String> ofTen = liveAt(2).keySet();

@@ -1,0 +1,2 @@
+/** The launch times of periodic jobs. */
+package dev.muster.cron;

@@ -1,0 +1,77 @@
+package dev.muster.rules.coverage;
+
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Constraint;
+import dev.muster.state.CoveredJob;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Group;
+import dev.muster.state.JobType;
+import dev.muster.state.Placement;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges {@code rollout} on a system job that an update has left with no node that fits. The scheduler calls such an
+ * update a success, and {@code coverage} expects the job nowhere.
+ */
+final class StrandingUpdates {
+    private StrandingUpdates() {}
+
+    /** The job with its new placement, before its cells are counted again. */
+    static CoveredJob update(CoveredJob job, Placement after, long now) {
+        Placement before = job.placement();
+        boolean served = job.covered() > 0 || job.servedUntil() == now;
+        boolean changed = !before.groups().equals(after.groups())
+                || !before.datacenters().equals(after.datacenters())
+                || !Objects.equals(before.pool(), after.pool())
+                || !before.constraints().equals(after.constraints());
+        boolean watched = after.type() == JobType.SYSTEM && Expectation.wantsToRun(after);
+        return job.edit()
+                .placement(after)
+                .narrowed(watched && (job.narrowed() || (served && changed)))
+                .build();
+    }
+
+    static boolean stranded(CoveredJob job) {
+        return job.narrowed() && job.fitting() == 0;
+    }
+
+    /** The job's episode after this instant. */
+    static @Nullable Episode judge(CoveredJob job, Policy policy, RuleContext context) {
+        Placement placement = job.placement();
+        if (placement.stopped()) {
+            return ViolationLifecycle.end(job.rollout(), context);
+        }
+        return ViolationLifecycle.of(
+                        policy, Rule.ROLLOUT, Subject.of(placement.id()).build())
+                .judge(job.rollout(), stranded(job), () -> finding(placement), context);
+    }
+
+    private static Finding finding(Placement job) {
+        List<String> needs = new ArrayList<>(List.of("the datacenters " + SummaryText.list(job.datacenters())));
+        if (job.pool() != null) {
+            needs.add("the pool " + job.pool());
+        }
+        job.constraints().forEach(constraint -> needs.add(text(constraint)));
+        for (Group group : job.groups()) {
+            group.constraints().forEach(constraint -> needs.add(text(constraint)));
+            group.requirements().forEach(requirement -> needs.add(requirement.kind() + " " + requirement.name()));
+        }
+        return Finding.of("An update has left system job %s with no node that fits. It asks for %s."
+                        .formatted(job.id(), SummaryText.cut(String.join(", ", needs))))
+                .build();
+    }
+
+    private static String text(Constraint constraint) {
+        return String.join(" ", constraint.attribute(), constraint.operator(), constraint.value())
+                .strip();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.muster.rules.parent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.cron.Launches;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Child;
+import dev.muster.state.Episode;
+import dev.muster.state.Finding;
+import dev.muster.state.Outcome;
+import dev.muster.state.ParentTally;
+import dev.muster.state.Rule;
+import dev.muster.state.Schedule;
+import dev.muster.state.Subject;
+import dev.muster.state.TimedId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code overdue} rule: a scheduled launch brought no child while none ran, or two launches have passed since the
+ * last success. With {@code within}, the second test is that nothing has succeeded for that long.
+ */
+public final class OverdueRule implements ParentRule {
+    /** A child appears a moment after its launch, and the scheduler's clock may differ from Muster's by as much. */
+    private static final long SLACK_MILLIS = 60_000;
+
+    @Override
+    public Rule name() {
+        return Rule.OVERDUE;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(10)).build();
+    }
+
+    @Override
+    public List<String> ownSettings() {
+        return List.of("within");
+    }
+
+    /** Notes the parent's schedule. One that is new starts the count again. */
+    static void follow(ParentTally tally, @Nullable Schedule reported, long now) {
+        Schedule schedule = reported != null && reported.enabled() ? reported : null;
+        if (!Objects.equals(schedule, tally.schedule)) {
+            tally.schedule = schedule;
+            tally.watchedSince = now;
+        }
+    }
+
+    /** Notes a change of a child. */
+    static void follow(ParentTally tally, @Nullable Child before, @Nullable Child after, long now) {
+        if (before == null && after != null && after.created() != null) {
+            tally.lastChild = Math.max(tally.lastChild, Math.min(after.created().toEpochMilli(), now + SLACK_MILLIS));
+        }
+        if (before == null || before.outcome() == null) {
+            Instant ended = after == null ? null : after.ended();
+            tally.lastChild = Math.max(tally.lastChild, ended == null ? now : Math.min(now, ended.toEpochMilli()));
+        }
+    }
+
+    @Override
+    public long judge(ParentTally tally, Policy policy, RuleContext context) {
+        Schedule schedule = tally.schedule;
+        if (schedule == null) {
+            tally.overdueSince = null;
+            ViolationLifecycle.end(tally.episodes.remove(name()), context);
+            return RuleContext.NEVER;
+        }
+        ViolationLifecycle lifecycle = ViolationLifecycle.of(
+                policy, name(), Subject.of(requireNonNull(tally.id)).build());
+        Launches launches = Launches.of(schedule);
+        long missed = tally.pending + tally.running > 0
+                ? RuleContext.NEVER
+                : launches.after(Math.max(tally.watchedSince, tally.lastChild));
+        long since = Math.min(
+                missed, successDue(tally, launches, lifecycle.settings().within()));
+
+        // Without the slack, each launch would hold the condition for a moment, and frequent ones would never clear it.
+        long slack = Math.min(SLACK_MILLIS, lifecycle.settings().hold().toMillis());
+        long noticed = since == RuleContext.NEVER ? since : since + slack;
+        boolean overdue = context.now() >= noticed;
+        tally.overdueSince = overdue ? since : null;
+        if (overdue) {
+            tally.episodes.putIfAbsent(
+                    name(), new Episode(Math.max(since, context.now() - slack), null, null, context.now()));
+        }
+        long due = lifecycle.judgeIn(tally.episodes, overdue, () -> finding(tally, missed, context.now()), context);
+        return ViolationLifecycle.sooner(due, noticed, context);
+    }
+
+    private static long successDue(ParentTally tally, Launches launches, Duration within) {
+        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
+        long from = Math.max(
+                tally.watchedSince, success == null ? 0 : success.time().toEpochMilli());
+        if (within.isZero()) {
+            return launches.after(launches.after(from));
+        }
+        return from + within.toMillis();
+    }
+
+    private static Finding finding(ParentTally tally, long missed, long now) {
+        int active = tally.pending + tally.running;
+        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
+        StringJoiner why = new StringJoiner("; ");
+        if (missed <= now) {
+            why.add("the launch at " + SummaryText.time(missed) + " brought no child");
+        }
+        why.add(
+                success == null
+                        ? "no success has been seen since " + SummaryText.time(tally.watchedSince)
+                        : "the last success was at " + SummaryText.time(success.time()));
+        if (active > 0) {
+            why.add(SummaryText.count(active, "run") + " not finished");
+        }
+        return Finding.of("Periodic job %s is overdue: %s.".formatted(tally.id, why))
+                .build();
+    }
+}

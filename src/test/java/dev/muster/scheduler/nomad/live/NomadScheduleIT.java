@@ -1,0 +1,65 @@
+package dev.muster.scheduler.nomad.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.cron.Launches;
+import dev.muster.state.Schedule;
+import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
+import java.time.OffsetDateTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds Muster's reading of cron expressions against the next launch that a real Nomad plans. */
+class NomadScheduleIT {
+    private static final List<String> CRONS = List.of(
+            "3-59/15 4 * * *",
+            "7 5 4 * * * *",
+            "5 4 * * * 2090",
+            "0 0 29 2 *",
+            "0 0 */10 * *",
+            "0 0 1 jun-July ?",
+            "0 9 * * MON,Friday",
+            "0 9 * 5 7",
+            "0 9 * 5 5-7",
+            "0 9 1-7 2 2",
+            "0 9 * 3 */3",
+            "0 0 L 2 *",
+            "0 0 15,L * *",
+            "0 0 * * 5L",
+            "0 0 * * 0L",
+            "0 0 1W 8 *",
+            "0 0 LW 10 *",
+            "0 0 * * 5#2",
+            "0 0 * * sun#5",
+            "@weekly",
+            "@yearly",
+            "30 1-3 * 3 0L",
+            "30 2 * 10 0L");
+
+    @Test
+    void shouldExpectTheLaunchThatNomadPlans() {
+        try (NomadCluster nomad = NomadCluster.builder().start()) {
+            ObjectNode job = nomad.parse(NomadJob.of("cron", "batch").hcl());
+            for (String cron : CRONS) {
+                job.putObject("Periodic")
+                        .put("Enabled", true)
+                        .put("SpecType", "cron")
+                        .put("Spec", cron)
+                        .put("TimeZone", "Europe/Berlin");
+                Launches launches = Launches.of(new Schedule(List.of(cron), "Europe/Berlin", true));
+
+                long before = launches.after(System.currentTimeMillis());
+                String planned = nomad.put("/v1/job/cron/plan", "{\"Job\":" + job + "}")
+                        .get("NextPeriodicLaunch")
+                        .asText();
+                long after = launches.after(System.currentTimeMillis());
+
+                assertThat(OffsetDateTime.parse(planned).toInstant().toEpochMilli())
+                        .as(cron)
+                        .isIn(before, after);
+            }
+        }
+    }
+}

@@ -3,8 +3,9 @@
 
 route:
   receiver: tickets
-  # One notification for each rule and job. Nodes have no job, so a lost rack is one notification too.
-  group_by: [cluster, alertname, namespace, job]
+  # One notification for each rule and job. Nodes have no job, so those of a lost rack share one.
+  # Prometheus's MusterViolation has the labels rule and job_name in place of an alertname and job of its own.
+  group_by: [cluster, alertname, rule, namespace, job, job_name]
   group_wait: 30s
   group_interval: 5m
   repeat_interval: 4h
@@ -13,9 +14,16 @@ route:
       receiver: dead-mans-switch
       group_wait: 0s
       group_interval: 1m
-      repeat_interval: 1m
+      # Repeats are decided at each group_interval. With equal values every second one can come just too early.
+      repeat_interval: 50s
+    # All the services that lost their nodes share one page, however many they are. Only availability has this label.
+    - matchers: ['cause = node-failure']
+      receiver: pager
+      group_by: [cluster, alertname, cause]
     # Users feel the first. During the other two Muster is blind, and silence means nothing.
     - matchers: ['alertname =~ "MusterAvailability|MusterSourceStale|MusterAlertsWithheld"']
+      receiver: pager
+    - matchers: ['alertname = MusterViolation', 'rule =~ "availability|source-stale"']
       receiver: pager
     - matchers: ['severity = critical']
       receiver: pager
@@ -27,6 +35,10 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterAvailability']
     target_matchers: ['alertname = MusterCrashLoop', 'severity != critical']
     equal: [cluster, namespace, job, group]
+  # These four find trouble that nothing else shows. A job that is plainly in trouble needs no second ticket.
+  - source_matchers: ['alertname =~ "Muster(Availability|Coverage|CrashLoop|Pending|BatchFailed)"']
+    target_matchers: ['alertname =~ "Muster(Degraded|Rollout|Overdue|Required)"', 'severity != critical']
+    equal: [cluster, namespace, job]
   # A dead node explains whatever else is wrong on it.
   - source_matchers: ['alertname = MusterNodeDown']
     target_matchers: ['alertname =~ "MusterCoverage|MusterDeviceUnhealthy"']
@@ -34,6 +46,16 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterSourceStale']
     target_matchers: ['alertname = MusterAlertsWithheld']
     equal: [cluster]
+  # The first three again, for violations that come by way of Prometheus.
+  - source_matchers: ['alertname = MusterViolation', 'rule = availability']
+    target_matchers: ['alertname = MusterViolation', 'rule = crash-loop', 'severity != critical']
+    equal: [cluster, namespace, job_name, group]
+  - source_matchers: ['alertname = MusterViolation', 'rule =~ "availability|coverage|crash-loop|pending|batch-failed"']
+    target_matchers: ['alertname = MusterViolation', 'rule =~ "degraded|rollout|overdue|required"', 'severity != critical']
+    equal: [cluster, namespace, job_name]
+  - source_matchers: ['alertname = MusterViolation', 'rule = node-down']
+    target_matchers: ['alertname = MusterViolation', 'rule =~ "coverage|device-unhealthy"']
+    equal: [cluster, node]
 
 receivers:
   - name: pager

@@ -13,22 +13,28 @@
 retention: 24h            # how long ended tasks, jobs, episodes and decisions are kept
 reservation: 10m          # how long an allowed disruption holds budget if it is never seen to finish
 deviceSampleLife: 10m     # how long a device keeps the figures of its last sample
+history: 7d               # how long an output folder keeps replaced versions of rows, compressed
+keep: forever             # how long it keeps runs, past violations, SLA figures and rejects
 delivery: at-least-once   # or exactly-once, which shows Kafka output only at each checkpoint
 queueOrder: lowest-first  # or highest-first, for Armada before August 2023
 
 nomad:                    # also url, tokenFile, caCert, clientCert, clientKey
   relist: 5m
   deviceStatsInterval: 30s
+  checkInterval: 10s      # how often an allocation's service checks are read, at most
+  checkRate: 200          # the most calls a second for Nomad's own checks; 0 not to poll them
+
+consul: {}                # url, for the checks that run in Consul; also tokenFile, caCert, clientCert, clientKey
 
 kafka: {}                 # properties, and propertiesFile for those that hold secrets
 
-alerts:                   # also username, passwordFile, tokenFile, caCert
+alerts:                   # also pageUrl, username, passwordFile, tokenFile, caCert
   renew: 1m
   lease: 15m
   replay: false           # whether a replay sends its violations
 
 rules:                    # each also takes enabled (true), severity (warning), for (0s) and clearAfter (30s)
-  availability: {maxUnavailable: 25%, for: 1m, grace: 5m, updateGrace: 10m}
+  availability: {maxUnavailable: 25%, for: 1m, grace: 5m, updateGrace: 10m, minUptime: 0s, objective: 99.9%, readiness: group}
   coverage: {for: 2m}
   crash-loop: {restarts: 3, within: 10m}
   pending: {for: 10m}
@@ -41,7 +47,11 @@ rules:                    # each also takes enabled (true), severity (warning), 
   overdue: {for: 10m}     # also within: how long a periodic job may go without a success
   required: {for: 1m}     # only for jobs that an override enables it for, or whose meta has muster_required
 
+meta:                     # the keys of a job's meta that its violations and alerts carry
+  labels: []
+  annotations: []
+
 overrides: []             # the first match wins, key by key over `rules`; `*` is a wildcard
-# - match: {namespace: shop, job: "web-*", group: api}
+# - match: {namespace: shop, job: "web-*", group: api, meta: {tier: gold}}
 #   rules: {availability: {maxUnavailable: 1, severity: critical}}
 #   labels: {team: web}

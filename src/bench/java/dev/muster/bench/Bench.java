@@ -23,10 +23,14 @@ public final class Bench implements Callable<Integer> {
         SCALING,
         LARGE,
         LATENCY,
-        CHURN
+        CHURN,
+        FOLDER,
+        DRAINS
     }
 
-    @Parameters(paramLabel = "SECTION", description = "throughput, scaling, large, latency or churn (default: all).")
+    @Parameters(
+            paramLabel = "SECTION",
+            description = "throughput, scaling, large, latency, churn, folder or drains (default: all).")
     private List<Section> sections = List.of();
 
     @Mixin
@@ -71,6 +75,8 @@ public final class Bench implements Callable<Integer> {
             case LARGE -> Large.measure(lab);
             case LATENCY -> new Latency(lab).measure();
             case CHURN -> Churn.measure(lab);
+            case FOLDER -> new AgingFolder(lab).measure();
+            case DRAINS -> Drains.measure(lab);
         };
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.bench;
 import dev.muster.bench.workload.InputFormat;
 import dev.muster.bench.workload.Story;
 import dev.muster.bench.workload.Workload;
+import dev.muster.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +95,20 @@ final class Lab implements AutoCloseable {
         FinalCounts.check(contender, output(), workload.truth());
         FileUtils.deleteDirectory(output().toFile());
         return usage;
+    }
+
+    Path file(String name) {
+        return home.resolve(name);
+    }
+
+    /** Muster's command line in a new JVM. */
+    static ProcessBuilder command(List<String> arguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), COLLECTOR));
+        command.addAll(INLINING);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        command.addAll(arguments);
+        return new ProcessBuilder(command);
     }
 
     Path output() {

@@ -49,6 +49,12 @@ final class Options {
     @Nullable
     Path profiles;
 
+    @Option(
+            names = "--thin",
+            paramLabel = "N",
+            description = "Make events N times rarer in the folder section (default: 10; quick: 100).")
+    private @Nullable Integer thin;
+
     @Option(names = "--seed", paramLabel = "N", description = "The workloads' seed (default: 1).")
     long seed = 1;
 
@@ -68,6 +74,10 @@ final class Options {
 
     int updates() {
         return requireNonNullElse(updates, size(1_000_000, 60_000));
+    }
+
+    int thin() {
+        return Math.max(1, requireNonNullElse(thin, size(10, 100)));
     }
 
     List<Contender> among(Contender... all) {

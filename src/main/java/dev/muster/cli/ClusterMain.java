@@ -5,6 +5,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.connector.file.FolderOutput;
 import dev.muster.job.MusterJob;
+import dev.muster.local.ClusterNameCheck;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.flink.configuration.HighAvailabilityOptions;
@@ -24,6 +25,7 @@ public final class ClusterMain {
         Settings settings = settings(args);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         MusterJob.wire(env, settings);
+        ClusterNameCheck.check(settings, env.getConfiguration());
         if (settings.output() instanceof Endpoint.Local folder) {
             // With high availability this method runs again after a failover, and then the output is the job's own.
             boolean mayResume = env.getConfiguration()
@@ -34,7 +36,7 @@ public final class ClusterMain {
                             .equalsIgnoreCase("none");
             FolderOutput.prepare(Path.of(folder.path()), mayResume);
         }
-        env.execute("muster " + settings.clusterName());
+        env.execute(ClusterNameCheck.jobName(settings));
     }
 
     static Settings settings(String... args) {

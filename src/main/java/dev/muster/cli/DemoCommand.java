@@ -35,8 +35,8 @@ final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            description = "Where --serve listens (default: " + ServeCommand.ADDRESS + ").")
-    private String listen = ServeCommand.ADDRESS;
+            description = "Where --serve listens (default: " + ListenOptions.ADDRESS + ").")
+    private String listen = ListenOptions.ADDRESS;
 
     @Option(names = "--output", paramLabel = "DIR", description = "Keep the records in this folder.")
     private @Nullable Path output;
@@ -62,7 +62,7 @@ final class DemoCommand implements Callable<Integer> {
 
         out.println("Replaying a recording of a real Nomad cluster through the Flink job...");
         try (RunReport report = new RunReport()) {
-            new LocalRun(settings, report, err).execute();
+            new LocalRun(settings, () -> settings, report, err).execute(() -> {});
         }
         out.println();
         out.println("TIMELINE (UTC)");

@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -26,8 +27,11 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
+            CheckCommand.class,
             StatusCommand.class,
+            ReportCommand.class,
             DrainCheckCommand.class,
+            DrainPlanCommand.class,
             ServeCommand.class
         },
         scope = ScopeType.INHERIT,
@@ -102,7 +106,9 @@ public final class Main {
     }
 
     private static int failureCode(String... args) {
-        return args.length > 0 && args[0].equals(DrainCheckCommand.NAME) ? DrainCheckCommand.UNKNOWN : FAILED;
+        boolean drain = args.length > 0
+                && Set.of(DrainCheckCommand.NAME, DrainPlanCommand.NAME).contains(args[0]);
+        return drain ? DrainArguments.UNKNOWN : FAILED;
     }
 
     private static int refuse(PrintWriter err, ParameterException wrong) {

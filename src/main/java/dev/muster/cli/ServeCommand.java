@@ -9,7 +9,6 @@ import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -20,20 +19,14 @@ import picocli.CommandLine.Spec;
             "  muster serve --from kafka://127.0.0.1:9092/muster --listen 127.0.0.1:9000"
         })
 final class ServeCommand implements Callable<Integer> {
-    static final String ADDRESS = "127.0.0.1:8470";
-
     @Spec
     private CommandSpec spec;
 
     @Mixin
     private ReaderOptions reader;
 
-    @Option(
-            names = "--listen",
-            paramLabel = "HOST:PORT",
-            defaultValue = ADDRESS,
-            description = "The address to serve on (default: ${DEFAULT-VALUE}).")
-    private String listen;
+    @Mixin
+    private ListenOptions listen;
 
     @Mixin
     private StaleAfterOption staleAfter;
@@ -42,10 +35,8 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Duration limit = staleAfter.limit();
-        try (WebServer server = WebServer.start(reader.settings(), listen, limit)) {
-            spec.commandLine()
-                    .getErr()
-                    .println("Serving " + server.url() + " and " + server.url() + "metrics. Ctrl-C stops.");
+        try (WebServer server = WebServer.start(reader.settings(), listen.address(), limit)) {
+            spec.commandLine().getErr().println(announcement(server));
             new CountDownLatch(1).await();
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
@@ -53,5 +44,9 @@ final class ServeCommand implements Callable<Integer> {
             Thread.currentThread().interrupt();
         }
         return 0;
+    }
+
+    static String announcement(WebServer server) {
+        return "Serving " + server.url() + " and " + server.url() + "metrics. Ctrl-C stops.";
     }
 }

@@ -4,6 +4,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
 import dev.muster.local.CommandFailure;
 import dev.muster.view.read.OutputReader;
+import dev.muster.view.read.Past;
 import dev.muster.view.terminal.Screen;
 import dev.muster.view.terminal.Status;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "  muster status --from out",
             "  muster status --from out default/api",
+            "  muster status --from out --at 2026-03-02T03:12Z",
             "  muster status --from kafka://127.0.0.1:9092/muster --node west-1 --json"
         })
 final class StatusCommand implements Callable<Integer> {
@@ -46,6 +48,9 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--queue", paramLabel = "QUEUE", description = "One queue, in scheduling order.")
     private @Nullable String queue;
 
+    @Option(names = "--at", paramLabel = "TIME", description = "A past time with its zone, from a folder's history.")
+    private @Nullable String at;
+
     @Option(names = "--all", description = "Do not cut long tables.")
     private boolean all;
 
@@ -64,20 +69,29 @@ final class StatusCommand implements Callable<Integer> {
         Duration limit = staleAfter.limit();
         boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
         Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
-        try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit)) {
-            Status status = new Status(output, screen, json);
-            if (job != null) {
-                status.job(job);
-            } else if (node != null) {
-                status.node(node);
-            } else if (queue != null) {
-                status.queue(queue, settings.queueOrder());
+        try {
+            if (at != null) {
+                print(new Status(new Past(settings, Past.time(at), limit), screen, json), settings);
             } else {
-                status.overview();
+                try (OutputReader output = OutputReader.open(settings, OutputReader.STATE, limit)) {
+                    print(new Status(output, screen, json), settings);
+                }
             }
             return 0;
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void print(Status status, Settings settings) throws IOException {
+        if (job != null) {
+            status.job(job);
+        } else if (node != null) {
+            status.node(node);
+        } else if (queue != null) {
+            status.queue(queue, settings.queueOrder());
+        } else {
+            status.overview();
         }
     }
 }

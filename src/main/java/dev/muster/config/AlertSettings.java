@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param renew how often a firing alert is sent again
  * @param lease how long Alertmanager keeps an alert that is not sent again
  * @param replay whether a run over files sends alerts too
+ * @param pageUrl where people reach the page, without a slash at its end
  * @param username for basic authentication, with {@code passwordFile}
  * @param tokenFile holds a bearer token
  */
@@ -22,6 +23,7 @@ public record AlertSettings(
         Duration renew,
         Duration lease,
         boolean replay,
+        @Nullable URI pageUrl,
         @Nullable String username,
         @Nullable String passwordFile,
         @Nullable String tokenFile,
@@ -29,7 +31,7 @@ public record AlertSettings(
         implements Serializable {
 
     static AlertSettings read(Section urls, Section alerts) {
-        alerts.allow("renew", "lease", "replay", "username", "passwordFile", "tokenFile", "caCert");
+        alerts.allow("renew", "lease", "replay", "pageUrl", "username", "passwordFile", "tokenFile", "caCert");
         Duration renew = alerts.get("renew").duration(Duration.ofMinutes(1));
         if (renew.compareTo(Duration.ofSeconds(1)) < 0) {
             throw alerts.get("renew").bad("must be at least 1s");
@@ -44,6 +46,7 @@ public record AlertSettings(
                 .renew(renew)
                 .lease(lease)
                 .replay(alerts.get("replay").bool(false))
+                .pageUrl(alerts.get("pageUrl").present() ? alerts.get("pageUrl").httpUrl() : null)
                 .username(alerts.get("username").textOrNull())
                 .passwordFile(alerts.get("passwordFile").textOrNull())
                 .tokenFile(alerts.get("tokenFile").textOrNull())

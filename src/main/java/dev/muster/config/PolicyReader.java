@@ -16,15 +16,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the settings of the rules. */
 final class PolicyReader {
-    private static final Pattern LABEL_NAME = Pattern.compile("(?!__)[a-zA-Z_][a-zA-Z0-9_]*");
-    private static final Set<String> OWN_LABELS =
-            Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
-
     /** The upper limit of {@code restarts} and {@code flaps}. The times of that many crashes or outages are stored. */
     private static final int MOST_RESTARTS = 1000;
 
@@ -33,14 +29,19 @@ final class PolicyReader {
     static Policy read(Section root) {
         Policy defaults = Policy.DEFAULTS;
         Map<Rule, RuleSettings> general = rules(root.get("rules"), defaults.rules(), null);
+        List<RuleOverride> overrides = root.get("overrides").items().stream()
+                .map(item -> override(item, general))
+                .toList();
+        Set<String> matched = overrides.stream()
+                .flatMap(override -> override.meta().keySet().stream())
+                .collect(Collectors.toSet());
         return new Policy(
                 root.get("retention").positiveDuration(defaults.retention()),
                 root.get("reservation").positiveDuration(defaults.reservation()),
                 root.get("deviceSampleLife").positiveDuration(defaults.deviceSampleLife()),
                 general,
-                root.get("overrides").items().stream()
-                        .map(item -> override(item, general))
-                        .toList());
+                overrides,
+                AlertNames.metaKeys(root.get("meta"), matched));
     }
 
     private static RuleOverride override(Section override, Map<Rule, RuleSettings> general) {
@@ -49,13 +50,14 @@ final class PolicyReader {
         if (!match.present()) {
             throw match.bad("is missing; write {} to match everything");
         }
-        match.allow("namespace", "job", "group", "node");
+        match.allow("namespace", "job", "group", "node", "meta");
         return new RuleOverride(
                 pattern(match, "namespace"),
                 pattern(match, "job"),
                 pattern(match, "group"),
                 pattern(match, "node"),
-                rules(override.get("rules"), general, labels(override.get("labels"))));
+                metaPatterns(match),
+                rules(override.get("rules"), general, AlertNames.labels(override.get("labels"))));
     }
 
     /** A key that is written without a value is refused: taken as absent, it would match everything. */
@@ -63,16 +65,12 @@ final class PolicyReader {
         return match.entries().containsKey(key) ? match.get(key).text() : null;
     }
 
-    private static Map<String, String> labels(Section labels) {
-        labels.entries().forEach((name, value) -> {
-            if (!LABEL_NAME.matcher(name).matches()) {
-                throw value.bad("is not a label name; use letters, digits and _, and start with a letter");
-            }
-            if (OWN_LABELS.contains(name)) {
-                throw value.bad("is a label that Muster sets itself");
-            }
-        });
-        return labels.texts();
+    private static Map<String, String> metaPatterns(Section match) {
+        Map<String, String> patterns = match.get("meta").texts();
+        if (patterns.isEmpty() && match.entries().containsKey("meta")) {
+            throw match.get("meta").bad("must name a key, as in {team: web}");
+        }
+        return patterns;
     }
 
     /**
@@ -113,6 +111,9 @@ final class PolicyReader {
                                 : base.maxUnavailable())
                 .grace(section.get("grace").duration(base.grace()))
                 .updateGrace(section.get("updateGrace").duration(base.updateGrace()))
+                .objective(section.get("objective").percentage(base.objective()))
+                .readiness(section.get("readiness").oneOf(base.readiness()))
+                .minUptime(section.get("minUptime").duration(base.minUptime()))
                 .flaps(section.get("flaps").between(2, MOST_RESTARTS, base.flaps()))
                 .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))
                 .within(within.present() ? within.positiveDuration(base.within()) : base.within());

@@ -1,6 +1,7 @@
 package dev.muster.config;
 
 import dev.muster.scheduler.Setting;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -163,7 +164,8 @@ final class Section implements Setting {
         };
     }
 
-    int between(int least, int most, int fallback) {
+    @Override
+    public int between(int least, int most, int fallback) {
         if (!present()) {
             return fallback;
         }
@@ -205,6 +207,21 @@ final class Section implements Setting {
             throw bad("must be longer than 0s");
         }
         return duration;
+    }
+
+    /** A percentage above 0 and below 100, as a fraction. */
+    double percentage(double fallback) {
+        if (!present()) {
+            return fallback;
+        }
+        String text = word();
+        double fraction = text.matches("\\d{1,2}(\\.\\d{1,9})? ?%")
+                ? new BigDecimal(text.replace("%", "").strip()).movePointLeft(2).doubleValue()
+                : 0;
+        if (fraction == 0) {
+            throw bad("must be a percentage above 0% and below 100%, such as 99.9%");
+        }
+        return fraction;
     }
 
     @Override

@@ -38,6 +38,7 @@ public record Settings(
         QueueOrder queueOrder,
         Map<String, LiveScheduler.Connection> schedulers,
         KafkaSettings kafka,
+        FolderSettings folder,
         AlertSettings alerts,
         Policy policy)
         implements Serializable {
@@ -81,9 +82,12 @@ public record Settings(
                 "kafka",
                 "alertmanager",
                 "alerts",
+                "history",
+                "keep",
                 "retention",
                 "reservation",
                 "deviceSampleLife",
+                "meta",
                 "rules",
                 "overrides"));
         Schedulers.live().forEach(scheduler -> keys.addAll(scheduler.sections()));
@@ -103,6 +107,7 @@ public record Settings(
                 root.get("queueOrder").oneOf(QueueOrder.LOWEST_FIRST),
                 schedulers,
                 KafkaSettings.read(root.get("kafka")),
+                FolderSettings.read(root),
                 AlertSettings.read(root.get("alertmanager"), root.get("alerts")),
                 PolicyReader.read(root));
     }

@@ -24,7 +24,11 @@ public final class Launches {
         this.zone = zone;
     }
 
-    /** @throws IllegalArgumentException if an expression or the time zone cannot be read */
+    /**
+     * Reads a schedule.
+     *
+     * @throws IllegalArgumentException if an expression or the time zone cannot be read
+     */
     public static Launches of(Schedule schedule) {
         try {
             return new Launches(

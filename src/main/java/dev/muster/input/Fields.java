@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.input.update.SchedulerText;
 import dev.muster.state.Labels;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -38,7 +39,14 @@ public final class Fields {
     /** The field's name or the item's index; at the root, the projection that was parsed. */
     private final Object step;
 
+    private final @Nullable FutureTime future;
+
     private Fields(JsonNode node, @Nullable Fields parent, Object step) {
+        this(node, parent, step, parent == null ? null : parent.future);
+    }
+
+    private Fields(JsonNode node, @Nullable Fields parent, Object step, @Nullable FutureTime future) {
+        this.future = future;
         this.node = node;
         this.parent = parent;
         this.step = step;
@@ -55,6 +63,11 @@ public final class Fields {
 
     static Fields parse(byte[] text, int from, int length, Projection projection) {
         return new Fields(TreeReader.read(text, from, length, projection), null, projection);
+    }
+
+    /** The same value, with every time in it corrected. */
+    public Fields correcting(FutureTime future) {
+        return new Fields(node, parent, step, future);
     }
 
     /** A field of this object. Every field of an absent object is absent. */
@@ -129,6 +142,11 @@ public final class Fields {
     /** Text of any length that is looked at but not kept. Empty if there is none. */
     public String prose() {
         return present() ? node.asText() : "";
+    }
+
+    /** A scheduler's message of any length, as {@link SchedulerText#message} keeps it. */
+    public @Nullable String message() {
+        return SchedulerText.message(prose());
     }
 
     /** For a field that takes words and whole numbers: the word, or the number's plain digits. Empty if it is absent. */
@@ -217,20 +235,27 @@ public final class Fields {
     public Instant time() {
         String text = node.textValue();
         JsonNode millis = text != null && text.indexOf(':') > 0 ? node : unquoted();
-        if (millis.isNumber()) {
-            return Times.ofMillis(this, millis.doubleValue());
-        }
-        return Times.ofText(this, prose());
+        return corrected(millis.isNumber() ? Times.ofMillis(this, millis.doubleValue()) : Times.ofText(this, prose()));
     }
 
     /** A time in epoch nanoseconds; null if it is absent, 0 or less, which all mean never. */
     public @Nullable Instant nanos() {
-        return Times.ofNanos(this, whole(0));
+        Instant time = Times.ofNanos(this, whole(0));
+        return time == null ? null : corrected(time);
     }
 
     /** A time in epoch seconds. */
     public Instant seconds() {
-        return Times.ofSeconds(this, whole());
+        return seconds(0);
+    }
+
+    /** The same, with a fraction from another field. */
+    public Instant seconds(int nanos) {
+        return corrected(Times.ofSeconds(this, whole()).plusNanos(nanos));
+    }
+
+    private Instant corrected(Instant time) {
+        return future == null ? time : future.correct(time);
     }
 
     /** The constant that this string spells. */

@@ -2,6 +2,7 @@ package dev.muster.input;
 
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
+import dev.muster.state.PlacementFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -58,6 +59,11 @@ public final class Limits {
             throw list.mustBe("a list whose names add up to at most " + GROUP_NAME_CHARS + " characters");
         }
         return groups;
+    }
+
+    /** Reads a job's placement failures, which all go into one record. */
+    public static List<PlacementFailure> placementFailures(Fields list, Function<Fields, PlacementFailure> read) {
+        return list.list(PlacementFailure.MAX_PER_JOB, read);
     }
 
     /** Checks all of a job's constraints together, since each is tried on every node. */

@@ -8,8 +8,8 @@ import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.source.Completeness;
 import dev.muster.rules.source.LiveSources;
 import dev.muster.runtime.CachedStore;
@@ -35,7 +35,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     private static final long serialVersionUID = 1L;
     private static final long TICK_MILLIS = 1000;
 
-    private final StageConfig config;
+    private final StageConfig stage;
     private transient KeyedStates states;
     private transient RowOutput rowOutput;
     private transient LiveSources sources;
@@ -44,8 +44,8 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     private transient @Nullable Long vouchedFor;
     private transient boolean ticking;
 
-    FreshnessOperator(StageConfig config) {
-        this.config = config;
+    FreshnessOperator(StageConfig stage) {
+        this.stage = stage;
     }
 
     @Override
@@ -53,8 +53,8 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         super.initializeState(context);
         states = new KeyedStates(context.getKeyedStateStore());
         // Sinks delay the sources row, so a failure can lose the last one. Without a destination it is written again.
-        rowOutput = RowOutput.open(context.getOperatorStateStore(), config.withoutDestination(), this::emit);
-        sources = new LiveSources(config.liveSources(), config.policy(), config.live() ? now() : 0);
+        rowOutput = RowOutput.open(context.getOperatorStateStore(), stage.withoutDestination(), this::emit);
+        sources = new LiveSources(stage.liveSources(), stage.policy(), stage.live() ? now() : 0);
         completeness = new Completeness();
     }
 
@@ -62,7 +62,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     public void processElement(StreamRecord<SourceStatus> element) throws Exception {
         SourceStatus sourceStatus = element.getValue();
         long clock = element.getTimestamp();
-        if (config.live()) {
+        if (stage.live()) {
             sources.hear(sourceStatus, now());
             completeness.hear(sourceStatus, clock);
             if (!ticking) {
@@ -76,14 +76,27 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         vouchedFor = end == null ? null : clock;
         act(
                 clock,
-                (state, context) ->
-                        context.put(new SourcesRow(sourceStatus.state(), end, sourceStatus.gaps(), end, null)));
+                (state, context) -> context.put(
+                        new SourcesRow(sourceStatus.state(), end, sourceStatus.gaps(), end, null, null, true)));
     }
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
+        if (watermark == null && stage.live()) {
+            restate();
+        }
         watermark = mark.getTimestamp() == Long.MAX_VALUE ? null : mark.getTimestamp();
         super.processWatermark(mark);
+    }
+
+    /** Like every stage it names its restored rows before its first watermark. The first tick can be later than that. */
+    private void restate() throws Exception {
+        setCurrentKey(Pipeline.ONE_KEY);
+        act(now(), (state, context) -> {
+            context.rows().repeatExpiringKeys();
+            ViolationLifecycle.restate(
+                    requireNonNullElse(state.get(), FreshnessState.INITIAL).stale(), context);
+        });
     }
 
     private void tick() throws Exception {
@@ -98,7 +111,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         scheduleTick();
     }
 
-    private void act(long now, BiConsumer<Store.Cell<FreshnessState>, RuleContext> action) throws Exception {
+    private void act(long now, BiConsumer<Store.Cell<FreshnessState>, OperatorContext> action) throws Exception {
         CachedStore store = new CachedStore(states);
         Store.Cell<RowTally> stored = store.cell("row-tally", RowTally.class);
         RowTally tally = requireNonNullElseGet(stored.get(), RowTally::new);
@@ -106,7 +119,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         rows.expire(now);
         action.accept(
                 store.cell("freshness", FreshnessState.class),
-                new OperatorContext(() -> now, rows, config.policy(), output));
+                new OperatorContext(() -> now, rows, stage.policy(), output));
         stored.set(tally);
         store.writeBack();
     }

@@ -7,6 +7,8 @@ import dev.muster.input.update.Update;
 import dev.muster.output.RecordWriter;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.SourceState;
+import dev.muster.rules.parent.ScheduleLogic;
+import dev.muster.rules.sla.SourceLeases;
 import dev.muster.rules.source.LiveSources;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
@@ -15,13 +17,13 @@ import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
 import dev.muster.state.Node;
 import dev.muster.state.NodeEventBuilder;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import dev.muster.state.NodeName;
+import dev.muster.state.Task;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
@@ -34,8 +36,8 @@ import org.apache.flink.util.OutputTag;
 /**
  * Routes each update to its stage: a job's to the main output, and all others to side outputs.
  *
- * <p>It runs at parallelism 1 and so sees all updates in order. That lets it add two facts that the key of a job cannot
- * know: whether a node is draining, and whether the sources are up to date.
+ * <p>It runs at parallelism 1 and so sees all updates in order. That lets it add facts that the key of a job cannot
+ * know: what a node is called, whether it is draining, and whether the sources are up to date.
  */
 final class Intake extends ProcessFunction<Update, Update> implements CheckpointedFunction {
     static final OutputTag<SourceStatus> SOURCE_STATUSES =
@@ -46,8 +48,9 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
 
     private final StageConfig config;
 
-    private transient Set<String> draining;
-    private transient ListState<String> storedDraining;
+    private transient DrainingNodes draining;
+    private transient Map<String, String> nodeNames;
+    private transient ListState<NodeName> storedNodeNames;
     private transient LiveSources sources;
     private transient Counter rejects;
     private transient RecordWriter writer;
@@ -59,16 +62,21 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
 
     @Override
     public void initializeState(FunctionInitializationContext context) throws Exception {
-        storedDraining =
-                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("draining-nodes", Types.STRING));
-        draining = new HashSet<>();
-        storedDraining.get().forEach(draining::add);
+        draining = new DrainingNodes(
+                context.getOperatorStateStore(), config.policy().retention());
+        storedNodeNames = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("node-names", CompactType.of(NodeName.class)));
+        nodeNames = new HashMap<>();
+        storedNodeNames.get().forEach(stored -> nodeNames.put(stored.node(), stored.name()));
         writer = RowOutput.writer(context.getOperatorStateStore(), config);
     }
 
     @Override
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
-        storedDraining.update(List.copyOf(draining));
+        draining.snapshot();
+        storedNodeNames.update(nodeNames.entrySet().stream()
+                .map(entry -> new NodeName(entry.getKey(), entry.getValue()))
+                .toList());
     }
 
     @Override
@@ -85,11 +93,8 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
             toJobs.collect(annotate(update, context.timerService()));
         } else if (update.node() != null) {
             Node node = update.node();
-            if (node.draining() && !node.deleted()) {
-                draining.add(node.id());
-            } else {
-                draining.remove(node.id());
-            }
+            draining.update(node, clock);
+            nodeNames.compute(node.id(), (id, known) -> node.deleted() ? null : node.name());
             context.output(
                     OperatorContext.TO_NODES,
                     NodeEventBuilder.builder()
@@ -110,6 +115,11 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                 sources.hear(update.sourceStatus(), context.timerService().currentProcessingTime());
             }
             context.output(SOURCE_STATUSES, update.sourceStatus());
+            context.output(OperatorContext.TO_SCHEDULES, ScheduleLogic.event(update.sourceStatus(), clock));
+            context.output(
+                    OperatorContext.TO_SLA,
+                    SourceLeases.event(
+                            update.sourceStatus(), clock, Math.max(1, config.liveSources()), config.policy()));
         } else if (update.reject() != null) {
             rejects.inc();
             lastSeq = RowEmitter.nextSeq(lastSeq, clock);
@@ -118,6 +128,11 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
     }
 
     private Update annotate(Update update, TimerService timers) {
+        Task task = update.task();
+        if (task != null && task.nodeName() == null && nodeNames.containsKey(task.node())) {
+            return Update.of(
+                    task.edit().listedNodeName(nodeNames.get(task.node())).build());
+        }
         NativeUpdate asking = update.nativeUpdate();
         if (asking != null && !asking.drainingNodes().isEmpty()) {
             return Update.of(new NativeUpdate(

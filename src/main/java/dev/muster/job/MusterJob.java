@@ -13,10 +13,8 @@ import dev.muster.connector.kafka.KafkaInput;
 import dev.muster.connector.kafka.KafkaOutput;
 import dev.muster.input.update.Update;
 import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.StreamName;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,10 +29,11 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Builds the job. Local runs, the cluster's {@code main} and the tests all come through {@link #wire}. */
 public final class MusterJob {
@@ -63,7 +62,7 @@ public final class MusterJob {
         check(settings);
         configure(env, settings);
         List<DataStream<Update>> sources = sources(env, settings, listener);
-        long epoch = System.currentTimeMillis();
+        long epoch = env.getConfiguration().getOptional(JobOptions.EPOCH).orElseGet(System::currentTimeMillis);
         Pipeline pipeline = Pipeline.over(
                 sources.stream().reduce(DataStream::union).orElseThrow(),
                 new StageConfig(
@@ -78,11 +77,12 @@ public final class MusterJob {
         if (settings.output() instanceof Endpoint.Kafka kafka) {
             KafkaOutput.write(pipeline.records(), settings, kafka);
         } else if (settings.output() instanceof Endpoint.Local folder) {
-            FolderOutput.write(pipeline.records(), Path.of(folder.path()), epoch);
+            FolderOutput.write(pipeline.records(), settings, Path.of(folder.path()), epoch);
         } else {
             StandardOutput.write(pipeline.records());
         }
         Alerting.attach(pipeline.violations(), pipeline.sources(), settings);
+        CheckpointInfo.storeCluster(pipeline.sources(), settings.clusterName());
         return pipeline.records();
     }
 
@@ -128,13 +128,11 @@ public final class MusterJob {
 
     /** See {@link StageConfig#destination}. */
     private static @Nullable String destination(StreamExecutionEnvironment env, Settings settings) {
+        if (env.getConfiguration().get(JobOptions.FALLING_BACK)) {
+            return null;
+        }
         if (settings.output() instanceof Endpoint.Local folder) {
-            Path path = Path.of(folder.path()).toAbsolutePath().normalize();
-            boolean emptied = env.getConfiguration()
-                            .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-                            .isPresent()
-                    && !Files.exists(FolderOutput.file(path, StreamName.SOURCES));
-            return emptied ? null : path.toString();
+            return Path.of(folder.path()).toAbsolutePath().normalize().toString();
         }
         return settings.output() instanceof Endpoint.Kafka kafka && settings.delivery() == Delivery.EXACTLY_ONCE
                 ? "kafka:" + kafka.name()
@@ -161,6 +159,13 @@ public final class MusterJob {
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
         // An unaligned barrier overtakes records, and a sources row could then be shown before the rows up to its asOf.
         options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+        if (given.get(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE) != CheckpointingMode.EXACTLY_ONCE) {
+            LoggerFactory.getLogger(MusterJob.class)
+                    .warn(
+                            "{} is overridden with EXACTLY_ONCE: after a restore, AT_LEAST_ONCE would count tasks twice",
+                            CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key());
+        }
+        options.set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
         env.configure(options);
     }
 

@@ -6,6 +6,8 @@ import static dev.muster.runtime.OperatorContext.SOURCES;
 import static dev.muster.runtime.OperatorContext.TO_COVERAGE;
 import static dev.muster.runtime.OperatorContext.TO_NODES;
 import static dev.muster.runtime.OperatorContext.TO_PARENTS;
+import static dev.muster.runtime.OperatorContext.TO_SCHEDULES;
+import static dev.muster.runtime.OperatorContext.TO_SLA;
 import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
@@ -18,12 +20,16 @@ import dev.muster.rules.coverage.CoverageLogic;
 import dev.muster.rules.job.JobLogic;
 import dev.muster.rules.node.NodeLogic;
 import dev.muster.rules.parent.ParentLogic;
+import dev.muster.rules.parent.ScheduleLogic;
+import dev.muster.rules.sla.SlaLogic;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
+import dev.muster.state.ScheduleEvent;
+import dev.muster.state.SlaEvent;
 import dev.muster.state.Violation;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -60,14 +66,25 @@ public record Pipeline(
         var coverage = stage("coverage", coverageEvents, event -> ONE_KEY, coverageOperator);
         coverage.setParallelism(1);
 
+        var scheduleEvents = intake.getSideOutput(TO_SCHEDULES).union(byJob.getSideOutput(TO_SCHEDULES));
+        var scheduleOperator = inClockOrder(config, ScheduleEvent.class, (store, policy) -> new ScheduleLogic(store));
+        var schedules = stage("schedules", scheduleEvents, event -> ONE_KEY, scheduleOperator);
+        schedules.setParallelism(1);
+
+        var parentEvents = byJob.getSideOutput(TO_PARENTS).union(schedules.getSideOutput(TO_PARENTS));
         var parentOperator = inClockOrder(config, ParentEvent.class, ParentLogic::new);
-        var byParent = stage("by-parent", byJob.getSideOutput(TO_PARENTS), Pipeline::parentKey, parentOperator);
+        var byParent = stage("by-parent", parentEvents, Pipeline::parentKey, parentOperator);
+
+        var slaEvents = intake.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
+        var slaOperator = inClockOrder(config, SlaEvent.class, (store, policy) -> new SlaLogic(store));
+        var sla = stage("sla", slaEvents, event -> ONE_KEY, slaOperator);
+        sla.setParallelism(1);
 
         var statuses = intake.getSideOutput(Intake.SOURCE_STATUSES);
         var freshness = stage("freshness", statuses, status -> ONE_KEY, new FreshnessOperator(config));
         freshness.setParallelism(1);
 
-        var records = intake.getSideOutput(Intake.REJECTS).union(byJob, byNode, coverage, byParent, freshness);
+        var records = intake.getSideOutput(Intake.REJECTS).union(byJob, byNode, coverage, byParent, sla, freshness);
         var violations = Stream.of(byJob, byNode, coverage, byParent, freshness)
                 .<DataStream<Violation>>map(stage -> stage.getSideOutput(VIOLATIONS))
                 .reduce(DataStream::union)
@@ -86,8 +103,7 @@ public record Pipeline(
     private static DataStream<SerializedRecord> handover(DataStream<SerializedRecord> records, int writers) {
         DataStream<SerializedRecord> byRow = writers == 1
                 ? records.global()
-                : records.partitionCustom(
-                        (String key, int count) -> Math.floorMod(key.hashCode(), count), SerializedRecord::key);
+                : records.partitionCustom(SerializedRecord::writerOf, SerializedRecord::key);
         return byRow.transform("handover", RECORDS, new StaleRecordFilter())
                 .uid("handover")
                 .setParallelism(writers);

@@ -4,6 +4,10 @@ package dev.muster.local;
 public final class CommandFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    public CommandFailure(String message) {
+        super(message);
+    }
+
     public CommandFailure(String message, Throwable cause) {
         super(message, cause);
     }

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.deployment.executors.LocalExecutor;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -31,11 +32,13 @@ import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A job on a mini-cluster of its own, which goes down when the job ends. */
-final class LocalJob {
+final class LocalJob implements AutoCloseable {
+    /** The newest checkpoint, and one to fall back to. */
+    static final int RETAINED = 2;
+
     private static final String LOOPBACK = "127.0.0.1";
     private static final long ANSWER_SECONDS = 60;
 
@@ -51,8 +54,8 @@ final class LocalJob {
     }
 
     /** An environment for {@link #start}. The user's own Flink options win over these. */
-    static StreamExecutionEnvironment environment(Settings settings, StateFolder state, @Nullable Path resumeFrom) {
-        Configuration options = new Configuration();
+    static StreamExecutionEnvironment environment(Settings settings, StateFolder state, Configuration start) {
+        Configuration options = new Configuration(start);
         options.set(CoreOptions.DEFAULT_PARALLELISM, 1);
         options.set(CoreOptions.TMP_DIRS, state.scratch().toString());
         options.set(WebOptions.TMP_DIR, state.scratch().toString());
@@ -70,16 +73,15 @@ final class LocalJob {
         options.set(
                 RestartStrategyOptions.RESTART_STRATEGY,
                 settings.live() && !(settings.output() instanceof Endpoint.Standard) ? "exponential-delay" : "none");
-        if (resumeFrom != null) {
-            options.set(StateRecoveryOptions.SAVEPOINT_PATH, uri(resumeFrom));
-            options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
-        }
+        options.set(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, RETAINED);
+        // So a job's checkpoints share no file with what it resumed from, and the state folder can delete that.
+        options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
         options.addAll(Configuration.fromMap(settings.flink()));
         return StreamExecutionEnvironment.createLocalEnvironment(options);
     }
 
     /** Flink takes the text of a URI literally, so {@link Path#toUri} would make it create {@code my%20state}. */
-    private static String uri(Path folder) {
+    static String uri(Path folder) {
         return "file://" + folder.toAbsolutePath();
     }
 
@@ -96,6 +98,10 @@ final class LocalJob {
                 .execute(graph, options, LocalJob.class.getClassLoader())
                 .get();
         return new LocalJob(cluster.join(), client);
+    }
+
+    JobID id() {
+        return client.getJobID();
     }
 
     /**
@@ -136,8 +142,29 @@ final class LocalJob {
         return request(() -> client.stopWithSavepoint(false, uri(folder), SavepointFormatType.CANONICAL));
     }
 
-    void cancel() throws InterruptedException {
-        request(() -> client.cancel().thenCompose(accepted -> result));
+    /** Takes a savepoint while the job runs on, and gives its folder; nothing if the job cannot take one now. */
+    Optional<Path> savepoint(Path folder) throws InterruptedException {
+        try {
+            return answer(client.triggerSavepoint(uri(folder), SavepointFormatType.CANONICAL)) instanceof String path
+                    ? Optional.of(folder.resolve(path.substring(path.lastIndexOf('/') + 1)))
+                    : Optional.empty();
+        } catch (ExecutionException | TimeoutException | IllegalStateException e) {
+            LoggerFactory.getLogger(LocalJob.class).info("No savepoint could be taken", e);
+            return Optional.empty();
+        }
+    }
+
+    /** Cancels the job if it still runs, and waits until the cluster has let go of its files. */
+    @Override
+    public void close() throws InterruptedException {
+        if (!result.isDone()) {
+            request(() -> client.cancel().thenCompose(accepted -> result));
+        }
+        try {
+            cluster.closeAsync().get(ANSWER_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LoggerFactory.getLogger(LocalJob.class).info("The mini-cluster has not gone down cleanly", e);
+        }
     }
 
     /** Gives what went wrong, which may be harmless: the mini-cluster often goes down before it answers. */

@@ -16,11 +16,13 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -46,6 +48,9 @@ public final class RunReport implements AutoCloseable {
     private long resolved;
     private long rejects;
     private @Nullable SourcesRow sources;
+
+    /** Gives the number of open violations, or nothing while it is not known. */
+    private Supplier<OptionalLong> open = () -> OptionalLong.of(firing.size());
 
     public RunReport() {
         OPEN.put(id, this);
@@ -89,7 +94,7 @@ public final class RunReport implements AutoCloseable {
     }
 
     private void see(SerializedRecord record) {
-        records.increment();
+        records.add(record.repeat() ? 0 : 1);
         if (record.streamName() == StreamName.SLA_VIOLATIONS
                 || record.streamName() == StreamName.REJECTS
                 || record.streamName() == StreamName.SOURCES) {
@@ -115,6 +120,11 @@ public final class RunReport implements AutoCloseable {
         }
     }
 
+    /** Replaces the report's own count, which misses what fired before a resume and is not written again. */
+    synchronized void setOpenViolations(OptionalLong count) {
+        open = () -> count;
+    }
+
     synchronized @Nullable SourcesRow sources() {
         return sources;
     }
@@ -131,8 +141,10 @@ public final class RunReport implements AutoCloseable {
     synchronized String counts() {
         String read =
                 lines.sum() > 0 || ended() ? "Read " + SummaryText.count(lines.sum(), "line") + ", wrote " : "Wrote ";
-        return "%s%s. Violations: %d firing, %d resolved. Rejected: %d."
-                .formatted(read, SummaryText.count(records.sum(), "record"), firing.size(), resolved, rejects);
+        OptionalLong count = open.get();
+        String stillOpen = count.isPresent() ? count.getAsLong() + " firing, " : "";
+        return "%s%s. Violations: %s%d resolved. Rejected: %d."
+                .formatted(read, SummaryText.count(records.sum(), "record"), stillOpen, resolved, rejects);
     }
 
     public synchronized List<String> summary(boolean stopped) {

@@ -3,10 +3,10 @@ package dev.muster.output;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.muster.input.BadInput;
 import dev.muster.input.Fields;
+import dev.muster.input.Wtf8;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.StreamName;
 import dev.muster.state.Labels;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +47,7 @@ public final class RecordCodec {
             key.append(text);
             return;
         }
-        for (byte next : text.getBytes(StandardCharsets.UTF_8)) {
+        for (byte next : Wtf8.encode(text)) {
             if (next >= 0 && PLAIN[next]) {
                 key.append((char) next);
             } else {

@@ -76,13 +76,18 @@ public final class RecordWriter {
             return checksum(body, 0);
         }
 
+        /** A {@linkplain SerializedRecord#repeat repeat} without the row, which no sink can write. */
+        public SerializedRecord keyOnly(long seq) {
+            return SerializedRecord.of(streamName, key, seq, false, body).asRepeat();
+        }
+
         public SerializedRecord publish(long seq, long clock) {
             byte[] header = Json.bytes(new Header(streamName, key, seq, epoch, Instant.ofEpochMilli(clock), cluster));
             // The two objects become one: a comma replaces the braces between them.
             byte[] json = Arrays.copyOf(header, header.length + body.length - 1);
             json[header.length - 1] = ',';
             System.arraycopy(body, 1, json, header.length, body.length - 1);
-            return new SerializedRecord(streamName, key, seq, deleted, json, null);
+            return SerializedRecord.of(streamName, key, seq, deleted, json);
         }
     }
 

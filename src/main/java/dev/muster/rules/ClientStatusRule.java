@@ -9,6 +9,7 @@ import dev.muster.state.TaskState;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How a job fares on one node: the {@code jobClientStatus} rule of Nomad's UI. */
 public final class ClientStatusRule {
@@ -17,6 +18,11 @@ public final class ClientStatusRule {
     /** Whether a node is reported at all. */
     public static boolean inDatacenters(List<String> patterns, String datacenter) {
         return patterns.stream().anyMatch(pattern -> Glob.matches(pattern, datacenter));
+    }
+
+    /** Whether a job that asks for a pool, or for none, may run on a node of this pool. */
+    public static boolean inPool(@Nullable String wanted, @Nullable String pool) {
+        return wanted == null || wanted.equals("all") || wanted.equals(requireNonNullElse(pool, "default"));
     }
 
     /** The answer of Nomad's UI, from the counts of all the job's tasks on the node. */

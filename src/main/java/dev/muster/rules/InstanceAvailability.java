@@ -1,6 +1,7 @@
 package dev.muster.rules;
 
 import dev.muster.input.update.Disruption;
+import dev.muster.state.Checks;
 import dev.muster.state.Health;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;
@@ -48,8 +49,14 @@ public final class InstanceAvailability {
 
     /** Whether a task runs, is meant to, is fit to, and gets live traffic. Unknown is not serving. */
     public static boolean serving(Task task) {
-        boolean fit = task.health() == Health.UNCHECKED || task.health() == Health.HEALTHY;
+        Health fitness = task.fitness();
+        boolean fit = fitness == Health.UNCHECKED || fitness == Health.HEALTHY;
         return fit && !task.stopWanted() && !task.standby() && !task.paused() && task.state() == TaskState.RUNNING;
+    }
+
+    /** Whether a task counts as serving although its check results cannot be fetched. */
+    public static boolean servingInDoubt(Task task) {
+        return task.checks() != null && task.checks().knowledge() == Checks.Knowledge.UNKNOWN && serving(task);
     }
 
     /**

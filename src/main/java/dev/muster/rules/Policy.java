@@ -23,7 +23,8 @@ public record Policy(
         Duration reservation,
         Duration deviceSampleLife,
         Map<Rule, RuleSettings> rules,
-        List<RuleOverride> overrides)
+        List<RuleOverride> overrides,
+        MetaKeys metaKeys)
         implements Serializable {
 
     public static final Policy DEFAULTS = new Policy(
@@ -31,12 +32,13 @@ public record Policy(
             Duration.ofMinutes(10),
             Duration.ofMinutes(10),
             Rules.ALL.stream().collect(Collectors.toUnmodifiableMap(ViolationRule::name, ViolationRule::defaults)),
-            List.of());
+            List.of(),
+            MetaKeys.NONE);
 
     /** The settings of the first override that matches, or else the general ones. */
-    public RuleSettings settings(Rule rule, Subject subject) {
+    public RuleSettings settings(Rule rule, Subject subject, Map<String, String> meta) {
         for (RuleOverride override : overrides) {
-            if (override.matches(subject)) {
+            if (override.matches(subject, meta)) {
                 return requireNonNull(override.rules().get(rule));
             }
         }

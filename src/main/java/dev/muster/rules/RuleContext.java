@@ -5,6 +5,8 @@ import dev.muster.output.row.StreamName;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
+import dev.muster.state.ScheduleEvent;
+import dev.muster.state.SlaEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 
@@ -38,4 +40,8 @@ public interface RuleContext {
     void send(CoverageEvent event);
 
     void send(ParentEvent event);
+
+    void send(SlaEvent event);
+
+    void send(ScheduleEvent event);
 }

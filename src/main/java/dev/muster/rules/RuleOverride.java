@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * that field.
  *
  * @param node matched against the node's name and its id
+ * @param meta patterns for the values of these keys in the job's meta
  * @param rules the settings of every rule, already merged over the general ones
  */
 public record RuleOverride(
@@ -18,14 +19,16 @@ public record RuleOverride(
         @Nullable String job,
         @Nullable String group,
         @Nullable String node,
+        Map<String, String> meta,
         Map<Rule, RuleSettings> rules)
         implements Serializable {
 
-    boolean matches(Subject subject) {
+    boolean matches(Subject subject, Map<String, String> ofJob) {
         return matches(namespace, subject.namespace())
                 && matches(job, subject.job())
                 && matches(group, subject.group())
-                && (matches(node, subject.node()) || matches(node, subject.nodeName()));
+                && (matches(node, subject.node()) || matches(node, subject.nodeName()))
+                && meta.entrySet().stream().allMatch(entry -> matches(entry.getValue(), ofJob.get(entry.getKey())));
     }
 
     private static boolean matches(@Nullable String pattern, @Nullable String value) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of one rule. Each rule ignores the fields of the others.
  *
  * @param hold the {@code for} setting: how long after its start an episode may fire
+ * @param objective the share of the measured time that a group is meant to be within its budget
  * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
  * @param jobDecides whether it applies only to jobs that ask for it, as {@code required} does unless {@code enabled} is written
@@ -27,6 +28,9 @@ public record RuleSettings(
         Budget maxUnavailable,
         Duration grace,
         Duration updateGrace,
+        double objective,
+        ReadinessMode readiness,
+        Duration minUptime,
         int restarts,
         int flaps,
         Duration within,
@@ -49,6 +53,8 @@ public record RuleSettings(
                 .maxUnavailable(Budget.NONE)
                 .grace(Duration.ZERO)
                 .updateGrace(Duration.ZERO)
+                .readiness(ReadinessMode.GROUP)
+                .minUptime(Duration.ZERO)
                 .within(Duration.ZERO)
                 .labels(Map.of());
     }

@@ -2,6 +2,7 @@ package dev.muster.rules;
 
 import dev.muster.output.row.ClientStatusRowBuilder;
 import dev.muster.output.row.StreamName;
+import dev.muster.state.Explanation;
 import dev.muster.state.JobId;
 import dev.muster.state.Presence;
 import java.util.List;
@@ -18,6 +19,9 @@ public final class ServiceStatus {
             context.remove(StreamName.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));
             return;
         }
+        Explanation why = presence.explanations.keySet().stream()
+                .min(Explanation.MOST_TELLING_FIRST)
+                .orElse(null);
         context.put(ClientStatusRowBuilder.builder()
                 .namespace(id.namespace())
                 .job(id.job())
@@ -25,8 +29,13 @@ public final class ServiceStatus {
                 .nodeName(presence.nodeName)
                 .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
                 .expected(true)
+                .message(why == null ? null : why.message())
+                .nextTry(why == null ? null : why.nextTry())
                 .serving(Map.copyOf(presence.serving))
+                .failingChecks(SummaryText.checkNames(presence.failingChecks.keySet()))
+                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks))
                 .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
+                .warmingUp(presence.warmingUp.isEmpty() ? null : Map.copyOf(presence.warmingUp))
                 .build());
     }
 }

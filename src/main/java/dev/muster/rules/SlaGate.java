@@ -3,16 +3,18 @@ package dev.muster.rules;
 import dev.muster.input.update.Disruption;
 import dev.muster.state.Reason;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Peloton's gate: decides which changes to a service's instances may go ahead.
  *
- * <p>Each change sees the two sets as the changes before it left them, so ask in ascending order of instance.
+ * <p>Each change sees the sets as the changes before it left them, so ask in ascending order of instance.
  */
 public final class SlaGate {
     /** The answer for one instance. */
@@ -33,9 +35,23 @@ public final class SlaGate {
     private final @Nullable Integer limit;
     private final SortedSet<Integer> unavailable;
     private final SortedSet<Integer> killed;
+    private final Set<Integer> warmingUp;
 
     /** Starts from two disjoint sets of instances. Only a null limit is no limit; 0 refuses. */
     public SlaGate(@Nullable Integer limit, Collection<Integer> unavailable, Collection<Integer> killed) {
+        this(limit, unavailable, killed, List.of());
+    }
+
+    /**
+     * Adds a third set, as Aurora does: the instances that serve, but not yet for long enough to be relied on. Each
+     * spends budget when another is asked about. It gets no leave for free itself, since its users would notice.
+     */
+    public SlaGate(
+            @Nullable Integer limit,
+            Collection<Integer> unavailable,
+            Collection<Integer> killed,
+            Collection<Integer> warmingUp) {
+        this.warmingUp = new HashSet<>(warmingUp);
         this.limit = limit;
         this.unavailable = new TreeSet<>(unavailable);
         this.killed = new TreeSet<>(killed);
@@ -46,6 +62,7 @@ public final class SlaGate {
         if (change.goal() == Disruption.Goal.DELETE) {
             unavailable.remove(instance);
             killed.remove(instance);
+            warmingUp.remove(instance);
             return Verdict.ALLOWED;
         }
         if (change.goal() == Disruption.Goal.STOP) {
@@ -62,8 +79,25 @@ public final class SlaGate {
         };
     }
 
+    /** Asks for a retry where the change would be denied if the other instances that are in doubt were down. */
+    public Verdict ask(Disruption.Change change, Standing standing, Set<Integer> inDoubt) {
+        if (!inDoubt.isEmpty() && hasRoomFor(change.instance())) {
+            Set<Integer> atWorst = new HashSet<>(inDoubt);
+            atWorst.remove(change.instance());
+            atWorst.removeAll(killed);
+            atWorst.addAll(unavailable);
+            List<Integer> stillWarming =
+                    warmingUp.stream().filter(each -> !atWorst.contains(each)).toList();
+            if (new SlaGate(limit, atWorst, killed, stillWarming).ask(change, standing) == Verdict.DENIED) {
+                return Verdict.RETRY;
+            }
+        }
+        return ask(change, standing);
+    }
+
     private boolean hasRoomFor(int instance) {
-        return limit == null || unavailable.contains(instance) || unavailable.size() < limit;
+        int othersWarmingUp = warmingUp.size() - Counts.one(warmingUp.contains(instance));
+        return limit == null || unavailable.contains(instance) || unavailable.size() + othersWarmingUp < limit;
     }
 
     private Verdict askWithoutReason(Disruption.Change change, Standing standing) {
@@ -82,11 +116,17 @@ public final class SlaGate {
     private Verdict allow(int instance, Set<Integer> into) {
         unavailable.remove(instance);
         killed.remove(instance);
+        warmingUp.remove(instance);
         into.add(instance);
         return Verdict.ALLOWED;
     }
 
     /** The instances that spend budget, ascending. */
+    public List<Integer> spending() {
+        return Stream.concat(unavailable.stream(), warmingUp.stream()).sorted().toList();
+    }
+
+    /** Those of them that are down, or have leave to go down. */
     public List<Integer> unavailable() {
         return List.copyOf(unavailable);
     }

@@ -2,6 +2,8 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.input.update.SchedulerText;
+import dev.muster.state.Check;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.Subject;
@@ -10,10 +12,14 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Pieces of the sentence that sums up a violation. */
 public final class SummaryText {
@@ -22,19 +28,14 @@ public final class SummaryText {
 
     private static final int SPELLED_OUT = 3;
 
-    /** How much of a scheduler's own text is kept. */
-    private static final int QUOTED_CHARS = 200;
-
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private SummaryText() {}
 
-    /** Cuts a scheduler's text to what a row or a summary may hold, never inside a character. */
+    /** Cuts a scheduler's text to what a row or a summary may hold. */
     public static String cut(String text) {
-        return text.codePointCount(0, text.length()) <= QUOTED_CHARS
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS - 1)) + "…";
+        return SchedulerText.cut(text);
     }
 
     /** A summary is read hours later, so it gives clock times and never ages. */
@@ -101,23 +102,91 @@ public final class SummaryText {
     /** The sorted names of the nodes that these tasks are or were on. */
     public static List<String> nodes(Collection<Task> tasks) {
         return tasks.stream()
-                .map(task -> task.nodeName() != null ? task.nodeName() : task.node())
+                .map(SummaryText::node)
                 .filter(Objects::nonNull)
                 .distinct()
                 .sorted(TextOrder.CODE_POINTS)
                 .toList();
     }
 
-    /** Gives " (out of memory)" or " (exit code 2)" for the first of the tasks that tells, or nothing. */
-    public static String exit(Collection<Task> tasks) {
-        for (Task task : tasks) {
-            if (task.oomKilled()) {
-                return " (out of memory)";
-            }
-            if (task.exitCode() != null && task.exitCode() != 0 && !task.stoppedOnPurpose()) {
-                return " (exit code " + task.exitCode() + ")";
-            }
+    private static @Nullable String node(Task task) {
+        if (task.nodeName() != null) {
+            return task.nodeName();
         }
-        return "";
+        return task.listedNodeName() != null ? task.listedNodeName() : task.node();
+    }
+
+    /**
+     * Gives " (disk full; exit code 2; next try at ...)" for the task that tells most, or nothing. All parts
+     * are of that one task.
+     */
+    public static String why(Collection<Task> tasks, long now) {
+        return tasks.stream()
+                .min(Comparator.comparing((Task task) -> task.message() == null)
+                        .thenComparing(task -> exit(task) == null)
+                        .thenComparing(task -> nextTry(task.nextTry(), now) == null))
+                .map(task -> aside(task.message(), exit(task), nextTry(task.nextTry(), now)))
+                .orElse("");
+    }
+
+    private static @Nullable String exit(Task task) {
+        if (task.oomKilled()) {
+            return "out of memory";
+        }
+        Integer code = task.exitCode();
+        boolean quoted = task.message() != null && task.message().contains("code " + code);
+        return code != null && code != 0 && !quoted && !task.stoppedOnPurpose() ? "exit code " + code : null;
+    }
+
+    /** Null unless the try is still to come. */
+    public static @Nullable String nextTry(@Nullable Instant time, long now) {
+        return time == null || time.toEpochMilli() <= now ? null : "next try at " + time(time);
+    }
+
+    /** Gives " (a; b)" of the parts that are not null, or nothing. */
+    public static String aside(@Nullable String... parts) {
+        String text = Arrays.stream(parts).filter(Objects::nonNull).collect(Collectors.joining("; "));
+        return text.isEmpty() ? "" : " (" + text + ")";
+    }
+
+    /** Gives "; placement fails: ..." for the first of these groups that the scheduler cannot place, or nothing. */
+    public static String placementFailure(Job job, Collection<String> groups) {
+        return groups.stream()
+                .map(job::placementFailure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(message -> "; placement fails: " + message)
+                .orElse("");
+    }
+
+    /** Gives " (failing check: a)" for the checks that keep these tasks from serving, or nothing. */
+    public static String checks(Collection<Task> tasks) {
+        return failingChecks(tasks.stream()
+                .map(Task::blockingCheck)
+                .filter(Objects::nonNull)
+                .map(Check::name)
+                .toList());
+    }
+
+    /** The same for checks by name. */
+    public static String failingChecks(Collection<String> names) {
+        return names.isEmpty() ? "" : " (" + failing(names) + ")";
+    }
+
+    /** Gives "failing check: a" or "failing checks: a and b". */
+    public static String failing(Collection<String> checks) {
+        List<String> names =
+                checks.stream().distinct().sorted(TextOrder.CODE_POINTS).toList();
+        return cut((names.size() == 1 ? "failing check: " : "failing checks: ") + list(names));
+    }
+
+    /** The names of failing checks as a row carries them; null if there are none. */
+    public static @Nullable List<String> checkNames(Collection<String> names) {
+        return names.isEmpty()
+                ? null
+                : listed(names.stream()
+                        .sorted(TextOrder.CODE_POINTS)
+                        .map(SummaryText::cut)
+                        .toList());
     }
 }

@@ -23,10 +23,16 @@ import org.jspecify.annotations.Nullable;
  * firing  -> none      the same, reported as resolved
  * </pre>
  */
-public record ViolationLifecycle(Rule rule, Subject subject, RuleSettings settings) {
-
+public record ViolationLifecycle(
+        Rule rule, Subject subject, RuleSettings settings, MetaKeys metaKeys, Map<String, String> meta) {
+    /** For a subject that belongs to no job. */
     public static ViolationLifecycle of(Policy policy, Rule rule, Subject subject) {
-        return new ViolationLifecycle(rule, subject, policy.settings(rule, subject));
+        return ofJob(policy, rule, subject, Map.of());
+    }
+
+    /** The job's meta selects its override, and gives its violations their labels and annotations. */
+    public static ViolationLifecycle ofJob(Policy policy, Rule rule, Subject subject, Map<String, String> meta) {
+        return new ViolationLifecycle(rule, subject, policy.settings(rule, subject, meta), policy.metaKeys(), meta);
     }
 
     /** The episode after this instant. The finding is asked for only if it fires now. */
@@ -45,7 +51,8 @@ public record ViolationLifecycle(Rule rule, Subject subject, RuleSettings settin
                         .rule(rule)
                         .subject(subject)
                         .severity(settings.severity())
-                        .labels(settings.labels())
+                        .labels(metaKeys.labelsOf(meta, settings.labels()))
+                        .annotations(metaKeys.annotationsOf(meta))
                         .finding(finding.get())
                         .since(since)
                         .firedAt(now)

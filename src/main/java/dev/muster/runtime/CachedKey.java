@@ -8,7 +8,6 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.Progress;
 import dev.muster.state.RowTally;
-import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.Output;
@@ -34,7 +33,7 @@ final class CachedKey<E> {
      */
     record Resources<E>(
             KeyedStates states,
-            @Nullable ListState<E> bufferedEvents,
+            ReorderBuffer.@Nullable State<E> bufferedEvents,
             InternalTimerService<VoidNamespace> timers,
             RowOutput rowOutput,
             Output<?> sideOutputs,
@@ -63,7 +62,7 @@ final class CachedKey<E> {
     private int size;
 
     /** @param restored whether this is its first use after a restore, which may have changed settings or output */
-    CachedKey(String name, Resources<E> resources, boolean restored) {
+    CachedKey(String name, Resources<E> resources, boolean restored) throws Exception {
         this.name = name;
         timers = resources.timers();
         store = new CachedStore(resources.states());
@@ -100,18 +99,31 @@ final class CachedKey<E> {
         }
     }
 
-    /** Does all that this watermark allows, and writes the rows that have changed. */
-    void advance(long watermark) throws Exception {
-        while (buffer != null && buffer.next() - 1 <= watermark) {
+    /**
+     * Does what this watermark allows, and writes the rows that have changed.
+     *
+     * @return false if it has stopped at the limit, with buffered events still due
+     */
+    boolean advance(long watermark, int maxEvents) throws Exception {
+        for (int applied = 0; buffer != null && applied < maxEvents && isDue(watermark); applied++) {
             long clock = buffer.next();
             apply(buffer.take(), clock);
         }
-        settleThrough(watermark);
+        boolean done = !isDue(watermark);
+        if (done) {
+            settleThrough(watermark);
+        }
         logic.writeRows(context);
+        rows.setRepeating(false);
         if (needsRefresh) {
             refresh(watermark);
-            advance(watermark);
+            return advance(watermark, maxEvents);
         }
+        return done;
+    }
+
+    private boolean isDue(long watermark) {
+        return buffer != null && buffer.next() - 1 <= watermark;
     }
 
     /** The watermark at which an event that has arrived can be applied or settled. */
@@ -173,7 +185,9 @@ final class CachedKey<E> {
     private void refresh(long clock) {
         needsRefresh = false;
         progress.clock = Math.max(progress.clock, clock);
+        rows.repeatExpiringKeys();
         if (!logic.isEmpty()) {
+            rows.setRepeating(true);
             logic.refresh(context);
             progress.unsettled = true;
         }

@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * rows is written once. The batch is processed before every watermark and checkpoint barrier, so neither overtakes a
  * row. That needs an operator, since a Flink function sees neither.
  *
+ * <p>One watermark can bring much work: all keys after a restore, or a key's long backlog. A live job does that in
+ * steps, and holds the watermark back meanwhile. Between the steps it reads its input, so checkpoints go on.
+ *
  * <p>A key's state is loaded into a {@link CachedKey}. On RocksDB that stays cached until the next checkpoint or until
  * the cache is full. On the heap, where loading is cheap, it is evicted as soon as no event waits for the watermark.
  */
@@ -49,6 +52,10 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     private static final long serialVersionUID = 1L;
     private static final int MAX_BATCH = 20_000;
+    /** About how many state entries and events a step handles. It keeps up with the input as long as a batch is no larger. */
+    private static final int MAX_STEP = MAX_BATCH;
+
+    private static final long STEP_PAUSE_MILLIS = 10;
     private static final long LIVE_BATCH_MILLIS = 5;
     private static final long REPLAY_BATCH_MILLIS = 500;
 
@@ -57,7 +64,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         KeyedLogic<E> create(Store store, Policy policy);
     }
 
-    private final StageConfig config;
+    private final StageConfig stage;
     private final LogicFactory<E> logicFactory;
     /** The type of the events if they go through a {@link ReorderBuffer}. */
     private final @Nullable Class<E> reorderedType;
@@ -74,24 +81,29 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     /** The restored keys that have not been loaded yet. Their rules may have been judged under other settings. */
     private transient Set<String> restored;
 
+    /** The keys that have work left before the watermark may pass. */
+    private transient Set<String> overdue;
+
+    private transient @Nullable ScheduledFuture<?> nextStep;
+
     private transient long watermark;
     private transient boolean inputEnded;
 
-    private MiniBatchOperator(StageConfig config, LogicFactory<E> logicFactory, @Nullable Class<E> reorderedType) {
-        this.config = config;
+    private MiniBatchOperator(StageConfig stage, LogicFactory<E> logicFactory, @Nullable Class<E> reorderedType) {
+        this.stage = stage;
         this.logicFactory = logicFactory;
         this.reorderedType = reorderedType;
     }
 
     /** For a stage with one ordered input: it applies each event on arrival, at the record's timestamp. */
-    public static <E> MiniBatchOperator<E> inArrivalOrder(StageConfig config, LogicFactory<E> logic) {
-        return new MiniBatchOperator<>(config, logic, null);
+    public static <E> MiniBatchOperator<E> inArrivalOrder(StageConfig stage, LogicFactory<E> logic) {
+        return new MiniBatchOperator<>(stage, logic, null);
     }
 
     /** For a stage whose inputs race: it applies an event once the watermark shows that no earlier one can come. */
     public static <E extends TimedEvent> MiniBatchOperator<E> inClockOrder(
-            StageConfig config, Class<E> eventType, LogicFactory<E> logic) {
-        return new MiniBatchOperator<>(config, logic, eventType);
+            StageConfig stage, Class<E> eventType, LogicFactory<E> logic) {
+        return new MiniBatchOperator<>(stage, logic, eventType);
     }
 
     @Override
@@ -100,13 +112,13 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         KeyedStateStore keyed = context.getKeyedStateStore();
         resources = new CachedKey.Resources<>(
                 new KeyedStates(keyed),
-                reorderedType == null ? null : ReorderBuffer.state(keyed, reorderedType),
+                reorderedType == null ? null : ReorderBuffer.State.of(keyed, reorderedType),
                 getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this),
                 RowOutput.open(
-                        context.getOperatorStateStore(), config, record -> output.collect(new StreamRecord<>(record))),
+                        context.getOperatorStateStore(), stage, record -> output.collect(new StreamRecord<>(record))),
                 output,
                 logicFactory,
-                config.policy());
+                stage.policy());
         resources.registerStates();
     }
 
@@ -123,6 +135,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
                 this.<String>getKeyedStateBackend().getKeys(CachedKey.PROGRESS, VoidNamespace.INSTANCE)) {
             restored = keys.collect(Collectors.toCollection(HashSet::new));
         }
+        overdue = new LinkedHashSet<>(restored);
     }
 
     @Override
@@ -131,7 +144,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
                 .add(event);
         if (++batchSize == 1) {
             long due = getProcessingTimeService().getCurrentProcessingTime()
-                    + (config.live() ? LIVE_BATCH_MILLIS : REPLAY_BATCH_MILLIS);
+                    + (stage.live() ? LIVE_BATCH_MILLIS : REPLAY_BATCH_MILLIS);
             batchTimeout = getProcessingTimeService().registerTimer(due, time -> processBatch());
         } else if (batchSize >= MAX_BATCH) {
             processBatch();
@@ -140,31 +153,51 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
-        // Flink's final watermark says that the input has ended, not that all time has passed.
-        inputEnded = mark.getTimestamp() == Long.MAX_VALUE;
-        watermark = inputEnded ? watermark : mark.getTimestamp();
+        if (mark.getTimestamp() == Long.MAX_VALUE) {
+            finish();
+            // Flink's final watermark says that the input has ended, not that all time has passed.
+            inputEnded = true;
+            super.processWatermark(mark);
+            return;
+        }
+        watermark = mark.getTimestamp();
+        if (nextStep == null) {
+            // A replay ends with a savepoint, whose barrier must find the work done.
+            step(stage.live() ? MAX_STEP : Long.MAX_VALUE);
+        }
+    }
+
+    /** Works towards the watermark, and either emits it or schedules the next step. */
+    private void step(long maxWork) throws Exception {
+        nextStep = null;
         processBatch();
-        if (!inputEnded) {
-            // No watermark may pass before the restored keys have written their rows.
-            for (String name : List.copyOf(restored)) {
-                advance(load(name));
-            }
-            for (CachedKey<E> key : List.copyOf(waiting)) {
-                // A key that was evicted meanwhile has a timer instead.
-                if (key.nextStep() <= watermark && waiting.contains(key)) {
-                    advance(load(key.name()));
-                }
+        for (CachedKey<E> key : List.copyOf(waiting)) {
+            // A key that was evicted meanwhile has a timer instead.
+            if (key.nextStep() <= watermark && waiting.contains(key) && !overdue.contains(key.name())) {
+                advance(load(key.name()));
             }
         }
-        super.processWatermark(mark);
+        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));
+        for (long work = 0; work < maxWork && !overdue.isEmpty(); ) {
+            work += 1 + advance(load(overdue.iterator().next()));
+        }
+        if (overdue.isEmpty()) {
+            super.processWatermark(new Watermark(watermark));
+        } else {
+            long due = getProcessingTimeService().getCurrentProcessingTime() + STEP_PAUSE_MILLIS;
+            nextStep = getProcessingTimeService().registerTimer(due, time -> step(maxWork));
+        }
     }
 
     @Override
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
-        if (!inputEnded) {
+        // A restored key is left to the steps, since after a long stop all timers are due at once.
+        if (!inputEnded && !restored.contains(timer.getKey())) {
             CachedKey<E> key = load(timer.getKey());
             key.timerFired();
-            advance(key);
+            if (!overdue.contains(key.name())) {
+                advance(key);
+            }
         }
     }
 
@@ -182,6 +215,10 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     @Override
     public void finish() throws Exception {
         processBatch();
+        if (nextStep != null) {
+            nextStep.cancel(false);
+            step(Long.MAX_VALUE);
+        }
     }
 
     private void processBatch() throws Exception {
@@ -201,15 +238,30 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     }
 
     /** Makes a key the state backend's current one, and gives it from the cache. */
-    private CachedKey<E> load(String name) {
+    private CachedKey<E> load(String name) throws Exception {
         setCurrentKey(name);
-        return cache.computeIfAbsent(name, unused -> new CachedKey<>(name, resources, restored.remove(name)));
+        CachedKey<E> key = cache.get(name);
+        if (key == null) {
+            key = new CachedKey<>(name, resources, restored.remove(name));
+            cache.put(name, key);
+        }
+        return key;
     }
 
-    /** Brings the current key up to the watermark, and evicts what should not stay cached. */
-    private void advance(CachedKey<E> key) throws Exception {
-        key.advance(watermark);
-        cacheSize += key.growth();
+    /**
+     * Brings the current key up to the watermark or a step towards it, and evicts what should not stay cached.
+     *
+     * @return a measure of the work done
+     */
+    private int advance(CachedKey<E> key) throws Exception {
+        boolean done = key.advance(watermark, MAX_STEP);
+        if (done) {
+            overdue.remove(key.name());
+        } else {
+            overdue.add(key.name());
+        }
+        int growth = key.growth();
+        cacheSize += growth;
         boolean waits = key.nextStep() != RuleContext.NEVER;
         if (waits) {
             waiting.add(key);
@@ -225,6 +277,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
             cache.remove(key.name());
             cacheSize -= key.size();
         }
+        return done ? growth : MAX_STEP;
     }
 
     private void evictAll() throws Exception {

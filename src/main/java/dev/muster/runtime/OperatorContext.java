@@ -10,6 +10,8 @@ import dev.muster.serial.CompactType;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
+import dev.muster.state.ScheduleEvent;
+import dev.muster.state.SlaEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -27,6 +29,9 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
             new OutputTag<>("to-coverage", CompactType.of(CoverageEvent.class));
     public static final OutputTag<ParentEvent> TO_PARENTS =
             new OutputTag<>("to-parents", CompactType.of(ParentEvent.class));
+    public static final OutputTag<ScheduleEvent> TO_SCHEDULES =
+            new OutputTag<>("to-schedules", CompactType.of(ScheduleEvent.class));
+    public static final OutputTag<SlaEvent> TO_SLA = new OutputTag<>("to-sla", CompactType.of(SlaEvent.class));
     public static final OutputTag<SourcesRow> SOURCES = new OutputTag<>("sources", CompactType.of(SourcesRow.class));
 
     @Override
@@ -83,5 +88,15 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     @Override
     public void send(ParentEvent event) {
         output.collect(TO_PARENTS, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void send(SlaEvent event) {
+        output.collect(TO_SLA, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void send(ScheduleEvent event) {
+        output.collect(TO_SCHEDULES, new StreamRecord<>(event));
     }
 }

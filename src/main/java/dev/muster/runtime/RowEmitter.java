@@ -3,6 +3,7 @@ package dev.muster.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.RecordWriter;
+import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.StreamName;
 import dev.muster.rules.DeadlineQueue;
@@ -30,6 +31,7 @@ public final class RowEmitter {
     private final RowOutput rowOutput;
     private final Store.Table<Long, WrittenRow> written;
     private final DeadlineQueue expiries;
+    private boolean repeating;
 
     public RowEmitter(Store store, RowTally tally, RowOutput rowOutput) {
         this.tally = tally;
@@ -48,6 +50,11 @@ public final class RowEmitter {
         return seq / SEQ_PER_MILLI;
     }
 
+    /** Whether an unchanged row is emitted as a {@linkplain SerializedRecord#repeat repeat} instead of dropped. */
+    void setRepeating(boolean repeating) {
+        this.repeating = repeating;
+    }
+
     void put(Row row, long now, long expires) {
         StreamName streamName = row.streamName();
         if (streamName.history()) {
@@ -62,6 +69,9 @@ public final class RowEmitter {
         long digest = draft.digest() ^ rowOutput.salt();
         WrittenRow last = written.get(id);
         if (last != null && last.digest() == digest) {
+            if (repeating) {
+                rowOutput.out().accept(draft.publish(last.seq(), now).asRepeat());
+            }
             return;
         }
         long seq = nextSeq(last == null ? floor(streamName) : last.seq(), now);
@@ -95,17 +105,41 @@ public final class RowEmitter {
             WrittenRow row = written.get(Long.valueOf(due.id()));
             RowExpiry expiry = row == null ? null : row.expiry();
             if (expiry != null && expiry.time() <= now) {
-                StreamName streamName =
-                        Labels.parse(StreamName.class, expiry.stream()).orElseThrow();
-                remove(
-                        streamName,
-                        streamName.identifyingFields().stream()
-                                .map(expiry.identity()::get)
-                                .toList(),
-                        now);
+                remove(streamOf(expiry), identityOf(expiry), now);
             }
         }
         tally.due = expiries.next();
+    }
+
+    /**
+     * Names the rows that only wait to expire, so that the output does not take them for leftovers of a crash. They
+     * cannot be written again like the others, since only their keys are stored.
+     */
+    public void repeatExpiringKeys() {
+        if (!rowOutput.mayHaveLeftovers() || tally.due == RuleContext.NEVER) {
+            return;
+        }
+        for (WrittenRow row : written.all().values()) {
+            RowExpiry expiry = row.expiry();
+            if (expiry != null) {
+                rowOutput
+                        .out()
+                        .accept(rowOutput
+                                .writer()
+                                .draft(streamOf(expiry), identityOf(expiry))
+                                .keyOnly(row.seq()));
+            }
+        }
+    }
+
+    private static StreamName streamOf(RowExpiry expiry) {
+        return Labels.parse(StreamName.class, expiry.stream()).orElseThrow();
+    }
+
+    private static List<?> identityOf(RowExpiry expiry) {
+        return streamOf(expiry).identifyingFields().stream()
+                .map(expiry.identity()::get)
+                .toList();
     }
 
     long floor(StreamName streamName) {

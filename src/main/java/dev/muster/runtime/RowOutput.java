@@ -17,15 +17,16 @@ import org.apache.flink.api.common.typeinfo.Types;
  *
  * @param salt is mixed into the digest of each written row. It changes with {@link StageConfig#destination}; then no
  *     stored digest matches, and every row is written again
+ * @param mayHaveLeftovers whether the output keeps what was written after the checkpoint that is restored
  */
-public record RowOutput(RecordWriter writer, long salt, Consumer<SerializedRecord> out) {
+public record RowOutput(RecordWriter writer, long salt, boolean mayHaveLeftovers, Consumer<SerializedRecord> out) {
     public static RowOutput open(OperatorStateStore store, StageConfig config, Consumer<SerializedRecord> out)
             throws Exception {
         UUID place = config.destination() == null
                 ? UUID.randomUUID()
                 : UUID.nameUUIDFromBytes(
                         (config.cluster() + "\n" + config.destination()).getBytes(StandardCharsets.UTF_8));
-        return new RowOutput(writer(store, config), place.getLeastSignificantBits(), out);
+        return new RowOutput(writer(store, config), place.getLeastSignificantBits(), config.destination() == null, out);
     }
 
     /** Each operator stores the epoch itself, so that the records need not pass one operator to get it. */

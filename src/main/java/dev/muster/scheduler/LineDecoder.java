@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
+import dev.muster.input.FutureTime;
 import dev.muster.input.JsonChunk;
 import dev.muster.input.JsonSplitter;
 import dev.muster.input.Limits;
@@ -29,15 +30,20 @@ public final class LineDecoder {
         this.fixed = format.equals(Schedulers.AUTO) ? null : Schedulers.named(format);
     }
 
-    /** Cuts a stream of UTF-8 or UTF-16 text into the chunks that {@link #decode(Piece)} takes. */
+    /** Cuts a stream of UTF-8 or UTF-16 text into the chunks that {@link #decode(JsonChunk)} takes. */
     public JsonSplitter split(InputStream text) throws IOException {
         return new JsonSplitter(Utf16.toUtf8(text), ANY_FORMAT);
     }
 
     /** Never throws: what is wrong with the chunk is in the result. */
     public Decoded decode(JsonChunk chunk) {
-        Decoded out = new Decoded(null);
-        decode(chunk, out);
+        return decode(chunk, null);
+    }
+
+    /** Decodes a chunk again whose time has turned out to be in the future. */
+    public Decoded decode(JsonChunk chunk, @Nullable FutureTime future) {
+        Decoded out = start(null, future);
+        decode(chunk, future, out);
         return out;
     }
 
@@ -47,20 +53,34 @@ public final class LineDecoder {
      * @param arrival the time that its transport gave it, if any
      */
     public Decoded decode(byte[] message, @Nullable Instant arrival) {
-        Decoded out = new Decoded(arrival);
+        return decode(message, arrival, null);
+    }
+
+    /** Decodes a message again whose time has turned out to be in the future. */
+    public Decoded decode(byte[] message, @Nullable Instant arrival, @Nullable FutureTime future) {
+        Decoded out = start(arrival, future);
         Fields only = onlyObject(message);
         if (only != null) {
-            decode(only, out);
+            decode(only, future, out);
             return out;
         }
         try {
             JsonSplitter chunks = split(new ByteArrayInputStream(message));
             for (JsonChunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
-                decode(chunk, out);
+                decode(chunk, future, out);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Reading from memory cannot fail", e);
         }
+        return out;
+    }
+
+    private static Decoded start(@Nullable Instant arrival, @Nullable FutureTime future) {
+        if (future == null) {
+            return new Decoded(arrival);
+        }
+        Decoded out = new Decoded(arrival == null ? null : future.correct(arrival));
+        out.reject("its time is in the future, so it was applied at the clock; check the sender's clock");
         return out;
     }
 
@@ -74,18 +94,18 @@ public final class LineDecoder {
         }
     }
 
-    private void decode(JsonChunk chunk, Decoded out) {
+    private void decode(JsonChunk chunk, @Nullable FutureTime future, Decoded out) {
         out.startItem(chunk.item());
         if (chunk.value() != null) {
-            decode(chunk.value(), out);
+            decode(chunk.value(), future, out);
         } else {
             out.reject(requireNonNull(chunk.fault()));
         }
     }
 
-    private void decode(Fields line, Decoded out) {
+    private void decode(Fields line, @Nullable FutureTime future, Decoded out) {
         try {
-            (fixed != null ? fixed : detect(line)).decode(line, out);
+            (fixed != null ? fixed : detect(line)).decode(future == null ? line : line.correcting(future), out);
         } catch (BadInput e) {
             out.reject(requireNonNull(e.getMessage()));
         } catch (RuntimeException e) {

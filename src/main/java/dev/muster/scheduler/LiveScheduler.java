@@ -4,6 +4,7 @@ import dev.muster.input.update.Update;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -28,5 +29,10 @@ public interface LiveScheduler extends Scheduler {
          * emits a watermark only once the scheduler has confirmed that nothing earlier is missing.
          */
         Source<Update, ?, ?> source();
+
+        /** The files that the source will read, by their keys in the settings. A path is null where none is set. */
+        default Map<String, @Nullable String> files() {
+            return Map.of();
+        }
     }
 }

@@ -76,6 +76,9 @@ public final class RunSequence {
             if (known.reason() != null) {
                 run.reason(known.reason());
             }
+            if (known.message() != null) {
+                run.message(known.message());
+            }
         }
         return run.build();
     }

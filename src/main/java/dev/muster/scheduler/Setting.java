@@ -19,6 +19,8 @@ public interface Setting {
 
     Duration positiveDuration(Duration fallback);
 
+    int between(int least, int most, int fallback);
+
     /** A server's base URL, without a closing slash. */
     URI httpUrl();
 

@@ -1,6 +1,9 @@
 package dev.muster.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param created by the scheduler's clock
  * @param ended set together with the outcome
  * @param alerts whether its outcome bears on the parent's {@code batch-failed} rule
+ * @param failure how it failed, for that rule's summary
  */
 public record Child(
         String parent,
@@ -17,4 +21,12 @@ public record Child(
         @Nullable Instant created,
         @Nullable Outcome outcome,
         @Nullable Instant ended,
-        boolean alerts) {}
+        boolean alerts,
+        @Nullable String failure,
+        Map<String, String> meta) {
+
+    /** Older savepoints have no meta. */
+    public Child {
+        meta = requireNonNullElse(meta, Map.of());
+    }
+}

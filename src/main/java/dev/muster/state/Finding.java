@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary one sentence: what, how many, where and why
  * @param nodes some of the nodes involved, where the subject is not a node
+ * @param cause the one of {@code causes} that is to blame. It is a label of the alert, so an episode that an older
+ *     release fired must stay without
  */
 @RecordBuilder
 public record Finding(
@@ -20,7 +22,8 @@ public record Finding(
         @Nullable Integer maxUnavailable,
         @Nullable Map<String, Integer> causes,
         @Nullable List<String> jobs,
-        @Nullable List<String> nodes) {
+        @Nullable List<String> nodes,
+        @Nullable String cause) {
 
     public static FindingBuilder of(String summary) {
         return FindingBuilder.builder().summary(summary);

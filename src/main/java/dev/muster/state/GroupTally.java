@@ -21,6 +21,19 @@ public final class GroupTally {
     public Map<Outage, Integer> outages = new SmallMap<>();
     public Map<Outcome, Integer> outcomes = new SmallMap<>();
 
+    /** Its running tasks that a check keeps from serving, by the check's name. */
+    public Map<String, Integer> failingChecks = new SmallMap<>();
+
+    /** Its running tasks whose check results are unknown, and those whose checks nobody polls. */
+    public int unknownChecks;
+
+    public int unseenChecks;
+
+    /** Its tasks that fail only a readiness check: those that serve all the same, and those that do not. */
+    public int unreadyServing;
+
+    public int unreadyDown;
+
     /** The missing places that no instance stands for, until others serve in them. */
     public Map<Outage, Integer> vacancies = new SmallMap<>();
 
@@ -35,6 +48,9 @@ public final class GroupTally {
 
     /** When it was last complete; 0 if it has been short from its start. */
     public long shortSince;
+
+    /** What the {@code sla} stage was last told; null if that the group is not wanted. */
+    public @Nullable GroupSample sample;
 
     public Map<Rule, Episode> episodes = new SmallMap<>();
 

@@ -67,4 +67,7 @@ public final class JobTally {
     // Only the migration from format version 1 reads these.
     public @Nullable Episode pending;
     public @Nullable Episode batchFailed;
+
+    /** The parent of a job that was removed, for the runs that end after that. */
+    public @Nullable String formerParent;
 }

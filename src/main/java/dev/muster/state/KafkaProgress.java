@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastHeard null until the first contact
  * @param heartbeat the time of the newest heartbeat read, if there was one
  * @param completeTo the time of the newest heartbeat whose preceding updates are known to be read
+ * @param topicId of the topic that the positions are in; null until that is known
  */
 public record KafkaProgress(
         List<KafkaPartitionProgress> partitions,
@@ -16,4 +17,5 @@ public record KafkaProgress(
         long gaps,
         @Nullable Long lastHeard,
         @Nullable Long heartbeat,
-        @Nullable Long completeTo) {}
+        @Nullable Long completeTo,
+        @Nullable String topicId) {}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     {@code meta.rack}, {@code node.class}. A name with none of these three prefixes is an {@code attr}
  * @param capabilities the sorted names of what it has for a {@link Requirement}. A kind that is left out is not
  *     reported, and rules no group out
+ * @param capacity what it offers to tasks; null if it was stored by a release that did not read that
  * @param joined when it joined the cluster, in epoch milliseconds or as the scheduler's own index; null for the
  *     earliest time it was reported
  */
@@ -31,6 +32,7 @@ public record Node(
         Map<String, String> attributes,
         List<DeviceGroup> devices,
         Map<Requirement.Kind, List<String>> capabilities,
+        @Nullable Resources capacity,
         @Nullable Long joined) {
 
     /** Older savepoints have no capabilities. */
@@ -47,6 +49,7 @@ public record Node(
                 .eligible(true)
                 .attributes(Map.of())
                 .capabilities(Map.of())
+                .capacity(Resources.NONE)
                 .devices(List.of());
     }
 

@@ -22,6 +22,9 @@ public final class NodeTally {
     /** The keys of the active tasks that a planned shutdown may end. */
     public List<String> expendable = new ArrayList<>();
 
+    /** The sum of what the active tasks hold. */
+    public Resources allocated = Resources.NONE;
+
     /** The earliest time of a report of the node. */
     public @Nullable Long firstReported;
 

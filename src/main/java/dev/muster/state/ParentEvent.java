@@ -1,12 +1,14 @@
 package dev.muster.state;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for one parent: of a child, or else of the parent job itself.
+ * News for one parent: of a child, of the {@code watch} on its children, or else of the parent job itself.
  *
  * @param child null if the child of that id is gone
+ * @param meta that of the parent job
  */
 @RecordBuilder
 public record ParentEvent(
@@ -15,8 +17,19 @@ public record ParentEvent(
         @Nullable String childId,
         @Nullable Child child,
         @Nullable Standing standing,
-        @Nullable Schedule schedule)
+        @Nullable Schedule schedule,
+        @Nullable Map<String, String> meta,
+        @Nullable Watch watch)
         implements TimedEvent {
+
+    /** A change in whether Muster can see the parent's children. */
+    public enum Watch {
+        SUSPENDED,
+        /** It can again, and has missed nothing. */
+        RESUMED,
+        /** It can again, but children may have come and gone unseen. */
+        RESTARTED
+    }
 
     /** The state of the parent's own job record. */
     public enum Standing {

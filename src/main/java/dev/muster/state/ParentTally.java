@@ -29,11 +29,19 @@ public final class ParentTally {
     /** Launches up to this time are not missed: the schedule was not known, or Muster could not have seen them. */
     public long watchedSince;
 
+    /** Whether a source is out of contact or catching up, so that a missing child proves nothing. */
+    public boolean unwatched;
+
     /** When a child last appeared or ended. A launch up to then has brought one, or was skipped for one that ran. */
     public long lastChild;
 
     /** Since when a launch or a success is missing. */
     public @Nullable Long overdueSince;
+    /** The meta of the parent's own job. */
+    public Map<String, String> meta = Map.of();
+
+    /** That of the child that failed last, or until then of the latest. A job set has no other. */
+    public Map<String, String> childMeta = Map.of();
 
     public @Nullable Episode batchFailed;
     public Map<Rule, Episode> episodes = new SmallMap<>();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,15 @@ public record Placement(
         @Nullable String pool,
         List<Constraint> constraints,
         UpdatePhase phase,
-        @Nullable Long launched) {
+        List<PlacementFailure> failures,
+        @Nullable Long launched,
+        Map<String, String> meta) {
 
-    /** Older savepoints have no phase. */
+    /** Older savepoints have no phase, failures or meta. */
     public Placement {
         phase = requireNonNullElse(phase, UpdatePhase.NONE);
+        failures = requireNonNullElse(failures, List.of());
+        meta = requireNonNullElse(meta, Map.of());
     }
 
     public static Placement of(Job job, @Nullable Long firstReported) {
@@ -45,6 +50,8 @@ public record Placement(
                 .pool(job.pool())
                 .constraints(job.constraints())
                 .phase(job.phase())
+                .failures(job.placementFailures())
+                .meta(job.meta())
                 .launched(job.type() == JobType.SYSBATCH ? launched : null)
                 .build();
     }

@@ -15,6 +15,9 @@ public final class Presence {
     /** By group. */
     public Map<String, Integer> reserved = new SmallMap<>();
 
+    /** By group: the serving tasks that are not reserved, and have not yet served for {@code minUptime}. */
+    public Map<String, Integer> warmingUp = new SmallMap<>();
+
     /** Of a service or batch job: the tasks that count towards its status. */
     public Map<TaskState, Integer> counted = new SmallMap<>();
 
@@ -32,6 +35,15 @@ public final class Presence {
 
     /** Of a system or sysbatch job: the tasks that have never started, by group. */
     public Map<String, Integer> notStarted = new SmallMap<>();
+
+    /** Of the tasks that count towards its status. */
+    public Map<Explanation, Integer> explanations = new SmallMap<>();
+
+    /** The running tasks that a check keeps from serving, by the check's name. */
+    public Map<String, Integer> failingChecks = new SmallMap<>();
+
+    /** The serving tasks whose check results are unknown, by group. */
+    public Map<String, Integer> unknownChecks = new SmallMap<>();
 
     public boolean isEmpty() {
         return counted.isEmpty() && allocations.isEmpty();

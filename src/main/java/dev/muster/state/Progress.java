@@ -1,5 +1,7 @@
 package dev.muster.state;
 
+import java.util.List;
+
 /**
  * How far one key of a stage has got in clock time.
  *
@@ -13,6 +15,9 @@ public final class Progress {
 
     /** The clock time of the earliest stored event that waits for the watermark. */
     public long waiting = Long.MAX_VALUE;
+
+    /** The stored events. The first release kept them in one list instead. */
+    public List<EventPage> pages = List.of();
 
     /** The time of the key's one event-time timer. */
     public long timer = Long.MAX_VALUE;

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A task's newest report, and what earlier reports add to it.
  *
  * @param gone whether it or its job was deleted, so that it only stays to outrank older reports
+ * @param servingSince when it last began to serve; null if it does not, and in older savepoints
  * @param expires the clock time at which to forget it; the end of time while it is open
+ * @param awaited whether it has been watched from its start, has not served yet and still may
  */
 @RecordBuilder
 public record TaskRecord(
@@ -19,7 +21,9 @@ public record TaskRecord(
         Instant firstSeen,
         @Nullable Instant started,
         @Nullable Instant ended,
-        long expires) {
+        @Nullable Instant servingSince,
+        long expires,
+        boolean awaited) {
 
     public Instant created() {
         return requireNonNullElse(task.created(), firstSeen);

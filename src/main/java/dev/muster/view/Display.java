@@ -3,12 +3,9 @@ package dev.muster.view;
 import dev.muster.rules.SummaryText;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -19,16 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** How the readers show times, ids and states. */
 public final class Display {
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
-
     /** A UUID. Its first group is the short form that people use. */
     public static final Pattern UUID = Pattern.compile("([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private Display() {}
 
     public static String time(Instant time) {
-        return TIME.format(time) + " UTC";
+        return SummaryText.time(time);
     }
 
     /** A duration cut to its two largest units, such as {@code 3m5s} or {@code 2d4h}. A negative one is {@code 0s}. */

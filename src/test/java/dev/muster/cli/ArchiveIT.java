@@ -64,7 +64,16 @@ class ArchiveIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"LICENSE", "README.md", "conf/muster.yaml", "docs/schemas/records.schema.json"})
+    @ValueSource(
+            strings = {
+                "LICENSE",
+                "README.md",
+                "conf/muster.yaml",
+                "conf/muster.service",
+                "conf/muster.nomad.hcl",
+                "conf/grafana-dashboard.json",
+                "docs/schemas/records.schema.json"
+            })
     void shouldHoldTheProjectsFiles(String file) {
         assertThat(home.resolve(file)).hasSameBinaryContentAs(Path.of(file));
     }

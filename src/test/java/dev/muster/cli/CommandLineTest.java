@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
+import dev.muster.job.MusterJob;
+import dev.muster.testing.Tools;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +44,14 @@ class CommandLineTest {
                 "run --input DIR/in --state DIR/in | --state",
                 "run --input DIR/in --nomad http://127.0.0.1:1 | cannot go beside Kafka or --nomad",
                 "run --input DIR/in -D execution.checkpointing.interval=soon | execution.checkpointing.interval",
+                "run --input DIR/in --serve | --output must be a folder",
+                "run --input DIR/in --listen 127.0.0.1:0 | need --serve",
+                "run --input DIR/in --output DIR/out --serve --listen 8470 | --listen must be HOST:PORT",
+                "serve --from DIR --allow-host proxy:443 | --allow-host must be a name without a port",
+                "check | nothing to check",
+                "check --config DIR/in | colour is not a setting",
+                "check --input DIR/in --nomad http://127.0.0.1:1 | cannot go beside Kafka or --nomad",
+                "check -D execution.checkpointing.interval=soon | execution.checkpointing.interval",
                 "run --input DIR/\033[2J | no such file or folder"
             })
     void shouldNameWhatIsWrongInOneLine(String call, String complaint) throws IOException {
@@ -73,8 +89,36 @@ class CommandLineTest {
                 .hasMessageStartingWith(complaint);
     }
 
+    @Test
+    void shouldOnlyCheck() {
+        StringWriter out = new StringWriter();
+        String nobody = "127.0.0.1:" + Tools.freePort();
+
+        for (String output : List.of(folder.resolve("out").toString(), "kafka://" + nobody + "/muster")) {
+            String[] call = {
+                "check", "--config=conf/muster.yaml", "--output=" + output, "--state=" + folder.resolve("state")
+            };
+            assertThat(Main.execute(new PrintWriter(out), new PrintWriter(out), call))
+                    .as("%s", out)
+                    .isZero();
+        }
+        assertThat(out.toString()).startsWith("The settings are valid.");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void shouldOverrideCheckpointsThatAreOnlyAtLeastOnce() {
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(
+                Configuration.fromMap(Map.of("execution.checkpointing.mode", "AT_LEAST_ONCE")));
+
+        MusterJob.wire(env, ClusterMain.settings("--nomad=http://127.0.0.1:1", "--output=" + folder));
+
+        assertThat(env.getCheckpointConfig().getCheckpointingConsistencyMode())
+                .isEqualTo(CheckpointingMode.EXACTLY_ONCE);
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "run", "status", "drain-check", "serve"})
+    @ValueSource(strings = {"demo", "run", "check", "status", "drain-check", "serve"})
     void shouldShowExamplesOfEachCommand(String command) {
         StringWriter out = new StringWriter();
 

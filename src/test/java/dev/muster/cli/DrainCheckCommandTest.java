@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,6 +126,7 @@ class DrainCheckCommandTest {
                 With --allow-stale this answer is about that time, not about now.
                 Counted as already draining: name-a.
                 Batch work there may be interrupted: default/report.
+                Room elsewhere is not known for: default/web (main).
 
                 Over budget after the drain
                 JOB          GROUP  DESIRED  AVAILABLE  UNAVAILABLE  BUDGET  BECAUSE
@@ -166,12 +168,51 @@ class DrainCheckCommandTest {
     }
 
     @Test
+    void shouldAllowOnlyTheJobThatIsNamedInFull() {
+        webOnAAndB();
+        assertThat(atTheEnd("--allow we --allow gone a b").exit()).isEqualTo(UNSAFE);
+        assertThat(atTheEnd("--allow web a b").out()).startsWith("SAFE").contains("Over budget, but allowed");
+
+        output.write(
+                job("web", JobType.SERVICE, group(0, 0, 0, 0)).namespace("test").build());
+        assertThat(atTheEnd("--allow web a b").out()).contains("UNKNOWN", "fits 2 jobs: default/web and test/web");
+        assertThat(atTheEnd("--allow test/web a b").exit()).isEqualTo(UNSAFE);
+        assertThat(atTheEnd("--allow default/web a b").exit()).isEqualTo(SAFE);
+    }
+
+    @Test
+    void shouldAskAgainUntilItIsSafe() throws Exception {
+        output.write(service("web", 2, 1, 1), on("web", "a", 1).build());
+        try (SourcesTicker unused = new SourcesTicker(output, Given::live)) {
+            CompletableFuture<Called> patient = CompletableFuture.supplyAsync(() -> check("--wait", "2m", "a"));
+            assertThat(check("--wait", "1500ms", "a").exit()).isEqualTo(UNSAFE);
+            assertThat(patient).isNotDone();
+
+            webOnAAndB();
+            assertThat(patient.get().exit()).isEqualTo(SAFE);
+        }
+    }
+
+    @Test
+    void shouldNeedFreshDataForEachQuestionOfAWait() throws InterruptedException {
+        output.write(service("web", 2, 1, 1), on("web", "a", 1).build());
+        CompletableFuture<Called> patient;
+        try (SourcesTicker unused = new SourcesTicker(output, Given::live)) {
+            patient = CompletableFuture.supplyAsync(() -> check("--wait", "2s", "--timeout", "500ms", "a"));
+            assertThat(check("a").exit()).isEqualTo(UNSAFE);
+        }
+
+        assertThat(patient.join().out()).contains("UNKNOWN", "newer than the start of this check");
+    }
+
+    @Test
     void shouldNotWaitForAReplay() {
         webOnAAndB();
 
         Called called = check("--timeout", "1d", "a");
         assertThat(called.exit()).isEqualTo(UNKNOWN);
         assertThat(called.out()).contains("--allow-stale");
+        assertThat(atTheEnd("--wait 1d a b").exit()).isEqualTo(UNSAFE);
     }
 
     @Test

@@ -21,7 +21,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.config.BadSetting;
 import dev.muster.output.row.ClientStatus;
 import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.GroupStatsBuilder;
 import dev.muster.output.row.JobStatsRowBuilder;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.Row;
@@ -76,7 +76,10 @@ class StatusCommandTest {
                 service("cache", 4, 3, 1),
                 service("db", 4, 1, 1),
                 service("web", 2, 0, 1),
-                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null, null))
+                job(
+                                "logs",
+                                JobType.SYSTEM,
+                                GroupStatsBuilder.builder().available(1).build())
                         .build(),
                 new CoverageRow(
                         "default",
@@ -284,11 +287,11 @@ class StatusCommandTest {
                 .forEach(i -> output.write(
                         service("web-" + i, 1, 1, 0),
                         batch("child-" + i).parent("cron").build()));
-        output.write(new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null, null));
+        output.write(batch("cron").build(), new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null, null));
 
         assertThat(report())
-                .contains("web-29", "... and 10 more; --all", "30 running")
-                .doesNotContain("web-30", "child-");
+                .contains("web-28", "... and 11 more; --all", "30 running")
+                .doesNotContain("web-29", "child-");
         assertThat(report("--all")).contains("web-39");
         assertThat(report("cron", "--all")).contains("child-39");
     }

@@ -57,15 +57,17 @@ class SettingsTest {
                                 SubjectBuilder.builder()
                                         .node("1")
                                         .nodeName("gpu-1")
-                                        .build())
+                                        .build(),
+                                Map.of())
                         .labels())
                 .containsEntry("a", "node");
         assertThat(policy.settings(
                                 Rule.NODE_DOWN,
-                                SubjectBuilder.builder().node("2").build())
+                                SubjectBuilder.builder().node("2").build(),
+                                Map.of())
                         .labels())
                 .isEmpty();
-        assertThat(policy.settings(Rule.PENDING, Subject.of(new JobId("n", "j")).build())
+        assertThat(policy.settings(Rule.PENDING, Subject.of(new JobId("n", "j")).build(), Map.of())
                         .labels())
                 .containsEntry("a", "job");
     }
@@ -92,6 +94,8 @@ class SettingsTest {
                 "delivery: exactly-one | delivery must be one of at-least-once, exactly-once; did you mean exactly-once?",
                 "retention: 0s | retention must be longer than 0s",
                 "rules: {crashloop: {}} | rules.crashloop is not a setting; did you mean crash-loop?",
+                "rules: {availability: {objective: 100%}} | rules.availability.objective must be a percentage above 0%",
+                "rules: {availability: {objective: 0.999}} | rules.availability.objective must be a percentage above 0%",
                 "rules: {coverage: {grace: 1m}} | rules.coverage.grace is not a setting",
                 "rules: {crash-loop: {restarts: 0}} | rules.crash-loop.restarts must be a whole number",
                 "rules: [a] | rules must be a mapping",
@@ -99,6 +103,16 @@ class SettingsTest {
                 "overrides: [{labels: {a: b}}] | overrides[0].match is missing",
                 "overrides: [{match: {}, labels: {a.b: c}}] | overrides[0].labels.a.b is not a label name",
                 "overrides: [{match: {}, labels: {job: c}}] | overrides[0].labels.job is a label that Muster sets itself",
+                "overrides: [{match: {meta: {}}}] | overrides[0].match.meta must name a key",
+                "overrides: [{match: {meta: {team: }}}] | overrides[0].match.meta.team must be a single value",
+                "meta: {label: [team]} | meta.label is not a setting; did you mean labels?",
+                "meta: {labels: [team, 2nd]} | meta.labels[1] gives no name that Alertmanager takes",
+                "meta: {labels: [--name]} | meta.labels[0] gives no name that Alertmanager takes",
+                "meta: {labels: [severity]} | meta.labels[0] would be named severity, which Muster sets itself",
+                "meta: {labels: [job-name]} | meta.labels[0] would be named job_name, which Muster sets itself",
+                "meta: {labels: [on-call, on.call]} | meta.labels[1] would be named on_call, as an earlier key is",
+                "meta: {annotations: summary} | meta.annotations would be named summary, which Muster sets itself",
+                "alerts: {pageUrl: muster.example.com} | alerts.pageUrl must be a URL",
                 "delivery: once | delivery must be one of at-least-once, exactly-once",
                 "output: kafka://host/topic | output must be a path, - or kafka://HOST:PORT",
                 "alertmanager: http://user:hunter2@host | alertmanager must not hold credentials",

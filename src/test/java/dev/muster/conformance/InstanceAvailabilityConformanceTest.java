@@ -40,7 +40,8 @@ class InstanceAvailabilityConformanceTest {
                   "containers_status": [{"healthy": {"state": "HEALTH_STATE_%s"}}]}}]}
                 """.formatted(
                                 podState(input.get("state")),
-                                podState(input.get("goalState")),
+                                // A pod that is meant to succeed is batch work, which the format leaves out.
+                                podState(input.get("goalState")).replace("SUCCEEDED", "RUNNING"),
                                 input.get("health").asText().replace("HEALTH_", "")))
                 .task("job-0-1");
     }

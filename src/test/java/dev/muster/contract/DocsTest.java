@@ -57,6 +57,9 @@ class DocsTest {
         assertThat(listed).hasSameElementsAs(keys(""));
         assertThat(Manual.page("nomad.md").names("Setting").stream().filter(name -> !name.startsWith("--")))
                 .hasSameElementsAs(keys("nomad.").stream().map("nomad."::concat).toList());
+        assertThat(Manual.page("checks.md").names("Setting"))
+                .hasSameElementsAs(
+                        keys("consul.").stream().map("consul."::concat).toList());
         assertThat(Manual.page("alerts.md").names("Key under `alerts`")).hasSameElementsAs(keys("alerts."));
         assertThat(Manual.find("(\\w+)", Manual.page("kafka.md").text())).containsAll(keys("kafka."));
         assertThat(SETTINGS.section("`overrides`").codeWords())
@@ -130,7 +133,9 @@ class DocsTest {
         "demo, settings.md, `demo`",
         "run, settings.md, `run`",
         "status, status.md, ''",
-        "drain-check, drain-check.md, ''",
+        "report, report.md, ''",
+        "drain-check, drain-check.md, Drain check",
+        "drain-plan, drain-check.md, ''",
         "serve, serve.md, ''"
     })
     void shouldListTheOptions(String command, String page, String section) {

@@ -53,7 +53,7 @@ public record Manual(String text) {
     }
 
     /** From the first heading that holds these words to the next heading. */
-    Manual section(String words) {
+    public Manual section(String words) {
         return Pattern.compile("(?m)^#+ ")
                 .splitAsStream(text)
                 .filter(part -> part.lines().limit(1).anyMatch(heading -> heading.contains(words)))
@@ -89,7 +89,7 @@ public record Manual(String text) {
     }
 
     /** The contents of the code blocks in a language. */
-    Set<String> examples(String language) {
+    public Set<String> examples(String language) {
         return find("(?s)```" + language + "\n(.*?) *```", text);
     }
 }

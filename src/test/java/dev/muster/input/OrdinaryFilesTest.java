@@ -77,11 +77,16 @@ class OrdinaryFilesTest {
         variants.put(
                 "whole numbers with a point",
                 utf8(String.join("\n", lines).replaceAll("(?<=[^\\\\]\": ?)(\\d{1,14})(?=[,}])", "$1.0")));
+        // A reason with spaces is a sentence, which is quoted as it is.
         variants.put(
                 "other letter case",
                 edited(
                         lines,
-                        (key, value) -> ENUMS.contains(key) && value.isTextual() ? otherCase(value.asText()) : null));
+                        (key, value) -> ENUMS.contains(key)
+                                        && value.isTextual()
+                                        && !value.asText().contains(" ")
+                                ? otherCase(value.asText())
+                                : null));
         variants.put(
                 "times with a space and an offset",
                 edited(

@@ -8,6 +8,7 @@ import dev.muster.output.row.StreamName;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
+import dev.muster.view.read.OutputReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PromisesTest {
     private static final int LENGTH = 200;
     private static final List<String> ANY_ORDER =
-            List.of("job-stats", "client-status", "job-coverage", "node-status", "device-stats");
+            List.of("job-stats", "client-status", "job-coverage", "node-status", "node-specs", "device-stats");
 
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("muster.seeds", 12));
@@ -128,11 +129,15 @@ class PromisesTest {
             // An alert on a parent can last for a retention, and its record is then kept for another.
             rig.pass(Duration.ofHours(4).plusMinutes(1));
 
+            assertThat(rig.leftovers()).filteredOn(entries -> entries > 0).hasSizeLessThan(2);
+            // One stage keeps the day's SLA figures until midnight, in case their group comes back.
+            rig.pass(Duration.ofDays(1));
+
             assertThat(rig.leftovers()).containsOnly(0);
             for (StreamName streamName : StreamName.values()) {
                 assertThat(rig.rows(streamName.toString()).isEmpty())
                         .as(streamName.toString())
-                        .isEqualTo(streamName != StreamName.RUNS);
+                        .isEqualTo(streamName != StreamName.RUNS && streamName != StreamName.SLA_STATS);
             }
             assertThat(rig.rows("runs")).allMatch(run -> run.has("ended"));
         }
@@ -165,6 +170,31 @@ class PromisesTest {
 
             assertThat(restored.output().all())
                     .containsExactlyInAnyOrderElementsOf(undisturbed.output().all());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shouldRepeatEveryCurrentRowBeforeTheFirstWatermarkAfterARestore(long seed) throws Exception {
+        try (Rig rig = new Rig("")) {
+            for (String line : History.of(seed, LENGTH)) {
+                rig.feed(line);
+            }
+            int written = rig.output().all().size();
+
+            rig.restore(config -> config);
+            rig.pass(Duration.ZERO);
+
+            List<JsonNode> all = rig.output().all();
+            Output again = new Output(
+                    Stream.concat(rig.repeats().all().stream(), all.stream().skip(written))
+                            .toList());
+            for (StreamName streamName : OutputReader.STATE) {
+                // Of an episode that has ended the state holds only a digest.
+                List<JsonNode> rows = new ArrayList<>(rig.output().bodies(streamName.toString()));
+                rows.removeIf(row -> row.has("resolvedAt"));
+                assertThat(again.bodies(streamName.toString())).containsExactlyElementsOf(rows);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a restore does to a live run whose settings or output have changed. */
 class RestoreTest {
@@ -44,7 +45,7 @@ class RestoreTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"out, out, 0", "out, elsewhere, 7", ", , 7"})
+    @CsvSource({"out, out, 0", "out, elsewhere, 8", ", , 8"})
     void shouldWriteItsRowsAgainUnlessTheOutputStillHasThem(String before, String after, int repeated)
             throws Exception {
         try (Rig rig = liveWithOneDown(before)) {
@@ -53,8 +54,58 @@ class RestoreTest {
             rig.restore(config -> new StageConfig("default", config.policy(), 1, 8, after));
             rig.pass(Duration.ofMillis(1));
 
-            // The job, its four nodes, the node that is down, and its violation.
+            // The job, its four nodes, the node that is down, its specs and its violation.
             assertThat(rig.output().all()).hasSize(written + repeated);
+            assertThat(rig.repeats().all()).hasSize(8 - repeated);
+        }
+    }
+
+    /** Lets the stages take their steps, with a checkpoint between any two, and counts the pauses. */
+    private static int catchUp(Rig rig) throws Exception {
+        int pauses = 0;
+        for (; rig.isBehind(); pauses++) {
+            rig.checkpoint();
+            rig.passOnTheWall(Duration.ofMillis(10));
+        }
+        return pauses;
+    }
+
+    @Test
+    void shouldLetCheckpointsButNoWatermarkPassUntilEveryKeyHasWrittenItsRows() throws Exception {
+        int jobs = 8000;
+        try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 7, null))) {
+            for (int i = 0; i < jobs; i++) {
+                rig.feedAhead(Story.line(0, "job", "'job':'j" + i + "','groups':[{'count':0}]"));
+            }
+            rig.pass(Duration.ofSeconds(1));
+            rig.restore(config -> config);
+
+            rig.pass(Duration.ofDays(1));
+
+            assertThat(rig.output().records("job-stats").size()).isLessThan(2 * jobs);
+            assertThat(catchUp(rig)).isPositive();
+            assertThat(rig.output().records("job-stats")).hasSize(2 * jobs);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shouldWorkOffARestoredBacklogInStepsAndInOrder(boolean rocksDb) throws Exception {
+        int updates = 45_001;
+        try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 7, "out"), rocksDb)) {
+            // All have one clock time, and only their order says which is the last.
+            for (int i = 1; i <= updates; i++) {
+                rig.feedAhead(Story.line(0, "node", "'node':'n','name':'name-" + i + "'"));
+                if (i % 7300 == 0) {
+                    rig.checkpoint();
+                }
+            }
+            rig.restore(config -> config);
+
+            rig.pass(Duration.ofSeconds(1));
+
+            assertThat(catchUp(rig)).isPositive();
+            Fit.assertRows("node", rig.rows("node-status"), Story.wanted("'name':'name-" + updates + "'"));
         }
     }
 }

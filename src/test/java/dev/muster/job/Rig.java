@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.config.Settings;
 import dev.muster.input.Decoded;
+import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.LineDecoder;
@@ -21,12 +23,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -53,11 +58,17 @@ public final class Rig implements AutoCloseable {
     private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
 
     private final List<String> written = new ArrayList<>();
+    private final List<String> repeats = new ArrayList<>();
     private final Map<String, JsonNode> current = new TreeMap<>();
     private final boolean rocksDb;
     private StageConfig config;
     private long clock;
     private long wallClock;
+
+    /** The watermarks, by node. */
+    private final Map<Integer, Long> received = new HashMap<>();
+
+    private final Map<Integer, Long> emitted = new HashMap<>();
 
     private StreamGraph graph;
     /** By the id of their node, which puts each after those that feed it: intake is first, and handover last. */
@@ -71,7 +82,7 @@ public final class Rig implements AutoCloseable {
         this(config, false);
     }
 
-    private Rig(StageConfig config, boolean rocksDb) throws Exception {
+    Rig(StageConfig config, boolean rocksDb) throws Exception {
         this.rocksDb = rocksDb;
         this.config = config;
         start(List.of());
@@ -102,11 +113,29 @@ public final class Rig implements AutoCloseable {
         }
     }
 
+    /** The same with the source's last report, and a restore after each line whose number is picked. */
+    public static Output replayWhole(List<String> lines, String settingsYaml, IntPredicate restoreAfter)
+            throws Exception {
+        try (Rig rig = new Rig(settingsYaml)) {
+            for (int i = 0; i < lines.size(); i++) {
+                rig.feed(lines.get(i));
+                if (restoreAfter.test(i)) {
+                    rig.restore(UnaryOperator.identity());
+                }
+            }
+            rig.feed(Update.of(new SourceStatus("replay", SourceState.ENDED, rig.clock, null, 0, null, true)));
+            rig.end();
+            return rig.output();
+        }
+    }
+
     private void start(List<OperatorSubtaskState> states) throws Exception {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment();
         Pipeline.over(env.fromData(List.of(), CompactType.of(Update.class)), config, 1);
         graph = env.getStreamGraph();
         harnesses.clear();
+        received.clear();
+        emitted.clear();
         Iterator<OperatorSubtaskState> state = states.iterator();
         List<StreamNode> nodes = graph.getStreamNodes().stream()
                 .filter(node -> !node.getInEdges().isEmpty())
@@ -212,13 +241,33 @@ public final class Rig implements AutoCloseable {
                     }
                 }
             }
-            if (watermark != null) {
-                harnesses.get(id).processWatermark(new Watermark(watermark));
+            long lowest = graph.getStreamNode(id).getInEdges().stream()
+                    .mapToLong(edge -> emitted.getOrDefault(edge.getSourceId(), Long.MIN_VALUE))
+                    .min()
+                    .orElseThrow();
+            // A repeated watermark ends the mini-batch, so that a test sees each line's rows even if no time has
+            // passed.
+            boolean repeated = watermark != null && (id == harnesses.firstKey() || lowest > Long.MIN_VALUE);
+            if (repeated || (id != harnesses.firstKey() && lowest > received.getOrDefault(id, Long.MIN_VALUE))) {
+                received.put(id, id == harnesses.firstKey() ? watermark : lowest);
+                harnesses.get(id).processWatermark(new Watermark(received.get(id)));
             }
+            harnesses.get(id).getOutput().removeIf(element -> {
+                if (element instanceof Watermark mark) {
+                    emitted.put(id, mark.getTimestamp());
+                }
+                return element instanceof Watermark;
+            });
         }
         var handover = harnesses.lastEntry().getValue();
         for (Object value : handover.extractOutputValues()) {
             SerializedRecord record = (SerializedRecord) value;
+            if (record.repeat()) {
+                if (record.json().length > 0) {
+                    repeats.add(record.text());
+                }
+                continue;
+            }
             written.add(record.text());
             JsonNode row = record.deleted()
                     ? null
@@ -241,8 +290,18 @@ public final class Rig implements AutoCloseable {
         }
     }
 
+    /** Whether a stage is holding the watermark back. */
+    boolean isBehind() {
+        return !Objects.equals(emitted.get(harnesses.lastKey()), received.get(harnesses.firstKey()));
+    }
+
     Output output() {
         return Output.parse(written);
+    }
+
+    /** What only an output that has lost its rows would take. */
+    Output repeats() {
+        return Output.parse(repeats);
     }
 
     /** The current rows of a stream by the order of their records, as a reader of Kafka has them. */

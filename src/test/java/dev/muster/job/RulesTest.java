@@ -56,7 +56,9 @@ class RulesTest {
                 .task(602, "0b", "starting")
                 .until(900);
 
-        assertThat(output.rows("sla-violations")).hasSize(violations);
+        assertThat(output.rows("sla-violations"))
+                .filteredOn(row -> row.get("rule").asText().equals("availability"))
+                .hasSize(violations);
     }
 
     @Test

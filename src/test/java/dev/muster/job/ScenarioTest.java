@@ -25,9 +25,15 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code jobs} narrow the rows that are compared, and {@code parts} holds several expectations on one replay.
  */
 class ScenarioTest {
-    private static final List<String> FILES = List.of("basics", "corrections");
+    private static final List<String> FILES =
+            List.of("basics", "corrections", "faults", "sla", "explanations", "drains");
     private static final Set<String> ANY_ORDER = Set.of("job-stats", "client-status", "job-coverage");
     private static final Set<String> NOT_STREAMS = Set.of("rules", "jobs", "parts", "commands");
+
+    /** Those that are compared if a scenario names none. An outage often breaks a milder rule too. */
+    private static final JsonNode USUAL_RULES = Output.json("""
+            ["availability", "coverage", "crash-loop", "pending", "batch-failed", "node-down", "device-unhealthy", "source-stale"]
+            """);
 
     private static Stream<JsonNode> scenarios() {
         return FILES.stream()
@@ -87,7 +93,9 @@ class ScenarioTest {
                     && !NOT_STREAMS.contains(stream.getKey())
                     && streams.test(stream.getKey())) {
                 List<JsonNode> rows = output.rows(stream.getKey()).stream()
-                        .filter(row -> !row.has("rule") || isListed(row.get("rule"), expected.get("rules")))
+                        .filter(row -> !row.has("rule")
+                                || isListed(
+                                        row.get("rule"), expected.has("rules") ? expected.get("rules") : USUAL_RULES))
                         .filter(row -> isListed(row.path("job"), expected.get("jobs")))
                         .toList();
                 Fit.assertRows(name + " " + stream.getKey(), rows, stream.getValue());

@@ -5,6 +5,8 @@ import dev.muster.output.row.StreamName;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
+import dev.muster.state.ScheduleEvent;
+import dev.muster.state.SlaEvent;
 import dev.muster.state.Violation;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,4 +62,10 @@ public class RecordingContext implements RuleContext {
 
     @Override
     public void send(ParentEvent event) {}
+
+    @Override
+    public void send(SlaEvent event) {}
+
+    @Override
+    public void send(ScheduleEvent event) {}
 }

@@ -54,14 +54,8 @@ class SchedulerDetectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "aurora, AuroraExecutor",
-        "aurora, Restarted by",
-        "armada, trainer:1.4",
-        "armada, capacity needed",
-        "peloton, payments"
-    })
-    void shouldLeaveSpecsAndFreeTextBehind(String scheduler, String text) {
+    @CsvSource({"aurora, AuroraExecutor", "armada, trainer:1.4", "peloton, payments"})
+    void shouldLeaveSpecsAndLabelsBehind(String scheduler, String text) {
         assertThat(sample(scheduler))
                 .anyMatch(line -> line.contains(text))
                 .flatMap(line -> OneJob.decode(line).updates())

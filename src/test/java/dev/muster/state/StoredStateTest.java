@@ -99,9 +99,12 @@ class StoredStateTest {
                         "by-node",
                         "coverage",
                         "by-parent",
+                        "schedules",
+                        "sla",
                         "freshness",
                         "handover",
                         "alerts",
-                        "sink-folder");
+                        "sink-folder",
+                        "cluster:default");
     }
 }

@@ -35,6 +35,9 @@ record Census(Set<String> registered, Set<String> filled) {
     /** After a restore, a sink's writer looks for the state of an older Flink under its committer's name for it. */
     private static final String COMMITTABLES = "streaming_committer_raw_states";
 
+    /** Every stage has the states of current rows, but this one writes only history. */
+    private static final Set<String> NEVER_FILLED = Set.of("sla/rows", "sla/row-agenda", "sla/row-agenda-size");
+
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());
     }
@@ -62,7 +65,7 @@ record Census(Set<String> registered, Set<String> filled) {
     void assertAllFilledIn(Census stored) {
         assertThat(registered).isNotEmpty();
         assertThat(registered)
-                .filteredOn(state -> !stored.filled.contains(state))
+                .filteredOn(state -> !stored.filled.contains(state) && !NEVER_FILLED.contains(state))
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();
     }

@@ -1,11 +1,14 @@
 package dev.muster.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.config.Settings;
 import dev.muster.connector.file.FolderOutput;
+import dev.muster.local.ClusterNameCheck;
 import dev.muster.output.row.DecisionRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
@@ -18,8 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -42,6 +49,7 @@ class StoredReplayIT {
     static Path scratch;
 
     private static Fixture fixture;
+    private static List<String> linesBefore;
     private static Output before;
     private static Output after;
 
@@ -59,6 +67,7 @@ class StoredReplayIT {
         fixture = Fixture.unpack(
                 Fixture.RELEASES.resolve(release).resolve("replay.zip"), Files.createTempDirectory(scratch, release));
         before = Output.of(fixture.file("out"));
+        linesBefore = Files.readAllLines(fixture.file(ReplayStory.INPUT));
         Files.write(
                 fixture.file(ReplayStory.INPUT),
                 Files.readAllBytes(fixture.file(ReplayStory.REST)),
@@ -72,6 +81,19 @@ class StoredReplayIT {
 
         assertThat(ReplayStory.run(fixture, parallelism, backend)).startsWith("Resuming from");
         after = Output.of(fixture.file("out"));
+    }
+
+    @Test
+    void shouldRefuseAnotherClusterThanTheOneInTheFolder() throws IOException {
+        Fixture stored = Fixture.unpack(
+                Fixture.RELEASES.resolve(release).resolve("replay.zip"), Files.createTempDirectory(scratch, release));
+        Settings other = Settings.read(
+                null, Map.of("cluster", "other", "output", stored.file("out").toString()));
+        Configuration flink = new Configuration()
+                .set(StateRecoveryOptions.SAVEPOINT_PATH, stored.savepoint().toString());
+
+        assertThatThrownBy(() -> ClusterNameCheck.check(other, flink))
+                .hasMessageContaining("that of cluster \"default\"");
     }
 
     @Test
@@ -175,9 +197,11 @@ class StoredReplayIT {
     void shouldEndAsAnUndisturbedRunDoes() throws IOException {
         Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
 
-        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.REJECTS))) {
-            List<JsonNode> resumed = after.bodies(streamName.toString());
-            List<JsonNode> undisturbed = whole.bodies(streamName.toString());
+        assertThat(after.bodies("node-specs")).isNotEmpty().isSubsetOf(whole.bodies("node-specs"));
+        for (StreamName streamName :
+                EnumSet.complementOf(EnumSet.of(StreamName.REJECTS, StreamName.NODE_SPECS, StreamName.SLA_STATS))) {
+            List<JsonNode> resumed = withoutRoom(after.bodies(streamName.toString()));
+            List<JsonNode> undisturbed = withoutRoom(whole.bodies(streamName.toString()));
             assertThat(undisturbed)
                     .isNotEmpty()
                     .filteredOn(row -> !resumed.contains(row))
@@ -188,6 +212,36 @@ class StoredReplayIT {
                     .as("too many")
                     .isEmpty();
         }
+    }
+
+    /** The first release measured nothing, so the figures start at its savepoint, for quiet services too. */
+    @Test
+    void shouldMeasureEveryServiceFromTheUpgradeOn() throws IOException {
+        Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
+        Output untilUpgrade = Replay.run(linesBefore, ReplayStory.SETTINGS);
+
+        Map<String, Double> since = measuredSeconds(whole);
+        measuredSeconds(untilUpgrade).forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
+        since.values().removeIf(seconds -> seconds == 0);
+        assertThat(measuredSeconds(after)).isNotEmpty().isEqualTo(since);
+    }
+
+    private static Map<String, Double> measuredSeconds(Output output) {
+        Map<String, Double> seconds = new TreeMap<>();
+        output.rows("sla-stats")
+                .forEach(row -> seconds.put(
+                        row.get("key").asText(), row.get("measuredSeconds").asDouble()));
+        return seconds;
+    }
+
+    /** The first release did not read these, so a job, node or task has them only once it is reported again. */
+    private static List<JsonNode> withoutRoom(List<JsonNode> rows) {
+        List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
+        for (JsonNode row : copies) {
+            ((ObjectNode) row).remove(List.of("needs", "allocated"));
+            row.path("groups").forEach(group -> ((ObjectNode) group).remove("migrateMaxParallel"));
+        }
+        return copies;
     }
 
     /** The runs of Nomad's service that a drain has ended. */

@@ -13,6 +13,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class Alertmanager implements AutoCloseable {
     private final Path program = Tools.alertmanager();
     private final int port = Tools.freePort();
     private final List<Notice> notices = new CopyOnWriteArrayList<>();
+    private final List<Notification> notifications = new CopyOnWriteArrayList<>();
     private final List<String> command = new ArrayList<>();
     private final Path folder;
     private final HttpServer receiver;
@@ -45,6 +47,9 @@ public final class Alertmanager implements AutoCloseable {
             return labels.get("alertname");
         }
     }
+
+    /** One call of a webhook: what a person gets as one page or ticket. */
+    public record Notification(String receiver, Map<String, String> groupLabels, Instant received) {}
 
     /** Starts one that notifies of each alert by itself, and at once. */
     public static Alertmanager start() {
@@ -89,7 +94,11 @@ public final class Alertmanager implements AutoCloseable {
         return "http://127.0.0.1:" + port;
     }
 
-    /** Every notification so far, in order. */
+    public List<Notification> notifications() {
+        return List.copyOf(notifications);
+    }
+
+    /** The alerts of every notification so far, in order. */
     public List<Notice> notices() {
         return List.copyOf(notices);
     }
@@ -149,6 +158,8 @@ public final class Alertmanager implements AutoCloseable {
     private void receive(HttpExchange exchange) throws IOException {
         try (exchange) {
             JsonNode notification = JSON.readTree(exchange.getRequestBody());
+            notifications.add(new Notification(
+                    notification.path("receiver").asText(), texts(notification.path("groupLabels")), Instant.now()));
             for (JsonNode alert : notification.path("alerts")) {
                 notices.add(new Notice(
                         notification.path("receiver").asText(),

@@ -40,8 +40,8 @@ public final class DemoRecorder {
         ByteArrayOutputStream recording = new ByteArrayOutputStream();
         try (NomadCluster nomad =
                 NomadCluster.builder().heartbeatGrace(Duration.ofSeconds(25)).start()) {
-            InputStream events =
-                    nomad.stream("/v1/event/stream?namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment");
+            InputStream events = nomad.stream(
+                    "/v1/event/stream?namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&topic=Evaluation");
             Thread copier = new Thread(() -> copy(events, recording));
             copier.start();
             new DemoRecorder(nomad).play();

@@ -1,10 +1,13 @@
 package dev.muster.testing;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Muster's command line in a JVM of its own, on the test classpath. */
 public final class MusterProcess extends Child {
@@ -30,15 +33,21 @@ public final class MusterProcess extends Child {
         return new MusterProcess(command(args).directory(folder.toFile()), Map.of());
     }
 
-    private static ProcessBuilder command(List<String> args) {
+    /** The process that {@link #start} would run. */
+    public static ProcessBuilder command(List<String> args) {
         List<String> command = new ArrayList<>();
         if (System.getProperty("os.name").equals("Linux")) {
-            // A build started in the background ignores SIGINT, and its children would inherit that.
-            command.addAll(List.of("env", "--default-signal=INT"));
+            // A build started in the background ignores SIGINT or SIGHUP, and its children would inherit that.
+            command.addAll(List.of("env", "--default-signal=INT,HUP"));
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.muster.cli.Main"));
+        // A relative entry would be lost in another working directory.
+        String classPath = Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
+        command.addAll(List.of("-cp", classPath, "dev.muster.cli.Main"));
         command.addAll(args);
         return new ProcessBuilder(command);
     }

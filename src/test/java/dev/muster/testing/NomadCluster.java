@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -221,22 +222,14 @@ public final class NomadCluster implements AutoCloseable {
 
     /** Waits until exactly this many allocations of a job, in any namespace, run and are meant to. */
     public void awaitRunning(String job, int count) {
+        Predicate<JsonNode> running = allocation -> Stream.of("JobID", "ClientStatus", "DesiredStatus")
+                .map(field -> allocation.path(field).asText())
+                .toList()
+                .equals(List.of(job, "running", "run"));
+        String all = "/v1/allocations?namespace=*&task_states=false";
         await(
                 count + " running allocations of " + job,
-                () -> count
-                        == get("/v1/allocations?namespace=*&task_states=false")
-                                .valueStream()
-                                .filter(allocation ->
-                                        allocation.path("JobID").asText().equals(job)
-                                                && allocation
-                                                        .path("ClientStatus")
-                                                        .asText()
-                                                        .equals("running")
-                                                && allocation
-                                                        .path("DesiredStatus")
-                                                        .asText()
-                                                        .equals("run"))
-                                .count());
+                () -> count == get(all).valueStream().filter(running).count());
     }
 
     /** Waits until the deployment of the current version of a job in the default namespace has succeeded. */
@@ -277,6 +270,11 @@ public final class NomadCluster implements AutoCloseable {
     /** Kills a client with its tasks, as a power cut does. Nomad notices after the heartbeat grace. */
     public void killClient(String name) {
         clients.get(name).killWithTasks();
+    }
+
+    /** Freezes a client's agent with {@code STOP}, or thaws it with {@code CONT}. */
+    public void signalClient(String name, String signal) {
+        clients.get(name).process().signal(signal);
     }
 
     /** Starts a killed client again as the same node, and returns once Nomad calls it ready. */

@@ -36,12 +36,21 @@ import org.jspecify.annotations.Nullable;
  * with too many cases for a {@link Replay} each.
  */
 public final class OneJob {
-    private final JobLogic job = new JobLogic(new MemoryStore(), Policy.DEFAULTS, this::step);
-    private final CoverageLogic coverage = new CoverageLogic(new MemoryStore(), Policy.DEFAULTS);
+    private final JobLogic job;
+    private final CoverageLogic coverage;
     private final Map<List<?>, Row> current = new LinkedHashMap<>();
     private final RecordingContext moment = new Collecting();
     private long now;
     private @Nullable JobHistory history;
+
+    public OneJob() {
+        this(Policy.DEFAULTS);
+    }
+
+    public OneJob(Policy policy) {
+        job = new JobLogic(new MemoryStore(), policy, this::step);
+        coverage = new CoverageLogic(new MemoryStore(), policy);
+    }
 
     /** Applies lines, each a {@code String} or a {@code JsonNode}. None may be rejected. */
     public OneJob read(Object... lines) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.connector.file.FolderOutput;
 import dev.muster.output.RecordCodec;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.StreamName;
@@ -18,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The records of a run, read as a consumer would: as JSON, without Muster's own codec. */
 public record Output(List<JsonNode> all) {
@@ -27,10 +27,14 @@ public record Output(List<JsonNode> all) {
     public static Output of(Path folder) {
         List<String> lines = new ArrayList<>();
         for (StreamName streamName : StreamName.values()) {
-            Path file = FolderOutput.file(folder, streamName);
-            try {
-                String text = Files.exists(file) ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8) : "";
-                text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(lines::add);
+            Path stream = folder.resolve(streamName.toString());
+            try (Stream<Path> files = Files.exists(stream) ? Files.list(stream) : Stream.empty()) {
+                for (Path file : files.filter(each -> each.toString().endsWith(".jsonl"))
+                        .sorted()
+                        .toList()) {
+                    String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+                    text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(lines::add);
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

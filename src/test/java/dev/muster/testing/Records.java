@@ -11,6 +11,7 @@ public final class Records {
 
     public static SerializedRecord of(
             StreamName streamName, String key, boolean deleted, String json, @Nullable Long asOf) {
-        return new SerializedRecord(streamName, key, 1, deleted, json.getBytes(StandardCharsets.UTF_8), asOf);
+        return SerializedRecord.of(streamName, key, 1, deleted, json.getBytes(StandardCharsets.UTF_8))
+                .vouchingFor(asOf);
     }
 }

@@ -34,6 +34,11 @@ public final class Tools {
                 Optional.of(home().resolve("nomad-" + version + "/bin/nomad")).filter(Files::isExecutable));
     }
 
+    public static Path consul() {
+        return require(
+                "Consul", Optional.of(home().resolve("consul-1.7.3/bin/consul")).filter(Files::isExecutable));
+    }
+
     /** A Flink distribution that clones share. Keep a test's configuration, logs and process ids elsewhere. */
     public static Path flinkHome() {
         return require("Flink", Optional.of(home().resolve("flink-2.2.0")).filter(Files::isDirectory));
@@ -47,8 +52,20 @@ public final class Tools {
         return onPath("amtool");
     }
 
+    public static Path prometheus() {
+        return onPath("prometheus");
+    }
+
+    public static Path systemdAnalyze() {
+        return onPath("systemd-analyze");
+    }
+
     public static Path promtool() {
         return onPath("promtool");
+    }
+
+    public static Path jq() {
+        return onPath("jq");
     }
 
     public static Path chromium() {

@@ -5,6 +5,7 @@ import dev.muster.output.row.ClientStatus;
 import dev.muster.output.row.ClientStatusRowBuilder;
 import dev.muster.output.row.DeviceRowBuilder;
 import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.GroupStatsBuilder;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.JobStatsRowBuilder;
 import dev.muster.output.row.NodeRowBuilder;
@@ -47,7 +48,14 @@ public final class Given {
     }
 
     public static GroupStats group(int desired, int available, int reserved, Integer budget) {
-        return new GroupStats(desired, available, Math.max(0, desired - available), 0, null, reserved, budget);
+        return GroupStatsBuilder.builder()
+                .desired(desired)
+                .available(available)
+                .unavailable(Math.max(0, desired - available))
+                .unplaced(0)
+                .reserved(reserved)
+                .maxUnavailable(budget)
+                .build();
     }
 
     public static JobStatsRowBuilder job(String name, JobType type, GroupStats group) {

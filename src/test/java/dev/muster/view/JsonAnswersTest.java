@@ -23,7 +23,9 @@ class JsonAnswersTest {
         "status,      job on node,  report.JobOnNode",
         "status,      freshness,    read.Freshness",
         "drain-check, answer,       drain.DrainAnswer",
-        "drain-check, group,        drain.GroupImpact"
+        "drain-check, group,        drain.GroupImpact",
+        "drain-check, plan,         drain.DrainPlan",
+        "drain-check, blocked node, drain.DrainPlan$Blocked"
     })
     void shouldHaveExactlyTheFieldsThatTheManualPromises(String page, String object, String type) throws Exception {
         Matcher row = Pattern.compile("(?m)^\\| \\*" + object + "\\* \\| `([^`]+)`")

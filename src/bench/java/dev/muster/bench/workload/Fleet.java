@@ -26,14 +26,16 @@ final class Fleet {
     private final Simulation sim;
     private final Scheduler scheduler;
     private final double scale;
+    private final int slowdown;
     private final List<Job> services = new ArrayList<>();
     private final List<Job> systemJobs = new ArrayList<>();
     private final List<Job> dispatchers = new ArrayList<>();
     private final Map<Job, Integer> usualCounts = new HashMap<>();
 
-    Fleet(Simulation sim, int nodes) {
+    Fleet(Simulation sim, int nodes, int slowdown) {
         this.sim = sim;
         this.scheduler = new Scheduler(sim, nodes);
+        this.slowdown = slowdown;
         this.scale = (double) nodes / NODES;
     }
 
@@ -54,7 +56,9 @@ final class Fleet {
             dispatchers.add(parent("export-" + i, Job.Launch.DISPATCH));
         }
         for (int i = 0; i < PERIODIC_JOBS * scale; i++) {
-            launchEvery(sim.oneOf(List.of(1, 5, 5, 15, 15, 60)) * MINUTE, parent("report-" + i, Job.Launch.PERIODIC));
+            launchEvery(
+                    sim.oneOf(List.of(1, 5, 5, 15, 15, 60)) * MINUTE * slowdown,
+                    parent("report-" + i, Job.Launch.PERIODIC));
         }
         sim.after(services.size(), this::work);
     }
@@ -71,12 +75,12 @@ final class Fleet {
     }
 
     private void aboutEvery(long millis, Runnable action) {
-        sim.aboutEvery(millis / scale, action);
+        sim.aboutEvery(millis * slowdown / scale, action);
     }
 
     /** Every half hour, one system job after another. */
     private void rollSystemJob(int turn) {
-        sim.after(turn == 0 ? 5 * MINUTE : 30 * MINUTE, () -> {
+        sim.after((turn == 0 ? 5 : 30) * MINUTE * slowdown, () -> {
             scheduler.roll(systemJobs.get(turn % systemJobs.size()));
             rollSystemJob(turn + 1);
         });

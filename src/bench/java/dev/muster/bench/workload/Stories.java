@@ -12,7 +12,23 @@ public final class Stories {
 
     /** Services, system jobs, batch work, failures and drains, without end. */
     public static Story fleet(int nodes) {
-        return sim -> new Fleet(sim, nodes).begin();
+        return fleet(nodes, 1);
+    }
+
+    /** The same cluster, in which every kind of event is so many times rarer. */
+    public static Story fleet(int nodes, int slowdown) {
+        return sim -> new Fleet(sim, nodes, slowdown).begin();
+    }
+
+    /** So many services, all running, and then nothing more. */
+    public static Story steady(int nodes, int services) {
+        return sim -> {
+            Scheduler scheduler = new Scheduler(sim, nodes);
+            for (int i = 0; i < services; i++) {
+                Job job = new Job("default", "service-" + i, Job.Type.SERVICE, sim.size(4, 1.35, 1_000));
+                sim.after(i, () -> scheduler.adopt(job));
+            }
+        };
     }
 
     /** One system job that is updated again and again, without end. */

@@ -2,31 +2,42 @@ package dev.muster.connector.alertmanager;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.muster.input.Wtf8;
 import dev.muster.state.Finding;
 import dev.muster.state.Subject;
 import dev.muster.state.Violation;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An alert as Alertmanager's API takes it. Its labels are its identity; an {@code endsAt} in the past resolves it. */
 record Alert(
-        SortedMap<String, String> labels, SortedMap<String, String> annotations, Instant startsAt, Instant endsAt) {
+        NavigableMap<String, String> labels,
+        NavigableMap<String, String> annotations,
+        Instant startsAt,
+        Instant endsAt,
+        @JsonProperty("generatorURL") @Nullable String link) {
 
     /** An episode as it is sent at {@code now}. */
     static Alert of(Violation violation, String cluster, long now, long leaseEnd) {
-        SortedMap<String, String> labels = labels(violation);
+        NavigableMap<String, String> labels = labels(violation);
         labels.put("cluster", cluster);
+        labels.replaceAll((name, value) -> Wtf8.escape(value));
         // A replay's clock can be ahead of the wall clock; Alertmanager refuses an end before the start.
         long start = Math.max(0, Math.min(violation.firedAt(), now));
         Long resolvedAt = violation.resolvedAt();
         long end = resolvedAt == null ? leaseEnd : Math.max(start, Math.min(resolvedAt, now));
-        return new Alert(labels, annotations(violation), Instant.ofEpochMilli(start), Instant.ofEpochMilli(end));
+        return new Alert(labels, annotations(violation), Instant.ofEpochMilli(start), Instant.ofEpochMilli(end), null);
     }
 
     /** An alert about Muster itself. */
@@ -35,7 +46,20 @@ record Alert(
                 new TreeMap<>(Map.of("alertname", name, "severity", severity, "cluster", cluster)),
                 new TreeMap<>(Map.of("summary", summary)),
                 Instant.ofEpochMilli(start),
-                Instant.ofEpochMilli(end));
+                Instant.ofEpochMilli(end),
+                null);
+    }
+
+    /** Adds the address of the page's view of its job, or else of its node, or else of its cluster. */
+    Alert linkedTo(@Nullable URI page) {
+        if (page == null) {
+            return this;
+        }
+        String view = Stream.of("cluster", "namespace", labels.containsKey("job") ? "job" : "node")
+                .filter(labels::containsKey)
+                .map(name -> name + "=" + URLEncoder.encode(labels.get(name), StandardCharsets.UTF_8))
+                .collect(Collectors.joining("&"));
+        return new Alert(labels, annotations, startsAt, endsAt, page.toASCIIString() + "/#" + view);
     }
 
     /**
@@ -50,8 +74,9 @@ record Alert(
         return key.toString();
     }
 
-    private static SortedMap<String, String> labels(Violation violation) {
-        SortedMap<String, String> labels = new TreeMap<>();
+    private static NavigableMap<String, String> labels(Violation violation) {
+        NavigableMap<String, String> labels = new TreeMap<>();
+        put(labels, "cause", violation.finding().cause());
         violation.labels().forEach((name, value) -> put(labels, name, value));
         Subject subject = violation.subject();
         put(labels, "alertname", violation.rule().alertName());
@@ -65,9 +90,9 @@ record Alert(
         return labels;
     }
 
-    private static SortedMap<String, String> annotations(Violation violation) {
+    private static NavigableMap<String, String> annotations(Violation violation) {
         Finding finding = violation.finding();
-        SortedMap<String, String> annotations = new TreeMap<>();
+        NavigableMap<String, String> annotations = new TreeMap<>(violation.annotations());
         put(annotations, "summary", finding.summary());
         put(annotations, "since", Instant.ofEpochMilli(violation.since()));
         put(annotations, "desired", finding.desired());

@@ -113,7 +113,8 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
-            alertQueue.post(Alert.of(lease.send(), cluster, now, lease.end()), lease.end());
+            alertQueue.post(
+                    Alert.of(lease.send(), cluster, now, lease.end()).linkedTo(settings.pageUrl()), lease.end());
         }
         return lease.state();
     }

@@ -3,6 +3,8 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.AlertSettings;
+import dev.muster.rules.SummaryText;
+import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ final class OwnAlerts {
     private static final int RENEWALS_PER_LEASE = 3;
 
     private final String cluster;
+    private final @Nullable URI page;
     private final long renewMillis;
     private final long leaseMillis;
     private final AlertQueue alertQueue;
@@ -30,6 +33,7 @@ final class OwnAlerts {
 
     OwnAlerts(String cluster, AlertSettings settings, AlertQueue alertQueue) {
         this.cluster = cluster;
+        this.page = settings.pageUrl();
         this.renewMillis = settings.renew().toMillis();
         this.leaseMillis = Math.min(settings.lease().toMillis(), RENEWALS_PER_LEASE * renewMillis);
         this.alertQueue = alertQueue;
@@ -51,13 +55,18 @@ final class OwnAlerts {
         nextRenewal = (now / renewMillis + 1) * renewMillis;
         long leaseEnd = now + leaseMillis;
         String alive = "Muster is running. This alert always fires: its absence is the alarm.";
-        alertQueue.post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
+        alertQueue.post(
+                Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd)
+                        .linkedTo(page),
+                leaseEnd);
 
         if (withheld || withheldSince != null) {
             long since = requireNonNullElse(withheldSince, now);
-            String summary = "Muster has been catching up for more than 5m, and sends no new alert until it has.";
+            String summary = "Muster was still catching up at %s, and sends no new alert until it has caught up."
+                    .formatted(SummaryText.time(since));
             alertQueue.post(
-                    Alert.own("MusterAlertsWithheld", "warning", cluster, summary, since, withheld ? leaseEnd : now),
+                    Alert.own("MusterAlertsWithheld", "warning", cluster, summary, since, withheld ? leaseEnd : now)
+                            .linkedTo(page),
                     leaseEnd);
             withheldSince = withheld ? since : null;
         }

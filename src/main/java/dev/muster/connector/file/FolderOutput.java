@@ -1,15 +1,24 @@
 package dev.muster.connector.file;
 
 import dev.muster.config.BadSetting;
+import dev.muster.config.FolderSettings;
+import dev.muster.config.Settings;
 import dev.muster.connector.JsonSerializer;
+import dev.muster.input.BadInput;
+import dev.muster.output.Header;
+import dev.muster.output.OutputRecord;
+import dev.muster.output.RecordCodec;
 import dev.muster.output.SerializedRecord;
+import dev.muster.output.folder.FileTail;
+import dev.muster.output.folder.StreamFolder;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
@@ -28,16 +37,21 @@ public final class FolderOutput
     private static final long serialVersionUID = 1L;
 
     private final String folder;
+    private final FolderSettings settings;
+    private final boolean live;
     private final long epoch;
 
-    private FolderOutput(String folder, long epoch) {
+    private FolderOutput(String folder, FolderSettings settings, boolean live, long epoch) {
         this.folder = folder;
+        this.settings = settings;
+        this.live = live;
         this.epoch = epoch;
     }
 
     /** Adds the sink to a graph. The epoch is that of a start without state. */
-    public static void write(DataStream<SerializedRecord> records, Path folder, long epoch) {
-        records.sinkTo(new FolderOutput(folder.toAbsolutePath().normalize().toString(), epoch))
+    public static void write(DataStream<SerializedRecord> records, Settings settings, Path folder, long epoch) {
+        String path = folder.toAbsolutePath().normalize().toString();
+        records.sinkTo(new FolderOutput(path, settings.folder(), settings.live(), epoch))
                 .uid("sink-folder")
                 .name("folder")
                 .setParallelism(1);
@@ -45,7 +59,17 @@ public final class FolderOutput
 
     /** The file that a stream is written to. */
     public static Path file(Path folder, StreamName streamName) {
-        return folder.resolve(streamName.toString()).resolve("records.jsonl");
+        return new StreamFolder(folder, streamName).records();
+    }
+
+    /** The header of a file's first record, if it has a whole one. */
+    static Optional<Header> firstHeader(Path file) throws IOException {
+        try (FileTail lines = new FileTail(file)) {
+            byte[] first = lines.next();
+            return first == null ? Optional.empty() : RecordCodec.read(first).map(OutputRecord::header);
+        } catch (NoSuchFileException | BadInput e) {
+            return Optional.empty();
+        }
     }
 
     /**
@@ -62,7 +86,7 @@ public final class FolderOutput
                 if (Files.exists(stream) && !(Files.isDirectory(stream) && Files.isWritable(stream))) {
                     throw new BadSetting(refusal + streamName + " in it is not a writable folder");
                 }
-                if (!resuming && Files.exists(stream) && holdsRecords(stream)) {
+                if (!resuming && holdsRecords(new StreamFolder(folder, streamName))) {
                     throw new BadSetting(refusal
                             + "the folder already holds output; empty it, name another, or resume with --state");
                 }
@@ -73,10 +97,10 @@ public final class FolderOutput
         }
     }
 
-    private static boolean holdsRecords(Path stream) throws IOException {
-        try (Stream<Path> files = Files.list(stream)) {
-            return files.anyMatch(file -> file.getFileName().toString().endsWith(".jsonl"));
-        }
+    private static boolean holdsRecords(StreamFolder stream) throws IOException {
+        return !(stream.current().isEmpty()
+                && stream.finished().isEmpty()
+                && stream.archives().isEmpty());
     }
 
     @Override
@@ -88,7 +112,12 @@ public final class FolderOutput
     public StatefulSinkWriter<SerializedRecord, FolderWriter.Position> restoreWriter(
             WriterInitContext context, Collection<FolderWriter.Position> stored) throws IOException {
         return new FolderWriter(
-                Path.of(folder), epoch, stored.stream().findFirst().orElse(null), context.getProcessingTimeService());
+                Path.of(folder),
+                settings,
+                live,
+                epoch,
+                stored.stream().findFirst().orElse(null),
+                context.getProcessingTimeService());
     }
 
     @Override

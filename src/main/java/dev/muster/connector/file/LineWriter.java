@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -30,13 +29,21 @@ abstract class LineWriter implements SinkWriter<SerializedRecord> {
         this.time = time;
     }
 
-    abstract OutputStream streamFor(StreamName streamName) throws IOException;
+    abstract void append(SerializedRecord record) throws IOException;
+
+    /** Whether the output has lost rows of a stream. */
+    boolean lacks(StreamName streamName) {
+        return false;
+    }
 
     /** Makes all that was written visible to readers. */
     abstract void flushStreams() throws IOException;
 
     @Override
     public void write(SerializedRecord record, Context context) throws IOException {
+        if (record.repeat() && !lacks(record.streamName())) {
+            return;
+        }
         if (record.streamName() == StreamName.SOURCES) {
             held.add(record);
             release(watermark);
@@ -62,7 +69,7 @@ abstract class LineWriter implements SinkWriter<SerializedRecord> {
     @Override
     public void flush(boolean endOfInput) throws IOException {
         flushStreams();
-        release(Long.MAX_VALUE);
+        release(endOfInput ? Long.MAX_VALUE : watermark);
     }
 
     private void release(long upTo) throws IOException {
@@ -71,11 +78,5 @@ abstract class LineWriter implements SinkWriter<SerializedRecord> {
             append(held.remove());
             flushStreams();
         }
-    }
-
-    private void append(SerializedRecord record) throws IOException {
-        OutputStream stream = streamFor(record.streamName());
-        stream.write(record.json());
-        stream.write('\n');
     }
 }

@@ -8,17 +8,20 @@ import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import java.util.ArrayList;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and decodes the files of a replay, and gives each line its clock time. It blocks, so it has its own thread. */
+/** Reads and decodes the files of a replay. It blocks, so it has its own thread. */
 final class ReplayFetcher {
-    /** How many lines may wait for the first timestamp. Beyond that the input is unlikely to have any. */
-    private static final int MAX_UNTIMED = 10_000;
+    /** How long a pipe may pause before the lines that wait for further timestamps do without them. */
+    private static final int PAUSE_MILLIS = 1000;
 
-    private static final int MAX_UNTIMED_BYTES = 8 << 20;
+    private static final int POLL_MILLIS = 10;
 
     /**
      * One chunk that has been read.
@@ -33,7 +36,11 @@ final class ReplayFetcher {
             int size,
             ReplayPosition.@Nullable InFile position,
             Decoded decoded,
-            @Nullable Long clock) {}
+            @Nullable Long clock) {
+        Entry with(Decoded decoded, @Nullable Long clock) {
+            return new Entry(file, line, size, position, decoded, clock);
+        }
+    }
 
     /** Takes entries, and may block. */
     interface Taker {
@@ -42,28 +49,25 @@ final class ReplayFetcher {
 
     private final LineDecoder decoder;
     private final ReplayPosition start;
-    private final Taker taker;
-    private final List<Entry> untimed = new ArrayList<>();
-    private long untimedBytes;
-    private @Nullable Long clock;
+    private final ReplayClock clock;
 
-    ReplayFetcher(LineDecoder decoder, ReplayPosition start, Taker taker) {
+    /** @param retention a time that is more than this ahead of those around it is not believed */
+    ReplayFetcher(LineDecoder decoder, ReplayPosition start, Duration retention, Taker taker) {
         this.decoder = decoder;
         this.start = start;
-        this.taker = taker;
-        this.clock = start.clock();
+        this.clock = new ReplayClock(decoder, start.clock(), retention, taker);
     }
 
     void read(List<String> files) throws InterruptedException {
         for (String file : files) {
             read(file);
         }
-        release();
+        clock.end();
     }
 
     private void read(String file) throws InterruptedException {
         JsonSplitter chunks = null;
-        try (InputStream raw = file.equals(ReplayInput.STANDARD_INPUT) ? System.in : new FileInputStream(file);
+        try (InputStream raw = open(file);
                 Gzip source = new Gzip(raw)) {
             chunks = decoder.split(source.text());
             read(file, source, chunks);
@@ -71,7 +75,7 @@ final class ReplayFetcher {
             Decoded rejected = new Decoded(null);
             rejected.reject("the rest of the file cannot be read: "
                     + (e instanceof EOFException ? "it breaks off" : e.getMessage()));
-            add(file, chunks == null ? 1 : chunks.line(), 0, null, rejected);
+            clock.add(new Entry(file, chunks == null ? 1 : chunks.line(), 0, null, rejected, null), null);
         }
     }
 
@@ -90,7 +94,7 @@ final class ReplayFetcher {
                     : null;
             if (known == null || position == null || !known.covers(position)) {
                 Decoded decoded = decoder.decode(chunk);
-                add(file, chunk.line(), chunk.size(), position, decoded);
+                clock.add(new Entry(file, chunk.line(), chunk.size(), position, decoded, null), chunk);
                 if (decoded.updates().isEmpty()) {
                     source.countIdleLine();
                 }
@@ -98,29 +102,34 @@ final class ReplayFetcher {
         }
     }
 
-    private void add(String file, long line, int size, ReplayPosition.@Nullable InFile position, Decoded decoded)
-            throws InterruptedException {
-        Instant newest = decoded.newest();
-        if (newest != null && (clock == null || newest.toEpochMilli() > clock)) {
-            clock = newest.toEpochMilli();
+    private InputStream open(String file) throws IOException {
+        if (file.equals(ReplayInput.STANDARD_INPUT)) {
+            return new Pipe(System.in);
         }
-        Entry entry = new Entry(file, line, size, position, decoded, clock);
-        if (clock != null && untimed.isEmpty()) {
-            taker.take(entry);
-            return;
-        }
-        untimed.add(entry);
-        untimedBytes += decoded.updates().isEmpty() ? 0 : size;
-        if (clock != null || untimed.size() >= MAX_UNTIMED || untimedBytes > MAX_UNTIMED_BYTES) {
-            release();
-        }
+        InputStream in = new FileInputStream(file);
+        return Files.isRegularFile(Path.of(file)) ? in : new Pipe(in);
     }
 
-    private void release() throws InterruptedException {
-        for (Entry entry : untimed) {
-            taker.take(new Entry(entry.file(), entry.line(), entry.size(), entry.position(), entry.decoded(), clock));
+    /** A pipe's next lines may be hours away, and those that have come should show meanwhile. */
+    private final class Pipe extends ProxyInputStream {
+        Pipe(InputStream in) {
+            super(in);
         }
-        untimed.clear();
-        untimedBytes = 0;
+
+        @Override
+        protected void beforeRead(int length) throws IOException {
+            try {
+                for (int waited = 0; clock.awaitsMore() && in.available() == 0; waited += POLL_MILLIS) {
+                    if (waited < PAUSE_MILLIS) {
+                        Thread.sleep(POLL_MILLIS);
+                    } else {
+                        clock.decideNow();
+                    }
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException();
+            }
+        }
     }
 }

@@ -28,7 +28,8 @@ public final class ReplayInput {
      */
     public static DataStream<Update> open(
             StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener listener) {
-        ReplaySource source = new ReplaySource(files(settings.inputs()), settings.format(), stayOpen, listener);
+        ReplaySource source = new ReplaySource(
+                files(settings.inputs()), settings.format(), settings.policy().retention(), stayOpen, listener);
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", CompactType.of(Update.class))
                 .uid("source-replay")
                 .setParallelism(1);

@@ -8,6 +8,7 @@ import dev.muster.input.update.Update;
 import dev.muster.output.row.Reject;
 import dev.muster.output.row.SourceState;
 import dev.muster.scheduler.LineDecoder;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private final List<String> files;
     private final LineDecoder decoder;
+    private final Duration retention;
     private final boolean stayOpen;
     private final ReplayListener listener;
     private final Counter linesRead;
@@ -56,9 +58,15 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private long bytesSinceWatermark;
 
     ReplayReader(
-            List<String> files, LineDecoder decoder, boolean stayOpen, ReplayListener listener, Counter linesRead) {
+            List<String> files,
+            LineDecoder decoder,
+            Duration retention,
+            boolean stayOpen,
+            ReplayListener listener,
+            Counter linesRead) {
         this.files = files;
         this.decoder = decoder;
+        this.retention = retention;
         this.stayOpen = stayOpen;
         this.listener = listener;
         this.linesRead = linesRead;
@@ -80,7 +88,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private void feed(ReplayPosition start) {
         try {
-            new ReplayFetcher(decoder, start, queue::put).read(files);
+            new ReplayFetcher(decoder, start, retention, queue::put).read(files);
             fed.complete(null);
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             fed.completeExceptionally(e);
@@ -150,7 +158,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     }
 
     private Update sourceStatus(SourceState state) {
-        return Update.of(new SourceStatus("replay", state, clock, null, 0, null));
+        return Update.of(new SourceStatus("replay", state, clock, null, 0, null, true));
     }
 
     private long now() {

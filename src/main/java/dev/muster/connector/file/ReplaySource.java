@@ -4,6 +4,7 @@ import dev.muster.connector.JsonSerializer;
 import dev.muster.connector.OneSplit;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LineDecoder;
+import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -19,12 +20,14 @@ final class ReplaySource implements Source<Update, ReplayPosition, Boolean> {
 
     private final List<String> files;
     private final String format;
+    private final Duration retention;
     private final boolean stayOpen;
     private final ReplayListener listener;
 
-    ReplaySource(List<String> files, String format, boolean stayOpen, ReplayListener listener) {
+    ReplaySource(List<String> files, String format, Duration retention, boolean stayOpen, ReplayListener listener) {
         this.files = List.copyOf(files);
         this.format = format;
+        this.retention = retention;
         this.stayOpen = stayOpen;
         this.listener = listener;
     }
@@ -40,6 +43,7 @@ final class ReplaySource implements Source<Update, ReplayPosition, Boolean> {
         return new ReplayReader(
                 files,
                 new LineDecoder(format),
+                retention,
                 stayOpen,
                 listener,
                 context.metricGroup().addGroup("muster").counter("linesRead"));

@@ -1,7 +1,6 @@
 package dev.muster.connector.file;
 
 import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -28,8 +27,9 @@ public final class StandardOutput implements Sink<SerializedRecord> {
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
         return new LineWriter(context.getProcessingTimeService()) {
             @Override
-            OutputStream streamFor(StreamName streamName) {
-                return out;
+            void append(SerializedRecord record) throws IOException {
+                out.write(record.json());
+                out.write('\n');
             }
 
             @Override

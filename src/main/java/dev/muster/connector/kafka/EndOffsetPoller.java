@@ -2,6 +2,7 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.output.kafka.TopicOrigins;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -47,10 +49,7 @@ final class EndOffsetPoller implements AutoCloseable {
     private Map<Integer, Long> earlierPositions = Map.of();
 
     EndOffsetPoller(Brokers brokers, String topic) {
-        Properties properties = TopicSource.consumerProperties(brokers);
-        properties.keySet().removeAll(Set.of("group.id", "group.instance.id", "client.id"));
-        properties.setProperty("auto.offset.reset", "earliest");
-        properties.setProperty("fetch.max.wait.ms", "0");
+        Properties properties = TopicSource.assignedConsumerProperties(brokers);
         // A broker always sends a first batch, and that is enough.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;
@@ -58,27 +57,29 @@ final class EndOffsetPoller implements AutoCloseable {
         this.admin = Admin.create(properties);
     }
 
-    static Set<TopicPartition> partitions(Admin admin, String topic) throws ExecutionException, InterruptedException {
-        return admin
-                .describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS))
-                .allTopicNames()
-                .get()
-                .values()
-                .stream()
-                .flatMap(description -> description.partitions().stream())
-                .map(partition -> new TopicPartition(topic, partition.partition()))
-                .collect(Collectors.toSet());
+    static TopicDescription describe(Admin admin, String topic) throws ExecutionException, InterruptedException {
+        return requireNonNull(
+                admin.describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS))
+                        .allTopicNames()
+                        .get()
+                        .get(topic));
+    }
+
+    static Set<TopicPartition> partitions(TopicDescription topic) {
+        return Set.copyOf(TopicOrigins.partitions(List.of(topic)));
     }
 
     /** Takes the reader's position in each partition that it knows. */
     EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
         long time = System.currentTimeMillis();
-        Set<TopicPartition> partitions = partitions(admin, topic);
+        TopicDescription found = describe(admin, topic);
+        Set<TopicPartition> partitions = partitions(found);
         ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());
         ListOffsetsResult ends = offsets(partitions, OffsetSpec.latest());
 
         Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
-        // A topic that was created anew may have fewer partitions. Those that are gone have nothing left to read.
+        // The first release stored no topic id, so its state may name partitions of an earlier topic. They are at their
+        // end.
         positions.forEach((partition, at) -> extents.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
         for (TopicPartition partition : partitions) {
             long start = starts.partitionResult(partition).get().offset();
@@ -86,7 +87,7 @@ final class EndOffsetPoller implements AutoCloseable {
             extents.put(partition.partition(), extent(partition, positions.get(partition.partition()), start, end));
         }
         earlierPositions = positions;
-        return new EndOffsets(time, extents);
+        return new EndOffsets(time, found.topicId().toString(), extents);
     }
 
     private ListOffsetsResult offsets(Set<TopicPartition> partitions, OffsetSpec which) {
@@ -97,6 +98,7 @@ final class EndOffsetPoller implements AutoCloseable {
 
     private EndOffsets.OffsetRange extent(TopicPartition partition, @Nullable Long position, long start, long end) {
         if (position == null) {
+            messageAt.remove(partition.partition());
             return new EndOffsets.OffsetRange(0, start, end, false);
         }
         if (position < start || position > end) {

@@ -7,7 +7,7 @@ import java.util.Map;
  *
  * @param time the wall clock just before they were asked, so every message written by then lies before an end
  */
-record EndOffsets(long time, Map<Integer, OffsetRange> partitions) {
+record EndOffsets(long time, String topicId, Map<Integer, OffsetRange> partitions) {
 
     /**
      * One partition.

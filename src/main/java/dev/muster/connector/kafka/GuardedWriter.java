@@ -55,8 +55,7 @@ final class GuardedWriter
         oversized.inc();
         LOG.warn("A record is too large for Kafka: {}", reject.text());
         writeIfItFits(
-                new SerializedRecord(record.streamName(), record.key(), record.seq(), true, record.json(), null),
-                context);
+                SerializedRecord.of(record.streamName(), record.key(), record.seq(), true, record.json()), context);
         writeIfItFits(reject, context);
     }
 

@@ -7,6 +7,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timestamp negative if it has none
  * @param value null in a tombstone
+ * @param topicId if set, this is no message but says which topic the next ones are from
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy per message would be wasted.
-public record KafkaMessage(int partition, long offset, long timestamp, byte @Nullable [] value) {}
+public record KafkaMessage(
+        int partition,
+        long offset,
+        long timestamp,
+        byte @Nullable [] value,
+        @Nullable String topicId) {
+    static KafkaMessage announcing(String topicId) {
+        return new KafkaMessage(-1, -1, -1, null, topicId);
+    }
+}

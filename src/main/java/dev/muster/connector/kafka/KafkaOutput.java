@@ -1,12 +1,9 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.config.BadSetting;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.output.SerializedRecord;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -19,11 +16,6 @@ public final class KafkaOutput {
     public static void write(DataStream<SerializedRecord> records, Settings settings, Endpoint.Kafka to) {
         StreamExecutionEnvironment env = records.getExecutionEnvironment();
         CheckpointConfig checkpoints = env.getCheckpointConfig();
-        if (settings.delivery() == Delivery.EXACTLY_ONCE
-                && checkpoints.getCheckpointingConsistencyMode() != CheckpointingMode.EXACTLY_ONCE) {
-            throw new BadSetting(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key()
-                    + " must be EXACTLY_ONCE with delivery: exactly-once");
-        }
         Brokers brokers = new Brokers(to.servers(), settings.kafka());
         ProducerSettings producerSettings = new ProducerSettings(
                 settings.delivery(), to.name(), settings.clusterName(), checkpoints.getCheckpointInterval());
@@ -34,8 +26,20 @@ public final class KafkaOutput {
         }
 
         int parallelism = records.getParallelism();
-        records.transform("hold sources", records.getType(), new SourcesRowDelay())
+        DataStream<SerializedRecord> corrected = settings.delivery() == Delivery.EXACTLY_ONCE
+                ? records
+                : records.transform(
+                                "remove leftovers",
+                                records.getType(),
+                                new LeftoverRemover(brokers, producerSettings, settings.live()))
+                        .uid("leftovers-kafka")
+                        .setParallelism(parallelism);
+        corrected
+                .transform("hold sources", records.getType(), new SourcesRowDelay())
                 .uid("hold-kafka")
+                .setParallelism(parallelism)
+                .transform("watch topics", records.getType(), new TopicWatch(brokers, producerSettings))
+                .uid("watch-kafka")
                 .setParallelism(parallelism)
                 .sinkTo(new TopicsSink(brokers, producerSettings))
                 .name("kafka " + to.name())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -54,19 +56,24 @@ final class OutputTopics {
 
     private OutputTopics() {}
 
-    /** Returns the size of the largest message that the producer and every topic accept. */
-    static int prepare(Properties client, ProducerSettings producerSettings) throws IOException {
+    /**
+     * @param streams those that have a topic
+     * @param maxMessageBytes the size of the largest message that the producer and every topic accept
+     */
+    record Prepared(Set<StreamName> streams, int maxMessageBytes) {}
+
+    static Prepared prepare(Properties client, ProducerSettings producerSettings) throws IOException {
         int limit = Integer.parseInt(
                 client.getProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(DEFAULT_MAX_MESSAGE_BYTES))
                         .trim());
         Admin admin = Admin.create(client);
         try {
-            createMissing(admin, producerSettings, awaitTopics(admin, producerSettings));
-            for (StreamName stream : StreamName.values()) {
+            Set<StreamName> streams = createMissing(admin, producerSettings, awaitTopics(admin, producerSettings));
+            for (StreamName stream : streams) {
                 limit = Math.min(limit, maxMessageBytes(admin, producerSettings.topic(stream), stream));
             }
-            awaitLeaders(admin, producerSettings);
-            return limit;
+            awaitLeaders(admin, producerSettings, streams);
+            return new Prepared(streams, limit);
         } catch (ExecutionException e) {
             throw new IOException(
                     "Cannot prepare the topics " + producerSettings.prefix() + ".* at "
@@ -98,33 +105,50 @@ final class OutputTopics {
         }
     }
 
-    /** It asks only for the missing ones, so that a user who may not create topics can write to existing ones. */
-    private static void createMissing(Admin admin, ProducerSettings producerSettings, Set<String> existing)
+    /**
+     * Returns the streams that have a topic afterwards. It asks only for the missing ones, so that a user who may not
+     * create topics can write to existing ones.
+     */
+    private static Set<StreamName> createMissing(Admin admin, ProducerSettings producerSettings, Set<String> existing)
             throws ExecutionException, InterruptedException {
         List<NewTopic> missing = Stream.of(StreamName.values())
                 .filter(stream -> !existing.contains(producerSettings.topic(stream)))
                 .map(stream -> new NewTopic(producerSettings.topic(stream), Optional.empty(), Optional.empty())
                         .configs(configs(stream)))
                 .toList();
-        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+        Set<StreamName> streams = EnumSet.allOf(StreamName.class);
+        for (Map.Entry<String, KafkaFuture<Void>> creation :
+                admin.createTopics(missing).values().entrySet()) {
             try {
-                creation.get();
+                creation.getValue().get();
             } catch (ExecutionException e) {
                 // Another parallel writer may have created the topic first.
-                if (!(e.getCause() instanceof TopicExistsException)) {
+                if (e.getCause() instanceof TopicExistsException) {
+                    continue;
+                }
+                // Whoever made the first release's topics by hand lacks this one, and must not lose alerts over it.
+                if (!creation.getKey().equals(producerSettings.topic(StreamName.SLA_STATS))
+                        || e.getCause() instanceof RetriableException) {
                     throw e;
                 }
+                LOG.warn(
+                        "No SLA figures are written, because the topic {} is missing and cannot be created: {}."
+                                + " Create it with cleanup.policy=compact, and restart Muster",
+                        creation.getKey(),
+                        Brokers.explain(e));
+                streams.remove(StreamName.SLA_STATS);
             }
         }
+        return streams;
     }
 
     /**
      * A new partition is announced before its leader takes writes. If the leader refuses a producer's first batch and takes
      * its second, the first is out of sequence for good, and fails the job when it expires.
      */
-    private static void awaitLeaders(Admin admin, ProducerSettings producerSettings) throws InterruptedException {
-        List<String> topics =
-                Stream.of(StreamName.values()).map(producerSettings::topic).toList();
+    private static void awaitLeaders(Admin admin, ProducerSettings producerSettings, Set<StreamName> streams)
+            throws InterruptedException {
+        List<String> topics = streams.stream().map(producerSettings::topic).toList();
         try {
             Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
             admin.describeTopics(topics)
@@ -163,7 +187,7 @@ final class OutputTopics {
     private static int maxMessageBytes(Admin admin, String topic, StreamName stream)
             throws ExecutionException, InterruptedException {
         Config config = describe(admin, topic);
-        if (!stream.history()
+        if ((!stream.history() || stream == StreamName.SLA_STATS)
                 && value(config, TopicConfig.CLEANUP_POLICY_CONFIG).orElse("").contains("delete")) {
             LOG.warn("The topic {} will lose rows that rarely change; set its cleanup.policy to compact", topic);
         }

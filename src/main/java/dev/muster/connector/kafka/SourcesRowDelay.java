@@ -1,5 +1,7 @@
 package dev.muster.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.StreamName;
 import java.util.NavigableMap;
@@ -7,11 +9,12 @@ import java.util.TreeMap;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a {@code sources} record back until the checkpoint after it has completed. By then every writer has handed
+ * Holds a {@code sources} record back until the watermark has reached it and the next checkpoint has completed. By then every writer has handed
  * Kafka the rows up to the record's {@code asOf}. Of the records between two checkpoints only the newest is kept.
  *
  * <p>Nothing is stored: a restored job writes a new {@code sources} record. It is an operator because a function cannot
@@ -23,11 +26,13 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
 
     private transient NavigableMap<Long, SerializedRecord> byCheckpoint;
     private transient @Nullable SerializedRecord newest;
+    private transient long watermark;
 
     @Override
     public void open() throws Exception {
         super.open();
         byCheckpoint = new TreeMap<>();
+        watermark = Long.MIN_VALUE;
     }
 
     @Override
@@ -44,9 +49,16 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
     }
 
     @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        watermark = mark.getTimestamp();
+        super.processWatermark(mark);
+    }
+
+    @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        if (newest != null) {
+        // A stage that works off a restore or a backlog lets barriers pass, but holds its watermark.
+        if (newest != null && requireNonNull(newest.asOf()) <= watermark) {
             byCheckpoint.put(context.getCheckpointId(), newest);
             newest = null;
         }

@@ -2,6 +2,7 @@ package dev.muster.connector.kafka;
 
 import dev.muster.state.KafkaPartitionProgress;
 import dev.muster.state.KafkaProgress;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,9 +23,13 @@ final class TopicClock {
     /** Clock times start at 0. */
     static final long NO_WATERMARK = -1;
 
+    /** How far a sender's clock may be from Muster's. */
+    static final long MAX_SKEW_MILLIS = Duration.ofMinutes(5).toMillis();
+
     private final Map<Integer, Partition> partitions = new TreeMap<>();
     private long watermark = NO_WATERMARK;
     private long gaps;
+    private @Nullable String topicId;
 
     /** False until end offsets have named all partitions. Until then an unseen partition may be the slowest. */
     private boolean partitionsKnown;
@@ -32,17 +37,19 @@ final class TopicClock {
     void restore(KafkaProgress progress) {
         watermark = progress.watermark();
         gaps = progress.gaps();
+        topicId = progress.topicId();
         for (KafkaPartitionProgress stored : progress.partitions()) {
             Partition partition = partition(stored.partition());
             partition.position = stored.position();
             partition.clock = stored.clock();
+            partition.newest = stored.newest();
         }
     }
 
     List<KafkaPartitionProgress> snapshot() {
         List<KafkaPartitionProgress> stored = new ArrayList<>();
-        partitions.forEach(
-                (id, partition) -> stored.add(new KafkaPartitionProgress(id, partition.position, partition.clock)));
+        partitions.forEach((id, partition) ->
+                stored.add(new KafkaPartitionProgress(id, partition.position, partition.clock, partition.newest)));
         return stored;
     }
 
@@ -56,11 +63,47 @@ final class TopicClock {
         partition.position = offset + 1;
         if (time != null) {
             partition.clock = Math.max(partition.clock, Math.min(time, now));
+            partition.newest = Math.max(partition.newest, time);
         }
         return partition.clock;
     }
 
+    /**
+     * The time to give a message whose own is in the future. That is the newest timestamp before it, so that it replaces
+     * the earlier updates and the later ones replace it, even if their sender is a little behind the clock.
+     *
+     * @param fallback for the first message of a backlog, when there is no clock yet
+     */
+    long substitute(int id, long fallback) {
+        Partition partition = partition(id);
+        if (partition.newest == 0) {
+            return partition.clock == 0 ? fallback : partition.clock;
+        }
+        return Math.max(partition.newest, partition.clock - MAX_SKEW_MILLIS);
+    }
+
+    /** Notes which topic the next messages are from, and returns true if that has replaced the one read so far. */
+    boolean follow(String id) {
+        boolean recreated = topicId != null && !topicId.equals(id);
+        topicId = id;
+        if (recreated) {
+            gaps++;
+            partitions.clear();
+            partitionsKnown = false;
+        }
+        return recreated;
+    }
+
+    @Nullable
+    String topicId() {
+        return topicId;
+    }
+
     void apply(EndOffsets endOffsets) {
+        if (topicId != null && !topicId.equals(endOffsets.topicId())) {
+            // The positions say nothing about that topic. Time stands still until the reader has turned to it.
+            return;
+        }
         partitionsKnown = true;
         endOffsets.partitions().forEach((id, extent) -> {
             Partition partition = partition(id);
@@ -122,6 +165,7 @@ final class TopicClock {
 
         private long position;
         private long clock;
+        private long newest;
         private long confirmed;
 
         Partition(long clock) {

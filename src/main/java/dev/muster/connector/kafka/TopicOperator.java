@@ -3,6 +3,7 @@ package dev.muster.connector.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.Decoded;
+import dev.muster.input.FutureTime;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.output.row.Reject;
@@ -118,6 +119,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     public void processElement(StreamRecord<KafkaMessage> element) {
         KafkaMessage message = element.getValue();
         long now = now();
+        if (message.topicId() != null) {
+            if (clock.follow(message.topicId())) {
+                LOGGER.warn("The topic {} was created anew, and is read from its start", topic);
+                // A lookup under way was given the old topic's positions.
+                endOffsets = null;
+            }
+            return;
+        }
         if (message.value() == null) {
             clock.read(message.partition(), message.offset(), null, now);
             return;
@@ -125,12 +134,18 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         linesRead.inc();
         Instant written = Instant.ofEpochMilli(message.timestamp() < 0 ? now : message.timestamp());
         Decoded line = decoder.decode(message.value(), written);
-        // As in a replay, a line that says nothing or is rejected whole does not move the clock.
-        Instant own = line.newest() != null || line.updates().isEmpty() ? line.newest() : written;
+        Instant own = timeOf(line, written);
+        boolean future = own != null && own.toEpochMilli() > now + TopicClock.MAX_SKEW_MILLIS;
+        if (future) {
+            long substitute = clock.substitute(message.partition(), Math.min(written.toEpochMilli(), now));
+            Instant limit = Instant.ofEpochMilli(now + TopicClock.MAX_SKEW_MILLIS);
+            line = decoder.decode(message.value(), written, new FutureTime(limit, Instant.ofEpochMilli(substitute)));
+            own = Instant.ofEpochMilli(substitute);
+        }
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
 
         if (line.isHeartbeat()) {
-            liveness.heartbeat(requireNonNull(own).toEpochMilli(), time, now);
+            liveness.heartbeat(future ? time : requireNonNull(own).toEpochMilli(), time, now);
         }
         liveness.message(time);
         scheduleWatermark(now);
@@ -143,18 +158,29 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         }
     }
 
+    /** As in a replay, a line that says nothing or is rejected whole has no time, and so does not move the clock. */
+    private static @Nullable Instant timeOf(Decoded line, Instant written) {
+        return line.newest() != null || line.updates().isEmpty() ? line.newest() : written;
+    }
+
     /** Ignores the only watermark that comes this way, that of {@code stop --drain}, which would end every wait. */
     @Override
     public void processWatermark(Watermark mark) {}
 
     private void tick() throws InterruptedException {
         long now = now();
+        long gaps = clock.gaps();
         if (endOffsets != null && endOffsets.isDone()) {
             applyEndOffsets(endOffsets);
             endOffsets = null;
         }
         if (endOffsets == null && now >= nextLookupAt) {
             startLookup(now);
+        }
+        if (reported == null || clock.gaps() > gaps) {
+            // Time may be about to jump, and the status before a jump decides whether the SLA figures count it.
+            nextStatusAt = now;
+            reportStatus(now);
         }
         advance();
         reportStatus(now);
@@ -221,8 +247,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         if (state != reported || now >= nextStatusAt) {
             reported = state;
             nextStatusAt = now + STATUS_INTERVAL_MILLIS;
-            SourceStatus sourceStatus =
-                    new SourceStatus(name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem);
+            SourceStatus sourceStatus = new SourceStatus(
+                    name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem, true);
             emit(Update.of(sourceStatus), clock.watermark() + 1);
         }
     }
@@ -256,7 +282,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
                 clock.gaps(),
                 liveness.lastHeard(),
                 liveness.newestHeartbeat(),
-                liveness.completeTo())));
+                liveness.completeTo(),
+                clock.topicId())));
     }
 
     @Override

@@ -57,10 +57,19 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
                 .build();
     }
 
-    static Properties consumerProperties(Brokers brokers) {
+    private static Properties consumerProperties(Brokers brokers) {
         Properties properties = brokers.clientProperties();
         properties.setProperty("isolation.level", "read_committed");
         properties.setProperty("allow.auto.create.topics", "false");
+        return properties;
+    }
+
+    /** For a consumer beside the connector's, which must not share its group or its name. */
+    static Properties assignedConsumerProperties(Brokers brokers) {
+        Properties properties = consumerProperties(brokers);
+        properties.keySet().removeAll(Set.of("group.id", "group.instance.id", "client.id"));
+        properties.setProperty("auto.offset.reset", "earliest");
+        properties.setProperty("fetch.max.wait.ms", "0");
         return properties;
     }
 
@@ -71,7 +80,7 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
 
     @Override
     public SourceReader<KafkaMessage, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        return build(brokers, topic).createReader(context);
+        return new TopicReader(() -> build(brokers, topic).createReader(context), brokers, topic);
     }
 
     @Override
@@ -88,7 +97,7 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
 
     @Override
     public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-        return unconnected.getSplitSerializer();
+        return new IdentifiedSplit.Serializer(unconnected.getSplitSerializer());
     }
 
     @Override
@@ -112,7 +121,7 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
         @Override
         public Set<TopicPartition> getSubscribedTopicPartitions(AdminClient admin) {
             try {
-                return EndOffsetPoller.partitions(admin, topic);
+                return EndOffsetPoller.partitions(EndOffsetPoller.describe(admin, topic));
             } catch (ExecutionException e) {
                 // EndOffsetPoller meets the same failure and reports it. Partitions already assigned stay assigned.
                 return Set.of();
@@ -128,7 +137,8 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
 
         @Override
         public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<KafkaMessage> out) {
-            out.collect(new KafkaMessage(record.partition(), record.offset(), record.timestamp(), record.value()));
+            out.collect(
+                    new KafkaMessage(record.partition(), record.offset(), record.timestamp(), record.value(), null));
         }
 
         @Override

@@ -1,14 +1,17 @@
 package dev.muster.connector.kafka;
 
 import dev.muster.output.SerializedRecord;
+import dev.muster.output.kafka.TopicOrigins;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -29,6 +32,7 @@ import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Flink's {@link KafkaSink}, built where it runs so that its credentials are not part of the job graph. */
 final class TopicsSink
@@ -43,11 +47,13 @@ final class TopicsSink
     TopicsSink(Brokers brokers, ProducerSettings producerSettings) {
         this.brokers = brokers;
         this.producerSettings = producerSettings;
-        this.unconnected =
-                builder(producerSettings).setBootstrapServers(brokers.servers()).build();
+        this.unconnected = builder(producerSettings, EnumSet.allOf(StreamName.class))
+                .setBootstrapServers(brokers.servers())
+                .build();
     }
 
-    private static KafkaSinkBuilder<SerializedRecord> builder(ProducerSettings producerSettings) {
+    private static KafkaSinkBuilder<SerializedRecord> builder(
+            ProducerSettings producerSettings, Set<StreamName> streams) {
         return KafkaSink.<SerializedRecord>builder()
                 .setDeliveryGuarantee(
                         switch (producerSettings.delivery()) {
@@ -58,12 +64,12 @@ final class TopicsSink
                 // The default strategy uses a new transactional id for every checkpoint, and a job that starts without
                 // state has to probe them all.
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
-                .setRecordSerializer(new RecordSchema(producerSettings));
+                .setRecordSerializer(new RecordSchema(producerSettings, streams));
     }
 
     private TwoPhaseCommittingStatefulSink<SerializedRecord, KafkaWriterState, KafkaCommittable> connected(
-            Properties client, int maxMessageBytes) {
-        return builder(producerSettings)
+            Properties client, Set<StreamName> streams, int maxMessageBytes) {
+        return builder(producerSettings, streams)
                 .setKafkaProducerConfig(producerSettings.producerProperties(client, maxMessageBytes))
                 .build();
     }
@@ -77,16 +83,19 @@ final class TopicsSink
     public GuardedWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state)
             throws IOException {
         Properties client = brokers.clientProperties();
-        int maxMessageBytes = OutputTopics.prepare(client, producerSettings);
+        OutputTopics.Prepared topics = OutputTopics.prepare(client, producerSettings);
         return new GuardedWriter(
-                connected(client, maxMessageBytes).restoreWriter(context, state),
-                maxMessageBytes,
+                connected(client, topics.streams(), topics.maxMessageBytes()).restoreWriter(context, state),
+                topics.maxMessageBytes(),
                 context.metricGroup().addGroup("muster").counter("oversizedRecords"));
     }
 
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
-        return new GuardedCommitter(connected(brokers.clientProperties(), OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
+        return new GuardedCommitter(connected(
+                        brokers.clientProperties(),
+                        EnumSet.allOf(StreamName.class),
+                        OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
                 .createCommitter(context));
     }
 
@@ -111,20 +120,27 @@ final class TopicsSink
 
         private final EnumMap<StreamName, String> topics = new EnumMap<>(StreamName.class);
 
-        RecordSchema(ProducerSettings producerSettings) {
-            for (StreamName stream : StreamName.values()) {
+        RecordSchema(ProducerSettings producerSettings, Set<StreamName> streams) {
+            for (StreamName stream : streams) {
                 topics.put(stream, producerSettings.topic(stream));
             }
         }
 
         /** The message gets the wall clock as its timestamp, or Kafka would expire a replay's history at once. */
         @Override
-        public ProducerRecord<byte[], byte[]> serialize(
+        public @Nullable ProducerRecord<byte[], byte[]> serialize(
                 SerializedRecord record, KafkaSinkContext context, Long timestamp) {
-            return new ProducerRecord<>(
-                    topics.get(record.streamName()),
-                    record.key().getBytes(StandardCharsets.UTF_8),
-                    record.deleted() ? null : record.json());
+            String topic = topics.get(record.streamName());
+            if (topic == null) {
+                // The connector skips a null.
+                return null;
+            }
+            ProducerRecord<byte[], byte[]> message = new ProducerRecord<>(
+                    topic, record.key().getBytes(StandardCharsets.UTF_8), record.deleted() ? null : record.json());
+            if (record.header() != null) {
+                message.headers().add(TopicOrigins.HEADER, record.header().getBytes(StandardCharsets.UTF_8));
+            }
+            return message;
         }
 
         /** Tells the connector where to look for the open transactions of an earlier run. */

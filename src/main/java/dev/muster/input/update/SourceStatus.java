@@ -1,6 +1,7 @@
 package dev.muster.input.update;
 
 import dev.muster.output.row.SourceState;
+import dev.muster.output.row.UnknownChecks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param completeTo the time up to which the sender vouches for its data, if that can be behind the watermark
  * @param gaps how often the source has had to repair a loss of updates
  * @param problem why it is out of contact, as a clause for people
+ * @param keepsTimes whether updates that it reads late get the clock time at which they happened, not that of arrival
  */
 public record SourceStatus(
         String source,
@@ -19,4 +21,23 @@ public record SourceStatus(
         @Nullable Long lastHeard,
         @Nullable Long completeTo,
         long gaps,
-        @Nullable String problem) {}
+        @Nullable String problem,
+        boolean keepsTimes,
+        @Nullable UnknownChecks unknownChecks) {
+
+    /** That of a source that polls no checks. */
+    public SourceStatus(
+            String source,
+            SourceState state,
+            @Nullable Long lastHeard,
+            @Nullable Long completeTo,
+            long gaps,
+            @Nullable String problem,
+            boolean keepsTimes) {
+        this(source, state, lastHeard, completeTo, gaps, problem, keepsTimes, null);
+    }
+
+    public SourceStatus with(@Nullable UnknownChecks unknown) {
+        return new SourceStatus(source, state, lastHeard, completeTo, gaps, problem, keepsTimes, unknown);
+    }
+}

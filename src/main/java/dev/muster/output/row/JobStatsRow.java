@@ -25,6 +25,7 @@ public record JobStatsRow(
         int failed,
         Map<String, Integer> byState,
         Map<String, GroupStats> groups,
+        @Nullable Needs needs,
         @Nullable UpdateStatus updateStatus,
         @Nullable Instant updateFailed,
         boolean awaitingPulse,

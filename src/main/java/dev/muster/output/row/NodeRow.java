@@ -1,11 +1,16 @@
 package dev.muster.output.row;
 
 import dev.muster.state.NodeStatus;
+import dev.muster.state.Resources;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One node, and the sorted {@code namespace/job} names of what is active on it. */
+/**
+ * One node, and the sorted {@code namespace/job} names of what is active on it.
+ *
+ * @param allocated what the active tasks hold, leaving out those that were told to stop; null if none reports any
+ */
 @RecordBuilder
 public record NodeRow(
         String node,
@@ -16,7 +21,8 @@ public record NodeRow(
         boolean eligible,
         boolean draining,
         int activeTasks,
-        List<String> jobs)
+        List<String> jobs,
+        @Nullable Resources allocated)
         implements Row {
     @Override
     public StreamName streamName() {

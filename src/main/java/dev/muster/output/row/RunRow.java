@@ -7,11 +7,16 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One task in the history. */
+/**
+ * One task in the history.
+ *
+ * @param parent that of its job, which is repeated here because the run outlasts the job's row
+ */
 @RecordBuilder
 public record RunRow(
         String namespace,
         String job,
+        @Nullable String parent,
         String task,
         String group,
         @Nullable Integer instance,
@@ -21,6 +26,8 @@ public record RunRow(
         TaskState state,
         boolean serving,
         @Nullable Reason reason,
+        @Nullable String message,
+        @Nullable Instant nextTry,
         int restarts,
         @Nullable Integer exitCode,
         boolean oomKilled,

@@ -14,10 +14,12 @@ public enum StreamName {
     RUNS(RunRow.class, "namespace job task"),
     PARENT_STATS(ParentRow.class, "namespace parent"),
     NODE_STATUS(NodeRow.class, "node"),
+    NODE_SPECS(NodeSpecRow.class, "node"),
     DEVICE_STATS(DeviceRow.class, "node device"),
     DISRUPTION_DECISIONS(DecisionRow.class, "namespace job group request"),
     SOURCES(SourcesRow.class, ""),
-    REJECTS(Reject.class, "source position");
+    REJECTS(Reject.class, "source position"),
+    SLA_STATS(SlaRow.class, "namespace job group day");
 
     private final Class<? extends Row> rowType;
 
@@ -50,7 +52,12 @@ public enum StreamName {
 
     /** Whether its rows record the past, and so are never removed. */
     public boolean history() {
-        return this == RUNS || this == REJECTS;
+        return this == RUNS || this == REJECTS || this == SLA_STATS;
+    }
+
+    /** Whether an answer could be wrong without one of its rows. That of {@code sources} is missed, and soon replaced. */
+    public boolean needsEveryRow() {
+        return !history() && this != SOURCES;
     }
 
     @Override

@@ -19,6 +19,7 @@ public record ViolationRow(
         State state,
         String severity,
         Map<String, String> labels,
+        @Nullable Map<String, String> annotations,
         String summary,
         Instant since,
         Instant firedAt,
@@ -35,6 +36,7 @@ public record ViolationRow(
         @Nullable Integer unavailable,
         @Nullable Integer maxUnavailable,
         @Nullable Map<String, Integer> causes,
+        @Nullable String cause,
         @Nullable List<String> jobs,
         @Nullable List<String> nodes)
         implements Row {
@@ -58,6 +60,7 @@ public record ViolationRow(
                 .state(violation.firing() ? State.FIRING : State.RESOLVED)
                 .severity(violation.severity())
                 .labels(violation.labels())
+                .annotations(violation.annotations().isEmpty() ? null : violation.annotations())
                 .summary(finding.summary())
                 .since(Instant.ofEpochMilli(violation.since()))
                 .firedAt(Instant.ofEpochMilli(violation.firedAt()))
@@ -74,6 +77,7 @@ public record ViolationRow(
                 .unavailable(finding.unavailable())
                 .maxUnavailable(finding.maxUnavailable())
                 .causes(finding.causes())
+                .cause(finding.cause())
                 .jobs(finding.jobs())
                 .nodes(finding.nodes())
                 .build();

@@ -75,7 +75,7 @@ public final class Constraints {
     }
 
     /** A literal as it is, or what a reference names; null if the node has no such thing. */
-    static @Nullable String resolve(String operand, Node node) {
+    public static @Nullable String resolve(String operand, Node node) {
         if (!operand.startsWith("${")) {
             return operand;
         }

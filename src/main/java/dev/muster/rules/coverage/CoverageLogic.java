@@ -27,6 +27,7 @@ import dev.muster.state.JobId;
 import dev.muster.state.Node;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
+import dev.muster.state.Subject;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -91,12 +92,30 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
                             .build()
                     : StrandingUpdates.update(known, placement, context.now());
             store(recount(job, nodes.all().values(), context), context);
+            if (known != null && !known.placement().meta().equals(placement.meta())) {
+                judgeEpisodesAgain(id, context);
+            }
         } else if (known != null) {
             nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, context));
             ViolationLifecycle.end(known.rollout(), context);
             jobs.set(id.key(), null);
             context.remove(StreamName.JOB_COVERAGE, List.of(id.namespace(), id.job()));
         }
+    }
+
+    /** Other meta may select another override. */
+    private void judgeEpisodesAgain(JobId id, RuleContext context) {
+        for (String node : nodes.all().keySet()) {
+            CoverageCell cell = cells.get(key(id, node));
+            if (cell != null && cell.episode() != null) {
+                deadlines.add(context.now(), Due.Kind.COVERAGE, key(id, node));
+            }
+        }
+    }
+
+    private Map<String, String> meta(Subject subject) {
+        JobId id = new JobId(requireNonNull(subject.namespace()), requireNonNull(subject.job()));
+        return requireNonNull(jobs.get(id.key())).placement().meta();
     }
 
     private void update(CoveredJob job, Node node, boolean nodeChanged, RuleContext context) {
@@ -222,7 +241,7 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
     private void judgeCell(Due due, RuleContext context) {
         CoverageCell cell = cells.get(due.id());
         if (cell != null) {
-            Episode episode = CoverageRule.judge(cell, policy, context);
+            Episode episode = CoverageRule.judge(cell, meta(cell.subject()), policy, context);
             cells.set(
                     due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
             renew(due, cell.episode(), episode);

@@ -12,6 +12,7 @@ import dev.muster.state.Finding;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code coverage} rule: a system job does not serve on a node where it is expected, and has no excuse. */
@@ -31,8 +32,8 @@ public final class CoverageRule implements ViolationRule {
     }
 
     /** The cell's episode after this instant. */
-    static @Nullable Episode judge(CoverageCell cell, Policy policy, RuleContext context) {
-        return ViolationLifecycle.of(policy, Rule.COVERAGE, cell.subject())
+    static @Nullable Episode judge(CoverageCell cell, Map<String, String> meta, Policy policy, RuleContext context) {
+        return ViolationLifecycle.ofJob(policy, Rule.COVERAGE, cell.subject(), meta)
                 .judge(cell.episode(), violated(cell, context), () -> finding(cell), context);
     }
 

@@ -1,9 +1,9 @@
 package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.Absence;
+import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.Constraint;
@@ -36,9 +36,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         if (!wantsToRun(job)) {
             return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
         }
-        if (job.pool() != null
-                && !job.pool().equals("all")
-                && !job.pool().equals(requireNonNullElse(node.pool(), "default"))) {
+        if (!ClientStatusRule.inPool(job.pool(), node.pool())) {
             return not(Absence.OTHER_POOL);
         }
         Expectation suited = suited(job, node, presence);

@@ -13,12 +13,14 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
+import dev.muster.state.Explanation;
 import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import dev.muster.state.Node;
 import dev.muster.state.Outage;
 import dev.muster.state.Placement;
+import dev.muster.state.PlacementFailure;
 import dev.muster.state.Presence;
 import dev.muster.state.Reason;
 import dev.muster.state.Rule;
@@ -77,6 +79,10 @@ final class NodeCoverage {
 
     ClientStatusRow row() {
         boolean placed = presence.newest.keySet().containsAll(expectation.groups());
+        Explanation why = missing.stream()
+                .map(this::explain)
+                .min(Explanation.MOST_TELLING_FIRST)
+                .orElse(null);
         return ClientStatusRowBuilder.builder()
                 .namespace(job.id().namespace())
                 .job(job.id().job())
@@ -86,6 +92,8 @@ final class NodeCoverage {
                 .expected(expectation.expected())
                 .reason(placed ? expectation.reason() : Absence.NOT_PLACED)
                 .unmet(expectation.unmet())
+                .message(why == null ? null : why.message())
+                .nextTry(why == null ? null : why.nextTry())
                 .covered(expectation.expected() ? covered() : null)
                 .uiStatus(ClientStatusRule.asInNomad(
                         job.status(),
@@ -93,6 +101,8 @@ final class NodeCoverage {
                         Math.max(1, job.groups().size()),
                         presence.allocations))
                 .serving(Map.copyOf(presence.serving))
+                .failingChecks(SummaryText.checkNames(presence.failingChecks.keySet()))
+                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks))
                 .build();
     }
 
@@ -131,7 +141,7 @@ final class NodeCoverage {
             missingSince.put(group, since);
             excusedUntil = Math.min(excusedUntil, excusedUntil(subject, group, since, policy));
         }
-        return cell.missingSince(missingSince).excusedUntil(excusedUntil).problem(problem());
+        return cell.missingSince(missingSince).excusedUntil(excusedUntil).problem(problem(now));
     }
 
     private long excusedUntil(Subject subject, String name, long since, Policy policy) {
@@ -143,25 +153,45 @@ final class NodeCoverage {
                 .findFirst()
                 .orElse(null);
         Subject ofGroup = SubjectBuilder.builder(subject).group(name).build();
-        return since + policy.settings(Rule.AVAILABILITY, ofGroup).updateGraceMillis(group);
+        return since + policy.settings(Rule.AVAILABILITY, ofGroup, job.meta()).updateGraceMillis(group);
     }
 
-    private String problem() {
+    private String problem(long now) {
         return SummaryText.list(missing.stream()
-                .map(group -> (expectation.groups().size() == 1 ? "it " : "group " + group + " ") + describe(group))
-                .toList());
+                        .map(this::explain)
+                        .map(why -> (expectation.groups().size() == 1 ? "it " : "group " + why.group() + " ")
+                                + describe(why.group(), why.crashed())
+                                + SummaryText.aside(why.message(), SummaryText.nextTry(why.nextTry(), now)))
+                        .toList())
+                + SummaryText.failingChecks(presence.failingChecks.keySet());
     }
 
-    private String describe(String group) {
+    /** What the group's task here says or, if it has none, what the scheduler says about placing one. */
+    private Explanation explain(String group) {
+        if (!presence.newest.containsKey(group)) {
+            return new Explanation(group, PlacementFailure.find(job.failures(), group, node.id()), null, false);
+        }
+        return presence.explanations.keySet().stream()
+                .filter(explanation -> explanation.group().equals(group))
+                .min(Explanation.MOST_TELLING_FIRST)
+                .orElseGet(() -> new Explanation(group, null, null, false));
+    }
+
+    private String describe(String group, boolean crashed) {
         TaskState state = presence.newest.get(group);
         if (state == null) {
             return "is not placed there";
         }
         Outage outage = presence.outages.get(group);
-        boolean failed = outage != null && outage.cause() == Reason.FAILURE;
+        boolean failed = crashed || (outage != null && outage.cause() == Reason.FAILURE);
         return switch (state) {
             case PENDING, STARTING -> failed ? "crashed and has not come back" : "has not started";
-            case RUNNING -> failed ? "crashed or is unhealthy, and does not serve" : "does not serve yet";
+            case RUNNING -> {
+                if (!presence.failingChecks.isEmpty()) {
+                    yield "does not serve";
+                }
+                yield failed ? "crashed or is unhealthy, and does not serve" : "does not serve yet";
+            }
             case STOPPING, KILLED -> "is " + state;
             case UNKNOWN -> "is in an unknown state";
             case SUCCEEDED -> "exited";

@@ -50,8 +50,8 @@ final class StrandingUpdates {
         if (placement.stopped()) {
             return ViolationLifecycle.end(job.rollout(), context);
         }
-        return ViolationLifecycle.of(
-                        policy, Rule.ROLLOUT, Subject.of(placement.id()).build())
+        return ViolationLifecycle.ofJob(
+                        policy, Rule.ROLLOUT, Subject.of(placement.id()).build(), placement.meta())
                 .judge(job.rollout(), stranded(job), () -> finding(placement), context);
     }
 

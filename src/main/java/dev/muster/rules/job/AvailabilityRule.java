@@ -7,6 +7,7 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Budget;
+import dev.muster.state.Episode;
 import dev.muster.state.GroupTally;
 import dev.muster.state.JobType;
 import dev.muster.state.Rule;
@@ -29,12 +30,13 @@ public final class AvailabilityRule implements GroupRule {
                 .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
                 .grace(Duration.ofMinutes(5))
                 .updateGrace(Duration.ofMinutes(10))
+                .objective(0.999)
                 .build();
     }
 
     @Override
     public List<String> ownSettings() {
-        return List.of("maxUnavailable", "grace", "updateGrace");
+        return List.of("maxUnavailable", "grace", "updateGrace", "minUptime", "objective", "readiness");
     }
 
     @Override
@@ -47,6 +49,7 @@ public final class AvailabilityRule implements GroupRule {
         GroupTally group = jobState.group(name);
         if (!group.isShort && !group.episodes.containsKey(name())) {
             // Nearly always so.
+            SlaSamples.judged(jobState, name, null, false);
             return RuleContext.NEVER;
         }
         ViolationLifecycle lifecycle = jobState.lifecycle(name(), name);
@@ -55,11 +58,14 @@ public final class AvailabilityRule implements GroupRule {
         Shortfall shortfall = Shortfall.of(jobState, name, lifecycle.settings());
         boolean overBudget = limit != null && shortfall.unexcused() > limit;
         boolean totalOutage = group.serving == 0 && shortfall.unexcused() > 0 && !Budgets.allowsTotalOutage(budget);
+        Episode before = group.episodes.get(name());
         long due = lifecycle.judgeIn(
                 group.episodes,
                 overBudget || totalOutage,
                 () -> new MissingInstances(jobState, name).finding(shortfall, requireNonNull(limit)),
                 jobState.context);
+        SlaSamples.judged(jobState, name, shortfall, overBudget || totalOutage);
+        SlaSamples.noteFiring(jobState, name, before, group.episodes.get(name()));
         return Math.min(due, shortfall.nextExpiry());
     }
 }

@@ -40,10 +40,15 @@ public final class BatchFailedRule implements JobRule {
     }
 
     private static Finding finding(JobState jobState) {
+        return Finding.of("Batch job " + SummaryText.job(jobState.job()) + " failed" + howItFailed(jobState) + ".")
+                .nodes(SummaryText.listed(SummaryText.nodes(unfinished(jobState.newestTasks(instance -> true)))))
+                .build();
+    }
+
+    /** What follows "failed" in a summary, which may be nothing. It costs in proportion to the job's size. */
+    static String howItFailed(JobState jobState) {
         List<Task> all = jobState.newestTasks(instance -> true);
-        List<Task> unfinished =
-                all.stream().filter(task -> task.state() != TaskState.SUCCEEDED).toList();
-        Map<String, List<Task>> byFate = unfinished.stream()
+        Map<String, List<Task>> byFate = unfinished(all).stream()
                 .collect(Collectors.groupingBy(BatchFailedRule::fate, TreeMap::new, Collectors.toList()));
         StringJoiner detail = new StringJoiner("; ", ": ", "").setEmptyValue("");
         byFate.forEach((fate, tasks) -> detail.add("%d of %s %s%s%s"
@@ -52,10 +57,14 @@ public final class BatchFailedRule implements JobRule {
                         SummaryText.count(all.size(), "instance"),
                         fate,
                         SummaryText.on(SummaryText.nodes(tasks)),
-                        SummaryText.exit(tasks))));
-        return Finding.of("Batch job " + SummaryText.job(jobState.job()) + " failed" + detail + ".")
-                .nodes(SummaryText.listed(SummaryText.nodes(unfinished)))
-                .build();
+                        SummaryText.why(tasks, jobState.now()))));
+        return detail + SummaryText.placementFailure(jobState.job(), jobState.groupNames());
+    }
+
+    private static List<Task> unfinished(List<Task> tasks) {
+        return tasks.stream()
+                .filter(task -> task.state() != TaskState.SUCCEEDED)
+                .toList();
     }
 
     private static String fate(Task task) {

@@ -112,7 +112,7 @@ final class Causes {
             return task.reason() == Reason.NODE_FAILURE ? Reason.NODE_FAILURE : Reason.FAILURE;
         }
         boolean unhealthy =
-                task.state() == TaskState.RUNNING && task.health() == Health.UNHEALTHY && !task.stopWanted();
+                task.state() == TaskState.RUNNING && task.fitness() == Health.UNHEALTHY && !task.stopWanted();
         return unhealthy ? Reason.FAILURE : task.reason();
     }
 
@@ -136,7 +136,17 @@ final class Causes {
     }
 
     private static int restarts(Task before, Task after) {
-        boolean asked = after.reason() == Reason.RESTART || after.reason() == Reason.SLA_AWARE_RESTART;
-        return asked || before.paused() || after.paused() ? 0 : Math.max(0, after.restarts() - before.restarts());
+        return restartAsked(after) || before.paused() || after.paused()
+                ? 0
+                : Math.max(0, after.restarts() - before.restarts());
+    }
+
+    /** Whether the task's latest restart followed a crash, as far as this report alone shows. */
+    static boolean hasCrashed(Task task) {
+        return task.restarts() > 0 && !restartAsked(task) && !task.paused();
+    }
+
+    private static boolean restartAsked(Task task) {
+        return task.reason() == Reason.RESTART || task.reason() == Reason.SLA_AWARE_RESTART;
     }
 }

@@ -7,6 +7,7 @@ import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Contribution;
 import dev.muster.state.ContributionBuilder;
 import dev.muster.state.Due;
+import dev.muster.state.Explanation;
 import dev.muster.state.Group;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Instance;
@@ -103,7 +104,7 @@ final class Contributions {
                 .node(perNode ? newest.node() : null)
                 .outage(down ? outage(instance, active) : null)
                 .outcome(outcome(newest))
-                .spots(spots(newest, open))
+                .spots(spots(jobState, instance, newest, open))
                 .build();
     }
 
@@ -164,22 +165,40 @@ final class Contributions {
         return newest.state().ended() ? Outcome.FAILED : null;
     }
 
-    private static List<TaskLocation> spots(Task newest, List<Task> open) {
+    private static List<TaskLocation> spots(JobState jobState, Instance instance, Task newest, List<Task> open) {
         List<TaskLocation> spots = new ArrayList<>(1);
         if (newest.node() != null && !newest.stoppedOnPurpose()) {
-            spots.add(new TaskLocation(
-                    newest.node(), newest.nodeName(), newest.state(), InstanceAvailability.serving(newest), true));
+            spots.add(location(jobState, instance, newest, true));
         }
         for (Task task : open) {
             if (task.node() != null
                     && task.state().active()
                     && !task.stoppedOnPurpose()
                     && !task.id().equals(newest.id())) {
-                spots.add(new TaskLocation(
-                        task.node(), task.nodeName(), task.state(), InstanceAvailability.serving(task), false));
+                spots.add(location(jobState, instance, task, false));
             }
         }
         return spots;
+    }
+
+    private static TaskLocation location(JobState jobState, Instance instance, Task task, boolean newest) {
+        long warm = Uptime.warmsUpUntil(jobState, task);
+        if (warm > jobState.now()) {
+            jobState.tables.deadlines().add(warm, Due.Kind.INSTANCE, instance.key());
+        }
+        boolean serving = InstanceAvailability.serving(task);
+        boolean crashed = !serving && Causes.hasCrashed(task);
+        Explanation explanation = crashed || task.message() != null || task.nextTry() != null
+                ? new Explanation(task.group(), task.message(), task.nextTry(), crashed)
+                : null;
+        return new TaskLocation(
+                requireNonNull(task.node()),
+                task.nodeName(),
+                task.state(),
+                serving,
+                newest,
+                explanation,
+                warm > jobState.now());
     }
 
     private static void add(JobState jobState, String name, Contribution contribution, int sign) {
@@ -221,9 +240,13 @@ final class Contributions {
             if (sign > 0 && location.nodeName() != null) {
                 presence.nodeName = location.nodeName();
             }
+            if (location.explanation() != null) {
+                Counts.add(presence.explanations, location.explanation(), sign);
+            }
             if (location.serving()) {
                 Counts.add(presence.serving, name, sign);
                 Counts.add(presence.reserved, name, sign * Counts.one(reserved));
+                Counts.add(presence.warmingUp, name, sign * Counts.one(location.warmingUp() && !reserved));
                 reserved = false;
             }
             if (!jobState.job().type().perNode()) {

@@ -164,7 +164,7 @@ public final class CrashLoopRule implements GroupRule {
                         SummaryText.count(settings.restarts(), "time"),
                         SummaryText.duration(settings.within().toMillis()),
                         SummaryText.on(nodes),
-                        SummaryText.exit(tasks));
+                        SummaryText.why(tasks, jobState.now()));
         return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();
     }
 }

@@ -69,7 +69,9 @@ final class Disruptions {
                         .noneMatch(instance ->
                                 instance.number() == null && instance.share().present());
         Integer limit = known ? JobStatistics.group(jobState, group).maxUnavailable() : null;
-        SlaGate gate = new SlaGate(limit, known && gated ? unavailable(group, numbered) : List.of(), List.of());
+        Set<Integer> unavailable = known && gated ? unavailable(group, numbered) : Set.of();
+        SlaGate gate = new SlaGate(limit, unavailable, List.of(), warmingUp(numbered, unavailable));
+        Set<Integer> inDoubt = inDoubt(numbered);
 
         Map<SlaGate.Verdict, List<Disruption.Change>> verdicts = new EnumMap<>(SlaGate.Verdict.class);
         for (Disruption.Change change : request.changes().stream()
@@ -81,7 +83,7 @@ final class Disruptions {
                     || (gated && instance == null && change.instance() >= Contributions.count(jobState.job(), group))) {
                 verdict = SlaGate.Verdict.RETRY;
             } else {
-                verdict = gated ? gate.ask(change, standing(instance)) : SlaGate.Verdict.ALLOWED;
+                verdict = gated ? gate.ask(change, standing(instance), inDoubt) : SlaGate.Verdict.ALLOWED;
             }
             verdicts.computeIfAbsent(verdict, unused -> new ArrayList<>()).add(change);
         }
@@ -102,7 +104,7 @@ final class Disruptions {
                 .allowed(numbers(verdicts, SlaGate.Verdict.ALLOWED))
                 .denied(numbers(verdicts, SlaGate.Verdict.DENIED))
                 .retry(numbers(verdicts, SlaGate.Verdict.RETRY))
-                .unavailableInstances(gate.unavailable())
+                .unavailableInstances(gate.spending())
                 .killedInstances(gate.killed())
                 .build();
     }
@@ -122,6 +124,33 @@ final class Disruptions {
             }
         });
         return unavailable;
+    }
+
+    /** The desired instances that serve only by check results that can no longer be fetched. */
+    private Set<Integer> inDoubt(Map<Integer, Instance> numbered) {
+        Set<Integer> inDoubt = new HashSet<>();
+        numbered.forEach((number, instance) -> {
+            Contribution contribution = instance.share();
+            long doubtful = jobState.open(instance).stream()
+                    .filter(InstanceAvailability::servingInDoubt)
+                    .count();
+            if (contribution.wanted() && doubtful > 0 && doubtful == contribution.serving()) {
+                inDoubt.add(number);
+            }
+        });
+        return inDoubt;
+    }
+
+    /** The other desired instances of which no task has served for {@code minUptime}. */
+    private List<Integer> warmingUp(Map<Integer, Instance> numbered, Set<Integer> unavailable) {
+        return numbered.entrySet().stream()
+                .filter(each -> !unavailable.contains(each.getKey())
+                        && each.getValue().share().wanted())
+                .filter(each -> jobState.open(each.getValue()).stream()
+                        .filter(InstanceAvailability::serving)
+                        .allMatch(task -> Uptime.warmsUpUntil(jobState, task) > jobState.now()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** The task that speaks for an instance: one that serves, or else the newest. */

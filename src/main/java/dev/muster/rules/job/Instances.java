@@ -163,6 +163,9 @@ final class Instances {
     /** Recounts the instances that a new job record makes desired, or no longer so. */
     void resize(Job before) {
         Job after = jobState.job();
+        if (before.minUptimeMillis() != after.minUptimeMillis()) {
+            table.all().values().forEach(this::save);
+        }
         if (before.groups().equals(after.groups())
                 && before.stopped() == after.stopped()
                 && before.launcher() == after.launcher()) {

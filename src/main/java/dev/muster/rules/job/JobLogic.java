@@ -46,6 +46,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         } else if (update.disruption() != null) {
             new Disruptions(jobState).answer(update.disruption());
         }
+        ServiceChecks.review(jobState);
         JobRows.note(jobState);
         tables.tally().set(tally);
     }
@@ -90,7 +91,9 @@ public final class JobLogic implements KeyedLogic<Update> {
     @Override
     public void refresh(RuleContext context) {
         JobState jobState = open(context);
+        new JobRecords(jobState).dropUnnamedMeta();
         new Instances(jobState).reviewAll();
+        ServiceChecks.review(jobState);
         if (!jobState.job().type().perNode()) {
             tables.presences().all().keySet().forEach(jobState::touch);
         }

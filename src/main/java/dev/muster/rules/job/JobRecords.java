@@ -13,11 +13,14 @@ import dev.muster.state.ParentEvent;
 import dev.muster.state.ParentEventBuilder;
 import dev.muster.state.Placement;
 import dev.muster.state.Rule;
+import dev.muster.state.Schedule;
+import dev.muster.state.ScheduleEventBuilder;
 import dev.muster.state.Stamp;
 import dev.muster.state.TaskRecord;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -52,13 +55,37 @@ final class JobRecords {
             tally.firstReported = Math.min(time, requireNonNullElse(tally.firstReported, time));
         }
         if (wins) {
+            String parent = Runs.parent(jobState);
+            tally.formerParent = report.deleted() ? parent : null;
             Instant created = registered && report.baseline() ? report.created() : null;
             replace(
-                    report,
+                    withNamedMeta(report),
                     placement,
                     created == null ? jobState.now() : Math.min(jobState.now(), created.toEpochMilli()));
+            if (!Objects.equals(parent, Runs.parent(jobState))) {
+                Runs.rewrite(jobState);
+            }
         } else {
             tellCoverage(placement, placement());
+        }
+    }
+
+    /** A deletion has no meta. It keeps the job's, so that an alert about the removal still finds its owner. */
+    private Job withNamedMeta(Job report) {
+        Map<String, String> named =
+                jobState.policy.metaKeys().retain(report.deleted() ? jobState.meta() : report.meta());
+        return named.equals(report.meta()) ? report : report.edit().meta(named).build();
+    }
+
+    /** Forgets the meta that was stored under other settings, here and in the later stages. */
+    void dropUnnamedMeta() {
+        Job known = jobState.record();
+        if (known == null) {
+            return;
+        }
+        Job trimmed = withNamedMeta(known);
+        if (!trimmed.meta().equals(known.meta())) {
+            replace(trimmed, placement(), jobState.now());
         }
     }
 
@@ -129,12 +156,25 @@ final class JobRecords {
     private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
         Job before = jobState.job();
         Job after = JobState.effective(jobState.id, record);
-        if (standing(jobState.record()) != standing(record) || !Objects.equals(before.schedule(), after.schedule())) {
+        Map<String, String> meta = record == null ? jobState.meta() : record.meta();
+        ParentEvent.Standing standing = standing(record);
+        boolean launchesOn = standing == ParentEvent.Standing.LAUNCHING || standing == ParentEvent.Standing.PLAIN;
+        if (standing != standing(jobState.record())
+                || !Objects.equals(before.schedule(), after.schedule())
+                || (launchesOn && !meta.equals(jobState.meta()))) {
             jobState.context.send(ParentEventBuilder.builder()
                     .clock(jobState.now())
                     .parent(jobState.id)
-                    .standing(requireNonNullElse(standing(record), ParentEvent.Standing.WITHDRAWN))
+                    .standing(requireNonNullElse(standing, ParentEvent.Standing.WITHDRAWN))
                     .schedule(after.schedule())
+                    .meta(meta)
+                    .build());
+        }
+        if (scheduled(jobState.record()) != scheduled(record)) {
+            jobState.context.send(ScheduleEventBuilder.builder()
+                    .clock(jobState.now())
+                    .parent(jobState.id)
+                    .scheduled(scheduled(record))
                     .build());
         }
         if (before.type() == after.type()) {
@@ -186,6 +226,11 @@ final class JobRecords {
             return ParentEvent.Standing.WITHDRAWN;
         }
         return job.launcher() ? ParentEvent.Standing.LAUNCHING : ParentEvent.Standing.PLAIN;
+    }
+
+    private static boolean scheduled(@Nullable Job job) {
+        Schedule schedule = job == null ? null : job.schedule();
+        return schedule != null && schedule.enabled() && standing(job) == ParentEvent.Standing.LAUNCHING;
     }
 
     /** Forgets the job, or its deletion, if the retention has passed. Says whether rows have changed. */

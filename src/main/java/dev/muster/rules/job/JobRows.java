@@ -5,6 +5,7 @@ import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.JobStatsRowBuilder;
 import dev.muster.output.row.StreamName;
 import dev.muster.rules.Counts;
+import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.TaskCounts;
 import dev.muster.state.Child;
@@ -92,6 +93,7 @@ final class JobRows {
                 .failed(counts.failed())
                 .byState(byState)
                 .groups(groups)
+                .needs(PlacementFacts.of(job))
                 .updateStatus(job.updateStatus())
                 .updateFailed(RolloutRule.failed(jobState))
                 .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));
@@ -141,7 +143,15 @@ final class JobRows {
                 job.created(),
                 outcome,
                 outcome == null ? null : jobState.ended(),
-                job.type() == JobType.BATCH);
+                job.type() == JobType.BATCH,
+                outcome == Outcome.FAILED ? failure(jobState) : null,
+                job.meta());
+    }
+
+    /** Worked out once, since that takes a look at every instance. */
+    private static String failure(JobState jobState) {
+        Child told = jobState.tally.child;
+        return told != null && told.failure() != null ? told.failure() : BatchFailedRule.howItFailed(jobState);
     }
 
     private static void send(JobState jobState, String parent, @Nullable Child child) {

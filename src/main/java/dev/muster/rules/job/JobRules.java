@@ -65,6 +65,9 @@ final class JobRules {
         if (!isShort || job.type() != JobType.SERVICE) {
             group.vacancies.clear();
         }
+        if (!watched || job.type() != JobType.SERVICE) {
+            SlaSamples.unwanted(jobState, name);
+        }
 
         long due = RuleContext.NEVER;
         for (GroupRule rule : GROUP_RULES) {

@@ -82,6 +82,11 @@ final class JobState {
         return job;
     }
 
+    /** The job's meta, also after its deletion. */
+    Map<String, String> meta() {
+        return record == null ? Map.of() : record.meta();
+    }
+
     long now() {
         return context.now();
     }
@@ -156,7 +161,8 @@ final class JobState {
     }
 
     ViolationLifecycle lifecycle(Rule rule, @Nullable String group) {
-        return ViolationLifecycle.of(policy, rule, Subject.of(id).group(group).build());
+        return ViolationLifecycle.ofJob(
+                policy, rule, Subject.of(id).group(group).build(), meta());
     }
 
     /** Judges a rule on the job as a whole, and gives the time at which its episode is next due. */

@@ -6,6 +6,7 @@ import dev.muster.output.row.GroupStats;
 import dev.muster.output.row.GroupStatsBuilder;
 import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TaskCounts;
 import dev.muster.state.Budget;
 import dev.muster.state.Group;
@@ -28,21 +29,29 @@ final class JobStatistics {
     static GroupStats group(JobState jobState, String name) {
         Job job = jobState.job();
         GroupTally tally = jobState.group(name);
-        GroupStatsBuilder stats = GroupStatsBuilder.builder().available(tally.serving);
+        GroupStatsBuilder stats = GroupStatsBuilder.builder()
+                .available(tally.serving)
+                .failingChecks(SummaryText.checkNames(tally.failingChecks.keySet()))
+                .unknownChecks(tally.unknownChecks == 0 ? null : tally.unknownChecks)
+                .unseenChecks(tally.unseenChecks == 0 ? null : tally.unseenChecks);
         if (job.type().perNode()) {
             return stats.build();
         }
         int desired = desired(jobState, name);
-        stats.desired(desired).reserved(tally.reserved);
+        stats.desired(desired).reserved(tally.reserved).message(job.placementFailure(name));
         if (job.type().runsToCompletion()) {
             return stats.unavailable(0)
                     .notStarted(tally.notStarted == 0 ? null : tally.notStarted)
                     .unplaced(jobState.dead() ? 0 : Math.max(0, desired - tally.instances))
                     .build();
         }
+        Group declared = job.group(name);
         return stats.unavailable(Math.max(0, desired - tally.serving))
                 .unplaced(Math.max(0, desired - tally.placed))
                 .maxUnavailable(Budgets.limit(budget(jobState, name), desired))
+                .minUptime((Uptime.minimumMillis(jobState, name) + 999) / 1000)
+                .migrateMaxParallel(
+                        declared == null || declared.migrateMaxParallel() == 0 ? null : declared.migrateMaxParallel())
                 .build();
     }
 

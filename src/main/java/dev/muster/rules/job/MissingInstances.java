@@ -7,6 +7,7 @@ import dev.muster.state.Finding;
 import dev.muster.state.GroupTally;
 import dev.muster.state.Health;
 import dev.muster.state.Instance;
+import dev.muster.state.Outage;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
@@ -45,24 +46,27 @@ final class MissingInstances {
         StringJoiner why = new StringJoiner("; ");
         byCause.forEach((cause, count) -> {
             List<Task> tasks = culprits(instances, cause.orElse(null), count);
-            causes.put(cause.map(Reason::toString).orElse("new"), count);
+            causes.put(label(cause.orElse(null)), count);
             involved.addAll(tasks);
-            why.add(count + " " + clause(cause.orElse(null), tasks));
+            why.add(count + " " + clause(cause.orElse(null), tasks) + SummaryText.checks(tasks)
+                    + SummaryText.why(tasks, jobState.now()));
         });
 
-        String summary = "%s has %d of %s down, %s: %s."
+        String summary = "%s has %d of %s down, %s: %s%s."
                 .formatted(
                         SummaryText.group(jobState.job(), name),
                         unavailable,
                         SummaryText.count(group.desired, "instance"),
                         verdict(limit),
-                        why);
+                        why,
+                        SummaryText.placementFailure(jobState.job(), List.of(name)));
         return Finding.of(summary)
                 .desired(group.desired)
                 .available(group.serving)
                 .unavailable(unavailable)
                 .maxUnavailable(limit)
                 .causes(causes)
+                .cause(cause(shortfall, limit))
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
     }
@@ -72,6 +76,23 @@ final class MissingInstances {
             return "over its budget of " + limit;
         }
         return group.serving == 0 ? "so nothing serves" : "within its budget of " + limit;
+    }
+
+    /**
+     * The cause to blame. Alerts that blame nodes share one page, so nodes are blamed only if the group would have been
+     * within its budget without their loss.
+     */
+    private static String cause(Shortfall shortfall, int limit) {
+        Map<Outage, Integer> others = new LinkedHashMap<>(shortfall.outages());
+        others.keySet().removeIf(outage -> outage.cause() == Reason.NODE_FAILURE);
+        int lost = Counts.total(shortfall.outages()) - Counts.total(others);
+        boolean nodes = lost > 0 && shortfall.unexcused() - lost <= limit;
+        return label(
+                nodes ? Reason.NODE_FAILURE : others.keySet().iterator().next().cause());
+    }
+
+    private static String label(@Nullable Reason cause) {
+        return cause == null ? "new" : cause.toString();
     }
 
     /**
@@ -104,8 +125,7 @@ final class MissingInstances {
         return switch (cause) {
             case FAILURE ->
                 (tasks.stream().allMatch(MissingInstances::onlyUnhealthy) && !tasks.isEmpty() ? "unhealthy" : "failed")
-                        + on
-                        + SummaryText.exit(tasks);
+                        + on;
             case NODE_FAILURE -> "lost to a node failure" + on;
             case MAINTENANCE -> "stopped for maintenance" + on + " and not back";
             case UPDATE -> "stopped for an update" + on + " and not back";
@@ -117,6 +137,6 @@ final class MissingInstances {
     }
 
     private static boolean onlyUnhealthy(Task task) {
-        return task.state() == TaskState.RUNNING && task.health() == Health.UNHEALTHY;
+        return task.state() == TaskState.RUNNING && task.fitness() == Health.UNHEALTHY;
     }
 }

@@ -10,6 +10,7 @@ import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import dev.muster.state.Rule;
 import dev.muster.state.Task;
+import dev.muster.state.TaskState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,19 +58,25 @@ public final class PendingRule implements JobRule {
         List<String> nodes = SummaryText.nodes(notStarted);
         List<String> clauses = new ArrayList<>();
         if (withoutNode > 0) {
-            clauses.add(SummaryText.count(withoutNode, "task") + " without a node");
+            List<Task> waiting = jobState.newestTasks(instance -> true).stream()
+                    .filter(task -> !task.state().active() && task.state() != TaskState.SUCCEEDED)
+                    .toList();
+            clauses.add(SummaryText.count(withoutNode, "task") + " without a node"
+                    + SummaryText.why(waiting, jobState.now()));
         }
         if (!notStarted.isEmpty()) {
-            clauses.add(SummaryText.count(notStarted.size(), "task") + " that never started" + SummaryText.on(nodes));
+            clauses.add(SummaryText.count(notStarted.size(), "task") + " that never started" + SummaryText.on(nodes)
+                    + SummaryText.why(notStarted, jobState.now()));
         }
         Episode episode = jobState.tally.episodes.get(name());
         long since = episode == null ? jobState.now() : episode.since();
-        return Finding.of("Batch job %s has %s after %s%s."
+        return Finding.of("Batch job %s has waited%s since %s, with %s%s."
                         .formatted(
                                 SummaryText.job(job),
+                                job.queue() == null ? "" : " in queue " + job.queue(),
+                                SummaryText.time(since),
                                 String.join(" and ", clauses),
-                                SummaryText.duration(jobState.now() - since),
-                                job.queue() == null ? "" : " in queue " + job.queue()))
+                                SummaryText.placementFailure(job, jobState.groupNames())))
                 .nodes(nodes.isEmpty() ? null : SummaryText.listed(nodes))
                 .build();
     }

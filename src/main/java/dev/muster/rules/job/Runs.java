@@ -7,12 +7,15 @@ import dev.muster.output.row.RunRow;
 import dev.muster.output.row.RunRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
+import dev.muster.rules.SummaryText;
+import dev.muster.state.Check;
 import dev.muster.state.Reason;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,13 @@ final class Runs {
         boolean comparable = before != null && !before.task().deleted();
         if (row != null && !(comparable && row.equals(current(jobState, requireNonNull(before))))) {
             put(jobState, row);
+        }
+    }
+
+    /** Writes the row of every task again, after a change of the job that shows in them. */
+    static void rewrite(JobState jobState) {
+        for (TaskRecord record : jobState.tasks()) {
+            write(jobState, null, record);
         }
     }
 
@@ -57,15 +67,22 @@ final class Runs {
                 .state(TaskState.KILLED)
                 .serving(false)
                 .reason(Reason.REQUEST)
+                .nextTry(null)
                 .ended(ended)
                 .build();
     }
 
+    static @Nullable String parent(JobState jobState) {
+        return jobState.job().parent() != null ? jobState.job().parent() : jobState.tally.formerParent;
+    }
+
     private static RunRowBuilder row(JobState jobState, TaskRecord record) {
         Task task = record.task();
+        Check blocking = task.blockingCheck();
         return RunRowBuilder.builder()
                 .namespace(jobState.id.namespace())
                 .job(jobState.id.job())
+                .parent(parent(jobState))
                 .task(task.id())
                 .group(task.group())
                 .instance(task.instance())
@@ -76,6 +93,8 @@ final class Runs {
                 .state(task.state())
                 .serving(InstanceAvailability.serving(task))
                 .reason(Causes.reason(task))
+                .message(blocking == null ? task.message() : SummaryText.failing(List.of(blocking.name())))
+                .nextTry(task.nextTry())
                 .restarts(task.restarts())
                 .exitCode(task.exitCode())
                 .oomKilled(task.oomKilled())

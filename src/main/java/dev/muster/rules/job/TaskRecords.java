@@ -13,6 +13,7 @@ import dev.muster.state.JobType;
 import dev.muster.state.NodeEventBuilder;
 import dev.muster.state.NodeTask;
 import dev.muster.state.Presence;
+import dev.muster.state.Resources;
 import dev.muster.state.Task;
 import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskRecordBuilder;
@@ -38,7 +39,9 @@ final class TaskRecords {
     void put(Task report) {
         TaskRecord known = jobState.tables.tasks().get(report.id());
         boolean wins = known == null || report.stamp().replaces(known.task().stamp());
-        Task task = wins ? report : requireNonNull(known).task();
+        Task task = wins
+                ? ServiceChecks.judge(jobState, known, report)
+                : requireNonNull(known).task();
         Instant time = report.stamp().time();
         Instant started = report.started() != null || report.state() != TaskState.RUNNING ? report.started() : time;
         Instant ended = report.state().ended() ? requireNonNullElse(report.ended(), time) : null;
@@ -51,8 +54,17 @@ final class TaskRecords {
                 .task(task)
                 .firstSeen(time)
                 .started(started)
+                .awaited(SlaSamples.awaited(known, task))
+                .servingSince(
+                        wins ? Uptime.afterNewest(known, report) : Uptime.afterOutdated(requireNonNull(known), report))
                 .ended(task.state().ended() ? ended : null);
         store(known, record.gone(isGone(task)).build());
+    }
+
+    /** Replaces a known task with what the rules have made of it. */
+    void amend(Task task) {
+        TaskRecord known = jobState.task(task.id());
+        store(known, TaskRecordBuilder.builder(known).task(task).build());
     }
 
     /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */
@@ -133,6 +145,7 @@ final class TaskRecords {
             tally.lastEnded = ended;
         }
         Runs.write(jobState, before, after);
+        SlaSamples.noteServing(jobState, before, after);
         tellNodes(visible(before), visible(after));
         count(visible(before), visible(after));
     }
@@ -160,6 +173,7 @@ final class TaskRecords {
 
     private void add(Task task, int sign) {
         Counts.add(tally.states, task.state(), sign);
+        ServiceChecks.count(jobState, task, sign);
         if (task.node() == null) {
             return;
         }
@@ -214,7 +228,8 @@ final class TaskRecords {
             return null;
         }
         boolean expendable = jobState.job().type() == JobType.SYSTEM || task.stoppedOnPurpose();
-        return new NodeUse(task.node(), new NodeTask(task.job(), task.id(), task.devices(), expendable));
+        Resources held = task.stoppedOnPurpose() ? null : task.resources();
+        return new NodeUse(task.node(), new NodeTask(task.job(), task.id(), task.devices(), expendable, held));
     }
 
     private static @Nullable TaskRecord visible(@Nullable TaskRecord record) {

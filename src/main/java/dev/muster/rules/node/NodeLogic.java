@@ -7,8 +7,10 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.DeviceRowBuilder;
 import dev.muster.output.row.NodeRowBuilder;
+import dev.muster.output.row.NodeSpecRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Rules;
@@ -20,6 +22,7 @@ import dev.muster.state.Node;
 import dev.muster.state.NodeEvent;
 import dev.muster.state.NodeTally;
 import dev.muster.state.NodeTask;
+import dev.muster.state.Resources;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -61,6 +64,10 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
             NodeTask nodeTask = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
             NodeJobs.count(tally, nodeTask.job().toString(), event.arrived() != null ? 1 : -1);
             dirtyRows = true;
+            Resources held = nodeTask.resources();
+            if (held != null) {
+                tally.allocated = event.arrived() != null ? tally.allocated.plus(held) : tally.allocated.minus(held);
+            }
             if (nodeTask.expendable()) {
                 tally.expendable.remove(nodeTask.key());
                 if (event.arrived() != null) {
@@ -98,6 +105,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         }
         tellCoverage(node, tally, context);
         dirtyRows = true;
+        writeSpec(tally, context);
         writeDevices(tally, context);
     }
 
@@ -155,9 +163,20 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
                     .draining(node.draining())
                     .activeTasks(NodeJobs.tasks(tally))
                     .jobs(NodeJobs.names(tally))
+                    .allocated(tally.allocated.equals(Resources.NONE) ? null : tally.allocated)
                     .build());
         } else if (record.get() != null) {
             context.remove(StreamName.NODE_STATUS, List.of(tally.id));
+        }
+    }
+
+    private void writeSpec(NodeTally tally, RuleContext context) {
+        Node node = node();
+        NodeSpecRow spec = node == null ? null : PlacementFacts.of(node);
+        if (spec == null) {
+            context.remove(StreamName.NODE_SPECS, List.of(tally.id));
+        } else {
+            context.put(spec);
         }
     }
 
@@ -219,6 +238,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
             tellCoverage(node, tally, context);
         }
         dirtyRows = true;
+        writeSpec(tally, context);
         writeDevices(tally, context);
         RULES.forEach(rule -> rule.restate(tally, context));
         stored.set(tally);

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
+import dev.muster.state.Child;
 import dev.muster.state.Finding;
-import dev.muster.state.JobId;
 import dev.muster.state.Outcome;
 import dev.muster.state.ParentTally;
 import dev.muster.state.Rule;
-import dev.muster.state.Subject;
 import dev.muster.state.TimedId;
 
 /** Judges {@code batch-failed} on a parent: a child has failed, and none has succeeded since. */
@@ -19,8 +19,7 @@ final class FailedChildren {
     private FailedChildren() {}
 
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
-    static long judge(ParentTally tally, Policy policy, RuleContext context) {
-        JobId id = requireNonNull(tally.id);
+    static long judge(ParentTally tally, Store.Table<String, Child> children, Policy policy, RuleContext context) {
         TimedId failure = Outcomes.last(tally, Outcome.FAILED);
         TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
         long failed = failure == null ? Long.MIN_VALUE : failure.time().toEpochMilli();
@@ -33,28 +32,29 @@ final class FailedChildren {
         if (tally.withdrawn == context.now()) {
             tally.batchFailed = ViolationLifecycle.end(tally.batchFailed, context);
         }
-        tally.batchFailed = ViolationLifecycle.of(
-                        policy, Rule.BATCH_FAILED, Subject.of(id).build())
+        tally.batchFailed = ParentRule.lifecycle(Rule.BATCH_FAILED, tally, policy)
                 .judge(
                         tally.batchFailed,
                         failing,
-                        () -> {
-                            String since = success == null
-                                    ? "none has succeeded yet"
-                                    : "the last success was "
-                                            + SummaryText.duration(context.now()
-                                                    - success.time().toEpochMilli()) + " ago";
-                            return Finding.of("Batch job %s of %s failed (%s so far); %s."
-                                            .formatted(
-                                                    requireNonNull(failure).id(),
-                                                    id,
-                                                    SummaryText.count(Outcomes.total(tally, Outcome.FAILED), "failure"),
-                                                    since))
-                                    .build();
-                        },
+                        () -> finding(tally, requireNonNull(failure).id(), children),
                         context);
         return failing
                 ? Math.min(ViolationLifecycle.due(tally.batchFailed), forgotten)
                 : ViolationLifecycle.due(tally.batchFailed);
+    }
+
+    private static Finding finding(ParentTally tally, String failed, Store.Table<String, Child> children) {
+        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
+        Child child = children.get(failed);
+        return Finding.of("Batch job %s of %s failed (%s so far)%s; %s."
+                        .formatted(
+                                failed,
+                                tally.id,
+                                SummaryText.count(Outcomes.total(tally, Outcome.FAILED), "failure"),
+                                child == null || child.failure() == null ? "" : child.failure(),
+                                success == null
+                                        ? "none has succeeded yet"
+                                        : "the last success was at " + SummaryText.time(success.time())))
+                .build();
     }
 }

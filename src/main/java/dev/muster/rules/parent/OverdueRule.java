@@ -1,7 +1,5 @@
 package dev.muster.rules.parent;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.cron.Launches;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
@@ -12,10 +10,10 @@ import dev.muster.state.Child;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
 import dev.muster.state.Outcome;
+import dev.muster.state.ParentEvent;
 import dev.muster.state.ParentTally;
 import dev.muster.state.Rule;
 import dev.muster.state.Schedule;
-import dev.muster.state.Subject;
 import dev.muster.state.TimedId;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +54,16 @@ public final class OverdueRule implements ParentRule {
         }
     }
 
+    /** Notes whether children can be seen. An episode that fires rests on what was seen, and outlasts a gap. */
+    static void follow(ParentTally tally, ParentEvent.Watch watch, long now) {
+        tally.unwatched = watch == ParentEvent.Watch.SUSPENDED;
+        Episode episode = tally.episodes.get(Rule.OVERDUE);
+        if (watch == ParentEvent.Watch.RESTARTED && (episode == null || episode.fired() == null)) {
+            tally.episodes.remove(Rule.OVERDUE);
+            tally.watchedSince = now;
+        }
+    }
+
     /** Notes a change of a child. */
     static void follow(ParentTally tally, @Nullable Child before, @Nullable Child after, long now) {
         if (before == null && after != null && after.created() != null) {
@@ -72,11 +80,14 @@ public final class OverdueRule implements ParentRule {
         Schedule schedule = tally.schedule;
         if (schedule == null) {
             tally.overdueSince = null;
+            tally.unwatched = false;
             ViolationLifecycle.end(tally.episodes.remove(name()), context);
             return RuleContext.NEVER;
         }
-        ViolationLifecycle lifecycle = ViolationLifecycle.of(
-                policy, name(), Subject.of(requireNonNull(tally.id)).build());
+        if (tally.unwatched) {
+            return RuleContext.NEVER;
+        }
+        ViolationLifecycle lifecycle = ParentRule.lifecycle(name(), tally, policy);
         Launches launches = Launches.of(schedule);
         long missed = tally.pending + tally.running > 0
                 ? RuleContext.NEVER

@@ -1,6 +1,7 @@
 package dev.muster.rules.parent;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.ParentRowBuilder;
 import dev.muster.output.row.StreamName;
@@ -22,6 +23,7 @@ import dev.muster.state.Ranking;
 import dev.muster.state.TimedId;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,9 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         ParentTally tally = stored.get();
         if (tally == null) {
             // Any job might be a parent, so each one reports; most never have a child.
-            if (event.child() == null && event.standing() != ParentEvent.Standing.LAUNCHING) {
+            if (event.child() == null
+                    && event.standing() != ParentEvent.Standing.LAUNCHING
+                    && event.watch() != ParentEvent.Watch.SUSPENDED) {
                 return;
             }
             tally = new ParentTally();
@@ -58,9 +62,12 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         }
         if (event.childId() != null) {
             change(tally, event.childId(), event.child(), context);
+        } else if (event.watch() != null) {
+            OverdueRule.follow(tally, event.watch(), context.now());
         } else {
             tally.launching = event.standing() == ParentEvent.Standing.LAUNCHING;
             OverdueRule.follow(tally, tally.launching ? event.schedule() : null, context.now());
+            tally.meta = requireNonNullElse(event.meta(), Map.of());
             if (event.standing() == ParentEvent.Standing.WITHDRAWN) {
                 tally.withdrawn = context.now();
             }
@@ -88,6 +95,10 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         }
         tally.outcomes.replaceAll((outcome, sum) ->
                 new OutcomeTally(Rankings.refill(sum.known(), () -> marks(outcome)), sum.gone(), sum.lastGone()));
+        TimedId failure = Outcomes.last(tally, Outcome.FAILED);
+        if (after != null && (failure == null || failure.id().equals(id))) {
+            tally.childMeta = after.meta();
+        }
     }
 
     /** Counts a child in or out. An outcome that leaves with its child stays in the totals; one that is taken back does not. */
@@ -149,7 +160,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         }
         JobId id = requireNonNull(tally.id);
         Long overdueSince = tally.overdueSince;
-        tally.due = FailedChildren.judge(tally, policy, context);
+        tally.due = FailedChildren.judge(tally, children, policy, context);
         for (ParentRule rule : RULES) {
             tally.due = Math.min(tally.due, rule.judge(tally, policy, context));
         }
@@ -169,6 +180,9 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
     @Override
     public void refresh(RuleContext context) {
         ParentTally tally = requireNonNull(stored.get());
+        tally.meta = policy.metaKeys().retain(tally.meta);
+        tally.childMeta = policy.metaKeys().retain(tally.childMeta);
+        stored.set(tally);
         dirtyRows = true;
         ViolationLifecycle.restate(tally.batchFailed, context);
         tally.episodes.values().forEach(episode -> ViolationLifecycle.restate(episode, context));

@@ -1,12 +1,27 @@
 package dev.muster.rules.parent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.ParentTally;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A rule whose subject is a job that launches others. Its episode is kept under its name in the parent's tally. */
 interface ParentRule extends ViolationRule {
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
     long judge(ParentTally tally, Policy policy, RuleContext context);
+
+    /** The life cycle under the parent's meta. A dispatch can add keys that the parent lacks, such as who asked. */
+    static ViolationLifecycle lifecycle(Rule rule, ParentTally tally, Policy policy) {
+        Map<String, String> meta = new HashMap<>(tally.childMeta);
+        meta.putAll(tally.meta);
+        return ViolationLifecycle.ofJob(
+                policy, rule, Subject.of(requireNonNull(tally.id)).build(), meta);
+    }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.UnknownChecks;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationLifecycle;
@@ -15,6 +16,7 @@ import dev.muster.state.Subject;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +106,12 @@ public final class LiveSources {
                 .orElse(null);
         Episode stale = SourceStaleRule.judge(lifecycle, before.stale(), started, heard, quietest(), context);
         SourceState state = stale != null && stale.falseSince() == null ? SourceState.STALE : state(context.now());
-        context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem));
+        UnknownChecks unknown = sourceStatuses()
+                .map(SourceStatus::unknownChecks)
+                .filter(Objects::nonNull)
+                .reduce((one, other) -> new UnknownChecks(one.tasks() + other.tasks(), one.problem()))
+                .orElse(null);
+        context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem, unknown, null));
         ViolationLifecycle.restate(stale, context);
         return new FreshnessState(heard, asOf, gaps, stale);
     }

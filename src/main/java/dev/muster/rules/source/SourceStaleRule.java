@@ -50,14 +50,14 @@ public final class SourceStaleRule implements ViolationRule {
         long since = Math.max(floor, requireNonNullElse(heard, floor));
         boolean silent = context.now() - since >= lifecycle.settings().hold().toMillis();
         Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
-        return lifecycle.judge(episode, silent, () -> finding(quietest, context.now() - since), context);
+        return lifecycle.judge(episode, silent, () -> finding(quietest, since), context);
     }
 
-    private static Finding finding(@Nullable SourceStatus quietest, long silence) {
+    private static Finding finding(@Nullable SourceStatus quietest, long since) {
         String who = quietest == null ? "the source" : quietest.source();
         String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
-        return Finding.of("Nothing has been heard from %s for %s, so Muster's other answers are out of date%s."
-                        .formatted(who, SummaryText.duration(silence), why))
+        return Finding.of("Nothing has been heard from %s since %s, so Muster's other answers are out of date%s."
+                        .formatted(who, SummaryText.time(since), why))
                 .build();
     }
 }

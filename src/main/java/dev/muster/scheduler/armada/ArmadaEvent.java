@@ -6,10 +6,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of an event that Muster uses. Pod specs and free text are left behind.
+ * The part of an event that Muster uses. Pod specs are left behind.
  *
  * @param pod the Kubernetes id, which tells one run from another
  * @param attempted whether a returned lease was tried
+ * @param message why a run was handed back, was preempted or failed
  * @param failure set for {@code failed} alone
  */
 record ArmadaEvent(
@@ -21,6 +22,7 @@ record ArmadaEvent(
         @Nullable String pod,
         @Nullable String node,
         boolean attempted,
+        @Nullable String message,
         @Nullable Failure failure) {
     private static final long MAX_PRIORITY = 0xFFFF_FFFFL;
 
@@ -67,6 +69,7 @@ record ArmadaEvent(
                 event.get("kubernetesId").nonEmpty(),
                 event.get("nodeName").nonEmpty(),
                 event.get("runAttempted").bool(false),
+                event.get("reason").message(),
                 kind == Kind.FAILED ? failure(event) : null);
     }
 
@@ -76,7 +79,7 @@ record ArmadaEvent(
             return time.time();
         }
         Fields nanos = time.get("nanos");
-        return time.get("seconds").seconds().plusNanos(nanos.present() ? nanos.between(0, 999_999_999) : 0);
+        return time.get("seconds").seconds(nanos.present() ? nanos.between(0, 999_999_999) : 0);
     }
 
     /** A float on the wire, left out when 0; the scheduler keeps an unsigned 32-bit number. */

@@ -10,6 +10,7 @@ import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import dev.muster.state.Outcome;
+import dev.muster.state.PlacementFailure;
 import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
 import dev.muster.state.TaskBuilder;
@@ -115,7 +116,11 @@ final class ArmadaJob {
                 return Outcome.CANCELLED;
             }
             case FAILED -> {
-                return fail(runs, event, requireNonNull(event.failure()));
+                Outcome outcome = fail(runs, event, requireNonNull(event.failure()));
+                if (runs.count() == 0 && event.message() != null) {
+                    job.placementFailures(List.of(new PlacementFailure(Group.DEFAULT, null, event.message())));
+                }
+                return outcome;
             }
         }
         return null;

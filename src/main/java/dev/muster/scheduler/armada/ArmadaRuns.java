@@ -79,7 +79,7 @@ final class ArmadaRuns {
     }
 
     private TaskBuilder ended(TaskBuilder run, TaskState state) {
-        return located(run).state(state).ended(event.time());
+        return located(run).state(state).message(event.message()).ended(event.time());
     }
 
     private TaskBuilder located(TaskBuilder run) {

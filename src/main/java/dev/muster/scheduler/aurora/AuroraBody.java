@@ -15,20 +15,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one webhook body says: a task, and the job's configuration as that task has it.
  *
+ * @param minUptimeMillis how long a task must have run before the policy counts it
  * @param rescheduled whether the task took over an earlier one's configuration, which an update may since have replaced
  */
-record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean rescheduled) {
+record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUptimeMillis, boolean rescheduled) {
     private static final int MAX_NANOS = 999_999;
 
     private record Event(
-            Instant time, AuroraStatus status, @Nullable Reason stopReason) {
+            Instant time,
+            AuroraStatus status,
+            @Nullable Reason stopReason,
+            @Nullable String message) {
         static Event read(Fields event) {
             // The history only adds times and reasons, and INIT gives neither.
             AuroraStatus status = event.get("status").oneOf(AuroraStatus.class, AuroraStatus.INIT);
             return new Event(
                     event.get("timestamp").time(),
                     status,
-                    status.stopReason(event.get("message").prose()));
+                    status.stopReason(event.get("message").prose()),
+                    event.get("message").message());
         }
     }
 
@@ -40,6 +45,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
                 task(scheduled, jobId(config.get("job"))),
                 config.get("isService").bool(false) ? JobType.SERVICE : JobType.BATCH,
                 budget(config.get("slaPolicy")),
+                minUptimeMillis(config.get("slaPolicy").get("value").get("durationSecs")),
                 scheduled.get("ancestorId").nonEmpty() != null);
     }
 
@@ -60,14 +66,20 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
         TaskState state = scheduled.get("status").oneOf(AuroraStatus.class).state();
         Instant started = null;
         Reason stopReason = null;
+        String stopMessage = null;
         for (Event event : events) {
             if (started == null && event.status() == AuroraStatus.RUNNING) {
                 started = event.time();
             }
             if (event.stopReason() != null) {
                 stopReason = event.stopReason();
+                stopMessage = event.message();
             }
         }
+        // Why it was told to stop says more than the executor's last word.
+        String message = stopMessage != null
+                ? stopMessage
+                : events.get(events.size() - 1).message();
         Fields assigned = scheduled.get("assignedTask");
         // An agent's id changes when it registers anew, and maintenance is by host.
         String host = assigned.get("slaveHost").nonEmpty();
@@ -77,6 +89,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
                 .nodeName(host)
                 .stopWanted(stopReason != null)
                 .reason(stopReason)
+                .message(state == TaskState.RUNNING ? null : message)
                 .created(events.get(0).time())
                 .started(started)
                 .ended(state.ended() ? time : null)
@@ -92,6 +105,10 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, boolean resc
             case "percentage_sla_policy" -> new Budget(Budget.Kind.KEEP_PERCENT, percentage(value.get("percentage")));
             default -> null;
         };
+    }
+
+    private static long minUptimeMillis(Fields seconds) {
+        return 1000 * Math.max(0, Math.min(seconds.whole(0), Integer.MAX_VALUE));
     }
 
     private static double percentage(Fields percentage) {

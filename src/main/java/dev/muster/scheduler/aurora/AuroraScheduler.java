@@ -64,6 +64,7 @@ public final class AuroraScheduler implements Scheduler {
             job = Job.of(body.task().job(), stamp)
                     .type(body.type())
                     .budget(body.budget())
+                    .minUptimeMillis(body.minUptimeMillis())
                     .baseline(true);
         } else if (known.deleted()) {
             return;

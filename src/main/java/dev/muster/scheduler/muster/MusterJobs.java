@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
+import dev.muster.input.JobMeta;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
 import dev.muster.input.update.Disruption;
@@ -18,8 +19,10 @@ import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
+import dev.muster.state.PlacementFailure;
 import dev.muster.state.Reason;
 import dev.muster.state.Requirement;
+import dev.muster.state.Resources;
 import dev.muster.state.Rollout;
 import dev.muster.state.Schedule;
 import dev.muster.state.Stamp;
@@ -32,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the updates that belong to a job. */
 final class MusterJobs {
@@ -47,10 +51,12 @@ final class MusterJobs {
                     "parent",
                     "queue"))
             .and(Projection.of("rollout", "schedule", "required"))
-            .and(Projection.of("priority", "requestedPriority", "created", "cancelRequested"))
+            .and(Projection.of("priority", "requestedPriority", "created", "cancelRequested", "meta"))
             .and(Projection.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
             .and(Projection.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
             .and(Projection.of("paused", "standby", "processRestarts", "failedProcess"))
+            .and(Projection.of("placementFailures", "message", "nextTry", "checks", "checkResults"))
+            .and(Projection.of("minUptime", "started", "resources"))
             .and(Projection.of("request", "changes"));
 
     private enum Goal {
@@ -89,11 +95,14 @@ final class MusterJobs {
                 .rollout(line.get("rollout").orNull(MusterJobs::rollout))
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
+                .minUptimeMillis(1000L * countOrZero(line.get("minUptime")))
                 .pool(line.get("pool").nonEmpty())
                 .constraints(constraints)
                 .updating(updating && (updateStatus == null || updateStatus.rolling()))
                 .updateStatus(updateStatus)
                 .updatePhase(line.get("updateWaiting").bool(false) ? UpdatePhase.WAITING : null)
+                .placementFailures(
+                        Limits.placementFailures(line.get("placementFailures"), MusterJobs::placementFailure))
                 .parent(line.get("parent").nonEmpty())
                 .queue(line.get("queue").nonEmpty())
                 .priority(line.get("priority").orNull(Fields::whole))
@@ -101,6 +110,7 @@ final class MusterJobs {
                 .created(created)
                 .launched(created == null ? null : created.toEpochMilli())
                 .cancelRequested(line.get("cancelRequested").bool(false))
+                .meta(JobMeta.read(line.get("meta"), out))
                 .baseline(true)
                 .build();
     }
@@ -129,7 +139,33 @@ final class MusterJobs {
                 group.get("maxUnavailable").orNull(MusterJobs::budget),
                 group.get("constraints").list(MusterJobs::constraint),
                 group.get("requires").list(MusterJobs::requirement),
-                1000L * requireNonNullElse(group.get("healthyDeadline").orNull(Fields::count), 0));
+                1000L * countOrZero(group.get("healthyDeadline")),
+                countOrZero(group.get("migrateMaxParallel")),
+                resources(group.get("resources")));
+    }
+
+    static Resources resources(Fields resources) {
+        return new Resources(countOrZero(resources.get("cpu")), countOrZero(resources.get("memory")));
+    }
+
+    private static int countOrZero(Fields count) {
+        return count.present() ? count.count() : 0;
+    }
+
+    private static PlacementFailure placementFailure(Fields failure) {
+        String message = message(failure);
+        if (message == null) {
+            throw failure.get("message").mustBe("a string that is not blank");
+        }
+        return new PlacementFailure(groupName(failure), failure.get("node").nonEmpty(), message);
+    }
+
+    private static @Nullable String message(Fields owner) {
+        Fields message = owner.get("message");
+        if (message.json().isContainerNode()) {
+            throw message.mustBe("a string");
+        }
+        return message.message();
     }
 
     private static Requirement requirement(Fields requirement) {
@@ -168,15 +204,20 @@ final class MusterJobs {
                 .specVersion(line.get("specVersion").orNull(Fields::whole))
                 .stopWanted(line.get("goal").oneOfOrNull(Goal.class, out) == Goal.STOP)
                 .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
+                .checks(MusterChecks.read(line, out))
                 .reason(line.get("reason").oneOfOrNull(Reason.class, out))
                 .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
                 .processRestarts(line.get("processRestarts").orNull(MusterJobs::counts))
                 .failedProcess(line.get("failedProcess").nonEmpty())
+                .message(message(line))
+                .nextTry(line.get("nextTry").orNull(Fields::time))
                 .paused(line.get("paused").bool(false))
                 .standby(line.get("standby").bool(false))
                 .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
                 .oomKilled(line.get("oomKilled").bool(false))
                 .created(line.get("created").orNull(Fields::time))
+                .started(line.get("started").orNull(Fields::time))
+                .resources(line.get("resources").orNull(MusterJobs::resources))
                 .returned(line.get("returned").bool(false))
                 .attempted(line.get("attempted").bool(false))
                 .devices(line.get("devices").list(Fields::id))

@@ -36,7 +36,8 @@ final class MusterNodes {
                     "attributes",
                     "devices",
                     "stats")
-            .and(Projection.of("joined", "drivers", "hostVolumes", "csiPlugins", "hostNetworks", "networkModes"));
+            .and(Projection.of("joined", "drivers", "hostVolumes", "csiPlugins", "hostNetworks", "networkModes"))
+            .and(Projection.of("capacity"));
 
     private static final Map<Requirement.Kind, String> CAPABILITIES = Map.of(
             Requirement.Kind.DRIVER, "drivers",
@@ -71,6 +72,7 @@ final class MusterNodes {
                 .attributes(attributes)
                 .devices(devices)
                 .capabilities(capabilities(line))
+                .capacity(MusterJobs.resources(line.get("capacity")))
                 .joined(line.get("joined").orNull(joined -> joined.time().toEpochMilli()))
                 .build();
     }

@@ -7,6 +7,7 @@ import dev.muster.input.Limits;
 import dev.muster.input.Projection;
 import dev.muster.state.DeviceModel;
 import dev.muster.state.Labels;
+import dev.muster.state.Resources;
 import dev.muster.state.TaskState;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jobVersion only a listing has it
  * @param deployment only the stream has it
+ * @param followUp the evaluation that is to replace it; null once it has a replacement
  * @param stopNotice what Nomad's description of the stop says, if it says anything known
  * @param healthy the deployment's verdict, if there is one
  * @param judged when that verdict was given
@@ -37,6 +39,7 @@ public record Allocation(
         @Nullable String evaluation,
         @Nullable Long jobVersion,
         @Nullable String deployment,
+        @Nullable String followUp,
         TaskState state,
         boolean stopWanted,
         @Nullable StopNotice stopNotice,
@@ -46,17 +49,20 @@ public record Allocation(
         boolean canary,
         Processes processes,
         List<String> devices,
+        Resources resources,
         @Nullable Instant created,
         @Nullable Instant modified) {
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "JobID", "ID", "Name", "TaskGroup", "NodeID", "NodeName", "EvalID")
             .and(Projection.of("JobVersion", "DeploymentID", "CreateIndex", "CreateTime", "ModifyTime"))
             .and(Projection.of("DesiredStatus", "DesiredDescription", "ClientStatus", "ClientDescription"))
+            .and(Projection.of("FollowupEvalID", "NextAllocation"))
             .with("DesiredTransition", Projection.of("Migrate"))
             .with("DeploymentStatus", Projection.of("Healthy", "Timestamp", "Canary"))
             .with(
                     "AllocatedResources",
-                    Projection.of("TaskLifecycles").with("Tasks", Projection.mapOf(Projection.of("Devices"))))
+                    Projection.of("TaskLifecycles")
+                            .with("Tasks", Projection.mapOf(ResourceSums.AMOUNTS.and(Projection.of("Devices")))))
             .with("TaskStates", ProcessReader.PROJECTION);
 
     private static final int MAX_INSTANCE_DIGITS = 9;
@@ -78,6 +84,10 @@ public record Allocation(
                 .evaluation(allocation.get("EvalID").nonEmpty())
                 .jobVersion(allocation.get("JobVersion").orNull(Fields::whole))
                 .deployment(allocation.get("DeploymentID").nonEmpty())
+                .followUp(
+                        allocation.get("NextAllocation").nonEmpty() == null
+                                ? allocation.get("FollowupEvalID").nonEmpty()
+                                : null)
                 .state(state(status, desired, processes.cutShort() || notice == StopNotice.TIMED_OUT))
                 .stopWanted(desired != Desired.RUN)
                 .stopNotice(notice)
@@ -87,6 +97,7 @@ public record Allocation(
                 .canary(allocation.get("DeploymentStatus").get("Canary").bool(false))
                 .processes(processes)
                 .devices(devices(allocation))
+                .resources(ResourceSums.ofAllocation(allocation))
                 .created(allocation.get("CreateTime").nanos())
                 .modified(allocation.get("ModifyTime").nanos())
                 .build();
@@ -117,7 +128,8 @@ public record Allocation(
         out.constant(state).flag(stopWanted).constant(stopNotice).flag(migrate).optionalFlag(healthy);
         out.time(judged).flag(canary);
         processes.pack(out);
-        out.texts(devices).time(created).time(modified);
+        out.texts(devices).time(created).time(modified).text(followUp);
+        JobParts.pack(resources, out);
     }
 
     static Allocation unpack(Unpacker in) {
@@ -143,6 +155,8 @@ public record Allocation(
                 .devices(in.texts())
                 .created(in.time())
                 .modified(in.time())
+                .followUp(in.optionalText())
+                .resources(JobParts.unpackResources(in))
                 .build();
     }
 

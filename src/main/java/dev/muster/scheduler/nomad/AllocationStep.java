@@ -34,6 +34,7 @@ final class AllocationStep {
         TaskNote note = remember(allocation, before, earlier);
         Processes processes = allocation.processes();
         TaskState state = allocation.state();
+        Health health = health(allocation, note);
         TaskBuilder task = Task.of(news.id(), allocation.id(), new Stamp(allocation.version(), now), state)
                 .group(allocation.group())
                 .instance(job != null && job.type().perNode() ? null : allocation.instance())
@@ -41,7 +42,7 @@ final class AllocationStep {
                 .nodeName(allocation.nodeName())
                 .specVersion(specVersion(allocation, before, earlier))
                 .stopWanted(allocation.stopWanted())
-                .health(health(allocation, note))
+                .health(health)
                 .reason(StopReasons.shown(allocation, note))
                 .paused(processes.paused())
                 .standby(standby(allocation, before))
@@ -49,6 +50,8 @@ final class AllocationStep {
                 .restarts(processes.totalRestarts())
                 .processRestarts(processes.restarts().isEmpty() ? null : processes.restarts())
                 .failedProcess(processes.failed())
+                .message(message(allocation, health))
+                .nextTry(nextTry(allocation))
                 .exitCode(processes.exitCode())
                 .oomKilled(processes.oomKilled())
                 .created(allocation.created())
@@ -56,6 +59,7 @@ final class AllocationStep {
                 .ended(ended(allocation, before))
                 .attempted(state == TaskState.FAILED || state == TaskState.LOST)
                 .devices(allocation.devices())
+                .resources(allocation.resources())
                 .baseline(before == null ? news.listed() : before.baseline())
                 .note(note.pack());
         if (processes.exitCode() == null && before != null) {
@@ -157,6 +161,22 @@ final class AllocationStep {
             return allocation.healthy() ? Health.HEALTHY : Health.UNHEALTHY;
         }
         return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;
+    }
+
+    /** Trouble that a process has got over only explains an allocation that runs and has not proved healthy since. */
+    private static @Nullable String message(Allocation allocation, Health health) {
+        Trouble trouble = allocation.processes().trouble();
+        boolean unproven =
+                allocation.state() == TaskState.RUNNING && health != Health.HEALTHY && health != Health.UNCHECKED;
+        return trouble == null || (trouble.recovered() && !unproven) ? null : trouble.message();
+    }
+
+    private @Nullable Instant nextTry(Allocation allocation) {
+        if (allocation.state().ended()) {
+            return allocation.followUp() == null ? null : jobNote.evaluations().waitUntil(allocation.followUp());
+        }
+        Trouble trouble = allocation.processes().trouble();
+        return trouble == null || allocation.stopWanted() ? null : trouble.nextTry();
     }
 
     /** A change that was witnessed has the clock's time, which null asks for. Any other has Nomad's. */

@@ -21,6 +21,7 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
                             .with("Job", JobSpec.PROJECTION)
                             .with("Allocation", Allocation.PROJECTION)
                             .with("Deployment", Deployment.PROJECTION)
+                            .with("Evaluation", Evaluation.PROJECTION)
                             .with("Node", NodeSpec.PROJECTION));
     static final Projection PROJECTION =
             Projection.of("Index").with("Events", EVENT).and(EVENT);
@@ -77,6 +78,7 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
                 case "job" -> job(type, event.get("Payload"));
                 case "allocation" -> allocation(event.get("Payload").get("Allocation"));
                 case "deployment" -> deployment(event.get("Payload").get("Deployment"));
+                case "evaluation" -> evaluation(event.get("Payload").get("Evaluation"));
                 case "node" -> node(type, event.get("Payload").get("Node"));
                 default -> {}
             }
@@ -107,6 +109,13 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
         private void deployment(Fields fields) {
             Deployment deployment = Deployment.read(fields, version);
             draft(Values.jobId(fields, "JobID")).add(deployment);
+        }
+
+        private void evaluation(Fields fields) {
+            if (Evaluation.matters(fields)) {
+                Evaluation evaluation = Evaluation.read(fields, version);
+                draft(Values.jobId(fields, "JobID")).add(evaluation);
+            }
         }
 
         private void node(Fields type, Fields fields) {

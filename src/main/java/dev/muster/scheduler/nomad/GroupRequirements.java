@@ -18,8 +18,10 @@ final class GroupRequirements {
     static final Projection GROUP = Projection.of()
             .with("Volumes", Projection.mapOf(Projection.of("Type", "Source")))
             .with("Networks", Projection.of("Mode").with("ReservedPorts", PORT).with("DynamicPorts", PORT));
-    static final Projection TASK = Projection.of("Driver")
-            .with("Resources", Projection.of().with("Devices", Projection.of("Name", "Count", "Constraints")));
+    static final Projection TASK = Projection.of("Driver", "Lifecycle")
+            .with(
+                    "Resources",
+                    Projection.of("CPU", "MemoryMB").with("Devices", Projection.of("Name", "Count", "Constraints")));
     static final Projection NODE = Projection.of()
             .with("Drivers", Projection.mapOf(Projection.of("Detected")))
             .with("HostVolumes", Projection.mapOf(Projection.of()))

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version that of the job or of its removal
  * @param listed whether it comes from a listing, which shows states and not changes
- * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists
+ * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists, and an
+ *     evaluation no longer waits
+ * @param checks what the live source adds, for the allocations whose checks it polls
  */
 public record JobChanges(
         JobId id,
@@ -23,12 +25,24 @@ public record JobChanges(
         @Nullable JobSpec job,
         boolean removed,
         List<Deployment> deployments,
+        List<Evaluation> evaluations,
         List<Allocation> allocations,
         boolean listed,
-        @Nullable Long completeTo) {
+        @Nullable Long completeTo,
+        List<CheckReport> checks) {
 
     public static JobChanges removal(JobId id, long version) {
-        return new JobChanges(id, version, null, true, List.of(), List.of(), false, null);
+        return new JobChanges(id, version, null, true, List.of(), List.of(), List.of(), false, null, List.of());
+    }
+
+    /** Check results that have changed, and nothing else. */
+    public static JobChanges ofChecks(JobId id, List<CheckReport> checks) {
+        return new Draft(id).changes().with(checks);
+    }
+
+    public JobChanges with(List<CheckReport> reports) {
+        return new JobChanges(
+                id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, reports);
     }
 
     /** Reads what {@link #toUpdate} wrote. */
@@ -40,9 +54,16 @@ public record JobChanges(
                 in.optional(JobSpec::unpack),
                 in.flag(),
                 in.list(Deployment::unpack),
+                in.list(Evaluation::unpack),
                 in.list(Allocation::unpack),
                 in.flag(),
-                in.optionalLong());
+                in.optionalLong(),
+                in.list(CheckReport::unpack));
+    }
+
+    /** Whether it shows that the job exists or was removed. An evaluation does not: it can outlive its job. */
+    public boolean showsJob() {
+        return listed || job != null || removed || !deployments.isEmpty() || !allocations.isEmpty();
     }
 
     public Update toUpdate() {
@@ -54,8 +75,10 @@ public record JobChanges(
         }
         Packer out =
                 new Packer(320).number(version).optional(job, JobSpec::pack).flag(removed);
-        out.list(deployments, Deployment::pack).list(allocations, Allocation::pack);
-        out.flag(listed).optionalNumber(completeTo);
+        out.list(deployments, Deployment::pack)
+                .list(evaluations, Evaluation::pack)
+                .list(allocations, Allocation::pack);
+        out.flag(listed).optionalNumber(completeTo).list(checks, CheckReport::pack);
         return Update.of(new NativeUpdate(NomadScheduler.NAME, id, out.toBytes(), List.copyOf(migrating)));
     }
 
@@ -66,6 +89,7 @@ public record JobChanges(
 
         private final JobId id;
         private final List<Deployment> deployments = new ArrayList<>();
+        private final List<Evaluation> evaluations = new ArrayList<>();
         private final List<Allocation> allocations = new ArrayList<>();
         private @Nullable JobSpec job;
         private long version;
@@ -91,6 +115,10 @@ public record JobChanges(
             deployments.add(deployment);
         }
 
+        public void add(Evaluation evaluation) {
+            evaluations.add(evaluation);
+        }
+
         public void add(Allocation allocation) {
             allocations.add(allocation);
         }
@@ -107,7 +135,8 @@ public record JobChanges(
         private JobChanges build(boolean listed, @Nullable Long completeTo) {
             // A predecessor ends before its replacement starts.
             allocations.sort(OLDEST_FIRST);
-            return new JobChanges(id, version, job, removed, deployments, allocations, listed, completeTo);
+            return new JobChanges(
+                    id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, List.of());
         }
     }
 }

@@ -26,8 +26,11 @@ record JobNote(
         List<String> unjudgedGroups,
         List<Deployment> deployments,
         List<String> taggedCanaryGroups,
-        Releases releases) {
-    static final JobNote NONE = new JobNote(0, List.of(), List.of(), List.of(), Releases.NONE);
+        Releases releases,
+        Evaluations evaluations,
+        List<String> checkedGroups) {
+    static final JobNote NONE =
+            new JobNote(0, List.of(), List.of(), List.of(), Releases.NONE, Evaluations.NONE, List.of());
 
     /** Only an allocation's first report needs its deployment, and that is nearly always the newest. */
     private static final int MAX_DEPLOYMENTS = 4;
@@ -39,7 +42,9 @@ record JobNote(
                 in.texts(),
                 in.list(Deployment::unpack),
                 in.texts(),
-                requireNonNullElse(in.optional(Releases::unpack), Releases.NONE));
+                requireNonNullElse(in.optional(Releases::unpack), Releases.NONE),
+                new Evaluations(in.list(Evaluation::unpack)),
+                in.texts());
     }
 
     String pack() {
@@ -49,6 +54,8 @@ record JobNote(
                 .list(deployments, Deployment::pack)
                 .texts(taggedCanaryGroups)
                 .optional(releases, Releases::pack)
+                .list(evaluations.waiting(), Evaluation::pack)
+                .texts(checkedGroups)
                 .toNote();
     }
 
@@ -58,7 +65,20 @@ record JobNote(
                 spec.unjudgedGroups(),
                 deployments,
                 spec.taggedCanaryGroups(),
-                releases.with(spec, releases.equals(Releases.NONE) ? null : before));
+                releases.with(spec, releases.equals(Releases.NONE) ? null : before),
+                evaluations,
+                spec.checks().stream().map(GroupChecks::group).toList());
+    }
+
+    JobNote withEvaluations(List<Evaluation> reports, @Nullable Long completeTo) {
+        return new JobNote(
+                createIndex,
+                unjudgedGroups,
+                deployments,
+                taggedCanaryGroups,
+                releases,
+                evaluations.with(reports, completeTo, createIndex),
+                checkedGroups);
     }
 
     /** Adds newer reports of deployments, and forgets the ones that a listing shows to be gone. */
@@ -79,7 +99,8 @@ record JobNote(
                         .reversed())
                 .toList();
         List<Deployment> kept = all.subList(0, Math.min(all.size(), MAX_DEPLOYMENTS));
-        return new JobNote(createIndex, unjudgedGroups, kept, taggedCanaryGroups, releases.with(all));
+        return new JobNote(
+                createIndex, unjudgedGroups, kept, taggedCanaryGroups, releases.with(all), evaluations, checkedGroups);
     }
 
     /** Adds what the deployments say about the job's update. */

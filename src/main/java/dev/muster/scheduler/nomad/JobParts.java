@@ -6,6 +6,7 @@ import dev.muster.state.Budget;
 import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.Requirement;
+import dev.muster.state.Resources;
 import dev.muster.state.Schedule;
 
 /** Packs the parts of a {@link JobSpec} whose types all formats share. */
@@ -16,6 +17,11 @@ final class JobParts {
         out.text(group.name()).number(group.count());
         out.optional(group.budget(), JobParts::pack).list(group.constraints(), JobParts::pack);
         out.list(group.requirements(), JobParts::pack).number(group.healthyDeadlineMillis());
+        out.number(group.migrateMaxParallel()).optional(group.resources(), JobParts::pack);
+    }
+
+    static void pack(Resources resources, Packer out) {
+        out.number(resources.cpu()).number(resources.memory());
     }
 
     private static void pack(Requirement requirement, Packer out) {
@@ -38,7 +44,13 @@ final class JobParts {
                 in.optional(JobParts::unpackBudget),
                 in.list(JobParts::unpackConstraint),
                 in.list(JobParts::unpackRequirement),
-                in.number());
+                in.number(),
+                (int) in.number(),
+                in.optional(JobParts::unpackResources));
+    }
+
+    static Resources unpackResources(Unpacker in) {
+        return new Resources(in.number(), in.number());
     }
 
     private static Requirement unpackRequirement(Unpacker in) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
+import dev.muster.input.JobMeta;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
 import dev.muster.scheduler.Schedules;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -47,6 +49,7 @@ public record JobSpec(
         List<Group> groups,
         List<String> unjudgedGroups,
         List<String> taggedCanaryGroups,
+        List<GroupChecks> checks,
         @Nullable Budget budget,
         List<String> datacenters,
         @Nullable String pool,
@@ -55,19 +58,22 @@ public record JobSpec(
         @Nullable Instant submitted,
         @Nullable Schedule schedule,
         boolean required,
-        long content) {
+        long content,
+        Map<String, String> meta) {
     private static final Projection META = Projection.of("muster_max_unavailable", "muster_required");
-    private static final Projection SERVICE = Projection.of("CanaryTags");
+    private static final Projection SERVICE = Projection.of("CanaryTags").and(GroupChecks.SERVICE);
     private static final Projection GROUP = Projection.of("Name", "Count", "Constraints")
             .and(GroupRequirements.GROUP)
             .with("Meta", META)
-            .with("Update", Projection.of("MaxParallel", "HealthyDeadline"))
+            .with("Update", Projection.of("MaxParallel", "HealthyDeadline", "HealthCheck"))
+            .with("Migrate", Projection.of("MaxParallel"))
             .with("Services", SERVICE)
             .with(
                     "Tasks",
                     Projection.of("Constraints")
                             .and(Releases.TASK)
                             .and(GroupRequirements.TASK)
+                            .and(GroupChecks.TASK)
                             .with("Services", SERVICE));
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "ID", "Name", "Type", "Status", "Stop", "Version", "ParentID")
@@ -79,8 +85,7 @@ public record JobSpec(
                     "Datacenters",
                     "NodePool",
                     "Constraints"))
-            .and(Projection.of("Periodic", "ParameterizedJob", "Dispatched"))
-            .with("Meta", META)
+            .and(Projection.of("Periodic", "ParameterizedJob", "Dispatched", "Meta"))
             .with("TaskGroups", GROUP);
 
     /** Reads a whole job. A bad budget is rejected in {@code out}, and the job counts without it. */
@@ -112,6 +117,7 @@ public record JobSpec(
                         .filter(group -> job.get("Type").is("service") && tagsCanaries(group))
                         .map(group -> group.get("Name").id())
                         .toList())
+                .checks(GroupChecks.read(job))
                 .budget(budget(job, out))
                 .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
                 .pool("all".equals(pool) ? null : pool)
@@ -121,6 +127,7 @@ public record JobSpec(
                 .schedule(dispatches(job) ? null : job.get("Periodic").orNull(periodic -> schedule(periodic, out)))
                 .required(required(job.get("Meta").get("muster_required"), out))
                 .content(Releases.checksum(job))
+                .meta(JobMeta.read(job.get("Meta"), out))
                 .build();
     }
 
@@ -134,13 +141,14 @@ public record JobSpec(
         out.list(groups, JobParts::pack)
                 .texts(unjudgedGroups)
                 .texts(taggedCanaryGroups)
+                .list(checks, GroupChecks::pack)
                 .optional(budget, JobParts::pack);
         out.texts(datacenters)
                 .text(pool)
                 .list(constraints, JobParts::pack)
                 .text(parent)
                 .time(submitted);
-        out.optional(schedule, JobParts::pack).flag(required).number(content);
+        out.optional(schedule, JobParts::pack).flag(required).number(content).textMap(meta);
     }
 
     static JobSpec unpack(Unpacker in) {
@@ -157,6 +165,7 @@ public record JobSpec(
                 .groups(in.list(JobParts::unpackGroup))
                 .unjudgedGroups(in.texts())
                 .taggedCanaryGroups(in.texts())
+                .checks(in.list(GroupChecks::unpack))
                 .budget(in.optional(JobParts::unpackBudget))
                 .datacenters(in.texts())
                 .pool(in.optionalText())
@@ -166,6 +175,7 @@ public record JobSpec(
                 .schedule(in.optional(JobParts::unpackSchedule))
                 .required(in.flag())
                 .content(in.number())
+                .meta(in.textMap())
                 .build();
     }
 
@@ -213,7 +223,10 @@ public record JobSpec(
                         Duration.ofNanos(group.get("Update")
                                         .get("HealthyDeadline")
                                         .whole(0))
-                                .toMillis()));
+                                .toMillis()),
+                (int) Math.max(
+                        0, Math.min(group.get("Migrate").get("MaxParallel").whole(0), Limits.GROUP_COUNT)),
+                ResourceSums.ofGroup(group));
     }
 
     private static boolean tagsCanaries(Fields group) {

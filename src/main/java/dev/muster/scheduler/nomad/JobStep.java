@@ -21,14 +21,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one job's news to its history: the job and its deployments first, its allocations last. */
+/** Applies one job's news to its history: the job, its deployments and its evaluations first, its allocations last. */
 final class JobStep {
     private final JobChanges news;
     private final JobHistory history;
+    private final CheckStep checks;
 
     JobStep(JobChanges news, JobHistory history) {
         this.news = news;
         this.history = history;
+        this.checks = new CheckStep(news, history);
     }
 
     void apply(Set<String> drainingNodes) {
@@ -49,7 +51,9 @@ final class JobStep {
         } else if (!news.deployments().isEmpty()) {
             deploy(known);
         }
+        evaluate();
         allocate(drainingNodes);
+        checks.applyRest();
         if (news.completeTo() != null) {
             dropUnlisted(news.completeTo());
         }
@@ -87,8 +91,10 @@ final class JobStep {
                 .datacenters(spec.datacenters())
                 .pool(spec.pool())
                 .constraints(spec.constraints())
+                .placementFailures(note.evaluations().failures())
                 .launched(spec.launchIndex())
                 .parent(spec.parent())
+                .meta(spec.meta())
                 .created(before == null ? spec.submitted() : before.created())
                 .ended(ended(spec, before))
                 .baseline(before == null ? news.listed() : before.baseline())
@@ -135,6 +141,21 @@ final class JobStep {
         history.put(note.describeUpdate(job).note(note.pack()).build());
     }
 
+    private void evaluate() {
+        Job known = history.job();
+        if (known == null || known.deleted() || (news.evaluations().isEmpty() && news.completeTo() == null)) {
+            return;
+        }
+        JobNote before = JobNote.of(known);
+        JobNote note = before.withEvaluations(news.evaluations(), news.completeTo());
+        if (!note.equals(before)) {
+            history.put(known.edit()
+                    .placementFailures(note.evaluations().failures())
+                    .note(note.pack())
+                    .build());
+        }
+    }
+
     private void allocate(Set<String> drainingNodes) {
         if (news.allocations().isEmpty()) {
             return;
@@ -153,7 +174,7 @@ final class JobStep {
             Task before = known == null || known.deleted() ? null : known;
             boolean expired = before == null && forgotten(allocation.ended()) && !lasting.contains(allocation.id());
             if (allocation.createIndex() >= oldest && !stale && !expired) {
-                history.put(step.next(allocation, before));
+                history.put(checks.complete(step.next(allocation, before), before, note));
             }
         }
     }

@@ -16,7 +16,12 @@ public record NodeSpec(Node node, long modifyIndex) {
             .and(Projection.of("Status", "StatusUpdatedAt", "SchedulingEligibility", "DrainStrategy", "Drain"))
             .and(Projection.of("CreateIndex"))
             .and(GroupRequirements.NODE)
-            .with("NodeResources", Projection.of("Devices").and(GroupRequirements.NODE_RESOURCES));
+            .with("ReservedResources", ResourceSums.AMOUNTS)
+            .with(
+                    "NodeResources",
+                    Projection.of("Devices")
+                            .and(GroupRequirements.NODE_RESOURCES)
+                            .and(ResourceSums.AMOUNTS));
 
     /** Reads a whole node. */
     public static NodeSpec read(Fields node, long version) {
@@ -33,6 +38,7 @@ public record NodeSpec(Node node, long modifyIndex) {
                                 || node.get("Drain").bool(false))
                         .attributes(attributes(node))
                         .capabilities(GroupRequirements.capabilities(node))
+                        .capacity(ResourceSums.ofNode(node))
                         .joined(node.get("CreateIndex").whole(0))
                         .devices(Devices.inventory(node.get("NodeResources").get("Devices")))
                         .build(),

@@ -9,6 +9,7 @@ import dev.muster.input.update.Update;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
 import dev.muster.scheduler.nomad.live.NomadSettings;
+import java.util.List;
 import java.util.Set;
 
 /** Reads the frames of Nomad's event stream, or follows a cluster through its API. */
@@ -48,6 +49,11 @@ public final class NomadScheduler implements LiveScheduler {
 
     @Override
     public Connection connection(Setting root) {
-        return NomadSettings.read(root.get(NAME));
+        return NomadSettings.read(root);
+    }
+
+    @Override
+    public List<String> sections() {
+        return NomadSettings.SECTIONS;
     }
 }

@@ -1,9 +1,11 @@
 package dev.muster.scheduler.nomad;
 
+import dev.muster.input.Wtf8;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +56,7 @@ final class Packer {
         if (value == null) {
             return number(0);
         }
-        byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+        byte[] utf8 = Wtf8.encode(value);
         return number(utf8.length + 1L).append(utf8, utf8.length);
     }
 
@@ -80,6 +82,12 @@ final class Packer {
 
     Packer texts(List<String> items) {
         return list(items, (item, out) -> out.text(item));
+    }
+
+    Packer textMap(Map<String, String> entries) {
+        return list(
+                List.copyOf(entries.entrySet()),
+                (entry, out) -> out.text(entry.getKey()).text(entry.getValue()));
     }
 
     byte[] toBytes() {

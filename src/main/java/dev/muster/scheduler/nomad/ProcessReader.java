@@ -7,6 +7,7 @@ import dev.muster.input.Projection;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +21,7 @@ final class ProcessReader {
                     .with(
                             "Events",
                             Projection.of("Type", "Time", "ExitCode", "RestartReason")
+                                    .and(TroubleReader.PROJECTION)
                                     .with("Details", Projection.of("oom_killed"))));
 
     private ProcessReader() {}
@@ -59,6 +61,7 @@ final class ProcessReader {
                 .restarts(restarts)
                 .restartRequested(restart != null && restart.requestsRestart())
                 .failed(failed)
+                .trouble(trouble(all))
                 .exitCode(exit == null ? null : exit.exitCode())
                 .oomKilled(exit != null && exit.oomKilled())
                 .finished(finished)
@@ -99,6 +102,17 @@ final class ProcessReader {
                 .allFirstStarted(main == 0 ? null : allFirstStarted);
     }
 
+    /** That of the task that failed, else of one that is down, else of any. */
+    private static @Nullable Trouble trouble(List<TaskLog> all) {
+        return all.stream()
+                .filter(task -> task.trouble != null)
+                .min(Comparator.comparing((TaskLog task) -> !task.failed)
+                        .thenComparing(task -> task.running)
+                        .thenComparing(task -> !task.main))
+                .map(task -> task.trouble)
+                .orElse(null);
+    }
+
     /** The exit of the task that failed, else of a main one or of a helper that keeps restarting. */
     private static @Nullable Event tellingExit(List<TaskLog> all, boolean complete) {
         boolean anyFailed = false;
@@ -128,6 +142,7 @@ final class ProcessReader {
         final int restarts;
         final @Nullable Instant started;
         final @Nullable Instant finished;
+        final @Nullable Trouble trouble;
 
         /** When a leader ends, Nomad kills the other tasks, and that is the work's normal end. */
         boolean followedLeader;
@@ -161,13 +176,17 @@ final class ProcessReader {
             restarts = requireNonNullElse(state.get("Restarts").orNull(Fields::count), 0);
             started = Values.time(state.get("StartedAt"));
             finished = Values.time(state.get("FinishedAt"));
+            TroubleReader troubles = new TroubleReader();
             for (Fields event : state.get("Events").items()) {
-                add(event);
+                String type = event.get("Type").word();
+                add(type, event);
+                troubles.add(type, event);
             }
+            trouble = paused ? null : troubles.result(name, state.get("State"), failed);
         }
 
-        private void add(Fields event) {
-            switch (event.get("Type").word()) {
+        private void add(String type, Fields event) {
+            switch (type) {
                 case "leader task dead" -> followedLeader = true;
                 case "received" -> allEvents = true;
                 // Nomad before 1.10.3 also sends this to tasks that have exited, when sidecars stop and at collection.

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param restarts by process, leaving out those without any
  * @param restartRequested whether a person or a template, and no failure, caused the latest restart
  * @param failed the process whose failure failed the allocation
+ * @param trouble the complaint that best explains the allocation's state
  * @param exitCode that of the exit that best explains the allocation's state
  * @param started the earliest among the main processes' latest starts
  * @param allStarted whether every main process has started at some time
@@ -30,6 +31,7 @@ public record Processes(
         Map<String, Integer> restarts,
         boolean restartRequested,
         @Nullable String failed,
+        @Nullable Trouble trouble,
         @Nullable Integer exitCode,
         boolean oomKilled,
         @Nullable Instant started,
@@ -52,6 +54,7 @@ public record Processes(
                 (count, item) -> item.text(count.getKey()).number(count.getValue()));
         out.flag(restartRequested).text(failed).optionalNumber(exitCode).flag(oomKilled);
         out.time(started).flag(allStarted).time(allFirstStarted).time(finished);
+        out.optional(trouble, Trouble::pack);
     }
 
     static Processes unpack(Unpacker in) {
@@ -69,6 +72,7 @@ public record Processes(
                 .allStarted(in.flag())
                 .allFirstStarted(in.time())
                 .finished(in.time())
+                .trouble(in.optional(Trouble::unpack))
                 .build();
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.state.Group;
@@ -11,6 +12,8 @@ import dev.muster.state.Rollout;
 import dev.muster.state.UpdateStatus;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +38,22 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                         .flatMap(group -> group.get("Tasks").items().stream())
                         .flatMap(task -> CONTENT.stream().map(task::get))
                         .filter(Fields::present)
-                        .map(Fields::json)
+                        .map(field -> plain(field.json()))
                         .toList()
                         .hashCode()
                 & 0xffff;
+    }
+
+    /** The value without its spelling: 5, 5.0 and "5" are the same. */
+    private static Object plain(JsonNode value) {
+        if (value.isObject()) {
+            return value.propertyStream()
+                    .collect(Collectors.toMap(Map.Entry::getKey, field -> plain(field.getValue())));
+        }
+        if (value.isArray()) {
+            return value.valueStream().map(Releases::plain).toList();
+        }
+        return value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText();
     }
 
     /** Adds a report of the job. To stop a job is to give up its failed release. */

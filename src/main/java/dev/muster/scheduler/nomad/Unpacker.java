@@ -2,10 +2,13 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.input.Wtf8;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +84,7 @@ final class Unpacker {
             return null;
         }
         at += length;
-        return new String(bytes, at - length, length, StandardCharsets.UTF_8);
+        return Wtf8.decode(bytes, at - length, length);
     }
 
     <E extends Enum<E>> @Nullable E constant(Class<E> type) {
@@ -110,5 +113,11 @@ final class Unpacker {
 
     List<String> texts() {
         return list(Unpacker::text);
+    }
+
+    Map<String, String> textMap() {
+        Map<String, String> entries = new HashMap<>();
+        list(in -> Map.entry(in.text(), in.text())).forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+        return entries;
     }
 }

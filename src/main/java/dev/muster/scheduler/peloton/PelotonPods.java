@@ -113,6 +113,10 @@ final class PelotonPods {
                 .stopWanted(retired || stopping || goal == PodState.PREEMPTING)
                 .health(health(container.get("healthy").get("state")))
                 .reason(reason)
+                .message(
+                        state == TaskState.RUNNING
+                                ? null
+                                : status.get("message").value().message())
                 .exitCode(exitCode == 0 ? null : exitCode)
                 .oomKilled(status.get("reason").value().prose().equalsIgnoreCase("REASON_CONTAINER_LIMITATION_MEMORY"))
                 .created(started != null && started.isBefore(stamp.time()) ? started : stamp.time())

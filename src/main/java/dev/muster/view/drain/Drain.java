@@ -7,49 +7,23 @@ import dev.muster.output.row.ClientStatus;
 import dev.muster.output.row.ClientStatusRow;
 import dev.muster.output.row.GroupStats;
 import dev.muster.output.row.JobStatsRow;
-import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A proposed drain of some nodes of one cluster, checked against that cluster's rows. */
 record Drain(Cluster cluster, Set<String> nodes) {
     private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
-
-    /** The groups of services that have a serving instance on the nodes. The rows must be consistent. */
-    List<GroupImpact> impacts() {
-        Set<String> draining = otherDraining().map(KnownNode::id).collect(Collectors.toSet());
-        List<GroupImpact> impacts = new ArrayList<>();
-        for (JobId id : jobsHere()) {
-            JobStatsRow job = requireNonNull(cluster.rows().jobs().get(id));
-            if (job.type() != JobType.SERVICE) {
-                continue;
-            }
-            new TreeMap<>(job.groups()).forEach((name, group) -> {
-                if (count(id, name, nodes::contains, ClientStatusRow::serving) > 0) {
-                    impacts.add(GroupImpact.of(
-                            cluster, id, name, group, unreserved(id, name, nodes), unreserved(id, name, draining)));
-                }
-            });
-        }
-        return impacts;
-    }
 
     Stream<KnownNode> otherDraining() {
         return cluster.rows().nodes().values().stream().filter(node -> node.draining() && !nodes.contains(node.id()));
@@ -69,11 +43,20 @@ record Drain(Cluster cluster, Set<String> nodes) {
                 .map(rows::jobName);
     }
 
+    /** The services on the nodes whose checks nobody polls. */
+    Stream<String> unseenChecks() {
+        Rows rows = cluster.rows();
+        return jobsHere().stream()
+                .filter(id -> {
+                    JobStatsRow job = requireNonNull(rows.jobs().get(id));
+                    return job.type() == JobType.SERVICE
+                            && job.groups().values().stream().anyMatch(group -> group.unseenChecks() != null);
+                })
+                .map(rows::jobName);
+    }
+
     Set<JobId> jobsHere() {
-        return placementsHere()
-                .map(Rows::id)
-                .sorted(Comparator.comparing(JobId::toString, TextOrder.CODE_POINTS))
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        return placementsHere().map(Rows::id).collect(Collectors.toSet());
     }
 
     /**
@@ -115,12 +98,12 @@ record Drain(Cluster cluster, Set<String> nodes) {
             GroupStats group = job.groups().get(name);
             int available = group == null ? 0 : group.available();
             int reserved = group == null ? 0 : requireNonNullElse(group.reserved(), 0);
-            int serving = count(id, name, node -> true, ClientStatusRow::serving);
+            int serving = count(id, name, ClientStatusRow::serving);
             String subject = "the rows of " + cluster.rows().jobName(id) + " (" + name + ") do not add up: ";
             if (serving != available) {
                 return Optional.of(subject + available + " available, but " + serving + " serving on its nodes");
             }
-            if (count(id, name, node -> true, Drain::reserved) > reserved) {
+            if (count(id, name, Drain::reserved) > reserved) {
                 return Optional.of(subject + "more are reserved on its nodes than in the group");
             }
         }
@@ -131,17 +114,8 @@ record Drain(Cluster cluster, Set<String> nodes) {
         return nodes.stream().flatMap(node -> cluster.rows().placementsOn(node).stream());
     }
 
-    private int unreserved(JobId id, String group, Set<String> on) {
-        return Math.max(
-                0,
-                count(id, group, on::contains, ClientStatusRow::serving)
-                        - count(id, group, on::contains, Drain::reserved));
-    }
-
-    private int count(
-            JobId id, String group, Predicate<String> on, Function<ClientStatusRow, Map<String, Integer>> counts) {
+    private int count(JobId id, String group, Function<ClientStatusRow, Map<String, Integer>> counts) {
         return cluster.rows().placements(id).stream()
-                .filter(row -> on.test(row.node()))
                 .mapToInt(row -> counts.apply(row).getOrDefault(group, 0))
                 .sum();
     }

@@ -1,18 +1,25 @@
 package dev.muster.view.drain;
 
+import dev.muster.rules.TextOrder;
 import dev.muster.state.Labels;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The answer of a drain check, as {@code --json} prints it.
  *
  * @param reasons why the verdict is unknown
  * @param freshness of each cluster that holds one of the nodes
+ * @param stranded those of the groups whose replacements provably fit nowhere else
  * @param draining the other nodes whose drains were counted
  * @param batch the batch jobs that run on the nodes; they have no budget, and never block
+ * @param unseenChecks the services on the nodes whose checks nobody polls
  */
 public record DrainAnswer(
         Verdict verdict,
@@ -21,8 +28,14 @@ public record DrainAnswer(
         Map<String, Freshness> freshness,
         List<GroupImpact> blocking,
         List<GroupImpact> passing,
+        List<GroupImpact> stranded,
         List<String> draining,
-        List<String> batch) {
+        List<String> batch,
+        List<String> unseenChecks) {
+    private static final Comparator<ServiceGroup> BY_NAME = Comparator.comparing(
+                    (ServiceGroup group) -> group.id.toString(), TextOrder.CODE_POINTS)
+            .thenComparing(group -> group.name);
+
     /** Whether the nodes can be drained together. */
     public enum Verdict {
         SAFE,
@@ -35,26 +48,60 @@ public record DrainAnswer(
         }
     }
 
-    static DrainAnswer unknown(List<String> nodes, List<String> reasons, Map<String, Freshness> freshness) {
-        return new DrainAnswer(Verdict.UNKNOWN, nodes, reasons, freshness, List.of(), List.of(), List.of(), List.of());
-    }
-
-    static DrainAnswer of(List<String> nodes, List<Drain> drains, Map<String, Freshness> freshness) {
-        List<GroupImpact> groups =
-                drains.stream().flatMap(drain -> drain.impacts().stream()).toList();
+    static DrainAnswer of(List<String> nodes, Evidence evidence) {
+        List<String> reasons = new ArrayList<>(evidence.reasons());
+        List<String> mayBlock = new ArrayList<>();
+        List<GroupImpact> groups = new ArrayList<>();
+        for (Evidence.Ruled each : evidence.drains()) {
+            DrainRule rule = each.rule();
+            Set<String> leaving = each.drain().nodes();
+            Map<ServiceGroup, Share> shares = new TreeMap<>(BY_NAME);
+            leaving.forEach(
+                    node -> rule.groupsOn(node).forEach(group -> shares.merge(group, group.on(node), Share::plus)));
+            shares.forEach((group, here) -> {
+                Room.Finding finding = rule.search(group, here, leaving).finding();
+                rule.doubt(group, finding).ifPresent(reasons::add);
+                groups.add(rule.impact(group, here, finding));
+                if (rule.mayBlock(group, here, finding)) {
+                    mayBlock.add(rule.checksInDoubt(group, here, leaving));
+                }
+            });
+        }
         List<GroupImpact> blocking = groups.stream().filter(GroupImpact::blocks).toList();
+        if (blocking.isEmpty()) {
+            reasons.addAll(mayBlock);
+        }
+        if (!reasons.isEmpty()) {
+            return new DrainAnswer(
+                    Verdict.UNKNOWN,
+                    nodes,
+                    reasons,
+                    evidence.freshness(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of());
+        }
+        List<Drain> drains =
+                evidence.drains().stream().map(Evidence.Ruled::drain).toList();
         return new DrainAnswer(
                 blocking.isEmpty() ? Verdict.SAFE : Verdict.UNSAFE,
                 nodes,
                 List.of(),
-                freshness,
+                evidence.freshness(),
                 blocking,
                 groups.stream().filter(group -> !group.blocks()).toList(),
+                groups.stream()
+                        .filter(group -> Boolean.TRUE.equals(group.stranded()))
+                        .toList(),
                 drains.stream()
                         .flatMap(Drain::otherDraining)
                         .map(KnownNode::name)
                         .sorted()
                         .toList(),
-                drains.stream().flatMap(Drain::batchWork).sorted().toList());
+                drains.stream().flatMap(Drain::batchWork).sorted().toList(),
+                drains.stream().flatMap(Drain::unseenChecks).sorted().toList());
     }
 }

@@ -9,37 +9,95 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Waits for rows that are newer than the question, and answers from them. It takes no reservation. */
+/**
+ * Waits for rows that are newer than the question, and answers from them. It takes no reservation. An output that
+ * cannot be read gives an unknown answer, not an exception.
+ */
 public final class DrainCheck {
     private static final Set<StreamName> STREAMS =
-            Set.of(StreamName.JOB_STATS, StreamName.CLIENT_STATUS, StreamName.NODE_STATUS);
+            Set.of(StreamName.JOB_STATS, StreamName.CLIENT_STATUS, StreamName.NODE_STATUS, StreamName.NODE_SPECS);
     private static final Duration PAUSE = Duration.ofMillis(200);
+    private static final Duration PAUSE_BETWEEN_QUESTIONS = Duration.ofSeconds(1);
 
     /** The least age at which rows count as stale, however short the timeout. */
     private static final Duration STALE_AFTER = Duration.ofSeconds(30);
 
-    private DrainCheck() {}
+    private final Settings settings;
+    private final NodeSelection selection;
+    private final DrainOptions options;
 
-    /** An output that cannot be read gives an unknown answer, not an exception. */
-    public static DrainAnswer ask(Settings settings, List<String> nodes, Duration timeout, boolean allowStale)
+    public DrainCheck(Settings settings, NodeSelection selection, DrainOptions options) {
+        this.settings = settings;
+        this.selection = selection;
+        this.options = options;
+    }
+
+    /** Says whether the nodes can be drained together. With patience, it asks until they can. */
+    public DrainAnswer answer() throws InterruptedException {
+        return askUntil(
+                evidence -> DrainAnswer.of(selection.names(), evidence),
+                answer -> answer.verdict() == DrainAnswer.Verdict.SAFE,
+                answer -> answer.verdict() == DrainAnswer.Verdict.UNKNOWN);
+    }
+
+    /** Splits the nodes into waves of at most so many. With patience, it asks until there is a wave. */
+    public DrainPlan plan(int most) throws InterruptedException {
+        return askUntil(
+                evidence -> Planner.plan(evidence, most),
+                plan -> !plan.waves().isEmpty(),
+                plan -> plan.waves().isEmpty());
+    }
+
+    private <A> A askUntil(Function<Evidence, A> judge, Predicate<A> good, Predicate<A> undecided)
             throws InterruptedException {
-        DrainQuestion question = new DrainQuestion(nodes, Instant.now(), allowStale);
-        Duration staleAfter = timeout.compareTo(STALE_AFTER) > 0 ? timeout : STALE_AFTER;
-        try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter)) {
-            // The time that a large output takes to read is not spent waiting for fresh data.
-            reader.catchUp();
-            long started = System.nanoTime();
-            while (true) {
-                Duration left = timeout.minusNanos(System.nanoTime() - started);
-                DrainQuestion.Attempt attempt = question.ask(reader.read(left), Instant.now());
-                if (attempt.settled() || left.isNegative() || left.isZero()) {
-                    return attempt.answer();
+        Duration staleAfter = options.timeout().compareTo(STALE_AFTER) > 0 ? options.timeout() : STALE_AFTER;
+        long started = System.nanoTime();
+        while (true) {
+            Instant asked = Instant.now();
+            try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter)) {
+                // The time that a large output takes to read is not spent waiting for fresh data.
+                reader.catchUp();
+                while (true) {
+                    Evidence evidence =
+                            gather(reader, asked, found -> found.awaitsChecks() && undecided.test(judge.apply(found)));
+                    A answer = judge.apply(evidence);
+                    if (good.test(answer) || evidence.ended() || !pauseIfPatient(started)) {
+                        return answer;
+                    }
+                    // Each question needs data newer than itself, since Muster may have stopped during the wait.
+                    asked = Instant.now();
                 }
-                Thread.sleep(PAUSE.toMillis());
+            } catch (IOException e) {
+                if (!pauseIfPatient(started)) {
+                    return judge.apply(Evidence.lacking(List.of(String.valueOf(e.getMessage())), Map.of(), true));
+                }
             }
-        } catch (IOException e) {
-            return DrainAnswer.unknown(nodes, List.of(String.valueOf(e.getMessage())), Map.of());
         }
+    }
+
+    private Evidence gather(OutputReader reader, Instant asked, Predicate<Evidence> worthWaiting)
+            throws IOException, InterruptedException {
+        DrainQuestion question = new DrainQuestion(selection, options, settings.policy(), asked);
+        long started = System.nanoTime();
+        while (true) {
+            Duration left = options.timeout().minusNanos(System.nanoTime() - started);
+            Evidence evidence = question.ask(reader.read(left), Instant.now());
+            if ((evidence.settled() && !worthWaiting.test(evidence)) || left.isNegative() || left.isZero()) {
+                return evidence;
+            }
+            Thread.sleep(PAUSE.toMillis());
+        }
+    }
+
+    /** Pauses before the next question, or returns false if the patience is used up. */
+    private boolean pauseIfPatient(long started) throws InterruptedException {
+        long left = options.patience().minusNanos(System.nanoTime() - started).toMillis();
+        if (left > 0) {
+            Thread.sleep(Math.min(left, PAUSE_BETWEEN_QUESTIONS.toMillis()));
+        }
+        return left > 0;
     }
 }

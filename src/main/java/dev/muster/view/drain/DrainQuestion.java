@@ -1,10 +1,10 @@
 package dev.muster.view.drain;
 
 import dev.muster.output.row.SourceState;
+import dev.muster.rules.Policy;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
-import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
@@ -17,14 +17,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One drain check, evaluated on each new snapshot of the output until its answer is final. */
+/** One question about a drain, put to each new snapshot of the output until one is fit to answer from. */
 final class DrainQuestion {
-    private final List<String> names;
+    private final NodeSelection selection;
+    private final DrainOptions options;
+    private final Policy policy;
     private final Instant start;
-    private final boolean allowStale;
 
     /** For each cluster, the time that its {@code asOf} must pass before its rows count as fresh. */
     private final Map<String, Instant> thresholds = new HashMap<>();
@@ -35,18 +35,16 @@ final class DrainQuestion {
      */
     private final Map<String, Set<JobId>> suspects = new HashMap<>();
 
-    /** An answer, and whether waiting could still change it. */
-    record Attempt(DrainAnswer answer, boolean settled) {}
-
-    DrainQuestion(List<String> names, Instant start, boolean allowStale) {
-        this.names = names;
+    DrainQuestion(NodeSelection selection, DrainOptions options, Policy policy, Instant start) {
+        this.selection = selection;
+        this.options = options;
+        this.policy = policy;
         this.start = start;
-        this.allowStale = allowStale;
     }
 
-    Attempt ask(Snapshot snapshot, Instant now) {
+    Evidence ask(Snapshot snapshot, Instant now) {
         List<String> reasons = new ArrayList<>();
-        List<Drain> drains = drains(snapshot, reasons);
+        List<Drain> drains = selection.drains(snapshot, reasons);
         // A node that is not known may yet turn up in any cluster.
         List<Cluster> clusters =
                 reasons.isEmpty() ? drains.stream().map(Drain::cluster).toList() : snapshot.clusters();
@@ -57,31 +55,36 @@ final class DrainQuestion {
             freshness.put(cluster.name(), fresh);
             Optional<String> objection = objection(cluster, fresh);
             objection.ifPresent(reasons::add);
-            worthWaiting |= objection.isPresent() && !allowStale && !ended(cluster);
+            worthWaiting |= objection.isPresent() && !options.allowStale() && !ended(cluster);
         }
         if (reasons.isEmpty()) {
             drains.forEach(drain -> reasons.addAll(contradictions(drain)));
             worthWaiting = freshness.values().stream().anyMatch(Freshness::live);
         }
+        if (!reasons.isEmpty()) {
+            return Evidence.lacking(reasons, freshness, !worthWaiting);
+        }
+        List<Evidence.Ruled> ruled = new ArrayList<>();
+        for (Drain drain : drains) {
+            Set<JobId> allowed = allowed(drain.cluster(), reasons);
+            ruled.add(new Evidence.Ruled(drain, new DrainRule(drain.cluster(), options, allowed, policy)));
+        }
         return reasons.isEmpty()
-                ? new Attempt(DrainAnswer.of(names, drains, freshness), true)
-                : new Attempt(DrainAnswer.unknown(names, reasons, freshness), !worthWaiting);
+                ? new Evidence(ruled, reasons, freshness, true)
+                : Evidence.lacking(reasons, freshness, true);
     }
 
-    private List<Drain> drains(Snapshot snapshot, List<String> reasons) {
-        Map<String, Drain> drains = new TreeMap<>();
-        for (String name : names) {
-            List<Match<KnownNode>> matches = Lookup.exactNodes(snapshot, name);
-            if (matches.size() == 1) {
-                Cluster cluster = matches.get(0).cluster();
-                drains.computeIfAbsent(cluster.name(), unused -> new Drain(cluster, new TreeSet<>()))
-                        .nodes()
-                        .add(matches.get(0).id());
-            } else {
-                reasons.add(Lookup.complaint("node", name, matches));
+    /** A name that fits no job allows nothing, so a script's list may outlive a job. One that fits several is refused. */
+    private Set<JobId> allowed(Cluster cluster, List<String> reasons) {
+        Set<JobId> allowed = new HashSet<>();
+        for (String name : options.allowed()) {
+            List<Match<JobId>> matches = Lookup.exactJobs(cluster, name);
+            if (matches.size() > 1) {
+                reasons.add("--allow " + Lookup.complaint("job", name, matches));
             }
+            matches.forEach(match -> allowed.add(match.value()));
         }
-        return List.copyOf(drains.values());
+        return allowed;
     }
 
     private static boolean ended(Cluster cluster) {
@@ -93,7 +96,7 @@ final class DrainQuestion {
         if (asOf == null || freshness.state() == Freshness.State.UNKNOWN) {
             return Optional.of("the rows of cluster " + cluster.name() + " cannot be trusted");
         }
-        if (allowStale) {
+        if (options.allowStale()) {
             return Optional.empty();
         }
         if (ended(cluster)) {

@@ -1,15 +1,6 @@
 package dev.muster.view.drain;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.muster.input.update.Disruption;
-import dev.muster.output.row.GroupStats;
-import dev.muster.rules.SlaGate;
-import dev.muster.state.JobId;
-import dev.muster.state.Reason;
-import dev.muster.view.read.Cluster;
-import java.util.List;
-import java.util.stream.IntStream;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param onNodes those on the nodes that were asked about
  * @param onDraining those on other nodes that are already draining
  * @param reserved those, anywhere, that already spend budget
+ * @param warmingUp the instances that stay, but do not count because they have not yet served for {@code minUptime}
+ * @param atOnce how many of {@code onNodes} are down at a time
+ * @param stranded whether the replacements provably fit nowhere else; null if the rows cannot show that
  */
+@RecordBuilder
 public record GroupImpact(
         String cluster,
         String namespace,
@@ -33,43 +28,10 @@ public record GroupImpact(
         int onNodes,
         int onDraining,
         int reserved,
+        int warmingUp,
+        int atOnce,
         int availableAfter,
         int unavailableAfter,
-        boolean blocks) {
-    private static final SlaGate.Standing SERVING = new SlaGate.Standing(true, true, null, 0);
-
-    static GroupImpact of(Cluster cluster, JobId job, String name, GroupStats group, int onNodes, int onDraining) {
-        int desired = requireNonNullElse(group.desired(), 0);
-        int reserved = requireNonNullElse(group.reserved(), 0);
-        int staying = Math.max(0, group.available() - reserved - onDraining);
-        int availableAfter = Math.max(0, staying - onNodes);
-        // A surplus over the desired count can leave without using any budget.
-        int spentBefore = Math.max(0, desired - staying);
-        int spentAfter = Math.max(0, desired - availableAfter);
-        return new GroupImpact(
-                cluster.name(),
-                job.namespace(),
-                job.job(),
-                cluster.rows().jobName(job),
-                name,
-                desired,
-                group.available(),
-                requireNonNullElse(group.unavailable(), 0),
-                group.maxUnavailable(),
-                onNodes,
-                onDraining,
-                reserved,
-                availableAfter,
-                spentAfter,
-                refuses(group.maxUnavailable(), spentBefore, spentAfter));
-    }
-
-    /** Asks the disruption gate. It takes instance numbers and the rows have only counts, so numbers are made up. */
-    private static boolean refuses(@Nullable Integer budget, int spentBefore, int spentAfter) {
-        SlaGate gate =
-                new SlaGate(budget, IntStream.range(0, spentBefore).boxed().toList(), List.of());
-        return IntStream.range(spentBefore, spentAfter)
-                .mapToObj(instance -> new Disruption.Change(instance, null, Reason.MAINTENANCE, null, null, null))
-                .anyMatch(change -> gate.ask(change, SERVING) != SlaGate.Verdict.ALLOWED);
-    }
-}
+        boolean overBudget,
+        @Nullable Boolean stranded,
+        boolean blocks) {}

@@ -1,11 +1,15 @@
 package dev.muster.view.metrics;
 
 import static dev.muster.view.metrics.Samples.with;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.CoverageRow;
 import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.NodeRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.UnknownChecks;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
@@ -16,6 +20,7 @@ import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
 import dev.muster.view.read.Snapshot;
+import dev.muster.view.report.NodeSummary;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.ByteArrayOutputStream;
@@ -24,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the metrics of one cluster after another.
@@ -41,10 +47,12 @@ public final class Exposition {
     private final Samples samples;
     private final Rows rows;
     private final Labels cluster;
+    private final @Nullable UnknownChecks unknownChecks;
 
     private Exposition(Samples samples, Cluster cluster) {
         this.samples = samples;
         this.rows = cluster.rows();
+        this.unknownChecks = cluster.source() == null ? null : cluster.source().unknownChecks();
         this.cluster = with(Labels.EMPTY, "cluster", cluster.name());
     }
 
@@ -73,7 +81,10 @@ public final class Exposition {
             }
             open.forEach(
                     each -> samples.add(Metric.OPEN_VIOLATIONS, with(cluster, "rule", Display.label(each.rule())), 1));
+            samples.add(Metric.SOURCE_UNKNOWN_CHECKS, cluster, unknownChecks == null ? 0 : unknownChecks.tasks());
             rows.jobs().values().forEach(this::gauges);
+            rows.parents().values().forEach(this::lastOutcomes);
+            nodes();
             rows.nodes().values().forEach(node -> rows.devicesOn(node.id()).forEach(device -> device(node, device)));
         }
     }
@@ -125,6 +136,50 @@ public final class Exposition {
         }
     }
 
+    private void lastOutcomes(ParentRow parent) {
+        Labels labels = with(cluster, "namespace", parent.namespace(), "job_name", parent.parent());
+        if (parent.lastSuccess() != null) {
+            samples.add(
+                    Metric.BATCH_LAST_SUCCESS_TIMESTAMP_SECONDS,
+                    labels,
+                    parent.lastSuccess().toEpochMilli() / 1000.0);
+        }
+        if (parent.lastFailure() != null) {
+            samples.add(
+                    Metric.BATCH_LAST_FAILURE_TIMESTAMP_SECONDS,
+                    labels,
+                    parent.lastFailure().toEpochMilli() / 1000.0);
+        }
+    }
+
+    /** Where the scheduler reports no nodes there are no series, since "0 down" would be a guess. */
+    private void nodes() {
+        List<KnownNode> reported = rows.nodes().values().stream()
+                .filter(node -> node.row() != null)
+                .toList();
+        if (!reported.isEmpty()) {
+            NodeSummary.KINDS.forEach(state -> samples.add(Metric.NODES, with(cluster, "state", state), 0));
+        }
+        for (KnownNode node : reported) {
+            NodeRow row = requireNonNull(node.row());
+            Labels state = with(cluster, "state", NodeSummary.of(node).kind());
+            samples.add(Metric.NODES, state, 1);
+            samples.add(
+                    Metric.NODE_STATE,
+                    with(
+                            state,
+                            "node",
+                            node.id(),
+                            "node_name",
+                            node.name(),
+                            "datacenter",
+                            row.datacenter(),
+                            "pool",
+                            row.pool()),
+                    1);
+        }
+    }
+
     private void firing(ViolationRow episode) {
         Labels labels = with(
                 episode.namespace() == null || episode.job() == null
@@ -142,6 +197,7 @@ public final class Exposition {
                 episode.nodeName(),
                 "device",
                 episode.device());
+        labels = with(labels, "cause", episode.labels().containsKey("cause") ? null : episode.cause());
         for (Map.Entry<String, String> label : episode.labels().entrySet()) {
             if (USABLE_LABEL.matcher(label.getKey()).matches()) {
                 labels = with(labels, label.getKey(), label.getValue());

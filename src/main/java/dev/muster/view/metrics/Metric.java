@@ -6,6 +6,7 @@ import java.util.Locale;
 enum Metric {
     SOURCE_LIVE("1 if the cluster's data describes the present, otherwise 0."),
     SOURCE_AGE_SECONDS("The age of the cluster's data."),
+    SOURCE_UNKNOWN_CHECKS("Tasks whose service checks the source cannot tell."),
     GROUP_DESIRED_INSTANCES("Instances that the group should have."),
     GROUP_AVAILABLE_INSTANCES("Instances of the group that serve."),
     GROUP_BUDGET_INSTANCES("Instances of the group that may be unavailable. Absent if there is no limit."),
@@ -15,6 +16,10 @@ enum Metric {
     COVERAGE_EXPECTED_NODES("Nodes on which a system or sysbatch job is expected."),
     COVERAGE_COVERED_NODES("Expected nodes on which each group of the job serves or has completed its work."),
     COVERAGE_NODES("Expected nodes of a system or sysbatch job, by its status there."),
+    NODES("Nodes in a state."),
+    NODE_STATE("1 for the state that the node is in."),
+    BATCH_LAST_SUCCESS_TIMESTAMP_SECONDS("When a child of the job last succeeded, in Unix time."),
+    BATCH_LAST_FAILURE_TIMESTAMP_SECONDS("When a child of the job last failed, in Unix time."),
     OPEN_VIOLATIONS("Open violations of a rule."),
     VIOLATION_FIRING("Open violations of a rule on one subject."),
     DEVICE_HEALTHY("1 if the node reports the device healthy, otherwise 0."),

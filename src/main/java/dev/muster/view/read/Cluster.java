@@ -1,18 +1,36 @@
 package dev.muster.view.read;
 
 import dev.muster.output.Header;
+import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the output says about one cluster.
  *
  * @param header that of the record that holds {@code source}
+ * @param doubt why rows of this cluster are missing
  */
 public record Cluster(
-        String name, @Nullable Header header, @Nullable SourcesRow source, Rows rows) {
+        String name,
+        @Nullable Header header,
+        @Nullable SourcesRow source,
+        Rows rows,
+        @Nullable String doubt) {
     /** Whether a record is of this cluster and no leftover of another epoch. */
     boolean owns(Header record) {
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());
+    }
+
+    /** The time of its data. */
+    @Nullable
+    Instant newest() {
+        return source == null ? null : source.asOf();
+    }
+
+    /** Whether it comes from files or standard input whose end has not been reached. */
+    boolean replaying() {
+        return source != null && Boolean.TRUE.equals(source.replay()) && source.state() == SourceState.CATCHING_UP;
     }
 }

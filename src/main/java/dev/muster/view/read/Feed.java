@@ -3,6 +3,7 @@ package dev.muster.view.read;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,6 +18,9 @@ interface Feed extends AutoCloseable {
      */
     boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException;
+
+    /** Whether the last reading found that a stream lacks rows which the {@code sources} row with this key vouches for. */
+    boolean emptied(StreamName streamName, String sourcesKey);
 
     /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
     boolean ordered();
@@ -33,5 +37,15 @@ interface Feed extends AutoCloseable {
 
         /** What was read so far is void, and the stream follows again from its start. */
         void restart();
+
+        /** How much it wants of the history that a folder has moved out of its current file. */
+        default long historyBytes() {
+            return 0;
+        }
+
+        /** It wants only the history that was moved out after this. */
+        default Instant historySince(Instant lastCompaction) {
+            return lastCompaction.minus(Duration.ofDays(1));
+        }
     }
 }

@@ -1,25 +1,31 @@
 package dev.muster.view.read;
 
+import dev.muster.output.folder.FileTail;
+import dev.muster.output.folder.FileTail.Bookmark;
+import dev.muster.output.folder.Manifest;
+import dev.muster.output.folder.StreamFolder;
+import dev.muster.output.folder.StreamFolder.Segment;
 import dev.muster.output.row.StreamName;
-import dev.muster.view.read.FileTail.Bookmark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
-/** Follows the files in {@code FOLDER/<stream>/}. */
+/** Follows the files in {@code FOLDER/<stream>/}. Its cost does not grow with the history that lies beside them. */
 final class FolderFeed implements Feed {
     private final Path folder;
     private final Map<StreamName, Map<Path, Bookmark>> bookmarks = new EnumMap<>(StreamName.class);
+    private final Map<StreamName, List<Segment>> history = new EnumMap<>(StreamName.class);
+    private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
 
     FolderFeed(Path folder) {
         this.folder = folder;
@@ -28,73 +34,116 @@ final class FolderFeed implements Feed {
     @Override
     public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException {
-        for (Map.Entry<StreamName, ? extends Listener> stream : streams.entrySet()) {
+        for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
+            StreamFolder stream = new StreamFolder(folder, each.getKey());
+            boolean everyLine = unabridged.contains(each.getKey());
             try {
-                read(stream.getKey(), stream.getValue(), unabridged.contains(stream.getKey()));
+                boolean whole = read(stream, each.getValue(), everyLine);
+                // A compaction between reading the manifest and opening the file looks like a loss, but only once.
+                if (whole || read(stream, each.getValue(), everyLine)) {
+                    emptied.remove(each.getKey());
+                } else {
+                    emptied.add(each.getKey());
+                }
             } catch (IOException | UncheckedIOException e) {
                 throw new IOException(
                         "cannot read %s (%s)"
-                                .formatted(
-                                        folder.resolve(stream.getKey().toString()),
-                                        e.getClass().getSimpleName()),
+                                .formatted(stream.path(), e.getClass().getSimpleName()),
                         e);
             }
         }
         return true;
     }
 
-    private void read(StreamName streamName, Listener listener, boolean unabridged) throws IOException {
-        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(streamName, unused -> new HashMap<>());
-        if (rewritten(known)) {
-            known.clear();
-            listener.restart();
-        }
+    /** Returns whether the stream held all that the manifest promises. */
+    private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
+        Manifest manifest = Manifest.read(folder);
+        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
         LatestLines latest = new LatestLines(listener::record);
-        BiConsumer<String, byte[]> lines = unabridged ? listener::record : latest::add;
+        BiConsumer<String, byte[]> lines = everyLine ? listener::record : latest::add;
+        Map<Path, FileTail> tails = new LinkedHashMap<>();
         try {
-            readFiles(streamName, known, lines);
-        } finally {
-            latest.flush();
-        }
-    }
-
-    private void readFiles(StreamName streamName, Map<Path, Bookmark> known, BiConsumer<String, byte[]> lines)
-            throws IOException {
-        for (Path file : files(streamName)) {
-            String name = file.getFileName().toString();
-            try (FileTail tail = new FileTail(file, known.getOrDefault(file, Bookmark.START))) {
+            for (Path file : stream.current()) {
+                tails.put(file, new FileTail(file));
+            }
+            // This comes after opening the files, so that what a compaction moves meanwhile is in one or both.
+            List<Segment> finished = listener.historyBytes() > 0 ? recent(stream.finished(), listener) : List.of();
+            List<Segment> before = history.getOrDefault(stream.streamName(), List.of());
+            if (rewritten(known, tails) || !finished.equals(before)) {
+                known.clear();
+                listener.restart();
+                readLast(listener.historyBytes(), finished, lines);
+                history.put(stream.streamName(), finished);
+            }
+            for (Map.Entry<Path, FileTail> file : tails.entrySet()) {
+                FileTail tail = file.getValue();
+                tail.seek(known.getOrDefault(file.getKey(), Bookmark.START));
                 try {
-                    for (byte[] line = tail.next(); line != null; line = tail.next()) {
-                        lines.accept(name, line);
-                    }
+                    drain(file.getKey(), tail, lines);
                 } finally {
-                    known.put(file, tail.bookmark());
+                    known.put(file.getKey(), tail.bookmark());
                 }
             }
+        } finally {
+            latest.flush();
+            for (FileTail tail : tails.values()) {
+                tail.close();
+            }
         }
+        return manifest.completeAt(
+                stream.streamName(),
+                known.getOrDefault(stream.records(), Bookmark.START).offset());
     }
 
-    /** A run that resumes cuts its files back to its checkpoint, which takes back records that were already read. */
-    private static boolean rewritten(Map<Path, Bookmark> known) throws IOException {
+    /** A compaction replaces a file, and a run that resumes cuts it back to its checkpoint. */
+    private static boolean rewritten(Map<Path, Bookmark> known, Map<Path, FileTail> tails) throws IOException {
         for (Map.Entry<Path, Bookmark> file : known.entrySet()) {
-            if (!file.getValue().holdsIn(file.getKey())) {
+            FileTail tail = tails.get(file.getKey());
+            if (tail == null || !tail.holds(file.getValue())) {
                 return true;
             }
         }
         return false;
     }
 
-    private List<Path> files(StreamName streamName) throws IOException {
-        try (Stream<Path> all = Files.list(folder.resolve(streamName.toString()))) {
-            return all.filter(FolderFeed::holdsRecords).sorted().toList();
-        } catch (NoSuchFileException e) {
-            return List.of();
+    private static List<Segment> recent(List<Segment> all, Listener listener) {
+        return all.stream()
+                .filter(each -> each.time()
+                        .isAfter(listener.historySince(all.get(all.size() - 1).time())))
+                .toList();
+    }
+
+    /** Reads the last so many bytes of some segments. */
+    private static void readLast(long bytes, List<Segment> segments, BiConsumer<String, byte[]> lines)
+            throws IOException {
+        long excess = segments.stream()
+                        .mapToLong(each -> each.file().toFile().length())
+                        .sum()
+                - bytes;
+        for (Segment segment : segments) {
+            Path file = segment.file();
+            try (FileTail tail = new FileTail(file)) {
+                if (excess > 0) {
+                    tail.skipPast(excess);
+                }
+                drain(file, tail, lines);
+            } catch (NoSuchFileException e) {
+                // The writer has just dropped it.
+            }
+            excess -= file.toFile().length();
         }
     }
 
-    private static boolean holdsRecords(Path file) {
+    private static void drain(Path file, FileTail tail, BiConsumer<String, byte[]> lines) throws IOException {
         String name = file.getFileName().toString();
-        return name.endsWith(".jsonl") && !name.startsWith(".") && Files.isRegularFile(file);
+        for (byte[] line = tail.next(); line != null; line = tail.next()) {
+            lines.accept(name, line);
+        }
+    }
+
+    @Override
+    public boolean emptied(StreamName streamName, String sourcesKey) {
+        return emptied.contains(streamName);
     }
 
     @Override

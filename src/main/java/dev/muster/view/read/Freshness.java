@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.UnknownChecks;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.Labels;
 import dev.muster.view.Display;
 import java.time.Duration;
@@ -26,7 +28,11 @@ public record Freshness(
         ENDED,
         CATCHING_UP,
         STALE,
-        UNKNOWN;
+        UNKNOWN,
+        /** The rows of a past time that was asked for. */
+        PAST,
+        /** The same, without those whose changes a replay merged. */
+        PARTIAL;
 
         @Override
         public String toString() {
@@ -35,7 +41,7 @@ public record Freshness(
     }
 
     /**
-     * Judges a {@code sources} row by its state and its age. A Muster that dies leaves the state {@code live} behind.
+     * Judges a "sources" row by its state and its age. A Muster that dies leaves the state {@code live} behind.
      *
      * @param doubt why the other rows may be incomplete, whatever this one says
      */
@@ -45,6 +51,13 @@ public record Freshness(
         }
         Instant asOf = source.asOf();
         String problem = source.problem() == null ? "" : " (" + source.problem() + ")";
+        if (asOf == null && source.state() == SourceState.CATCHING_UP && doubt == null) {
+            return new Freshness(
+                    State.UNKNOWN,
+                    null,
+                    null,
+                    "Starting: Muster has not finished its first reading of the source" + problem);
+        }
         if (asOf == null) {
             return unknown(
                     source.state() == SourceState.ENDED
@@ -72,9 +85,32 @@ public record Freshness(
                         ? verdict.apply(
                                 State.UNKNOWN,
                                 "Unknown: the data is dated " + Display.age(age.negated()) + " ahead of this clock")
-                        : verdict.apply(State.LIVE, "Live: " + dated);
+                        : verdict.apply(State.LIVE, "Live: " + dated + unknownChecks(source.unknownChecks()));
             }
         };
+    }
+
+    private static String unknownChecks(@Nullable UnknownChecks unknown) {
+        return unknown == null
+                ? ""
+                : "; the checks of " + SummaryText.count(unknown.tasks(), "task") + " are unknown"
+                        + (unknown.problem() == null ? "" : " (" + unknown.problem() + ")");
+    }
+
+    /**
+     * A replay that has not reached its end, as when a pipe stays open. It vouches for no time, so the state is unknown.
+     *
+     * @param reached the clock time of its newest record
+     */
+    static Freshness replaying(@Nullable Instant reached, Instant now) {
+        String text = "Replay of a file or pipe, still being read";
+        return reached == null
+                ? new Freshness(State.UNKNOWN, null, null, text)
+                : new Freshness(
+                        State.UNKNOWN,
+                        reached,
+                        Duration.between(reached, now).toSeconds(),
+                        text + ", at " + Display.time(reached));
     }
 
     private static Freshness unknown(String why) {

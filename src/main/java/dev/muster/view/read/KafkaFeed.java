@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
+import dev.muster.output.kafka.TopicOrigins;
 import dev.muster.output.row.StreamName;
 import dev.muster.view.Display;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +30,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
@@ -44,7 +42,11 @@ final class KafkaFeed implements Feed {
     private final Endpoint.Kafka place;
     private final Admin admin;
     private final KafkaConsumer<String, byte[]> consumer;
-    private final Map<String, Uuid> topicIds = new HashMap<>();
+    private final Map<String, String> origins = new HashMap<>();
+
+    /** By the key of a {@code sources} row, the origins that its writer knew. */
+    private final Map<String, TopicOrigins> vouched = new HashMap<>();
+
     private final Map<TopicPartition, Long> positions = new HashMap<>();
 
     private KafkaFeed(Endpoint.Kafka place, Admin admin, KafkaConsumer<String, byte[]> consumer) {
@@ -93,7 +95,7 @@ final class KafkaFeed implements Feed {
     public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
             throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
-        streams.forEach((topic, listener) -> listeners.put(place.name() + "." + topic, listener));
+        streams.forEach((topic, listener) -> listeners.put(topic(topic), listener));
         try {
             List<TopicPartition> partitions = partitions(listeners);
             Map<TopicPartition, Long> committed = ends(partitions, IsolationLevel.READ_COMMITTED);
@@ -116,29 +118,34 @@ final class KafkaFeed implements Feed {
         }
     }
 
-    /** The partitions of those topics that exist. A topic that was deleted or made anew starts again. */
+    /** The partitions of those topics that exist. A topic that was deleted, made anew or emptied starts again. */
     private List<TopicPartition> partitions(Map<String, Listener> listeners)
             throws ExecutionException, InterruptedException, TimeoutException {
-        List<TopicPartition> partitions = new ArrayList<>();
-        for (Map.Entry<String, KafkaFuture<TopicDescription>> topic :
-                admin.describeTopics(listeners.keySet()).topicNameValues().entrySet()) {
-            String name = topic.getKey();
-            Uuid id = Uuid.ZERO_UUID;
-            try {
-                TopicDescription description = await(topic.getValue());
-                description.partitions().forEach(each -> partitions.add(new TopicPartition(name, each.partition())));
-                id = description.topicId();
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-                    throw e;
-                }
-            }
-            Uuid before = topicIds.put(name, id);
-            if (before != null && !before.equals(id)) {
-                restart(name, listeners);
+        List<TopicDescription> existing = TopicOrigins.describe(admin, listeners.keySet(), ANSWER_TIMEOUT);
+        Map<String, String> now = new HashMap<>(
+                TopicOrigins.fetch(admin, existing, ANSWER_TIMEOUT).byTopic());
+        // Kafka itself deletes old runs, which leaves those that were read as they are.
+        existing.stream()
+                .filter(topic -> topic.name().equals(topic(StreamName.RUNS)))
+                .forEach(topic -> now.put(topic.name(), topic.topicId().toString()));
+        for (String topic : listeners.keySet()) {
+            String before = origins.remove(topic);
+            if (before != null && !before.equals(now.get(topic))) {
+                restart(topic, listeners);
             }
         }
-        return partitions;
+        origins.putAll(now);
+        return TopicOrigins.partitions(existing);
+    }
+
+    private String topic(StreamName streamName) {
+        return place.name() + "." + streamName;
+    }
+
+    @Override
+    public boolean emptied(StreamName streamName, String sourcesKey) {
+        return vouched.getOrDefault(sourcesKey, TopicOrigins.NONE)
+                .emptied(topic(streamName), new TopicOrigins(origins));
     }
 
     private void restart(String topic, Map<String, Listener> listeners) {
@@ -194,6 +201,9 @@ final class KafkaFeed implements Feed {
 
     private void deliver(ConsumerRecord<String, byte[]> message, Listener listener) {
         String key = requireNonNullElse(message.key(), "");
+        if (message.topic().equals(topic(StreamName.SOURCES))) {
+            vouched.put(key, TopicOrigins.of(message.headers()));
+        }
         if (message.value() == null) {
             listener.tombstone(key);
         } else {

@@ -11,6 +11,7 @@ import dev.muster.output.row.Row;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,19 +100,24 @@ public final class OutputReader implements AutoCloseable {
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
         RecentRuns runs = new RecentRuns();
-        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), null, observer));
+        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(), observer));
         followed = runs;
         return runs;
     }
 
-    /** Goes through the {@code runs} stream, once, for the runs of the job or node with this id. */
-    public RecentRuns runsMentioning(String id) throws IOException {
+    /** Goes through the {@code runs} stream, once, for the runs of the job or node with one of these ids. */
+    public RecentRuns runsMentioning(String... ids) throws IOException {
         RecentRuns runs = new RecentRuns();
         feed.read(
-                Map.of(StreamName.RUNS, new RunsListener(runs, feed.ordered(), id, record -> {})),
+                Map.of(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(ids), record -> {})),
                 HISTORY,
                 Duration.ZERO);
         return runs;
+    }
+
+    /** Brings a table up to date with what {@code sla-stats} says of these days. One reader fills one table. */
+    public void readSla(SlaTable table, Days days) throws IOException {
+        table.update(feed, days);
     }
 
     /**
@@ -182,14 +189,26 @@ public final class OutputReader implements AutoCloseable {
             OutputRecord head = heads.get(name);
             clusters.add(
                     head == null
-                            ? new Cluster(name, null, null, rows)
-                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows));
+                            ? new Cluster(name, null, null, rows, null)
+                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head.header())));
         });
         return clusters;
     }
 
+    private @Nullable String loss(Header sourcesRow) {
+        List<String> emptied = tables.keySet().stream()
+                .filter(streamName -> feed.emptied(streamName, sourcesRow.key()))
+                .map(StreamName::toString)
+                .toList();
+        return emptied.isEmpty()
+                ? null
+                : "records of " + SummaryText.list(emptied)
+                        + " were deleted, and Muster has not written them again yet";
+    }
+
     private Map<String, Rows> index(Map<String, Long> epochs) {
         Map<String, List<Row>> current = new HashMap<>();
+        Map<String, Instant> newest = new HashMap<>();
         epochs.keySet().forEach(name -> current.put(name, new ArrayList<>()));
         for (StreamTable table : tables.values()) {
             for (OutputRecord record : table.rows()) {
@@ -197,6 +216,7 @@ public final class OutputReader implements AutoCloseable {
                 if (epochs.getOrDefault(header.cluster(), header.epoch()) == header.epoch()) {
                     current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
                             .add(record.row());
+                    newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));
                 }
             }
         }
@@ -204,7 +224,7 @@ public final class OutputReader implements AutoCloseable {
             current.put(fallbackName, List.of());
         }
         Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
-        current.forEach((name, rows) -> result.put(name, new Rows(rows)));
+        current.forEach((name, rows) -> result.put(name, new Rows(rows, newest.get(name))));
         return result;
     }
 

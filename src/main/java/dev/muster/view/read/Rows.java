@@ -7,10 +7,12 @@ import dev.muster.output.row.CoverageRow;
 import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.NodeRow;
+import dev.muster.output.row.NodeSpecRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -32,9 +34,12 @@ public final class Rows {
     private final Map<String, List<ClientStatusRow>> byNode = new HashMap<>();
     private final Map<String, List<DeviceRow>> devices = new HashMap<>();
     private final Map<String, KnownNode> nodes = new HashMap<>();
+    private final Map<String, NodeSpecRow> specs = new HashMap<>();
     private final List<ViolationRow> episodes = new ArrayList<>();
+    private final @Nullable Instant newest;
 
-    Rows(Collection<Row> rows) {
+    Rows(Collection<Row> rows, @Nullable Instant newest) {
+        this.newest = newest;
         rows.forEach(this::index);
         // Some schedulers report no nodes, so theirs are known only by what runs on them.
         byNode.forEach((id, placed) -> placed.forEach(row -> learn(id, row.nodeName())));
@@ -54,6 +59,8 @@ public final class Rows {
             parents.put(new JobId(parent.namespace(), parent.parent()), parent);
         } else if (row instanceof NodeRow node) {
             nodes.put(node.node(), new KnownNode(node.node(), requireNonNullElse(node.name(), node.node()), node));
+        } else if (row instanceof NodeSpecRow spec) {
+            specs.put(spec.node(), spec);
         } else if (row instanceof DeviceRow device) {
             devices.computeIfAbsent(device.node(), unused -> new ArrayList<>()).add(device);
         } else if (row instanceof ViolationRow episode) {
@@ -97,6 +104,12 @@ public final class Rows {
         return episode.state() != ViolationRow.State.RESOLVED;
     }
 
+    /** The clock time of the newest of their records. */
+    @Nullable
+    Instant newest() {
+        return newest;
+    }
+
     public Map<JobId, JobStatsRow> jobs() {
         return Collections.unmodifiableMap(jobs);
     }
@@ -111,6 +124,10 @@ public final class Rows {
 
     public Map<String, KnownNode> nodes() {
         return Collections.unmodifiableMap(nodes);
+    }
+
+    public Map<String, NodeSpecRow> specs() {
+        return Collections.unmodifiableMap(specs);
     }
 
     public List<ClientStatusRow> placements(JobId job) {

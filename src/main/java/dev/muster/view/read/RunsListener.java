@@ -5,27 +5,36 @@ import dev.muster.output.Json;
 import dev.muster.output.OutputRecord;
 import dev.muster.output.row.StreamName;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code runs} stream into {@link RecentRuns}. */
 final class RunsListener implements Feed.Listener {
+    /** About as many runs as {@link RecentRuns} keeps. */
+    private static final long PARSED_BYTES = 32L << 20;
+
+    /** What a search gets through in a second or two. */
+    private static final long SEARCHED_BYTES = 1L << 30;
+
     private final RecentRuns runs;
     private final boolean ordered;
-    private final String needle;
+    private final List<String> needles;
     private final Consumer<OutputRecord> observer;
 
-    /** With {@code mentioning}, only records that hold that value are parsed, which is most of the work. */
-    RunsListener(RecentRuns runs, boolean ordered, @Nullable String mentioning, Consumer<OutputRecord> observer) {
+    /** Unless {@code mentioning} is empty, only records that hold one of its values are parsed, which is most of the work. */
+    RunsListener(RecentRuns runs, boolean ordered, List<String> mentioning, Consumer<OutputRecord> observer) {
         this.runs = runs;
         this.ordered = ordered;
-        this.needle = mentioning == null ? "" : bytewise(Json.write(mentioning).getBytes(StandardCharsets.UTF_8));
+        this.needles = mentioning.stream()
+                .distinct()
+                .map(value -> bytewise(Json.write(value).getBytes(StandardCharsets.UTF_8)))
+                .toList();
         this.observer = observer;
     }
 
     @Override
     public void record(String place, byte[] json) {
-        if (!needle.isEmpty() && !bytewise(json).contains(needle)) {
+        if (!needles.isEmpty() && needles.stream().noneMatch(bytewise(json)::contains)) {
             return;
         }
         try {
@@ -48,5 +57,10 @@ final class RunsListener implements Feed.Listener {
     @Override
     public void restart() {
         runs.clear();
+    }
+
+    @Override
+    public long historyBytes() {
+        return needles.isEmpty() ? PARSED_BYTES : SEARCHED_BYTES;
     }
 }

@@ -3,7 +3,11 @@ package dev.muster.view.read;
 import dev.muster.output.Header;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +18,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration staleAfter) {
     public Freshness freshness(Cluster cluster, Instant now) {
-        return Freshness.judge(cluster.source(), doubt, now, staleAfter);
+        String objection = doubt == null ? cluster.doubt() : doubt;
+        if (objection == null && cluster.replaying()) {
+            return Freshness.replaying(cluster.rows().newest(), now);
+        }
+        return Freshness.judge(cluster.source(), objection, now, staleAfter);
+    }
+
+    /** The day after the last one that the data reaches into. */
+    public LocalDate endOfData(Instant now) {
+        Instant newest = clusters.stream()
+                .flatMap(cluster -> Stream.ofNullable(cluster.newest()))
+                .max(Comparator.naturalOrder())
+                .orElse(now);
+        return LocalDate.ofInstant(newest.minusMillis(1), ZoneOffset.UTC).plusDays(1);
     }
 
     public Snapshot doubting(String why) {

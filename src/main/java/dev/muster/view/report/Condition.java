@@ -16,7 +16,7 @@ public enum Condition {
     UPDATE_FAILED,
     /** It is meant to run on each suitable node, and no node is suitable. */
     NO_NODE,
-    /** Its type is one that this version does not know, or its coverage has not been written. */
+    /** Its type is one that this version does not know, its coverage has not been written, or a check result is unknown. */
     UNKNOWN,
     PENDING,
     OK,

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.RunRow;
-import dev.muster.output.row.RunRowBuilder;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;
@@ -20,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job, or one job set.
  *
- * @param summary null for a job set, which is only a name that its children share
+ * @param summary null for a job set, which is only a name that its children share, and for a job that was removed
  * @param children the latest first
  * @param runs those that go on without serving, and then the latest to start or end
+ * @param childRuns those of its children, removed ones too, the failed first
  * @param devices those that its tasks hold
  */
 public record JobReport(
@@ -37,6 +37,7 @@ public record JobReport(
         @Nullable ParentRow parent,
         List<JobSummary> children,
         List<RunRow> runs,
+        List<RunRow> childRuns,
         List<DeviceRow> devices) {
     public static JobReport of(Cluster cluster, Freshness freshness, JobId id, RecentRuns runs) {
         Rows rows = cluster.rows();
@@ -50,10 +51,7 @@ public record JobReport(
                         .findFirst()
                         .orElse(null),
                 Episodes.open(rows, episode -> Episodes.concerns(episode, id)),
-                rows.placements(id).stream()
-                        .map(row -> JobOnNode.of(row, rows))
-                        .sorted(JobOnNode.WORST_FIRST)
-                        .toList(),
+                JobOnNode.ofJob(id, rows),
                 rows.parents().get(id),
                 JobSummary.of(
                                 rows,
@@ -74,12 +72,11 @@ public record JobReport(
                                 .thenComparing(
                                         run -> requireNonNullElse(run.ended(), run.created()),
                                         Comparator.reverseOrder()))
-                        .map(run -> run.node() == null
-                                ? run
-                                : RunRowBuilder.builder(run)
-                                        .nodeName(requireNonNullElse(run.nodeName(), rows.nodeName(run.node())))
-                                        .build())
+                        .map(run -> RunSummary.named(run, rows))
                         .toList(),
+                rows.parents().containsKey(id)
+                        ? RunSummary.failedFirst(cluster, runs, run -> RunSummary.ofChild(run, id, rows))
+                        : List.of(),
                 rows.placements(id).stream()
                         .flatMap(placed -> rows.devicesOn(placed.node()).stream())
                         .filter(device -> id.namespace().equals(device.namespace())

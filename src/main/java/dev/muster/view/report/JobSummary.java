@@ -16,6 +16,7 @@ import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Labels;
+import dev.muster.state.Outcome;
 import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ public record JobSummary(
                 .mapToInt(group -> requireNonNullElse(group.desired(), 0))
                 .sum();
         if (coverage != null) {
-            available = coverage.coveredNodes() != null ? coverage.coveredNodes() : runningNodes(job, coverage);
+            available = coveredNodes(job, coverage, rows);
             desired = coverage.totalNodes();
         }
         Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
@@ -90,14 +91,20 @@ public record JobSummary(
             condition = Condition.OVERDUE;
         } else if (condition == Condition.OK && job.updateFailed() != null) {
             condition = Condition.UPDATE_FAILED;
+        } else if (condition == Condition.OK && CheckNotes.unknown(job) > 0) {
+            condition = Condition.UNKNOWN;
         }
         List<String> notes = new ArrayList<>();
         if (!alerts.isEmpty()) {
             notes.add(String.join(", ", alerts));
         }
-        notes.addAll(shortfalls(job, coverage));
+        notes.addAll(shortfalls(job, coverage, available));
+        // A job that has all it wants, or whose work is done, can still have rows of tasks that once failed.
+        boolean lacking = job.outcome() == null ? available < desired : job.outcome() == Outcome.FAILED;
+        notes.addAll(Reasons.notes(job, lacking ? rows.placements(id) : List.of()));
+        notes.addAll(CheckNotes.of(job));
         if (coverage != null && noNodeFits(coverage) && job.outcome() == null) {
-            notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id)));
+            notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id), rows));
         }
         if (children != null) {
             notes.add("children: " + describe(children));
@@ -150,7 +157,7 @@ public record JobSummary(
         };
     }
 
-    private static List<String> shortfalls(JobStatsRow job, @Nullable CoverageRow coverage) {
+    private static List<String> shortfalls(JobStatsRow job, @Nullable CoverageRow coverage, int available) {
         List<String> notes = new ArrayList<>();
         new TreeMap<>(job.groups()).forEach((name, group) -> {
             if (unavailable(group) > 0) {
@@ -164,13 +171,10 @@ public record JobSummary(
                     notes.add(status + " on " + SummaryText.count(count, "node"));
                 }
             });
-            int idle = runningNodes(job, coverage) - requireNonNullElse(coverage.coveredNodes(), Integer.MAX_VALUE);
+            int idle = runningNodes(job, coverage) - available;
             if (idle > 0) {
                 notes.add("not serving on " + SummaryText.count(idle, "node"));
             }
-        }
-        if (job.pending() > 0) {
-            notes.add(job.pending() + " waiting for a node");
         }
         if (job.type() == JobType.BATCH && notStarted(job) > 0) {
             notes.add(notStarted(job) + " not started");
@@ -181,6 +185,17 @@ public record JobSummary(
             notes.add("update " + Labels.kebab(job.updateStatus()));
         }
         return notes;
+    }
+
+    /** The first release did not write this count, so it is then taken from the rows that the views show beside it. */
+    private static int coveredNodes(JobStatsRow job, CoverageRow coverage, Rows rows) {
+        if (coverage.coveredNodes() != null) {
+            return coverage.coveredNodes();
+        }
+        long idle = rows.placements(Rows.id(job)).stream()
+                .filter(row -> row.expected() && JobOnNode.idle(row, rows))
+                .count();
+        return Math.max(0, runningNodes(job, coverage) - (int) idle);
     }
 
     private static int runningNodes(JobStatsRow job, CoverageRow coverage) {
@@ -201,10 +216,10 @@ public record JobSummary(
     }
 
     /** What rules out the nodes of the job's own pool, or else that it has none. */
-    private static String whyNoNodeFits(CoverageRow coverage, Collection<ClientStatusRow> nodes) {
+    private static String whyNoNodeFits(CoverageRow coverage, Collection<ClientStatusRow> nodes, Rows rows) {
         List<String> reasons = nodes.stream()
                 .filter(node -> node.reason() != Absence.OTHER_POOL)
-                .map(JobOnNode::why)
+                .map(node -> JobOnNode.of(node, rows).why())
                 .filter(Objects::nonNull)
                 .distinct()
                 .sorted(TextOrder.CODE_POINTS)

@@ -1,18 +1,24 @@
 package dev.muster.view.report;
 
 import dev.muster.output.row.JobStatsRow;
+import dev.muster.output.row.RunRow;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.RecentRuns;
 import dev.muster.view.read.Rows;
 import dev.muster.view.read.Snapshot;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the jobs or nodes that a typed name refers to. An id wins over a name, and both over a prefix. */
@@ -29,25 +35,51 @@ public final class Lookup {
     public record Match<T>(Cluster cluster, T value, String id) {}
 
     public static List<Match<JobId>> jobs(Snapshot snapshot, String text) {
-        List<Match<JobId>> all = candidates(
-                snapshot,
-                rows -> Stream.concat(rows.jobs().keySet().stream(), rows.parents().keySet().stream())
-                        .distinct(),
-                JobId::toString);
-        Function<Match<JobId>, Stream<String>> names = job -> {
-            String title = job.cluster().rows().jobName(job.value());
-            return Stream.of(
-                    job.value().job(),
-                    title,
-                    title.substring(job.value().namespace().length() + 1));
-        };
+        return jobs(currentJobs(snapshot), text);
+    }
+
+    /** Matches whole ids and names. A link to {@code web}, once that is removed, must not open {@code web-2}. */
+    public static List<Match<JobId>> exactJobs(Snapshot snapshot, String text) {
+        return exactly(currentJobs(snapshot), text);
+    }
+
+    /** The jobs with this id, with or without its namespace, that have runs. Runs outlast a job that is removed. */
+    public static List<Match<JobId>> jobsOfRuns(Snapshot snapshot, RecentRuns runs, String text) {
+        Predicate<RunRow> named = run -> text.endsWith(run.job())
+                && (run.job().equals(text) || RunSummary.job(run).toString().equals(text));
+        return snapshot.clusters().stream()
+                .flatMap(cluster -> runs.of(cluster, named).stream()
+                        .map(RunSummary::job)
+                        .distinct()
+                        .map(job -> new Match<>(cluster, job, job.toString())))
+                .toList();
+    }
+
+    private static List<Match<JobId>> currentJobs(Snapshot snapshot) {
+        return jobsAnd(snapshot, cluster -> List.of());
+    }
+
+    /** Every current job, and some more of each cluster, such as those that have been removed. */
+    public static List<Match<JobId>> jobsAnd(Snapshot snapshot, Function<Cluster, List<JobId>> more) {
+        return snapshot.clusters().stream()
+                .flatMap(cluster -> Stream.of(
+                                cluster.rows().jobs().keySet(),
+                                cluster.rows().parents().keySet(),
+                                more.apply(cluster))
+                        .flatMap(Collection::stream)
+                        .distinct()
+                        .map(job -> new Match<>(cluster, job, job.toString())))
+                .toList();
+    }
+
+    public static List<Match<JobId>> jobs(List<Match<JobId>> all, String text) {
         Predicate<Match<JobId>> starts =
-                job -> Stream.concat(Stream.of(job.id()), names.apply(job)).anyMatch(name -> name.startsWith(text));
+                job -> Stream.concat(Stream.of(job.id()), names(job)).anyMatch(name -> name.startsWith(text));
         return best(
                 all,
                 List.of(
                         job -> job.id().equals(text),
-                        job -> names.apply(job).anyMatch(text::equals),
+                        job -> names(job).anyMatch(text::equals),
                         // A Nomad child's id starts with its parent's, so a prefix of the parent would also match every
                         // child.
                         starts.and(job -> job.cluster().rows().parents().containsKey(job.value()) || !isChild(job)),
@@ -59,34 +91,59 @@ public final class Lookup {
         return job != null && job.parent() != null && job.job().startsWith(job.parent());
     }
 
+    /** Matches a cluster's jobs by their whole id or name, with or without the namespace. */
+    public static List<Match<JobId>> exactJobs(Cluster cluster, String text) {
+        return exactly(
+                cluster.rows().jobs().keySet().stream()
+                        .map(id -> new Match<>(cluster, id, id.toString()))
+                        .toList(),
+                text);
+    }
+
+    private static List<Match<JobId>> exactly(List<Match<JobId>> all, String text) {
+        return best(all, List.of(job -> job.id().equals(text), job -> names(job).anyMatch(text::equals)));
+    }
+
+    private static Stream<String> names(Match<JobId> job) {
+        String title = job.cluster().rows().jobName(job.value());
+        return Stream.of(
+                job.value().job(),
+                title,
+                title.substring(job.value().namespace().length() + 1));
+    }
+
     public static List<Match<KnownNode>> nodes(Snapshot snapshot, String text) {
-        return nodes(
-                snapshot,
-                text,
-                node -> node.id().startsWith(text) || node.name().startsWith(text));
+        return best(
+                allNodes(snapshot),
+                List.of(
+                        node -> node.id().equals(text),
+                        node -> node.value().name().equals(text),
+                        node -> node.id().startsWith(text)
+                                || node.value().name().startsWith(text)));
     }
 
     /**
      * Matches whole ids and names, and short UUIDs. A script that asks about {@code rack-1} must not get {@code
-     * rack-10}.
+     * rack-10}. It may ask about a whole fleet, so the nodes are indexed once.
      */
-    public static List<Match<KnownNode>> exactNodes(Snapshot snapshot, String text) {
-        boolean shortId = SHORT_UUID.matcher(text).matches();
-        return nodes(
-                snapshot,
-                text,
-                node -> shortId
-                        && node.id().startsWith(text)
-                        && Display.UUID.matcher(node.id()).matches());
+    public static Function<String, List<Match<KnownNode>>> exactNodes(Snapshot snapshot) {
+        List<Match<KnownNode>> all = allNodes(snapshot);
+        Map<String, List<Match<KnownNode>>> index = new HashMap<>(
+                all.stream().collect(Collectors.groupingBy(node -> node.value().name())));
+        index.putAll(all.stream().collect(Collectors.groupingBy(Match::id)));
+        return text -> {
+            if (index.containsKey(text) || !SHORT_UUID.matcher(text).matches()) {
+                return index.getOrDefault(text, List.of());
+            }
+            return all.stream()
+                    .filter(node -> node.id().startsWith(text)
+                            && Display.UUID.matcher(node.id()).matches())
+                    .toList();
+        };
     }
 
-    private static List<Match<KnownNode>> nodes(Snapshot snapshot, String text, Predicate<KnownNode> starts) {
-        return best(
-                candidates(snapshot, rows -> rows.nodes().values().stream(), KnownNode::id),
-                List.of(
-                        node -> node.id().equals(text),
-                        node -> node.value().name().equals(text),
-                        node -> starts.test(node.value())));
+    private static List<Match<KnownNode>> allNodes(Snapshot snapshot) {
+        return candidates(snapshot, rows -> rows.nodes().values().stream(), KnownNode::id);
     }
 
     public static List<Match<String>> queues(Snapshot snapshot, String text) {

@@ -28,10 +28,7 @@ public record NodeReport(
                 freshness,
                 NodeSummary.of(node),
                 Episodes.open(rows, episode -> Episodes.concerns(episode, node)),
-                rows.placementsOn(node.id()).stream()
-                        .map(row -> JobOnNode.of(row, rows))
-                        .sorted(JobOnNode.WORST_FIRST)
-                        .toList(),
+                JobOnNode.onNode(node.id(), rows),
                 runs.of(cluster, run -> node.id().equals(run.node())),
                 rows.devicesOn(node.id()).stream()
                         .sorted(Comparator.comparing(DeviceRow::device, TextOrder.CODE_POINTS))

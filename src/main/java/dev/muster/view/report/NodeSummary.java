@@ -4,6 +4,8 @@ import dev.muster.output.row.NodeRow;
 import dev.muster.state.NodeStatus;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,11 @@ public record NodeSummary(
         String state,
         boolean trouble,
         @Nullable NodeRow details) {
+    /** Every {@link #kind} of a node that its scheduler reports. */
+    public static final List<String> KINDS = Stream.concat(
+                    Stream.of(NodeStatus.values()).map(Display::label), Stream.of("draining", "ineligible"))
+            .toList();
+
     public static NodeSummary of(KnownNode node) {
         NodeRow row = node.row();
         if (row == null) {

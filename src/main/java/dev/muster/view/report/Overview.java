@@ -1,11 +1,13 @@
 package dev.muster.view.report;
 
+import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
+import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
 import java.util.Comparator;
 import java.util.List;
@@ -13,8 +15,10 @@ import java.util.List;
 /**
  * A whole cluster.
  *
- * @param jobs the worst first. A child is left to its parent's counts unless it has an open violation
+ * @param jobs the worst first. A child is left to its parent's line unless it has an open violation. A job set has no
+ *     line, so its jobs have their own
  * @param nodes those that are not ready first, then those that take no new work
+ * @param devices the unhealthy first
  */
 public record Overview(
         String cluster,
@@ -22,7 +26,8 @@ public record Overview(
         List<ViolationRow> violations,
         List<JobSummary> jobs,
         List<ParentRow> parents,
-        List<NodeSummary> nodes) {
+        List<NodeSummary> nodes,
+        List<DeviceRow> devices) {
     public static Overview of(Cluster cluster, Freshness freshness) {
         Rows rows = cluster.rows();
         return new Overview(
@@ -43,14 +48,23 @@ public record Overview(
                                 .thenComparing(node -> !node.outOfService())
                                 .thenComparing(NodeSummary::name, TextOrder.CODE_POINTS)
                                 .thenComparing(NodeSummary::node))
+                        .toList(),
+                rows.nodes().values().stream()
+                        .sorted(Comparator.comparing(KnownNode::name, TextOrder.CODE_POINTS)
+                                .thenComparing(KnownNode::id))
+                        .flatMap(node -> rows.devicesOn(node.id()).stream()
+                                .sorted(Comparator.comparing(DeviceRow::device, TextOrder.CODE_POINTS)))
+                        .sorted(Comparator.comparing(device -> DeviceHealth.of(device, rows)))
                         .toList());
     }
 
     private static boolean standsAlone(JobSummary job, Rows rows) {
         String parent = job.stats().parent();
-        return parent == null
-                || job.condition().compareTo(Condition.OVER_BUDGET) <= 0
-                || !rows.parents().containsKey(new JobId(job.namespace(), parent));
+        if (parent == null || job.condition().compareTo(Condition.OVER_BUDGET) <= 0) {
+            return true;
+        }
+        JobId id = new JobId(job.namespace(), parent);
+        return !rows.parents().containsKey(id) || !rows.jobs().containsKey(id);
     }
 
     public static boolean lastFailed(ParentRow parent) {

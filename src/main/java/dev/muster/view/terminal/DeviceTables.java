@@ -7,6 +7,7 @@ import dev.muster.rules.TextOrder;
 import dev.muster.state.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
+import dev.muster.view.report.DeviceHealth;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,18 +19,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints a node's devices in the three tables of {@code nomad node status -stats -verbose}, and who holds them. */
 record DeviceTables(Screen screen, Rows rows) {
+    /** Counts a cluster's devices, and lists those that are not known to be healthy. */
+    void overview(List<DeviceRow> devices) {
+        String title = "Devices: "
+                + Display.counts(
+                        devices, device -> DeviceHealth.of(device, rows).toString());
+        List<DeviceRow> doubtful = devices.stream()
+                .filter(device -> DeviceHealth.of(device, rows) != DeviceHealth.HEALTHY)
+                .toList();
+        if (doubtful.isEmpty() && !devices.isEmpty()) {
+            screen.heading(title);
+        }
+        list(title, doubtful);
+    }
+
     /** The devices that one job holds. */
     void holdings(List<DeviceRow> devices) {
+        list("Devices", devices);
+    }
+
+    private void list(String title, List<DeviceRow> devices) {
         screen.table(
-                "Devices",
+                title,
                 "DEVICE|NODE|HEALTH|TASK|SUMMARY",
                 devices,
                 device -> Arrays.asList(
                         device.device(), rows.nodeName(device.node()), health(device), task(device), device.summary()));
     }
 
-    private static @Nullable Object health(DeviceRow device) {
-        return device.healthy() == null ? null : device.healthy() ? "healthy" : Tone.BAD.of("unhealthy");
+    private Text health(DeviceRow device) {
+        DeviceHealth health = DeviceHealth.of(device, rows);
+        return (health == DeviceHealth.UNHEALTHY ? Tone.BAD : Tone.PLAIN).of(health.toString());
     }
 
     private static @Nullable String task(DeviceRow device) {

@@ -96,7 +96,7 @@ public final class Screen {
     void freshness(String cluster, Freshness freshness) {
         Tone tone = switch (freshness.state()) {
             case LIVE -> Tone.GOOD;
-            case ENDED -> Tone.WARNING;
+            case ENDED, PAST, PARTIAL -> Tone.WARNING;
             case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD;
         };
         line("Cluster ", Tone.STRONG.of(cluster), ". ", tone.of(freshness.text() + "."));

@@ -8,6 +8,7 @@ import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.OutputReader;
+import dev.muster.view.read.Past;
 import dev.muster.view.read.RecentRuns;
 import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.JobReport;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the output once, and prints what was asked for as tables or as JSON. */
 public final class Status {
@@ -29,12 +31,27 @@ public final class Status {
     private final Screen screen;
     private final boolean json;
     private final Snapshot snapshot;
+    /** Where names are looked up. Of a past time, more may be known by name than by state. */
+    private final Snapshot names;
+
+    private final @Nullable Freshness ofPast;
 
     public Status(OutputReader reader, Screen screen, boolean json) throws IOException {
         this.reader = reader;
         this.screen = screen;
         this.json = json;
         this.snapshot = reader.catchUp().read();
+        this.names = snapshot;
+        this.ofPast = null;
+    }
+
+    public Status(Past past, Screen screen, boolean json) throws IOException {
+        this.reader = past.reader();
+        this.screen = screen;
+        this.json = json;
+        this.snapshot = reader.read();
+        this.names = past.names();
+        this.ofPast = past.freshness(snapshot);
     }
 
     public void overview() {
@@ -54,19 +71,27 @@ public final class Status {
     }
 
     public void job(String name) throws IOException {
-        Match<JobId> job = only("job", name, Lookup.jobs(snapshot, name));
-        RecentRuns runs = reader.runsMentioning(job.value().job());
+        List<Match<JobId>> known = Lookup.jobs(names, name);
+        // A removed job is known only by its runs. What precedes the first slash is its namespace, or part of its id.
+        RecentRuns runs = known.isEmpty()
+                ? reader.runsMentioning(name, name.substring(name.indexOf('/') + 1))
+                : reader.runsMentioning(only("job", name, known).value().job());
+        Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.jobsOfRuns(snapshot, runs, name) : known);
         show(job.cluster(), fresh -> JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
     }
 
     public void node(String name) throws IOException {
-        Match<KnownNode> node = only("node", name, Lookup.nodes(snapshot, name));
+        Match<KnownNode> node = only("node", name, Lookup.nodes(names, name));
         RecentRuns runs = reader.runsMentioning(node.id());
-        show(node.cluster(), fresh -> NodeReport.of(node.cluster(), fresh, node.value(), runs), StatusText::print);
+        KnownNode known = node.cluster()
+                .rows()
+                .nodes()
+                .getOrDefault(node.id(), new KnownNode(node.id(), node.value().name(), null));
+        show(node.cluster(), fresh -> NodeReport.of(node.cluster(), fresh, known, runs), StatusText::print);
     }
 
     public void queue(String name, QueueOrder order) {
-        Match<String> queue = only("queue", name, Lookup.queues(snapshot, name));
+        Match<String> queue = only("queue", name, Lookup.queues(names, name));
         show(queue.cluster(), fresh -> QueueReport.of(queue.cluster(), fresh, queue.value(), order), StatusText::print);
     }
 
@@ -80,12 +105,17 @@ public final class Status {
     }
 
     private Freshness freshness(Cluster cluster) {
-        return snapshot.freshness(cluster, Instant.now());
+        return ofPast != null ? ofPast : snapshot.freshness(cluster, Instant.now());
     }
 
     private <T> Match<T> only(String kind, String name, List<Match<T>> matches) {
         if (matches.size() == 1) {
-            return matches.get(0);
+            Match<T> match = matches.get(0);
+            Cluster cluster = snapshot.clusters().stream()
+                    .filter(each -> each.name().equals(match.cluster().name()))
+                    .findFirst()
+                    .orElseThrow();
+            return new Match<>(cluster, match.value(), match.id());
         }
         // Stale data may be why nothing matches, so the message then gives its age.
         String age = snapshot.clusters().stream()

@@ -9,23 +9,21 @@ import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.RunRow;
 import dev.muster.state.JobType;
-import dev.muster.state.TaskState;
 import dev.muster.view.Display;
 import dev.muster.view.read.Freshness;
+import dev.muster.view.read.Rows;
 import dev.muster.view.report.Condition;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
+import dev.muster.view.report.RunSummary;
 import dev.muster.view.terminal.Text.Tone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the tables of jobs, nodes and runs. Ages are measured up to the data's time, not the wall clock. */
@@ -104,16 +102,13 @@ record StatusTables(Screen screen, Freshness freshness) {
                 placements,
                 placed -> asList(
                         name.apply(placed),
-                        (placed.trouble() ? Tone.BAD : Tone.PLAIN).of(placed.status()),
+                        (placed.trouble() ? Tone.BAD : Tone.PLAIN)
+                                .of(placed.idle() ? "running, not serving" : placed.status()),
                         placed.expected() ? "yes" : "no",
-                        JobOnNode.why(placed.reason(), placed.unmet()),
+                        placed.why(),
                         placed.serving().values().stream()
                                 .mapToInt(Integer::intValue)
                                 .sum()));
-    }
-
-    static String standing(JobOnNode placed) {
-        return !placed.expected() ? "not expected" : placed.idle() ? "not serving" : placed.status();
     }
 
     void runs(String title, String column, List<RunRow> runs, Function<RunRow, @Nullable String> where) {
@@ -125,19 +120,25 @@ record StatusTables(Screen screen, Freshness freshness) {
                         Display.shortId(run.task()),
                         where.apply(run),
                         run.group() + (run.instance() == null ? "" : "[" + run.instance() + "]"),
-                        (run.state() == TaskState.FAILED || run.state() == TaskState.LOST ? Tone.BAD : Tone.PLAIN)
-                                .of(Display.label(run.state())),
+                        (RunSummary.failed(run) ? Tone.BAD : Tone.PLAIN).of(Display.label(run.state())),
                         run.restarts(),
                         ago(run.created()),
                         ago(run.ended()),
-                        Stream.of(
-                                        run.state() == TaskState.RUNNING && !run.serving() ? "not serving" : "",
-                                        Objects.toString(run.reason(), ""),
-                                        run.exitCode() == null ? "" : "exit " + run.exitCode(),
-                                        run.oomKilled() ? "out of memory" : "",
-                                        run.returned() ? "returned" : "")
-                                .filter(note -> !note.isEmpty())
-                                .collect(Collectors.joining(", "))));
+                        RunSummary.note(run)));
+    }
+
+    void childRuns(List<RunRow> runs, Rows rows) {
+        screen.table(
+                "Runs of its children, the failed first",
+                "JOB|TASK|NODE|STATE|ENDED|NOTE",
+                runs,
+                run -> asList(
+                        rows.jobName(RunSummary.job(run)),
+                        Display.shortId(run.task()),
+                        run.nodeName(),
+                        (RunSummary.failed(run) ? Tone.BAD : Tone.PLAIN).of(Display.label(run.state())),
+                        ago(run.ended()),
+                        RunSummary.note(run)));
     }
 
     void queue(String title, List<JobStatsRow> jobs) {

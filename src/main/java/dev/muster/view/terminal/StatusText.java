@@ -46,6 +46,7 @@ final class StatusText {
                 overview.jobs());
         tables.parents(overview.parents());
         tables.nodes(overview.nodes());
+        new DeviceTables(screen, cluster.rows()).overview(overview.devices());
         remind();
     }
 
@@ -57,17 +58,20 @@ final class StatusText {
             facts(summary);
         } else if (report.parent() != null) {
             screen.line("children: ", JobSummary.describe(report.parent()));
+        } else {
+            screen.line("The job was removed. Its runs remain.");
         }
         new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         if (summary != null) {
             tables.groups(summary.stats());
         }
         tables.placements(
-                "Nodes: " + Display.counts(report.nodes(), StatusTables::standing),
+                "Nodes: " + Display.counts(report.nodes(), JobOnNode::standing),
                 "NODE",
                 report.nodes(),
                 JobOnNode::nodeName);
         tables.jobs("Children, the latest first", report.children());
+        tables.childRuns(report.childRuns(), cluster.rows());
         tables.runs("Recent runs", "NODE", report.runs(), RunRow::nodeName);
         new DeviceTables(screen, cluster.rows()).holdings(report.devices());
         remind();
@@ -89,10 +93,7 @@ final class StatusText {
         facts(facts);
         new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         tables.placements(
-                "Jobs: " + Display.counts(report.jobs(), StatusTables::standing),
-                "JOB",
-                report.jobs(),
-                JobOnNode::title);
+                "Jobs: " + Display.counts(report.jobs(), JobOnNode::standing), "JOB", report.jobs(), JobOnNode::title);
         tables.runs(
                 "Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(new JobId(run.namespace(), run.job())));
         new DeviceTables(screen, cluster.rows()).print(report.devices());
@@ -138,9 +139,14 @@ final class StatusText {
 
     /** Repeats the warning about stale data at the end, since the first line of a long report has scrolled away. */
     private void remind() {
-        if (!freshness.live() && freshness.state() != Freshness.State.ENDED) {
+        String warning = switch (freshness.state()) {
+            case LIVE, ENDED, PAST -> null;
+            case PARTIAL -> "Some rows are left out: what they held at that time is not known.";
+            case CATCHING_UP, STALE, UNKNOWN -> "The data is not current: things may have changed since.";
+        };
+        if (warning != null) {
             screen.line();
-            screen.line(Tone.BAD.of("The data is not current: things may have changed since."));
+            screen.line(Tone.BAD.of(warning));
         }
     }
 }

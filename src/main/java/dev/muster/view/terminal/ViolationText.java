@@ -23,6 +23,7 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                     switch (freshness.state()) {
                         case LIVE -> Tone.GOOD.of("No open violations.");
                         case ENDED -> Tone.PLAIN.of("No violation was open when the replay ended.");
+                        case PAST, PARTIAL -> Tone.PLAIN.of("No violation was open then.");
                         case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD.of("Whether violations are open now is unknown.");
                     });
             return;

@@ -2,8 +2,10 @@ package dev.muster.view.web;
 
 import dev.muster.config.Settings;
 import dev.muster.view.metrics.Counters;
+import dev.muster.view.read.Days;
 import dev.muster.view.read.OutputReader;
 import dev.muster.view.read.RecentRuns;
+import dev.muster.view.read.SlaTable;
 import dev.muster.view.read.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps reading the output on a thread of its own. Requests never wait for it, and judge the age of its last reading
@@ -22,44 +25,90 @@ final class BackgroundReader implements AutoCloseable {
 
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Counters counters = new Counters();
+    private final SlaTable sla = SlaTable.following();
     private final OutputReader reader;
     private final RecentRuns runs;
-    private volatile Snapshot snapshot;
+    private volatile @Nullable Snapshot snapshot;
+    private volatile String whyUnread = "the output has not been read yet";
 
-    /** Returns after the first reading. */
-    @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
-    BackgroundReader(Settings settings, Duration staleAfter) throws IOException {
+    private BackgroundReader(Settings settings, Duration staleAfter) throws IOException {
         reader = OutputReader.open(settings, OutputReader.STATE, staleAfter);
         runs = reader.followHistory(counters::accept);
+    }
+
+    /** Fails if the output cannot be read now. */
+    static BackgroundReader afterFirstReading(Settings settings, Duration staleAfter) throws IOException {
+        BackgroundReader reader = new BackgroundReader(settings, staleAfter);
         try {
-            snapshot = reader.catchUp().read();
+            reader.publish(reader.read());
         } catch (IOException e) {
             reader.close();
             throw e;
         }
-        counters.settle(snapshot, Instant.now());
-        thread.scheduleWithFixedDelay(this::read, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        return reader.following();
     }
 
-    private void read() {
-        Snapshot next;
+    static BackgroundReader atOnce(Settings settings, Duration staleAfter) throws IOException {
+        return new BackgroundReader(settings, staleAfter).following();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
+    private BackgroundReader following() {
+        thread.scheduleWithFixedDelay(this::refresh, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        return this;
+    }
+
+    private Snapshot read() throws IOException {
+        Snapshot next = (snapshot == null ? reader.catchUp() : reader).read();
         try {
-            next = reader.read();
+            reader.readSla(sla, Days.before(next.endOfData(Instant.now()), Days.DEFAULT_COUNT));
         } catch (IOException e) {
-            next = snapshot.doubting(String.valueOf(e.getMessage()));
-        } catch (RuntimeException e) {
-            next = snapshot.doubting("reading the output failed (" + e + ")");
+            // The table keeps the reason for the page. What is wrong now must still show without the figures.
         }
+        return next;
+    }
+
+    private void refresh() {
+        try {
+            publish(read());
+        } catch (IOException e) {
+            doubt(String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            doubt("reading the output failed (" + e + ")");
+        }
+    }
+
+    private void doubt(String why) {
+        Snapshot last = snapshot;
+        if (last != null) {
+            publish(last.doubting(why));
+        } else {
+            whyUnread = why;
+        }
+    }
+
+    private void publish(Snapshot next) {
         counters.settle(next, Instant.now());
         snapshot = next;
     }
 
+    /** Null until a reading has succeeded. */
+    @Nullable
     Snapshot snapshot() {
         return snapshot;
     }
 
+    /** Why there is no {@link #snapshot} yet. */
+    String whyUnread() {
+        return whyUnread;
+    }
+
     RecentRuns runs() {
         return runs;
+    }
+
+    SlaTable sla() {
+        return sla;
     }
 
     Counters counters() {

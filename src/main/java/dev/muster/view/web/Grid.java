@@ -15,13 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A window on the job-by-node grid, with the worst jobs at the top and their worst nodes at the left.
  *
  * @param cells for each job, what it has on each node; null where it has nothing
- * @param nodeCounts for each job, the nodes where it has something, in this window or not
+ * @param nodeCounts for each job, the nodes where it has a row in the output, in this window or not
  */
 record Grid(
         Slice<JobSummary> jobs,
@@ -31,18 +32,23 @@ record Grid(
     private static final int JOBS = 20;
     private static final int NODES = 24;
 
-    /** A search keeps the jobs that it finds with all their nodes, and the nodes that it finds with all their jobs. */
-    static Grid of(Overview overview, Rows rows, Query query) {
+    /**
+     * A search keeps the jobs and nodes of the cells that it finds, the other jobs that it finds with all their nodes,
+     * and the nodes that it finds with all their jobs.
+     */
+    static Grid of(Overview overview, Rows rows, Query query, Search search) {
         Set<String> foundNodes = overview.nodes().stream()
-                .filter(query::finds)
+                .filter(search::finds)
                 .map(NodeSummary::node)
                 .collect(Collectors.toSet());
-        Predicate<JobSummary> found = query::finds;
-        List<JobSummary> candidates = !query.searches()
+        Predicate<ClientStatusRow> foundCell = row -> search.finds(JobOnNode.of(row, rows));
+        List<JobSummary> candidates = !search.active()
                 ? overview.jobs()
                 : JobSummary.of(rows, job -> true).stream()
-                        .filter(found.or(job ->
-                                rows.placements(job.id()).stream().anyMatch(row -> foundNodes.contains(row.node()))))
+                        .filter(job -> search.finds(job)
+                                || rows.placements(job.id()).stream()
+                                        .anyMatch(foundCell.or(row -> foundNodes.contains(row.node())))
+                                || outside(job, rows).anyMatch(search::finds))
                         .toList();
         Slice<JobSummary> jobs = query.slice("jobs", candidates, JOBS);
 
@@ -50,11 +56,10 @@ record Grid(
         Map<String, Integer> urgency = new HashMap<>();
         for (int i = 0; i < jobs.items().size(); i++) {
             JobSummary job = jobs.items().get(i);
-            List<ClientStatusRow> placements = rows.placements(job.id());
-            if (found.test(job)) {
-                placements.forEach(row -> columns.add(row.node()));
+            if (search.active()) {
+                columns.addAll(foundColumns(job, rows, search));
             }
-            rank(placements, rows, i, urgency);
+            rank(rows.placements(job.id()), rows, i, urgency);
         }
         List<NodeSummary> ordered = overview.nodes().stream()
                 .filter(node -> columns.contains(node.node()))
@@ -80,6 +85,20 @@ record Grid(
                         .toList());
     }
 
+    private static List<String> foundColumns(JobSummary job, Rows rows, Search search) {
+        List<JobOnNode> cells = JobOnNode.ofJob(job.id(), rows);
+        List<JobOnNode> found = cells.stream().filter(search::finds).toList();
+        // A job's name can also occur in the reason of one of its cells, which must not hide the others.
+        boolean whole = search.names(job) || (found.isEmpty() && search.finds(job));
+        return (whole ? cells : found).stream().map(JobOnNode::node).toList();
+    }
+
+    private static Stream<JobOnNode> outside(JobSummary job, Rows rows) {
+        return job.coverage() == null
+                ? Stream.empty()
+                : rows.nodes().keySet().stream().flatMap(node -> JobOnNode.outside(job.id(), node, rows).stream());
+    }
+
     /**
      * Orders the nodes: one with a problem from each job in turn, so that no job fills the first page alone, then the
      * rest.
@@ -101,7 +120,10 @@ record Grid(
         List<@Nullable JobOnNode> cells = new ArrayList<>();
         for (NodeSummary node : nodes) {
             ClientStatusRow row = byNode.get(node.node());
-            cells.add(row == null ? null : JobOnNode.of(row, rows));
+            cells.add(
+                    row == null
+                            ? JobOnNode.outside(job.id(), node.node(), rows).orElse(null)
+                            : JobOnNode.of(row, rows));
         }
         return cells;
     }

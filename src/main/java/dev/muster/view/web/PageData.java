@@ -14,14 +14,17 @@ import dev.muster.view.read.Freshness;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.RecentRuns;
 import dev.muster.view.read.Rows;
+import dev.muster.view.read.SlaTable;
 import dev.muster.view.read.Snapshot;
+import dev.muster.view.report.DeviceHealth;
 import dev.muster.view.report.Episodes;
 import dev.muster.view.report.JobReport;
 import dev.muster.view.report.NodeReport;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
+import dev.muster.view.report.RunSummary;
+import dev.muster.view.sla.SlaStrips;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,80 +45,90 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
     record Episode(String subject, String summary, ViolationRow row) {}
 
     /** A run, with the name of its job. */
-    record Run(String title, RunRow row) {}
+    record Run(String title, String note, RunRow row) {}
 
-    static PageData of(Snapshot snapshot, RecentRuns runs, Query query, Instant now) {
+    static PageData of(Snapshot snapshot, RecentRuns runs, SlaTable sla, Query query, Instant now) {
         List<Tab> tabs = snapshot.clusters().stream()
                 .map(each -> new Tab(each.name(), snapshot.freshness(each, now), openViolations(each)))
                 .toList();
-        Cluster cluster = snapshot.clusters().stream()
-                .max(Comparator.comparing((Cluster each) -> each.name().equals(query.text("cluster")))
-                        .thenComparingLong(PageData::openViolations))
-                .orElseThrow();
+        Target target = Target.of(snapshot, runs, query);
+        Cluster cluster = target.cluster();
         Freshness freshness = snapshot.freshness(cluster, now);
         Rows rows = cluster.rows();
         BiFunction<String, Map<String, ?>, PageData> page =
                 (view, data) -> new PageData(tabs, cluster.name(), freshness, view, data);
-        JobId job = new JobId(query.text("namespace"), query.text("job"));
-        if (rows.jobs().containsKey(job) || rows.parents().containsKey(job)) {
-            return page.apply("job", job(JobReport.of(cluster, freshness, job, runs), rows, query));
+        if (target instanceof Target.OneJob one) {
+            return page.apply(
+                    "job",
+                    job(
+                            JobReport.of(cluster, freshness, one.job(), runs),
+                            SlaStrips.of(sla, cluster.name(), one.job()),
+                            rows,
+                            query));
         }
-        KnownNode node = rows.nodes().get(query.text("node"));
-        if (node != null) {
-            return page.apply("node", node(NodeReport.of(cluster, freshness, node, runs), rows, query));
+        if (target instanceof Target.OneNode one) {
+            return page.apply("node", node(NodeReport.of(cluster, freshness, one.node(), runs), rows, query));
         }
-        String missing = query.text("job") + query.text("node");
-        return missing.isEmpty()
-                ? page.apply("overview", overview(Overview.of(cluster, freshness), rows, query))
-                : page.apply("missing", Map.of("name", missing));
+        if (target instanceof Target.Missing missing) {
+            Slice<Map<String, String>> choices = query.slice("choices", missing.choices(), ROWS);
+            return page.apply("missing", Map.of("kind", missing.kind(), "name", missing.name(), "choices", choices));
+        }
+        return page.apply("overview", overview(Overview.of(cluster, freshness), cluster, runs, query));
     }
 
-    private static long openViolations(Cluster cluster) {
+    static long openViolations(Cluster cluster) {
         return cluster.rows().episodes().stream().filter(Rows::open).count();
     }
 
-    private static Map<String, ?> overview(Overview overview, Rows rows, Query query) {
-        Predicate<ViolationRow> found = episode -> !query.searches()
-                || query.finds(
-                        Episodes.subject(episode, rows),
-                        Episodes.summary(episode, rows),
-                        Display.label(episode.rule()),
-                        episode.node());
+    private static Map<String, ?> overview(Overview overview, Cluster cluster, RecentRuns runs, Query query) {
+        Rows rows = cluster.rows();
+        Search search = new Search(query.text("q"), rows);
+        List<ViolationRow> violations =
+                overview.violations().stream().filter(search::finds).toList();
         List<NodeSummary> nodes = overview.nodes().stream()
-                .filter(node -> query.searches() ? query.finds(node) : node.outOfService())
+                .filter(node -> search.active() ? search.finds(node) : node.outOfService())
                 .toList();
-        List<ParentRow> parents = overview.parents().stream()
-                .filter(parent -> query.finds(parent.namespace() + "/" + parent.parent()))
-                .toList();
-        return Map.of(
-                "rules", tally(overview.violations(), episode -> Display.label(episode.rule())),
-                "conditions", tally(overview.jobs(), job -> job.condition().toString()),
-                "nodeStates", tally(overview.nodes(), NodeSummary::kind),
-                "violations",
-                        episodes(
-                                "violations",
-                                overview.violations().stream().filter(found).toList(),
-                                VIOLATIONS,
-                                rows,
-                                query),
-                "timeline", timeline(found, rows, query),
-                "grid", Grid.of(overview, rows, query),
-                "nodes", query.slice("listed", nodes, EPISODES),
-                "parents", query.slice("parents", parents, EPISODES));
+        List<ParentRow> parents =
+                overview.parents().stream().filter(search::finds).toList();
+        List<DeviceRow> devices =
+                overview.devices().stream().filter(search::finds).toList();
+        Map<String, Object> data = new HashMap<>();
+        data.put("rules", tally(overview.violations(), episode -> Display.label(episode.rule())));
+        data.put("conditions", tally(overview.jobs(), job -> job.condition().toString()));
+        data.put("nodeStates", tally(overview.nodes(), NodeSummary::kind));
+        data.put(
+                "deviceStates",
+                tally(
+                        overview.devices(),
+                        device -> DeviceHealth.of(device, rows).toString()));
+        data.put("violations", episodes("violations", violations, VIOLATIONS, rows, query));
+        data.put("timeline", timeline(search::finds, rows, query));
+        data.put("grid", Grid.of(overview, rows, query, search));
+        data.put("nodes", query.slice("listed", nodes, EPISODES));
+        data.put("parents", query.slice("parents", parents, EPISODES));
+        data.put("devices", devices(devices, EPISODES, rows, query));
+        if (search.active()) {
+            data.put("search", query.text("q").strip());
+            data.put("runs", runs("runs", RunSummary.failedFirst(cluster, runs, search::finds), rows, query));
+        }
+        return data;
     }
 
-    private static Map<String, ?> job(JobReport report, Rows rows, Query query) {
+    private static Map<String, ?> job(JobReport report, SlaStrips sla, Rows rows, Query query) {
         JobId id = new JobId(report.namespace(), report.job());
         Map<String, @Nullable Object> data = new HashMap<>();
+        data.put("namespace", report.namespace());
         data.put("title", report.title());
         data.put("summary", report.summary());
         data.put("parent", report.parent());
+        data.put("sla", sla);
         data.put("violations", episodes("violations", report.violations(), VIOLATIONS, rows, query));
         data.put("timeline", timeline(episode -> Episodes.concerns(episode, id), rows, query));
         data.put("placements", query.slice("placements", report.nodes(), ROWS));
         data.put("children", query.slice("children", report.children(), ROWS));
-        data.put("devices", devices(report.devices(), rows, query));
-        data.put("runs", runs(report.runs(), rows, query));
+        data.put("devices", devices(report.devices(), ROWS, rows, query));
+        data.put("runs", runs("runs", report.runs(), rows, query));
+        data.put("childRuns", runs("childRuns", report.childRuns(), rows, query));
         return data;
     }
 
@@ -126,8 +139,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 "violations", episodes("violations", report.violations(), VIOLATIONS, rows, query),
                 "timeline", timeline(episode -> Episodes.concerns(episode, node), rows, query),
                 "placements", query.slice("placements", report.jobs(), ROWS),
-                "runs", runs(report.runs(), rows, query),
-                "devices", devices(report.devices(), rows, query));
+                "runs", runs("runs", report.runs(), rows, query),
+                "devices", devices(report.devices(), ROWS, rows, query));
     }
 
     private static Slice<Episode> timeline(Predicate<ViolationRow> wanted, Rows rows, Query query) {
@@ -139,15 +152,16 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 .map(episode -> new Episode(Episodes.subject(episode, rows), Episodes.summary(episode, rows), episode));
     }
 
-    private static Slice<Run> runs(List<RunRow> all, Rows rows, Query query) {
-        return query.slice("runs", all, ROWS)
-                .map(run -> new Run(rows.jobName(new JobId(run.namespace(), run.job())), run));
+    private static Slice<Run> runs(String name, List<RunRow> all, Rows rows, Query query) {
+        return query.slice(name, all, ROWS)
+                .map(run -> new Run(rows.jobName(RunSummary.job(run)), RunSummary.note(run), run));
     }
 
-    private static Slice<DeviceRow> devices(List<DeviceRow> all, Rows rows, Query query) {
-        return query.slice("devices", all, ROWS)
+    private static Slice<DeviceRow> devices(List<DeviceRow> all, int size, Rows rows, Query query) {
+        return query.slice("devices", all, size)
                 .map(device -> DeviceRowBuilder.builder(device)
                         .nodeName(rows.nodeName(device.node()))
+                        .healthy(DeviceHealth.of(device, rows) == DeviceHealth.UNKNOWN ? null : device.healthy())
                         .build());
     }
 

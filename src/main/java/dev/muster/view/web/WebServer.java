@@ -6,18 +6,20 @@ import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
 import dev.muster.output.Json;
+import dev.muster.view.TerminalText;
 import dev.muster.view.metrics.Exposition;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,14 +31,25 @@ public final class WebServer implements AutoCloseable {
     private static final Map<String, String> ASSET_TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
-    // Not a fixed pool: a few clients that stall must not keep Prometheus out.
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    /** With the default of 50, a burst of connections would make the next client try again a second later. */
+    private static final int BACKLOG = 1024;
+
+    private static final Duration REQUEST_PATIENCE = Duration.ofSeconds(10);
+
+    private final RequestThreads threads = new RequestThreads(REQUEST_PATIENCE);
+    private final ListenAddress address;
     private final HttpServer server;
     private final BackgroundReader reader;
 
-    private WebServer(HttpServer server, BackgroundReader reader) {
-        this.server = server;
+    private WebServer(ListenAddress address, BackgroundReader reader) {
+        this.address = address;
         this.reader = reader;
+        try {
+            server = HttpServer.create(address.socket(), BACKLOG);
+        } catch (IOException e) {
+            reader.close();
+            throw new BadSetting("--listen " + address.text() + " cannot be used: " + e.getMessage());
+        }
         server.setExecutor(threads);
         server.createContext("/", this::handle);
         server.start();
@@ -47,24 +60,14 @@ public final class WebServer implements AutoCloseable {
      *
      * @throws BadSetting if the address cannot be used
      */
-    public static WebServer start(Settings settings, String listen, Duration staleAfter) throws IOException {
-        InetSocketAddress address = address(listen);
-        BackgroundReader reader = new BackgroundReader(settings, staleAfter);
-        try {
-            return new WebServer(HttpServer.create(address, 0), reader);
-        } catch (IOException e) {
-            reader.close();
-            throw new BadSetting("--listen " + listen + " cannot be used: " + e.getMessage());
-        }
+    public static WebServer start(Settings settings, ListenAddress address, Duration staleAfter) throws IOException {
+        return new WebServer(address, BackgroundReader.afterFirstReading(settings, staleAfter));
     }
 
-    private static InetSocketAddress address(String listen) {
-        Matcher parts =
-                Pattern.compile("([\\w.-]+|\\[[0-9a-fA-F:]+]):(\\d{1,5})").matcher(listen);
-        if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
-            throw new BadSetting("--listen must be HOST:PORT, such as 127.0.0.1:8470");
-        }
-        return new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
+    /** The same without waiting: until the output has been read, the server says that it is starting. */
+    public static WebServer startAtOnce(Settings settings, ListenAddress address, Duration staleAfter)
+            throws IOException {
+        return new WebServer(address, BackgroundReader.atOnce(settings, staleAfter));
     }
 
     /** Where the page is, with the port that was chosen if 0 was asked for. */
@@ -79,14 +82,17 @@ public final class WebServer implements AutoCloseable {
         static Response text(int status, String type, String body) {
             return new Response(status, type + "; charset=utf-8", body.getBytes(StandardCharsets.UTF_8));
         }
+
+        static Response line(int status, String line) {
+            return text(status, "text/plain", line + "\n");
+        }
     }
 
     private void handle(HttpExchange exchange) throws IOException {
+        threads.received();
         try (exchange) {
             boolean head = exchange.getRequestMethod().equals("HEAD");
-            Response response = head || exchange.getRequestMethod().equals("GET")
-                    ? respond(exchange.getRequestURI())
-                    : Response.text(405, "text/plain", "This server is read-only.\n");
+            Response response = respond(exchange);
             Headers headers = exchange.getResponseHeaders();
             headers.set("Allow", "GET, HEAD");
             headers.set("Content-Type", response.type);
@@ -100,9 +106,20 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private Response respond(URI uri) throws IOException {
+    private Response respond(HttpExchange request) throws IOException {
+        if (!address.accepts(request.getRequestHeaders().getFirst("Host"))) {
+            return Response.line(403, "This server does not answer under that name; --allow-host adds one.");
+        }
+        if (!List.of("GET", "HEAD").contains(request.getRequestMethod())) {
+            return Response.line(405, "This server is read-only.");
+        }
         Snapshot snapshot = reader.snapshot();
+        if (snapshot == null) {
+            return Response.line(503, TerminalText.safe("Starting: " + reader.whyUnread() + "."));
+        }
+        URI uri = request.getRequestURI();
         return switch (uri.getPath()) {
+            case "/healthz" -> health(snapshot, Instant.now());
             case "/metrics" ->
                 new Response(
                         200, Exposition.CONTENT_TYPE, Exposition.write(snapshot, reader.counters(), Instant.now()));
@@ -110,10 +127,22 @@ public final class WebServer implements AutoCloseable {
                 Response.text(
                         200,
                         "application/json",
-                        Json.write(PageData.of(snapshot, reader.runs(), Query.of(uri), Instant.now())));
+                        Json.write(PageData.of(snapshot, reader.runs(), reader.sla(), Query.of(uri), Instant.now())));
             case "/" -> asset("/index.html");
             default -> asset(uri.getPath());
         };
+    }
+
+    /** Goes by the data and not by the process, since a Muster that runs but is blind pages nobody. */
+    private static Response health(Snapshot snapshot, Instant now) {
+        boolean current = true;
+        StringJoiner lines = new StringJoiner("\n");
+        for (Cluster cluster : snapshot.clusters()) {
+            Freshness freshness = snapshot.freshness(cluster, now);
+            current &= freshness.live() || freshness.state() == Freshness.State.ENDED;
+            lines.add(TerminalText.safe("Cluster " + cluster.name() + ". " + freshness.text() + "."));
+        }
+        return Response.line(current ? 200 : 503, lines.toString());
     }
 
     private static Response asset(String path) throws IOException {
@@ -121,7 +150,7 @@ public final class WebServer implements AutoCloseable {
         String type = name.matches() ? ASSET_TYPES.get(name.group(2)) : null;
         try (InputStream content = type == null ? null : WebServer.class.getResourceAsStream(name.group(1))) {
             return content == null
-                    ? Response.text(404, "text/plain", "Not found.\n")
+                    ? Response.line(404, "Not found.")
                     : new Response(200, type + "; charset=utf-8", content.readAllBytes());
         }
     }
@@ -129,7 +158,6 @@ public final class WebServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
-        threads.shutdownNow();
         reader.close();
     }
 }

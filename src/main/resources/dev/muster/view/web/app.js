@@ -1,10 +1,18 @@
 // Asks the server for the current view again and again, and says plainly when it cannot be trusted.
 import { job, missing, node } from "./details.js";
-import { el, patch } from "./dom.js";
+import { el, patch, visible } from "./dom.js";
+import { choose } from "./grid.js";
 import { overview } from "./overview.js";
 import { duration, href, isEnded, isLive, route } from "./parts.js";
+import { arrive, jumpTo, keepingFocus, leave } from "./place.js";
 
 const VIEWS = { overview, job, node, missing };
+const TITLES = {
+  overview: ({ search }) => (search ? `Search ${search}` : "Overview"),
+  job: ({ title }) => title,
+  node: ({ summary }) => `Node ${summary.name}`,
+  missing: ({ name }) => `Not found: ${name}`,
+};
 const POLL_MILLIS = 2000;
 const ANSWER_TIMEOUT_MILLIS = 8000;
 const TYPING_PAUSE_MILLIS = 150;
@@ -12,6 +20,8 @@ const TYPING_PAUSE_MILLIS = 150;
 const part = (id) => document.getElementById(id);
 let last = null;
 let lastAnswered = 0;
+let lastSubject = null;
+let inContact = true;
 let latestRequest = 0;
 let timer;
 
@@ -23,27 +33,32 @@ function warning({ name, freshness }, several) {
     : el("p.warning", el("strong", "Not current. "), text);
 }
 
-function render(page) {
+function draw(page) {
   const several = page.clusters.length > 1;
   const open = page.clusters.reduce((sum, cluster) => sum + cluster.violations, 0);
-  const current = page.clusters.every(({ freshness }) => ["live", "ended"].includes(freshness.state));
-  document.title = (current ? "" : "NOT CURRENT · ") + (open > 0 ? `(${open}) ` : "") + "Muster";
+  const current = inContact && page.clusters.every(({ freshness }) => ["live", "ended"].includes(freshness.state));
+  const shown = page.data.kind === "cluster" ? null : page.cluster;
+  const title = [TITLES[page.view](page.data), several && shown, "Muster"].filter(Boolean).join(" · ");
+  document.title = (current ? "" : "NOT CURRENT · ") + (open > 0 ? `(${open}) ` : "") + visible(title);
   document.body.classList.toggle("stale", !isLive(page) && !isEnded(page));
   patch(part("clusters"), page.clusters.map(({ name, violations }) =>
-    el("a", { href: href({ cluster: name }), "aria-current": name === page.cluster ? "page" : null },
+    el("a", { href: href({ cluster: name }), "aria-current": name === shown ? "page" : null },
       name, several && violations > 0 && el("span.count", violations))));
-  patch(part("age"), [isLive(page) && el("span.badge.good", { title: page.freshness.text },
+  patch(part("age"), [shown !== null && isLive(page) && el("span.badge.good", { title: page.freshness.text },
     el("b", "●"), `Live, ${duration(1000 * page.freshness.ageSeconds)} old`)]);
-  patch(part("warnings"), page.clusters.map((cluster) => warning(cluster, several)));
   patch(part("main"), VIEWS[page.view](page));
 }
 
-function renderLostContact() {
+function render() {
+  if (inContact) {
+    patch(part("warnings"), last.clusters.map((cluster) => warning(cluster, last.clusters.length > 1)));
+    keepingFocus(() => draw(last));
+    return;
+  }
   const since = last ? ` The last answer came ${duration(Date.now() - lastAnswered)} ago.` : "";
-  const freshness = { ...last?.freshness, state: "unknown", text: "" };
-  if (last) render({ ...last, freshness });
-  document.title = "NOT CURRENT · Muster";
   patch(part("warnings"), [el("p.warning", el("strong", "Not current. "), "This page cannot reach its server." + since)]);
+  if (last) keepingFocus(() => draw({ ...last, freshness: { ...last.freshness, state: "unknown", text: "" } }));
+  else document.title = "NOT CURRENT · Muster";
 }
 
 async function refresh() {
@@ -58,17 +73,18 @@ async function refresh() {
   }
   if (request !== latestRequest) return;
   timer = setTimeout(refresh, POLL_MILLIS);
+  inContact = page !== null;
+  if (page) [last, lastAnswered] = [page, Date.now()];
+  render();
   if (page) {
-    [last, lastAnswered] = [page, Date.now()];
-    render(page);
-  } else {
-    renderLostContact();
+    const subject = JSON.stringify(["cluster", "namespace", "job", "node", "q"].map((name) => route()[name]));
+    arrive(lastSubject !== null && subject !== lastSubject);
+    lastSubject = subject;
   }
 }
 
-function navigate(event) {
-  const subject = (url) => ["cluster", "namespace", "job", "node"].map((name) => new URLSearchParams(url.split("#")[1]).get(name)).join();
-  if (event && subject(event.oldURL) !== subject(event.newURL)) scrollTo(0, 0);
+function navigate() {
+  leave();
   part("search").value = route().q ?? "";
   refresh();
 }
@@ -76,9 +92,21 @@ function navigate(event) {
 part("search").addEventListener("input", ({ target }) => {
   const address = href({ cluster: last?.cluster, q: target.value });
   history[route().q ? "replaceState" : "pushState"](null, "", address);
+  leave();
   latestRequest++;
   clearTimeout(timer);
   timer = setTimeout(refresh, TYPING_PAUSE_MILLIS);
+});
+addEventListener("click", (event) => {
+  const jump = event.target.closest("[data-jump]");
+  const cell = event.target.closest(".cell button");
+  if (jump) {
+    event.preventDefault();
+    jumpTo(jump.dataset.jump);
+  } else if (cell) {
+    choose(cell.dataset.key);
+    render();
+  }
 });
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== part("search")) {
@@ -89,8 +117,18 @@ addEventListener("keydown", (event) => {
 // A tab in the background is not kept up to date, so what it shows on its return is not to be believed.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
-  if (Date.now() - lastAnswered > ANSWER_TIMEOUT_MILLIS) renderLostContact();
+  if (Date.now() - lastAnswered > ANSWER_TIMEOUT_MILLIS) {
+    inContact = false;
+    render();
+  }
   refresh();
 });
-addEventListener("hashchange", navigate);
+// What is scrolled to must stop below the bars that stay at the top, whose height changes with the warnings.
+const bars = [document.querySelector(".top"), part("warnings")];
+const heights = new ResizeObserver(() => {
+  document.documentElement.style.scrollPaddingTop = Math.max(...bars.map((bar) => bar.offsetHeight)) + 8 + "px";
+});
+bars.forEach((bar) => heights.observe(bar));
+// Unlike hashchange, popstate also comes between two entries that have the same address.
+addEventListener("popstate", navigate);
 navigate();

@@ -2,7 +2,9 @@
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
 import { nodeBadge } from "./overview.js";
-import { badge, clock, href, jobHref, link, listing, nodeHref, pager, placementMark, section, shortId, standing, table, why } from "./parts.js";
+import { badge, clock, health, href, jobHref, link, listing, nodeHref, pager, placementMark, section, standing, table, why } from "./parts.js";
+import { runs } from "./runs.js";
+import { sla } from "./sla.js";
 
 function heading(page, kind, name, state, facts) {
   return el("div.title",
@@ -22,19 +24,6 @@ function placements(page, title, column, name) {
       Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")  || null]);
 }
 
-function runs(page, title, column, where) {
-  const note = (run) => [
-    run.state === "running" && !run.serving && "not serving", run.reason, run.exitCode != null && "exit " + run.exitCode,
-    run.oomKilled && "out of memory", run.returned && "returned",
-  ].filter(Boolean).join(", ");
-  return listing("runs", title, page.data.runs,
-    ["Task", column, "Group", "Version", "State", "Restarts", "Created (UTC)", "Ended (UTC)", "Note"],
-    ({ title, row }) => [el("code", { title: row.task }, shortId(row.task)), where(row, title),
-      row.group + (row.instance == null ? "" : `[${row.instance}]`), row.specVersion,
-      row.state === "running" && !row.serving ? badge("not serving", "running") : badge(row.state ?? "other"),
-      row.restarts, clock(page, row.created), clock(page, row.ended), note(row)]);
-}
-
 function groups(stats) {
   const rows = Object.entries(stats?.groups ?? {}).map(([name, group]) => [
     name, group.desired, group.available,
@@ -48,34 +37,38 @@ function groups(stats) {
 export function job(page) {
   const { title, summary, parent, children } = page.data;
   const stats = summary?.stats;
+  const removed = !stats && !parent;
+  const parentId = stats?.parent ?? page.data.runs.items[0]?.row.parent;
   return [
-    heading(page, stats ? "Job" : "Job set", title, summary && badge(summary.condition), {
+    heading(page, parent && !stats ? "Job set" : "Job", title, summary && badge(summary.condition), {
       ID: stats?.name && stats.job,
       Type: stats?.type,
       Version: stats?.specVersion,
       Tasks: stats && `${stats.pending} pending, ${stats.active} active, ${stats.finished} finished, ${stats.failed} failed`,
       Update: stats?.updateStatus,
-      Parent: stats?.parent && link(jobHref(page, stats.namespace, stats.parent), stats.parent),
+      Parent: parentId && link(jobHref(page, page.data.namespace, parentId), parentId),
       Queue: stats?.queue,
       Priority: stats?.priority,
       "Last success (UTC)": clock(page, parent?.lastSuccess),
       "Last failure (UTC)": clock(page, parent?.lastFailure),
-      Note: summary?.note,
+      Note: removed ? "The job was removed. Its runs remain." : summary?.note,
     }),
     violations(page),
     groups(stats),
+    sla(page),
     placements(page, "Nodes", "Node", (placed) => link(nodeHref(page, placed.node), placed.nodeName)),
     listing("children", "Children, the latest first", children, ["Job", "State", "Created (UTC)", "Note"],
       (child) => [link(jobHref(page, child.namespace, child.job), child.title), badge(child.condition), clock(page, child.stats.created), child.note]),
-    runs(page, "Recent runs", "Node", (run) => run.node && link(nodeHref(page, run.node), run.nodeName ?? run.node)),
+    runs(page, "childRuns", "Runs of its children, the failed first", "Job", "Node"),
+    runs(page, "runs", "Recent runs", "Node"),
     devices(page),
     timeline(page),
   ];
 }
 
 function devices(page) {
-  const card = (device) => el("div.device",
-    el("h3", device.device, " ", device.healthy != null && badge(device.healthy ? "healthy" : "unhealthy")),
+  const card = (device) => el("div.device", { "data-row": `${device.node}/${device.device}` },
+    el("h3", device.device, " ", health(device)),
     el("p", device.summary || el("span.faint", device.stats ? "No summary" : "No recent sample"), " · ",
       page.view === "job" ? ["on ", link(nodeHref(page, device.node), device.nodeName)]
         : device.job ? ["held by ", link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)] : "not held"),
@@ -92,12 +85,24 @@ export function node(page) {
     }),
     violations(page),
     placements(page, "Jobs", "Job", (placed) => link(jobHref(page, placed.namespace, placed.job), placed.title)),
-    runs(page, "Tasks", "Job", (run, title) => link(jobHref(page, run.namespace, run.job), title)),
+    runs(page, "runs", "Tasks", "Job"),
     devices(page),
     timeline(page),
   ];
 }
 
 export function missing(page) {
-  return [heading(page, "Not known:", page.data.name, null, { Why: "It was removed, or has not been reported yet." })];
+  const { kind, name, choices } = page.data;
+  const several = kind !== "cluster" && choices.total > 0;
+  const why = kind === "cluster" ? "The output that this server reads has no cluster of that name."
+    : several ? `Several ${kind}s have that name.` : `No ${kind} of that name is known: it is misspelt, not reported yet, or removed.`;
+  const label = ({ cluster, namespace, job, node }) => (job ? `${namespace}/${job}` : node ?? cluster);
+  return [
+    el("div.title",
+      kind !== "cluster" && link(href({ cluster: page.cluster }), "‹ All jobs and nodes"),
+      el("h1", el("span.faint", several ? `Which ${kind}? ` : `Unknown ${kind} `), name),
+      el("p", why)),
+    listing("choices", several ? "Choose one" : "Known clusters", choices, several ? ["Name", "Cluster"] : ["Cluster"],
+      (choice) => [link(href(choice), label(choice)), ...(several ? [choice.cluster] : [])]),
+  ];
 }

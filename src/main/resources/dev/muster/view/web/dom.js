@@ -28,9 +28,13 @@ export function el(selector, ...children) {
 /** Gives an element new children but keeps those that are unchanged, and with them focus, selection and scrolling. */
 export function patch(parent, children) {
   const wanted = children.filter(Boolean);
+  // A section that comes or goes must not replace those after it.
+  const ids = new Set(wanted.map((next) => next.id));
+  [...parent.children].filter((old) => old.id && !ids.has(old.id)).forEach((old) => old.remove());
   wanted.forEach((next, i) => {
     const old = parent.childNodes[i];
     if (!old) parent.append(next);
+    else if (old.id && old.id !== next.id) old.before(next);
     else if (old.isEqualNode(next)) return;
     else if (old instanceof Element && old.cloneNode().isEqualNode(next.cloneNode())) patch(old, [...next.childNodes]);
     else old.replaceWith(next);

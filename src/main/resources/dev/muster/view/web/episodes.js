@@ -1,21 +1,22 @@
 // Open violations, and the timeline of episodes.
 import { el } from "./dom.js";
-import { badge, clock, dataTime, duration, isEnded, isLive, jobHref, link, nodeHref, pager, route, section, table } from "./parts.js";
+import { badge, clock, dataTime, duration, isEnded, isLive, jobHref, link, nodeHref, pager, section, table } from "./parts.js";
 
 function subject(page, { subject, row }) {
   if (row.job) return link(jobHref(page, row.namespace, row.job), subject);
   return row.node ? link(nodeHref(page, row.node), subject) : subject;
 }
 
+const keyOf = ({ subject, row }) => `${row.rule} ${subject} ${row.since}`;
+
 function none(page) {
-  if (route().q) return el("p.empty", "None matches the search.");
   if (isLive(page)) return el("p.empty", badge("ok", "No open violations"));
   return el("p.empty", isEnded(page) ? "None was open when the replay ended." : "Whether violations are open now is unknown.");
 }
 
 export function violations(page) {
   const slice = page.data.violations;
-  const item = (episode) => el("li",
+  const item = (episode) => el("li", { "data-row": keyOf(episode) },
     el("div.line",
       badge("firing", `${episode.row.severity} · ${episode.row.rule ?? "other"}`, episode.row.severity === "warning" ? "warn" : "bad"),
       el("strong", subject(page, episode)),
@@ -49,5 +50,5 @@ export function timeline(page) {
   });
   const axis = el("div.axis", clock(page, start), el("span", "thin: waiting · thick: firing"), clock(page, end));
   return section("timeline", "Timeline of episodes", pager("timeline", slice),
-    table(["State", "Episode", "Since (UTC)", "Lasted", axis], rows));
+    table(["State", "Episode", "Since (UTC)", "Lasted", axis], rows, slice.items.map(keyOf)));
 }

@@ -1,10 +1,9 @@
 // A whole cluster: the counts, what is wrong, and the job-by-node grid.
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
-import { badge, clock, href, isEnded, isLive, jobHref, link, listing, mark, nodeHref, number, pager, placementMark, route, section, shortId, standing, why } from "./parts.js";
-
-// Up to this many nodes, a cell has room for its words.
-const WORDY_NODES = 6;
+import { grid } from "./grid.js";
+import { badge, clock, health, href, isEnded, isLive, jobHref, link, listing, nodeHref, number, shortId } from "./parts.js";
+import { runs } from "./runs.js";
 
 function tile(page, noun, counts, label) {
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
@@ -12,63 +11,67 @@ function tile(page, noun, counts, label) {
   return el("div.tile",
     el("div", el("span.figure", known ? number(total) : "?"), " " + noun + (total === 1 ? "" : "s"),
       !isLive(page) && el("span.faint", isEnded(page) ? " at the end" : total > 0 ? ", last known" : "")),
-    el("div.badges", counts.map(([kind, count]) => 
+    el("div.badges", counts.map(([kind, count]) =>
       link(href({ cluster: page.cluster, q: kind }), badge(label ?? kind, `${number(count)} ${kind}`)))));
 }
 
-function cell(page, placed, wordy) {
-  if (!placed) return el("td.cell");
-  const [sign, tone] = placementMark(placed);
-  const state = standing(placed);
-  const words = `${placed.title} on ${placed.nodeName}: ${state}` + (placed.reason ? ` (${why(placed)})` : "");
-  return el("td.cell", el("a.mark." + tone, { href: nodeHref(page, placed.node), "aria-label": words, "data-words": words },
-    el("b", sign), wordy && (placed.reason ?? state)));
+function nodes(page, title) {
+  return listing("listed", title, page.data.nodes, ["Node", "ID", "Status", "Datacenter", "Pool", "Active tasks"],
+    (node) => [link(nodeHref(page, node.node), node.name), shortId(node.node), nodeBadge(node),
+      node.details?.datacenter, node.details?.pool, node.details?.activeTasks]);
 }
 
-function grid(page) {
-  const { jobs, nodes, cells, nodeCounts } = page.data.grid;
-  if (jobs.total === 0) {
-    return section("grid", "Jobs by node", null, el("p.empty", route().q ? "No job matches the search." : "No jobs are known."));
-  }
-  const wordy = nodes.total <= WORDY_NODES;
-  const column = (node) => el("th.node", { scope: "col" },
-    el("a" + (node.trouble ? ".alarm" : ""), { href: nodeHref(page, node.node), title: `${node.name} ${node.state}` },
-      node.trouble ? "✕ " : node.details?.draining ? "▼ " : "", shortId(node.name)));
-  const windowed = nodes.total > nodes.size;
-  const elsewhere = (count) => el("td.faint.nowrap", count > 0 && "+" + number(count));
-  const row = (job, i) => el("tr",
-    el("th.job", { scope: "row" }, link(jobHref(page, job.namespace, job.job), job.title), job.note && el("div.faint", job.note)),
-    el("td", badge(job.condition)),
-    el("td.nowrap", job.desired == null ? el("span.faint", "–") : `${number(job.available)}/${number(job.desired)}`),
-    cells[i].map((placed) => cell(page, placed, wordy)),
-    windowed && elsewhere(nodeCounts[i] - cells[i].filter(Boolean).length));
-  const shown = new Set(cells.flat().filter(Boolean).map(standing));
-  return section("grid", "Jobs by node, the worst first", [pager("jobs", jobs, "Jobs"), pager("nodes", nodes, "Nodes")],
-    el("div.scroll", el("table.grid" + (wordy ? ".wordy" : ""),
-      el("thead", el("tr", el("th", "Job"), el("th", isLive(page) ? "State" : "Last state"), el("th", "Available"),
-        nodes.items.map(column), windowed && el("th", "Other", el("br"), "nodes"))),
-      el("tbody", jobs.items.map(row)))),
-    el("p.legend", [...shown].sort().map((state) => el("span", el("span.mark." + mark(state)[1], el("b", mark(state)[0])), state)),
-      !wordy && el("span.faint", "Point at a cell for its reason.")));
+function parents(page) {
+  return listing("parents", "Parents and job sets", page.data.parents,
+    ["Parent", "Pending", "Running", "Succeeded", "Failed", "Cancelled", "Last success (UTC)", "Last failure (UTC)"],
+    (parent) => [link(jobHref(page, parent.namespace, parent.parent), `${parent.namespace}/${parent.parent}`),
+      ...[parent.pending, parent.running, parent.succeeded, parent.failed, parent.cancelled].map(number),
+      clock(page, parent.lastSuccess), clock(page, parent.lastFailure)]);
+}
+
+function devices(page) {
+  return listing("devices", "Devices, the unhealthy first", page.data.devices, ["Device", "Node", "Health", "Sample", "Held by"],
+    (device) => [device.device, link(nodeHref(page, device.node), device.nodeName), health(device), device.summary,
+      device.job && link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)],
+    (device) => `${device.node}/${device.device}`);
+}
+
+/** Only the sections in which something was found, below a count for each that leads there. */
+function results(page) {
+  const data = page.data;
+  const found = [
+    ["open violation", data.violations, violations(page)],
+    ["device", data.devices, devices(page)],
+    ["job", data.grid.jobs, grid(page)],
+    ["node", data.nodes, nodes(page, "Nodes")],
+    ["parent", data.parents, parents(page)],
+    ["run", data.runs, runs(page, "runs", "Runs, the failed first", "Job", "Node")],
+    ["episode", data.timeline, timeline(page)],
+  ].filter(([, slice]) => slice.total > 0);
+  const count = ([noun, { total }, part]) =>
+    el("button.jump", { "data-jump": part.id, "data-key": part.id }, `${number(total)} ${noun}${total === 1 ? "" : "s"}`);
+  return [
+    el("div.title", { id: "found", tabindex: -1 },
+      link(href({ cluster: page.cluster }), "‹ All jobs and nodes"),
+      el("h1", el("span.faint", "Search "), data.search),
+      el("p.badges", found.length > 0 ? found.map(count) : "Nothing matches.")),
+    ...found.map(([, , part]) => part),
+  ];
 }
 
 export function overview(page) {
   const data = page.data;
+  if (data.search) return results(page);
   return [
     el("div.tiles",
-      tile(page, "open violation", data.rules, "firing"), tile(page, "job", data.conditions), tile(page, "node", data.nodeStates)),
+      tile(page, "open violation", data.rules, "firing"), tile(page, "job", data.conditions), tile(page, "node", data.nodeStates),
+      data.deviceStates.length > 0 && tile(page, "device", data.deviceStates)),
     violations(page),
     grid(page),
     timeline(page),
-    listing("listed", route().q ? "Matching nodes" : "Nodes that take no new work", data.nodes,
-      ["Node", "ID", "Status", "Datacenter", "Pool", "Active tasks"],
-      (node) => [link(nodeHref(page, node.node), node.name), shortId(node.node), nodeBadge(node),
-        node.details?.datacenter, node.details?.pool, node.details?.activeTasks]),
-    listing("parents", "Parents and job sets", data.parents,
-      ["Parent", "Pending", "Running", "Succeeded", "Failed", "Cancelled", "Last success (UTC)", "Last failure (UTC)"],
-      (parent) => [link(jobHref(page, parent.namespace, parent.parent), `${parent.namespace}/${parent.parent}`),
-        ...[parent.pending, parent.running, parent.succeeded, parent.failed, parent.cancelled].map(number),
-        clock(page, parent.lastSuccess), clock(page, parent.lastFailure)]),
+    nodes(page, "Nodes that take no new work"),
+    parents(page),
+    devices(page),
   ];
 }
 

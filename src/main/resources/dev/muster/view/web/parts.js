@@ -53,8 +53,13 @@ const MARKS = {
   firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"], "not serving": ["△", "warn"],
 };
 
-/** Why a job is not on a node, with the constraint or requirement behind that. */
-export const why = (placed) => placed.reason && [placed.reason, placed.unmet].filter(Boolean).join(" ");
+/** The scheduler's own words on a job on a node. */
+const told = (row) =>
+  [row.message, row.nextTry && `next try at ${row.nextTry.slice(0, 19).replace("T", " ")} UTC`].filter(Boolean).join(", ");
+
+/** Why a job is not on a node or is down there, with the constraint or requirement behind that. */
+export const why = (placed) =>
+  [[placed.reason, placed.unmet].filter(Boolean).join(" "), told(placed)].filter(Boolean).join(", ") || null;
 
 export const mark = (state) => MARKS[state] ?? ["·", "calm"];
 
@@ -73,8 +78,11 @@ export function pager(name, slice, noun = "") {
   if (slice.total <= slice.size) return null;
   const page = slice.from / slice.size;
   const end = slice.from + slice.items.length;
-  const step = (to, sign, label, possible) =>
-    el(possible ? "a.step" : "span.step", { href: possible ? href({ ...route(), [name]: to }) : null, "aria-label": `${label} ${name}` }, sign);
+  // An arrow at the end of the list stays focusable, so that reaching the end does not drop the focus.
+  const step = (to, sign, label, possible) => el("a.step", {
+    "data-key": `${label} ${name}`, "aria-label": `${label} ${name}`,
+    ...(possible ? { href: href({ ...route(), [name]: to }) } : { role: "link", tabindex: 0, "aria-disabled": true }),
+  }, sign);
   return el("span.pager",
     `${noun} ${number(slice.from + 1)}–${number(end)} of ${number(slice.total)}`,
     step(page - 1, "‹", "Previous", page > 0),
@@ -82,16 +90,23 @@ export function pager(name, slice, noun = "") {
 }
 
 export function section(id, title, controls, ...content) {
-  return el("section", { id }, el("div.head", el("h2", title), controls), content);
+  return el("section", { id, tabindex: -1 }, el("div.head", el("h2", title), controls), content);
 }
 
-export function table(header, rows) {
-  return el("div.scroll", el("table",
+/** On a narrow screen each row becomes a card, so every cell carries its column's name. Keys tell the rows apart. */
+export function table(header, rows, keys = []) {
+  const label = (column) => (typeof header?.[column] === "string" ? header[column] : null);
+  const cell = (content, column) => content == null || content === ""
+    ? el("td.none.faint", "–")
+    : el("td", { "data-label": label(column) }, content);
+  return el("div.scroll", el(header ? "table.list" : "table",
     header && el("thead", el("tr", header.map((name) => el("th", name)))),
-    el("tbody", rows.map((cells) => el("tr", cells.map((cell) => el("td", cell ?? el("span.faint", "–"))))))));
+    el("tbody", rows.map((cells, i) => el("tr", { "data-row": keys[i] }, cells.map(cell))))));
 }
 
-/** A section with one page of a list, or nothing if the list is empty. */
-export function listing(name, title, slice, header, cells) {
-  return slice.total > 0 && section(name, title, pager(name, slice), table(header, slice.items.map(cells)));
+/** A section with one page of a list, or nothing if the list is empty. Rows that can hold the same link need a key. */
+export function listing(name, title, slice, header, cells, key = () => null) {
+  return slice.total > 0 && section(name, title, pager(name, slice), table(header, slice.items.map(cells), slice.items.map(key)));
 }
+
+export const health = (device) => badge(device.healthy == null ? "unknown" : device.healthy ? "healthy" : "unhealthy");

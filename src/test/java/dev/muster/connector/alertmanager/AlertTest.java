@@ -11,6 +11,7 @@ import dev.muster.state.Subject;
 import dev.muster.state.SubjectBuilder;
 import dev.muster.state.Violation;
 import dev.muster.state.ViolationBuilder;
+import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,38 @@ class AlertTest {
                 "maxUnavailable":"0","nodes":"a, b","since":"1970-01-01T00:00:01Z","summary":"web is short",
                 "unavailable":"3"},"startsAt":"1970-01-01T00:00:01.010Z","endsAt":"1970-01-01T00:00:09Z"}
                 """);
+    }
+
+    @Test
+    void shouldLabelTheCauseUnlessAnOverrideHasItsOwn() {
+        Violation lost = ViolationBuilder.builder(firing("web", 0))
+                .finding(Finding.of("lost").cause("node-failure").build())
+                .build();
+        Violation overridden =
+                ViolationBuilder.builder(lost).labels(Map.of("cause", "mine")).build();
+
+        assertThat(Episodes.alert(lost).labels()).containsEntry("cause", "node-failure");
+        assertThat(Episodes.alert(overridden).labels()).containsEntry("cause", "mine");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shop, web, , cluster=prod&namespace=shop&job=web",
+        "shop, logs, n1, cluster=prod&namespace=shop&job=logs",
+        ", , n1, cluster=prod&node=n1",
+        ", , , cluster=prod"
+    })
+    void shouldLinkToTheViewOfItsSubject(String namespace, String job, String node, String view) {
+        Subject subject = SubjectBuilder.builder()
+                .namespace(namespace)
+                .job(job)
+                .node(node)
+                .build();
+
+        assertThat(Episodes.alert(firing(Rule.COVERAGE, subject, 0))
+                        .linkedTo(URI.create("https://ops.example.com/muster"))
+                        .link())
+                .isEqualTo("https://ops.example.com/muster/#" + view);
     }
 
     @Test

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
+import dev.muster.config.Durations;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import dev.muster.state.SubjectBuilder;
@@ -18,6 +19,7 @@ import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.Child;
 import dev.muster.testing.Tools;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +30,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
 
 /** Delivery to a real Alertmanager, without a job. */
 class DeliveryIT {
@@ -122,6 +125,16 @@ class DeliveryIT {
     void shouldShipAnExampleThatAmtoolAccepts() {
         assertThat(Child.run(List.of(Tools.amtool().toString(), "check-config", EXAMPLE.toString()), Map.of()))
                 .contains("SUCCESS");
+    }
+
+    @Test
+    void shouldRepeatTheWatchdogAtEveryGroupInterval() throws IOException {
+        Map<String, Map<String, List<Map<String, String>>>> example = new Yaml().load(Files.readString(EXAMPLE));
+        Map<String, String> route = example.get("route").get("routes").get(0);
+
+        assertThat(route).containsEntry("receiver", "dead-mans-switch");
+        assertThat(Durations.option("repeat_interval", route.get("repeat_interval")))
+                .isLessThan(Durations.option("group_interval", route.get("group_interval")));
     }
 
     @Test

@@ -25,7 +25,8 @@ final class Episodes {
                 since,
                 since + 10,
                 null,
-                null);
+                null,
+                Map.of());
     }
 
     static Violation firing(String job, long since) {

@@ -109,7 +109,9 @@ class PagingIT {
                             "job",
                             "api",
                             "group",
-                            "main"));
+                            "main",
+                            "cause",
+                            "failure"));
             assertThat(output().rows("sla-violations"))
                     .extracting(
                             row -> row.path("job").asText(),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
+import dev.muster.config.FolderSettings;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.StreamName;
 import dev.muster.testing.Output;
@@ -27,21 +28,27 @@ class FolderWriterTest {
     Path folder;
 
     private static SerializedRecord record(StreamName streamName, int number, Long asOf) {
-        return Records.of(streamName, "k", false, "{\"epoch\":1,\"n\":" + number + "}", asOf);
+        String json = """
+                {"stream":"%s","key":"k","seq":%d,"epoch":1,"time":"2026-03-02T10:00:00Z","cluster":"default","deleted":true}""";
+        return Records.of(streamName, "k", true, json.formatted(streamName, number), asOf);
+    }
+
+    private FolderWriter writer(long epoch, FolderWriter.Position restored) throws IOException {
+        return new FolderWriter(folder, FolderSettings.DEFAULTS, false, epoch, restored, time);
     }
 
     private List<Integer> visible(StreamName streamName) throws IOException {
         Path file = FolderOutput.file(folder, streamName);
         return Files.exists(file)
                 ? Files.readAllLines(file).stream()
-                        .map(line -> Output.json(line).get("n").asInt())
+                        .map(line -> Output.json(line).get("seq").asInt())
                         .toList()
                 : List.of();
     }
 
     @Test
     void shouldShowRecordsWithoutWaitingForACheckpoint() throws Exception {
-        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+        try (FolderWriter writer = writer(1, null)) {
             writer.write(record(StreamName.RUNS, 1, null), null);
             time.advance(1000);
 
@@ -51,7 +58,7 @@ class FolderWriterTest {
 
     @Test
     void shouldShowFreshnessOnlyAfterTheRecordsThatItVouchesFor() throws Exception {
-        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+        try (FolderWriter writer = writer(1, null)) {
             writer.write(record(StreamName.SOURCES, 1, 50L), null);
             writer.writeWatermark(new Watermark(49));
             writer.write(record(StreamName.JOB_STATS, 2, null), null);
@@ -67,7 +74,7 @@ class FolderWriterTest {
     @Test
     void shouldTakeBackWhatCameAfterTheCheckpoint() throws Exception {
         FolderWriter.Position checkpoint;
-        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+        try (FolderWriter writer = writer(1, null)) {
             writer.write(record(StreamName.RUNS, 1, null), null);
             writer.flush(false);
             checkpoint = writer.snapshotState(1).get(0);
@@ -76,7 +83,7 @@ class FolderWriterTest {
             writer.flush(false);
         }
 
-        try (FolderWriter writer = new FolderWriter(folder, 99, checkpoint, time)) {
+        try (FolderWriter writer = writer(99, checkpoint)) {
             writer.write(record(StreamName.RUNS, 4, null), null);
             writer.flush(true);
         }
@@ -88,7 +95,7 @@ class FolderWriterTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void shouldFailOnceOnAFullDiskAndNotAgainWhenClosed() throws Exception {
-        FolderWriter writer = new FolderWriter(folder, 1, null, time);
+        FolderWriter writer = writer(1, null);
         Files.createDirectories(folder.resolve("runs"));
         Path full = Files.createSymbolicLink(FolderOutput.file(folder, StreamName.RUNS), Path.of("/dev/full"));
         writer.write(record(StreamName.RUNS, 1, null), null);
@@ -100,12 +107,12 @@ class FolderWriterTest {
 
     @Test
     void shouldNotTouchTheOutputOfAnotherRun() throws Exception {
-        try (FolderWriter writer = new FolderWriter(folder, 1, null, time)) {
+        try (FolderWriter writer = writer(1, null)) {
             writer.write(record(StreamName.RUNS, 1, null), null);
             writer.flush(true);
         }
 
-        assertThatThrownBy(() -> new FolderWriter(folder, 2, null, time)).hasRootCauseInstanceOf(BadSetting.class);
+        assertThatThrownBy(() -> writer(2, null)).hasRootCauseInstanceOf(BadSetting.class);
         assertThat(visible(StreamName.RUNS)).containsExactly(1);
     }
 }

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,7 +40,7 @@ class ReplayFetcherTest {
 
     private List<ReplayFetcher.Entry> read(ReplayPosition start) throws InterruptedException {
         List<ReplayFetcher.Entry> entries = new ArrayList<>();
-        new ReplayFetcher(new LineDecoder(Schedulers.AUTO), start, entries::add)
+        new ReplayFetcher(new LineDecoder(Schedulers.AUTO), start, Duration.ofHours(1), entries::add)
                 .read(ReplayInput.files(List.of(new Endpoint.Local(folder.toString()))));
         return entries;
     }

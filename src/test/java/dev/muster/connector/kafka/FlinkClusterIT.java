@@ -99,6 +99,9 @@ class FlinkClusterIT {
             Child mistyped = flink.script("upgrade", List.of(job, "--output=kafka://nowhere"));
             assertThat(mistyped.awaitExit()).as("%s", mistyped).isEqualTo(2);
             assertThat(mistyped.stderr()).hasLineCount(1).contains("--output");
+            List<String> renamed = options("updates", disturbed, Delivery.EXACTLY_ONCE, "--cluster=other");
+            assertRefusesTheCluster(flink.script(
+                    "upgrade", Stream.concat(Stream.of(job), renamed.stream()).toList()));
             assertThat(flink.get("/jobs/" + job).path("state").asText()).isNotIn("FINISHED", "CANCELED");
 
             commitAndAwaitOutput(parts, flink, disturbed);
@@ -121,6 +124,13 @@ class FlinkClusterIT {
                     .contains("HashMap");
             commit(parts);
 
+            String savepoint = flink.get("/jobs/" + upgraded + "/checkpoints")
+                    .at("/latest/restored/external_path")
+                    .asText();
+            assertRefusesTheCluster(flink.script(
+                    "submit",
+                    Stream.concat(Stream.of("--savepoint", savepoint), renamed.stream())
+                            .toList()));
             flink.runThroughRest(options("updates", undisturbed, Delivery.EXACTLY_ONCE, "--parallelism=1"));
             Instant now = Instant.now();
             flink.await("both jobs to catch up", () -> disturbed.isCompleteTo(now) && undisturbed.isCompleteTo(now));
@@ -245,6 +255,11 @@ class FlinkClusterIT {
                 "a new record in " + stream,
                 () -> output.records(stream).stream()
                         .anyMatch(record -> record.header().time().isAfter(now)));
+    }
+
+    private static void assertRefusesTheCluster(Child script) {
+        assertThat(script.awaitExit()).as("%s", script).isEqualTo(2);
+        assertThat(script.stderr()).hasLineCount(1).contains("that of cluster \"default\"");
     }
 
     private static String succeed(Child script) {

@@ -8,7 +8,9 @@ import dev.muster.output.row.SourceState;
 import dev.muster.testing.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -110,15 +112,10 @@ class KafkaInputIT {
         send(1, null);
         producer.send(new ProducerRecord<>(topic, 1, PAST + 5, "k", "{\"kind\":\"node\",\"node\":\"n\"}"))
                 .get();
-        send(1, node(Instant.parse("2200-01-01T00:00:00Z").toEpochMilli()));
         try (RunningInput input = read()) {
             input.awaitThePresent();
 
-            assertThat(input.nodes())
-                    .extracting(Seen::time)
-                    .hasSize(3)
-                    .startsWith(PAST, PAST + 5)
-                    .allMatch(time -> time <= System.currentTimeMillis());
+            assertThat(input.nodes()).extracting(Seen::time).containsExactly(PAST, PAST + 5);
             assertThat(input.all().stream().map(seen -> seen.update().reject()).filter(Objects::nonNull))
                     .singleElement()
                     .satisfies(reject -> {
@@ -240,7 +237,7 @@ class KafkaInputIT {
         try (RunningInput input = read()) {
             input.awaitThePresent();
             assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE))
-                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null));
+                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null, true));
             watermark = input.watermark();
             savepoint = input.stop(savepoints);
         }
@@ -263,6 +260,78 @@ class KafkaInputIT {
             assertThat(input.awaitPulse(sourceStatus -> sourceStatus.completeTo() == sent)
                             .lastHeard())
                     .isGreaterThanOrEqualTo(sent);
+        }
+    }
+
+    private void recreate(int partitions) throws Exception {
+        try (Admin admin = broker.admin()) {
+            admin.deleteTopics(List.of(topic)).all().get();
+        }
+        broker.createTopic(topic, partitions);
+    }
+
+    /** Each time with a new producer, since an old one would go on with the deleted topic's sequence numbers. */
+    private void sendNodes(int partition, int count) throws Exception {
+        try (KafkaProducer<String, String> sender = broker.producer()) {
+            for (int i = 0; i < count; i++) {
+                sender.send(message(partition, node(PAST + i))).get();
+            }
+        }
+    }
+
+    @Test
+    void shouldReadARecreatedTopicFromItsStartWhateverItsOffsetsAndPartitions(@TempDir Path savepoints)
+            throws Exception {
+        broker.createTopic(topic, 3);
+        sendNodes(0, 2);
+        sendNodes(2, 2);
+        String savepoint;
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+            savepoint = input.stop(savepoints);
+        }
+        recreate(1);
+        sendNodes(0, 5);
+
+        try (RunningInput input = resume(savepoint)) {
+            input.awaitThePresent();
+            assertThat(input.nodes()).hasSize(5);
+            assertThat(input.awaitPulse(status -> status.state() == SourceState.LIVE)
+                            .gaps())
+                    .isOne();
+
+            // While it runs, and with the partition that was gone.
+            recreate(3);
+            input.awaitPulse(status -> status.gaps() >= 2 && status.state() == SourceState.LIVE);
+            sendNodes(0, 1);
+            sendNodes(2, 3);
+            input.awaitThePresent();
+            assertThat(input.nodes()).hasSize(9).allMatch(seen -> seen.time() > seen.watermark());
+        }
+    }
+
+    @Test
+    void shouldApplyATimeMoreThanFiveMinutesAheadAtTheClockAndSaySo() throws Exception {
+        broker.createTopic(topic, 1);
+        Instant now = Instant.now();
+        long slightlyAhead = now.plus(Duration.ofMinutes(4)).toEpochMilli();
+        send(0, node(PAST));
+        send(0, node(now.plus(Duration.ofDays(3650)).toEpochMilli()));
+        send(0, node(PAST + 5));
+        send(0, node(slightlyAhead));
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+
+            assertThat(input.nodes())
+                    .extracting(seen -> seen.update().node().stamp().time().toEpochMilli())
+                    .containsExactly(PAST, PAST, PAST + 5, slightlyAhead);
+            assertThat(input.nodes())
+                    .extracting(Seen::time)
+                    .startsWith(PAST, PAST, PAST + 5)
+                    .allMatch(time -> time <= System.currentTimeMillis());
+            assertThat(input.all().stream().map(seen -> seen.update().reject()).filter(Objects::nonNull))
+                    .singleElement()
+                    .matches(reject -> reject.position() == 1 && reject.cause().contains("in the future"));
         }
     }
 }

@@ -3,15 +3,19 @@ package dev.muster.connector.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.cli.Called;
 import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.output.RecordCodec;
+import dev.muster.output.RecordWriter;
 import dev.muster.output.SerializedRecord;
 import dev.muster.output.row.Reject;
+import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Records;
+import dev.muster.view.SlaDays;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -119,5 +123,33 @@ class KafkaOutputIT {
                     assertThat(reject.source()).isEqualTo("output:node-status/c/n");
                     assertThat(reject.cause()).contains("max.message.bytes");
                 });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void shouldGoOnWithoutSlaFiguresUntilTheirTopicCanBeCreated(Delivery delivery) throws Exception {
+        SlaRow day = SlaDays.day("web", "2026-03-02", 7).build();
+        SerializedRecord figures = new RecordWriter("default", 1).write(day, 1, 0);
+        // Kafka refuses a name that differs from an existing one only in a dot for an underscore.
+        String obstacle = prefix + "_sla-stats";
+        try (Admin admin = broker.admin()) {
+            admin.createTopics(List.of(new NewTopic(obstacle, 1, (short) 1)))
+                    .all()
+                    .get();
+            write(delivery, figures, node("c/n", "n"));
+
+            assertThat(broker.read(prefix + ".node-status")).hasSize(1);
+            assertThat(admin.listTopics().names().get()).doesNotContain(prefix + ".sla-stats");
+
+            admin.deleteTopics(List.of(obstacle)).all().get();
+        }
+        write(delivery, figures);
+
+        assertThat(config("sla-stats").get("cleanup.policy").value()).isEqualTo("compact");
+        assertThat(Called.command("report", broker.url(prefix), "--json", "--until", "2026-03-03")
+                        .json()
+                        .at("/groups/0/overBudgetSeconds")
+                        .asInt())
+                .isEqualTo(7);
     }
 }

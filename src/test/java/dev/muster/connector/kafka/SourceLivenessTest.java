@@ -48,7 +48,7 @@ class SourceLivenessTest {
 
     @Test
     void shouldStillExpectHeartbeatsAfterARestore() {
-        liveness.restore(new KafkaProgress(List.of(), 0, 0, 2_500L, 2_000L, 1_000L), 9_000);
+        liveness.restore(new KafkaProgress(List.of(), 0, 0, 2_500L, 2_000L, 1_000L, null), 9_000);
         liveness.contact(9_100);
         assertThat(liveness.lastHeard()).isEqualTo(2_500);
         assertThat(liveness.completeTo()).isEqualTo(1_000);

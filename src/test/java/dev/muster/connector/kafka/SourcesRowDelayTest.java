@@ -24,6 +24,7 @@ class SourcesRowDelayTest {
     void open() throws Exception {
         hold = new OneInputStreamOperatorTestHarness<>(new SourcesRowDelay());
         hold.open();
+        hold.processWatermark(10);
     }
 
     @AfterEach
@@ -80,5 +81,20 @@ class SourcesRowDelayTest {
         assertThat(hold.extractOutputValues())
                 .usingRecursiveFieldByFieldElementComparator()
                 .containsExactly(sources(2L));
+    }
+
+    @Test
+    void shouldKeepARecordOverCheckpointsUntilTheWatermarkHasReachedIt() throws Exception {
+        hold.processElement(sources(11L), 0);
+        hold.snapshot(1, 0);
+        hold.notifyOfCompletedCheckpoint(1);
+        assertThat(hold.extractOutputValues()).isEmpty();
+
+        hold.processWatermark(11);
+        hold.snapshot(2, 0);
+        hold.notifyOfCompletedCheckpoint(2);
+        assertThat(hold.extractOutputValues())
+                .extracting(SerializedRecord::asOf)
+                .containsExactly(11L);
     }
 }

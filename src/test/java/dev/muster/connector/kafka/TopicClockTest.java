@@ -21,7 +21,7 @@ class TopicClockTest {
             long position = clock.positions().getOrDefault(partition, 0L);
             extents.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition], false));
         }
-        return new EndOffsets(time, extents);
+        return new EndOffsets(time, "id", extents);
     }
 
     private long watermark() {
@@ -76,6 +76,7 @@ class TopicClockTest {
         clock.read(1, 9, 500L, NOW);
         clock.apply(new EndOffsets(
                 NOW,
+                "id",
                 Map.of(0, new EndOffsets.OffsetRange(5, 7, 7, false), 1, new EndOffsets.OffsetRange(5, 7, 10, false))));
         assertThat(clock.positions()).isEqualTo(Map.of(0, 7L, 1, 10L));
         assertThat(watermark()).isEqualTo(NOW - 1);
@@ -85,7 +86,7 @@ class TopicClockTest {
     void shouldCountAGapAndFollowATopicThatWasCreatedAnew() {
         clock.read(0, 49, 500L, NOW);
         clock.apply(ends(clock, NOW, 100));
-        clock.apply(new EndOffsets(NOW + 200, Map.of(0, new EndOffsets.OffsetRange(50, 0, 1, true))));
+        clock.apply(new EndOffsets(NOW + 200, "id", Map.of(0, new EndOffsets.OffsetRange(50, 0, 1, true))));
         assertThat(clock.gaps()).isOne();
         assertThat(watermark()).isEqualTo(499);
         clock.read(0, 0, 600L, NOW);
@@ -110,7 +111,7 @@ class TopicClockTest {
                     case 2 -> current.apply(ends(current, now, Arrays.copyOf(written, partitions)));
                     case 3 -> {
                         KafkaProgress stored =
-                                new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null);
+                                new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null, null);
                         current = new TopicClock();
                         current.restore(stored);
                     }

@@ -27,7 +27,8 @@ class LiveSourcesTest {
                 millis(heardSecond),
                 millis(completeToSecond),
                 0,
-                said == SourceState.STALE ? "refused" : null);
+                said == SourceState.STALE ? "refused" : null,
+                false);
         sources.hear(sourceStatus, second * 1000);
         completeness.hear(sourceStatus, second * 1000);
     }
@@ -61,7 +62,7 @@ class LiveSourcesTest {
                 .containsExactly(tuple(1_000_000L, 1_090_000L, null), tuple(1_000_000L, 1_090_000L, 1_100_000L));
         assertThat(notes.violations.get(0).finding().summary())
                 .isEqualTo(
-                        "Nothing has been heard from nomad for 1m30s, so Muster's other answers are out of date: refused.");
+                        "Nothing has been heard from nomad since 1970-01-01 00:16:40 UTC, so Muster's other answers are out of date: refused.");
     }
 
     @Test

@@ -96,4 +96,15 @@ class ArmadaSampleTest {
             assertThat(again.bodies(stream)).isNotEmpty().isEqualTo(output.bodies(stream));
         }
     }
+
+    @Test
+    void shouldKeepWhyARunEndedAndWhyAJobNeverHadOne() {
+        assertThat(output.rows(RunRow.class))
+                .extracting(RunRow::message)
+                .contains("container main ran out of memory", "image pull did not finish in time", "capacity needed");
+        assertThat(output.rows(JobStatsRow.class))
+                .filteredOn(job -> job.runCount() == 0)
+                .extracting(job -> job.groups().get("default").message())
+                .containsExactly("no node offers the requested resources");
+    }
 }

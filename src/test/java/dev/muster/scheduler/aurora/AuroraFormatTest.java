@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
 import dev.muster.output.Json;
+import dev.muster.output.row.ClientStatusRow;
 import dev.muster.output.row.GroupStats;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.RunRow;
@@ -165,6 +166,20 @@ class AuroraFormatTest {
         }
 
         assertThat(job.group().maxUnavailable()).isEqualTo(maxUnavailable);
+    }
+
+    @Test
+    void shouldCountATaskForDrainsOnceItHasRunForThePolicysDuration() {
+        ObjectNode body = keeping(1, body("a", 0, "PENDING RUNNING"));
+        config(body).withObject("/slaPolicy/value").put("durationSecs", 1800);
+        body.withObject("/task/assignedTask").put("slaveHost", "host");
+
+        OneJob job = new OneJob().read(body).advanceTo(START.plusSeconds(1800));
+        assertThat(job.group()).returns(1, GroupStats::available).returns(1800L, GroupStats::minUptime);
+        assertThat(job.rows(ClientStatusRow.class).get(0).warmingUp()).containsValue(1);
+
+        job.advanceTo(START.plusSeconds(1801));
+        assertThat(job.rows(ClientStatusRow.class).get(0).warmingUp()).isNull();
     }
 
     @ParameterizedTest

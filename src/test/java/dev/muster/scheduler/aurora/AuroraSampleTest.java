@@ -95,4 +95,15 @@ class AuroraSampleTest {
             assertThat(shuffled.bodies(stream)).isNotEmpty().isEqualTo(output.bodies(stream));
         }
     }
+
+    @Test
+    void shouldKeepWhyATaskFailedOrWasStopped() {
+        assertThat(output.rows(RunRow.class))
+                .extracting(RunRow::message)
+                .contains("process exited with code 1", "Draining machine for maintenance.");
+        assertThat(output.rows(RunRow.class))
+                .filteredOn(RunRow::serving)
+                .extracting(RunRow::message)
+                .containsOnlyNulls();
+    }
 }

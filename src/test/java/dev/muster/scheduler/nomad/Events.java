@@ -89,6 +89,9 @@ public final class Events {
     }
 
     private static String topic(ObjectNode object) {
+        if (object.has("TriggeredBy")) {
+            return "Evaluation";
+        }
         if (object.has("JobID")) {
             return object.has("TaskGroup") ? "Allocation" : "Deployment";
         }

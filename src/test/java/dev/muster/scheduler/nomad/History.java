@@ -41,7 +41,7 @@ final class History implements JobHistory {
         return this;
     }
 
-    /** Applies a complete listing of the job, its deployments and its allocations. */
+    /** Applies a complete listing of the job, its deployments, its evaluations and its allocations. */
     History list(long index, ObjectNode listedJob, ObjectNode... parts) {
         JobChanges.Draft draft = new JobChanges.Draft(WEB);
         draft.job(JobSpec.read(Fields.of(listedJob), new Decoded(null)), index);
@@ -50,6 +50,8 @@ final class History implements JobHistory {
                 ObjectNode stub = part.deepCopy().without("DeploymentID");
                 stub.putIfAbsent("JobVersion", listedJob.get("Version"));
                 draft.add(Allocation.read(Fields.of(stub), index));
+            } else if (part.has("TriggeredBy")) {
+                draft.add(Evaluation.read(Fields.of(part), index));
             } else {
                 draft.add(Deployment.read(Fields.of(part), index));
             }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
+import dev.muster.input.Fields;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.state.Budget;
@@ -17,11 +18,14 @@ import dev.muster.state.Constraint;
 import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.Node;
+import dev.muster.state.Resources;
 import dev.muster.state.TaskState;
+import dev.muster.testing.Output;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NomadFormatTest {
@@ -131,7 +135,27 @@ class NomadFormatTest {
                         new Budget(Budget.Kind.COUNT, 1),
                         List.of(
                                 new Constraint("${meta.rack}", "=", "r1"),
-                                new Constraint("${attr.cpu.arch}", "!=", "arm64"))));
+                                new Constraint("${attr.cpu.arch}", "!=", "arm64")),
+                        List.of(),
+                        0,
+                        0,
+                        Resources.NONE));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "prestart, false, 500, 200",
+        "prestart, true, 600, 230",
+        "poststart, false, 600, 230",
+        "poststop, false, 500, 200"
+    })
+    void shouldAddUpOnlyTheTasksThatRunTogether(String hook, boolean sidecar, long cpu, long memory) {
+        String group = """
+                {"Tasks": [{"Resources": {"CPU": 100, "MemoryMB": 200}},
+                           {"Resources": {"CPU": 500, "MemoryMB": 30}, "Lifecycle": {"Hook": "%s", "Sidecar": %s}}]}
+                """.formatted(hook, sidecar);
+
+        assertThat(ResourceSums.ofGroup(Fields.of(Output.json(group)))).isEqualTo(new Resources(cpu, memory));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.state.Job;
 import dev.muster.state.JobId;
+import dev.muster.state.PlacementFailure;
 import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
@@ -42,13 +43,18 @@ class NotesTest {
 
     @Test
     void shouldKeepTheEncodingOfAJobsNote() {
-        String stored = note("0a 01 020267 01 0e 0264 0c0b0a02 01 00 01 0000000000 01 020268 01 04 00000000");
+        String stored = note("0a 01 020267 01 0e 0264 0c0b0a02 01 00 01 0000000000 01 020268 01 04 00000000"
+                + " 01 0e 0265 0e0d 01 05 0267 00 026d 01 07 00 01 020269");
+        Evaluation waiting =
+                new Evaluation("e", 14, 13, List.of(new PlacementFailure("g", null, "m")), Instant.ofEpochSecond(7));
         JobNote note = new JobNote(
                 10,
                 List.of("g"),
                 List.of(deployment("d", 12, 11, 10, 2, true, false, true)),
                 List.of("h"),
-                Releases.NONE);
+                Releases.NONE,
+                new Evaluations(List.of(waiting)),
+                List.of("i"));
 
         assertThat(JobNote.of(Job.of(JOB, STAMP).note(stored).build())).isEqualTo(note);
         assertThat(note.pack()).isEqualTo(stored);
@@ -64,7 +70,9 @@ class NotesTest {
                         List.of("g"),
                         List.of(deployment("d", 12, 11, 10, 2, true, false, false)),
                         List.of(),
-                        Releases.NONE));
+                        Releases.NONE,
+                        Evaluations.NONE,
+                        List.of()));
     }
 
     @Test

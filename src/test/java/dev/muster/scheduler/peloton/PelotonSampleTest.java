@@ -80,4 +80,10 @@ class PelotonSampleTest {
             assertThat(shuffled.bodies(stream)).isNotEmpty().isEqualTo(output.bodies(stream));
         }
     }
+
+    @Test
+    void shouldQuoteWhyThePodFailed() {
+        assertThat(output.rows(RunRow.class)).extracting(RunRow::message).contains("Command exited with status 1");
+        assertThat(output.rows(ViolationRow.class).get(0).summary()).contains("Command exited with status 1");
+    }
 }

@@ -9,6 +9,7 @@ import static dev.muster.view.Given.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.row.SourceState;
+import dev.muster.rules.Policy;
 import dev.muster.view.WrittenOutput;
 import dev.muster.view.read.OutputReader;
 import java.io.IOException;
@@ -26,7 +27,11 @@ class DrainQuestionTest {
     void shouldWaitOutRowsThatAreBetweenTwoWrites() throws IOException {
         WrittenOutput output = new WrittenOutput(folder)
                 .write(source(SourceState.LIVE, END), node("a").build());
-        DrainQuestion question = new DrainQuestion(List.of("a"), END, false);
+        DrainQuestion question = new DrainQuestion(
+                new NodeSelection(List.of("a"), null, null),
+                new DrainOptions(false, false, List.of(), false, Duration.ZERO, Duration.ZERO),
+                Policy.DEFAULTS,
+                END);
         try (OutputReader reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30))) {
             assertThat(question.ask(reader.read(), END).settled()).isFalse();
 
@@ -36,7 +41,9 @@ class DrainQuestionTest {
 
             // Now another job is between two writes, but it added up a moment ago, and is not on the node.
             output.write(on("web", "a", 1).build(), service("busy", 1, 1, 0));
-            assertThat(question.ask(reader.read(), END).answer().verdict()).isEqualTo(DrainAnswer.Verdict.UNSAFE);
+            assertThat(DrainAnswer.of(List.of("a"), question.ask(reader.read(), END))
+                            .verdict())
+                    .isEqualTo(DrainAnswer.Verdict.UNSAFE);
         }
     }
 }

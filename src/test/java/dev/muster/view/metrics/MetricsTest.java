@@ -13,14 +13,16 @@ import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.GroupStatsBuilder;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.StreamName;
 import dev.muster.state.JobType;
+import dev.muster.state.NodeStatus;
 import dev.muster.state.Rule;
 import dev.muster.state.TaskState;
+import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import dev.muster.view.read.OutputReader;
 import dev.muster.view.read.Snapshot;
@@ -92,7 +94,10 @@ class MetricsTest {
         write(
                 0,
                 service("web", 4, 2, 1),
-                job("logs", JobType.SYSTEM, new GroupStats(null, 1, null, null, null, null, null))
+                job(
+                                "logs",
+                                JobType.SYSTEM,
+                                GroupStatsBuilder.builder().available(1).build())
                         .build(),
                 new CoverageRow("default", "logs", 3, Map.of("running", 1, "lost", 2), 1, false, List.of("*"), null),
                 violation("web", END)
@@ -239,6 +244,27 @@ class MetricsTest {
                                         .build(),
                                 violation(child, END).rule(Rule.PENDING).build()))
                         .toList());
+    }
+
+    @Test
+    void shouldGiveNodeStatesAndLastOutcomesOnlyFromCurrentData() throws IOException {
+        String nightly = "_timestamp_seconds{cluster=\"default\",job_name=\"nightly\",namespace=\"default\"}";
+        write(
+                0,
+                Given.node("n1").draining(true).pool("gpu").build(),
+                Given.node("n2").draining(true).status(NodeStatus.DOWN).build(),
+                new ParentRow("default", "nightly", 0, 0, 1, 0, 0, at(-60), null, null));
+
+        assertThat(liveAt(0))
+                .containsEntry("muster_nodes{cluster=\"default\",state=\"draining\"}", 1.0)
+                .containsEntry("muster_nodes{cluster=\"default\",state=\"down\"}", 1.0)
+                .containsEntry("muster_nodes{cluster=\"default\",state=\"ready\"}", 0.0)
+                .containsEntry(
+                        "muster_node_state{cluster=\"default\",node=\"n1\",node_name=\"name-n1\",pool=\"gpu\",state=\"draining\"}",
+                        1.0)
+                .containsEntry("muster_batch_last_success" + nightly, (double) at(-60).getEpochSecond())
+                .doesNotContainKey("muster_batch_last_failure" + nightly);
+        assertThat(scrape(31).keySet()).noneMatch(series -> series.matches("muster_(node|batch).*"));
     }
 
     @Test

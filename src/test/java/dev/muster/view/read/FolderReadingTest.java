@@ -171,6 +171,11 @@ class FolderReadingTest {
             }
 
             @Override
+            public boolean emptied(StreamName streamName, String sourcesKey) {
+                return files.emptied(streamName, sourcesKey);
+            }
+
+            @Override
             public boolean ordered() {
                 return false;
             }

@@ -1,6 +1,7 @@
 package dev.muster.view.web;
 
 import static dev.muster.view.Given.END;
+import static dev.muster.view.Given.NASTY;
 import static dev.muster.view.Given.NASTY_SHOWN;
 import static dev.muster.view.Given.device;
 import static dev.muster.view.Given.ended;
@@ -14,89 +15,25 @@ import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.source;
 import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.muster.output.row.Absence;
 import dev.muster.output.row.ClientStatus;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobType;
-import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;
-import dev.muster.testing.Tools;
+import dev.muster.view.Given;
+import dev.muster.view.SlaDays;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
-import org.openqa.selenium.NoSuchElementException;
-import org.openqa.selenium.StaleElementReferenceException;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
-/** The page in a headless Chromium. */
-class PageIT {
-    private static ChromeDriver browser;
-
-    @TempDir
-    Path folder;
-
-    @BeforeAll
-    static void startBrowser() {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Tools.chromium().toFile())
-                .addArguments(
-                        "--headless",
-                        "--window-size=1400,1000",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        // With both programs named, Selenium downloads nothing and reports nothing.
-        ChromeDriverService driver = new ChromeDriverService.Builder()
-                .usingDriverExecutable(Tools.chromedriver().toFile())
-                .withTimeout(Child.PATIENCE)
-                .build();
-        browser = new ChromeDriver(driver, options);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.quit();
-        }
-    }
-
-    private static void eventually(Runnable step) {
-        await().atMost(Child.PATIENCE)
-                .ignoreExceptionsMatching(
-                        e -> e instanceof NoSuchElementException || e instanceof StaleElementReferenceException)
-                .untilAsserted(step::run);
-    }
-
-    private static String text(String selector) {
-        return browser.findElement(By.cssSelector(selector)).getText();
-    }
-
-    private static void awaitText(String selector, String... texts) {
-        eventually(() -> assertThat(text(selector)).contains(texts));
-    }
-
-    private static void click(String selector) {
-        eventually(() -> browser.findElement(By.cssSelector(selector)).click());
-    }
-
+/** The page follows its output, and shows it as text. */
+class PageIT extends InBrowser {
     @Test
     void shouldShowAnAlertOfARunningJobWithoutAReload() throws Exception {
         Path config = Files.writeString(folder.resolve("muster.yaml"), "rules: {node-down: {for: 0s, clearAfter: 0s}}");
@@ -131,7 +68,7 @@ class PageIT {
 
             output.write(violation("web", END).build());
             awaitText("#violations", "web is short of instances.");
-            assertThat(browser.getTitle()).isEqualTo("(1) Muster");
+            assertThat(browser.getTitle()).isEqualTo("(1) Overview · Muster");
 
             output.write(violation("web", END)
                     .state(ViolationRow.State.RESOLVED)
@@ -180,6 +117,27 @@ class PageIT {
     }
 
     @Test
+    void shouldShowAServicesDaysAndItsErrorBudget() throws IOException {
+        WrittenOutput output = new WrittenOutput(folder)
+                .write(
+                        Given.source(SourceState.ENDED, Instant.parse("2026-03-31T00:00:00Z")),
+                        Given.service("web", 2, 2, 1),
+                        SlaDays.day("web", "2026-03-27", 0).build(),
+                        SlaDays.day("web", "2026-03-29", 129.6).build());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            browser.get(server.url() + "#namespace=default&job=web");
+            awaitText("#sla", "25% of the error budget left", "99.925% uptime in the 2d measured", "2026-03-29");
+            assertThat(browser.findElements(By.cssSelector("#sla .day.unmeasured")))
+                    .hasSize(28);
+            assertThat(browser.findElement(By.cssSelector("#sla .day.missed")).getAccessibleName())
+                    .isEqualTo("2026-03-29: below the objective, 99.850% of 1d");
+
+            output.write(SlaDays.day("web", "2026-03-30", 388.8).build());
+            awaitText("#sla", "error budget overspent by 100%");
+        }
+    }
+
+    @Test
     void shouldKeepEveryNameAsText() throws IOException {
         new WrittenOutput(folder).write(ended()).write(nastyRows());
         try (WebServer server = WebServerTest.serve(folder)) {
@@ -192,6 +150,26 @@ class PageIT {
             awaitText("#groups", NASTY_SHOWN);
             click("#placements a");
             awaitText("#devices", NASTY_SHOWN);
+            assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
+        }
+    }
+
+    @Test
+    void shouldShowTheSchedulersReasonAsText() throws IOException {
+        new WrittenOutput(folder)
+                .write(
+                        ended(),
+                        service("web", 1, 0, 0),
+                        on("web", "n1", 0)
+                                .message(NASTY)
+                                .nextTry(END.plusSeconds(60))
+                                .build(),
+                        run("web", "task-1", "n1").message("no such image").build());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            browser.get(server.url() + "#namespace=default&job=web");
+
+            awaitText("#placements", NASTY_SHOWN, "next try at 2026-03-02 10:31:00 UTC");
+            awaitText("#runs", "no such image");
             assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
         }
     }

@@ -7,9 +7,11 @@ import static dev.muster.view.Given.nastyRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.ParentRow;
 import dev.muster.state.JobType;
 import dev.muster.testing.Child;
 import dev.muster.testing.Tools;
+import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -29,12 +31,13 @@ class PrometheusIT {
                 .write(nastyRows())
                 .write(
                         batch("logs").type(JobType.SYSTEM).build(),
-                        new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null));
+                        new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null),
+                        new ParentRow("default", "nightly", 0, 0, 1, 1, 0, Given.END, Given.END, null));
         String metrics;
         try (WebServer server = WebServerTest.serve(folder)) {
             metrics = WebServerTest.send(server, "GET", "metrics").body();
         }
-        assertThat(metrics.lines().filter(line -> line.startsWith("# TYPE"))).hasSize(14);
+        assertThat(metrics.lines().filter(line -> line.startsWith("# TYPE"))).hasSize(19);
         assertThat(metrics)
                 .contains("job_name=\"" + NASTY_SHOWN.replace("\\", "\\\\").replace("\"", "\\\"") + "\"")
                 .doesNotContain("\u001b", "\u009b", "\u202e");

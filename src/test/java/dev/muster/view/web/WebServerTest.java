@@ -15,9 +15,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.BadSetting;
 import dev.muster.output.Json;
 import dev.muster.output.row.Row;
+import dev.muster.output.row.SourceState;
 import dev.muster.testing.Child;
+import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -26,11 +29,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WebServerTest {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -39,7 +46,10 @@ class WebServerTest {
     Path folder;
 
     static WebServer serve(Path folder) throws IOException {
-        return WebServer.start(reading(folder), "127.0.0.1:0", Duration.ofMinutes(10));
+        return WebServer.start(
+                reading(folder),
+                ListenAddress.of("127.0.0.1:0", List.of("Muster.Example.com")),
+                Duration.ofMinutes(10));
     }
 
     static HttpResponse<String> send(WebServer server, String method, String path)
@@ -70,11 +80,86 @@ class WebServerTest {
         }
     }
 
+    private static Socket connect(WebServer server, String sent) throws IOException {
+        Socket client = new Socket(server.url().getHost(), server.url().getPort());
+        client.getOutputStream().write(sent.getBytes(StandardCharsets.UTF_8));
+        return client;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "localhost:8470, 200",
+        "127.0.0.1, 200",
+        "[::1]:9000, 200",
+        "muster.EXAMPLE.com:443, 200",
+        "elsewhere.example, 403",
+        "localhost.elsewhere.example:8470, 403",
+        "127.0.0.1.elsewhere.example, 403",
+        "localhost@elsewhere.example, 403"
+    })
+    void shouldAnswerOnLoopbackOnlyUnderItsOwnNames(String host, int status) throws IOException {
+        new WrittenOutput(folder).write(live(), service("web", 1, 1, 0));
+        try (WebServer server = serve(folder);
+                Socket client =
+                        connect(server, "GET /metrics HTTP/1.1\r\nConnection: close\r\nHost: " + host + "\r\n\r\n")) {
+            String answer = new String(client.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+
+            assertThat(answer).startsWith("HTTP/1.1 " + status);
+            assertThat(answer.contains("job_name=\"web\"")).isEqualTo(status == 200);
+        }
+    }
+
+    @Test
+    void shouldTakeAnyNameOnAnotherAddressUnlessSomeAreGiven() {
+        assertThat(ListenAddress.of("0.0.0.0:1", List.of()).accepts("any.example"))
+                .isTrue();
+        assertThat(ListenAddress.of("0.0.0.0:1", List.of("one.example")).accepts("any.example"))
+                .isFalse();
+        assertThat(ListenAddress.of("127.0.0.1:1", List.of()).accepts("any.example"))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GET /metrics HT", "GET /none HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"})
+    void shouldAnswerWithFewThreadsBesideAThousandHalfSentRequests(String half) throws Exception {
+        List<Socket> stalled = new ArrayList<>();
+        try (WebServer server = serve(folder)) {
+            for (int i = 0; i < 1000; i++) {
+                stalled.add(connect(server, half));
+            }
+
+            assertThat(send(server, "GET", "metrics").statusCode()).isEqualTo(200);
+            // A thread is still alive for a moment after it has made room.
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> thread.getName().equals("web-request"))
+                    .hasSizeBetween(1, 2 * RequestThreads.MOST);
+        } finally {
+            for (Socket client : stalled) {
+                client.close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LIVE, 0, 200", "LIVE, 601, 503", "STALE, 0, 503", "CATCHING_UP, 0, 503", "ENDED, 601, 200"})
+    void shouldBeHealthyOnlyWhileEveryClustersDataIsCurrent(SourceState state, int age, int status) throws Exception {
+        new WrittenOutput(folder).write(live());
+        new WrittenOutput(folder, "another", 1)
+                .write(Given.source(state, Instant.now().minusSeconds(age)));
+        try (WebServer server = serve(folder)) {
+            HttpResponse<String> health = send(server, "GET", "healthz");
+
+            assertThat(health.statusCode()).isEqualTo(status);
+            assertThat(health.body()).containsSubsequence("Cluster another. ", "Cluster default. Live");
+        }
+    }
+
     @Test
     void shouldRefuseAnAddressThatCannotBeUsed() throws IOException {
         try (WebServer server = serve(folder)) {
             for (String listen : List.of("8470", "127.0.0.1:70000", server.url().getAuthority())) {
-                assertThatThrownBy(() -> WebServer.start(reading(folder), listen, Duration.ZERO))
+                assertThatThrownBy(() ->
+                                WebServer.start(reading(folder), ListenAddress.of(listen, List.of()), Duration.ZERO))
                         .isInstanceOf(BadSetting.class)
                         .hasMessageStartingWith("--listen ");
             }

@@ -22,28 +22,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the token and the TLS files anew for each connection, so that they can be rotated. A setting wins over the
- * variable that Nomad's CLI uses for it.
+ * variable that the product's CLI uses for it.
  */
 final class ApiFactory {
     private static final Set<String> TRUE = Set.of("1", "t", "true");
+    private static final Set<String> FALSE = Set.of("0", "f", "false");
 
-    private final NomadSettings settings;
+    private final Access settings;
+    private final Product product;
     private final Function<String, @Nullable String> environment;
     private @Nullable Tls tls;
     private @Nullable HttpClient client;
 
-    ApiFactory(NomadSettings settings, Function<String, @Nullable String> environment) {
+    ApiFactory(Access settings, Function<String, @Nullable String> environment) {
         this.settings = settings;
+        this.product = settings.product();
         this.environment = environment;
     }
 
-    NomadApi connect() throws NomadException {
+    HttpApi connect() throws NomadException {
         URI url = requireNonNull(settings.url());
-        String token = settings.tokenFile() == null ? variable("NOMAD_TOKEN") : read("token", settings.tokenFile());
+        String token =
+                settings.tokenFile() == null ? variable(product.tokenVariable()) : read("token", settings.tokenFile());
         NomadCredentials identity = new NomadCredentials(
+                product,
                 token == null || token.isBlank() ? null : token.strip(),
-                variable("NOMAD_HTTP_AUTH"),
-                variable("NOMAD_REGION"));
+                variable(product.variable("HTTP_AUTH")),
+                product == Product.NOMAD ? variable("NOMAD_REGION") : null);
         Tls current = url.getScheme().equals("https") ? readTls() : null;
         // Java 17 cannot close a client, and Nomad limits the connections of one address.
         if (client == null || !Objects.equals(current, tls)) {
@@ -56,27 +61,32 @@ final class ApiFactory {
             client = builder.build();
             tls = current;
         }
-        return new NomadApi(client, url, identity, current != null && current.certificate() == null);
+        return new HttpApi(product, client, url, identity, current != null && current.certificate() == null);
     }
 
     private Tls readTls() throws NomadException {
-        String certificate = setting(settings.clientCert(), "NOMAD_CLIENT_CERT");
-        String key = setting(settings.clientKey(), "NOMAD_CLIENT_KEY");
+        String certificate = setting(settings.clientCert(), product.variable("CLIENT_CERT"));
+        String key = setting(settings.clientKey(), product.variable("CLIENT_KEY"));
         if ((certificate == null) != (key == null)) {
-            throw new NomadException("NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY must be set together");
+            throw new NomadException(product.variable("CLIENT_CERT") + " and " + product.variable("CLIENT_KEY")
+                    + " must be set together");
         }
         return new Tls(
+                product,
                 authorities(),
                 certificate == null ? null : read("client certificate", certificate),
                 key == null ? null : read("client key", key),
-                variable("NOMAD_TLS_SERVER_NAME"),
-                TRUE.contains(
-                        requireNonNullElse(variable("NOMAD_SKIP_VERIFY"), "").toLowerCase(Locale.ROOT)));
+                variable(product.variable("TLS_SERVER_NAME")),
+                product == Product.NOMAD ? is("NOMAD_SKIP_VERIFY", TRUE) : is("CONSUL_HTTP_SSL_VERIFY", FALSE));
+    }
+
+    private boolean is(String variable, Set<String> words) {
+        return words.contains(requireNonNullElse(variable(variable), "").toLowerCase(Locale.ROOT));
     }
 
     private @Nullable String authorities() throws NomadException {
-        String file = setting(settings.caCert(), "NOMAD_CACERT");
-        String folder = variable("NOMAD_CAPATH");
+        String file = setting(settings.caCert(), product.variable("CACERT"));
+        String folder = variable(product.variable("CAPATH"));
         if (file != null || folder == null) {
             return file == null ? null : read("CA", file);
         }
@@ -86,7 +96,7 @@ final class ApiFactory {
                 all.add(read("CA", each.toString()));
             }
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
-            throw new NomadException("the folder in NOMAD_CAPATH cannot be read");
+            throw new NomadException("the folder in " + product.variable("CAPATH") + " cannot be read");
         }
         return all.toString();
     }

@@ -36,6 +36,9 @@ sealed interface Batch {
     /** A poll of one node's devices. */
     record Sample(String node, List<DeviceReading> readings) implements Batch {}
 
+    /** A poll of service checks. */
+    record CheckResults(List<CheckResult> results) implements Batch {}
+
     /** Input that could not be used. */
     record Rejected(Reject reject) implements Batch {}
 }

@@ -31,12 +31,12 @@ final class CertificateCheck extends X509ExtendedTrustManager {
         return new CertificateCheck((chain, authType) -> {});
     }
 
-    static CertificateCheck named(X509TrustManager authorities, String name) {
+    static CertificateCheck named(X509TrustManager authorities, String name, String variable) {
         return new CertificateCheck((chain, authType) -> {
             authorities.checkServerTrusted(chain, authType);
             Collection<List<?>> names = chain[0].getSubjectAlternativeNames();
             if (names == null || names.stream().noneMatch(entry -> covers(entry, name))) {
-                throw new CertificateException("the certificate does not have the name in NOMAD_TLS_SERVER_NAME");
+                throw new CertificateException("the certificate does not have the name in " + variable);
             }
         });
     }

@@ -20,7 +20,9 @@ record IndexProbe(long time, long index, long namespaces, boolean rewound) {
                 List.of(ListEndpoint.NODES, ListEndpoint.JOBS, ListEndpoint.ALLOCATIONS, ListEndpoint.DEPLOYMENTS)) {
             index = Math.max(index, api.index(table));
         }
+        // The highest index seen can be that of an evaluation, which is written by itself.
+        boolean rewound = index < before.highestIndex() && api.index(ListEndpoint.EVALUATIONS) < before.highestIndex();
         // Last, so that it covers the namespace of every write up to the index.
-        return new IndexProbe(time, index, api.index(ListEndpoint.NAMESPACES), index < before.highestIndex());
+        return new IndexProbe(time, index, api.index(ListEndpoint.NAMESPACES), rewound);
     }
 }

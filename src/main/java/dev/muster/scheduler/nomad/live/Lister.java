@@ -7,6 +7,7 @@ import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.scheduler.nomad.Allocation;
 import dev.muster.scheduler.nomad.Deployment;
+import dev.muster.scheduler.nomad.Evaluation;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.JobSpec;
 import dev.muster.scheduler.nomad.NodeSpec;
@@ -162,6 +163,11 @@ final class Lister {
                 ListEndpoint.ALLOCATIONS,
                 namespace,
                 (draft, item, version) -> draft.add(Allocation.read(item, version)));
+        // Last, so that it has the follow-up that a listed allocation names.
+        listParts(
+                ListEndpoint.EVALUATIONS,
+                namespace,
+                (draft, item, version) -> draft.add(Evaluation.read(item, version)));
     }
 
     private void add(JobId id, JobSpec spec, long index) {

@@ -1,43 +1,28 @@
 package dev.muster.scheduler.nomad.live;
 
+import static dev.muster.scheduler.nomad.live.HttpApi.encode;
+
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.BadInput;
 import dev.muster.input.Fields;
 import dev.muster.output.Json;
 import dev.muster.state.JobId;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.ConnectException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodySubscriber;
-import java.net.http.HttpResponse.BodySubscribers;
-import java.net.http.HttpTimeoutException;
-import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that Muster makes. All are reads, and all but the stream and a node's stats are answered by the leader. */
+/** The calls that Muster makes. All are reads, and all but the stream, stats and checks are answered by the leader. */
 final class NomadApi {
     static final String STREAM_NEEDS = "read-job in every namespace and node read";
     static final Duration QUICK = Duration.ofSeconds(10);
@@ -46,8 +31,12 @@ final class NomadApi {
     private static final int PAGE_SIZE = 500;
 
     /** A proxy's error page can echo a request's headers, so only these phrases of an error are passed on. */
-    private static final List<String> KNOWN_ERRORS =
-            List.of("No cluster leader", "No path to region", "no servers", "HTTP request to an HTTPS server");
+    private static final List<String> KNOWN_ERRORS = List.of(
+            "No cluster leader",
+            "No path to region",
+            "No path to node",
+            "no servers",
+            "HTTP request to an HTTPS server");
 
     private static final List<String> REFUSALS = List.of("Permission denied", "ACL token", "access denied");
 
@@ -57,16 +46,10 @@ final class NomadApi {
     /** What a list says of a job's last change. */
     record Stub(long modifyIndex, String status) {}
 
-    private final HttpClient client;
-    private final URI url;
-    private final NomadCredentials identity;
-    private final boolean tlsWithoutCertificate;
+    private final HttpApi http;
 
-    NomadApi(HttpClient client, URI url, NomadCredentials identity, boolean tlsWithoutCertificate) {
-        this.tlsWithoutCertificate = tlsWithoutCertificate;
-        this.client = client;
-        this.url = url;
-        this.identity = identity;
+    NomadApi(HttpApi http) {
+        this.http = http;
     }
 
     /** The index of the last write to a table, in any namespace. */
@@ -142,9 +125,25 @@ final class NomadApi {
         return find("/v1/client/stats?node_id=" + encode(node), ListEndpoint.NODES.needs(ListEndpoint.ALL_NAMESPACES));
     }
 
+    /** The results of an allocation's checks, which only its node has. Null if Nomad no longer knows the allocation. */
+    byte @Nullable [] checks(String namespace, String allocation, Duration limit)
+            throws NomadException, InterruptedException {
+        HttpResponse<byte[]> response =
+                http.get("/v1/allocation/" + encode(allocation) + "/checks?namespace=" + encode(namespace), limit);
+        if (response.statusCode() == 200) {
+            return response.body();
+        }
+        String error = new String(response.body(), StandardCharsets.UTF_8);
+        if (response.statusCode() == 404 && !error.contains("No path to node")) {
+            return null;
+        }
+        throw failure(response.statusCode(), error, ListEndpoint.ALLOCATIONS.needs(namespace));
+    }
+
     /** Opens the event stream at this index, inclusive. Without topics it would take a management token. */
     InputStream events(long index) throws NomadException, InterruptedException {
-        return stream("namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&index=" + index);
+        return stream(
+                "namespace=*&topic=Job&topic=Allocation&topic=Node&topic=Deployment&topic=Evaluation&index=" + index);
     }
 
     /** Opens a stream of nodes alone, which any token that can list nodes may read. */
@@ -155,7 +154,7 @@ final class NomadApi {
     /** A stream that Nomad does not grant is empty. It is not compressed, as a compressor can hold lines back. */
     private InputStream stream(String query) throws NomadException, InterruptedException {
         HttpResponse<InputStream> response =
-                send(request("/v1/event/stream?" + query), QUICK, HttpResponse.BodyHandlers.ofInputStream());
+                http.send(http.request("/v1/event/stream?" + query), QUICK, HttpResponse.BodyHandlers.ofInputStream());
         int status = response.statusCode();
         if (status == 200) {
             return response.body();
@@ -169,10 +168,7 @@ final class NomadApi {
     }
 
     NomadException refusal(String needs) {
-        return new NomadException(
-                identity.hasToken()
-                        ? "Nomad refuses the token: it is unknown, has expired, or lacks " + needs
-                        : "Nomad wants a token with " + needs + ", in NOMAD_TOKEN or nomad.tokenFile");
+        return http.refusal(needs);
     }
 
     /** An id that no URL can hold, such as {@code ..}, gives a missing value. */
@@ -187,27 +183,12 @@ final class NomadApi {
 
     private HttpResponse<byte[]> get(String target, String needs, Duration limit, boolean mayBeAbsent)
             throws NomadException, InterruptedException {
-        HttpResponse<byte[]> response = send(request(target).header("Accept-Encoding", "gzip"), limit, NomadApi::body);
+        HttpResponse<byte[]> response = http.get(target, limit);
         int status = response.statusCode();
         if (status == 200 || (mayBeAbsent && Set.of(301, 307, 400, 404, 405).contains(status))) {
             return response;
         }
         throw failure(status, new String(response.body(), StandardCharsets.UTF_8), needs);
-    }
-
-    private static BodySubscriber<byte[]> body(HttpResponse.ResponseInfo response) {
-        BodySubscriber<byte[]> bytes = BodySubscribers.ofByteArray();
-        return response.headers().allValues("Content-Encoding").contains("gzip")
-                ? BodySubscribers.mapping(bytes, NomadApi::gunzip)
-                : bytes;
-    }
-
-    private static byte[] gunzip(byte[] packed) {
-        try (InputStream body = new GZIPInputStream(new ByteArrayInputStream(packed))) {
-            return body.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private NomadException failure(int status, String body, String needs) {
@@ -220,48 +201,6 @@ final class NomadApi {
                         .findFirst()
                         .map(phrase -> " (" + phrase + ")")
                         .orElse(""));
-    }
-
-    private HttpRequest.Builder request(String target) throws NomadException {
-        String region = identity.region() == null
-                ? ""
-                : (target.contains("?") ? "&" : "?") + "region=" + encode(identity.region());
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + target + region));
-        identity.sign(request);
-        return request;
-    }
-
-    /** A request's own timeout would end with the headers, and a body can hang too. */
-    private <T> HttpResponse<T> send(HttpRequest.Builder request, Duration limit, HttpResponse.BodyHandler<T> body)
-            throws NomadException, InterruptedException {
-        Future<HttpResponse<T>> response = client.sendAsync(request.build(), body);
-        try {
-            return response.get(limit.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw new NomadException("Nomad does not answer within " + limit.toSeconds() + "s");
-        } catch (ExecutionException e) {
-            throw new NomadException(describe(e));
-        } finally {
-            response.cancel(true);
-        }
-    }
-
-    private String describe(ExecutionException failure) {
-        // A server that misses a client certificate sends an alert or just hangs up, whichever arrives first.
-        String hint = tlsWithoutCertificate ? "; for mutual TLS set NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY" : "";
-        String problem = "the connection to Nomad broke" + hint;
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof UnresolvedAddressException) {
-                return "Nomad's host name is not known";
-            } else if (cause instanceof CertificateException) {
-                return "Nomad's certificate is not trusted: " + cause.getMessage();
-            } else if (cause instanceof SSLException) {
-                problem = "TLS with Nomad fails: " + cause.getMessage() + hint;
-            } else if (cause instanceof ConnectException || cause instanceof HttpTimeoutException) {
-                problem = "Nomad does not accept connections";
-            }
-        }
-        return problem;
     }
 
     private static long index(HttpResponse<byte[]> response) throws NomadException {
@@ -278,9 +217,5 @@ final class NomadApi {
             throw new BadInput("it is empty");
         }
         return body;
-    }
-
-    private static String encode(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 }

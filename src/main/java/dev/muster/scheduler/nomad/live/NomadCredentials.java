@@ -7,16 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Who asks, and of which region. It is no record, so that no {@code toString} can show the secrets. */
 final class NomadCredentials {
+    private final Product product;
     private final @Nullable String token;
     private final @Nullable String basicAuth;
     private final @Nullable String region;
 
-    NomadCredentials(@Nullable String token, @Nullable String userAndPassword, @Nullable String region)
+    NomadCredentials(Product product, @Nullable String token, @Nullable String userAndPassword, @Nullable String region)
             throws NomadException {
         // The HTTP client would quote a bad header in its exception.
         if (token != null && !token.matches("[!-~]+")) {
             throw new NomadException("the token must be one word of printable ASCII");
         }
+        this.product = product;
         this.token = token;
         this.basicAuth = userAndPassword == null ? null : basic(userAndPassword);
         this.region = region;
@@ -38,7 +40,7 @@ final class NomadCredentials {
 
     void sign(HttpRequest.Builder request) {
         if (token != null) {
-            request.header("X-Nomad-Token", token);
+            request.header(product.tokenHeader(), token);
         }
         if (basicAuth != null) {
             request.header("Authorization", basicAuth);

@@ -2,7 +2,7 @@ package dev.muster.scheduler.nomad.live;
 
 import static java.util.Objects.requireNonNull;
 
-/** Why Nomad cannot be followed just now. The message is a clause for people, and holds no secret. */
+/** Why Nomad or Consul gives no answer just now. The message is a clause for people, and holds no secret. */
 final class NomadException extends Exception {
     private static final long serialVersionUID = 1L;
 

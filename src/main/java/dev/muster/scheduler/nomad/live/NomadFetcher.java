@@ -25,6 +25,9 @@ final class NomadFetcher implements AutoCloseable {
     private final NomadSettings settings;
     private final BatchQueue batches;
     private final ApiFactory apis;
+    private final ApiFactory consul;
+    private final CheckSchedule checkSchedule;
+    private final CheckTargets checkTargets;
     private final SpecCache specCache;
     private final Sequencer sequencer;
     private final ListSchedule schedule;
@@ -39,7 +42,13 @@ final class NomadFetcher implements AutoCloseable {
             BatchQueue batches) {
         this.settings = settings;
         this.batches = batches;
-        this.apis = new ApiFactory(settings, environment);
+        this.apis = new ApiFactory(settings.nomad(), environment);
+        this.consul = new ApiFactory(settings.consul(), environment);
+        this.checkSchedule = new CheckSchedule(settings.checkInterval());
+        this.checkTargets = new CheckTargets(
+                settings.checkRate() > 0,
+                settings.consul().url() != null,
+                target -> checkSchedule.add(target, System.nanoTime()));
         this.specCache = new SpecCache(from.jobs());
         this.sequencer = new Sequencer(
                 requireNonNull(settings.url()).toString(),
@@ -63,6 +72,17 @@ final class NomadFetcher implements AutoCloseable {
                 devices.pollDue(current);
             }
         });
+        if (settings.checkRate() > 0) {
+            NomadCheckPoller checks = new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, threads);
+            repeat(() -> checks.pollDue(() -> api));
+        }
+        if (settings.consul().url() != null) {
+            repeat(new ConsulPoller(consul, settings.checkInterval(), checkTargets, batches)::poll);
+        }
+    }
+
+    CheckTargets checkTargets() {
+        return checkTargets;
     }
 
     /** Runs sessions until one ends as it should. After each failure it waits longer. */
@@ -71,7 +91,7 @@ final class NomadFetcher implements AutoCloseable {
         while (true) {
             long began = System.currentTimeMillis();
             try {
-                NomadApi connected = apis.connect();
+                NomadApi connected = new NomadApi(apis.connect());
                 api = connected;
                 new Session(connected, sequencer, specCache, schedule, threads, lines).run();
                 return;

@@ -1,5 +1,7 @@
 package dev.muster.scheduler.nomad.live;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.input.update.Update;
 import dev.muster.output.row.Reject;
 import dev.muster.scheduler.nomad.JobChanges;
@@ -93,9 +95,11 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
             if (status.confirmed() != null) {
                 advanceTo(status.confirmed());
             }
-            pending.add(() -> Update.of(status.sourceStatus()));
+            pending.add(() -> Update.of(status.sourceStatus().with(checks().unknown())));
         } else if (batch instanceof Batch.Sample sample) {
             pending.add(() -> Update.of(new DeviceSample(sample.node(), stamp(0), sample.readings())));
+        } else if (batch instanceof Batch.CheckResults polled) {
+            checks().accept(polled.results()).forEach(news -> pending.add(news::toUpdate));
         } else if (batch instanceof Batch.Rejected rejected) {
             pending.add(() -> Update.of(rejected.reject()));
         }
@@ -137,9 +141,15 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
 
     private void queue(JobChanges news) {
         pending.add(() -> {
-            jobs.reported(news.id(), news.version(), news.removed());
-            return news.toUpdate();
+            if (news.showsJob()) {
+                jobs.reported(news.id(), news.version(), news.removed());
+            }
+            return checks().follow(news).toUpdate();
         });
+    }
+
+    private CheckTargets checks() {
+        return requireNonNull(fetcher).checkTargets();
     }
 
     private Stamp stamp(long version) {

@@ -5,43 +5,60 @@ import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
 import java.net.URI;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to follow a live Nomad cluster. Secrets are named by file, and read where the source runs.
+ * How to follow a live Nomad cluster, and the Consul that runs its checks.
  *
- * @param url null if no cluster is followed
+ * @param checkRate the most calls a second for the results of Nomad's own checks; 0 not to poll them
  */
 public record NomadSettings(
-        @Nullable URI url,
+        Access nomad,
+        Access consul,
         Duration relist,
         Duration deviceStatsInterval,
-        @Nullable String tokenFile,
-        @Nullable String caCert,
-        @Nullable String clientCert,
-        @Nullable String clientKey)
+        Duration checkInterval,
+        int checkRate)
         implements LiveScheduler.Connection {
+    public static final List<String> SECTIONS =
+            Stream.of(Product.values()).map(Product::section).toList();
 
-    public static NomadSettings read(Setting nomad) {
-        nomad.allow("url", "relist", "deviceStatsInterval", "tokenFile", "caCert", "clientCert", "clientKey");
-        if (nomad.get("clientCert").present() != nomad.get("clientKey").present()) {
-            throw nomad.get("clientCert").present()
-                    ? nomad.get("clientKey").bad("must be set together with nomad.clientCert")
-                    : nomad.get("clientCert").bad("must be set together with nomad.clientKey");
-        }
+    public static NomadSettings read(Setting root) {
+        Setting nomad = root.get(Product.NOMAD.section());
         return new NomadSettings(
-                nomad.get("url").present() ? nomad.get("url").httpUrl() : null,
+                Access.read(Product.NOMAD, root, "relist", "deviceStatsInterval", "checkInterval", "checkRate"),
+                Access.read(Product.CONSUL, root),
                 nomad.get("relist").positiveDuration(Duration.ofMinutes(5)),
                 nomad.get("deviceStatsInterval").positiveDuration(Duration.ofSeconds(30)),
-                nomad.get("tokenFile").textOrNull(),
-                nomad.get("caCert").textOrNull(),
-                nomad.get("clientCert").textOrNull(),
-                nomad.get("clientKey").textOrNull());
+                nomad.get("checkInterval").positiveDuration(Duration.ofSeconds(10)),
+                nomad.get("checkRate").between(0, 1000, 200));
+    }
+
+    @Override
+    public @Nullable URI url() {
+        return nomad.url();
     }
 
     @Override
     public Source<Update, ?, ?> source() {
         return new NomadSource(this);
+    }
+
+    @Override
+    public Map<String, @Nullable String> files() {
+        Map<String, @Nullable String> files = new LinkedHashMap<>();
+        for (Access access : List.of(nomad, consul)) {
+            String section = access.product().section();
+            files.put(section + ".tokenFile", access.tokenFile());
+            files.put(section + ".caCert", access.caCert());
+            files.put(section + ".clientCert", access.clientCert());
+            files.put(section + ".clientKey", access.clientKey());
+        }
+        return files;
     }
 }

@@ -259,7 +259,7 @@ final class Sequencer {
         lastPulse = wallClock.getAsLong();
         // A frame moves the watermark to its arrival even if more are on their way, hence completeTo.
         SourceStatus sourceStatus = new SourceStatus(
-                source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem);
+                source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem, false);
         batches.put(new Batch.Status(sourceStatus, justConfirmed));
     }
 

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param serverName what the server's certificate must name, if not the URL's host
  */
 record Tls(
+        Product product,
         @Nullable String authorities,
         @Nullable String certificate,
         @Nullable String key,
@@ -70,7 +71,9 @@ record Tls(
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         factory.init(trusted);
         X509TrustManager standard = (X509TrustManager) factory.getTrustManagers()[0];
-        return serverName == null ? standard : CertificateCheck.named(standard, serverName);
+        return serverName == null
+                ? standard
+                : CertificateCheck.named(standard, serverName, product.variable("TLS_SERVER_NAME"));
     }
 
     private KeyManager[] keyManagers() throws GeneralSecurityException, IOException, NomadException {

@@ -93,7 +93,7 @@ final class StubNomad implements AutoCloseable {
         }
         return switch (path[2]) {
             case "namespaces" -> "[{\"Name\":\"default\"}]";
-            case "deployments" -> "[]";
+            case "deployments", "evaluations" -> "[]";
             case "nodes" -> page(nodes, exchange);
             case "jobs" -> page(jobs, exchange);
             case "allocations" -> page(allocations, exchange);

@@ -1,0 +1,31 @@
+package dev.muster.cli;
+
+import dev.muster.config.BadSetting;
+import dev.muster.local.SettingsCheck;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "check",
+        description = "Checks the settings and options of a run, and starts nothing.",
+        footer = {"  muster check --config muster.yaml", "  muster check --config muster.yaml --output out"})
+final class CheckCommand implements Callable<Integer> {
+    @Mixin
+    private RunOptions options;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        if (spec.commandLine().getParseResult().matchedOptions().isEmpty()) {
+            throw new BadSetting("there is nothing to check: give --config FILE");
+        }
+        SettingsCheck.offline(options.settings());
+        spec.commandLine().getOut().println("The settings are valid. No server was contacted.");
+        return 0;
+    }
+}

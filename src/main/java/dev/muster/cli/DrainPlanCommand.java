@@ -1,0 +1,54 @@
+package dev.muster.cli;
+
+import dev.muster.config.BadSetting;
+import dev.muster.view.drain.DrainPlan;
+import dev.muster.view.drain.NodeSelection;
+import dev.muster.view.terminal.DrainText;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = DrainPlanCommand.NAME,
+        description = "Splits nodes into waves that are safe to drain. Exits 0, 1 if a node is blocked, 3 for unknown.",
+        footer = {
+            "  muster drain-plan --from out east-1 east-2 west-1",
+            "  muster drain-plan --from out --pool default --paced --max 20 --json"
+        })
+final class DrainPlanCommand implements Callable<Integer> {
+    static final String NAME = "drain-plan";
+
+    @Mixin
+    private DrainArguments arguments;
+
+    @Parameters(paramLabel = "NODE", description = "The nodes, by id or name (default: all of the pool or datacenter).")
+    private List<String> nodes = List.of();
+
+    @Option(names = "--pool", paramLabel = "NAME", description = "Only nodes of this pool.")
+    private @Nullable String pool;
+
+    @Option(names = "--datacenter", paramLabel = "NAME", description = "Only nodes of this datacenter.")
+    private @Nullable String datacenter;
+
+    @Option(names = "--max", paramLabel = "N", description = "At most this many nodes to a wave.")
+    private int most = Integer.MAX_VALUE;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        // A script whose list of nodes came out empty must not get the whole fleet.
+        if (nodes.isEmpty() && pool == null && datacenter == null) {
+            throw new BadSetting("name the nodes, or give --pool or --datacenter");
+        }
+        if (most < 1) {
+            throw new BadSetting("--max must be at least 1");
+        }
+        DrainPlan plan =
+                arguments.check(new NodeSelection(nodes, pool, datacenter)).plan(most);
+        arguments.print(plan, DrainText::print);
+        return DrainArguments.exitCode(plan.verdict());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.muster.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.view.web.ListenAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where {@code serve} and {@code run --serve} listen. */
+final class ListenOptions {
+    static final String ADDRESS = "127.0.0.1:8470";
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "The address to serve on (default: " + ADDRESS + ").")
+    private @Nullable String listen;
+
+    @Option(
+            names = "--allow-host",
+            paramLabel = "NAME",
+            description = "Also answer requests for this host name, as a proxy sends them. Repeatable.")
+    private @Nullable List<String> allowedHosts;
+
+    boolean given() {
+        return listen != null || allowedHosts != null;
+    }
+
+    ListenAddress address() {
+        return ListenAddress.of(requireNonNullElse(listen, ADDRESS), requireNonNullElse(allowedHosts, List.of()));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.muster.config;
+
+import java.io.Serializable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long an output folder holds the past, on the job's clock.
+ *
+ * @param history for versions that a newer one has replaced
+ * @param keep for the streams that are history themselves; null for ever
+ */
+public record FolderSettings(Duration history, @Nullable Duration keep) implements Serializable {
+    public static final FolderSettings DEFAULTS = new FolderSettings(Duration.ofDays(7), null);
+
+    static FolderSettings read(Section root) {
+        Section keep = root.get("keep");
+        boolean forever = !keep.present() || keep.word().replace(" ", "").equals("forever");
+        return new FolderSettings(
+                root.get("history").duration(DEFAULTS.history), forever ? null : keep.positiveDuration(Duration.ZERO));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.input.update;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a scheduler's own text fit to be stored, and shown to whoever gets an alert. */
+public final class SchedulerText {
+    private static final int MAX_CHARS = 200;
+
+    /** Bounds the work of the patterns below. It leaves room for a long token before the part that is shown. */
+    private static final int SCANNED_CHARS = 4_000;
+
+    private static final Pattern SPACE = Pattern.compile("\\s+");
+
+    /** A failed download quotes its URL, whose user and query can be credentials. */
+    private static final Pattern URL_USER = Pattern.compile("(?<=://)[^ /\"']+@");
+
+    private static final Pattern URL_QUERY = Pattern.compile("(?<=[^ ]\\?)[\\w.%-]+=[^ \"']*");
+
+    /** What the application itself wrote follows these phrases of Aurora's executor and of Armada's. */
+    private static final Pattern OUTPUT =
+            Pattern.compile("(?s)(Failed health check|failed with exit code -?\\d+ because \\w*)[!:].*");
+
+    private SchedulerText() {}
+
+    /** A message as one short line, without credentials in URLs or an application's output. Null if it is blank. */
+    public static @Nullable String message(String text) {
+        if (text.isBlank()) {
+            return null;
+        }
+        String line = SPACE.matcher(cut(text, SCANNED_CHARS).strip()).replaceAll(" ");
+        line = URL_USER.matcher(line).replaceAll("…@");
+        line = URL_QUERY.matcher(line).replaceAll("…");
+        return cut(OUTPUT.matcher(line).replaceFirst("$1"));
+    }
+
+    /** Cuts text to what a row or a summary may hold, never inside a character. */
+    public static String cut(String text) {
+        return cut(text, MAX_CHARS);
+    }
+
+    private static String cut(String text, int most) {
+        return text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+    }
+}

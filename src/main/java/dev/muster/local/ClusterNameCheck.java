@@ -1,0 +1,85 @@
+package dev.muster.local;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.config.SettingsBuilder;
+import dev.muster.job.CheckpointInfo;
+import dev.muster.job.JobOptions;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.OutputReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Refuses to resume one cluster's state under another name. The name is part of every row's key and alert's labels, so
+ * the old cluster's violations would stay open for ever.
+ */
+public final class ClusterNameCheck {
+    private static final String JOB_PREFIX = "muster ";
+
+    private ClusterNameCheck() {}
+
+    /** The name of the Flink job, from which {@code scripts/upgrade} learns that of the cluster. */
+    public static String jobName(Settings settings) {
+        return JOB_PREFIX + settings.clusterName();
+    }
+
+    /**
+     * Checks the settings against the state that the Flink options name, if they name any.
+     *
+     * @throws BadSetting if that is of another cluster
+     */
+    public static void check(Settings settings, ReadableConfig flink) throws IOException {
+        List<String> stored = storedNames(settings, flink);
+        if (!stored.isEmpty() && !stored.contains(settings.clusterName())) {
+            throw new BadSetting(
+                    "--cluster is \"%s\", but the state is that of cluster \"%s\"; use that name, or start without the state"
+                            .formatted(settings.clusterName(), stored.get(0)));
+        }
+    }
+
+    private static List<String> storedNames(Settings settings, ReadableConfig flink) throws IOException {
+        String replaced = flink.get(JobOptions.REPLACED_JOB);
+        if (replaced != null && replaced.startsWith(JOB_PREFIX)) {
+            return List.of(replaced.substring(JOB_PREFIX.length()));
+        }
+        String path = flink.get(StateRecoveryOptions.SAVEPOINT_PATH);
+        if (path == null) {
+            return List.of();
+        }
+        try {
+            String cluster = CheckpointInfo.read(path).cluster();
+            if (cluster != null) {
+                return List.of(cluster);
+            }
+        } catch (IOException e) {
+            // The machine that submits a job need not see the storage.
+            LoggerFactory.getLogger(ClusterNameCheck.class)
+                    .warn("--cluster cannot be checked against {}, which is not readable from here", path);
+        }
+        return namesInFolder(settings);
+    }
+
+    /** The first release stored no name, but a folder is one job's alone. Kafka's topics may be shared. */
+    private static List<String> namesInFolder(Settings settings) throws IOException {
+        if (!(settings.output() instanceof Endpoint.Local folder) || !Files.isDirectory(Path.of(folder.path()))) {
+            return List.of();
+        }
+        Settings reading =
+                SettingsBuilder.builder(settings).from(folder).cluster(null).build();
+        try (OutputReader output = OutputReader.open(reading, Set.of(), Duration.ZERO)) {
+            return output.read().clusters().stream()
+                    .filter(cluster -> cluster.source() != null)
+                    .map(Cluster::name)
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.muster.rules;
+
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The keys of a job's meta that the settings name. Any other may hold a secret, and is dropped before a job is stored.
+ *
+ * @param labels by the name of a label, the key that fills it
+ * @param annotations the same for annotations
+ * @param matched those that overrides match on
+ */
+public record MetaKeys(Map<String, String> labels, Map<String, String> annotations, Set<String> matched)
+        implements Serializable {
+    public static final MetaKeys NONE = new MetaKeys(Map.of(), Map.of(), Set.of());
+
+    /** The part of a job's meta that may be stored. */
+    public Map<String, String> retain(Map<String, String> meta) {
+        if (meta.isEmpty()) {
+            return meta;
+        }
+        Map<String, String> named = new HashMap<>(meta);
+        named.keySet().removeIf(key -> !names(key));
+        return named;
+    }
+
+    private boolean names(String key) {
+        return labels.containsValue(key) || annotations.containsValue(key) || matched.contains(key);
+    }
+
+    /** An override's labels, with the job's own over them. */
+    Map<String, String> labelsOf(Map<String, String> meta, Map<String, String> ofOverride) {
+        return copy(labels, meta, ofOverride);
+    }
+
+    Map<String, String> annotationsOf(Map<String, String> meta) {
+        return copy(annotations, meta, Map.of());
+    }
+
+    private static Map<String, String> copy(
+            Map<String, String> keys, Map<String, String> meta, Map<String, String> defaults) {
+        Map<String, String> values = new HashMap<>(defaults);
+        keys.forEach((name, key) -> {
+            String value = meta.get(key);
+            if (value != null) {
+                values.put(name, value);
+            }
+        });
+        return values;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.muster.rules;
+
+import dev.muster.state.Labels;
+
+/** When a readiness check that does not pass keeps its task from serving. */
+public enum ReadinessMode {
+    /** Only when no task of the group serves and passes them, since a leader's standbys fail them by design. */
+    GROUP,
+    /** Always, like any other check. */
+    INSTANCE,
+    IGNORE;
+
+    @Override
+    public String toString() {
+        return Labels.kebab(this);
+    }
+}

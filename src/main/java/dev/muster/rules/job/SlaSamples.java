@@ -1,0 +1,90 @@
+package dev.muster.rules.job;
+
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.state.Episode;
+import dev.muster.state.GroupSample;
+import dev.muster.state.GroupTally;
+import dev.muster.state.JobType;
+import dev.muster.state.Rule;
+import dev.muster.state.SlaEventBuilder;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import dev.muster.state.TaskState;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the {@code sla} stage how a service's groups stand, whenever that changes. */
+final class SlaSamples {
+    private SlaSamples() {}
+
+    /** Takes a group that has just been judged. Its shortfall is null if it lacks nothing. */
+    static void judged(JobState jobState, String name, @Nullable Shortfall shortfall, boolean overBudget) {
+        GroupTally group = jobState.group(name);
+        if (group.desired == 0) {
+            unwanted(jobState, name);
+            return;
+        }
+        Map<String, Integer> missing = new HashMap<>();
+        if (shortfall != null) {
+            shortfall
+                    .outages()
+                    .forEach((outage, count) ->
+                            missing.merge(Objects.toString(outage.cause(), "new"), count, Integer::sum));
+        }
+        double objective =
+                jobState.lifecycle(Rule.AVAILABILITY, name).settings().objective();
+        send(jobState, name, new GroupSample(group.desired, group.serving == 0, overBudget, missing, objective));
+    }
+
+    static void unwanted(JobState jobState, String name) {
+        send(jobState, name, null);
+    }
+
+    private static void send(JobState jobState, String name, @Nullable GroupSample sample) {
+        GroupTally group = jobState.group(name);
+        if (!Objects.equals(sample, group.sample)) {
+            group.sample = sample;
+            jobState.context.send(event(jobState, name).sample(sample).build());
+        }
+    }
+
+    /** Counts an incident if the group's episode of {@code availability} has fired between these two. */
+    static void noteFiring(JobState jobState, String name, @Nullable Episode before, @Nullable Episode after) {
+        if (after != null && after.fired() != null && (before == null || before.fired() == null)) {
+            jobState.context.send(event(jobState, name).incident(true).build());
+        }
+    }
+
+    /** Whether a task, after this newest report, is known never to have served, and still may. */
+    static boolean awaited(@Nullable TaskRecord known, Task task) {
+        boolean starting = task.state() == TaskState.PENDING || task.state() == TaskState.STARTING;
+        boolean justCreated = task.stamp().time().equals(task.created());
+        boolean neverServed = known == null ? (starting && task.restarts() == 0) || justCreated : known.awaited();
+        // The time in which its schedule pauses it says nothing of how fast it starts.
+        return neverServed
+                && !InstanceAvailability.serving(task)
+                && !task.paused()
+                && !task.state().ended();
+    }
+
+    /** Passes on how long a service's task took, if this change is its first to serving. */
+    static void noteServing(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
+        Task task = after.task();
+        if (before != null
+                && before.awaited()
+                && InstanceAvailability.serving(task)
+                && jobState.job().type() == JobType.SERVICE) {
+            long millis = Duration.between(after.created(), task.stamp().time()).toMillis();
+            jobState.context.send(event(jobState, task.group())
+                    .millisToServe(Math.max(0, millis))
+                    .build());
+        }
+    }
+
+    private static SlaEventBuilder event(JobState jobState, String group) {
+        return SlaEventBuilder.builder().clock(jobState.now()).job(jobState.id).group(group);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.muster.rules.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.InstanceAvailability;
+import dev.muster.state.JobType;
+import dev.muster.state.Rule;
+import dev.muster.state.Task;
+import dev.muster.state.TaskRecord;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The setting {@code minUptime}: for the gate and drains, a task counts only once it has served that long. */
+final class Uptime {
+    private Uptime() {}
+
+    static long minimumMillis(JobState jobState, String group) {
+        Duration setting =
+                jobState.lifecycle(Rule.AVAILABILITY, group).settings().minUptime();
+        return Math.max(setting.toMillis(), jobState.job().minUptimeMillis());
+    }
+
+    /** The clock time until which a task serves without counting; 0 if it does not serve, or counts at once. */
+    static long warmsUpUntil(JobState jobState, Task task) {
+        if (jobState.job().type() != JobType.SERVICE || !InstanceAvailability.serving(task)) {
+            return 0;
+        }
+        long minimum = minimumMillis(jobState, task.group());
+        return minimum == 0 ? 0 : since(jobState.task(task.id())).toEpochMilli() + minimum;
+    }
+
+    /** Since when a task serves, after a report that is its newest; null if it does not. */
+    static @Nullable Instant afterNewest(@Nullable TaskRecord known, Task report) {
+        if (!InstanceAvailability.serving(report)) {
+            return null;
+        }
+        if (known == null) {
+            return requireNonNullElse(report.started(), report.stamp().time());
+        }
+        return !known.gone() && sameStretch(known.task(), report)
+                ? since(known)
+                : report.stamp().time();
+    }
+
+    /** The same after a late report. It can show a break, after which only the newest report is known to serve. */
+    static @Nullable Instant afterOutdated(TaskRecord known, Task report) {
+        if (!InstanceAvailability.serving(known.task())) {
+            return null;
+        }
+        boolean interrupted =
+                !sameStretch(report, known.task()) && report.stamp().time().isAfter(since(known));
+        return interrupted ? known.task().stamp().time() : since(known);
+    }
+
+    /** A quick restart can fall between two reports, and then shows only in the count. */
+    private static boolean sameStretch(Task earlier, Task serving) {
+        return InstanceAvailability.serving(earlier) && earlier.restarts() >= serving.restarts();
+    }
+
+    /** Older savepoints have only a task's first start, which says nothing once it has restarted. */
+    private static Instant since(TaskRecord serving) {
+        if (serving.servingSince() != null) {
+            return serving.servingSince();
+        }
+        return serving.started() != null && serving.task().restarts() == 0
+                ? serving.started()
+                : serving.task().stamp().time();
+    }
+}

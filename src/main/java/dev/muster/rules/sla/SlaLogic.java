@@ -1,0 +1,172 @@
+package dev.muster.rules.sla;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.state.JobId;
+import dev.muster.state.SlaClock;
+import dev.muster.state.SlaEvent;
+import dev.muster.state.SlaTally;
+import dev.muster.state.SourceLease;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Adds up the SLA figures of all service groups, day by day, and writes {@code sla-stats}.
+ *
+ * <p>It has one key, so that all groups share one {@link SlaClock}. A source that goes stale stops that, and no group
+ * has to be told. An event touches only its own group, whose last sample has held since the event before.
+ *
+ * <p>A group's tally is deleted at the first midnight at which it is not wanted.
+ */
+public final class SlaLogic implements KeyedLogic<SlaEvent> {
+    private static final long DAY = Duration.ofDays(1).toMillis();
+
+    /** How often a row is written while its group changes or is short. */
+    private static final long WRITE_INTERVAL = Duration.ofMinutes(1).toMillis();
+
+    /** The same for all other rows, which are nearly all there are. */
+    private static final long QUIET_WRITE_INTERVAL = Duration.ofMinutes(15).toMillis();
+
+    /** Measuring stops this long after the last event. One wrong year in a replay would write millions of rows. */
+    private static final long LONGEST_SILENCE = 366 * DAY;
+
+    private final Store.Cell<SlaClock> storedClock;
+    private final Store.Table<String, SlaTally> tallies;
+
+    public SlaLogic(Store store) {
+        storedClock = store.cell("sla-clock", SlaClock.class);
+        tallies = store.table("sla-tallies", String.class, SlaTally.class);
+    }
+
+    @Override
+    public void apply(SlaEvent event, RuleContext context) {
+        SlaClock clock = requireNonNullElseGet(storedClock.get(), SlaClock::new);
+        advance(clock, context);
+        clock.lastEvent = clock.at;
+        SourceLease lease = event.lease();
+        if (lease != null) {
+            SourceLeases.renew(clock, lease, event.sources());
+            // Reports pace the writing because they follow the wall clock: a backlog of months writes few rows.
+            clock.writeDue |= lease.ended() || clock.at - clock.lastWrite >= WRITE_INTERVAL;
+        } else {
+            applyToGroup(event, clock);
+        }
+        storedClock.set(clock);
+    }
+
+    private void applyToGroup(SlaEvent event, SlaClock clock) {
+        JobId job = requireNonNull(event.job());
+        String group = requireNonNull(event.group());
+        String key = group.length() + ":" + group + "/" + job.key();
+        SlaTally tally = tallies.get(key);
+        if (tally == null) {
+            tally = SlaTallies.empty(job, group);
+            clock.groups++;
+        }
+        SlaTallies.sumUpTo(tally, clock.measuredMillis);
+        if (event.incident()) {
+            tally.incidents++;
+        } else if (event.millisToServe() == null) {
+            SlaTallies.setSample(tally, event.sample());
+        } else if (SourceLeases.trustedUntil(clock) > clock.at) {
+            // Otherwise the news may be late, and the task may have served for long.
+            SlaTallies.addTimeToServe(tally, event.millisToServe());
+        }
+        tally.changed = true;
+        tallies.set(key, tally);
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        SlaClock clock = requireNonNull(storedClock.get());
+        advance(clock, context);
+        if (clock.writeDue) {
+            writeOpenDay(clock, context);
+        }
+        storedClock.set(clock.groups == 0 && clock.leases.isEmpty() ? null : clock);
+    }
+
+    /** Runs the stopwatch up to now, and closes the days that end on the way. */
+    private void advance(SlaClock clock, RuleContext context) {
+        while (due(clock) <= context.now()) {
+            LocalDate day = day(clock);
+            runTo(clock, due(clock));
+            closeDay(day, clock, context);
+        }
+        runTo(clock, context.now());
+    }
+
+    private static void runTo(SlaClock clock, long time) {
+        long until = Math.min(SourceLeases.trustedUntil(clock), clock.lastEvent + LONGEST_SILENCE);
+        clock.measuredMillis += Math.max(0, Math.min(time, until) - clock.at);
+        clock.at = time;
+    }
+
+    private void closeDay(LocalDate day, SlaClock clock, RuleContext context) {
+        inOrder().forEach((key, tally) -> {
+            SlaTallies.sumUpTo(tally, clock.measuredMillis);
+            SlaTallies.row(tally, day, true).ifPresent(context::put);
+            if (tally.sample == null) {
+                tallies.set(key, null);
+                clock.groups--;
+            } else {
+                tallies.set(key, SlaTallies.nextDay(tally));
+            }
+        });
+    }
+
+    private void writeOpenDay(SlaClock clock, RuleContext context) {
+        boolean ended = clock.leases.stream().anyMatch(SourceLease::ended);
+        inOrder().forEach((key, tally) -> {
+            boolean due = ended || SlaTallies.isShort(tally) || clock.at - tally.written >= QUIET_WRITE_INTERVAL;
+            boolean grown = tally.sample != null && tally.summedTo < clock.measuredMillis;
+            if (tally.changed || (due && grown)) {
+                SlaTallies.sumUpTo(tally, clock.measuredMillis);
+                SlaTallies.row(tally, day(clock), false).ifPresent(row -> {
+                    context.put(row);
+                    tally.written = clock.at;
+                });
+                tally.changed = false;
+                tallies.set(key, tally);
+            }
+        });
+        clock.lastWrite = clock.at;
+        clock.writeDue = false;
+    }
+
+    /** The rows share their numbering, so in another order a restored job would give them another {@code seq}. */
+    private Map<String, SlaTally> inOrder() {
+        return new TreeMap<>(tallies.all());
+    }
+
+    private static LocalDate day(SlaClock clock) {
+        return LocalDate.ofEpochDay(Math.floorDiv(clock.at, DAY));
+    }
+
+    /** New settings arrive as new samples, and every row is written again within minutes anyway. */
+    @Override
+    public void refresh(RuleContext context) {}
+
+    @Override
+    public long due() {
+        SlaClock clock = storedClock.get();
+        return clock == null ? RuleContext.NEVER : due(clock);
+    }
+
+    /** The next midnight at which there can be a row to close. */
+    private static long due(SlaClock clock) {
+        boolean idle = clock.groups == 0 || clock.at > clock.lastEvent + LONGEST_SILENCE + DAY;
+        return idle ? RuleContext.NEVER : (Math.floorDiv(clock.at, DAY) + 1) * DAY;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return storedClock.get() == null;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.muster.rules.sla;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.output.row.SlaRow;
+import dev.muster.output.row.SlaRowBuilder;
+import dev.muster.state.GroupSample;
+import dev.muster.state.JobId;
+import dev.muster.state.SlaTally;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The sums of one group's day. */
+final class SlaTallies {
+    /** Percentiles of days do not add up, but buckets do. These are a second wide up to 100, and then at most 10%. */
+    private static final MathContext BUCKET = new MathContext(2, RoundingMode.CEILING);
+
+    private SlaTallies() {}
+
+    static SlaTally empty(JobId job, String group) {
+        SlaTally tally = new SlaTally();
+        tally.job = job;
+        tally.group = group;
+        return tally;
+    }
+
+    static SlaTally nextDay(SlaTally ended) {
+        SlaTally tally = empty(requireNonNull(ended.job), ended.group);
+        setSample(tally, ended.sample);
+        tally.summedTo = ended.summedTo;
+        return tally;
+    }
+
+    static void setSample(SlaTally tally, @Nullable GroupSample sample) {
+        tally.sample = sample;
+        if (sample != null) {
+            tally.objective = sample.objective();
+        }
+    }
+
+    static boolean isShort(SlaTally tally) {
+        return tally.sample != null && !tally.sample.missing().isEmpty();
+    }
+
+    /** Adds the measured time since the last call, in all of which the group stood as its sample says. */
+    static void sumUpTo(SlaTally tally, long measuredMillis) {
+        long millis = measuredMillis - tally.summedTo;
+        tally.summedTo = measuredMillis;
+        GroupSample sample = tally.sample;
+        if (sample != null && millis > 0) {
+            tally.measuredMillis += millis;
+            tally.overBudgetMillis += sample.overBudget() ? millis : 0;
+            tally.outageMillis += sample.outage() ? millis : 0;
+            tally.wantedMillis += millis * sample.wanted();
+            sample.missing().forEach((cause, count) -> tally.missingMillis.merge(cause, millis * count, Long::sum));
+        }
+    }
+
+    static void addTimeToServe(SlaTally tally, long millis) {
+        BigDecimal seconds = seconds(millis).setScale(0, RoundingMode.CEILING);
+        tally.secondsToServe.merge(seconds.round(BUCKET).longValue(), 1, Integer::sum);
+    }
+
+    /** A day has no row if nothing was measured in it and nothing fired. */
+    static Optional<SlaRow> row(SlaTally tally, LocalDate day, boolean closed) {
+        if (tally.measuredMillis == 0 && tally.incidents == 0) {
+            return Optional.empty();
+        }
+        JobId job = requireNonNull(tally.job);
+        Map<String, BigDecimal> missing = new HashMap<>();
+        tally.missingMillis.forEach((cause, millis) -> missing.put(cause, seconds(millis)));
+        return Optional.of(SlaRowBuilder.builder()
+                .namespace(job.namespace())
+                .job(job.job())
+                .group(tally.group)
+                .day(day)
+                .closed(closed)
+                .measuredSeconds(seconds(tally.measuredMillis))
+                .overBudgetSeconds(seconds(tally.overBudgetMillis))
+                .outageSeconds(seconds(tally.outageMillis))
+                .wantedSeconds(seconds(tally.wantedMillis))
+                .missingSeconds(missing)
+                .incidents(tally.incidents)
+                .secondsToServe(Map.copyOf(tally.secondsToServe))
+                .objective(tally.objective)
+                .build());
+    }
+
+    /** Whole seconds are written without a fraction. */
+    private static BigDecimal seconds(long millis) {
+        return millis % 1000 == 0 ? BigDecimal.valueOf(millis / 1000) : BigDecimal.valueOf(millis, 3);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.muster.scheduler.nomad;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.state.Check;
+import dev.muster.state.Checks;
+import dev.muster.state.Health;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the live source knows of the checks of one allocation that is up.
+ *
+ * @param results as the provider gave them, where {@code AWAITED} means that a check has not run yet. While the
+ *     knowledge is not current there are none
+ * @param passed whether the checks are taken to have passed since the allocation last started: its start was not seen,
+ *     or a deployment has seen them pass
+ */
+public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Check> results, boolean passed) {
+
+    public static CheckReport starting(String allocation) {
+        return new CheckReport(allocation, Checks.Knowledge.AWAITED, List.of(), false);
+    }
+
+    public static CheckReport unknown(String allocation) {
+        return new CheckReport(allocation, Checks.Knowledge.UNKNOWN, List.of(), true);
+    }
+
+    /** A deployment has just seen all but the readiness checks pass, which a poll can miss. */
+    public CheckReport passedInDeployment() {
+        if (knowledge != Checks.Knowledge.CURRENT) {
+            return unknown(allocation);
+        }
+        List<Check> passing = results.stream()
+                .map(check -> check.readiness() ? check : new Check(check.name(), false, Check.Status.PASSING))
+                .toList();
+        return new CheckReport(allocation, knowledge, passing, true);
+    }
+
+    /** Adds what this says to what was known of the task. Null if it turns out to have no checks. */
+    @Nullable
+    Checks after(@Nullable Checks before, Health verdict) {
+        List<Check> last = before == null ? List.of() : before.results();
+        if (knowledge != Checks.Knowledge.CURRENT) {
+            return new Checks(knowledge, knowledge == Checks.Knowledge.AWAITED ? List.of() : last);
+        }
+        if (results.isEmpty()) {
+            return null;
+        }
+        // In a deployment that still waits for its verdict, the checks may well never have passed.
+        boolean assumePassed = passed && last.isEmpty() && verdict != Health.AWAITED;
+        boolean allRun = true;
+        List<Check> next = new ArrayList<>(results.size());
+        for (Check result : results) {
+            Check earlier = last.stream()
+                    .filter(check -> check.name().equals(result.name()) && check.readiness() == result.readiness())
+                    .findFirst()
+                    .orElse(null);
+            boolean hasPassed = earlier == null ? assumePassed : earlier.status() != Check.Status.AWAITED;
+            if (result.status() == Check.Status.AWAITED && hasPassed) {
+                // A client that restarts forgets its results.
+                allRun = false;
+                Optional.ofNullable(earlier).ifPresent(next::add);
+            } else if (result.status() == Check.Status.FAILING && !hasPassed) {
+                next.add(new Check(result.name(), result.readiness(), Check.Status.AWAITED));
+            } else {
+                next.add(result);
+            }
+        }
+        return new Checks(allRun ? Checks.Knowledge.CURRENT : Checks.Knowledge.UNKNOWN, next);
+    }
+
+    void pack(Packer out) {
+        out.text(allocation).constant(knowledge);
+        out.list(
+                results,
+                (check, item) -> item.text(check.name()).flag(check.readiness()).constant(check.status()));
+        out.flag(passed);
+    }
+
+    static CheckReport unpack(Unpacker in) {
+        return new CheckReport(
+                in.text(),
+                requireNonNull(in.constant(Checks.Knowledge.class)),
+                in.list(item -> new Check(item.text(), item.flag(), requireNonNull(item.constant(Check.Status.class)))),
+                in.flag());
+    }
+}

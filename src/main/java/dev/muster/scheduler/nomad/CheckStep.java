@@ -1,0 +1,58 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.input.update.JobHistory;
+import dev.muster.state.Checks;
+import dev.muster.state.Health;
+import dev.muster.state.Task;
+import dev.muster.state.TaskState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a job's tasks the results of their checks. */
+final class CheckStep {
+    private final Map<String, CheckReport> reports = new HashMap<>();
+    private final JobHistory history;
+
+    CheckStep(JobChanges news, JobHistory history) {
+        news.checks().forEach(report -> reports.put(report.allocation(), report));
+        this.history = history;
+    }
+
+    /** Completes the task that an allocation has become. If no report came with it, nobody polls its checks. */
+    Task complete(Task task, @Nullable Task before, JobNote note) {
+        Checks checks = next(task, before == null ? null : before.checks(), reports.remove(task.id()), note);
+        return checks == null ? task : task.edit().checks(checks).build();
+    }
+
+    /** Applies the reports that came without their allocation. */
+    void applyRest() {
+        if (reports.isEmpty()) {
+            return;
+        }
+        JobNote note = JobNote.of(history.job());
+        reports.forEach((id, report) -> {
+            Task task = history.task(id);
+            if (task != null && !task.deleted()) {
+                history.put(task.edit()
+                        .checks(next(task, task.checks(), report, note))
+                        .build());
+            }
+        });
+    }
+
+    private static @Nullable Checks next(
+            Task task, @Nullable Checks known, @Nullable CheckReport report, JobNote note) {
+        if (task.state() != TaskState.RUNNING || task.health() == Health.MAIN_DOWN) {
+            return null;
+        }
+        boolean declared = note.checkedGroups().contains(task.group());
+        if (report == null) {
+            return declared ? new Checks(Checks.Knowledge.UNSEEN, List.of()) : null;
+        }
+        // The source also reports on allocations of which it cannot tell yet whether they have checks.
+        boolean hasChecks = declared || known != null || !report.results().isEmpty();
+        return hasChecks ? report.after(known, task.health()) : null;
+    }
+}

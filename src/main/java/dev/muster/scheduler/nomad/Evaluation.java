@@ -1,0 +1,121 @@
+package dev.muster.scheduler.nomad;
+
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.input.update.SchedulerText;
+import dev.muster.state.PlacementFailure;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of Nomad's scheduler that waits: for room, if it is blocked, or for the end of a back-off. Jobs store these in
+ * their notes, so fields are only added, at the end of {@link #pack}.
+ *
+ * @param failures why it is blocked; empty once it no longer is, although Nomad leaves them on it
+ * @param waitUntil when it will replace the allocations that name it as their follow-up; null once it has run
+ */
+public record Evaluation(
+        String id,
+        long version,
+        long createIndex,
+        List<PlacementFailure> failures,
+        @Nullable Instant waitUntil) {
+    static final Projection PROJECTION = Projection.of(
+                    "Namespace", "JobID", "ID", "Status", "TriggeredBy", "CreateIndex", "NodeID", "WaitUntil")
+            .with(
+                    "FailedTGAllocs",
+                    Projection.mapOf(Projection.of(
+                            "NodesEvaluated", "DimensionExhausted", "ConstraintFiltered", "QuotaExhausted")));
+
+    /** Nomad's count of the nodes that it skipped because a constraint had ruled out one like them. */
+    private static final String LIKE_ANOTHER = "computed class ineligible";
+
+    /** Whether it waits or has waited. Most evaluations run at once, and explain nothing. */
+    static boolean matters(Fields evaluation) {
+        return evaluation.get("Status").is("blocked")
+                || evaluation.get("TriggeredBy").is("queued-allocs")
+                || Values.time(evaluation.get("WaitUntil")) != null;
+    }
+
+    public static Evaluation read(Fields evaluation, long version) {
+        Fields status = evaluation.get("Status");
+        return new Evaluation(
+                evaluation.get("ID").id(),
+                version,
+                evaluation.get("CreateIndex").whole(0),
+                status.is("blocked") ? failures(evaluation) : List.of(),
+                status.is("pending") ? Values.time(evaluation.get("WaitUntil")) : null);
+    }
+
+    boolean waits() {
+        return !failures.isEmpty() || waitUntil != null;
+    }
+
+    private static List<PlacementFailure> failures(Fields evaluation) {
+        // Only a system or sysbatch job's blocked evaluation has a node.
+        String node = evaluation.get("NodeID").nonEmpty();
+        List<PlacementFailure> failures = new ArrayList<>();
+        new TreeMap<>(evaluation.get("FailedTGAllocs").entries()).forEach((group, metrics) -> {
+            String message = SchedulerText.message(String.join(", ", obstacles(metrics, node == null)));
+            if (message != null) {
+                failures.add(new PlacementFailure(group, node, message));
+            }
+        });
+        return failures;
+    }
+
+    /** What is exhausted comes first: those nodes passed every constraint, and are the ones that should take it. */
+    private static List<String> obstacles(Fields metrics, boolean countNodes) {
+        List<String> obstacles = new ArrayList<>();
+        metrics.get("QuotaExhausted").items().forEach(limit -> obstacles.add("quota: " + limit.prose()));
+        for (Map.Entry<String, Fields> dimension : commonestFirst(metrics.get("DimensionExhausted"))) {
+            // A name such as "network: port collision" already says what is wrong.
+            String name = dimension.getKey();
+            obstacles.add((name.contains(":") ? name : name + " exhausted")
+                    + (countNodes ? " on " + nodes(dimension.getValue()) : ""));
+        }
+        for (Map.Entry<String, Fields> filter : commonestFirst(metrics.get("ConstraintFiltered"))) {
+            obstacles.add(nodes(filter.getValue()) + " ruled out by " + filter.getKey());
+        }
+        if (obstacles.isEmpty() && metrics.get("NodesEvaluated").whole(0) == 0) {
+            obstacles.add("no node of its datacenters and pool is ready and eligible");
+        }
+        return obstacles;
+    }
+
+    private static List<Map.Entry<String, Fields>> commonestFirst(Fields nodeCounts) {
+        return nodeCounts.entries().entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<String, Fields> entry) ->
+                                entry.getKey().equals(LIKE_ANOTHER))
+                        .thenComparingLong(entry -> -entry.getValue().whole(0))
+                        .thenComparing(Map.Entry::getKey))
+                .toList();
+    }
+
+    private static String nodes(Fields count) {
+        return count.whole(0) == 1 ? "1 node" : count.whole(0) + " nodes";
+    }
+
+    void pack(Packer out) {
+        out.text(id).number(version).number(createIndex);
+        out.list(
+                failures,
+                (failure, item) ->
+                        item.text(failure.group()).text(failure.node()).text(failure.message()));
+        out.time(waitUntil);
+    }
+
+    static Evaluation unpack(Unpacker in) {
+        return new Evaluation(
+                in.text(),
+                in.number(),
+                in.number(),
+                in.list(item -> new PlacementFailure(item.text(), item.optionalText(), item.text())),
+                in.time());
+    }
+}

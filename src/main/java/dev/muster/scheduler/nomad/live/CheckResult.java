@@ -1,0 +1,30 @@
+package dev.muster.scheduler.nomad.live;
+
+import dev.muster.state.Check;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one poll says of one allocation.
+ *
+ * @param checks none if they are unknown
+ * @param problem why they are unknown; null if they are not
+ */
+record CheckResult(
+        CheckTarget target, List<Check> checks, @Nullable String problem) {
+    /** Checks of several services can share a name. The worst then speaks for them. */
+    static CheckResult of(CheckTarget target, List<Check> checks) {
+        Comparator<Check> byName = Comparator.comparing(Check::name).thenComparing(Check::readiness);
+        Map<Check, Check> worst = new TreeMap<>(byName);
+        checks.forEach(check -> worst.merge(check, check, BinaryOperator.maxBy(Comparator.comparing(Check::status))));
+        return new CheckResult(target, List.copyOf(worst.values()), null);
+    }
+
+    static CheckResult unknown(CheckTarget target, String problem) {
+        return new CheckResult(target, List.of(), problem);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.muster.scheduler.nomad.live;
+
+import dev.muster.input.BadInput;
+import dev.muster.input.Fields;
+import dev.muster.input.Projection;
+import dev.muster.state.Check;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for the results of the checks that Nomad runs itself. No event tells of them, and each call is for one allocation. */
+final class NomadCheckPoller {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** The parser skips {@code Output}, which is the application's own text. */
+    private static final Projection RESULTS = Projection.mapOf(Projection.of("Check", "Mode", "Status", "Timestamp"));
+
+    private final long pauseNanos;
+    private final CheckSchedule schedule;
+    private final BatchQueue batches;
+    private final ExecutorService threads;
+
+    NomadCheckPoller(int callsPerSecond, CheckSchedule schedule, BatchQueue batches, ExecutorService threads) {
+        this.pauseNanos = TimeUnit.SECONDS.toNanos(1) / callsPerSecond;
+        this.schedule = schedule;
+        this.batches = batches;
+        this.threads = threads;
+    }
+
+    /** Makes the calls that are due, no faster than the rate. Each takes the newest connection, with its token. */
+    void pollDue(Supplier<@Nullable NomadApi> connection) throws InterruptedException {
+        for (NomadApi api = connection.get(); api != null; api = connection.get()) {
+            CheckTarget target = schedule.next(System.nanoTime());
+            if (target != null) {
+                start(api, target);
+            } else if (!schedule.calling()) {
+                return;
+            }
+            TimeUnit.NANOSECONDS.sleep(pauseNanos);
+        }
+    }
+
+    private void start(NomadApi api, CheckTarget target) {
+        threads.execute(() -> {
+            try {
+                poll(api, target);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (RuntimeException e) {
+                batches.fail(e);
+            }
+        });
+    }
+
+    private void poll(NomadApi api, CheckTarget target) throws InterruptedException {
+        try {
+            CheckResult result = read(target, api.checks(target.job.namespace(), target.allocation, PATIENCE));
+            batches.put(new Batch.CheckResults(List.of(result)));
+            boolean allPass = result.checks().stream().allMatch(check -> check.status() == Check.Status.PASSING);
+            schedule.answered(target, allPass, System.nanoTime());
+        } catch (NomadException e) {
+            batches.put(new Batch.CheckResults(schedule.unanswered(target, System.nanoTime()).stream()
+                    .map(each -> CheckResult.unknown(each, e.problem()))
+                    .toList()));
+        }
+    }
+
+    static CheckResult read(CheckTarget target, byte @Nullable [] answer) {
+        if (answer == null) {
+            return CheckResult.unknown(target, "Nomad does not find the allocation");
+        }
+        try {
+            Fields results = Fields.parse(answer, RESULTS);
+            if (results.json().isMissingNode()) {
+                throw new BadInput("it is empty");
+            }
+            List<Check> checks = new ArrayList<>();
+            results.forEach((id, check) -> checks.add(
+                    new Check(check.get("Check").prose(), check.get("Mode").is("readiness"), status(target, check))));
+            return CheckResult.of(target, checks);
+        } catch (BadInput e) {
+            return CheckResult.unknown(target, "Nomad's answer about checks cannot be read");
+        }
+    }
+
+    /** Checks go on while a task restarts, so a result can be that of its former run. Both times are its node's. */
+    private static Check.Status status(CheckTarget target, Fields check) {
+        if (target.started != null && check.get("Timestamp").whole(Long.MAX_VALUE) < target.started.getEpochSecond()) {
+            return Check.Status.AWAITED;
+        }
+        return switch (check.get("Status").word()) {
+            case "success" -> Check.Status.PASSING;
+            case "failure" -> Check.Status.FAILING;
+            case "pending" -> Check.Status.AWAITED;
+            default -> throw check.get("Status").mustBe("success, failure or pending");
+        };
+    }
+}

@@ -1,0 +1,14 @@
+package dev.muster.state;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a node drains, by its newest update.
+ *
+ * @param expires the clock time at which a deleted node is forgotten; null if the node exists
+ */
+public record NodeDrain(
+        String node,
+        Stamp stamp,
+        boolean draining,
+        @Nullable Long expires) {}

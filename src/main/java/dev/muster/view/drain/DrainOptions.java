@@ -1,0 +1,21 @@
+package dev.muster.view.drain;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How a drain is judged, and how long its answer may take.
+ *
+ * @param paced whether the drain has no deadline, so that the scheduler moves a few of a group at a time
+ * @param requireRoom whether a stranded group blocks
+ * @param allowed the ids or names of the jobs that do not block
+ * @param timeout how long to wait for fresh data
+ * @param patience how long to go on asking for an answer that lets the drain begin
+ */
+public record DrainOptions(
+        boolean paced,
+        boolean requireRoom,
+        List<String> allowed,
+        boolean allowStale,
+        Duration timeout,
+        Duration patience) {}

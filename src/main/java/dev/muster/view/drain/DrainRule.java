@@ -1,0 +1,173 @@
+package dev.muster.view.drain;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.input.update.Disruption;
+import dev.muster.output.row.GroupStats;
+import dev.muster.output.row.JobStatsRow;
+import dev.muster.rules.Policy;
+import dev.muster.rules.SlaGate;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.TextOrder;
+import dev.muster.state.JobId;
+import dev.muster.state.JobType;
+import dev.muster.state.Reason;
+import dev.muster.state.Rule;
+import dev.muster.state.Subject;
+import dev.muster.view.read.Cluster;
+import dev.muster.view.read.Rows;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges what a drain does to the services of one cluster. The check and the plan both ask here, so they cannot differ. */
+final class DrainRule {
+    private static final SlaGate.Standing SERVING = new SlaGate.Standing(true, true, null, 0);
+
+    private final Cluster cluster;
+    private final DrainOptions options;
+    private final Set<JobId> allowed;
+    private final Policy policy;
+    private final Room room;
+    private final Map<JobId, List<ServiceGroup>> groups = new HashMap<>();
+
+    /** The rows of the jobs on the nodes that will be asked about must be consistent. */
+    DrainRule(Cluster cluster, DrainOptions options, Set<JobId> allowed, Policy policy) {
+        this.cluster = cluster;
+        this.options = options;
+        this.allowed = allowed;
+        this.policy = policy;
+        this.room = new Room(cluster.rows());
+    }
+
+    /** The groups of services that have a serving instance on a node. */
+    List<ServiceGroup> groupsOn(String node) {
+        return cluster.rows().placementsOn(node).stream()
+                .flatMap(row -> groups.computeIfAbsent(Rows.id(row), this::groupsOf).stream())
+                .filter(group -> group.byNode.containsKey(node))
+                .toList();
+    }
+
+    private List<ServiceGroup> groupsOf(JobId id) {
+        JobStatsRow job = requireNonNull(cluster.rows().jobs().get(id));
+        return job.type() != JobType.SERVICE
+                ? List.of()
+                : job.groups().keySet().stream()
+                        .map(name -> new ServiceGroup(cluster.rows(), job, name))
+                        .toList();
+    }
+
+    /** Looks for room for a group's instances on the nodes. */
+    Room.Search search(ServiceGroup group, Share here, Set<String> nodes) {
+        return room.search(group, group.replacements(here), nodes);
+    }
+
+    /** The same, but only if the result can decide whether the group blocks. */
+    Room.Search searchIfDecisive(ServiceGroup group, Share here, Set<String> nodes) {
+        boolean decisive = options.requireRoom() || (options.paced() && group.pace() < here.unreserved());
+        return decisive && !allowed.contains(group.id) ? search(group, here, nodes) : Room.Search.POSSIBLE;
+    }
+
+    /** What it does to a group if its instances {@code here} leave. */
+    GroupImpact impact(ServiceGroup group, Share here, Room.Finding finding) {
+        GroupStats stats = group.stats;
+        int reserved = requireNonNullElse(stats.reserved(), 0);
+        int onDraining = group.total.draining() - here.draining();
+        int warmingUp = group.total.warmingUp() - here.warmingUp();
+        boolean mayFit = finding == Room.Finding.POSSIBLE;
+        int atOnce = options.paced() && mayFit ? Math.min(here.unreserved(), group.pace()) : here.unreserved();
+        int staying = Math.max(0, stats.available() - reserved - onDraining - warmingUp);
+        int availableAfter = Math.max(0, staying - atOnce);
+        // A surplus over the desired count can leave without using any budget.
+        int spentBefore = Math.max(0, group.desired() - staying);
+        int spentAfter = Math.max(0, group.desired() - availableAfter);
+        boolean overBudget = refuses(stats.maxUnavailable(), spentBefore, spentAfter);
+        return GroupImpactBuilder.builder()
+                .cluster(cluster.name())
+                .namespace(group.id.namespace())
+                .job(group.id.job())
+                .title(group.title)
+                .group(group.name)
+                .desired(group.desired())
+                .available(stats.available())
+                .unavailable(requireNonNullElse(stats.unavailable(), 0))
+                .maxUnavailable(stats.maxUnavailable())
+                .onNodes(here.unreserved())
+                .onDraining(onDraining)
+                .reserved(reserved)
+                .warmingUp(warmingUp)
+                .atOnce(atOnce)
+                .availableAfter(availableAfter)
+                .unavailableAfter(spentAfter)
+                .overBudget(overBudget)
+                .stranded(finding == Room.Finding.UNKNOWN ? null : !mayFit)
+                .blocks((overBudget || (options.requireRoom() && !mayFit)) && !allowed.contains(group.id))
+                .build();
+    }
+
+    /** Whether a group blocks, or would if the instances that stay and have unknown check results were down. */
+    boolean mayBlock(ServiceGroup group, Share here, Room.Finding finding) {
+        GroupImpact impact = impact(group, here, finding);
+        int inDoubt = group.total.inDoubt() - here.inDoubt();
+        if (impact.blocks() || inDoubt == 0 || allowed.contains(group.id)) {
+            return impact.blocks();
+        }
+        int atWorst = Math.max(0, impact.availableAfter() - inDoubt);
+        return refuses(
+                impact.maxUnavailable(),
+                Math.max(0, group.desired() - atWorst - impact.atOnce()),
+                Math.max(0, group.desired() - atWorst));
+    }
+
+    /** Says whose unknown check results leave it open whether a group blocks. */
+    String checksInDoubt(ServiceGroup group, Share here, Set<String> leaving) {
+        List<String> nodes = group.byNode.keySet().stream()
+                .filter(node -> !leaving.contains(node) && group.on(node).inDoubt() > 0)
+                .map(cluster.rows()::nodeName)
+                .sorted(TextOrder.CODE_POINTS)
+                .toList();
+        String instances = SummaryText.count(group.total.inDoubt() - here.inDoubt(), "instance");
+        return group + " stays within its budget only by " + instances + " whose checks are unknown"
+                + SummaryText.on(nodes);
+    }
+
+    /** Asks the disruption gate. It takes instance numbers and the rows have only counts, so numbers are made up. */
+    private static boolean refuses(@Nullable Integer budget, int spentBefore, int spentAfter) {
+        SlaGate gate =
+                new SlaGate(budget, IntStream.range(0, spentBefore).boxed().toList(), List.of());
+        return IntStream.range(spentBefore, spentAfter)
+                .mapToObj(instance -> new Disruption.Change(instance, null, Reason.MAINTENANCE, null, null, null))
+                .anyMatch(change -> gate.ask(change, SERVING) != SlaGate.Verdict.ALLOWED);
+    }
+
+    /** Says what was asked for that the rows cannot show, as when an earlier release wrote them. */
+    Optional<String> doubt(ServiceGroup group, Room.Finding finding) {
+        if (allowed.contains(group.id)) {
+            return Optional.empty();
+        }
+        if (options.requireRoom() && finding == Room.Finding.UNKNOWN) {
+            return Optional.of("the rows do not say what " + group + " needs, or what the other nodes offer");
+        }
+        if (group.stats.minUptime() == null && wantsUptime(group)) {
+            return Optional.of("the rows of " + group + " are from a release that does not apply minUptime");
+        }
+        return Optional.empty();
+    }
+
+    private boolean wantsUptime(ServiceGroup group) {
+        Subject subject = Subject.of(group.id).group(group.name).build();
+        // The rows do not hold the job's meta, so an override that asks for meta may apply or not.
+        return Stream.concat(
+                        Stream.of(policy.settings(Rule.AVAILABILITY, subject, Map.of())),
+                        policy.overrides().stream()
+                                .filter(override -> !override.meta().isEmpty())
+                                .map(override -> requireNonNull(override.rules().get(Rule.AVAILABILITY))))
+                .anyMatch(settings -> !settings.minUptime().isZero());
+    }
+}

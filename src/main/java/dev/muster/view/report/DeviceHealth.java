@@ -1,0 +1,31 @@
+package dev.muster.view.report;
+
+import dev.muster.output.row.DeviceRow;
+import dev.muster.state.Labels;
+import dev.muster.state.NodeStatus;
+import dev.muster.view.read.KnownNode;
+import dev.muster.view.read.Rows;
+
+/** A device's health as the views show it, from worst to best. */
+public enum DeviceHealth {
+    UNHEALTHY,
+    UNKNOWN,
+    HEALTHY;
+
+    /** A node that is not ready reports nothing, so its last word that a device was healthy no longer counts. */
+    public static DeviceHealth of(DeviceRow device, Rows rows) {
+        if (device.healthy() == null) {
+            return UNKNOWN;
+        }
+        if (!device.healthy()) {
+            return UNHEALTHY;
+        }
+        KnownNode node = rows.nodes().get(device.node());
+        return node != null && node.row() != null && node.row().status() != NodeStatus.READY ? UNKNOWN : HEALTHY;
+    }
+
+    @Override
+    public String toString() {
+        return Labels.kebab(this);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.muster.view.sla;
+
+import dev.muster.output.row.SlaRow;
+import dev.muster.state.JobId;
+import dev.muster.view.read.SlaTable;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the page shows of a service: for each group the sum of its days, and each day by itself.
+ *
+ * @param days all that the strips have a place for
+ * @param doubt why days may be missing
+ */
+public record SlaStrips(
+        List<LocalDate> days, List<Strip> groups, @Nullable String doubt) {
+    /** One group's figures. A day that has no row is left out. */
+    public record Strip(GroupFigures total, Map<LocalDate, GroupFigures> byDay) {}
+
+    public static SlaStrips of(SlaTable table, String cluster, JobId job) {
+        List<Strip> groups = SlaReport.byGroup(table, cluster, job).values().stream()
+                .map(rows -> new Strip(
+                        GroupFigures.of(cluster, rows),
+                        rows.stream()
+                                .collect(Collectors.toMap(SlaRow::day, row -> GroupFigures.of(cluster, List.of(row))))))
+                .toList();
+        return new SlaStrips(table.days().stream().toList(), groups, table.doubt());
+    }
+}

@@ -1,0 +1,2 @@
+/** How far the live sources can be trusted. Internal. */
+package dev.muster.view.sla;

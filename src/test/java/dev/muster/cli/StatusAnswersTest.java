@@ -1,0 +1,150 @@
+package dev.muster.cli;
+
+import static dev.muster.view.Given.END;
+import static dev.muster.view.Given.batch;
+import static dev.muster.view.Given.device;
+import static dev.muster.view.Given.ended;
+import static dev.muster.view.Given.group;
+import static dev.muster.view.Given.job;
+import static dev.muster.view.Given.node;
+import static dev.muster.view.Given.on;
+import static dev.muster.view.Given.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.output.row.ClientStatus;
+import dev.muster.output.row.CoverageRow;
+import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.RunRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
+import dev.muster.state.JobType;
+import dev.muster.state.NodeStatus;
+import dev.muster.state.TaskState;
+import dev.muster.testing.Output;
+import dev.muster.testing.Replay;
+import dev.muster.view.WrittenOutput;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code status} works out from several streams, and shares with the page. */
+class StatusAnswersTest {
+    @TempDir
+    Path folder;
+
+    private WrittenOutput output;
+
+    @BeforeEach
+    void writeOutput() {
+        output = new WrittenOutput(folder).write(ended());
+    }
+
+    private String status(String... args) {
+        return Called.call(new StatusCommand(), folder, args).out().replaceAll(" +", " ");
+    }
+
+    @Test
+    void shouldShowTheRunsOfRemovedChildrenWithTheFailedFirst() {
+        output.write(
+                batch("cron").build(),
+                new ParentRow("default", "cron", 0, 0, 1, 1, 0, END, END.minusSeconds(60), null),
+                node("n1").build(),
+                run("cron/1", "t1", "n1")
+                        .parent("cron")
+                        .state(TaskState.FAILED)
+                        .exitCode(3)
+                        .ended(END.minusSeconds(60))
+                        .build(),
+                run("cron/2", "t2", "n1")
+                        .parent("cron")
+                        .state(TaskState.SUCCEEDED)
+                        .ended(END)
+                        .build(),
+                run("cron/3", "t3", "n1").namespace("other").parent("cron").build());
+
+        assertThat(status("cron"))
+                .containsSubsequence("default/cron/1 t1 name-n1 failed 1m before exit 3", "default/cron/2")
+                .doesNotContain("cron/3");
+        for (String name : List.of("cron/1", "default/cron/1")) {
+            assertThat(status(name)).contains("Job default/cron/1", "The job was removed", "exit 3");
+        }
+    }
+
+    @Test
+    void shouldNameTheParentOfARunThatEndsBeforeItsJobIsReportedOrAfterItIsRemoved() {
+        Output replayed = Replay.run("""
+                {"kind":"job","time":"2026-03-02T10:00:00Z","job":"c1","type":"batch","parent":"cron"}
+                {"kind":"task","time":"2026-03-02T10:00:01Z","job":"c1","task":"t1","state":"running","node":"n1"}
+                {"kind":"job","time":"2026-03-02T10:00:02Z","job":"c1","deleted":true}
+                {"kind":"task","time":"2026-03-02T10:00:03Z","job":"c1","task":"t1","state":"failed","node":"n1"}
+                {"kind":"task","time":"2026-03-02T10:00:04Z","job":"c2","task":"t2","state":"failed","node":"n1"}
+                {"kind":"job","time":"2026-03-02T10:00:05Z","job":"c2","type":"batch","parent":"cron"}
+                """.lines().toList());
+
+        assertThat(replayed.rows(RunRow.class)).extracting(RunRow::parent).containsExactly("cron", "cron");
+    }
+
+    @Test
+    void shouldListTheJobsOfAJobSet() {
+        output.write(
+                batch("a").parent("set").build(), new ParentRow("default", "set", 0, 1, 0, 0, 0, null, null, null));
+
+        assertThat(status()).contains("Jobs: 1 ok", "default/a");
+    }
+
+    @Test
+    void shouldNameTheDatacenterThatKeepsASystemJobOffANode() {
+        output.write(
+                job("logs", JobType.SYSTEM, group(0, 0, 0, null)).build(),
+                new CoverageRow("default", "logs", 0, Map.of(), 0, true, List.of("eu-*", "ap"), null),
+                node("n1").datacenter("us-1").build());
+
+        assertThat(status("logs")).contains("name-n1 notScheduled no other-datacenter us-1, wants eu-* or ap");
+        assertThat(status("--node", "n1")).contains("default/logs notScheduled no other-datacenter us-1");
+    }
+
+    @Test
+    void shouldGiveOneAnswerOnTheFirstReleasesOutputForASystemJobThatDoesNotServe() {
+        output.write(
+                job("logs", JobType.SYSTEM, group(0, 1, 0, null)).build(),
+                new CoverageRow("default", "logs", 2, Map.of("running", 2), null, null, null, null),
+                on("logs", "n1", 1).build(),
+                on("logs", "n2", 0).status(ClientStatus.RUNNING).build());
+
+        assertThat(status()).contains("degraded 1/2 not serving on 1 node");
+        assertThat(status("logs")).contains("n2 running, not serving");
+    }
+
+    @Test
+    void shouldCountDevicesAndNotCallOneHealthyWhoseNodeIsDown() {
+        output.write(
+                node("n1").build(),
+                node("n2").status(NodeStatus.DOWN).build(),
+                device("n1", "0").build(),
+                device("n1", "1").healthy(false).build(),
+                device("n2", "2").build());
+
+        assertThat(status())
+                .contains(
+                        "Devices: 1 unhealthy, 1 unknown, 1 healthy",
+                        "A16[1] name-n1 unhealthy",
+                        "A16[2] name-n2 unknown")
+                .doesNotContain("A16[0]");
+    }
+
+    @Test
+    void shouldCallAnOpenPipeAReplayAndCountAgesToItsClock() {
+        output.write(
+                END,
+                List.of(
+                        new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true),
+                        batch("train").build(),
+                        run("train", "t1", "n1").build()));
+
+        assertThat(status("train"))
+                .contains("Replay of a file or pipe, still being read, at 2026-03-02 10:30:00 UTC", "10m before");
+    }
+}

@@ -1,0 +1,213 @@
+package dev.muster.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.cli.Called;
+import dev.muster.output.row.SourceState;
+import dev.muster.view.Given;
+import dev.muster.view.WrittenOutput;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** From a scheduler's updates to the answers of the gate and of {@code drain-check}. */
+class DrainsTest {
+    private static final String FIVE_MINUTES = "rules: {availability: {minUptime: 5m}}";
+
+    @TempDir
+    Path folder;
+
+    /** Instance 0 has served for long, and so has 1. Task {@code 2a} is for the test to tell. */
+    private static Story twoOfThree() {
+        return new Story()
+                .job(0, "'groups':[{'count':3,'maxUnavailable':1,'migrateMaxParallel':1}]")
+                .task(0, "0a", "running")
+                .task(0, "1a", "running");
+    }
+
+    private Called check(Story story, long second, String settings, String args) throws Exception {
+        Path out = Files.createTempDirectory(folder, "out");
+        List<JsonNode> records = story.until(second, settings).all();
+        for (JsonNode record : records) {
+            WrittenOutput.append(out.resolve(record.get("stream").asText()).resolve("all.jsonl"), record + "\n");
+        }
+        long epoch = records.get(0).get("epoch").asLong();
+        new WrittenOutput(out, "default", epoch)
+                .write(Given.source(SourceState.ENDED, Story.START.plusSeconds(second)));
+        return Called.command("drain-check", out, ("--allow-stale " + args).split(" "));
+    }
+
+    static Stream<Arguments> servingSinceSecond1000() {
+        return Stream.of(
+                arguments("first seen", twoOfThree().task(1000, "2a", "running")),
+                arguments(
+                        "started before it was seen",
+                        twoOfThree().task(1200, "2a", "running", "'started':'" + Story.at(1000) + "'")),
+                arguments(
+                        "reported again",
+                        twoOfThree().task(1000, "2a", "running").task(1200, "2a", "running")),
+                arguments(
+                        "slow to start",
+                        twoOfThree()
+                                .task(0, "2a", "starting")
+                                .task(1000, "2a", "running", "'started':'" + Story.at(5) + "'")),
+                arguments(
+                        "restarted", twoOfThree().task(0, "2a", "running").task(1000, "2a", "running", "'restarts':1")),
+                arguments(
+                        "healthy again",
+                        twoOfThree()
+                                .task(0, "2a", "running")
+                                .task(900, "2a", "running", "'healthy':false")
+                                .task(1000, "2a", "running")),
+                arguments(
+                        "a break reported late",
+                        twoOfThree()
+                                .task(0, "2a", "running")
+                                .task(1000, "2a", "running")
+                                .task(900, "2a", "unknown")));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("servingSinceSecond1000")
+    void shouldCountAnInstanceOnceItHasServedForMinUptime(String name, Story story) throws Exception {
+        assertThat(check(story, 1299, FIVE_MINUTES, "n-0a").out()).as(name).contains("UNSAFE", "1 here, 1 warming up");
+        assertThat(check(story, 1300, FIVE_MINUTES, "n-0a").exit()).isZero();
+
+        story.add(1299, "disruption", request("early", 0)).add(1300, "disruption", request("in time", 0));
+        Fit.assertRows(
+                name,
+                story.until(1300, FIVE_MINUTES).rows("disruption-decisions"),
+                Story.wanted(
+                        "'request':'early','denied':[0],'unavailableInstances':[2]",
+                        "'request':'in time','allowed':[0]"));
+    }
+
+    private static String request(String id, int instance) {
+        return "'request':'" + id + "','job':'web','changes':[{'instance':" + instance + ",'reason':'maintenance'}]";
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 0, allowed", "100, 1, denied"})
+    void shouldLetAnInstanceThatWarmsUpGoOnlyIfTheOthersSuffice(int second, int exit, String verdict) throws Exception {
+        Story story = twoOfThree().task(second, "2a", "running");
+
+        assertThat(check(story, second, FIVE_MINUTES, "n-2a").exit()).isEqualTo(exit);
+        Fit.assertRows(
+                "decision",
+                story.add(second, "disruption", request("r", 2))
+                        .until(second, FIVE_MINUTES)
+                        .rows("disruption-decisions"),
+                Story.wanted("'" + verdict + "':[2]"));
+    }
+
+    @Test
+    void shouldFollowAJobsOwnMinUptimeAndRaiseNothingForIt() throws Exception {
+        Story story = twoOfThree().task(0, "2a", "running");
+        assertThat(check(story, 600, "", "n-0a").exit()).isZero();
+
+        story.job(600, "'minUptime':3600,'groups':[{'count':3,'maxUnavailable':1}]");
+        assertThat(check(story, 3599, FIVE_MINUTES, "n-0a").exit()).isOne();
+        assertThat(story.until(3599).rows("sla-violations")).isEmpty();
+    }
+
+    /** Two of the four instances of {@code web} are on node a and one each on b and c, all in rack r1 of dc1. */
+    private static Story onThreeNodes(String ofJob, String ofGroup, String ofSpare) {
+        Story story = new Story()
+                .job(
+                        0,
+                        ofJob + "'groups':[{" + ofGroup
+                                + "'count':4,'maxUnavailable':1,'migrateMaxParallel':1,'resources':{'cpu':100,'memory':500}}]")
+                .add(0, "node", "'node':'spare'" + (ofSpare.isEmpty() ? "" : "," + ofSpare));
+        for (String node : List.of("a", "b", "c")) {
+            story.add(
+                    0,
+                    "node",
+                    "'node':'" + node + "','datacenter':'dc1','attributes':{'rack':'r1'},'capacity':{'memory':999}");
+        }
+        for (int instance = 0; instance < 4; instance++) {
+            story.add(
+                    0,
+                    "task",
+                    "'job':'web','task':'t%d','instance':%d,'node':'%s','state':'running','resources':{'memory':500}"
+                            .formatted(instance, instance, "aabc".charAt(instance)));
+        }
+        return story;
+    }
+
+    @ParameterizedTest(name = "[{index}] {0} {1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ""                       | "" | ""                                     | false
+            ""                       | "" | 'capacity':{'cpu':200,'memory':1000}   | false
+            ""                       | "" | 'capacity':{'cpu':199,'memory':1000}   | true
+            ""                       | "" | 'capacity':{'cpu':200,'memory':999}    | true
+            ""                       | "" | 'eligible':false                       | true
+            ""                       | "" | 'draining':true                        | true
+            ""                       | "" | 'status':'down'                        | true
+            'datacenters':['dc*'],   | "" | 'datacenter':'dc2'                     | false
+            'datacenters':['dc1'],   | "" | 'datacenter':'dc2'                     | true
+            'pool':'default',        | "" | 'pool':'gpu'                           | true
+            "" | 'requires':[{'kind':'driver','name':'docker'}], | 'drivers':['docker'] | false
+            "" | 'requires':[{'kind':'driver','name':'docker'}], | 'drivers':['exec']   | true
+            "" | 'constraints':[{'attribute':'${meta.rack}','value':'r1'}], | 'attributes':{'rack':'r1'} | false
+            "" | 'constraints':[{'attribute':'${meta.rack}','value':'r1'}], | 'attributes':{'rack':'r2'} | true
+            'constraints':[{'operator':'distinct_hosts'}], | "" | "" | true
+            "" | 'constraints':[{'operator':'distinct_hosts','value':false}], | "" | false
+            "" | 'constraints':[{'operator':'distinct_property','attribute':'${meta.rack}','value':3}], | 'attributes':{'rack':'r1'} | true
+            "" | 'constraints':[{'operator':'distinct_property','attribute':'${meta.rack}','value':3}], | 'attributes':{'rack':'r2'} | false
+            """)
+    void shouldCallAGroupStrandedOnlyIfItsReplacementsCannotFit(
+            String ofJob, String ofGroup, String ofSpare, boolean stranded) throws Exception {
+        Called called = check(onThreeNodes(ofJob, ofGroup, ofSpare), 1, "", "--paced --json a");
+
+        assertThat(called.json().get("stranded")).hasSize(stranded ? 1 : 0);
+        assertThat(called.exit()).isEqualTo(stranded ? 1 : 0);
+    }
+
+    @Test
+    void shouldBlockAStrandedGroupWithinItsBudgetOnlyIfRoomIsRequired() throws Exception {
+        Story story = onThreeNodes("", "", "'capacity':{'memory':600}")
+                .add(0, "task", "'job':'other','task':'o','node':'spare','state':'running','resources':{'memory':101}");
+
+        assertThat(check(story, 1, "", "b").out())
+                .contains("SAFE to", "No other node has room for: default/web")
+                .doesNotContain("UNSAFE");
+        assertThat(check(story, 1, "", "--require-room b").out()).contains("UNSAFE", "Within budget, but without room");
+        assertThat(check(story, 1, "", "--require-room --allow web b").exit()).isZero();
+
+        story.add(2, "task", "'job':'other','task':'o','node':'spare','state':'stopping','resources':{'memory':101}");
+        assertThat(check(story, 2, "", "--require-room b").exit()).isZero();
+        assertThat(check(story, 2, "", "--require-room b spare").exit()).isOne();
+    }
+
+    @Test
+    void shouldNotCountOnThePaceWhereTheSchedulerWouldOutrunIt() throws Exception {
+        Story story = onThreeNodes("", "", "");
+        assertThat(check(story, 1000, "", "--paced a").out()).contains("2 here (1 at a time)");
+        assertThat(check(story, 1000, FIVE_MINUTES, "--paced a").exit())
+                .as("it waits for no uptime")
+                .isOne();
+
+        story.add(1, "task", "'job':'web','task':'canary','instance':0,'node':'b','state':'running','standby':true");
+        assertThat(check(story, 1000, "", "--paced a").exit())
+                .as("it takes a canary for a spare")
+                .isOne();
+    }
+
+    @Test
+    void shouldNotKnowTheRoomOfANodeThatIsTooLargeToDescribe() throws Exception {
+        String value = "'" + "x".repeat(60_000) + "'";
+        Story story = onThreeNodes("", "", "'attributes':{'one':" + value + ",'two':" + value + "}");
+
+        assertThat(check(story, 1, "", "--require-room b").exit()).isEqualTo(3);
+        assertThat(check(story, 1, "", "--paced a").exit()).isOne();
+    }
+}

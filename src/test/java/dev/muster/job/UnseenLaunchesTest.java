@@ -1,0 +1,94 @@
+package dev.muster.job;
+
+import static dev.muster.output.row.SourceState.CATCHING_UP;
+import static dev.muster.output.row.SourceState.LIVE;
+import static dev.muster.output.row.SourceState.STALE;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Update;
+import dev.muster.output.row.SourceState;
+import dev.muster.rules.Policy;
+import dev.muster.runtime.StageConfig;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What {@code overdue} makes of an hourly job's launches while a live source is away. No child is ever seen. */
+class UnseenLaunchesTest {
+    private Rig rig;
+
+    @BeforeEach
+    void watchAnHourlyJob() throws Exception {
+        rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 1, "out"));
+        report(LIVE, 0);
+        rig.feed(Story.line(0, "job", "'job':'backup','type':'batch','schedule':{'crons':['0 * * * *']}"));
+        rig.pass(ofMinutes(1));
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        rig.close();
+    }
+
+    private void report(SourceState state, long gaps) throws Exception {
+        rig.feed(Update.of(new SourceStatus("nomad", state, null, null, gaps, null, false)));
+    }
+
+    private List<String> overdue() {
+        return rig.rows("sla-violations").stream()
+                .filter(row -> row.get("rule").asText().equals("overdue"))
+                .map(row -> row.get("state").asText())
+                .toList();
+    }
+
+    @Test
+    void shouldCountOnlyLaunchesAfterAGap() throws Exception {
+        report(STALE, 0);
+        rig.restore(config -> config);
+        report(CATCHING_UP, 1);
+        rig.pass(ofDays(3));
+        report(LIVE, 1);
+        rig.pass(ofMinutes(68));
+        assertThat(overdue()).isEmpty();
+
+        rig.pass(ofMinutes(2));
+        assertThat(overdue()).containsExactly("firing");
+    }
+
+    @Test
+    void shouldWaitForASourceThatHasLostNothingAndThenMissTheLaunch() throws Exception {
+        report(STALE, 0);
+        rig.pass(ofMinutes(75));
+        assertThat(overdue()).isEmpty();
+
+        report(LIVE, 0);
+        rig.pass(ofMinutes(10));
+        assertThat(overdue()).containsExactly("firing");
+    }
+
+    @Test
+    void shouldKeepFiringAcrossAGap() throws Exception {
+        rig.pass(ofMinutes(75));
+        report(CATCHING_UP, 1);
+        rig.pass(ofMinutes(1));
+        report(LIVE, 1);
+        rig.pass(ofMinutes(30));
+
+        assertThat(overdue()).containsExactly("firing");
+    }
+
+    @Test
+    void shouldNotWaitForASourceThatWasTakenOutOfTheSettings() throws Exception {
+        rig.feed(Update.of(new SourceStatus("old", STALE, null, null, 0, null, false)));
+        rig.pass(ofMinutes(1));
+        rig.restore(config -> new StageConfig("default", Policy.DEFAULTS, 1, 2, "out"));
+        report(LIVE, 0);
+        rig.pass(ofMinutes(75));
+
+        assertThat(overdue()).containsExactly("firing");
+    }
+}

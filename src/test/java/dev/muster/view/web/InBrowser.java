@@ -1,0 +1,157 @@
+package dev.muster.view.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.testing.Child;
+import dev.muster.testing.Replay;
+import dev.muster.testing.Tools;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.NoSuchElementException;
+import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.PointerInput;
+
+/** Gives a test a headless Chromium, and the steps that a reader takes in it. */
+abstract class InBrowser {
+    static ChromeDriver browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startBrowser() {
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(Tools.chromium().toFile())
+                .addArguments(
+                        "--headless",
+                        "--window-size=1400,1000",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        // With both programs named, Selenium downloads nothing and reports nothing.
+        ChromeDriverService driver = new ChromeDriverService.Builder()
+                .usingDriverExecutable(Tools.chromedriver().toFile())
+                .withTimeout(Child.PATIENCE)
+                .build();
+        browser = new ChromeDriver(driver, options);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    @AfterEach
+    void resetBrowser() {
+        browser.get("about:blank");
+        browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+
+    static void usePhone() {
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 390, "height", 700, "deviceScaleFactor", 1, "mobile", true));
+    }
+
+    /** Serves the replay of a recording among the test resources. */
+    WebServer serveReplay(String recording) throws Exception {
+        return WebServerTest.serve(Replay.runIn(folder, Replay.resource(recording + ".ndjson.gz"), "", 1));
+    }
+
+    static void open(WebServer server, String address) {
+        browser.get(server.url() + "#" + address);
+    }
+
+    static void eventually(Runnable step) {
+        await().atMost(Child.PATIENCE)
+                .ignoreExceptionsMatching(
+                        e -> e instanceof NoSuchElementException || e instanceof StaleElementReferenceException)
+                .untilAsserted(step::run);
+    }
+
+    static String text(String selector) {
+        return find(selector).getText();
+    }
+
+    static void awaitText(String selector, String... texts) {
+        eventually(() -> assertThat(text(selector)).contains(texts));
+    }
+
+    static void click(String selector) {
+        eventually(() -> find(selector).click());
+    }
+
+    static WebElement find(String selector) {
+        return browser.findElement(By.cssSelector(selector));
+    }
+
+    static List<String> texts(String selector) {
+        return browser.findElements(By.cssSelector(selector)).stream()
+                .map(WebElement::getText)
+                .toList();
+    }
+
+    static void awaitTitle(String title) {
+        eventually(() -> assertThat(browser.getTitle()).isEqualTo(title));
+    }
+
+    static void tap(String selector) {
+        eventually(() -> new Actions(browser)
+                .setActivePointer(PointerInput.Kind.TOUCH, "finger")
+                .click(find(selector))
+                .perform());
+    }
+
+    static void press(CharSequence key) {
+        new Actions(browser).sendKeys(key).perform();
+    }
+
+    static void search(String text) {
+        find("#search").sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
+        eventually(() -> assertThat(text("h1")).isEqualTo("Search " + text));
+    }
+
+    static WebElement focused() {
+        return browser.switchTo().activeElement();
+    }
+
+    static void scrollTo(String selector) {
+        eventually(() -> browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", find(selector)));
+    }
+
+    static long scrolled() {
+        return (Long) browser.executeScript("return Math.round(scrollY)");
+    }
+
+    /** Waits until all of the element is on the screen, with nothing over its middle. */
+    static void awaitInView(String selector) {
+        eventually(() -> assertThat(browser.executeScript("""
+                        const box = arguments[0].getBoundingClientRect();
+                        return box.left >= 0 && box.top >= 0 && box.right <= visualViewport.width + 1 && box.bottom <= visualViewport.height + 1
+                          && arguments[0].contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+                        """, find(selector)))
+                .as("%s is in view", selector)
+                .isEqualTo(true));
+    }
+}

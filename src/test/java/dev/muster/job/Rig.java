@@ -1,4 +1,5 @@
 package dev.muster.job;
+import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -125,6 +126,18 @@ public final class Rig implements AutoCloseable {
             }
             rig.feed(Update.of(new SourceStatus("replay", SourceState.ENDED, rig.clock, null, 0, null, true)));
             rig.end();
+            return rig.output();
+        }
+    }
+
+    /** Applies what a live source has emitted, all at one time, and lets the clock run on to another. */
+    public static Output follow(List<Update> updates, Instant from, Instant to) throws Exception {
+        try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 1, "test"))) {
+            rig.clock = from.toEpochMilli();
+            for (Update update : updates) {
+                rig.feed(update);
+            }
+            rig.pass(Duration.between(from, to));
             return rig.output();
         }
     }

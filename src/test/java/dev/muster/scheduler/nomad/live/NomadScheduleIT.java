@@ -1,4 +1,13 @@
 package dev.muster.scheduler.nomad.live;
+import java.time.ZoneOffset;
+import dev.muster.input.update.Update;
+import dev.muster.job.Rig;
+import java.util.Map;
+import java.time.Instant;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.awaitility.Awaitility;
+import dev.muster.testing.Child;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,6 +68,35 @@ class NomadScheduleIT {
                 assertThat(OffsetDateTime.parse(planned).toInstant().toEpochMilli())
                         .as(cron)
                         .isIn(before, after);
+            }
+        }
+    }
+
+    @Test
+    void shouldPageNobodyForADailyJobWhoseChildrenWereCollectedBeforeTheStart() throws Exception {
+        Instant next = Instant.now().plus(Duration.ofHours(22)).truncatedTo(ChronoUnit.HOURS);
+        try (NomadCluster nomad = NomadCluster.builder().clients("a").start()) {
+            ObjectNode job = nomad.parse(NomadJob.of("daily", "batch").running("exit 0").hcl());
+            job.putObject("Periodic")
+                    .put("Enabled", true)
+                    .put("SpecType", "cron")
+                    .put("Spec", "0 " + next.atOffset(ZoneOffset.UTC).getHour() + " * * *");
+            nomad.register(job);
+            nomad.put("/v1/job/daily/periodic/force", "");
+            Awaitility.await().atMost(Child.PATIENCE).until(() -> {
+                nomad.put("/v1/system/gc", "");
+                return nomad.get("/v1/jobs").size() == 1;
+            });
+
+            try (Watcher watcher = Watcher.of(nomad.url(), Map.of())) {
+                watcher.awaitCaughtUp();
+                List<Update> seen = watcher.all(update -> update);
+                Instant now = Instant.now();
+
+                assertThat(Rig.follow(seen, now, next).rows("sla-violations")).isEmpty();
+                assertThat(Rig.follow(seen, now, next.plus(Duration.ofMinutes(11))).rows("sla-violations"))
+                        .extracting(row -> row.get("rule").asText())
+                        .containsExactly("overdue");
             }
         }
     }

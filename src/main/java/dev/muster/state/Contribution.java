@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param wanted whether it is one of the desired instances
  * @param present whether it has a task that may yet serve
  * @param notStarted whether its newest task has a node but has never started
+ * @param displaced whether it is batch work that was preempted, drained or lost, and has no new task yet
+ * @param surplus whether it is batch work that a lower count has dropped, so that it has no say in the outcome
  * @param looping whether it has crashed often enough, and lately enough, for a crash loop
  * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
  * @param node of a system or sysbatch job: the node that it is the instance of
@@ -30,6 +32,8 @@ public record Contribution(
         boolean present,
         boolean reserved,
         boolean notStarted,
+        boolean displaced,
+        boolean surplus,
         boolean looping,
         boolean downAfterLoop,
         @Nullable String node,

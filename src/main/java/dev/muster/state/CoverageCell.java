@@ -1,6 +1,7 @@
 package dev.muster.state;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param missingSince by group that is missed there, when it last served or became expected
  * @param excusedUntil when a rolling update stops excusing one of those groups; 0 if one has no excuse
  * @param passedOver the launch of a sysbatch job that the node was out of service for
+ * @param broken the groups whose task failed here, while the node lacks what they require; it outlasts the task
  * @param problem what is wrong, as a clause; null unless the job is missed there
  */
 @RecordBuilder
@@ -24,5 +26,6 @@ public record CoverageCell(
         @Nullable Map<String, Long> missingSince,
         long excusedUntil,
         @Nullable Long passedOver,
+        @Nullable List<Group> broken,
         @Nullable String problem,
         @Nullable Episode episode) {}

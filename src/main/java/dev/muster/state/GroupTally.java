@@ -16,6 +16,8 @@ public final class GroupTally {
     public int retired;
     public int reserved;
     public int notStarted;
+    public int displaced;
+    public int surplus;
     public int looping;
     public int downAfterLoop;
     public Map<Outage, Integer> outages = new SmallMap<>();

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param minUptimeMillis its own {@code minUptime}, which applies if it is longer than the setting
  * @param pool null for any pool
  * @param updating whether a rolling update is making progress: not paused, and not awaiting promotion
+ * @param updatingGroups the groups whose update makes progress although that of the whole job does not
  * @param updatePhase null if {@code updating} says it all; read it through {@link #phase}
  * @param rollout null to infer it from the changes of {@code updateStatus}
  * @param schedule null unless it is periodic
@@ -51,6 +52,7 @@ public record Job(
         @Nullable String pool,
         List<Constraint> constraints,
         boolean updating,
+        List<String> updatingGroups,
         @Nullable UpdateStatus updateStatus,
         @Nullable UpdatePhase updatePhase,
         @Nullable Rollout rollout,
@@ -71,9 +73,10 @@ public record Job(
         @Nullable String note,
         Map<String, String> meta) {
 
-    /** Older savepoints have no placement failures and no meta. */
+    /** Older savepoints have none of these. */
     public Job {
         placementFailures = requireNonNullElse(placementFailures, List.of());
+        updatingGroups = requireNonNullElse(updatingGroups, List.of());
         meta = requireNonNullElse(meta, Map.of());
     }
 
@@ -94,6 +97,10 @@ public record Job(
 
     public UpdatePhase phase() {
         return updating ? UpdatePhase.ROLLING : requireNonNullElse(updatePhase, UpdatePhase.NONE);
+    }
+
+    public UpdatePhase phase(String groupName) {
+        return updatingGroups.contains(groupName) ? UpdatePhase.ROLLING : phase();
     }
 
     /** Why the scheduler cannot place a group of a service or batch job, if it says. */

@@ -3,7 +3,11 @@ package dev.muster.state;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** News for one node. Exactly one of the last four fields is set. */
+/**
+ * News for one node: the {@code node} itself, a {@code sample}, or a task that has {@code arrived} or {@code left}.
+ *
+ * @param lost whether the task has left because it was lost
+ */
 @RecordBuilder
 public record NodeEvent(
         long clock,
@@ -11,5 +15,6 @@ public record NodeEvent(
         @Nullable Node node,
         @Nullable DeviceSample sample,
         @Nullable NodeTask arrived,
-        @Nullable NodeTask left)
+        @Nullable NodeTask left,
+        boolean lost)
         implements TimedEvent {}

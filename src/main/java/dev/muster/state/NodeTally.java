@@ -43,6 +43,9 @@ public final class NodeTally {
     /** Whether all its active tasks were expendable at the last judgement; null before the first. */
     public @Nullable Boolean idleBefore;
 
+    /** The jobs whose task was lost here a moment ago, and when. A sender may report that before the node. */
+    public Map<String, Long> justLost = new HashMap<>();
+
     /** When it lately went down unplanned, oldest first. */
     public List<Long> wentDown = new ArrayList<>();
 

@@ -25,14 +25,16 @@ public record Placement(
         @Nullable String pool,
         List<Constraint> constraints,
         UpdatePhase phase,
+        List<String> updatingGroups,
         List<PlacementFailure> failures,
         @Nullable Long launched,
         Map<String, String> meta) {
 
-    /** Older savepoints have no phase, failures or meta. */
+    /** Older savepoints have none of these. */
     public Placement {
         phase = requireNonNullElse(phase, UpdatePhase.NONE);
         failures = requireNonNullElse(failures, List.of());
+        updatingGroups = requireNonNullElse(updatingGroups, List.of());
         meta = requireNonNullElse(meta, Map.of());
     }
 
@@ -50,9 +52,14 @@ public record Placement(
                 .pool(job.pool())
                 .constraints(job.constraints())
                 .phase(job.phase())
+                .updatingGroups(job.updatingGroups())
                 .failures(job.placementFailures())
                 .meta(job.meta())
                 .launched(job.type() == JobType.SYSBATCH ? launched : null)
                 .build();
+    }
+
+    public UpdatePhase phase(String groupName) {
+        return updatingGroups.contains(groupName) ? UpdatePhase.ROLLING : phase;
     }
 }

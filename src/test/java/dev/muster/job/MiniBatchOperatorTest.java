@@ -60,6 +60,25 @@ class MiniBatchOperatorTest {
     }
 
     @Test
+    void shouldNotMergeAnOutageAway() throws Exception {
+        Story story = new Story()
+                .job(0, "'groups':[{'count':1}]")
+                .task(0, "0a", "running")
+                .task(10, "0a", "failed")
+                .task(20, "0b", "running");
+        try (Rig rig = new Rig("")) {
+            for (String line : story.lines()) {
+                rig.feedAhead(line);
+            }
+            rig.end();
+
+            assertThat(rig.output().records("job-stats"))
+                    .extracting(row -> row.at("/groups/default/available").asInt())
+                    .containsSubsequence(0, 1);
+        }
+    }
+
+    @Test
     void shouldWriteALiveRowAlthoughTheWatermarkStandsStill() throws Exception {
         try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 1, "out"))) {
             rig.feedAhead(new Story().task(1, "0a", "running").lines().get(0));

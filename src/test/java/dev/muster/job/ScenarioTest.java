@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class ScenarioTest {
     private static final List<String> FILES =
-            List.of("basics", "corrections", "faults", "sla", "explanations", "drains");
+            List.of("basics", "corrections", "faults", "sla", "explanations", "drains", "edges");
     private static final Set<String> ANY_ORDER = Set.of("job-stats", "client-status", "job-coverage");
     private static final Set<String> NOT_STREAMS = Set.of("rules", "jobs", "parts", "commands");
 

@@ -25,4 +25,9 @@ public enum Absence {
     public String toString() {
         return Labels.kebab(this);
     }
+
+    /** Whether only the node's present state keeps the job off it. */
+    public boolean outOfService() {
+        return this == NODE_DOWN || this == NODE_DRAINING || this == NODE_INELIGIBLE;
+    }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param reserved instances that still serve but already spend budget, because their disruption was allowed or begun
  * @param notStarted of batch work: instances that have a node but have never started; null if there are none
  * @param maxUnavailable null for no limit
+ * @param displaced of batch work: instances that were preempted, drained or lost, and wait for a new task; null if none
  * @param message why the scheduler cannot place more of it, in its own words
  * @param failingChecks the checks that keep a running task from serving; null if there are none
  * @param unknownChecks running tasks whose check results cannot be fetched; null if there are none
@@ -24,6 +25,7 @@ public record GroupStats(
         @Nullable Integer unavailable,
         @Nullable Integer unplaced,
         @Nullable Integer notStarted,
+        @Nullable Integer displaced,
         @Nullable Integer reserved,
         @Nullable Integer maxUnavailable,
         @Nullable String message,

@@ -199,7 +199,7 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
     private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, RuleContext context) {
         String key = key(job.id(), node.id());
         Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
-        NodeCoverage here = new NodeCoverage(job, node, presence);
+        NodeCoverage here = new NodeCoverage(job, node, presence, before);
         context.put(here.row());
 
         Episode episode = before == null ? null : before.episode();

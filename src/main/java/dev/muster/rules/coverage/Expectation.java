@@ -13,7 +13,6 @@ import dev.muster.state.NodeStatus;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
 import dev.muster.state.TaskState;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,17 +28,15 @@ import org.jspecify.annotations.Nullable;
  * @param groups the groups that are expected, sorted
  */
 record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups) {
-    private static final Set<Absence> OUT_OF_SERVICE =
-            EnumSet.of(Absence.NODE_DOWN, Absence.NODE_DRAINING, Absence.NODE_INELIGIBLE);
-
-    static Expectation of(Placement job, Node node, Presence presence) {
+    /** Takes the groups whose task this node has lost to a fault that lasts. */
+    static Expectation of(Placement job, Node node, Presence presence, List<String> broken) {
         if (!wantsToRun(job)) {
             return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
         }
         if (!ClientStatusRule.inPool(job.pool(), node.pool())) {
             return not(Absence.OTHER_POOL);
         }
-        Expectation suited = suited(job, node, presence);
+        Expectation suited = suited(job, node, presence, broken);
         if (!suited.expected()) {
             return suited;
         }
@@ -73,7 +70,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
     }
 
     /** The groups that the node suits, or else what rules out the first. */
-    private static Expectation suited(Placement job, Node node, Presence presence) {
+    private static Expectation suited(Placement job, Node node, Presence presence, List<String> broken) {
         Optional<Constraint> unmet = Constraints.firstUnmet(job.constraints(), node);
         if (unmet.isPresent()) {
             return not(unmet.get());
@@ -85,7 +82,8 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         Expectation refusal = null;
         for (Group group : job.groups()) {
             if (group.count() > 0) {
-                Optional<Expectation> ruledOut = ruledOut(group, node, presence);
+                Optional<Expectation> ruledOut = ruledOut(
+                        group, node, presence.newest.containsKey(group.name()) || broken.contains(group.name()));
                 if (ruledOut.isEmpty()) {
                     suited.add(group.name());
                 } else if (refusal == null) {
@@ -96,10 +94,10 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         return suited.isEmpty() ? requireNonNull(refusal) : new Expectation(null, null, List.copyOf(suited));
     }
 
-    private static Optional<Expectation> ruledOut(Group group, Node node, Presence presence) {
+    private static Optional<Expectation> ruledOut(Group group, Node node, boolean ranThere) {
         Optional<Constraint> constraint = Constraints.firstUnmet(group.constraints(), node);
         // A node that loses a driver or a device from under a task has a fault, which must not pass for its nature.
-        if (constraint.isPresent() || presence.newest.containsKey(group.name())) {
+        if (constraint.isPresent() || ranThere) {
             return constraint.map(Expectation::not);
         }
         return Requirements.firstUnmet(group.requirements(), node)
@@ -122,7 +120,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
 
     /** Whether only the node's present state keeps the job off it. */
     boolean outOfService() {
-        return OUT_OF_SERVICE.contains(reason);
+        return reason != null && reason.outOfService();
     }
 
     /** Whether the node is of a kind that the job can run on. */

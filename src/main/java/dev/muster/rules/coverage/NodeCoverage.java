@@ -11,6 +11,7 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
 import dev.muster.state.Explanation;
@@ -40,16 +41,29 @@ final class NodeCoverage {
     private final Placement job;
     private final Node node;
     private final Presence presence;
+    private final List<Group> broken;
     private final Expectation expectation;
 
     /** The expected groups that neither serve nor have completed their work. */
     private final List<String> missing;
 
-    NodeCoverage(Placement job, Node node, Presence presence) {
+    NodeCoverage(Placement job, Node node, Presence presence, @Nullable CoverageCell before) {
         this.job = job;
         this.node = node;
         this.presence = presence;
-        this.expectation = Expectation.of(job, node, presence);
+        // A failed task expires or is collected. That repairs nothing, so it must not end an alert.
+        List<Group> known = before != null && ViolationLifecycle.firing(before.episode())
+                ? requireNonNullElse(before.broken(), List.of())
+                : List.of();
+        this.broken = job.groups().stream()
+                .filter(group -> known.contains(group)
+                        || presence.newest.get(group.name()) == TaskState.FAILED
+                        || presence.newest.get(group.name()) == TaskState.LOST)
+                .filter(group ->
+                        Requirements.firstUnmet(group.requirements(), node).isPresent())
+                .toList();
+        this.expectation = Expectation.of(
+                job, node, presence, broken.stream().map(Group::name).toList());
         this.missing =
                 expectation.groups().stream().filter(group -> !covers(group)).toList();
     }
@@ -124,6 +138,7 @@ final class NodeCoverage {
                 .counted(expectation.expected() ? status().toString() : null)
                 .covered(covered())
                 .fits(expectation.fits())
+                .broken(broken.isEmpty() ? null : broken)
                 .passedOver(passedOver ? job.launched() : null);
         Map<String, Long> earlier = before == null ? Map.of() : requireNonNullElse(before.missingSince(), Map.of());
         if (missing.isEmpty() || passedOver || over) {
@@ -145,7 +160,7 @@ final class NodeCoverage {
     }
 
     private long excusedUntil(Subject subject, String name, long since, Policy policy) {
-        if (!job.phase().excuses(presence.outages.getOrDefault(name, Outage.added(since)))) {
+        if (!job.phase(name).excuses(presence.outages.getOrDefault(name, Outage.added(since)))) {
             return 0;
         }
         Group group = job.groups().stream()

@@ -50,8 +50,15 @@ final class StrandingUpdates {
         if (placement.stopped()) {
             return ViolationLifecycle.end(job.rollout(), context);
         }
+        // The job's own stage can have an episode of this rule too, and each needs its own key and labels.
+        String group = placement.groups().isEmpty()
+                ? Group.DEFAULT
+                : placement.groups().get(0).name();
         return ViolationLifecycle.ofJob(
-                        policy, Rule.ROLLOUT, Subject.of(placement.id()).build(), placement.meta())
+                        policy,
+                        Rule.ROLLOUT,
+                        Subject.of(placement.id()).group(group).build(),
+                        placement.meta())
                 .judge(job.rollout(), stranded(job), () -> finding(placement), context);
     }
 

@@ -88,8 +88,12 @@ final class Contributions {
         boolean down = serving == 0 && (wanted || present || (perNode && active));
         boolean stays =
                 perNode ? !newest.stoppedOnPurpose() && newest.state() != TaskState.LOST && paused == 0 : wanted;
+        boolean batch = jobState.job().type() == JobType.BATCH;
+        boolean surplus = batch && aboveCount(jobState.job(), instance);
         return ContributionBuilder.builder()
                 .hasTask(true)
+                .surplus(surplus)
+                .displaced(batch && wanted && open.isEmpty() && displaced(newest))
                 .serving(serving)
                 .placed(placed + (jobState.job().type() == JobType.SERVICE ? 0 : paused))
                 .paused(paused)
@@ -103,7 +107,7 @@ final class Contributions {
                 .downAfterLoop(stays && serving == 0 && CrashLoopRule.tookPart(jobState, instance))
                 .node(perNode ? newest.node() : null)
                 .outage(down ? outage(instance, active) : null)
-                .outcome(outcome(newest))
+                .outcome(surplus ? null : outcome(newest))
                 .spots(spots(jobState, instance, newest, open))
                 .build();
     }
@@ -124,6 +128,20 @@ final class Contributions {
 
     private static boolean paused(Task task) {
         return task.paused() && task.state().active() && !task.stoppedOnPurpose();
+    }
+
+    private static boolean aboveCount(Job job, Instance instance) {
+        Group declared = job.group(instance.group());
+        return declared != null
+                && declared.count() > 0
+                && instance.number() != null
+                && instance.number() >= declared.count();
+    }
+
+    private static boolean displaced(Task newest) {
+        return newest.state() == TaskState.LOST
+                || (newest.stoppedOnPurpose()
+                        && (newest.reason() == Reason.PREEMPTION || newest.reason() == Reason.MAINTENANCE));
     }
 
     private static boolean notStarted(TaskRecord record) {
@@ -209,6 +227,8 @@ final class Contributions {
         group.paused += sign * contribution.paused();
         group.spare += sign * contribution.spare();
         group.notStarted += sign * Counts.one(contribution.notStarted());
+        group.displaced += sign * Counts.one(contribution.displaced());
+        group.surplus += sign * Counts.one(contribution.surplus());
         group.looping += sign * Counts.one(contribution.looping());
         group.downAfterLoop += sign * Counts.one(contribution.downAfterLoop());
         group.wanted += sign * Counts.one(contribution.wanted());

@@ -1,55 +1,66 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.rules.Counts;
 import dev.muster.state.Crash;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Counts an instance's crashes so that one incident counts once.
  *
- * <p>What runs side by side is counted apart, and the largest count stands: the processes of one task, and twins that
- * have not ended. Tasks that followed each other add up.
+ * <p>What runs side by side is counted apart, and the largest count stands: the processes of one task, and twins. Tasks
+ * that followed each other add up. Two tasks are known to be twins if both are still there, or if their crashes overlap.
  */
 final class CrashCount {
-    private final List<String> open;
-    private final Map<String, Map<Optional<String>, Integer>> byTask = new HashMap<>();
+    private final Map<String, OfTask> byTask = new HashMap<>();
 
-    /** Takes the ids of the instance's tasks that have not ended. */
-    CrashCount(List<String> open) {
-        this.open = open;
+    /** The crashes of one task. One that has not ended may crash again, so it has no last. */
+    private static final class OfTask {
+        final Map<Optional<String>, Integer> byProcess = new HashMap<>();
+        long first = Long.MAX_VALUE;
+        long last;
+
+        /** A crash of no named process may have been that of the worst one. */
+        int count() {
+            int worst = byProcess.entrySet().stream()
+                    .filter(process -> process.getKey().isPresent())
+                    .mapToInt(Map.Entry::getValue)
+                    .max()
+                    .orElse(0);
+            return worst + Counts.of(byProcess, Optional.empty());
+        }
+    }
+
+    /** Takes all the crashes that may be added, and the ids of the instance's tasks that have not ended. */
+    CrashCount(List<Crash> crashes, List<String> open) {
+        for (Crash crash : crashes) {
+            OfTask task = byTask.computeIfAbsent(crash.task(), unused -> new OfTask());
+            task.first = Math.min(task.first, crash.time());
+            task.last = open.contains(crash.task()) ? Long.MAX_VALUE : Math.max(task.last, crash.time());
+        }
     }
 
     void add(Crash crash) {
-        Counts.add(
-                byTask.computeIfAbsent(crash.task(), unused -> new HashMap<>()),
-                Optional.ofNullable(crash.process()),
-                1);
+        Counts.add(requireNonNull(byTask.get(crash.task())).byProcess, Optional.ofNullable(crash.process()), 1);
     }
 
+    /** The most crashes in any line of tasks that followed each other. */
     int total() {
-        int ended = 0;
-        int worstOpen = 0;
-        for (Map.Entry<String, Map<Optional<String>, Integer>> task : byTask.entrySet()) {
-            int count = ofTask(task.getValue());
-            if (open.contains(task.getKey())) {
-                worstOpen = Math.max(worstOpen, count);
-            } else {
-                ended += count;
-            }
+        List<OfTask> tasks = new ArrayList<>(byTask.values());
+        tasks.sort(Comparator.<OfTask>comparingLong(task -> task.last).thenComparingLong(task -> task.first));
+        NavigableMap<Long, Integer> mostUpTo = new TreeMap<>(Map.of(Long.MIN_VALUE, 0));
+        for (OfTask task : tasks) {
+            int line = task.count() + mostUpTo.floorEntry(task.first).getValue();
+            mostUpTo.put(task.last, Math.max(line, mostUpTo.lastEntry().getValue()));
         }
-        return ended + worstOpen;
-    }
-
-    /** A crash of no named process may have been that of the worst one. */
-    private static int ofTask(Map<Optional<String>, Integer> byProcess) {
-        int worst = byProcess.entrySet().stream()
-                .filter(process -> process.getKey().isPresent())
-                .mapToInt(Map.Entry::getValue)
-                .max()
-                .orElse(0);
-        return worst + Counts.of(byProcess, Optional.empty());
+        return mostUpTo.lastEntry().getValue();
     }
 }

@@ -99,7 +99,7 @@ public final class CrashLoopRule implements GroupRule {
         RuleSettings settings = settings(jobState, instance);
         long within = settings.within().toMillis();
         long oldest = crashes.get(crashes.size() - 1).time() - within;
-        CrashCount count = new CrashCount(instance.open());
+        CrashCount count = new CrashCount(crashes, instance.open());
         int from = crashes.size();
         while (from > 0 && crashes.get(from - 1).time() > oldest && count.total() < settings.restarts()) {
             count.add(crashes.get(--from));

@@ -15,4 +15,7 @@ final class DirtyRows {
 
     /** Those of {@code client-status}, by node. */
     final Set<String> nodes = new LinkedHashSet<>();
+
+    /** Whether an outage began or ended. Merged with the opposite change, that would leave no trace in the history. */
+    boolean urgent;
 }

@@ -133,14 +133,18 @@ final class Instances {
         }
     }
 
-    /** Whether this task is all that says that its instance is done or retired, so that it cannot expire. */
+    /** Whether this task is all that says that its instance is done, retired or in a crash loop, so that it cannot expire. */
     boolean dependsOn(TaskRecord record) {
         Instance instance = known(record);
         return keepsNewest(instance) && record.mark().equals(Rankings.latest(instance.tasks()));
     }
 
     private boolean keepsNewest(Instance instance) {
-        return jobState.job().type().runsToCompletion() || instance.share().retired();
+        return jobState.job().type().runsToCompletion() || restsOnNewest(instance.share());
+    }
+
+    private static boolean restsOnNewest(Contribution share) {
+        return share.retired() || share.downAfterLoop();
     }
 
     /** Looks at an instance again because time has passed. */
@@ -163,7 +167,9 @@ final class Instances {
     /** Recounts the instances that a new job record makes desired, or no longer so. */
     void resize(Job before) {
         Job after = jobState.job();
-        if (before.minUptimeMillis() != after.minUptimeMillis()) {
+        // Other meta may select an override with another minUptime.
+        if (before.minUptimeMillis() != after.minUptimeMillis()
+                || !before.meta().equals(after.meta())) {
             table.all().values().forEach(this::save);
         }
         if (before.groups().equals(after.groups())
@@ -171,7 +177,9 @@ final class Instances {
                 && before.launcher() == after.launcher()) {
             return;
         }
-        if (before.groups().isEmpty() != after.groups().isEmpty()) {
+        boolean stoppedBatch = after.type() == JobType.BATCH && (before.stopped() || after.stopped());
+        if (before.groups().isEmpty() != after.groups().isEmpty()
+                || (stoppedBatch && !before.groups().equals(after.groups()))) {
             table.all().values().forEach(this::save);
             return;
         }
@@ -232,7 +240,7 @@ final class Instances {
             contribution = Contributions.timed(contribution, instance);
         }
         Contributions.exchange(jobState, instance.group(), changed.share(), contribution);
-        if (changed.share().retired() && !contribution.retired() && tasks.size() > 0) {
+        if (restsOnNewest(changed.share()) && !restsOnNewest(contribution) && tasks.size() > 0) {
             expireIfOverdue(requireNonNull(jobState.newest(instance)));
         }
         boolean empty = tasks.size() == 0 && instance.reservation() == null;

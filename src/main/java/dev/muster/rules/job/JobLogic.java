@@ -78,6 +78,10 @@ public final class JobLogic implements KeyedLogic<Update> {
             JobRows.note(jobState);
         }
         long rulesDue = new JobRules(jobState).judge();
+        if (dirtyRows.urgent) {
+            dirtyRows.urgent = false;
+            JobRows.write(jobState);
+        }
         if (jobState.exists() || jobState.tally.records > 0 || jobState.tally.deletion != null) {
             jobState.tally.due = Math.min(
                     rulesDue, Math.min(records.due(), tables.deadlines().next()));

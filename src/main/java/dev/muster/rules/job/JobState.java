@@ -212,7 +212,8 @@ final class JobState {
     List<Task> newestTasks(Predicate<Instance> wanted) {
         return groupNames().stream()
                 .flatMap(name -> instances(name).stream())
-                .filter(instance -> instance.share().hasTask() && wanted.test(instance))
+                .filter(instance ->
+                        instance.share().hasTask() && !instance.share().surplus() && wanted.test(instance))
                 .map(instance -> requireNonNull(newest(instance)).task())
                 .toList();
     }

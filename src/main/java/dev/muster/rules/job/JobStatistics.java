@@ -42,6 +42,7 @@ final class JobStatistics {
         if (job.type().runsToCompletion()) {
             return stats.unavailable(0)
                     .notStarted(tally.notStarted == 0 ? null : tally.notStarted)
+                    .displaced(tally.displaced == 0 || jobState.dead() ? null : tally.displaced)
                     .unplaced(jobState.dead() ? 0 : Math.max(0, desired - tally.instances))
                     .build();
         }
@@ -125,7 +126,7 @@ final class JobStatistics {
         int known = 0;
         int all = 0;
         for (String name : jobState.groupNames()) {
-            int instances = jobState.group(name).instances;
+            int instances = jobState.group(name).instances - jobState.group(name).surplus;
             Group declared = job.type().perNode() ? null : job.group(name);
             known += instances;
             all += Math.max(instances, declared == null ? 0 : declared.count());
@@ -134,11 +135,13 @@ final class JobStatistics {
         if (all > 0 && succeeded == all) {
             return Outcome.SUCCEEDED;
         }
-        if (newest.containsKey(Outcome.CANCELLED)) {
+        // To stop one instance does not excuse the failure of another.
+        boolean calledOff = job.stopped() || job.cancelRequested();
+        if (newest.containsKey(Outcome.CANCELLED) && (calledOff || !newest.containsKey(Outcome.FAILED))) {
             return Outcome.CANCELLED;
         }
         boolean killed = known > Counts.total(newest);
-        if (job.stopped() || job.cancelRequested()) {
+        if (calledOff) {
             // To stop work that has already failed does not cancel it.
             return newest.containsKey(Outcome.FAILED) && !killed ? Outcome.FAILED : Outcome.CANCELLED;
         }

@@ -1,5 +1,8 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.output.row.GroupStats;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
@@ -13,6 +16,7 @@ import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** The {@code pending} rule: batch work waits for a node, or has one and has never started. */
@@ -38,8 +42,11 @@ public final class PendingRule implements JobRule {
     @Override
     public long judge(JobState jobState) {
         Job job = jobState.job();
-        int counted =
-                JobStatistics.waiting(jobState, JobStatistics.groups(jobState).values());
+        Collection<GroupStats> groups = JobStatistics.groups(jobState).values();
+        int counted = JobStatistics.waiting(jobState, groups)
+                + groups.stream()
+                        .mapToInt(group -> requireNonNullElse(group.displaced(), 0))
+                        .sum();
         // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
         boolean retrying = job.status() == JobStatus.PENDING
                 && JobStatistics.queued(jobState)

@@ -10,6 +10,7 @@ import dev.muster.rules.SummaryText;
 import dev.muster.rules.TaskCounts;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Finding;
+import dev.muster.state.Group;
 import dev.muster.state.Job;
 import dev.muster.state.Rollout;
 import dev.muster.state.Rule;
@@ -55,9 +56,13 @@ public final class RolloutRule implements JobRule {
         }
         boolean watched = jobState.wantsTasks() && job.status() != null;
         // To stop a job is to give up its update, and a failure does not come back when it is started again.
+        int count = job.groups().stream().mapToInt(Group::count).sum();
+        boolean scaled = before != null
+                && before.specVersion() == job.specVersion()
+                && (before.scaled() || before.count() != count);
         Rollout rollout =
-                watched ? requireNonNullElse(job.rollout(), infer(before, job, jobState.now())) : Rollout.NONE;
-        jobState.tally.updates = new UpdateWatch(rollout, job.updateStatus(), job.specVersion());
+                watched ? requireNonNullElse(job.rollout(), infer(before, job, scaled, jobState.now())) : Rollout.NONE;
+        jobState.tally.updates = new UpdateWatch(rollout, job.updateStatus(), job.specVersion(), count, scaled);
         jobState.dirtyRows.stats |=
                 rollout.failed() != null || (before != null && before.rollout().failed() != null);
         if (!watched) {
@@ -95,21 +100,24 @@ public final class RolloutRule implements JobRule {
     }
 
     /** For a scheduler that reports only the status of the newest update. */
-    private static Rollout infer(@Nullable UpdateWatch before, Job job, long now) {
+    private static Rollout infer(@Nullable UpdateWatch before, Job job, boolean scaled, long now) {
         Rollout known = before == null ? Rollout.NONE : before.rollout();
         Instant time = Instant.ofEpochMilli(Math.min(now, job.stamp().time().toEpochMilli()));
         boolean sameUpdate = before != null && before.specVersion() == job.specVersion();
         Instant started = underWay(job) ? requireNonNullElse(sameUpdate ? known.started() : null, time) : null;
 
         UpdateStatus status = job.updateStatus();
-        if (status == UpdateStatus.ROLLED_FORWARD) {
+        if (status == UpdateStatus.ROLLED_FORWARD && !scaled) {
             return Rollout.NONE;
         }
         if (status == null || !status.failure()) {
             return new Rollout(started, false, known.failed(), known.rolledBack(), null);
         }
-        boolean repeated =
-                before != null && before.status() != null && before.status().failure();
+        // A rollback can have a version of its own.
+        boolean repeated = before != null
+                && before.status() != null
+                && before.status().failure()
+                && (sameUpdate || (status.backward() && before.status() != UpdateStatus.ROLLED_BACK));
         return new Rollout(started, false, repeated ? known.failed() : time, status.backward(), null);
     }
 

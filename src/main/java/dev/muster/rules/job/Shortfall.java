@@ -31,7 +31,7 @@ record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
         GroupTally group = jobState.group(name);
         long grace = settings.grace().toMillis();
         long updateGrace = settings.updateGraceMillis(jobState.job().group(name));
-        UpdatePhase phase = jobState.job().phase();
+        UpdatePhase phase = jobState.job().phase(name);
 
         Map<Outage, Integer> outages = explain(group, jobState.now());
         int unexcused = 0;

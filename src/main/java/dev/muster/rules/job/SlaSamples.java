@@ -1,5 +1,6 @@
 package dev.muster.rules.job;
 
+import dev.muster.rules.Budgets;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Episode;
 import dev.muster.state.GroupSample;
@@ -23,7 +24,7 @@ final class SlaSamples {
     /** Takes a group that has just been judged. Its shortfall is null if it lacks nothing. */
     static void judged(JobState jobState, String name, @Nullable Shortfall shortfall, boolean overBudget) {
         GroupTally group = jobState.group(name);
-        if (group.desired == 0) {
+        if (group.desired == 0 || (!overBudget && restsOnUnknownChecks(jobState, name))) {
             unwanted(jobState, name);
             return;
         }
@@ -39,6 +40,16 @@ final class SlaSamples {
         send(jobState, name, new GroupSample(group.desired, group.serving == 0, overBudget, missing, objective));
     }
 
+    /** Whether the group would be over budget if its tasks with unknown check results were down. Such time is not measured. */
+    private static boolean restsOnUnknownChecks(JobState jobState, String name) {
+        GroupTally group = jobState.group(name);
+        if (group.unknownChecks == 0) {
+            return false;
+        }
+        Integer limit = Budgets.limit(JobStatistics.budget(jobState, name), group.desired);
+        return limit != null && group.desired - group.serving + group.unknownChecks > limit;
+    }
+
     static void unwanted(JobState jobState, String name) {
         send(jobState, name, null);
     }
@@ -46,9 +57,14 @@ final class SlaSamples {
     private static void send(JobState jobState, String name, @Nullable GroupSample sample) {
         GroupTally group = jobState.group(name);
         if (!Objects.equals(sample, group.sample)) {
+            jobState.dirtyRows.urgent |= group.sample != null && sample != null && grave(sample) != grave(group.sample);
             group.sample = sample;
             jobState.context.send(event(jobState, name).sample(sample).build());
         }
+    }
+
+    private static boolean grave(GroupSample sample) {
+        return sample.outage() || sample.overBudget();
     }
 
     /** Counts an incident if the group's episode of {@code availability} has fired between these two. */
@@ -77,7 +93,8 @@ final class SlaSamples {
                 && before.awaited()
                 && InstanceAvailability.serving(task)
                 && jobState.job().type() == JobType.SERVICE) {
-            long millis = Duration.between(after.created(), task.stamp().time()).toMillis();
+            long millis = Duration.between(after.created(), Uptime.changedAt(before.task(), task, jobState.now()))
+                    .toMillis();
             jobState.context.send(event(jobState, task.group())
                     .millisToServe(Math.max(0, millis))
                     .build());

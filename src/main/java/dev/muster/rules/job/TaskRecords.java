@@ -56,7 +56,9 @@ final class TaskRecords {
                 .started(started)
                 .awaited(SlaSamples.awaited(known, task))
                 .servingSince(
-                        wins ? Uptime.afterNewest(known, report) : Uptime.afterOutdated(requireNonNull(known), report))
+                        wins
+                                ? Uptime.afterNewest(known, task, jobState.now())
+                                : Uptime.afterOutdated(requireNonNull(known), report))
                 .ended(task.state().ended() ? ended : null);
         store(known, record.gone(isGone(task)).build());
     }
@@ -64,7 +66,13 @@ final class TaskRecords {
     /** Replaces a known task with what the rules have made of it. */
     void amend(Task task) {
         TaskRecord known = jobState.task(task.id());
-        store(known, TaskRecordBuilder.builder(known).task(task).build());
+        store(
+                known,
+                TaskRecordBuilder.builder(known)
+                        .task(task)
+                        .awaited(SlaSamples.awaited(known, task))
+                        .servingSince(Uptime.afterNewest(known, task, jobState.now()))
+                        .build());
     }
 
     /** Removes the tasks that the job's deletion covers, and brings back those that it turns out not to. */
@@ -209,6 +217,7 @@ final class TaskRecords {
                     .clock(jobState.now())
                     .nodeId(was.node())
                     .left(was.nodeTask())
+                    .lost(after != null && after.task().state() == TaskState.LOST)
                     .build());
         }
         if (is != null) {

@@ -31,19 +31,24 @@ final class Uptime {
     }
 
     /** Since when a task serves, after a report that is its newest; null if it does not. */
-    static @Nullable Instant afterNewest(@Nullable TaskRecord known, Task report) {
+    static @Nullable Instant afterNewest(@Nullable TaskRecord known, Task report, long now) {
         if (!InstanceAvailability.serving(report)) {
             return null;
         }
         if (known == null) {
             return requireNonNullElse(report.started(), report.stamp().time());
         }
-        return !known.gone() && sameStretch(known.task(), report)
-                ? since(known)
-                : report.stamp().time();
+        return !known.gone() && sameStretch(known.task(), report) ? since(known) : changedAt(known.task(), report, now);
     }
 
-    /** The same after a late report. It can show a break, after which only the newest report is known to serve. */
+    /** When a task changed. A check's result, and what the rules make of it, leave its stamp as it was. */
+    static Instant changedAt(Task before, Task after, long now) {
+        return before.stamp().equals(after.stamp())
+                ? Instant.ofEpochMilli(now)
+                : after.stamp().time();
+    }
+
+    /** Since when a task serves, after a late report. It can show a break, after which only the newest report is known to serve. */
     static @Nullable Instant afterOutdated(TaskRecord known, Task report) {
         if (!InstanceAvailability.serving(known.task())) {
             return null;

@@ -6,6 +6,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.TextOrder;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Finding;
 import dev.muster.state.Node;
@@ -15,10 +16,14 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code node-down} rule: a node is down without a planned shutdown, or keeps going down. */
 public final class NodeDownRule implements NodeRule {
+    /** How much earlier than the node's own report the loss of its tasks may come. */
+    private static final long REPORT_LAG_MILLIS = 60_000;
+
     @Override
     public Rule name() {
         return Rule.NODE_DOWN;
@@ -39,6 +44,7 @@ public final class NodeDownRule implements NodeRule {
 
     @Override
     public long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
+        tally.justLost.values().removeIf(time -> time + REPORT_LAG_MILLIS < context.now());
         long due = RuleContext.NEVER;
         if (node == null) {
             tally.nodeDown = ViolationLifecycle.end(tally.nodeDown, context);
@@ -94,9 +100,13 @@ public final class NodeDownRule implements NodeRule {
         boolean idle = tally.idleBefore != null
                 ? tally.idleBefore
                 : idle(tally) && NodeJobs.names(tally).containsAll(before);
-        tally.switchedOff = idle && !requireNonNullElse(tally.eligibleBefore, takesWork(node));
+        tally.switchedOff =
+                idle && tally.justLost.isEmpty() && !requireNonNullElse(tally.eligibleBefore, takesWork(node));
         if (tally.nodeDown == null) {
-            tally.jobsLost = jobs;
+            tally.jobsLost = Stream.concat(jobs.stream(), tally.justLost.keySet().stream())
+                    .distinct()
+                    .sorted(TextOrder.CODE_POINTS)
+                    .toList();
         }
         if (!tally.switchedOff) {
             tally.wentDown.add(now);

@@ -64,6 +64,9 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
             NodeTask nodeTask = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
             NodeJobs.count(tally, nodeTask.job().toString(), event.arrived() != null ? 1 : -1);
             dirtyRows = true;
+            if (event.lost() && !nodeTask.expendable()) {
+                tally.justLost.put(nodeTask.job().toString(), context.now());
+            }
             Resources held = nodeTask.resources();
             if (held != null) {
                 tally.allocated = event.arrived() != null ? tally.allocated.plus(held) : tally.allocated.minus(held);

@@ -50,7 +50,7 @@ final class MusterJobs {
                     "updateStatus",
                     "parent",
                     "queue"))
-            .and(Projection.of("rollout", "schedule", "required"))
+            .and(Projection.of("rollout", "schedule", "required", "updatingGroups", "notStarted"))
             .and(Projection.of("priority", "requestedPriority", "created", "cancelRequested", "meta"))
             .and(Projection.of("task", "state", "group", "instance", "node", "nodeName", "goal", "healthy", "reason"))
             .and(Projection.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
@@ -92,6 +92,9 @@ final class MusterJobs {
                 .launcher(line.get("launcher").bool(line.get("schedule").present()))
                 .schedule(line.get("schedule").orNull(schedule -> schedule(schedule, out)))
                 .required(line.get("required").bool(false))
+                .updatingGroups(line.get("updatingGroups").items().stream()
+                        .map(Fields::id)
+                        .toList())
                 .rollout(line.get("rollout").orNull(MusterJobs::rollout))
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
@@ -212,6 +215,7 @@ final class MusterJobs {
                 .message(message(line))
                 .nextTry(line.get("nextTry").orNull(Fields::time))
                 .paused(line.get("paused").bool(false))
+                .notStarted(line.get("notStarted").bool(false))
                 .standby(line.get("standby").bool(false))
                 .exitCode(line.get("exitCode").orNull(f -> f.between(Integer.MIN_VALUE, Integer.MAX_VALUE)))
                 .oomKilled(line.get("oomKilled").bool(false))

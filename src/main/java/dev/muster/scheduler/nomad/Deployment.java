@@ -5,7 +5,9 @@ import dev.muster.input.Projection;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param status Nomad's word; null in the notes of format version 1
  * @param description why it failed, if it did
  * @param modified when it last changed, as far as can be told
+ * @param rollingGroups the groups that go on while the canaries of others await promotion
  * @param release the job's newest version, up to this one, that was more than a change of count
  */
 @RecordBuilder
@@ -36,7 +39,8 @@ public record Deployment(
         @Nullable String description,
         @Nullable Instant created,
         @Nullable Instant modified,
-        long release) {
+        long release,
+        List<String> rollingGroups) {
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "JobID", "ID", "Status", "CreateIndex", "JobCreateIndex", "JobVersion")
             .and(Projection.of("StatusDescription", "CreateTime", "ModifyTime"))
@@ -50,6 +54,11 @@ public record Deployment(
 
     public static Deployment read(Fields deployment, long version) {
         String status = deployment.get("Status").text().strip().toLowerCase(Locale.ROOT);
+        Map<String, Fields> groups = deployment.get("TaskGroups").entries();
+        // Nomad promotes by itself only if every group that has canaries asks for it.
+        boolean held = groups.values().stream()
+                .anyMatch(
+                        group -> hasCanaries(group) && !group.get("AutoPromote").bool(false));
         return new Deployment(
                 deployment.get("ID").id(),
                 version,
@@ -57,13 +66,14 @@ public record Deployment(
                 deployment.get("JobCreateIndex").whole(0),
                 deployment.get("JobVersion").whole(0),
                 !OVER.contains(status),
-                status.equals("running") && !awaitsPromotion(deployment),
+                status.equals("running") && !held,
                 WAITING.contains(status),
                 status,
                 status.equals("failed") ? deployment.get("StatusDescription").nonEmpty() : null,
                 deployment.get("CreateTime").nanos(),
                 modified(deployment),
-                0);
+                0,
+                status.equals("running") && held ? rollingGroups(groups) : List.of());
     }
 
     /** Nomad leaves {@code ModifyTime} out when a deployment ends. One that failed had most often reached its deadline. */
@@ -103,7 +113,12 @@ public record Deployment(
     void pack(Packer out) {
         out.text(id).number(version).number(createIndex).number(jobCreateIndex).number(jobVersion);
         out.flag(active).flag(rolling).flag(waiting);
-        out.text(status).text(description).time(created).time(modified).number(release);
+        out.text(status)
+                .text(description)
+                .time(created)
+                .time(modified)
+                .number(release)
+                .texts(rollingGroups);
     }
 
     static Deployment unpack(Unpacker in) {
@@ -120,14 +135,20 @@ public record Deployment(
                 in.optionalText(),
                 in.time(),
                 in.time(),
-                in.number());
+                in.number(),
+                in.texts());
     }
 
-    /** Nomad promotes by itself only if every group that has canaries asks for it. */
-    private static boolean awaitsPromotion(Fields deployment) {
-        return deployment.get("TaskGroups").entries().values().stream()
-                .anyMatch(group -> group.get("DesiredCanaries").whole(0) > 0
-                        && !group.get("Promoted").bool(false)
-                        && !group.get("AutoPromote").bool(false));
+    private static List<String> rollingGroups(Map<String, Fields> groups) {
+        return groups.entrySet().stream()
+                .filter(group -> !hasCanaries(group.getValue()))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    private static boolean hasCanaries(Fields group) {
+        return group.get("DesiredCanaries").whole(0) > 0
+                && !group.get("Promoted").bool(false);
     }
 }

@@ -115,6 +115,7 @@ record JobNote(
         }
         return releases.describe(job, newest)
                 .updating(newest != null && newest.rolling())
+                .updatingGroups(newest == null ? List.of() : newest.rollingGroups())
                 .updatePhase(phase);
     }
 

@@ -113,13 +113,23 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                 continue;
             }
             if (next.failed()) {
-                standing = next;
+                // A change of count that overtakes a release takes over its rollout, and so its failure is the
+                // release's.
+                boolean overtook = standing != null || !releaseWorked(next, deployments);
+                standing = overtook ? next.edit().release(next.jobVersion()).build() : next;
             } else if (standing != null && next.succeeded() && makesUpFor(standing, next)) {
                 standing = null;
                 closed = next.createIndex();
             }
         }
         return new Releases(content, newest, standing, closed);
+    }
+
+    private static boolean releaseWorked(Deployment failure, List<Deployment> deployments) {
+        List<Deployment> earlier = deployments.stream()
+                .filter(each -> each.jobVersion() >= failure.release() && each.jobVersion() < failure.jobVersion())
+                .toList();
+        return earlier.isEmpty() || earlier.stream().anyMatch(Deployment::succeeded);
     }
 
     /** Another release does, and so does another try of the same one. Anything does after a change of count that failed. */

@@ -61,9 +61,10 @@ public record DrainAnswer(
             shares.forEach((group, here) -> {
                 Room.Finding finding = rule.search(group, here, leaving).finding();
                 rule.doubt(group, finding).ifPresent(reasons::add);
-                groups.add(rule.impact(group, here, finding));
+                GroupImpact impact = rule.impact(group, here, finding);
+                groups.add(impact);
                 if (rule.mayBlock(group, here, finding)) {
-                    mayBlock.add(rule.checksInDoubt(group, here, leaving));
+                    mayBlock.add(rule.checksInDoubt(group, here, impact, leaving));
                 }
             });
         }

@@ -85,7 +85,9 @@ final class DrainRule {
         int staying = Math.max(0, stats.available() - reserved - onDraining - warmingUp);
         int availableAfter = Math.max(0, staying - atOnce);
         // A surplus over the desired count can leave without using any budget.
-        int spentBefore = Math.max(0, group.desired() - staying);
+        // A reservation may be older than the failure of another instance, so the reserved ones here are asked about
+        // again.
+        int spentBefore = Math.max(0, group.desired() - staying - (here.serving() - here.unreserved()));
         int spentAfter = Math.max(0, group.desired() - availableAfter);
         boolean overBudget = refuses(stats.maxUnavailable(), spentBefore, spentAfter);
         return GroupImpactBuilder.builder()
@@ -114,7 +116,7 @@ final class DrainRule {
     /** Whether a group blocks, or would if the instances that stay and have unknown check results were down. */
     boolean mayBlock(ServiceGroup group, Share here, Room.Finding finding) {
         GroupImpact impact = impact(group, here, finding);
-        int inDoubt = group.total.inDoubt() - here.inDoubt();
+        int inDoubt = stayingInDoubt(group, here, impact);
         if (impact.blocks() || inDoubt == 0 || allowed.contains(group.id)) {
             return impact.blocks();
         }
@@ -125,14 +127,21 @@ final class DrainRule {
                 Math.max(0, group.desired() - atWorst));
     }
 
+    /** A paced drain also relies on the instances that wait for their turn. */
+    private static int stayingInDoubt(ServiceGroup group, Share here, GroupImpact impact) {
+        return group.total.inDoubt() - here.inDoubt() + Math.min(here.inDoubt(), here.unreserved() - impact.atOnce());
+    }
+
     /** Says whose unknown check results leave it open whether a group blocks. */
-    String checksInDoubt(ServiceGroup group, Share here, Set<String> leaving) {
+    String checksInDoubt(ServiceGroup group, Share here, GroupImpact impact, Set<String> leaving) {
+        boolean paced = impact.atOnce() < here.unreserved();
         List<String> nodes = group.byNode.keySet().stream()
-                .filter(node -> !leaving.contains(node) && group.on(node).inDoubt() > 0)
+                .filter(node ->
+                        (paced || !leaving.contains(node)) && group.on(node).inDoubt() > 0)
                 .map(cluster.rows()::nodeName)
                 .sorted(TextOrder.CODE_POINTS)
                 .toList();
-        String instances = SummaryText.count(group.total.inDoubt() - here.inDoubt(), "instance");
+        String instances = SummaryText.count(stayingInDoubt(group, here, impact), "instance");
         return group + " stays within its budget only by " + instances + " whose checks are unknown"
                 + SummaryText.on(nodes);
     }

@@ -32,7 +32,7 @@ final class ServiceGroup {
         this.stats = requireNonNull(job.groups().get(name));
         for (ClientStatusRow row : rows.placements(id)) {
             Share share = Share.of(
-                    row, name, requireNonNull(rows.nodes().get(row.node())).draining());
+                    row, name, requireNonNull(rows.nodes().get(row.node())).leaving());
             if (share.serving() > 0) {
                 byNode.put(row.node(), share);
             }

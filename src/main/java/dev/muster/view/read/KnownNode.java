@@ -1,6 +1,7 @@
 package dev.muster.view.read;
 
 import dev.muster.output.row.NodeRow;
+import dev.muster.state.NodeStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,5 +13,10 @@ import org.jspecify.annotations.Nullable;
 public record KnownNode(String id, String name, @Nullable NodeRow row) {
     public boolean draining() {
         return row != null && row.draining();
+    }
+
+    /** Whether its tasks cannot be relied on to stay. Those of a dead node serve on paper until they are reported lost. */
+    public boolean leaving() {
+        return row != null && (row.draining() || row.status() == NodeStatus.DOWN);
     }
 }

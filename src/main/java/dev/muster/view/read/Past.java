@@ -134,7 +134,10 @@ public final class Past {
         }
         List<String> leftOut = leftOut();
         return leftOut.isEmpty()
-                ? verdict(Freshness.State.PAST, "As it was at " + Display.time(at))
+                ? verdict(
+                        Freshness.State.PAST,
+                        "As it was at " + Display.time(at)
+                                + (live ? "" : ", though a replay can merge away a shortfall within budget"))
                 : verdict(
                         Freshness.State.PARTIAL,
                         "Partly known at %s: violations and runs are exact, but the replay merged the changes of %s, whose state is left out"

@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,14 @@ public record JobSummary(
             desired = coverage.totalNodes();
         }
         Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
-        if (condition == Condition.OK && children != null && children.overdueSince() != null) {
+        boolean nodesAway = coverage != null
+                && desired == 0
+                && job.outcome() == null
+                && rows.placements(id).stream()
+                        .anyMatch(row -> row.reason() != null && row.reason().outOfService());
+        if (condition == Condition.OK && nodesAway) {
+            condition = Condition.NO_NODE;
+        } else if (condition == Condition.OK && children != null && children.overdueSince() != null) {
             condition = Condition.OVERDUE;
         } else if (condition == Condition.OK && job.updateFailed() != null) {
             condition = Condition.UPDATE_FAILED;
@@ -105,6 +113,9 @@ public record JobSummary(
         notes.addAll(CheckNotes.of(job));
         if (coverage != null && noNodeFits(coverage) && job.outcome() == null) {
             notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id), rows));
+        }
+        if (nodesAway) {
+            notes.add("no node that fits is in service");
         }
         if (children != null) {
             notes.add("children: " + describe(children));
@@ -145,7 +156,8 @@ public record JobSummary(
                 yield fallsShort ? Condition.DEGRADED : Condition.OK;
             }
             case BATCH ->
-                job.pending() + notStarted(job) > 0 || Boolean.TRUE.equals(job.queued())
+                job.pending() + sum(job, GroupStats::notStarted) + sum(job, GroupStats::displaced) > 0
+                                || Boolean.TRUE.equals(job.queued())
                         ? Condition.PENDING
                         : Condition.OK;
             case SERVICE -> {
@@ -176,8 +188,8 @@ public record JobSummary(
                 notes.add("not serving on " + SummaryText.count(idle, "node"));
             }
         }
-        if (job.type() == JobType.BATCH && notStarted(job) > 0) {
-            notes.add(notStarted(job) + " not started");
+        if (job.type() == JobType.BATCH && sum(job, GroupStats::notStarted) > 0) {
+            notes.add(sum(job, GroupStats::notStarted) + " not started");
         }
         if (job.awaitingPulse()) {
             notes.add("update awaits a pulse");
@@ -205,9 +217,9 @@ public record JobSummary(
                 .sum();
     }
 
-    private static int notStarted(JobStatsRow job) {
+    private static int sum(JobStatsRow job, Function<GroupStats, @Nullable Integer> count) {
         return job.groups().values().stream()
-                .mapToInt(group -> requireNonNullElse(group.notStarted(), 0))
+                .mapToInt(group -> requireNonNullElse(count.apply(group), 0))
                 .sum();
     }
 

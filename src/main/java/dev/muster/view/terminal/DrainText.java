@@ -37,6 +37,10 @@ public final class DrainText {
         if (!answer.unseenChecks().isEmpty()) {
             screen.line(Tone.WARNING.of("Checks are not seen for " + SummaryText.list(answer.unseenChecks()) + "."));
         }
+        name(
+                screen,
+                "Nothing will serve meanwhile in: ",
+                answer.passing().stream().filter(group -> group.availableAfter() == 0 && group.desired() > 0));
         name(screen, "No other node has room for: ", answer.stranded().stream());
         name(
                 screen,

@@ -8,12 +8,16 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the SLA figures for a spreadsheet, under the names that they have in JSON. */
 public final class ReportCsv {
+    /** In many locales a spreadsheet splits at semicolons, and so starts a cell within the name. */
+    private static final Pattern FORMULA_AFTER_SEPARATOR = Pattern.compile("(?<=[;\\t\\r\\n])(?=[ \"]*[=+@-])");
+
     private ReportCsv() {}
 
     public static void print(SlaReport report, Screen screen) {
@@ -53,7 +57,10 @@ public final class ReportCsv {
     /** Quotes do not stop a spreadsheet from running {@code =x} or reading {@code 007} as 7. An apostrophe does. */
     private static String text(String name) {
         boolean plain = !name.isEmpty() && Character.isLetter(name.codePointAt(0)) && !name.matches("(?i)true|false");
-        return '"' + (plain ? "" : "'") + name.replace("\"", "\"\"") + '"';
+        return '"'
+                + (plain ? "" : "'")
+                + FORMULA_AFTER_SEPARATOR.matcher(name).replaceAll("'").replace("\"", "\"\"")
+                + '"';
     }
 
     private static String number(@Nullable Number value) {

@@ -192,7 +192,7 @@ class IncidentIT {
         DataStream<Update> updates = ReplayInput.open(Replay.environment(), settings, false, ReplayListener.NONE);
         return Pipeline.over(updates, new StageConfig("prod", settings.policy(), 0, 1, null), 1)
                 .violations()
-                .executeAndCollect(Integer.MAX_VALUE);
+                .executeAndCollect(100 * JOBS);
     }
 
     /** Sends each firing and resolution as long after the start as it came after the failure. */

@@ -103,6 +103,19 @@ class NotesTest {
             boolean rolling,
             boolean waiting) {
         return new Deployment(
-                id, version, created, jobCreated, jobVersion, active, rolling, waiting, null, null, null, null, 0);
+                id,
+                version,
+                created,
+                jobCreated,
+                jobVersion,
+                active,
+                rolling,
+                waiting,
+                null,
+                null,
+                null,
+                null,
+                0,
+                List.of());
     }
 }

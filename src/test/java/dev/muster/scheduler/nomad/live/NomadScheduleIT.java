@@ -1,23 +1,23 @@
 package dev.muster.scheduler.nomad.live;
-import java.time.ZoneOffset;
-import dev.muster.input.update.Update;
-import dev.muster.job.Rig;
-import java.util.Map;
-import java.time.Instant;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import org.awaitility.Awaitility;
-import dev.muster.testing.Child;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.cron.Launches;
+import dev.muster.input.update.Update;
+import dev.muster.job.Rig;
 import dev.muster.state.Schedule;
+import dev.muster.testing.Child;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** Holds Muster's reading of cron expressions against the next launch that a real Nomad plans. */
@@ -76,7 +76,8 @@ class NomadScheduleIT {
     void shouldPageNobodyForADailyJobWhoseChildrenWereCollectedBeforeTheStart() throws Exception {
         Instant next = Instant.now().plus(Duration.ofHours(22)).truncatedTo(ChronoUnit.HOURS);
         try (NomadCluster nomad = NomadCluster.builder().clients("a").start()) {
-            ObjectNode job = nomad.parse(NomadJob.of("daily", "batch").running("exit 0").hcl());
+            ObjectNode job =
+                    nomad.parse(NomadJob.of("daily", "batch").running("exit 0").hcl());
             job.putObject("Periodic")
                     .put("Enabled", true)
                     .put("SpecType", "cron")
@@ -94,7 +95,8 @@ class NomadScheduleIT {
                 Instant now = Instant.now();
 
                 assertThat(Rig.follow(seen, now, next).rows("sla-violations")).isEmpty();
-                assertThat(Rig.follow(seen, now, next.plus(Duration.ofMinutes(11))).rows("sla-violations"))
+                assertThat(Rig.follow(seen, now, next.plus(Duration.ofMinutes(11)))
+                                .rows("sla-violations"))
                         .extracting(row -> row.get("rule").asText())
                         .containsExactly("overdue");
             }

@@ -39,9 +39,9 @@ inhibit_rules:
   - source_matchers: ['alertname =~ "Muster(Availability|Coverage|CrashLoop|Pending|BatchFailed)"']
     target_matchers: ['alertname =~ "Muster(Degraded|Rollout|Overdue|Required)"', 'severity != critical']
     equal: [cluster, namespace, job]
-  # A dead node explains whatever else is wrong on it.
+  # A dead node explains whatever else is wrong on it. It may be only a ticket, so it hides no page.
   - source_matchers: ['alertname = MusterNodeDown']
-    target_matchers: ['alertname =~ "MusterCoverage|MusterDeviceUnhealthy"']
+    target_matchers: ['alertname =~ "MusterCoverage|MusterDeviceUnhealthy"', 'severity != critical']
     equal: [cluster, node]
   - source_matchers: ['alertname = MusterSourceStale']
     target_matchers: ['alertname = MusterAlertsWithheld']
@@ -54,7 +54,7 @@ inhibit_rules:
     target_matchers: ['alertname = MusterViolation', 'rule =~ "degraded|rollout|overdue|required"', 'severity != critical']
     equal: [cluster, namespace, job_name]
   - source_matchers: ['alertname = MusterViolation', 'rule = node-down']
-    target_matchers: ['alertname = MusterViolation', 'rule =~ "coverage|device-unhealthy"']
+    target_matchers: ['alertname = MusterViolation', 'rule =~ "coverage|device-unhealthy"', 'severity != critical']
     equal: [cluster, node]
 
 receivers:

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param ended null for the earliest time it was reported ended
  * @param devices the qualified ids of the devices it holds
  * @param resources what it holds on its node; null if that is not reported
+ * @param changed when the scheduler last changed it, if the report may be much later than that
  * @param baseline whether it comes from a snapshot, so that at first sight its failure is history, not news
  * @param note what the task's format remembers about it; opaque to everything else
  */
@@ -62,6 +63,7 @@ public record Task(
         @Nullable Instant created,
         @Nullable Instant started,
         @Nullable Instant ended,
+        @Nullable Instant changed,
         boolean returned,
         boolean attempted,
         List<String> devices,

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.BadSetting;
 import dev.muster.local.CommandFailure;
+import dev.muster.output.folder.Manifest;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.StreamName;
 import dev.muster.view.Given;
 import dev.muster.view.SlaDays;
 import dev.muster.view.WrittenOutput;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -105,6 +108,7 @@ class ReportCommandTest {
             007       | "'007"
             TRUE      | "'TRUE"
             a"b       | "a""b"
+            a;=1+1;   | "a;'=1+1;"
             """)
     void shouldKeepANameTextInASpreadsheet(String job, String cell) {
         output.write(SlaDays.day(job, "2026-03-30", 172.8).build());
@@ -138,5 +142,12 @@ class ReportCommandTest {
         WrittenOutput.append(output.file(StreamName.SLA_STATS), "{\"stream\":\"sla-st\n");
 
         assertThatThrownBy(this::report).isInstanceOf(CommandFailure.class).hasMessageContaining("part-0.jsonl");
+    }
+
+    @Test
+    void shouldRefuseFiguresOfWhichSomeWereDeleted() throws IOException {
+        Files.writeString(Manifest.file(folder), "{\"lengths\": {\"sla-stats\": 100000}}");
+
+        assertThatThrownBy(this::report).hasMessageContaining("rows of sla-stats were deleted");
     }
 }

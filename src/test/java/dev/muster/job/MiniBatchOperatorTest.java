@@ -26,7 +26,7 @@ class MiniBatchOperatorTest {
     }
 
     @Test
-    void shouldMergeARowsChangesBetweenWatermarksButNoViolationOrDecision() throws Exception {
+    void shouldMergeARowsChangesBetweenWatermarksButNoOutageViolationOrDecision() throws Exception {
         Story story = new Story()
                 .job(0, "'groups':[{'count':1}]")
                 .task(1, "0a", "running")
@@ -41,8 +41,9 @@ class MiniBatchOperatorTest {
             }
             rig.end();
 
-            assertThat(fields(rig.output(), "job-stats", "active")).containsExactly("1");
-            assertThat(fields(rig.output(), "runs", "state")).containsExactly("failed", "running");
+            assertThat(fields(rig.output(), "job-stats", "time"))
+                    .containsExactly(Story.at(1), Story.at(3), Story.at(101));
+            assertThat(fields(rig.output(), "runs", "state")).containsExactly("running", "failed", "running");
             assertThat(fields(rig.output(), "sla-violations", "state")).containsExactly("firing", "resolved");
             assertThat(fields(rig.output(), "disruption-decisions", "time")).containsExactly(Story.at(2));
         }
@@ -57,25 +58,6 @@ class MiniBatchOperatorTest {
 
         assertThat(fields(output, "runs", "state")).containsExactly("starting", "running", "failed");
         assertThat(fields(output, "job-stats", "time")).containsExactly(Story.at(1), Story.at(2), Story.at(3));
-    }
-
-    @Test
-    void shouldNotMergeAnOutageAway() throws Exception {
-        Story story = new Story()
-                .job(0, "'groups':[{'count':1}]")
-                .task(0, "0a", "running")
-                .task(10, "0a", "failed")
-                .task(20, "0b", "running");
-        try (Rig rig = new Rig("")) {
-            for (String line : story.lines()) {
-                rig.feedAhead(line);
-            }
-            rig.end();
-
-            assertThat(rig.output().records("job-stats"))
-                    .extracting(row -> row.at("/groups/default/available").asInt())
-                    .containsSubsequence(0, 1);
-        }
     }
 
     @Test

@@ -193,4 +193,11 @@ class SlaStatsTest {
     void shouldNotWriteARowForEachDayUpToAWrongYear() throws Exception {
         assertThat(replay(serving(), 1000 * 365 * DAY, "").rows("sla-stats")).hasSize(367);
     }
+
+    @Test
+    void shouldKeepTheCauseOfAnOutageThatOutlastsItsTask() throws Exception {
+        Output output = replay(serving().task(100, "0a", "lost"), 7300, "retention: 1h");
+
+        assertThat(output.rows("sla-stats").get(0).get("missingSeconds")).hasToString("{\"node-failure\":7200}");
+    }
 }

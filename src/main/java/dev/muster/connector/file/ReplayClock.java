@@ -49,6 +49,7 @@ final class ReplayClock {
     /** The lines that wait for the first timestamp. */
     private final List<Entry> untimed = new ArrayList<>();
 
+    private boolean resuming;
     private long doubtedBytes;
     private long untimedBytes;
     private @Nullable Long clock;
@@ -56,6 +57,7 @@ final class ReplayClock {
     ReplayClock(LineDecoder decoder, @Nullable Long start, Duration longestStep, Taker taker) {
         this.decoder = decoder;
         this.clock = start;
+        this.resuming = start != null;
         this.longestStep = longestStep;
         this.taker = taker;
     }
@@ -135,6 +137,17 @@ final class ReplayClock {
     }
 
     private void pass(Entry entry, @Nullable Instant time) throws InterruptedException {
+        // Nothing can refute the time of a last line, so a wrong one may be the clock that this run has resumed with.
+        if (resuming && time != null) {
+            resuming = false;
+            Instant reached = Instant.ofEpochMilli(requireNonNull(clock));
+            if (time.plus(longestStep).isBefore(reached)) {
+                entry.decoded()
+                        .reject(
+                                "its time is far before " + reached
+                                        + ", which the resumed replay had reached. It was applied, but no wait ends until the input passes that time; if that is wrong, start with an empty --state");
+            }
+        }
         if (time != null && (clock == null || time.toEpochMilli() > clock)) {
             clock = time.toEpochMilli();
         }

@@ -13,9 +13,11 @@ public final class SchedulerText {
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
     /** A failed download quotes its URL, whose user and query can be credentials. */
-    private static final Pattern URL_USER = Pattern.compile("(?<=://)[^ /\"']+@");
+    private static final Pattern URL_USER = Pattern.compile("(?<=://)[^ ]+@");
 
-    private static final Pattern URL_QUERY = Pattern.compile("(?<=[^ ]\\?)[\\w.%-]+=[^ \"']*");
+    /** A query in quotes can hold spaces. Without a scheme, only a {@code key=} tells a query from a question. */
+    private static final Pattern URL_QUERY = Pattern.compile(
+            "(\"[^ \"?]+\\?)[^\"]+(?=\")|('[^ '?]+\\?)[^']+(?=')|(://[^ ?]*\\?)(?!…)[^ ]+|([^ ]\\?)[\\w.%&-]+=[^ ]*");
 
     /** What the application itself wrote follows these phrases of Aurora's executor and of Armada's. */
     private static final Pattern OUTPUT =
@@ -30,7 +32,7 @@ public final class SchedulerText {
         }
         String line = SPACE.matcher(cut(text, SCANNED_CHARS).strip()).replaceAll(" ");
         line = URL_USER.matcher(line).replaceAll("…@");
-        line = URL_QUERY.matcher(line).replaceAll("…");
+        line = URL_QUERY.matcher(line).replaceAll("$1$2$3$4…");
         return cut(OUTPUT.matcher(line).replaceFirst("$1"));
     }
 

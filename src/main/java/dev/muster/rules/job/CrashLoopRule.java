@@ -18,8 +18,8 @@ import dev.muster.state.Reason;
 import dev.muster.state.Rule;
 import dev.muster.state.Task;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -65,14 +65,26 @@ public final class CrashLoopRule implements GroupRule {
                     ? instance.edit().recentCrashes(List.of()).loopEnds(0).build()
                     : instance;
         }
-        // A stream that is joined late repeats failures that are long past.
-        long time = before == null && task.ended() != null
-                ? Math.min(jobState.now(), task.ended().toEpochMilli())
-                : jobState.now();
         int needed = settings(jobState, instance).restarts();
         List<Crash> all = new ArrayList<>(instance.recentCrashes());
-        crashes.forEach((process, count) -> all.addAll(Collections.nCopies(
-                Math.min(count, needed), new Crash(time, task.id(), process.orElse(null), version))));
+        // A stream that is joined late repeats failures that are long past.
+        Instant stated = before == null && task.ended() != null ? task.ended() : task.changed();
+        long last = stated == null ? jobState.now() : Math.min(jobState.now(), stated.toEpochMilli());
+        // A listing after a gap shows only how many there were since the last report, so they are spread over that
+        // time.
+        long span = before == null || task.changed() == null
+                ? 0
+                : Math.max(
+                        0,
+                        last
+                                - requireNonNullElse(
+                                                before.changed(), before.stamp().time())
+                                        .toEpochMilli());
+        crashes.forEach((process, count) -> {
+            for (int i = 0; i < Math.min(count, needed); i++) {
+                all.add(new Crash(last - span / count * i, task.id(), process.orElse(null), version));
+            }
+        });
         all.sort(Comparator.comparingLong(Crash::time));
         return recount(jobState, instance.edit().recentCrashes(all).build());
     }

@@ -115,7 +115,9 @@ final class Vacancies {
             timed = filling(group, instance, after, now);
         }
         // The replacement of an instance that is scaled away or has no desired number will be another instance.
-        boolean leaves = (before.present() || !before.hasTask()) && !holdsPlace(after) && after.paused() == 0;
+        boolean forgotten = before.wanted() && !after.hasTask() && !jobState.inferred();
+        boolean leaves =
+                (before.present() || !before.hasTask() || forgotten) && !holdsPlace(after) && after.paused() == 0;
         boolean scaledAway = instance.number() != null && after.hasTask();
         if (leaves && (timed.cause() != null || (before.present() && !scaledAway))) {
             long down = before.hasTask() ? timed.downSince() : now;

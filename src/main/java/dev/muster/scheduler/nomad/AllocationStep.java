@@ -57,6 +57,7 @@ final class AllocationStep {
                 .created(allocation.created())
                 .started(started(allocation, before, earlier))
                 .ended(ended(allocation, before))
+                .changed(news.listed() || news.late() ? notAfterNow(allocation.modified()) : null)
                 .attempted(state == TaskState.FAILED || state == TaskState.LOST)
                 .devices(allocation.devices())
                 .resources(allocation.resources())

@@ -16,11 +16,18 @@ import java.util.stream.Stream;
  * @param lasting how many are registered for as long as the allocation runs
  * @param gateDeployments whether a deployment calls an allocation healthy only once they pass
  * @param readiness those with {@code on_update = "ignore"}
+ * @param shortLived the tasks that are meant to end. Nomad goes on running their checks, which then fail
  */
-public record GroupChecks(String group, boolean consul, int lasting, boolean gateDeployments, List<Name> readiness) {
+public record GroupChecks(
+        String group,
+        boolean consul,
+        int lasting,
+        boolean gateDeployments,
+        List<Name> readiness,
+        List<String> shortLived) {
     static final Projection SERVICE =
             Projection.of("Name", "Provider").with("Checks", Projection.of("Name", "OnUpdate"));
-    static final Projection TASK = Projection.of("Lifecycle");
+    static final Projection TASK = Projection.of("Name", "Lifecycle");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{[^}]*}");
 
@@ -40,11 +47,16 @@ public record GroupChecks(String group, boolean consul, int lasting, boolean gat
     private static Optional<GroupChecks> ofGroup(Fields group) {
         List<Fields> services = new ArrayList<>(group.get("Services").items());
         int lasting = count(services);
+        List<String> shortLived = new ArrayList<>();
         for (Fields task : group.get("Tasks").items()) {
             List<Fields> own = task.get("Services").items();
             Fields lifecycle = task.get("Lifecycle");
             services.addAll(own);
-            lasting += !lifecycle.present() || lifecycle.get("Sidecar").bool(false) ? count(own) : 0;
+            if (!lifecycle.present() || lifecycle.get("Sidecar").bool(false)) {
+                lasting += count(own);
+            } else {
+                shortLived.add(task.get("Name").prose());
+            }
         }
         if (count(services) == 0) {
             return Optional.empty();
@@ -63,7 +75,8 @@ public record GroupChecks(String group, boolean consul, int lasting, boolean gat
                 services.stream().noneMatch(service -> service.get("Provider").is("nomad")),
                 lasting,
                 group.get("Update").get("HealthCheck").is("checks"),
-                readiness));
+                readiness,
+                shortLived));
     }
 
     private static int count(List<Fields> services) {
@@ -74,7 +87,7 @@ public record GroupChecks(String group, boolean consul, int lasting, boolean gat
 
     /** What can be assumed of another version of the job, which may have had fewer. */
     public GroupChecks ofAnotherVersion() {
-        return new GroupChecks(group, consul, Math.min(1, lasting), gateDeployments, readiness);
+        return new GroupChecks(group, consul, Math.min(1, lasting), gateDeployments, readiness, shortLived);
     }
 
     /** Consul does not know a check's {@code on_update}, so it is found by its names. */
@@ -92,7 +105,8 @@ public record GroupChecks(String group, boolean consul, int lasting, boolean gat
 
     void pack(Packer out) {
         out.text(group).flag(consul).number(lasting).flag(gateDeployments);
-        out.list(readiness, (name, item) -> item.text(name.service()).text(name.check()));
+        out.list(readiness, (name, item) -> item.text(name.service()).text(name.check()))
+                .texts(shortLived);
     }
 
     static GroupChecks unpack(Unpacker in) {
@@ -101,6 +115,7 @@ public record GroupChecks(String group, boolean consul, int lasting, boolean gat
                 in.flag(),
                 (int) in.number(),
                 in.flag(),
-                in.list(item -> new Name(item.text(), item.text())));
+                in.list(item -> new Name(item.text(), item.text())),
+                in.texts());
     }
 }

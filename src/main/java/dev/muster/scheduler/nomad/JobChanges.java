@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists, and an
  *     evaluation no longer waits
  * @param checks what the live source adds, for the allocations whose checks it polls
+ * @param late whether the live source is catching up, so that it may have happened long ago
  */
 public record JobChanges(
         JobId id,
@@ -29,10 +30,11 @@ public record JobChanges(
         List<Allocation> allocations,
         boolean listed,
         @Nullable Long completeTo,
-        List<CheckReport> checks) {
+        List<CheckReport> checks,
+        boolean late) {
 
     public static JobChanges removal(JobId id, long version) {
-        return new JobChanges(id, version, null, true, List.of(), List.of(), List.of(), false, null, List.of());
+        return new JobChanges(id, version, null, true, List.of(), List.of(), List.of(), false, null, List.of(), false);
     }
 
     /** Check results that have changed, and nothing else. */
@@ -42,7 +44,12 @@ public record JobChanges(
 
     public JobChanges with(List<CheckReport> reports) {
         return new JobChanges(
-                id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, reports);
+                id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, reports, late);
+    }
+
+    public JobChanges arrivingLate() {
+        return new JobChanges(
+                id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, checks, true);
     }
 
     /** Reads what {@link #toUpdate} wrote. */
@@ -58,7 +65,8 @@ public record JobChanges(
                 in.list(Allocation::unpack),
                 in.flag(),
                 in.optionalLong(),
-                in.list(CheckReport::unpack));
+                in.list(CheckReport::unpack),
+                in.flag());
     }
 
     /** Whether it shows that the job exists or was removed. An evaluation does not: it can outlive its job. */
@@ -78,7 +86,10 @@ public record JobChanges(
         out.list(deployments, Deployment::pack)
                 .list(evaluations, Evaluation::pack)
                 .list(allocations, Allocation::pack);
-        out.flag(listed).optionalNumber(completeTo).list(checks, CheckReport::pack);
+        out.flag(listed)
+                .optionalNumber(completeTo)
+                .list(checks, CheckReport::pack)
+                .flag(late);
         return Update.of(new NativeUpdate(NomadScheduler.NAME, id, out.toBytes(), List.copyOf(migrating)));
     }
 
@@ -136,7 +147,17 @@ public record JobChanges(
             // A predecessor ends before its replacement starts.
             allocations.sort(OLDEST_FIRST);
             return new JobChanges(
-                    id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, List.of());
+                    id,
+                    version,
+                    job,
+                    removed,
+                    deployments,
+                    evaluations,
+                    allocations,
+                    listed,
+                    completeTo,
+                    List.of(),
+                    false);
         }
     }
 }

@@ -64,6 +64,9 @@ public final class SlaTable {
             // A row that an open transaction hides only adds the last minutes.
             feed.read(Map.of(StreamName.SLA_STATS, listener), Set.of(), Duration.ZERO);
             end();
+            if (!feed.ordered() && feed.emptied(StreamName.SLA_STATS, "")) {
+                fail("rows of sla-stats were deleted from the folder");
+            }
         } catch (IOException e) {
             fail(String.valueOf(e.getMessage()));
             throw e;

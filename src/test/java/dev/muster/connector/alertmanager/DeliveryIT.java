@@ -15,6 +15,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import dev.muster.state.SubjectBuilder;
 import dev.muster.state.Violation;
+import dev.muster.state.ViolationBuilder;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.Child;
@@ -151,13 +152,16 @@ class DeliveryIT {
                     Alert.own("MusterWatchdog", "none", "prod", "alive", now, now + 600_000)));
             eventually(() -> server.notices().size() == 3);
             api.post(List.of(
+                    alert(ViolationBuilder.builder(firing(Rule.COVERAGE, node, now))
+                            .severity("critical")
+                            .build()),
                     alert(firing(Rule.CRASH_LOOP, group("web"), now)),
                     alert(firing(Rule.CRASH_LOOP, group("api"), now)),
                     alert(firing(
                             Rule.DEVICE_UNHEALTHY,
                             SubjectBuilder.builder(node).device("gpu").build(),
                             now))));
-            eventually(() -> server.notices().size() >= 4);
+            eventually(() -> server.notices().size() >= 5);
 
             assertThat(server.notices())
                     .extracting(
@@ -167,6 +171,7 @@ class DeliveryIT {
                     .containsExactlyInAnyOrder(
                             tuple("pager", ALERT, "web"),
                             tuple("tickets", "MusterNodeDown", null),
+                            tuple("pager", "MusterCoverage", null),
                             tuple("tickets", "MusterCrashLoop", "api"),
                             tuple("dead-mans-switch", "MusterWatchdog", null));
             assertThat(states(server, "MusterCrashLoop")).containsExactlyInAnyOrder("active", "suppressed");

@@ -11,6 +11,10 @@ class SchedulerTextTest {
     @CsvSource(delimiter = '|', textBlock = """
             get "https://bob:s3@cret@files.test/a.tgz": 404               | get "https://…@files.test/a.tgz": 404
             get "s3::https://files.test/a?key_id=A&secret=s3cret": 403    | get "s3::https://files.test/a?…": 403
+            get "http://bob:s3/cr'et@files.test/a.tgz": bad port          | get "http://…@files.test/a.tgz": bad port
+            get "https://files.test/a?name=a b&secret=s3cret": 403        | get "https://files.test/a?…": 403
+            get https://files.test/a?download&token=s3cret failed         | get https://files.test/a?… failed
+            get files.test/a?download&token=s3cret failed                 | get files.test/a?… failed
             Failed health check! Response differs (got "s3cret")          | Failed health check
             Container main failed with exit code 1 because Error: s3cret  | Container main failed with exit code 1 because Error
             is <b>%s</b> running? ask bob@example.com about ${meta.a} = 1 | is <b>%s</b> running? ask bob@example.com about ${meta.a} = 1

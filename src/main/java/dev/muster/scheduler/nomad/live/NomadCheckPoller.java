@@ -17,7 +17,8 @@ final class NomadCheckPoller {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** The parser skips {@code Output}, which is the application's own text. */
-    private static final Projection RESULTS = Projection.mapOf(Projection.of("Check", "Mode", "Status", "Timestamp"));
+    private static final Projection RESULTS =
+            Projection.mapOf(Projection.of("Task", "Check", "Mode", "Status", "Timestamp"));
 
     private final long pauseNanos;
     private final CheckSchedule schedule;
@@ -79,8 +80,13 @@ final class NomadCheckPoller {
                 throw new BadInput("it is empty");
             }
             List<Check> checks = new ArrayList<>();
-            results.forEach((id, check) -> checks.add(
-                    new Check(check.get("Check").prose(), check.get("Mode").is("readiness"), status(target, check))));
+            List<String> shortLived = target.declared == null ? List.of() : target.declared.shortLived();
+            results.forEach((id, check) -> {
+                if (!shortLived.contains(check.get("Task").prose())) {
+                    checks.add(new Check(
+                            check.get("Check").prose(), check.get("Mode").is("readiness"), status(target, check)));
+                }
+            });
             return CheckResult.of(target, checks);
         } catch (BadInput e) {
             return CheckResult.unknown(target, "Nomad's answer about checks cannot be read");

@@ -6,6 +6,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.output.row.Reject;
 import dev.muster.output.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
+import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.NodeSpec;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -221,7 +222,11 @@ final class Sequencer {
                     next,
                     wallClock.getAsLong(),
                     frame.nodes().stream().map(NodeSpec::node).toList(),
-                    frame.jobs(),
+                    state() == SourceState.LIVE
+                            ? frame.jobs()
+                            : frame.jobs().stream()
+                                    .map(JobChanges::arrivingLate)
+                                    .toList(),
                     null,
                     reject(frame.index(), received.rejected())));
             specCache.add(frame);

@@ -264,4 +264,20 @@ class CheckResultsTest {
         assertThat(job.task(ID).checks()).isNull();
         assertThat(targets.unknown()).isNull();
     }
+
+    @Test
+    void shouldLeaveOutTheCheckOfATaskThatIsMeantToEnd() {
+        ObjectNode spec = spec("nomad", "task_states");
+        spec.withArray("/TaskGroups/0/Tasks").add(Events.json("""
+                {"Name": "migrate", "Lifecycle": {"Hook": "prestart", "Sidecar": false}}
+                """));
+        frame(spec, running(true));
+
+        accept(List.of(NomadCheckPoller.read(target(), """
+                {"c1": {"Check": "alive", "Mode": "healthiness", "Status": "success"},
+                 "c2": {"Task": "migrate", "Check": "migrating", "Mode": "healthiness", "Status": "failure"}}
+                """.getBytes(StandardCharsets.UTF_8))));
+
+        assertThat(fitness()).isEqualTo(Health.HEALTHY);
+    }
 }

@@ -156,7 +156,7 @@ class IncidentIT {
         }
         for (int number = 0; number < JOBS; number++) {
             String job = "job-" + number;
-            int count = 1 + random.nextInt(4);
+            int count = random.nextBoolean() ? 1 : 4;
             add.accept(before, job(job, count));
             for (int instance = 0; instance < count; instance++) {
                 int node = random.nextInt(NODES);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.config.Delivery;
 import dev.muster.config.Settings;
 import dev.muster.job.MusterJob;
+import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
@@ -24,6 +25,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -38,7 +40,10 @@ import org.junit.jupiter.api.io.TempDir;
 class FlinkClusterIT {
     private static final List<Fleet.Line> HISTORY = Fleet.history();
     private static final int PARTS = 5;
-    private static final Set<StreamName> STREAMS = EnumSet.complementOf(EnumSet.of(StreamName.SOURCES));
+
+    /** The other two follow the wall clock. */
+    private static final Set<StreamName> STREAMS =
+            EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.SLA_STATS));
 
     private static KafkaBroker broker;
     private static Path clientFile;
@@ -146,6 +151,7 @@ class FlinkClusterIT {
                     .map(record -> record.header().key() + " " + record.header().seq())
                     .doesNotHaveDuplicates();
         }
+        assertThat(incidents(disturbed)).isNotEmpty().isEqualTo(incidents(undisturbed));
         assertThat(disturbed.records(StreamName.SOURCES).stream()
                         .map(record -> record.header().epoch())
                         .distinct())
@@ -200,6 +206,13 @@ class FlinkClusterIT {
         for (StreamName stream : STREAMS) {
             assertThat(backlog.current(stream)).as("%s", stream).isEqualTo(replayed.current(stream));
         }
+        assertThat(incidents(backlog)).isNotEmpty().isEqualTo(incidents(replayed));
+    }
+
+    private static Map<String, Long> incidents(Written output) {
+        return output.current(StreamName.SLA_STATS).values().stream()
+                .map(SlaRow.class::cast)
+                .collect(Collectors.groupingBy(SlaRow::job, Collectors.summingLong(SlaRow::incidents)));
     }
 
     private List<String> options(String topic, Written output, Delivery delivery, String... more) throws IOException {

@@ -43,7 +43,7 @@ class NotesTest {
 
     @Test
     void shouldKeepTheEncodingOfAJobsNote() {
-        String stored = note("0a 01 020267 01 0e 0264 0c0b0a02 01 00 01 0000000000 01 020268 01 04 00000000"
+        String stored = note("0a 01 020267 01 0f 0264 0c0b0a02 01 00 01 000000000000 01 020268 01 04 00000000"
                 + " 01 0e 0265 0e0d 01 05 0267 00 026d 01 07 00 01 020269");
         Evaluation waiting =
                 new Evaluation("e", 14, 13, List.of(new PlacementFailure("g", null, "m")), Instant.ofEpochSecond(7));

@@ -213,9 +213,13 @@ class ServiceIT {
         try (MusterProcess muster = start("powered", broker.url("once"))) {
             report("powered", "next", "ready");
             awaitNode(muster, "next");
-            muster.await("the leftover to go", () -> !get("/metrics").body().contains("forgotten"));
+            // The metrics hold no node while the data is in doubt.
+            muster.await("the leftover to go", () -> {
+                String metrics = get("/metrics").body();
+                return metrics.contains("muster_nodes{cluster=\"default\",state=\"ready\"} 3")
+                        && !metrics.contains("forgotten");
+            });
 
-            assertThat(get("/metrics").body()).contains("muster_nodes{cluster=\"default\",state=\"ready\"} 3");
             assertThat(muster.stderr())
                     .contains("Falling back to ", "state/spare/")
                     .doesNotContain("restarts");

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** A process that a test started, with its output in files. It and its descendants end with the JVM at the latest. */
 public sealed class Child implements AutoCloseable permits MusterProcess {
@@ -102,19 +103,24 @@ public sealed class Child implements AutoCloseable permits MusterProcess {
 
     /** Waits for a condition, and fails at once, with this process's output, if the process ends first. */
     public void awaitWhileAlive(String what, Callable<Boolean> condition) {
-        await(what)
-                .atMost(PATIENCE)
-                .pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(200))
-                .until(() -> {
-                    boolean alive = isAlive();
-                    boolean met = condition.call();
-                    if (!met && !alive) {
-                        throw new AssertionError("The process ended while the test waited for " + what + ". " + this);
-                    }
-                    return met;
-                });
+        try {
+            await(what)
+                    .atMost(PATIENCE)
+                    .pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(200))
+                    .until(() -> {
+                        boolean alive = isAlive();
+                        boolean met = condition.call();
+                        if (!met && !alive) {
+                            throw new AssertionError(
+                                    "The process ended while the test waited for " + what + ". " + this);
+                        }
+                        return met;
+                    });
+        } catch (ConditionTimeoutException e) {
+            throw new AssertionError("The test waited in vain for " + what + ". " + this, e);
+        }
     }
 
     /** Sends a signal, such as {@code INT} or {@code STOP}, if the process is still there. */

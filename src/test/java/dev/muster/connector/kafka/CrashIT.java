@@ -26,6 +26,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -62,7 +63,7 @@ class CrashIT {
     private final List<String> lines = new ArrayList<>();
     private int ticks;
 
-    @TempDir
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
     @BeforeAll
@@ -127,7 +128,8 @@ class CrashIT {
         assertThat(undisturbed.rows("sla-violations"))
                 .extracting(row -> row.get("rule").asText())
                 .contains("node-down", "crash-loop");
-        for (StreamName stream : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES))) {
+        // The two streams that are left out follow the wall clock.
+        for (StreamName stream : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.SLA_STATS))) {
             List<JsonNode> records = records(kind, stream);
             assertThat(withoutClock(current(records)))
                     .as("%s", stream)

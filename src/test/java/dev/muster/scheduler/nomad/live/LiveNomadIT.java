@@ -182,8 +182,8 @@ class LiveNomadIT {
         String node = nomad.nodeId("a");
         nomad.killClient("a");
         nomad.put("/v1/node/" + node + "/purge", "");
-        awaitCaughtUp();
-        assertThat(output().rows("node-status")).isEmpty();
+        // Nomad sends no event for a purge, so it takes the next listing.
+        muster.await("the purged node to go", () -> output().rows("node-status").isEmpty());
         assertThat(output().records("rejects")).isEmpty();
     }
 

@@ -43,10 +43,11 @@ class CommandLineIT {
                         "is crash-looping",
                         "resolved",
                         "availability",
-                        "Node west-1",
                         "resolved",
                         "crash-loop",
-                        "east-2")
+                        "Node west-1",
+                        "resolved",
+                        "Node east-2")
                 .doesNotContain("INFO", "WARN", "org.apache");
     }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
@@ -35,8 +36,9 @@ record Census(Set<String> registered, Set<String> filled) {
     /** After a restore, a sink's writer looks for the state of an older Flink under its committer's name for it. */
     private static final String COMMITTABLES = "streaming_committer_raw_states";
 
-    /** Every stage has the states of current rows, but this one writes only history. */
-    private static final Set<String> NEVER_FILLED = Set.of("sla/rows", "sla/row-agenda", "sla/row-agenda-size");
+    /** The states that no release has stored yet. The next release's savepoints take their place here. */
+    private static final Pattern UNRELEASED =
+            Pattern.compile("(sla|schedules)/.*|.*/inbox-pages|intake/node-(drains|names)");
 
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());
@@ -65,7 +67,8 @@ record Census(Set<String> registered, Set<String> filled) {
     void assertAllFilledIn(Census stored) {
         assertThat(registered).isNotEmpty();
         assertThat(registered)
-                .filteredOn(state -> !stored.filled.contains(state) && !NEVER_FILLED.contains(state))
+                .filteredOn(state -> !stored.filled.contains(state)
+                        && !UNRELEASED.matcher(state).matches())
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();
     }

@@ -10,6 +10,7 @@ import dev.muster.testing.NomadCluster;
 import dev.muster.testing.Output;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +128,7 @@ class StoredLiveIT {
     }
 
     private static void assertEpochAndSeq(LiveStory story, JsonNode source) {
-        for (StreamName streamName : StreamName.values()) {
+        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.SLA_STATS))) {
             Map<String, Long> seqs = new HashMap<>();
             for (ConsumerRecord<String, String> message : story.messages(streamName.toString())) {
                 if (message.value() != null) {

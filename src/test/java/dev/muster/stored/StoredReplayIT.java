@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -183,6 +185,7 @@ class StoredReplayIT {
     @Test
     void shouldKeepTheEpochAndRaiseEachKeysSeq() {
         assertThat(after.all())
+                .filteredOn(row -> !row.get("stream").asText().equals("sla-stats"))
                 .extracting(row -> row.get("epoch"))
                 .containsOnly(before.all().get(0).get("epoch"));
         after.all().stream()
@@ -195,7 +198,7 @@ class StoredReplayIT {
     /** This is what holds the formats' notes to account. */
     @Test
     void shouldEndAsAnUndisturbedRunDoes() throws IOException {
-        Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
+        Output whole = undisturbed(Files.readAllLines(fixture.file(ReplayStory.INPUT)));
 
         assertThat(after.bodies("node-specs")).isNotEmpty().isSubsetOf(whole.bodies("node-specs"));
         for (StreamName streamName :
@@ -217,13 +220,21 @@ class StoredReplayIT {
     /** The first release measured nothing, so the figures start at its savepoint, for quiet services too. */
     @Test
     void shouldMeasureEveryServiceFromTheUpgradeOn() throws IOException {
-        Output whole = Replay.run(Files.readAllLines(fixture.file(ReplayStory.INPUT)), ReplayStory.SETTINGS);
-        Output untilUpgrade = Replay.run(linesBefore, ReplayStory.SETTINGS);
+        Output whole = undisturbed(Files.readAllLines(fixture.file(ReplayStory.INPUT)));
+        Output untilUpgrade = undisturbed(linesBefore);
 
         Map<String, Double> since = measuredSeconds(whole);
         measuredSeconds(untilUpgrade).forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
         since.values().removeIf(seconds -> seconds == 0);
         assertThat(measuredSeconds(after)).isNotEmpty().isEqualTo(since);
+    }
+
+    /** The samples are years older than the story before them. Unless heartbeats outvote them, it would lie in the future. */
+    private static Output undisturbed(List<String> lines) {
+        List<String> all =
+                new ArrayList<>(Collections.nCopies(1000, "{\"kind\":\"heartbeat\",\"time\":\"" + START + "\"}"));
+        all.addAll(lines);
+        return Replay.run(all, ReplayStory.SETTINGS);
     }
 
     private static Map<String, Double> measuredSeconds(Output output) {

@@ -143,10 +143,10 @@ class PageIT extends InBrowser {
         try (WebServer server = WebServerTest.serve(folder)) {
             browser.get(server.url().toString());
             awaitText("#violations", NASTY_SHOWN);
-            awaitText("#grid .job", NASTY_SHOWN);
+            awaitText("#grid tbody .job", NASTY_SHOWN);
             assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
 
-            click("#grid .job a");
+            click("#grid tbody .job a");
             awaitText("#groups", NASTY_SHOWN);
             click("#placements a");
             awaitText("#devices", NASTY_SHOWN);

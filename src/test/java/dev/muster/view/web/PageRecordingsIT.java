@@ -22,7 +22,7 @@ class PageRecordingsIT extends InBrowser {
             awaitText("#runs", child, "client-3", "exit 1");
 
             click("#runs tbody a");
-            awaitTitle("(1) " + child + " · Muster");
+            awaitTitle(child + " · Muster");
             awaitText("main", "The job was removed", "exit 1");
             click("dd a");
             awaitText("#childRuns", child);

@@ -46,7 +46,7 @@ public record NomadSettings(
 
     @Override
     public Source<Update, ?, ?> source() {
-        return new NomadSource(this);
+        return NomadSource.of(this);
     }
 
     @Override

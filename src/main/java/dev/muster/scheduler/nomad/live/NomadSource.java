@@ -51,4 +51,9 @@ final class NomadSource implements Source<Update, NomadSplit, Boolean> {
     public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
         return new JsonSerializer<>(Boolean.class);
     }
+
+    /** A caller that makes one itself loads Flink when it is verified, and the readers' commands must not. */
+    static Source<Update, ?, ?> of(NomadSettings settings) {
+        return new NomadSource(settings);
+    }
 }

@@ -94,6 +94,9 @@ public final class RunReport implements AutoCloseable {
     }
 
     private void see(SerializedRecord record) {
+        if (record.keyOnly()) {
+            return;
+        }
         records.add(record.repeat() ? 0 : 1);
         if (record.streamName() == StreamName.SLA_VIOLATIONS
                 || record.streamName() == StreamName.REJECTS

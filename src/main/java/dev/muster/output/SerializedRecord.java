@@ -35,6 +35,11 @@ public record SerializedRecord(
         return Math.floorMod(key.hashCode(), writers);
     }
 
+    /** Whether it is a repeat that only names its row. It has nothing to read or to write. */
+    public boolean keyOnly() {
+        return repeat && json.length == 0;
+    }
+
     public String text() {
         return new String(json, StandardCharsets.UTF_8);
     }

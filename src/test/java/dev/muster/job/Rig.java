@@ -276,7 +276,7 @@ public final class Rig implements AutoCloseable {
         for (Object value : handover.extractOutputValues()) {
             SerializedRecord record = (SerializedRecord) value;
             if (record.repeat()) {
-                if (record.json().length > 0) {
+                if (!record.keyOnly()) {
                     repeats.add(record.text());
                 }
                 continue;

@@ -21,7 +21,7 @@ import org.awaitility.core.ConditionTimeoutException;
 /** A process that a test started, with its output in files. It and its descendants end with the JVM at the latest. */
 public sealed class Child implements AutoCloseable permits MusterProcess {
     /** How long a fixture waits for anything. It is reached only by a failure, so it allows for a crowded machine. */
-    public static final Duration PATIENCE = Duration.ofMinutes(3);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("muster.patience", 180));
 
     private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
 

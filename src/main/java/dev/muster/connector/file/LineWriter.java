@@ -41,7 +41,7 @@ abstract class LineWriter implements SinkWriter<SerializedRecord> {
 
     @Override
     public void write(SerializedRecord record, Context context) throws IOException {
-        if (record.repeat() && !lacks(record.streamName())) {
+        if (record.repeat() && (record.keyOnly() || !lacks(record.streamName()))) {
             return;
         }
         if (record.streamName() == StreamName.SOURCES) {

@@ -76,6 +76,9 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void processElement(StreamRecord<SerializedRecord> element) {
         SerializedRecord record = element.getValue();
+        if (record.keyOnly()) {
+            return;
+        }
         if (record.streamName() == StreamName.SOURCES) {
             output.collect(new StreamRecord<>(record.withHeader(Json.write(complete()))));
         } else if (!record.repeat() || restored.emptied(producerSettings.topic(record.streamName()), found)) {

@@ -38,7 +38,7 @@ record Census(Set<String> registered, Set<String> filled) {
 
     /** The states that no release has stored yet. The next release's savepoints take their place here. */
     private static final Pattern UNRELEASED =
-            Pattern.compile("(sla|schedules)/.*|.*/inbox-pages|intake/node-(drains|names)");
+            Pattern.compile("(sla|schedules)/.*|.*/inbox-pages|intake/node-(drains|names)|watch-kafka/origins");
 
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());

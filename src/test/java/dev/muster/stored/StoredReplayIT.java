@@ -81,7 +81,10 @@ class StoredReplayIT {
                 leftover.put("key", "leftover").put("job", "leftover") + "\n",
                 StandardOpenOption.APPEND);
 
-        assertThat(ReplayStory.run(fixture, parallelism, backend)).startsWith("Resuming from");
+        // The input goes on with the samples, which are years older than the story.
+        assertThat(ReplayStory.run(fixture, parallelism, backend))
+                .startsWith("Resuming from")
+                .containsOnlyOnce("far before 2030-01-01T00:30:00Z");
         after = Output.of(fixture.file("out"));
     }
 
@@ -237,11 +240,13 @@ class StoredReplayIT {
         return Replay.run(all, ReplayStory.SETTINGS);
     }
 
+    /** In whole seconds, since a restored job begins a millisecond before its clock. */
     private static Map<String, Double> measuredSeconds(Output output) {
         Map<String, Double> seconds = new TreeMap<>();
         output.rows("sla-stats")
                 .forEach(row -> seconds.put(
-                        row.get("key").asText(), row.get("measuredSeconds").asDouble()));
+                        row.get("key").asText(),
+                        Math.floor(row.get("measuredSeconds").asDouble())));
         return seconds;
     }
 
@@ -250,6 +255,10 @@ class StoredReplayIT {
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
             ((ObjectNode) row).remove(List.of("needs", "allocated"));
+            if (row.get("key").asText().equals("default/default/web")) {
+                // Nor did it store how a deployment of Nomad had ended.
+                ((ObjectNode) row).remove("updateStatus");
+            }
             row.path("groups").forEach(group -> ((ObjectNode) group).remove("migrateMaxParallel"));
         }
         return copies;

@@ -16,6 +16,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives each line of a replay its clock time: the newest timestamp so far, and before the first, that one.
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * back, with those behind it, until the next timestamps tell which: after a pause none of them goes back again.
  */
 final class ReplayClock {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplayClock.class);
     private static final int LOOK_AHEAD = 1000;
 
     /** How many lines may be held back. Beyond that the input is unlikely to have the timestamps that they wait for. */
@@ -142,10 +145,10 @@ final class ReplayClock {
             resuming = false;
             Instant reached = Instant.ofEpochMilli(requireNonNull(clock));
             if (time.plus(longestStep).isBefore(reached)) {
-                entry.decoded()
-                        .reject(
-                                "its time is far before " + reached
-                                        + ", which the resumed replay had reached. It was applied, but no wait ends until the input passes that time; if that is wrong, start with an empty --state");
+                LOG.warn(
+                        "The input goes on at {}, far before {}, which the resumed replay had reached. No wait ends until it passes that time; if that is wrong, start with an empty --state",
+                        time,
+                        reached);
             }
         }
         if (time != null && (clock == null || time.toEpochMilli() > clock)) {

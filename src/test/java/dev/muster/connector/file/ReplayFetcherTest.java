@@ -149,15 +149,4 @@ class ReplayFetcherTest {
                 .extracting(entry -> entry.position() != null)
                 .containsExactly(true, false);
     }
-
-    @Test
-    void shouldSayOnceThatItResumesWithAClockFarPastItsInput() throws Exception {
-        Files.writeString(folder.resolve("a"), beat(1) + "\n" + beat(2));
-
-        assertThat(read(new ReplayPosition(Duration.ofDays(1).toMillis(), Map.of())))
-                .extracting(entry -> entry.decoded().cause())
-                .satisfiesExactly(
-                        first -> assertThat(first).contains("far before 1970-01-02", "empty --state"),
-                        second -> assertThat(second).isNull());
-    }
 }

@@ -206,8 +206,8 @@ class StoredReplayIT {
         assertThat(after.bodies("node-specs")).isNotEmpty().isSubsetOf(whole.bodies("node-specs"));
         for (StreamName streamName :
                 EnumSet.complementOf(EnumSet.of(StreamName.REJECTS, StreamName.NODE_SPECS, StreamName.SLA_STATS))) {
-            List<JsonNode> resumed = withoutRoom(after.bodies(streamName.toString()));
-            List<JsonNode> undisturbed = withoutRoom(whole.bodies(streamName.toString()));
+            List<JsonNode> resumed = withoutNewFields(after.bodies(streamName.toString()));
+            List<JsonNode> undisturbed = withoutNewFields(whole.bodies(streamName.toString()));
             assertThat(undisturbed)
                     .isNotEmpty()
                     .filteredOn(row -> !resumed.contains(row))
@@ -251,13 +251,17 @@ class StoredReplayIT {
     }
 
     /** The first release did not read these, so a job, node or task has them only once it is reported again. */
-    private static List<JsonNode> withoutRoom(List<JsonNode> rows) {
+    private static List<JsonNode> withoutNewFields(List<JsonNode> rows) {
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
             ((ObjectNode) row).remove(List.of("needs", "allocated"));
             if (row.get("key").asText().equals("default/default/web")) {
                 // Nor did it store how a deployment of Nomad had ended.
                 ((ObjectNode) row).remove("updateStatus");
+            }
+            if (row.has("firedAt") && !time(row, "firedAt").isAfter(at("30:00"))) {
+                // An episode that fired before the upgrade keeps its labels.
+                ((ObjectNode) row).remove("cause");
             }
             row.path("groups").forEach(group -> ((ObjectNode) group).remove("migrateMaxParallel"));
         }

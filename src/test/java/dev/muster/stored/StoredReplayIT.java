@@ -254,14 +254,14 @@ class StoredReplayIT {
     private static List<JsonNode> withoutNewFields(List<JsonNode> rows) {
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
-            ((ObjectNode) row).remove(List.of("needs", "allocated"));
+            ((ObjectNode) row).remove(List.of("needs", "allocated", "message", "parent"));
             if (row.get("key").asText().equals("default/default/web")) {
                 // Nor did it store how a deployment of Nomad had ended.
                 ((ObjectNode) row).remove("updateStatus");
             }
             if (row.has("firedAt") && !time(row, "firedAt").isAfter(at("30:00"))) {
-                // An episode that fired before the upgrade keeps its labels.
-                ((ObjectNode) row).remove("cause");
+                // An episode that fired before the upgrade keeps its labels and its words.
+                ((ObjectNode) row).remove(List.of("cause", "summary"));
             }
             row.path("groups").forEach(group -> ((ObjectNode) group).remove("migrateMaxParallel"));
         }

@@ -139,16 +139,9 @@ final class Vacancies {
                 .orElseThrow();
         if (own == null) {
             takeNewest(group, created);
-        } else if ((own.excusable() ? own.downSince() > created : endedSince(jobState, instance, created))
-                && takeNewest(group, created) != null) {
+        } else if (own.excusable() && own.downSince() > created && takeNewest(group, created) != null) {
             Counts.add(group.vacancies, new Outage(own.cause(), false, own.wantedSince(), own.downSince()), 1);
         }
-    }
-
-    private static boolean endedSince(JobState jobState, Instance instance, long time) {
-        return instance.tasks().latest().stream()
-                .map(mark -> jobState.task(mark.id()).ended())
-                .anyMatch(ended -> ended != null && ended.toEpochMilli() > time);
     }
 
     private static boolean holdsPlace(Contribution contribution) {
@@ -200,13 +193,6 @@ final class Vacancies {
     /** A task arrives for a place that its instance did not stand for. */
     private static Instance filling(GroupTally group, Instance instance, Contribution after, long now) {
         Outage vacancy = takeNewest(group, RuleContext.NEVER);
-        if (vacancy == null && after.wanted()) {
-            // The place may have gone to a number that has only an old task, and will get no new one.
-            vacancy = group.outages.keySet().stream()
-                    .filter(outage -> outage.cause() == null && !outage.active() && !superseded(group, outage, now))
-                    .min(Comparator.comparingLong(Outage::downSince).thenComparingLong(Outage::wantedSince))
-                    .orElse(null);
-        }
         if (vacancy == null && after.wanted() && group.isShort) {
             return instance;
         }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param ended null for the earliest time it was reported ended
  * @param devices the qualified ids of the devices it holds
  * @param resources what it holds on its node; null if that is not reported
- * @param changed when the scheduler last changed it, if the report may be much later than that
+ * @param changed when its state or its restarts last changed, if the report of that may have come much later
  * @param baseline whether it comes from a snapshot, so that at first sight its failure is history, not news
  * @param note what the task's format remembers about it; opaque to everything else
  */

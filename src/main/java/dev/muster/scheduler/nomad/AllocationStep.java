@@ -57,7 +57,7 @@ final class AllocationStep {
                 .created(allocation.created())
                 .started(started(allocation, before, earlier))
                 .ended(ended(allocation, before))
-                .changed(news.listed() || news.late() ? notAfterNow(allocation.modified()) : null)
+                .changed(changed(allocation, before))
                 .attempted(state == TaskState.FAILED || state == TaskState.LOST)
                 .devices(allocation.devices())
                 .resources(allocation.resources())
@@ -195,6 +195,17 @@ final class AllocationStep {
             return before.ended();
         }
         return before != null && !news.listed() ? null : notAfterNow(allocation.ended());
+    }
+
+    private @Nullable Instant changed(Allocation allocation, @Nullable Task before) {
+        if (before == null) {
+            return null;
+        }
+        if (before.state() == allocation.state()
+                && before.restarts() == allocation.processes().totalRestarts()) {
+            return before.changed();
+        }
+        return news.listed() || news.late() ? notAfterNow(allocation.modified()) : null;
     }
 
     private @Nullable Instant notAfterNow(@Nullable Instant time) {

@@ -75,7 +75,7 @@ public final class MusterJob {
                 // writer.
                 settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
         if (settings.output() instanceof Endpoint.Kafka kafka) {
-            KafkaOutput.write(pipeline.records(), settings, kafka);
+            KafkaOutput.write(pipeline.records(), settings, kafka, destination(env, settings) == null);
         } else if (settings.output() instanceof Endpoint.Local folder) {
             FolderOutput.write(pipeline.records(), settings, Path.of(folder.path()), epoch);
         } else {

@@ -1,6 +1,5 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.output.SerializedRecord;
@@ -12,8 +11,13 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class KafkaOutput {
     private KafkaOutput() {}
 
-    /** The environment must have aligned checkpoints turned on. */
-    public static void write(DataStream<SerializedRecord> records, Settings settings, Endpoint.Kafka to) {
+    /**
+     * The environment must have aligned checkpoints turned on.
+     *
+     * @param mayHaveLeftovers whether the topics can hold rows from after the state that is restored: with at-least-once delivery, or if that state is older than the last commit
+     */
+    public static void write(
+            DataStream<SerializedRecord> records, Settings settings, Endpoint.Kafka to, boolean mayHaveLeftovers) {
         StreamExecutionEnvironment env = records.getExecutionEnvironment();
         CheckpointConfig checkpoints = env.getCheckpointConfig();
         Brokers brokers = new Brokers(to.servers(), settings.kafka());
@@ -26,7 +30,7 @@ public final class KafkaOutput {
         }
 
         int parallelism = records.getParallelism();
-        DataStream<SerializedRecord> corrected = settings.delivery() == Delivery.EXACTLY_ONCE
+        DataStream<SerializedRecord> corrected = !mayHaveLeftovers
                 ? records
                 : records.transform(
                                 "remove leftovers",

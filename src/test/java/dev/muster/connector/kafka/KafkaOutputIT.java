@@ -61,7 +61,11 @@ class KafkaOutputIT {
     private void write(Delivery delivery, SerializedRecord... records) throws Exception {
         Settings settings = Settings.read(null, Map.of("output", broker.url(prefix), "delivery", delivery.toString()));
         StreamExecutionEnvironment env = RunningInput.environment(Map.of("execution.checkpointing.interval", "1s"));
-        KafkaOutput.write(env.fromData(records).uid("records"), settings, (Endpoint.Kafka) settings.output());
+        KafkaOutput.write(
+                env.fromData(records).uid("records"),
+                settings,
+                (Endpoint.Kafka) settings.output(),
+                settings.delivery() != Delivery.EXACTLY_ONCE);
         env.execute();
     }
 

@@ -48,8 +48,11 @@ class KafkaWiringTest {
         flink.forEach(configuration::setString);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
         KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
-        KafkaOutput.write(env.fromData(Records.of(StreamName.RUNS, "k", false, "{}", null)), settings, (Endpoint.Kafka)
-                settings.output());
+        KafkaOutput.write(
+                env.fromData(Records.of(StreamName.RUNS, "k", false, "{}", null)),
+                settings,
+                (Endpoint.Kafka) settings.output(),
+                settings.delivery() != Delivery.EXACTLY_ONCE);
         return env;
     }
 

@@ -5,7 +5,7 @@
 
   <groupId>dev.muster</groupId>
   <artifactId>muster</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Muster</name>
   <description>Client status, job stats and SLA violations from a cluster scheduler's updates, on Apache Flink.</description>
 
@@ -136,6 +136,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ethlo.time</groupId>
+      <artifactId>itu</artifactId>
+      <version>1.14.0</version>
     </dependency>
     <dependency>
       <groupId>com.cronutils</groupId>

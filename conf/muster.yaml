@@ -9,6 +9,7 @@
 #   parallelism: 2
 #   flink: {state.backend.type: rocksdb}
 #   from: out
+#   streams: [job-stats, client-status, sla-violations]   # by default all are written
 
 retention: 24h            # how long ended tasks, jobs, episodes and decisions are kept
 reservation: 10m          # how long an allowed disruption holds budget if it is never seen to finish

@@ -21,8 +21,11 @@ public final class Bench implements Callable<Integer> {
     private enum Section {
         THROUGHPUT,
         SCALING,
+        REQUESTS,
+        SPREAD,
         LARGE,
         LATENCY,
+        IDLE,
         CHURN,
         FOLDER,
         DRAINS
@@ -30,7 +33,8 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SECTION",
-            description = "throughput, scaling, large, latency, churn, folder or drains (default: all).")
+            description =
+                    "throughput, scaling, requests, spread, large, latency, idle, churn, folder or drains (default: all).")
     private List<Section> sections = List.of();
 
     @Mixin
@@ -72,8 +76,11 @@ public final class Bench implements Callable<Integer> {
         return switch (section) {
             case THROUGHPUT -> new Throughput(lab).measure();
             case SCALING -> new Scaling(lab).measure();
+            case REQUESTS -> Requests.measure(lab);
+            case SPREAD -> Spread.measure(lab);
             case LARGE -> Large.measure(lab);
-            case LATENCY -> new Latency(lab).measure();
+            case LATENCY -> Latency.measure(lab);
+            case IDLE -> Idle.measure(lab);
             case CHURN -> Churn.measure(lab);
             case FOLDER -> new AgingFolder(lab).measure();
             case DRAINS -> Drains.measure(lab);

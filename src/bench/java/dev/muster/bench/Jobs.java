@@ -18,10 +18,10 @@ final class Jobs {
 
     static JobClient start(Order order) throws Exception {
         return switch (order.contender()) {
-            case MUSTER -> muster(order).executeAsync();
+            case MUSTER, FOUR_STREAMS -> muster(order).executeAsync();
             case TABLES -> baseline(order, "tables");
             case COUNTS -> baseline(order, "counts");
-            case PASS_THROUGH, CHAINED ->
+            case PASS_THROUGH ->
                 PassThrough.start(order, muster(order).getConfiguration().toMap());
         };
     }

@@ -54,6 +54,7 @@ final class Lab implements AutoCloseable {
     Worker worker(String heap, String collector) throws IOException {
         List<String> jvm = new ArrayList<>(
                 List.of("-Xms" + heap, "-Xmx" + heap, collector, Meter.JVM_OPTION, "-Djava.io.tmpdir=" + home));
+        jvm.add("-XX:ErrorFile=" + home.resolve("crash.log"));
         jvm.addAll(INLINING);
         if (options.profiles != null) {
             jvm.addAll(List.of(
@@ -70,8 +71,14 @@ final class Lab implements AutoCloseable {
 
     /** Replays a workload into a folder, checks the counts, and deletes the output. A warm-up is round 0. */
     Usage replay(Worker worker, Contender contender, Workload workload, Backend backend, int round) throws IOException {
+        return replay(worker, contender, workload, backend, round, PARALLELISM);
+    }
+
+    Usage replay(Worker worker, Contender contender, Workload workload, Backend backend, int round, int parallelism)
+            throws IOException {
         String input = workload.file().getFileName().toString().replace(".jsonl", "");
         Map<String, String> flink = flink(backend);
+        flink.put("parallelism.default", Integer.toString(parallelism));
         flink.putIfAbsent("execution.checkpointing.interval", "10 s");
         Usage usage = worker.run(new Order(
                 contender,
@@ -79,7 +86,7 @@ final class Lab implements AutoCloseable {
                 workload.file().toString(),
                 output().toString(),
                 flink,
-                "",
+                contender.settings(),
                 round == 0 ? null : profile(contender, input + "-" + backend + "-" + round)));
         progress(
                 "%s, %s, %s, %s: %.1f CPU-s (JIT %.1f), %.1f s, %.1f CPU-us an update, %,d MB out",

@@ -43,7 +43,7 @@ final class Large {
                 Table.number(usage.cpuSeconds(), 0) + " s",
                 Table.number(usage.wallSeconds(), 0) + " s",
                 Table.number(nomadSeconds, 0) + " s",
-                Target.atLeast(5).judge(nomadSeconds / usage.wallSeconds()));
+                Target.atLeast(10).judge(nomadSeconds / usage.wallSeconds()));
         return table;
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -32,8 +31,8 @@ final class Listener implements AutoCloseable {
         Map<String, Object> properties = Map.of("bootstrap.servers", servers, "auto.offset.reset", "earliest");
         try (var consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.assign(topics.stream()
-                    .flatMap(topic -> IntStream.range(0, Lab.PARALLELISM)
-                            .mapToObj(partition -> new TopicPartition(topic, partition)))
+                    .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                    .map(info -> new TopicPartition(info.topic(), info.partition()))
                     .toList());
             while (!closed) {
                 var messages = consumer.poll(Duration.ofMillis(100));

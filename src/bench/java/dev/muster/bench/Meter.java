@@ -1,12 +1,17 @@
 package dev.muster.bench;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ThreadUtils;
 
 /** Reads what this process has used so far. */
 final class Meter {
@@ -20,11 +25,29 @@ final class Meter {
 
     private static final double TICKS_PER_SECOND = 100;
 
+    /** A thread that has ended no longer tells its CPU time, so the last reading is kept. */
+    private static final Map<Thread, Long> NANOS = new HashMap<>();
+
     private Meter() {}
 
-    static Usage read() throws IOException {
+    static synchronized void noteThreads() {
+        ThreadMXBean times = ManagementFactory.getThreadMXBean();
+        for (Thread thread : ThreadUtils.getAllThreads()) {
+            NANOS.merge(thread, Math.max(0, times.getThreadCpuTime(thread.getId())), Math::max);
+        }
+    }
+
+    /** A thread that has ended holds on to its task's state. */
+    static synchronized void forgetThreads() {
+        NANOS.clear();
+    }
+
+    static synchronized Usage read() throws IOException {
+        noteThreads();
+        Map<String, Double> threads = new HashMap<>();
+        NANOS.forEach((thread, nanos) -> threads.merge(thread.getName(), nanos / 1e9, Double::sum));
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-        return new Usage(cpu.toMillis() / 1e3, compilerSeconds(), System.nanoTime() / 1e9);
+        return new Usage(cpu.toMillis() / 1e3, compilerSeconds(), System.nanoTime() / 1e9, threads);
     }
 
     /** The JVM's own figure will not do: it is wall-clock time, and the compiler often waits for a core. */

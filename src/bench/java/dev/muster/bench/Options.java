@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 /** What the command line can change. The defaults give the figures of docs/performance.md. */
 final class Options {
-    @Option(names = "--quick", description = "Small inputs: all sections in under five minutes, but rough figures.")
+    @Option(names = "--quick", description = "Small inputs: all sections in minutes, but rough figures.")
     boolean quick;
 
     @Option(names = "--runs", paramLabel = "N", description = "Measured runs after the warm-up (default: 3; quick: 2).")
@@ -30,7 +30,8 @@ final class Options {
             names = "--contender",
             paramLabel = "NAME",
             split = ",",
-            description = "Only these: muster, tables, counts (throughput); muster, pass_through, chained (latency).")
+            description =
+                    "Only these: muster, four_streams, tables, counts (throughput); muster, pass_through (latency).")
     private @Nullable List<Contender> contenders;
 
     @Option(names = "--format", paramLabel = "NAME", description = "Throughput on muster or nomad only.")
@@ -39,7 +40,7 @@ final class Options {
     @Option(
             names = "--backend",
             paramLabel = "NAME",
-            description = "Throughput on heap or rocksdb only; scaling and latency on it.")
+            description = "Throughput and latency on heap or rocksdb only; scaling and spread on it.")
     private @Nullable Backend backend;
 
     @Option(
@@ -54,6 +55,9 @@ final class Options {
             paramLabel = "N",
             description = "Make events N times rarer in the folder section (default: 10; quick: 100).")
     private @Nullable Integer thin;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Updates a second in latency and spread (default: 5000).")
+    int rate = 5_000;
 
     @Option(names = "--seed", paramLabel = "N", description = "The workloads' seed (default: 1).")
     long seed = 1;

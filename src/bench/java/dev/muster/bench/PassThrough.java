@@ -2,7 +2,6 @@ package dev.muster.bench;
 
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -10,30 +9,25 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Copies messages from one topic to another, unparsed and without state, with or without one shuffle by their key. */
+/** Copies messages from one topic to another, unparsed and without state, with one shuffle by their key. */
 final class PassThrough {
     /** Muster's defaults. Both jobs are given them, so that they cannot come to differ. */
     static final Map<String, String> PRODUCER = Map.of("batch.size", "262144", "linger.ms", "5");
 
-    /** Shorter than Muster's: with one shuffle and little work, this job can afford it. */
-    private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(10);
-
     private PassThrough() {}
 
-    /** Starts under the Flink options that Muster would run with, but for the buffer timeout. */
+    /** Starts under the Flink options that Muster would run with, its buffer timeout among them. */
     static JobClient start(Order order, Map<String, String> flink) throws Exception {
         URI from = URI.create(order.input());
         String topic = URI.create(order.output()).getPath().substring(1);
@@ -53,14 +47,13 @@ final class PassThrough {
                         new ProducerRecord<>(topic, message.f0.getBytes(StandardCharsets.UTF_8), message.f1))
                 .build();
 
-        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(
-                Configuration.fromMap(flink).set(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT));
-        DataStream<Tuple2<String, byte[]>> messages =
-                env.fromSource(source, WatermarkStrategy.noWatermarks(), "in").uid("in");
-        if (order.contender() == Contender.PASS_THROUGH) {
-            messages = messages.keyBy(message -> message.f0, Types.STRING);
-        }
-        messages.sinkTo(sink).uid("out");
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(Configuration.fromMap(flink));
+        env.fromSource(source, WatermarkStrategy.noWatermarks(), "in")
+                .uid("in")
+                .keyBy(message -> message.f0, Types.STRING)
+                .sinkTo(sink)
+                .uid("out");
         return env.executeAsync();
     }
 

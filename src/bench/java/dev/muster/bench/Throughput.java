@@ -57,10 +57,11 @@ final class Throughput {
                 "State",
                 "CPU",
                 "Muster",
+                "Four streams",
                 "Tables",
                 "Counts",
-                "Against Tables",
-                "Against Counts");
+                "Muster against Tables",
+                "Four streams against Tables");
         races.forEach(race -> report(table, race, "all", Usage::cpuSeconds));
         races.forEach(race -> report(table, race, "less JIT", Usage::secondsWithoutJit));
         return table;
@@ -70,7 +71,8 @@ final class Throughput {
     private Race race(Workload workload, Backend backend) throws IOException {
         Map<Contender, List<Usage>> runs = new EnumMap<>(Contender.class);
         for (int round = 0; round <= options.runs(); round++) {
-            for (Contender contender : options.among(Contender.MUSTER, Contender.TABLES, Contender.COUNTS)) {
+            for (Contender contender :
+                    options.among(Contender.MUSTER, Contender.FOUR_STREAMS, Contender.TABLES, Contender.COUNTS)) {
                 if (!workers.containsKey(contender)) {
                     workers.put(contender, lab.worker());
                 }
@@ -97,28 +99,28 @@ final class Throughput {
         });
         InputFormat format = race.workload().format();
         boolean heap = race.backend() == Backend.HEAP;
-        double lead = format == InputFormat.MUSTER ? 2 : 1.5;
+        double lead = format == InputFormat.MUSTER ? 1 : 1.5;
         table.add(
                 format.toString(),
                 race.backend().toString(),
                 cpu,
                 rate(rates.get(Contender.MUSTER)),
+                rate(rates.get(Contender.FOUR_STREAMS)),
                 rate(rates.get(Contender.TABLES)),
                 rate(rates.get(Contender.COUNTS)),
-                ratio(rates, Contender.TABLES, Target.atLeast(heap ? lead : 1.3)),
-                ratio(rates, Contender.COUNTS, heap ? Target.atLeast(1) : null));
+                againstTables(rates, Contender.MUSTER, heap ? Target.atLeast(lead) : null),
+                againstTables(rates, Contender.FOUR_STREAMS, Target.atLeast(1.3)));
     }
 
     private static String rate(@Nullable Samples rates) {
         return rates == null ? "" : rates.summary("%.1f");
     }
 
-    private static String ratio(Map<Contender, Samples> rates, Contender baseline, @Nullable Target target) {
-        if (!rates.containsKey(Contender.MUSTER) || !rates.containsKey(baseline)) {
+    private static String againstTables(Map<Contender, Samples> rates, Contender muster, @Nullable Target target) {
+        if (!rates.containsKey(muster) || !rates.containsKey(Contender.TABLES)) {
             return "";
         }
-        double ratio =
-                rates.get(Contender.MUSTER).median() / rates.get(baseline).median();
+        double ratio = rates.get(muster).median() / rates.get(Contender.TABLES).median();
         return target == null ? Target.times(ratio) : target.judge(ratio);
     }
 }

@@ -42,6 +42,17 @@ final class Worker implements AutoCloseable {
     /** Runs a job to its end. */
     Usage run(Order order) throws IOException {
         start(order);
+        return answer(order.contender() + " failed");
+    }
+
+    /** What its JVM has used so far, while a job runs that does not end. */
+    Usage usage() throws IOException {
+        orders.write("\n");
+        orders.flush();
+        return answer("the job failed");
+    }
+
+    private Usage answer(String failure) throws IOException {
         for (String line = answers.readLine(); line != null; line = answers.readLine()) {
             if (line.startsWith("{")) {
                 return JSON.readValue(line, Usage.class);
@@ -49,7 +60,7 @@ final class Worker implements AutoCloseable {
             // The JVM's own messages, such as that it is out of memory.
             System.err.println(line);
         }
-        throw new BenchFailure(order.contender() + " failed");
+        throw new BenchFailure(failure);
     }
 
     boolean alive() {

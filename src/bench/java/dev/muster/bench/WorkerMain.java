@@ -6,18 +6,26 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import jdk.jfr.Recording;
 import org.apache.flink.core.execution.JobClient;
 
-/** The JVM of one contender. It answers each {@link Order} on standard input with a {@link Usage} on standard output. */
+/** The JVM of one contender. It answers each {@link Order} on standard input with a {@link Usage} on standard output, and an empty line with what it has used so far. */
 public final class WorkerMain {
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    private static final long READING_MILLIS = 250;
 
     private WorkerMain() {}
 
     public static void main(String[] args) throws IOException {
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+            if (line.isEmpty()) {
+                System.out.println(JSON.writeValueAsString(Meter.read()));
+                continue;
+            }
             Order order = JSON.readValue(line, Order.class);
             // On another thread, so that this one sees the runner go, and a job never outlives it.
             new Thread(() -> answer(order)).start();
@@ -48,10 +56,18 @@ public final class WorkerMain {
 
     /** Planning and the mini-cluster's start are left out: a job that runs for months pays for them once. */
     private static Usage run(Order order) throws Exception {
+        Meter.forgetThreads();
         System.gc();
         JobClient job = Jobs.start(order);
         Usage start = Meter.read();
-        job.getJobExecutionResult().get();
+        CompletableFuture<?> end = job.getJobExecutionResult();
+        while (!end.isDone()) {
+            Meter.noteThreads();
+            end.copy()
+                    .completeOnTimeout(null, READING_MILLIS, TimeUnit.MILLISECONDS)
+                    .get();
+        }
+        end.get();
         return Meter.read().since(start);
     }
 }

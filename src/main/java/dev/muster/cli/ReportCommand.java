@@ -4,6 +4,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Durations;
 import dev.muster.local.CommandFailure;
 import dev.muster.output.row.StreamName;
+import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Days;
 import dev.muster.view.read.OutputReader;
 import dev.muster.view.read.SlaTable;
@@ -86,6 +87,12 @@ final class ReportCommand implements Callable<Integer> {
         if (doubt != null) {
             // The day that is missing may be the one with the outage.
             throw new CommandFailure(doubt);
+        }
+        for (Cluster cluster : snapshot.clusters()) {
+            String omission = cluster.omission(StreamName.SLA_STATS);
+            if (omission != null) {
+                throw new CommandFailure("there is no report on cluster " + cluster.name() + ": " + omission);
+            }
         }
         print(SlaReport.of(snapshot, table, job, now), snapshot);
         return 0;

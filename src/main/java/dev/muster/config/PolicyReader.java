@@ -2,6 +2,7 @@ package dev.muster.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleOverride;
 import dev.muster.rules.RuleSettings;
@@ -13,6 +14,7 @@ import dev.muster.state.Rule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +43,18 @@ final class PolicyReader {
                 root.get("deviceSampleLife").positiveDuration(defaults.deviceSampleLife()),
                 general,
                 overrides,
-                AlertNames.metaKeys(root.get("meta"), matched));
+                AlertNames.metaKeys(root.get("meta"), matched),
+                omitted(root.get("streams")));
+    }
+
+    /** No reader could trust the rest without {@code sources}, and no input may be lost without a reject. */
+    private static Set<StreamName> omitted(Section streams) {
+        Set<StreamName> omitted = EnumSet.noneOf(StreamName.class);
+        if (streams.present()) {
+            omitted.addAll(EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.REJECTS)));
+            streams.items().forEach(item -> omitted.remove(item.oneOf(StreamName.SOURCES)));
+        }
+        return omitted;
     }
 
     private static RuleOverride override(Section override, Map<Rule, RuleSettings> general) {

@@ -56,8 +56,14 @@ public record Settings(
 
     /** Whether a source is Kafka or a live scheduler, so that the run never ends by itself. */
     public boolean live() {
-        return schedulers.values().stream().anyMatch(connection -> connection.url() != null)
-                || inputs.stream().anyMatch(Endpoint.Kafka.class::isInstance);
+        return liveSources() > 0;
+    }
+
+    public int liveSources() {
+        return (int) (schedulers.values().stream()
+                        .filter(connection -> connection.url() != null)
+                        .count()
+                + inputs.stream().filter(Endpoint.Kafka.class::isInstance).count());
     }
 
     /**
@@ -78,6 +84,7 @@ public record Settings(
                 "parallelism",
                 "flink",
                 "delivery",
+                "streams",
                 "queueOrder",
                 "kafka",
                 "alertmanager",

@@ -27,11 +27,14 @@ public final class JsonSplitter {
         TOO_LONG
     }
 
+    /** Longer lines are parsed one at a time, since each can take many times its size in memory. */
+    private static final int MAX_BYTES_PASSED = 1 << 20;
+
     private final ScanBuffer window;
     private final Projection projection;
     private Rest rest = Rest.NONE;
 
-    private long line = 1;
+    private long line;
     private long indent;
     private boolean atLineStart = true;
     private boolean inArray;
@@ -45,21 +48,37 @@ public final class JsonSplitter {
     private int previous;
 
     public JsonSplitter(InputStream utf8, Projection projection) {
-        this.window = new ScanBuffer(utf8);
+        this(new ScanBuffer(utf8), 1, projection);
+    }
+
+    JsonSplitter(ScanBuffer window, long line, Projection projection) {
+        this.window = window;
+        this.line = line;
         this.projection = projection;
+    }
+
+    /**
+     * Passes the lines ahead that start with a brace and are followed by one that does, without parsing them. Such a
+     * brace ends whatever came before it. Null if the next line is not one of those, and is left to {@link #next}.
+     */
+    public @Nullable JsonLines nextLines() throws IOException {
+        if (skipToChunk() != '{' || !atLineStart || indent > 0 || window.restOfLine() > MAX_BYTES_PASSED) {
+            return null;
+        }
+        long first = line;
+        int length = 0;
+        for (int end = window.newlineBeforeBrace(0);
+                end >= 0 && length < MAX_BYTES_PASSED;
+                end = window.newlineBeforeBrace(length)) {
+            length = end + 1;
+            line++;
+        }
+        return length == 0 ? null : new JsonLines(window.cut(length), first, projection);
     }
 
     /** The next chunk, or null at the end. It reads no further than the line that shows where the chunk ends. */
     public @Nullable JsonChunk next() throws IOException {
-        if (rest == Rest.OBJECT) {
-            window.begin();
-            scanObject(false);
-        } else if (rest == Rest.TEXT) {
-            skipText();
-        }
-        rest = Rest.NONE;
-        window.begin();
-        int first = skipSeparators();
+        int first = skipToChunk();
         if (first == ScanBuffer.END) {
             return null;
         }
@@ -74,6 +93,19 @@ public final class JsonSplitter {
         }
         JsonChunk whole = mayFillLine ? wholeLine() : null;
         return whole != null ? whole : object();
+    }
+
+    /** Passes the rest of what was rejected and any separators, and gives the byte after them. */
+    private int skipToChunk() throws IOException {
+        if (rest == Rest.OBJECT) {
+            window.begin();
+            scanObject(false);
+        } else if (rest == Rest.TEXT) {
+            skipText();
+        }
+        rest = Rest.NONE;
+        window.begin();
+        return skipSeparators();
     }
 
     /** The line that has been reached. */

@@ -2,6 +2,7 @@ package dev.muster.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /**
@@ -15,7 +16,7 @@ final class ScanBuffer {
     private static final int READ_BYTES = 65 << 10;
 
     private final InputStream in;
-    private byte[] bytes = new byte[READ_BYTES];
+    private byte[] bytes;
     private int start;
     private int kept;
     private int next;
@@ -24,6 +25,15 @@ final class ScanBuffer {
 
     ScanBuffer(InputStream in) {
         this.in = in;
+        this.bytes = new byte[READ_BYTES];
+    }
+
+    /** Over text that is in memory, and that it may overwrite. */
+    ScanBuffer(byte[] text) {
+        this.in = InputStream.nullInputStream();
+        this.bytes = text;
+        this.end = text.length;
+        this.ended = true;
     }
 
     /** The byte that lies this far ahead, or {@link #END}. */
@@ -84,6 +94,19 @@ final class ScanBuffer {
             length = newline(next + length) - next;
         } while (next + length == end && length <= Limits.LINE_BYTES && fill());
         return length;
+    }
+
+    /** How far ahead the next newline from there on lies, if it has been read and a brace follows it; otherwise -1. */
+    int newlineBeforeBrace(int ahead) {
+        int at = newline(next + ahead);
+        return at + 1 < end && bytes[at + 1] == '{' ? at - next : -1;
+    }
+
+    /** Passes the next bytes, and gives a copy of them. */
+    byte[] cut(int count) {
+        next += count;
+        begin();
+        return Arrays.copyOfRange(bytes, next - count, next);
     }
 
     private int newline(int from) {

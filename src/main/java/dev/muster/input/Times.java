@@ -2,6 +2,7 @@ package dev.muster.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.ethlo.time.ITU;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -27,6 +28,21 @@ final class Times {
     private Times() {}
 
     static Instant ofText(Fields field, String text) {
+        // That parser ignores what follows the zone.
+        Instant strict = text.indexOf('Z') == text.length() - 1 && text.indexOf('z') < 0 ? strict(text) : null;
+        return inRange(field, strict != null ? strict : lenient(field, text));
+    }
+
+    /** Nearly every time is plain RFC 3339, for which {@link #TEXT} would take a third of all decoding. */
+    private static @Nullable Instant strict(String text) {
+        try {
+            return ITU.parseDateTime(text).toInstant();
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    private static Instant lenient(Fields field, String text) {
         Matcher parts = TEXT.matcher(text.strip());
         if (!parts.matches()) {
             throw field.mustBe(SYNTAX);
@@ -46,7 +62,7 @@ final class Times {
                     // java.time has no leap seconds.
                     number.applyAsInt(6) == 60 ? 59 : number.applyAsInt(6),
                     Integer.parseInt(StringUtils.rightPad(requireNonNullElse(parts.group(7), ""), 9, '0')));
-            return inRange(field, local.toInstant(ZoneOffset.of(requireNonNullElse(parts.group(9), "Z"))));
+            return local.toInstant(ZoneOffset.of(requireNonNullElse(parts.group(9), "Z")));
         } catch (DateTimeException e) {
             throw field.mustBe("a day and a time of day that exist");
         }

@@ -21,6 +21,7 @@ import dev.muster.runtime.StageConfig;
 import dev.muster.state.FreshnessState;
 import dev.muster.state.RowTally;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -53,7 +54,8 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         super.initializeState(context);
         states = new KeyedStates(context.getKeyedStateStore());
         // Sinks delay the sources row, so a failure can lose the last one. Without a destination it is written again.
-        rowOutput = RowOutput.open(context.getOperatorStateStore(), stage.withoutDestination(), this::emit);
+        rowOutput = new RowOutput(
+                context.getOperatorStateStore(), getRuntimeContext(), stage.withoutDestination(), this::emit);
         sources = new LiveSources(stage.liveSources(), stage.policy(), stage.live() ? now() : 0);
         completeness = new Completeness();
     }
@@ -76,8 +78,15 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         vouchedFor = end == null ? null : clock;
         act(
                 clock,
-                (state, context) -> context.put(
-                        new SourcesRow(sourceStatus.state(), end, sourceStatus.gaps(), end, null, null, true)));
+                (state, context) -> context.put(new SourcesRow(
+                        sourceStatus.state(),
+                        end,
+                        sourceStatus.gaps(),
+                        end,
+                        null,
+                        null,
+                        true,
+                        stage.policy().omittedNames(List.of()))));
     }
 
     @Override
@@ -87,6 +96,11 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         }
         watermark = mark.getTimestamp() == Long.MAX_VALUE ? null : mark.getTimestamp();
         super.processWatermark(mark);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) {
+        rowOutput.storeEpoch();
     }
 
     /** Like every stage it names its restored rows before its first watermark. The first tick can be later than that. */

@@ -1,5 +1,6 @@
 package dev.muster.job;
 
+import dev.muster.config.BadSetting;
 import dev.muster.input.update.Disruption;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.SourceStatus;
@@ -10,21 +11,17 @@ import dev.muster.output.row.SourceState;
 import dev.muster.rules.parent.ScheduleLogic;
 import dev.muster.rules.sla.SourceLeases;
 import dev.muster.rules.source.LiveSources;
+import dev.muster.rules.source.QueuedReports;
+import dev.muster.runtime.Epoch;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
-import dev.muster.runtime.RowOutput;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
-import dev.muster.state.Node;
-import dev.muster.state.NodeEventBuilder;
-import dev.muster.state.NodeName;
+import dev.muster.serial.ValuePacker;
 import dev.muster.state.Task;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.TimerService;
@@ -34,12 +31,12 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Routes each update to its stage: a job's to the main output, and all others to side outputs.
+ * Adds to a job's update what the key of a job cannot know: what a node is called, whether it is draining, and whether
+ * the sources are up to date. It is chained to {@code by-job}, and learns all that from the {@link Router}'s copies.
  *
- * <p>It runs at parallelism 1 and so sees all updates in order. That lets it add facts that the key of a job cannot
- * know: what a node is called, whether it is draining, and whether the sources are up to date.
+ * <p>The first subtask also writes the rejects, and passes the sources' reports on.
  */
-final class Intake extends ProcessFunction<Update, Update> implements CheckpointedFunction {
+final class Intake extends ProcessFunction<Addressed, Update> implements CheckpointedFunction {
     static final OutputTag<SourceStatus> SOURCE_STATUSES =
             new OutputTag<>("pulses", CompactType.of(SourceStatus.class));
     static final OutputTag<SerializedRecord> REJECTS = new OutputTag<>("rejects", Pipeline.RECORDS);
@@ -48,90 +45,85 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
 
     private final StageConfig config;
 
-    private transient DrainingNodes draining;
-    private transient Map<String, String> nodeNames;
-    private transient ListState<NodeName> storedNodeNames;
-    private transient LiveSources sources;
+    private final int copies;
+
+    private transient NodeDirectory nodes;
+    private transient QueuedReports sources;
+    private transient ValuePacker<Update> packer;
     private transient Counter rejects;
     private transient RecordWriter writer;
     private transient long lastSeq;
 
-    Intake(StageConfig config) {
+    /** @param copies how many subtasks the routers send to */
+    Intake(StageConfig config, int copies) {
         this.config = config;
+        this.copies = copies;
     }
 
     @Override
     public void initializeState(FunctionInitializationContext context) throws Exception {
-        draining = new DrainingNodes(
-                context.getOperatorStateStore(), config.policy().retention());
-        storedNodeNames = context.getOperatorStateStore()
-                .getListState(new ListStateDescriptor<>("node-names", CompactType.of(NodeName.class)));
-        nodeNames = new HashMap<>();
-        storedNodeNames.get().forEach(stored -> nodeNames.put(stored.node(), stored.name()));
-        writer = RowOutput.writer(context.getOperatorStateStore(), config);
+        if (getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks() > copies) {
+            throw new SuppressRestartsException(new BadSetting("the job was submitted with a parallelism of " + copies
+                    + " and cannot be scaled past that; submit it again with a higher one"));
+        }
+        nodes = new NodeDirectory(context, getRuntimeContext(), config.policy().retention());
+        Epoch epoch = new Epoch(context.getOperatorStateStore(), getRuntimeContext(), config.epoch());
+        epoch.offer();
+        writer = new RecordWriter(config.cluster(), epoch.get());
     }
 
     @Override
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
-        draining.snapshot();
-        storedNodeNames.update(nodeNames.entrySet().stream()
-                .map(entry -> new NodeName(entry.getKey(), entry.getValue()))
-                .toList());
+        nodes.snapshot();
     }
 
     @Override
     public void open(OpenContext context) {
-        sources =
-                new LiveSources(config.liveSources(), config.policy(), config.live() ? System.currentTimeMillis() : 0);
+        sources = new QueuedReports(
+                new LiveSources(config.liveSources(), config.policy(), config.live() ? System.currentTimeMillis() : 0));
+        packer = new ValuePacker<>(Update.class);
         rejects = getRuntimeContext().getMetricGroup().addGroup("muster").counter("rejects");
     }
 
     @Override
-    public void processElement(Update update, Context context, Collector<Update> toJobs) {
+    public void processElement(Addressed addressed, Context context, Collector<Update> toJobs) {
+        Update update = addressed.update();
         long clock = context.timestamp();
-        if (update.jobId() != null) {
-            toJobs.collect(annotate(update, context.timerService()));
-        } else if (update.node() != null) {
-            Node node = update.node();
-            draining.update(node, clock);
-            nodeNames.compute(node.id(), (id, known) -> node.deleted() ? null : node.name());
-            context.output(
-                    OperatorContext.TO_NODES,
-                    NodeEventBuilder.builder()
-                            .clock(clock)
-                            .nodeId(node.id())
-                            .node(node)
-                            .build());
-        } else if (update.devices() != null) {
-            context.output(
-                    OperatorContext.TO_NODES,
-                    NodeEventBuilder.builder()
-                            .clock(clock)
-                            .nodeId(update.devices().node())
-                            .sample(update.devices())
-                            .build());
+        if (update.node() != null) {
+            nodes.update(update.node(), clock);
         } else if (update.sourceStatus() != null) {
-            if (config.live()) {
-                sources.hear(update.sourceStatus(), context.timerService().currentProcessingTime());
-            }
-            context.output(SOURCE_STATUSES, update.sourceStatus());
-            context.output(OperatorContext.TO_SCHEDULES, ScheduleLogic.event(update.sourceStatus(), clock));
-            context.output(
-                    OperatorContext.TO_SLA,
-                    SourceLeases.event(
-                            update.sourceStatus(), clock, Math.max(1, config.liveSources()), config.policy()));
+            hear(update.sourceStatus(), addressed.isFirstCopy(), context);
         } else if (update.reject() != null) {
             rejects.inc();
             lastSeq = RowEmitter.nextSeq(lastSeq, clock);
             context.output(REJECTS, writer.write(update.reject(), lastSeq, clock));
+        } else {
+            Update ofJob = update.packed() == null
+                    ? update
+                    : packer.unpack(update.packed().bytes());
+            toJobs.collect(annotate(ofJob, context.timerService()));
+        }
+    }
+
+    private void hear(SourceStatus status, boolean passOn, Context context) {
+        if (config.live()) {
+            TimerService timers = context.timerService();
+            sources.hear(status, context.timestamp(), timers.currentWatermark(), timers.currentProcessingTime());
+        }
+        if (passOn) {
+            long clock = context.timestamp();
+            context.output(SOURCE_STATUSES, status);
+            context.output(OperatorContext.TO_SCHEDULES, ScheduleLogic.event(status, clock));
+            SourceLeases.events(status, clock, Math.max(1, config.liveSources()), config.policy())
+                    .forEach(event -> context.output(OperatorContext.TO_SLA, event));
         }
     }
 
     private Update annotate(Update update, TimerService timers) {
         Task task = update.task();
-        if (task != null && task.nodeName() == null && nodeNames.containsKey(task.node())) {
-            return Update.of(
-                    task.edit().listedNodeName(nodeNames.get(task.node())).build());
+        String listedName = task == null || task.nodeName() != null ? null : nodes.name(task.node());
+        if (task != null && listedName != null) {
+            return Update.of(task.edit().listedNodeName(listedName).build());
         }
         NativeUpdate asking = update.nativeUpdate();
         if (asking != null && !asking.drainingNodes().isEmpty()) {
@@ -139,10 +131,12 @@ final class Intake extends ProcessFunction<Update, Update> implements Checkpoint
                     asking.format(),
                     asking.job(),
                     asking.payload(),
-                    asking.drainingNodes().stream().filter(draining::contains).toList()));
+                    asking.drainingNodes().stream().filter(nodes::drains).toList()));
         }
         Disruption request = update.disruption();
-        if (request != null && config.live() && sources.state(timers.currentProcessingTime()) != SourceState.LIVE) {
+        if (request != null
+                && config.live()
+                && sources.state(timers.currentWatermark(), timers.currentProcessingTime()) != SourceState.LIVE) {
             return Update.of(
                     new Disruption(request.request(), request.job(), request.group(), request.changes(), false));
         }

@@ -20,11 +20,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -37,13 +39,20 @@ import org.slf4j.LoggerFactory;
 
 /** Builds the job. Local runs, the cluster's {@code main} and the tests all come through {@link #wire}. */
 public final class MusterJob {
-    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
+    public static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
 
     /**
      * An update waits for a network buffer once per stage, so Flink's default of 100 ms would delay alerts. A much lower
      * value wastes CPU, since each of the job's thirty outputs has a thread that wakes this often.
      */
     private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(25);
+
+    /**
+     * Most reads are of a task that is new, which a Bloom filter answers. A checkpoint stops a stage until all its states
+     * are flushed, which by default one thread does for the whole TaskManager.
+     */
+    private static final Map<String, String> ROCKSDB =
+            Map.of("state.backend.rocksdb.use-bloom-filter", "true", "state.backend.rocksdb.thread.num", "8");
 
     private MusterJob() {}
 
@@ -63,19 +72,15 @@ public final class MusterJob {
         configure(env, settings);
         List<DataStream<Update>> sources = sources(env, settings, listener);
         long epoch = env.getConfiguration().getOptional(JobOptions.EPOCH).orElseGet(System::currentTimeMillis);
+        String destination = destination(env, settings);
         Pipeline pipeline = Pipeline.over(
-                sources.stream().reduce(DataStream::union).orElseThrow(),
-                new StageConfig(
-                        settings.clusterName(),
-                        settings.policy(),
-                        settings.live() ? sources.size() : 0,
-                        epoch,
-                        destination(env, settings)),
+                sources,
+                new StageConfig(settings.clusterName(), settings.policy(), settings.liveSources(), epoch, destination),
                 // A replay's last sources record must follow all others, with no checkpoint to wait for. That takes one
                 // writer.
                 settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
         if (settings.output() instanceof Endpoint.Kafka kafka) {
-            KafkaOutput.write(pipeline.records(), settings, kafka, destination(env, settings) == null);
+            KafkaOutput.write(pipeline.records(), settings, kafka, destination == null);
         } else if (settings.output() instanceof Endpoint.Local folder) {
             FolderOutput.write(pipeline.records(), settings, Path.of(folder.path()), epoch);
         } else {
@@ -121,7 +126,7 @@ public final class MusterJob {
             if (!topics.add(kafka.name())) {
                 throw new BadSetting("--input names the Kafka topic " + kafka.name() + " twice");
             }
-            sources.add(KafkaInput.open(env, settings, kafka));
+            sources.addAll(KafkaInput.open(env, settings, kafka));
         }
         return sources;
     }
@@ -150,9 +155,13 @@ public final class MusterJob {
             suggest(given, options, CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
         }
         if (settings.live()) {
-            suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT);
+            // A scheduler sends few enough updates to pass each on at once, and then no thread wakes while it is quiet.
+            Duration timeout = settings.inputs().isEmpty() ? Duration.ZERO : BUFFER_TIMEOUT;
+            suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, timeout);
         }
         suggest(given, options, PipelineOptions.OBJECT_REUSE, true);
+        ROCKSDB.forEach((key, value) ->
+                suggest(given, options, ConfigOptions.key(key).stringType().noDefaultValue(), value));
         options.set(PipelineOptions.MAX_PARALLELISM, Settings.MAX_PARALLELISM);
         options.set(PipelineOptions.GENERIC_TYPES, false);
         options.set(PipelineOptions.AUTO_GENERATE_UIDS, false);

@@ -8,6 +8,7 @@ import static dev.muster.runtime.OperatorContext.TO_NODES;
 import static dev.muster.runtime.OperatorContext.TO_PARENTS;
 import static dev.muster.runtime.OperatorContext.TO_SCHEDULES;
 import static dev.muster.runtime.OperatorContext.TO_SLA;
+import static dev.muster.runtime.OperatorContext.TO_SYSTEM_JOBS;
 import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
@@ -17,11 +18,13 @@ import dev.muster.output.row.SourcesRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Store;
 import dev.muster.rules.coverage.CoverageLogic;
+import dev.muster.rules.coverage.SiteLogic;
 import dev.muster.rules.job.JobLogic;
 import dev.muster.rules.node.NodeLogic;
 import dev.muster.rules.parent.ParentLogic;
 import dev.muster.rules.parent.ScheduleLogic;
 import dev.muster.rules.sla.SlaLogic;
+import dev.muster.rules.sla.SlaShards;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
@@ -30,12 +33,16 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ScheduleEvent;
 import dev.muster.state.SlaEvent;
+import dev.muster.state.SystemJobEvent;
 import dev.muster.state.Violation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 
@@ -50,26 +57,50 @@ public record Pipeline(
     static final String ONE_KEY = "cluster";
     static final TypeInformation<SerializedRecord> RECORDS = CompactType.of(SerializedRecord.class);
 
+    /** For a stage with few keys. */
+    private static final int FEW_KEY_GROUPS = 60;
+
     /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
-    public static Pipeline over(DataStream<Update> updates, StageConfig config, int writers) {
-        var intake = updates.process(new Intake(config), CompactType.of(Update.class));
-        intake.uid("intake").name("intake").setParallelism(1);
+    public static Pipeline over(List<DataStream<Update>> sources, StageConfig config, int writers) {
+        int parallelism = sources.get(0).getExecutionEnvironment().getParallelism();
+        List<SingleOutputStreamOperator<Addressed>> routers = new ArrayList<>();
+        for (DataStream<Update> source : sources) {
+            routers.add(source.process(new Router(parallelism), CompactType.of(Addressed.class))
+                    .uid("route:" + source.getTransformation().getUid())
+                    .name("route")
+                    .setParallelism(source.getParallelism()));
+        }
 
-        var byJob = stage("by-job", intake, Pipeline::jobKey, inArrivalOrder(config, Pipeline::jobLogic));
+        var intake = union(routers.stream())
+                .partitionCustom(Addressed::subtask, Addressed::address)
+                .process(new Intake(config, parallelism), CompactType.of(Update.class))
+                .uid("intake")
+                .name("intake");
+        // The routers have partitioned the updates as keyBy would.
+        var byJob = DataStreamUtils.reinterpretAsKeyedStream(intake, Pipeline::jobKey, Types.STRING)
+                .transform("by-job", RECORDS, inArrivalOrder(config, Pipeline::jobLogic))
+                .uid("by-job");
 
-        var nodeEvents = intake.getSideOutput(TO_NODES).union(byJob.getSideOutput(TO_NODES));
+        var nodeEvents = union(routers.stream().map(router -> router.getSideOutput(TO_NODES)))
+                .union(byJob.getSideOutput(TO_NODES));
         var nodeOperator = inClockOrder(config, NodeEvent.class, NodeLogic::new);
         var byNode = stage("by-node", nodeEvents, NodeEvent::nodeId, nodeOperator);
 
         var coverageEvents = byJob.getSideOutput(TO_COVERAGE).union(byNode.getSideOutput(TO_COVERAGE));
-        var coverageOperator = inClockOrder(config, CoverageEvent.class, CoverageLogic::new);
+        var coverageOperator = inClockOrder(config, CoverageEvent.class, (store, policy) -> new SiteLogic(store));
         var coverage = stage("coverage", coverageEvents, event -> ONE_KEY, coverageOperator);
         coverage.setParallelism(1);
+
+        var systemEvents = byJob.getSideOutput(TO_SYSTEM_JOBS).union(coverage.getSideOutput(TO_SYSTEM_JOBS));
+        var systemOperator = inClockOrder(config, SystemJobEvent.class, CoverageLogic::new);
+        var bySystemJob =
+                stage("by-system-job", systemEvents, event -> event.job().key(), systemOperator);
+        limit(bySystemJob, FEW_KEY_GROUPS);
 
         var scheduleEvents = intake.getSideOutput(TO_SCHEDULES).union(byJob.getSideOutput(TO_SCHEDULES));
         var scheduleOperator = inClockOrder(config, ScheduleEvent.class, (store, policy) -> new ScheduleLogic(store));
         var schedules = stage("schedules", scheduleEvents, event -> ONE_KEY, scheduleOperator);
-        schedules.setParallelism(1);
+        limit(schedules, 1);
 
         var parentEvents = byJob.getSideOutput(TO_PARENTS).union(schedules.getSideOutput(TO_PARENTS));
         var parentOperator = inClockOrder(config, ParentEvent.class, ParentLogic::new);
@@ -77,19 +108,24 @@ public record Pipeline(
 
         var slaEvents = intake.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
         var slaOperator = inClockOrder(config, SlaEvent.class, (store, policy) -> new SlaLogic(store));
-        var sla = stage("sla", slaEvents, event -> ONE_KEY, slaOperator);
-        sla.setParallelism(1);
+        var sla = stage("sla", slaEvents, SlaShards::key, slaOperator);
+        limit(sla, FEW_KEY_GROUPS);
 
         var statuses = intake.getSideOutput(Intake.SOURCE_STATUSES);
         var freshness = stage("freshness", statuses, status -> ONE_KEY, new FreshnessOperator(config));
         freshness.setParallelism(1);
 
-        var records = intake.getSideOutput(Intake.REJECTS).union(byJob, byNode, coverage, byParent, sla, freshness);
-        var violations = Stream.of(byJob, byNode, coverage, byParent, freshness)
-                .<DataStream<Violation>>map(stage -> stage.getSideOutput(VIOLATIONS))
+        var records = intake.getSideOutput(Intake.REJECTS)
+                .union(byJob, byNode, coverage, bySystemJob, byParent, sla, freshness);
+        var violations = union(Stream.of(byJob, byNode, bySystemJob, byParent, freshness)
+                .map(stage -> stage.getSideOutput(VIOLATIONS)));
+        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(SOURCES));
+    }
+
+    private static <T> DataStream<T> union(Stream<? extends DataStream<T>> streams) {
+        return streams.<DataStream<T>>map(stream -> stream)
                 .reduce(DataStream::union)
                 .orElseThrow();
-        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(SOURCES));
     }
 
     private static <E> SingleOutputStreamOperator<SerializedRecord> stage(
@@ -98,6 +134,14 @@ public record Pipeline(
             KeySelector<E, String> key,
             OneInputStreamOperator<E, SerializedRecord> operator) {
         return events.keyBy(key, Types.STRING).transform(uid, RECORDS, operator).uid(uid);
+    }
+
+    /**
+     * On the heap every key group costs memory and checkpoint time, also an empty one. A stage's number of them is
+     * fixed by its first savepoint.
+     */
+    private static void limit(SingleOutputStreamOperator<?> stage, int keyGroups) {
+        stage.setMaxParallelism(keyGroups).setParallelism(Math.min(stage.getParallelism(), keyGroups));
     }
 
     private static DataStream<SerializedRecord> handover(DataStream<SerializedRecord> records, int writers) {

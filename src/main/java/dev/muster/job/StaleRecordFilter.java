@@ -14,7 +14,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /**
  * Drops a {@code client-status} record that arrives after a newer one of the same row.
  *
- * <p>When a job becomes a system job, its rows pass from the {@code by-job} stage to the {@code coverage} stage. The two
+ * <p>When a job becomes a system job, its rows pass from the {@code by-job} stage to {@code by-system-job}. The two
  * send by different channels, so the last record of the first can arrive after the first record of the second. This
  * needs no state: the older record always arrives before the next barrier, and before a watermark past its time.
  */

@@ -19,6 +19,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -40,6 +41,7 @@ final class LocalJob implements AutoCloseable {
     static final int RETAINED = 2;
 
     private static final String LOOPBACK = "127.0.0.1";
+    private static final String NETWORK_MEMORY = "taskmanager.memory.network.";
     private static final long ANSWER_SECONDS = 60;
 
     private final MiniCluster cluster;
@@ -76,6 +78,14 @@ final class LocalJob implements AutoCloseable {
         options.set(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, RETAINED);
         // So a job's checkpoints share no file with what it resumed from, and the state folder can delete that.
         options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
+        if (CheckpointsOnChange.suits(settings)) {
+            options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CheckpointsOnChange.QUIET_INTERVAL);
+        }
+        if (settings.live() && settings.flink().keySet().stream().noneMatch(key -> key.startsWith(NETWORK_MEMORY))) {
+            // As many buffers as by default, in a quarter of the memory: a live run sends them before they are full.
+            options.set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, MemorySize.parse("8kb"));
+            options.set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(16));
+        }
         options.addAll(Configuration.fromMap(settings.flink()));
         return StreamExecutionEnvironment.createLocalEnvironment(options);
     }
@@ -140,6 +150,14 @@ final class LocalJob implements AutoCloseable {
     /** Asks for a stop without draining, which would tell the job that its input has ended for good. */
     Optional<Throwable> stopWithSavepoint(Path folder) throws InterruptedException {
         return request(() -> client.stopWithSavepoint(false, uri(folder), SavepointFormatType.CANONICAL));
+    }
+
+    CompletableFuture<?> checkpoint() {
+        try {
+            return cluster.triggerCheckpoint(id());
+        } catch (IllegalStateException goingDown) {
+            return CompletableFuture.failedFuture(goingDown);
+        }
     }
 
     /** Takes a savepoint while the job runs on, and gives its folder; nothing if the job cannot take one now. */

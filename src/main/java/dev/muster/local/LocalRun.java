@@ -38,7 +38,11 @@ import org.slf4j.LoggerFactory;
  * </ul>
  */
 public final class LocalRun {
-    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration REPLAY_POLL = Duration.ofMillis(200);
+
+    /** Shorter than the pause before a restart, so that each is seen. */
+    private static final Duration LIVE_POLL = Duration.ofMillis(500);
+
     private static final Duration END = Duration.ofSeconds(10);
     private static final Duration RELOAD_RETRY = Duration.ofSeconds(2);
 
@@ -172,14 +176,18 @@ public final class LocalRun {
     private void watch(LocalJob job, StateFolder state, Signals signals)
             throws InterruptedException, ExecutionException, IOException {
         SpareSavepoints spares = new SpareSavepoints(job, state);
+        CheckpointsOnChange checkpoints = new CheckpointsOnChange(job::checkpoint, System::nanoTime);
         boolean checkpointed = false;
         boolean waiting = false;
-        while (!job.ended(POLL)) {
+        while (!job.ended(settings.live() ? LIVE_POLL : REPLAY_POLL)) {
             Optional<Throwable> failure = job.restartCause();
             if (failure.isPresent()) {
                 restarting(failure.get());
             }
             progress.show(report);
+            if (CheckpointsOnChange.suits(settings)) {
+                checkpoints.takeIfDue(report.changes());
+            }
             if (!checkpointed && state.holdsCheckpointOf(job.id())) {
                 checkpointed = true;
                 state.forgetFirstEpoch();

@@ -43,6 +43,7 @@ public final class RunReport implements AutoCloseable {
     private final LongAdder unreadable = new LongAdder();
     private final LongAdder records = new LongAdder();
 
+    private final LongAdder changes = new LongAdder();
     private final Set<String> firing = new HashSet<>();
     private final List<Reject> firstRejects = new ArrayList<>();
     private long resolved;
@@ -98,6 +99,7 @@ public final class RunReport implements AutoCloseable {
             return;
         }
         records.add(record.repeat() ? 0 : 1);
+        changes.add(record.streamName() == StreamName.SOURCES ? 0 : 1);
         if (record.streamName() == StreamName.SLA_VIOLATIONS
                 || record.streamName() == StreamName.REJECTS
                 || record.streamName() == StreamName.SOURCES) {
@@ -128,6 +130,11 @@ public final class RunReport implements AutoCloseable {
         open = () -> count;
     }
 
+    /** The records so far, without those of {@code sources}, which also come when nothing happens. */
+    long changes() {
+        return changes.sum();
+    }
+
     synchronized @Nullable SourcesRow sources() {
         return sources;
     }
@@ -144,10 +151,16 @@ public final class RunReport implements AutoCloseable {
     synchronized String counts() {
         String read =
                 lines.sum() > 0 || ended() ? "Read " + SummaryText.count(lines.sum(), "line") + ", wrote " : "Wrote ";
+        return "%s%s. Violations: %s. Rejected: %d."
+                .formatted(read, SummaryText.count(records.sum(), "record"), violations(), rejects);
+    }
+
+    private String violations() {
+        if (sources != null && sources.omission(List.of(StreamName.SLA_VIOLATIONS)) != null) {
+            return "not counted, as the setting streams leaves them out";
+        }
         OptionalLong count = open.get();
-        String stillOpen = count.isPresent() ? count.getAsLong() + " firing, " : "";
-        return "%s%s. Violations: %s%d resolved. Rejected: %d."
-                .formatted(read, SummaryText.count(records.sum(), "record"), stillOpen, resolved, rejects);
+        return (count.isPresent() ? count.getAsLong() + " firing, " : "") + resolved + " resolved";
     }
 
     public synchronized List<String> summary(boolean stopped) {

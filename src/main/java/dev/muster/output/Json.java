@@ -1,5 +1,6 @@
 package dev.muster.output;
 
+import com.ethlo.time.ITU;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -19,12 +20,17 @@ import dev.muster.input.BadInput;
 import dev.muster.input.Wtf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 
 /** Reads and writes Muster's own values as JSON, and parses whole API responses. */
 public final class Json {
     static final JsonMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
-            .addModule(new SimpleModule().addKeySerializer(String.class, new ValidKeys()))
+            .addModule(new SimpleModule()
+                    .addKeySerializer(String.class, new ValidKeys())
+                    .addSerializer(Instant.class, new Times()))
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
@@ -100,6 +106,23 @@ public final class Json {
         @Override
         public void serialize(String key, JsonGenerator out, SerializerProvider unused) throws IOException {
             out.writeFieldName(Wtf8.escape(key));
+        }
+    }
+
+    /** Gives what {@link Instant#toString} does, several times as fast. */
+    static String time(Instant time) {
+        OffsetDateTime utc = time.atOffset(ZoneOffset.UTC);
+        if (utc.getYear() < 0 || utc.getYear() > 9999) {
+            return time.toString();
+        }
+        int nanos = utc.getNano();
+        return ITU.formatUtc(utc, nanos == 0 ? 0 : nanos % 1_000_000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9);
+    }
+
+    private static final class Times extends JsonSerializer<Instant> {
+        @Override
+        public void serialize(Instant time, JsonGenerator out, SerializerProvider unused) throws IOException {
+            out.writeString(time(time));
         }
     }
 }

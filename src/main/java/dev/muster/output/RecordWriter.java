@@ -1,7 +1,12 @@
 package dev.muster.output;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.StreamName;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
@@ -12,7 +17,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * Writes one cluster's records.
+ * Writes one cluster's records. It reuses a buffer, so it serves one thread.
  *
  * <p>A row is serialized before its header, so that a row that has not changed can be dropped without using up a
  * {@code seq}.
@@ -20,12 +25,40 @@ import java.util.zip.CRC32C;
 public final class RecordWriter {
     private final String cluster;
     private final int clusterLength;
-    private final long epoch;
+    private final String afterSeq;
+    private final String afterTime;
+
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
+    private final JsonGenerator generator;
 
     public RecordWriter(String cluster, long epoch) {
         this.cluster = cluster;
         this.clusterLength = RecordCodec.key(cluster, List.of()).length();
-        this.epoch = epoch;
+        this.afterSeq = ",\"epoch\":" + epoch + ",\"time\":\"";
+        this.afterTime = "\",\"cluster\":" + new String(Json.bytes(cluster), StandardCharsets.ISO_8859_1) + ",";
+        try {
+            this.generator = Json.MAPPER.createGenerator(buffer).setRootValueSeparator(null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private byte[] render(Object value) {
+        try {
+            buffer.reset();
+            serializers.defaultSerializeValue(value, generator);
+            generator.flush();
+            return buffer.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The fields of a {@link Header} and the comma after them, a char for each byte. A key needs no escapes. */
+    private String header(StreamName streamName, String key, long seq, long clock) {
+        return "{\"stream\":\"" + streamName + "\",\"key\":\"" + key + "\",\"seq\":" + seq + afterSeq
+                + Json.time(Instant.ofEpochMilli(clock)) + afterTime;
     }
 
     /** Starts a record of the row with these values in its stream's identifying fields. */
@@ -59,7 +92,7 @@ public final class RecordWriter {
         }
 
         public Draft stating(Row row) {
-            body = Json.bytes(row);
+            body = render(row);
             return this;
         }
 
@@ -67,7 +100,7 @@ public final class RecordWriter {
             deleted = true;
             Map<String, Object> fields = new HashMap<>(streamName.identifying(identity));
             fields.put("deleted", true);
-            body = Json.bytes(fields);
+            body = render(fields);
             return this;
         }
 
@@ -82,10 +115,9 @@ public final class RecordWriter {
         }
 
         public SerializedRecord publish(long seq, long clock) {
-            byte[] header = Json.bytes(new Header(streamName, key, seq, epoch, Instant.ofEpochMilli(clock), cluster));
-            // The two objects become one: a comma replaces the braces between them.
+            byte[] header = header(streamName, key, seq, clock).getBytes(StandardCharsets.ISO_8859_1);
+            // The body goes on where the header ends, without its opening brace.
             byte[] json = Arrays.copyOf(header, header.length + body.length - 1);
-            json[header.length - 1] = ',';
             System.arraycopy(body, 1, json, header.length, body.length - 1);
             return SerializedRecord.of(streamName, key, seq, deleted, json);
         }

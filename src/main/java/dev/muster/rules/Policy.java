@@ -2,6 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.output.row.StreamName;
 import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -9,13 +10,17 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All the settings that rules depend on.
  *
  * @param deviceSampleLife how long a device sample counts as recent
  * @param rules the settings of every rule, for subjects that no override matches
+ * @param omitted the streams that the setting {@code streams} leaves out
  */
 @RecordBuilder
 public record Policy(
@@ -24,7 +29,8 @@ public record Policy(
         Duration deviceSampleLife,
         Map<Rule, RuleSettings> rules,
         List<RuleOverride> overrides,
-        MetaKeys metaKeys)
+        MetaKeys metaKeys,
+        Set<StreamName> omitted)
         implements Serializable {
 
     public static final Policy DEFAULTS = new Policy(
@@ -33,7 +39,21 @@ public record Policy(
             Duration.ofMinutes(10),
             Rules.ALL.stream().collect(Collectors.toUnmodifiableMap(ViolationRule::name, ViolationRule::defaults)),
             List.of(),
-            MetaKeys.NONE);
+            MetaKeys.NONE,
+            Set.of());
+
+    /** The names of the omitted streams and of these others, sorted; null if there are none. */
+    public @Nullable List<String> omittedNames(List<String> others) {
+        List<String> names = Stream.concat(omitted.stream().map(StreamName::toString), others.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return names.isEmpty() ? null : names;
+    }
+
+    public boolean writes(StreamName streamName) {
+        return !omitted.contains(streamName);
+    }
 
     /** The settings of the first override that matches, or else the general ones. */
     public RuleSettings settings(Rule rule, Subject subject, Map<String, String> meta) {

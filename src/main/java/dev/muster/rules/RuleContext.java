@@ -7,6 +7,7 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ScheduleEvent;
 import dev.muster.state.SlaEvent;
+import dev.muster.state.SystemJobEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 
@@ -32,12 +33,17 @@ public interface RuleContext {
     /** Numbers the rows that this key begins in a stream after another stage's {@link #lastRemoval}. */
     void takeOver(StreamName streamName, long lastRemoval);
 
+    /** Leaves this key's current rows to another stage without removing them, and gives the highest {@code seq} so far. */
+    long giveUpRows();
+
     /** Announces that an episode fired or resolved. */
     void report(Violation violation);
 
     void send(NodeEvent event);
 
     void send(CoverageEvent event);
+
+    void send(SystemJobEvent event);
 
     void send(ParentEvent event);
 

@@ -14,9 +14,12 @@ public final class ServiceStatus {
     private ServiceStatus() {}
 
     /** States the job's row on a node, or removes it if no task there counts. */
-    public static void write(JobId id, String node, @Nullable Presence presence, RuleContext context) {
+    public static void write(JobId id, String node, @Nullable Presence presence, Policy policy, RuleContext context) {
         if (presence == null || presence.counted.isEmpty()) {
             context.remove(StreamName.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));
+            return;
+        }
+        if (!policy.writes(StreamName.CLIENT_STATUS)) {
             return;
         }
         Explanation why = presence.explanations.keySet().stream()

@@ -155,21 +155,26 @@ final class CachedKey<E> {
         progress.timer = RuleContext.NEVER;
     }
 
-    /** Writes the key's state to the backend, or removes it if the key has ended. The object is not used after this. */
-    void writeBack(long watermark) throws Exception {
+    /**
+     * Writes the key's changes to the backend, or removes its state if it has ended.
+     *
+     * @return whether it has ended, after which the object is not used
+     */
+    boolean writeBack(long watermark) throws Exception {
         if (buffer != null) {
             buffer.writeBack();
         }
         long wake = Math.min(nextStep(), deadline());
-        boolean ended = wake == RuleContext.NEVER && logic.isEmpty();
-        if (ended && rows.neededUntil() <= watermark) {
+        boolean idle = wake == RuleContext.NEVER && logic.isEmpty();
+        boolean ended = idle && rows.neededUntil() <= watermark;
+        if (ended) {
             cancelTimer();
-            storedProgress.set(null);
         } else {
-            setTimer(ended ? rows.neededUntil() : wake);
-            storedProgress.set(progress);
+            setTimer(idle ? rows.neededUntil() : wake);
         }
+        storedProgress.set(ended ? null : progress);
         store.writeBack();
+        return ended;
     }
 
     private void apply(E event, long clock) {

@@ -1,5 +1,7 @@
 package dev.muster.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.rules.Counts;
 import dev.muster.rules.Store;
 import dev.muster.serial.ValuePacker;
@@ -52,7 +54,7 @@ public final class CachedStore implements Store {
         return entries;
     }
 
-    /** Writes the changes to the backend. Do not use the store afterwards: a heap snapshot may share its objects. */
+    /** Writes the changes since the last call. Do not use the store past a heap snapshot, which shares its objects. */
     public void writeBack() throws Exception {
         for (Cached part : parts) {
             part.writeBack();
@@ -73,7 +75,7 @@ public final class CachedStore implements Store {
 
     private static final class Slot<V> {
         /** Whether the backend may hold a value. */
-        final boolean stored;
+        boolean stored;
 
         @Nullable
         V value;
@@ -85,9 +87,12 @@ public final class CachedStore implements Store {
             this.stored = stored;
         }
 
-        void set(@Nullable V newValue) {
-            value = newValue;
-            changed = stored || newValue != null;
+        /** Notes that the backend is being given the value, and says whether it has to be told. */
+        boolean clean() {
+            boolean news = changed && (stored || value != null);
+            changed = false;
+            stored = value != null;
+            return news;
         }
     }
 
@@ -119,12 +124,13 @@ public final class CachedStore implements Store {
             if (slot == null) {
                 slot = slot(null, !empty);
             }
-            slot.set(value);
+            slot.value = value;
+            slot.changed = true;
         }
 
         @Override
         public void writeBack() throws IOException {
-            if (slot != null && slot.changed) {
+            if (slot != null && slot.clean()) {
                 if (slot.value == null) {
                     state.clear();
                 } else {
@@ -139,6 +145,7 @@ public final class CachedStore implements Store {
         private final ValuePacker<V> packer;
         private final boolean empty = backendEmpty;
         private final Map<K, Slot<V>> slots = new HashMap<>();
+        private final List<K> changed = new ArrayList<>();
         private int present;
 
         CachedTable(KeyedStates.PackedMap<K, V> map) {
@@ -170,7 +177,11 @@ public final class CachedStore implements Store {
                 slots.put(key, slot);
             }
             present += Counts.one(value != null) - Counts.one(slot.value != null);
-            slot.set(value);
+            slot.value = value;
+            if (!slot.changed) {
+                slot.changed = true;
+                changed.add(key);
+            }
         }
 
         @Override
@@ -210,14 +221,18 @@ public final class CachedStore implements Store {
         @Override
         public void writeBack() throws Exception {
 
-            for (Map.Entry<K, Slot<V>> entry : slots.entrySet()) {
-                Slot<V> slot = entry.getValue();
-                if (slot.changed && slot.value != null) {
-                    state.put(entry.getKey(), packer.pack(slot.value));
-                } else if (slot.changed) {
-                    state.remove(entry.getKey());
+            for (K key : changed) {
+                Slot<V> slot = requireNonNull(slots.get(key));
+                if (!slot.clean()) {
+                    continue;
+                }
+                if (slot.value == null) {
+                    state.remove(key);
+                } else {
+                    state.put(key, packer.pack(slot.value));
                 }
             }
+            changed.clear();
         }
     }
 }

@@ -10,7 +10,6 @@ import dev.muster.rules.Store;
 import dev.muster.state.TimedEvent;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -42,8 +41,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One watermark can bring much work: all keys after a restore, or a key's long backlog. A live job does that in
  * steps, and holds the watermark back meanwhile. Between the steps it reads its input, so checkpoints go on.
  *
- * <p>A key's state is loaded into a {@link CachedKey}. On RocksDB that stays cached until the next checkpoint or until
- * the cache is full. On the heap, where loading is cheap, it is evicted as soon as no event waits for the watermark.
+ * <p>A key's state is loaded into a {@link CachedKey}, which stays in the {@link KeyCache}.
  */
 public final class MiniBatchOperator<E> extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<E, SerializedRecord>, Triggerable<String, VoidNamespace> {
@@ -59,6 +57,9 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     private static final long LIVE_BATCH_MILLIS = 5;
     private static final long REPLAY_BATCH_MILLIS = 500;
 
+    /** How long a live job keeps a key's changes in the cache alone. A longer time merges more, and delays a barrier more. */
+    private static final long WRITE_DELAY_MILLIS = 500;
+
     /** Creates a key's logic over its state. */
     public interface LogicFactory<E> extends Serializable {
         KeyedLogic<E> create(Store store, Policy policy);
@@ -73,11 +74,8 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     private transient Map<String, List<StreamRecord<E>>> batch;
     private transient int batchSize;
     private transient @Nullable ScheduledFuture<?> batchTimeout;
-    private transient Map<String, CachedKey<E>> cache;
-    private transient int cacheSize;
-    private transient boolean keepCached;
-    /** The cached keys with events that wait for the watermark. A Flink timer for each would cost too much. */
-    private transient Set<CachedKey<E>> waiting;
+    private transient KeyCache<E> cache;
+
     /** The restored keys that have not been loaded yet. Their rules may have been judged under other settings. */
     private transient Set<String> restored;
 
@@ -114,8 +112,11 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
                 new KeyedStates(keyed),
                 reorderedType == null ? null : ReorderBuffer.State.of(keyed, reorderedType),
                 getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this),
-                RowOutput.open(
-                        context.getOperatorStateStore(), stage, record -> output.collect(new StreamRecord<>(record))),
+                new RowOutput(
+                        context.getOperatorStateStore(),
+                        getRuntimeContext(),
+                        stage,
+                        record -> output.collect(new StreamRecord<>(record))),
                 output,
                 logicFactory,
                 stage.policy());
@@ -126,10 +127,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     public void open() throws Exception {
         super.open();
         batch = new LinkedHashMap<>();
-        cache = new HashMap<>();
-        waiting = new LinkedHashSet<>();
-        // Flink says true of a backend that deserializes at every read.
-        keepCached = getKeyedStateBackend().isSafeToReuseKVState();
+        cache = new KeyCache<>(this, name -> new CachedKey<>(name, resources, restored.remove(name)));
         watermark = Long.MIN_VALUE;
         try (Stream<String> keys =
                 this.<String>getKeyedStateBackend().getKeys(CachedKey.PROGRESS, VoidNamespace.INSTANCE)) {
@@ -140,11 +138,11 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     @Override
     public void processElement(StreamRecord<E> event) throws Exception {
+        // An operator that is chained before this one reuses its record.
         batch.computeIfAbsent((String) getCurrentKey(), unused -> new ArrayList<>())
-                .add(event);
+                .add(event.copy(event.getValue()));
         if (++batchSize == 1) {
-            long due = getProcessingTimeService().getCurrentProcessingTime()
-                    + (stage.live() ? LIVE_BATCH_MILLIS : REPLAY_BATCH_MILLIS);
+            long due = wallClock() + (stage.live() ? LIVE_BATCH_MILLIS : REPLAY_BATCH_MILLIS);
             batchTimeout = getProcessingTimeService().registerTimer(due, time -> processBatch());
         } else if (batchSize >= MAX_BATCH) {
             processBatch();
@@ -171,10 +169,9 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     private void step(long maxWork) throws Exception {
         nextStep = null;
         processBatch();
-        for (CachedKey<E> key : List.copyOf(waiting)) {
-            // A key that was evicted meanwhile has a timer instead.
-            if (key.nextStep() <= watermark && waiting.contains(key) && !overdue.contains(key.name())) {
-                advance(load(key.name()));
+        for (String name : cache.due(watermark)) {
+            if (!overdue.contains(name)) {
+                advance(load(name));
             }
         }
         getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));
@@ -184,9 +181,9 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         if (overdue.isEmpty()) {
             super.processWatermark(new Watermark(watermark));
         } else {
-            long due = getProcessingTimeService().getCurrentProcessingTime() + STEP_PAUSE_MILLIS;
-            nextStep = getProcessingTimeService().registerTimer(due, time -> step(maxWork));
+            nextStep = getProcessingTimeService().registerTimer(wallClock() + STEP_PAUSE_MILLIS, time -> step(maxWork));
         }
+        writeBehind();
     }
 
     @Override
@@ -209,7 +206,12 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
         processBatch();
-        evictAll();
+        cache.writeBack(Long.MAX_VALUE, watermark);
+        if (onHeap()) {
+            // The snapshot shares the cached objects.
+            cache.shrinkTo(0, watermark);
+        }
+        resources.rowOutput().storeEpoch();
     }
 
     @Override
@@ -235,21 +237,22 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         }
         batch = new LinkedHashMap<>();
         batchSize = 0;
+        writeBehind();
     }
 
-    /** Makes a key the state backend's current one, and gives it from the cache. */
-    private CachedKey<E> load(String name) throws Exception {
-        setCurrentKey(name);
-        CachedKey<E> key = cache.get(name);
-        if (key == null) {
-            key = new CachedKey<>(name, resources, restored.remove(name));
-            cache.put(name, key);
+    /** Nobody waits for a replay's barrier, so a replay writes only then, and when the cache is full. */
+    private void writeBehind() throws Exception {
+        if (stage.live()) {
+            cache.writeBack(wallClock() - WRITE_DELAY_MILLIS, watermark);
         }
-        return key;
+    }
+
+    private CachedKey<E> load(String name) throws Exception {
+        return cache.open(name, wallClock());
     }
 
     /**
-     * Brings the current key up to the watermark or a step towards it, and evicts what should not stay cached.
+     * Brings the current key up to the watermark or a step towards it.
      *
      * @return a measure of the work done
      */
@@ -260,33 +263,21 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         } else {
             overdue.add(key.name());
         }
-        int growth = key.growth();
-        cacheSize += growth;
-        boolean waits = key.nextStep() != RuleContext.NEVER;
-        if (waits) {
-            waiting.add(key);
-        } else {
-            waiting.remove(key);
+        int growth = cache.update(key);
+        // A replay's batches are large, so a key is seldom needed again soon, and on the heap it is cheaper to open
+        // it again than to have the collector copy it.
+        if (!stage.live() && onHeap() && key.nextStep() == RuleContext.NEVER) {
+            cache.evict(key, watermark);
         }
-        if (cacheSize > MAX_CACHED) {
-            evictAll();
-        } else if (waits || keepCached) {
-            key.setTimer();
-        } else {
-            key.writeBack(watermark);
-            cache.remove(key.name());
-            cacheSize -= key.size();
-        }
+        cache.shrinkTo(MAX_CACHED, watermark);
         return done ? growth : MAX_STEP;
     }
 
-    private void evictAll() throws Exception {
-        for (CachedKey<E> key : cache.values()) {
-            setCurrentKey(key.name());
-            key.writeBack(watermark);
-        }
-        cache.clear();
-        waiting.clear();
-        cacheSize = 0;
+    private boolean onHeap() {
+        return !getKeyedStateBackend().isSafeToReuseKVState();
+    }
+
+    private long wallClock() {
+        return getProcessingTimeService().getCurrentProcessingTime();
     }
 }

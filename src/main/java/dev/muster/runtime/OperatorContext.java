@@ -12,6 +12,7 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ScheduleEvent;
 import dev.muster.state.SlaEvent;
+import dev.muster.state.SystemJobEvent;
 import dev.muster.state.Violation;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -27,6 +28,8 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     public static final OutputTag<NodeEvent> TO_NODES = new OutputTag<>("to-nodes", CompactType.of(NodeEvent.class));
     public static final OutputTag<CoverageEvent> TO_COVERAGE =
             new OutputTag<>("to-coverage", CompactType.of(CoverageEvent.class));
+    public static final OutputTag<SystemJobEvent> TO_SYSTEM_JOBS =
+            new OutputTag<>("to-system-jobs", CompactType.of(SystemJobEvent.class));
     public static final OutputTag<ParentEvent> TO_PARENTS =
             new OutputTag<>("to-parents", CompactType.of(ParentEvent.class));
     public static final OutputTag<ScheduleEvent> TO_SCHEDULES =
@@ -44,12 +47,18 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
         if (row instanceof SourcesRow sources) {
             output.collect(SOURCES, new StreamRecord<>(sources));
         }
-        rows.put(row, now(), NEVER);
+        putUntil(row, NEVER);
     }
 
     @Override
     public void putUntil(Row row, long expires) {
-        rows.put(row, now(), expires);
+        // Runs are left out where they are made, since the open ones get a last record then.
+        if (policy.writes(row.streamName()) || row.streamName() == StreamName.RUNS) {
+            rows.put(row, now(), expires);
+        } else if (expires != NEVER) {
+            // An episode that fired while its stream was still written would otherwise fire for ever.
+            remove(row.streamName(), row.identity());
+        }
     }
 
     @Override
@@ -68,6 +77,11 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     }
 
     @Override
+    public long giveUpRows() {
+        return rows.giveUp();
+    }
+
+    @Override
     public void report(Violation violation) {
         output.collect(VIOLATIONS, new StreamRecord<>(violation));
         putUntil(
@@ -83,6 +97,11 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     @Override
     public void send(CoverageEvent event) {
         output.collect(TO_COVERAGE, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void send(SystemJobEvent event) {
+        output.collect(TO_SYSTEM_JOBS, new StreamRecord<>(event));
     }
 
     @Override

@@ -14,7 +14,9 @@ import dev.muster.state.Labels;
 import dev.muster.state.RowExpiry;
 import dev.muster.state.RowTally;
 import dev.muster.state.WrittenRow;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Emits the rows that one key owns. It drops a row that is unchanged, gives the others a {@code seq}, and removes those
@@ -31,6 +33,10 @@ public final class RowEmitter {
     private final RowOutput rowOutput;
     private final Store.Table<Long, WrittenRow> written;
     private final DeadlineQueue expiries;
+
+    /** By stream, the last row. Most keys own one row of a stream, which is then compared before it is rendered. */
+    private final Map<StreamName, Row> lastPut = new EnumMap<>(StreamName.class);
+
     private boolean repeating;
 
     public RowEmitter(Store store, RowTally tally, RowOutput rowOutput) {
@@ -60,7 +66,10 @@ public final class RowEmitter {
         if (streamName.history()) {
             long seq = nextSeq(floor(streamName), now);
             raiseFloor(streamName, seq);
-            rowOutput.out().accept(rowOutput.writer().write(row, seq, now));
+            rowOutput.emit(rowOutput.writer().write(row, seq, now));
+            return;
+        }
+        if (row.equals(lastPut.put(streamName, row)) && !repeating) {
             return;
         }
         RecordWriter.Draft draft =
@@ -70,12 +79,12 @@ public final class RowEmitter {
         WrittenRow last = written.get(id);
         if (last != null && last.digest() == digest) {
             if (repeating) {
-                rowOutput.out().accept(draft.publish(last.seq(), now).asRepeat());
+                rowOutput.emit(draft.publish(last.seq(), now).asRepeat());
             }
             return;
         }
         long seq = nextSeq(last == null ? floor(streamName) : last.seq(), now);
-        rowOutput.out().accept(draft.publish(seq, now));
+        rowOutput.emit(draft.publish(seq, now));
         RowExpiry expiry = null;
         if (expires != RuleContext.NEVER) {
             expiry = new RowExpiry(expires, streamName.toString(), streamName.identifying(row.identity()));
@@ -86,12 +95,13 @@ public final class RowEmitter {
     }
 
     void remove(StreamName streamName, List<?> identity, long now) {
+        lastPut.remove(streamName);
         RecordWriter.Draft draft = rowOutput.writer().draft(streamName, identity);
         Long id = draft.rowId();
         WrittenRow last = written.get(id);
         if (last != null) {
             long seq = nextSeq(last.seq(), now);
-            rowOutput.out().accept(draft.removing().publish(seq, now));
+            rowOutput.emit(draft.removing().publish(seq, now));
             written.set(id, null);
             raiseFloor(streamName, seq);
         }
@@ -122,14 +132,28 @@ public final class RowEmitter {
         for (WrittenRow row : written.all().values()) {
             RowExpiry expiry = row.expiry();
             if (expiry != null) {
-                rowOutput
-                        .out()
-                        .accept(rowOutput
-                                .writer()
-                                .draft(streamOf(expiry), identityOf(expiry))
-                                .keyOnly(row.seq()));
+                rowOutput.emit(rowOutput
+                        .writer()
+                        .draft(streamOf(expiry), identityOf(expiry))
+                        .keyOnly(row.seq()));
             }
         }
+    }
+
+    /** Forgets the rows that do not remove themselves, and gives a {@code seq} that is not below any written so far. */
+    long giveUp() {
+        long highest = highestFloor();
+        for (Map.Entry<Long, WrittenRow> row : written.all().entrySet()) {
+            highest = Math.max(highest, row.getValue().seq());
+            if (row.getValue().expiry() == null) {
+                written.set(row.getKey(), null);
+            }
+        }
+        return highest;
+    }
+
+    private long highestFloor() {
+        return tally.floors.values().stream().reduce(0L, Math::max);
     }
 
     private static StreamName streamOf(RowExpiry expiry) {
@@ -155,6 +179,6 @@ public final class RowEmitter {
     /** The watermark from which the floors can be dropped, because the clock alone then gives a higher {@code seq}. */
     long neededUntil() {
         // One more, since a resumed replay may go on at the very watermark at which it ended.
-        return clockOf(tally.floors.values().stream().reduce(0L, Math::max)) + 1;
+        return clockOf(highestFloor()) + 1;
     }
 }

@@ -3,38 +3,59 @@ package dev.muster.runtime;
 import dev.muster.output.RecordWriter;
 import dev.muster.output.SerializedRecord;
 import java.nio.charset.StandardCharsets;
-import java.util.Iterator;
-import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeinfo.Types;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What the {@link RowEmitter}s of one operator share.
- *
- * @param salt is mixed into the digest of each written row. It changes with {@link StageConfig#destination}; then no
- *     stored digest matches, and every row is written again
- * @param mayHaveLeftovers whether the output keeps what was written after the checkpoint that is restored
- */
-public record RowOutput(RecordWriter writer, long salt, boolean mayHaveLeftovers, Consumer<SerializedRecord> out) {
-    public static RowOutput open(OperatorStateStore store, StageConfig config, Consumer<SerializedRecord> out)
+/** What the {@link RowEmitter}s of one operator share. */
+public final class RowOutput {
+    private final StageConfig config;
+    private final Epoch epoch;
+    private final long salt;
+    private final Consumer<SerializedRecord> out;
+    private @Nullable RecordWriter writer;
+
+    public RowOutput(
+            OperatorStateStore store, RuntimeContext context, StageConfig config, Consumer<SerializedRecord> out)
             throws Exception {
         UUID place = config.destination() == null
                 ? UUID.randomUUID()
                 : UUID.nameUUIDFromBytes(
                         (config.cluster() + "\n" + config.destination()).getBytes(StandardCharsets.UTF_8));
-        return new RowOutput(writer(store, config), place.getLeastSignificantBits(), config.destination() == null, out);
+        this.config = config;
+        this.epoch = new Epoch(store, context, config.epoch());
+        this.salt = place.getLeastSignificantBits();
+        this.out = out;
     }
 
-    /** Each operator stores the epoch itself, so that the records need not pass one operator to get it. */
-    public static RecordWriter writer(OperatorStateStore store, StageConfig config) throws Exception {
-        ListState<Long> stored = store.getUnionListState(new ListStateDescriptor<>("epoch", Types.LONG));
-        Iterator<Long> restored = stored.get().iterator();
-        long epoch = restored.hasNext() ? restored.next() : config.epoch();
-        stored.update(List.of(epoch));
-        return new RecordWriter(config.cluster(), epoch);
+    RecordWriter writer() {
+        if (writer == null) {
+            writer = new RecordWriter(config.cluster(), epoch.get());
+        }
+        return writer;
+    }
+
+    /** Makes sure that the next checkpoint has the epoch, also if nothing has been written yet. */
+    public void storeEpoch() {
+        var unused = writer();
+    }
+
+    /**
+     * Is mixed into the digest of each written row. It changes with {@link StageConfig#destination}; then no stored
+     * digest matches, and every row is written again.
+     */
+    long salt() {
+        return salt;
+    }
+
+    /** Whether the output keeps what was written after the checkpoint that is restored. */
+    boolean mayHaveLeftovers() {
+        return config.destination() == null;
+    }
+
+    void emit(SerializedRecord record) {
+        out.accept(record);
     }
 }

@@ -1,23 +1,26 @@
 package dev.muster.serial;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.state.SmallMap;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 
-/** Writes and reads the values of a type in a layout, which may be an older one of that type. It is immutable. */
-@SuppressWarnings("EnumOrdinal") // An ordinal only finds the constant's place in the layout, which goes by its name.
-final class Codec {
+/**
+ * Writes and reads the values of a type in a layout, which may be an older one of that type.
+ *
+ * <p>It is a record because the JIT compiler takes a record's fields for constants, and so inlines the functions.
+ *
+ * @param immutable whether a value can be shared in place of a copy. A record's lists, maps and arrays are never changed
+ */
+record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, boolean immutable) {
     private static final int SMALL_MAP = 16;
 
     /** Codecs by type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to make. */
@@ -28,107 +31,120 @@ final class Codec {
         }
     };
 
-    private final Layout.Kind kind;
-    private final Codec[] parts;
-    private final Enum<?>[] constants;
-    private final int[] positions;
-    private final @Nullable StructureCodec structure;
-
-    /** Whether a list or map must be mutable: it is in a field of a class, and immutable in a record. */
-    private final boolean mutable;
-
-    Codec(Type type, Layout layout, boolean mutable) {
-        this.kind = layout.kind();
-        this.mutable = mutable;
-        Type[] arguments = type instanceof ParameterizedType generic ? generic.getActualTypeArguments() : new Type[0];
-        this.parts = new Codec[arguments.length];
-        Arrays.setAll(parts, i -> new Codec(arguments[i], layout.parts().get(i), mutable));
-        List<Enum<?>> current = kind == Layout.Kind.ENUM ? Layout.constants((Class<?>) type) : List.of();
-        this.positions = current.stream()
-                .mapToInt(constant -> layout.names().indexOf(constant.name()))
-                .toArray();
-        this.constants = current.stream()
-                .filter(constant -> positions[constant.ordinal()] >= 0)
-                .sorted(Comparator.comparingInt(constant -> positions[constant.ordinal()]))
-                .toArray(Enum<?>[]::new);
-        this.structure = kind == Layout.Kind.STRUCTURE ? new StructureCodec((Class<?>) type, layout) : null;
-    }
-
     static Codec of(Class<?> type, Layout layout) {
-        return KNOWN.get(type).computeIfAbsent(layout, unused -> new Codec(type, layout, false));
+        return KNOWN.get(type).computeIfAbsent(layout, unused -> create(type, layout));
     }
 
-    /** Whether a value can be shared in place of a copy. A record's lists, maps and arrays are never changed. */
-    boolean immutable() {
-        return structure != null ? structure.immutable() : Arrays.stream(parts).allMatch(Codec::immutable);
+    /** @param mutable whether a list or map must be mutable: it is in a field of a class, and immutable in a record */
+    static Codec ofField(Type type, Layout layout, boolean mutable) {
+        if (!(type instanceof ParameterizedType generic)) {
+            return of((Class<?>) type, layout);
+        }
+        Type[] arguments = generic.getActualTypeArguments();
+        Codec first = ofField(arguments[0], layout.parts().get(0), mutable);
+        return layout.kind() == Layout.Kind.LIST
+                ? list(first, mutable)
+                : map(first, ofField(arguments[1], layout.parts().get(1), mutable), mutable);
     }
 
     void write(Object value, Bytes out) {
-        switch (kind) {
-            case BOOLEAN -> out.writeUnsigned((Boolean) value ? 1 : 0);
-            case INT -> out.writeSigned((Integer) value);
-            case LONG -> out.writeSigned((Long) value);
-            case DOUBLE -> out.writeUnsigned(Double.doubleToLongBits((Double) value));
-            case STRING -> out.writeString((String) value);
-            case BYTES -> out.writeArray((byte[]) value);
-            case INSTANT -> {
-                Instant time = (Instant) value;
-                out.writeSigned(time.getEpochSecond());
-                out.writeUnsigned(time.getNano());
-            }
-            case ENUM -> out.writeUnsigned(positions[((Enum<?>) value).ordinal()]);
-            case LIST -> writeList((List<?>) value, out);
-            case MAP -> writeMap((Map<?, ?>) value, out);
-            case STRUCTURE -> requireNonNull(structure).write(value, out);
-        }
+        writer.accept(value, out);
     }
 
     Object read(Bytes in) {
-        return switch (kind) {
-            case BOOLEAN -> in.readUnsigned() != 0;
-            case INT -> Integer.valueOf((int) in.readSigned());
-            case LONG -> Long.valueOf(in.readSigned());
-            case DOUBLE -> Double.valueOf(Double.longBitsToDouble(in.readUnsigned()));
-            case STRING -> in.readString();
-            case BYTES -> in.readArray();
-            case INSTANT -> Instant.ofEpochSecond(in.readSigned(), in.readUnsigned());
-            case ENUM -> constants[(int) in.readUnsigned()];
-            case LIST -> readList(in);
-            case MAP -> readMap(in);
-            case STRUCTURE -> requireNonNull(structure).read(in);
+        return reader.apply(in);
+    }
+
+    private static Codec create(Class<?> type, Layout layout) {
+        return switch (layout.kind()) {
+            case BOOLEAN ->
+                scalar((value, out) -> out.writeUnsigned((Boolean) value ? 1 : 0), in -> in.readUnsigned() != 0);
+            case INT -> scalar((value, out) -> out.writeSigned((Integer) value), in -> (int) in.readSigned());
+            case LONG -> scalar((value, out) -> out.writeSigned((Long) value), Bytes::readSigned);
+            case DOUBLE ->
+                scalar(
+                        (value, out) -> out.writeUnsigned(Double.doubleToLongBits((Double) value)),
+                        in -> Double.longBitsToDouble(in.readUnsigned()));
+            case STRING -> scalar((value, out) -> out.writeString((String) value), Bytes::readString);
+            case BYTES -> scalar((value, out) -> out.writeArray((byte[]) value), Bytes::readArray);
+            case INSTANT ->
+                scalar(Codec::writeInstant, in -> Instant.ofEpochSecond(in.readSigned(), in.readUnsigned()));
+            case ENUM -> constants(Layout.constants(type), layout.names());
+            case STRUCTURE -> StructureCodec.of(type, layout);
+            case LIST, MAP -> throw new IllegalArgumentException(type.getName() + " lacks its type arguments");
         };
     }
 
-    private void writeList(List<?> list, Bytes out) {
-        out.writeUnsigned(list.size());
-        for (int i = 0; i < list.size(); i++) {
-            parts[0].write(list.get(i), out);
-        }
+    private static Codec scalar(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader) {
+        return new Codec(writer, reader, true);
     }
 
-    private List<Object> readList(Bytes in) {
-        int size = (int) in.readUnsigned();
-        List<Object> list = size == 0 && !mutable ? List.of() : new ArrayList<>(size);
-        for (int i = 0; i < size; i++) {
-            list.add(parts[0].read(in));
-        }
-        return list;
+    private static void writeInstant(Object value, Bytes out) {
+        Instant time = (Instant) value;
+        out.writeSigned(time.getEpochSecond());
+        out.writeUnsigned(time.getNano());
     }
 
-    private void writeMap(Map<?, ?> map, Bytes out) {
-        out.writeUnsigned(map.size());
-        map.forEach((key, value) -> {
-            parts[0].write(key, out);
-            parts[1].write(value, out);
-        });
+    @SuppressWarnings("EnumOrdinal") // An ordinal only finds the constant's place in the layout, which goes by name.
+    private static Codec constants(List<Enum<?>> current, List<String> stored) {
+        int[] positions = current.stream()
+                .mapToInt(constant -> stored.indexOf(constant.name()))
+                .toArray();
+        Enum<?>[] constants = current.stream()
+                .filter(constant -> positions[constant.ordinal()] >= 0)
+                .sorted(Comparator.comparingInt(constant -> positions[constant.ordinal()]))
+                .toArray(Enum<?>[]::new);
+        return scalar(
+                (value, out) -> out.writeUnsigned(positions[((Enum<?>) value).ordinal()]),
+                in -> constants[(int) in.readUnsigned()]);
     }
 
-    private Map<Object, Object> readMap(Bytes in) {
-        int size = (int) in.readUnsigned();
-        Map<Object, Object> map = mutable && size <= SMALL_MAP ? new SmallMap<>() : new HashMap<>(size * 4 / 3 + 1);
-        for (int i = 0; i < size; i++) {
-            map.put(parts[0].read(in), parts[1].read(in));
-        }
-        return map;
+    private static Codec list(Codec items, boolean mutable) {
+        return new Codec(
+                (value, out) -> {
+                    List<?> list = (List<?>) value;
+                    int size = list.size();
+                    out.writeUnsigned(size);
+                    for (int i = 0; i < size; i++) {
+                        items.write(list.get(i), out);
+                    }
+                },
+                in -> {
+                    int size = (int) in.readUnsigned();
+                    List<Object> list = size == 0 && !mutable ? List.of() : new ArrayList<>(size);
+                    for (int i = 0; i < size; i++) {
+                        list.add(items.read(in));
+                    }
+                    return list;
+                },
+                items.immutable);
+    }
+
+    private static Codec map(Codec keys, Codec values, boolean mutable) {
+        return new Codec(
+                (value, out) -> {
+                    Map<?, ?> map = (Map<?, ?>) value;
+                    int size = map.size();
+                    out.writeUnsigned(size);
+                    if (size > 0) {
+                        map.forEach((key, each) -> {
+                            keys.write(key, out);
+                            values.write(each, out);
+                        });
+                    }
+                },
+                in -> {
+                    int size = (int) in.readUnsigned();
+                    if (size == 0 && !mutable) {
+                        return Map.of();
+                    }
+                    Map<Object, Object> map =
+                            mutable && size <= SMALL_MAP ? new SmallMap<>() : new HashMap<>(size * 4 / 3 + 1);
+                    for (int i = 0; i < size; i++) {
+                        map.put(keys.read(in), values.read(in));
+                    }
+                    return map;
+                },
+                keys.immutable && values.immutable);
     }
 }

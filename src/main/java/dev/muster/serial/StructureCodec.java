@@ -1,11 +1,15 @@
 package dev.muster.serial;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,47 +19,59 @@ import org.jspecify.annotations.Nullable;
 final class StructureCodec {
     private final boolean isRecord;
     private final Constructor<?> constructor;
-
     /** The constructor arguments of a record with no field stored: null, zero or false. */
     private final @Nullable Object[] blanks;
 
     private final Part[] parts;
 
-    /** @param argument its place among a record's components */
-    private record Part(Field field, Codec codec, @Nullable Object blank, int argument) {
-        @Nullable
-        Object get(Object structure) {
-            try {
-                return field.get(structure);
-            } catch (IllegalAccessException e) {
-                throw new LinkageError("A field that was made accessible is not", e);
+    /**
+     * @param position its place in the layout
+     * @param argument its place among a record's components
+     */
+    private record Part(Field field, Codec codec, @Nullable Object blank, int position, int argument) {
+        @SuppressWarnings("UnusedMethod") // It is called through a method handle.
+        void write(@Nullable Object value, Bytes out, int bits) {
+            if (value != null && (blank == null || !blank.equals(value))) {
+                out.array[bits + position / Byte.SIZE] |= (byte) (1 << (position % Byte.SIZE));
+                codec.write(value, out);
             }
+        }
+
+        boolean isSet(Bytes in, int bits) {
+            return (in.array[bits + position / Byte.SIZE] & (1 << (position % Byte.SIZE))) != 0;
         }
     }
 
-    StructureCodec(Class<?> type, Layout layout) {
+    static Codec of(Class<?> type, Layout layout) {
+        try {
+            StructureCodec structure = new StructureCodec(type, layout);
+            MethodHandle fields = structure.fieldWriter();
+            int bitsLength = structure.bitsLength();
+            return new Codec(
+                    (value, out) -> write(fields, bitsLength, value, out),
+                    structure::read,
+                    type.isRecord() && Arrays.stream(structure.parts).allMatch(part -> part.codec.immutable()));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(type.getName() + " cannot hold its stored form", e);
+        }
+    }
+
+    private StructureCodec(Class<?> type, Layout layout) throws ReflectiveOperationException {
         isRecord = type.isRecord();
         List<RecordComponent> components = isRecord ? List.of(type.getRecordComponents()) : List.of();
         List<String> arguments =
                 components.stream().map(RecordComponent::getName).toList();
         blanks =
                 components.stream().map(component -> blank(component.getType())).toArray();
+        constructor = type.getDeclaredConstructor(
+                components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+        constructor.setAccessible(true);
         parts = new Part[layout.names().size()];
-        try {
-            constructor = type.getDeclaredConstructor(
-                    components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
-            constructor.setAccessible(true);
-            for (int i = 0; i < parts.length; i++) {
-                Field field = type.getDeclaredField(layout.names().get(i));
-                field.setAccessible(true);
-                parts[i] = new Part(
-                        field,
-                        new Codec(field.getGenericType(), layout.parts().get(i), !isRecord),
-                        blank(field.getType()),
-                        arguments.indexOf(field.getName()));
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(type.getName() + " cannot hold its stored form", e);
+        for (int i = 0; i < parts.length; i++) {
+            Field field = type.getDeclaredField(layout.names().get(i));
+            field.setAccessible(true);
+            Codec codec = Codec.ofField(field.getGenericType(), layout.parts().get(i), !isRecord);
+            parts[i] = new Part(field, codec, blank(field.getType()), i, arguments.indexOf(field.getName()));
         }
     }
 
@@ -63,58 +79,64 @@ final class StructureCodec {
         return Array.get(Array.newInstance(type, 1), 0);
     }
 
-    boolean immutable() {
-        return isRecord && Arrays.stream(parts).allMatch(part -> part.codec.immutable());
+    /**
+     * One handle that calls {@link Part#write} for each field in turn. The JIT compiler turns it into code like that
+     * written by hand for the type, where a loop over reflection would decide everything anew for each field.
+     */
+    private MethodHandle fieldWriter() throws ReflectiveOperationException {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        MethodType signature = MethodType.methodType(void.class, Object.class, Bytes.class, int.class);
+        MethodHandle writePart = lookup.findVirtual(Part.class, "write", signature);
+        MethodHandle all = MethodHandles.empty(signature);
+        for (Part part : parts) {
+            MethodHandle getter = lookup.unreflectGetter(part.field).asType(MethodType.genericMethodType(1));
+            all = MethodHandles.foldArguments(MethodHandles.filterArguments(writePart.bindTo(part), 0, getter), all);
+        }
+        return all;
     }
 
-    void write(Object structure, Bytes out) {
+    private static void write(MethodHandle fields, int bitsLength, Object structure, Bytes out) {
         int bits = out.at;
-        out.makeRoom(bitsLength());
-        for (int i = 0; i < bitsLength(); i++) {
+        out.makeRoom(bitsLength);
+        for (int i = 0; i < bitsLength; i++) {
             out.array[out.at++] = 0;
         }
-        for (int i = 0; i < parts.length; i++) {
-            Part part = parts[i];
-            Object value = part.get(structure);
-            if (value != null && (part.blank == null || !part.blank.equals(value))) {
-                out.array[bits + i / Byte.SIZE] |= (byte) (1 << (i % Byte.SIZE));
-                part.codec.write(value, out);
-            }
+        try {
+            fields.invokeExact(structure, out, bits);
+        } catch (Throwable e) {
+            ExceptionUtils.rethrow(e);
         }
     }
 
-    Object read(Bytes in) {
+    private Object read(Bytes in) {
+        int bits = in.at;
+        in.at += bitsLength();
         try {
-            return construct(in);
+            return isRecord ? readRecord(in, bits) : readClass(in, bits);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Could not make a " + constructor.getName(), e);
         }
     }
 
-    private Object construct(Bytes in) throws ReflectiveOperationException {
-        int bits = in.at;
-        in.at += bitsLength();
-        if (isRecord) {
-            @Nullable Object[] arguments = blanks.clone();
-            for (int i = 0; i < parts.length; i++) {
-                if (isSet(in, bits, i)) {
-                    arguments[parts[i].argument] = parts[i].codec.read(in);
-                }
+    private Object readRecord(Bytes in, int bits) throws ReflectiveOperationException {
+        @Nullable Object[] arguments = blanks.clone();
+        for (Part part : parts) {
+            if (part.isSet(in, bits)) {
+                arguments[part.argument] = part.codec.read(in);
             }
-            return constructor.newInstance(arguments);
         }
+        return constructor.newInstance(arguments);
+    }
+
+    private Object readClass(Bytes in, int bits) throws ReflectiveOperationException {
         Object structure = constructor.newInstance();
-        for (int i = 0; i < parts.length; i++) {
-            parts[i].field.set(structure, isSet(in, bits, i) ? parts[i].codec.read(in) : parts[i].blank);
+        for (Part part : parts) {
+            part.field.set(structure, part.isSet(in, bits) ? part.codec.read(in) : part.blank);
         }
         return structure;
     }
 
     private int bitsLength() {
         return (parts.length + Byte.SIZE - 1) / Byte.SIZE;
-    }
-
-    private static boolean isSet(Bytes in, int bits, int field) {
-        return (in.array[bits + field / Byte.SIZE] & (1 << (field % Byte.SIZE))) != 0;
     }
 }

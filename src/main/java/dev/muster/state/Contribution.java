@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param surplus whether it is batch work that a lower count has dropped, so that it has no say in the outcome
  * @param looping whether it has crashed often enough, and lately enough, for a crash loop
  * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
+ * @param unmarked whether a disruption request can find it only by looking at the whole group
  * @param node of a system or sysbatch job: the node that it is the instance of
  * @param outcome how its newest task ended, where that bears on the job's outcome
  */
@@ -36,6 +37,7 @@ public record Contribution(
         boolean surplus,
         boolean looping,
         boolean downAfterLoop,
+        boolean unmarked,
         @Nullable String node,
         @Nullable Outage outage,
         @Nullable Outcome outcome,

@@ -4,8 +4,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code presence} on
- * {@code nodeId}; a {@code job} with its {@code placement}; or a {@code job} alone, which is no system job any more.
+ * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code placement}; or a {@code job}
+ * alone, which is no system job any more. The first release also sent a job's {@code presence} on {@code nodeId}.
  *
  * @param lastRemoval with a placement, the last {@code seq} of the rows on nodes that the job's own stage has given up
  */

@@ -36,6 +36,14 @@ public final class GroupTally {
 
     public int unreadyDown;
 
+    /** Of a service: a bit for each number that has an instance, and one for each that can spend no budget. */
+    public byte[] known = {};
+
+    public byte[] steady = {};
+
+    /** Its instances that have no such bits. */
+    public int unmarked;
+
     /** The missing places that no instance stands for, until others serve in them. */
     public Map<Outage, Integer> vacancies = new SmallMap<>();
 

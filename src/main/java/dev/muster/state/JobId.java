@@ -7,6 +7,13 @@ public record JobId(String namespace, String job) {
         return namespace.length() + ":" + namespace + "/" + job;
     }
 
+    /** The reverse of {@link #key}. */
+    public static JobId ofKey(String key) {
+        int start = key.indexOf(':') + 1;
+        int end = start + Integer.parseInt(key.substring(0, start - 1));
+        return new JobId(key.substring(start, end), key.substring(end + 1));
+    }
+
     @Override
     public String toString() {
         return namespace + "/" + job;

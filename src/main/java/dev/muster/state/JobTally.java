@@ -50,6 +50,12 @@ public final class JobTally {
     /** Whether it is or was a system or sysbatch job. From then on the coverage stage writes its rows on nodes. */
     public boolean covered;
 
+    /** Whether the {@code sla} stage is told nothing of it, because its stream is left out. */
+    public boolean unmeasured;
+
+    /** Whether its runs are not written, because their stream is left out. */
+    public boolean unrecorded;
+
     /** What the job's parent was last told. */
     public @Nullable Child child;
 

@@ -1,33 +1,28 @@
 package dev.muster.state;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The spelling of enum constants in input, output and settings. */
 public final class Labels {
-    private static final ClassValue<Map<Enum<?>, String>> KEBAB = new ClassValue<>() {
+    private static final ClassValue<String[]> KEBAB = new ClassValue<>() {
         @Override
-        protected Map<Enum<?>, String> computeValue(Class<?> type) {
-            Map<Enum<?>, String> labels = new HashMap<>();
-            for (Object value : type.getEnumConstants()) {
-                Enum<?> constant = (Enum<?>) value;
-                labels.put(constant, constant.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-            }
-            return labels;
+        protected String[] computeValue(Class<?> type) {
+            return Arrays.stream(type.getEnumConstants())
+                    .map(constant ->
+                            ((Enum<?>) constant).name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                    .toArray(String[]::new);
         }
     };
 
     private Labels() {}
 
     /** Spells {@code NODE_FAILURE} as {@code node-failure}. */
+    @SuppressWarnings("EnumOrdinal") // It only finds the constant among those of its own type.
     public static String kebab(Enum<?> constant) {
-        return requireNonNull(KEBAB.get(constant.getDeclaringClass()).get(constant));
+        return KEBAB.get(constant.getDeclaringClass())[constant.ordinal()];
     }
 
     /** The constant whose {@code toString} is the label. */

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * News for one node: the {@code node} itself, a {@code sample}, or a task that has {@code arrived} or {@code left}.
+ * A task that changes on its node does both.
  *
  * @param lost whether the task has left because it was lost
  */

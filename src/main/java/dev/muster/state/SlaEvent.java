@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param sample null if the group is no longer wanted
  * @param incident whether an episode of {@code availability} has fired
  * @param sources with a lease: how many sources the job has
+ * @param shard with a lease: which of the stage's keys this copy is for
  */
 @RecordBuilder
 public record SlaEvent(
@@ -20,5 +21,6 @@ public record SlaEvent(
         boolean incident,
         @Nullable Long millisToServe,
         @Nullable SourceLease lease,
-        int sources)
+        int sources,
+        int shard)
         implements TimedEvent {}

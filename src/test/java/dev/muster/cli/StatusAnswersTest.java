@@ -140,7 +140,7 @@ class StatusAnswersTest {
         output.write(
                 END,
                 List.of(
-                        new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true),
+                        new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true, null),
                         batch("train").build(),
                         run("train", "t1", "n1").build()));
 

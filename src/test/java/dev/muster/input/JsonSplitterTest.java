@@ -13,8 +13,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,8 +31,7 @@ class JsonSplitterTest {
         JsonSplitter chunks = new LineDecoder(Schedulers.AUTO).split(bytes(text));
         List<String> found = new ArrayList<>();
         for (JsonChunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
-            found.add(chunk.line()
-                    + (chunk.value() == null ? "?" : chunk.value().get("kind").text("")));
+            found.add(describe(chunk));
         }
         return found;
     }
@@ -120,5 +121,59 @@ class JsonSplitterTest {
 
         assertThat(new LineDecoder(Schedulers.AUTO).decode(array, null).cause())
                 .startsWith("item 3 of the line: kind must be");
+    }
+
+    @Test
+    void shouldFindTheSameWhenItPassesLinesOnUnparsed() throws IOException {
+        List<String> pieces = List.of(
+                "A~",
+                "A~",
+                "B~",
+                "C",
+                "~",
+                "  ",
+                "[",
+                "]",
+                ",",
+                "{",
+                "}",
+                "{'kind':",
+                "'",
+                "text",
+                "{'groups':[~",
+                "\r~");
+        Random random = new Random(1);
+        int passed = 0;
+        for (int round = 0; round < 5_000; round++) {
+            String text = expand(
+                    random.ints(12, 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining()));
+            JsonSplitter splitter = new LineDecoder(Schedulers.AUTO).split(bytes(text));
+            List<JsonChunk> found = new ArrayList<>();
+            while (true) {
+                JsonLines lines = splitter.nextLines();
+                if (lines != null) {
+                    found.addAll(lines.chunks());
+                    passed++;
+                    continue;
+                }
+                JsonChunk chunk = splitter.next();
+                if (chunk == null) {
+                    break;
+                }
+                found.add(chunk);
+            }
+
+            assertThat(found).as(text).map(JsonSplitterTest::describe).isEqualTo(split(text));
+        }
+        assertThat(passed).isGreaterThan(1_000);
+    }
+
+    private static String describe(JsonChunk chunk) {
+        try {
+            return chunk.line()
+                    + (chunk.value() == null ? "?" : chunk.value().get("kind").text(""));
+        } catch (BadInput kindIsNoText) {
+            return chunk.line() + kindIsNoText.getMessage();
+        }
     }
 }

@@ -5,12 +5,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
+import dev.muster.output.row.DecisionRow;
 import dev.muster.output.row.SourceState;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +46,21 @@ class DrainsTest {
         new WrittenOutput(out, "default", epoch)
                 .write(Given.source(SourceState.ENDED, Story.START.plusSeconds(second)));
         return Called.command("drain-check", out, ("--allow-stale " + args).split(" "));
+    }
+
+    @Test
+    void shouldHoldAReservationWhileItsGroupHasNoTasks() throws Exception {
+        String request = "'job':'web','request':'r%1$d','changes':[{'instance':%1$d,'reason':'maintenance'}]";
+        Story story = new Story();
+        List.of("0a", "1a", "2a", "3a").forEach(task -> story.task(0, task, "running"));
+        story.add(600, "disruption", String.format(Locale.ROOT, request, 0));
+        List.of("0a", "1a", "2a", "3a").forEach(task -> story.task(660, task, "running", "'deleted':true"));
+        List.of("1b", "2b", "3b").forEach(task -> story.task(720, task, "running"));
+        story.add(900, "disruption", String.format(Locale.ROOT, request, 1));
+
+        assertThat(story.until(900).rows(DecisionRow.class))
+                .extracting(DecisionRow::allowed)
+                .containsExactly(List.of(0), List.of());
     }
 
     static Stream<Arguments> servingSinceSecond1000() {

@@ -10,11 +10,13 @@ import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the stages' caching and merging may and may not change. */
 @Tag("slow")
@@ -86,6 +88,30 @@ class MiniBatchOperatorTest {
             assertThat(caching.output().all())
                     .containsExactlyInAnyOrderElementsOf(
                             Rig.replay(lines, "retention: 10m").all());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shouldWriteTheSameWhenALiveJobWritesItsCacheBehind(boolean rocksDb) throws Exception {
+        List<String> lines = History.of(3, 300);
+        try (Rig live = new Rig(new StageConfig("default", Rig.policy("retention: 10m"), 1, 1, "test"), rocksDb)) {
+            for (int i = 0; i < lines.size(); i++) {
+                live.feed(lines.get(i));
+                live.passOnTheWall(Duration.ofMillis(30));
+                if (i % 71 == 70) {
+                    live.restore(UnaryOperator.identity());
+                }
+            }
+            live.end();
+
+            Output replayed = Rig.replay(lines, "retention: 10m");
+            for (String stream :
+                    List.of("job-stats", "client-status", "job-coverage", "node-status", "sla-violations")) {
+                assertThat(live.output().bodies(stream))
+                        .isNotEmpty()
+                        .containsExactlyInAnyOrderElementsOf(replayed.bodies(stream));
+            }
         }
     }
 

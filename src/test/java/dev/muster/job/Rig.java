@@ -72,7 +72,7 @@ public final class Rig implements AutoCloseable {
     private final Map<Integer, Long> emitted = new HashMap<>();
 
     private StreamGraph graph;
-    /** By the id of their node, which puts each after those that feed it: intake is first, and handover last. */
+    /** By the id of their node, which puts each after those that feed it: the router is first, and handover last. */
     private final NavigableMap<Integer, OneInputStreamOperatorTestHarness<Object, Object>> harnesses = new TreeMap<>();
 
     Rig(String settingsYaml) throws Exception {
@@ -144,7 +144,8 @@ public final class Rig implements AutoCloseable {
 
     private void start(List<OperatorSubtaskState> states) throws Exception {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment();
-        Pipeline.over(env.fromData(List.of(), CompactType.of(Update.class)), config, 1);
+        env.setParallelism(1);
+        Pipeline.over(List.of(env.fromData(List.of(), CompactType.of(Update.class))), config, 1);
         graph = env.getStreamGraph();
         harnesses.clear();
         received.clear();
@@ -246,7 +247,7 @@ public final class Rig implements AutoCloseable {
     /** Carries everything downstream, each stage's watermark behind its records. */
     private void flow(Long watermark) throws Exception {
         for (int id : harnesses.keySet()) {
-            // The later stage first: the worst order for a row that passes from by-job to coverage.
+            // The later stage first: the worst order for a row that passes from by-job to by-system-job.
             for (int upstream : harnesses.headMap(id, false).descendingKeySet()) {
                 for (StreamEdge edge : graph.getStreamNode(upstream).getOutEdges()) {
                     if (edge.getTargetId() == id) {

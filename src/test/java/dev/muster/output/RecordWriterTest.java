@@ -16,6 +16,7 @@ import dev.muster.state.UpdateStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,5 +93,19 @@ class RecordWriterTest {
                         .draft(StreamName.JOB_STATS, job)
                         .rowId())
                 .isNotEqualTo(writer.draft(StreamName.JOB_COVERAGE, job).rowId());
+    }
+
+    @Test
+    void shouldWriteTimesAsJavaDoes() {
+        Random random = new Random(1);
+        for (int precision : List.of(1, 1_000, 1_000_000, 1_000_000_000)) {
+            for (int i = 0; i < 2_000; i++) {
+                Instant time = Instant.ofEpochSecond(
+                        random.nextLong(-100_000_000_000L, 400_000_000_000L),
+                        random.nextInt(1_000_000_000) / precision * (long) precision);
+
+                assertThat(Json.time(time)).isEqualTo(time.toString());
+            }
+        }
     }
 }

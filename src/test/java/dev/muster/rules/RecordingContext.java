@@ -7,6 +7,7 @@ import dev.muster.state.NodeEvent;
 import dev.muster.state.ParentEvent;
 import dev.muster.state.ScheduleEvent;
 import dev.muster.state.SlaEvent;
+import dev.muster.state.SystemJobEvent;
 import dev.muster.state.Violation;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,14 @@ public class RecordingContext implements RuleContext {
 
     @Override
     public void takeOver(StreamName streamName, long lastRemoval) {}
+
+    @Override
+    public long giveUpRows() {
+        return 0;
+    }
+
+    @Override
+    public void send(SystemJobEvent event) {}
 
     @Override
     public void report(Violation violation) {

@@ -36,9 +36,9 @@ record Census(Set<String> registered, Set<String> filled) {
     /** After a restore, a sink's writer looks for the state of an older Flink under its committer's name for it. */
     private static final String COMMITTABLES = "streaming_committer_raw_states";
 
-    /** The states that no release has stored yet. The next release's savepoints take their place here. */
-    private static final Pattern UNRELEASED =
-            Pattern.compile("(sla|schedules)/.*|.*/inbox-pages|intake/node-(drains|names)|watch-kafka/origins");
+    /** One class registers each of these for every stage, though not every stage has a use for it. */
+    private static final Pattern OF_EVERY_STAGE =
+            Pattern.compile(".*/(rows|row-agenda|row-agenda-size|inbox|inbox-pages)");
 
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());
@@ -67,10 +67,13 @@ record Census(Set<String> registered, Set<String> filled) {
     void assertAllFilledIn(Census stored) {
         assertThat(registered).isNotEmpty();
         assertThat(registered)
-                .filteredOn(state -> !stored.filled.contains(state)
-                        && !UNRELEASED.matcher(state).matches())
+                .filteredOn(state -> stored.filled.stream().map(Census::kind).noneMatch(kind(state)::equals))
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();
+    }
+
+    private static String kind(String state) {
+        return OF_EVERY_STAGE.matcher(state).replaceFirst("$1");
     }
 
     private void add(Path savepoint) throws Exception {

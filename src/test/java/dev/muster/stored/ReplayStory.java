@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -22,12 +24,31 @@ final class ReplayStory {
     /** The lines that follow the savepoint. */
     static final String REST = "rest.jsonl";
 
-    static final String SETTINGS = "retention: 1h\n";
+    /**
+     * All of a sample happens in the savepoint's instant, years after its own times. A run that stops in the middle would
+     * find its deployment overdue, and one that reads on would not.
+     */
+    static final String SETTINGS = """
+            retention: 1h
+            overrides:
+              - match: {namespace: default, job: agent}
+                rules: {rollout: {enabled: false}}
+            """;
+
+    static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private ReplayStory() {}
 
+    /** The samples are years older than the story before them. Unless heartbeats outvote them, it would lie in the future. */
+    static List<String> believed(List<String> lines) {
+        List<String> all =
+                new ArrayList<>(Collections.nCopies(1000, "{\"kind\":\"heartbeat\",\"time\":\"" + START + "\"}"));
+        all.addAll(lines);
+        return all;
+    }
+
     static void record(Fixture fixture) throws IOException {
-        List<String> before = new ArrayList<>(lines("before.jsonl"));
+        List<String> before = believed(lines("before.jsonl"));
         List<String> after = new ArrayList<>();
         before.add("a line that is rejected");
         for (String scheduler : List.of("aurora", "armada", "peloton")) {

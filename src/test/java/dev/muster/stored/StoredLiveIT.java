@@ -10,7 +10,6 @@ import dev.muster.testing.NomadCluster;
 import dev.muster.testing.Output;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +49,7 @@ class StoredLiveIT {
     }
 
     @ParameterizedTest(name = "release {0} at parallelism {1} on {2}")
-    @CsvSource({"1, 3, hashmap", "1, 1, rocksdb"})
+    @CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, hashmap"})
     void shouldGoOnWhereTheRecordedRunStopped(String release, int parallelism, String backend) throws Exception {
         Fixture fixture = Fixture.unpack(Fixture.RELEASES.resolve(release).resolve("live.zip"), scratch.resolve("run"));
         try (Alertmanager alertmanager = Alertmanager.start();
@@ -128,7 +127,7 @@ class StoredLiveIT {
     }
 
     private static void assertEpochAndSeq(LiveStory story, JsonNode source) {
-        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.SLA_STATS))) {
+        for (StreamName streamName : StreamName.values()) {
             Map<String, Long> seqs = new HashMap<>();
             for (ConsumerRecord<String, String> message : story.messages(streamName.toString())) {
                 if (message.value() != null) {

@@ -19,8 +19,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +41,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Resumes each release's savepoint of the {@link ReplayStory}, which was taken at parallelism 2 on the heap. */
 @EnabledOnOs(OS.LINUX)
 @ParameterizedClass(name = "release {0} at parallelism {1} on {2}")
-@CsvSource({"1, 3, hashmap", "1, 1, rocksdb"})
+@CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, rocksdb"})
 class StoredReplayIT {
-    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     @TempDir
     static Path scratch;
@@ -188,7 +185,6 @@ class StoredReplayIT {
     @Test
     void shouldKeepTheEpochAndRaiseEachKeysSeq() {
         assertThat(after.all())
-                .filteredOn(row -> !row.get("stream").asText().equals("sla-stats"))
                 .extracting(row -> row.get("epoch"))
                 .containsOnly(before.all().get(0).get("epoch"));
         after.all().stream()
@@ -220,24 +216,26 @@ class StoredReplayIT {
         }
     }
 
-    /** The first release measured nothing, so the figures start at its savepoint, for quiet services too. */
+    /** The first release measured nothing, so its figures start at the savepoint, for quiet services too. */
     @Test
-    void shouldMeasureEveryServiceFromTheUpgradeOn() throws IOException {
+    void shouldMeasureEveryServiceWithoutLosingASecond() throws IOException {
         Output whole = undisturbed(Files.readAllLines(fixture.file(ReplayStory.INPUT)));
-        Output untilUpgrade = undisturbed(linesBefore);
 
         Map<String, Double> since = measuredSeconds(whole);
-        measuredSeconds(untilUpgrade).forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
+        if (isFirstRelease()) {
+            measuredSeconds(undisturbed(linesBefore))
+                    .forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
+        }
         since.values().removeIf(seconds -> seconds == 0);
         assertThat(measuredSeconds(after)).isNotEmpty().isEqualTo(since);
     }
 
-    /** The samples are years older than the story before them. Unless heartbeats outvote them, it would lie in the future. */
+    private boolean isFirstRelease() {
+        return release.equals("1");
+    }
+
     private static Output undisturbed(List<String> lines) {
-        List<String> all =
-                new ArrayList<>(Collections.nCopies(1000, "{\"kind\":\"heartbeat\",\"time\":\"" + START + "\"}"));
-        all.addAll(lines);
-        return Replay.run(all, ReplayStory.SETTINGS);
+        return Replay.run(ReplayStory.believed(lines), ReplayStory.SETTINGS);
     }
 
     /** In whole seconds, since a restored job begins a millisecond before its clock. */
@@ -251,7 +249,10 @@ class StoredReplayIT {
     }
 
     /** The first release did not read these, so a job, node or task has them only once it is reported again. */
-    private static List<JsonNode> withoutNewFields(List<JsonNode> rows) {
+    private List<JsonNode> withoutNewFields(List<JsonNode> rows) {
+        if (!isFirstRelease()) {
+            return rows;
+        }
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
             ((ObjectNode) row).remove(List.of("needs", "allocated", "message", "parent"));
@@ -288,6 +289,6 @@ class StoredReplayIT {
     }
 
     private static Instant at(String minutesAndSeconds) {
-        return START.plus(Duration.parse("PT" + minutesAndSeconds.replace(':', 'M') + "S"));
+        return ReplayStory.START.plus(Duration.parse("PT" + minutesAndSeconds.replace(':', 'M') + "S"));
     }
 }

@@ -15,17 +15,21 @@ import dev.muster.output.row.StreamName;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RecordingContext;
 import dev.muster.rules.coverage.CoverageLogic;
+import dev.muster.rules.coverage.SiteLogic;
 import dev.muster.rules.job.JobLogic;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Group;
+import dev.muster.state.JobId;
+import dev.muster.state.SystemJobEvent;
 import dev.muster.state.Task;
 import dev.muster.state.Violation;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +41,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OneJob {
     private final JobLogic job;
-    private final CoverageLogic coverage;
+    private final SiteLogic sites = new SiteLogic(new MemoryStore());
+    private final Map<JobId, CoverageLogic> coverage = new HashMap<>();
+    private final Policy policy;
     private final Map<List<?>, Row> current = new LinkedHashMap<>();
     private final RecordingContext moment = new Collecting();
     private long now;
@@ -49,7 +55,7 @@ public final class OneJob {
 
     public OneJob(Policy policy) {
         job = new JobLogic(new MemoryStore(), policy, this::step);
-        coverage = new CoverageLogic(new MemoryStore(), policy);
+        this.policy = policy;
     }
 
     /** Applies lines, each a {@code String} or a {@code JsonNode}. None may be rejected. */
@@ -153,7 +159,15 @@ public final class OneJob {
 
         @Override
         public void send(CoverageEvent event) {
-            coverage.apply(event, this);
+            sites.apply(event, this);
+        }
+
+        @Override
+        public void send(SystemJobEvent event) {
+            CoverageLogic logic =
+                    coverage.computeIfAbsent(event.job(), id -> new CoverageLogic(new MemoryStore(), policy));
+            logic.apply(event, this);
+            logic.writeRows(this);
         }
     }
 }

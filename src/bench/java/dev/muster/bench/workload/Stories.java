@@ -46,6 +46,11 @@ public final class Stories {
      * turns healthy or, one time in a hundred, fails.
      */
     public static Story placement(int nodes, int jobs, int tasksPerJob) {
+        return placement(nodes, jobs, tasksPerJob, 0.01);
+    }
+
+    /** The same with another share of tasks that fail. */
+    public static Story placement(int nodes, int jobs, int tasksPerJob, double failing) {
         return sim -> {
             Scheduler scheduler = new Scheduler(sim, nodes);
             for (int i = 0; i < jobs; i++) {
@@ -54,7 +59,7 @@ public final class Stories {
                     sim.write(Origin.REQUEST, job);
                     for (int slot = 0; slot < tasksPerJob; slot++) {
                         int instance = slot;
-                        sim.after(millisToPlace(slot), () -> live(sim, scheduler.create(job, instance)));
+                        sim.after(millisToPlace(slot), () -> live(sim, scheduler.create(job, instance), failing));
                     }
                 });
             }
@@ -65,7 +70,7 @@ public final class Stories {
         return tasks * 1000 / PLACEMENTS_PER_SECOND;
     }
 
-    private static void live(Simulation sim, Task task) {
+    private static void live(Simulation sim, Task task, double failing) {
         sim.write(Origin.PLAN, task);
         sim.after(sim.between(300, 4_000), () -> {
             task.state = State.RUNNING;
@@ -73,7 +78,7 @@ public final class Stories {
             sim.write(Origin.CLIENT, task);
         });
         sim.after(sim.between(10_000, 14_000), () -> {
-            if (sim.chance(0.01)) {
+            if (sim.chance(failing)) {
                 task.state = State.FAILED;
                 task.ended = sim.now();
             } else {

@@ -21,7 +21,6 @@ final class Gzip implements Closeable {
     private final CountingInputStream file;
     private final InputStream text;
     private final boolean packed;
-    private long idleLines;
 
     Gzip(InputStream raw) throws IOException {
         PushbackInputStream peeked = new PushbackInputStream(raw, MAGIC.length);
@@ -44,13 +43,13 @@ final class Gzip implements Closeable {
     }
 
     /**
-     * Counts a line that gave no update. A long line is passed over cheaply, but a megabyte can also unpack to half a
+     * Takes how many lines have given no update. A long line is passed over cheaply, but a megabyte can also unpack to half a
      * billion short ones, each of them a reject.
      *
      * @throws IOException if the file is made of little else
      */
-    void countIdleLine() throws IOException {
-        if (packed && ++idleLines > Math.max(MAX_IDLE_LINES, MAX_IDLE_LINES_PER_BYTE * file.getByteCount())) {
+    void checkIdleLines(long idleLines) throws IOException {
+        if (packed && idleLines > Math.max(MAX_IDLE_LINES, MAX_IDLE_LINES_PER_BYTE * file.getByteCount())) {
             throw new IOException("it unpacks to more than " + MAX_IDLE_LINES + " lines without an update, over "
                     + MAX_IDLE_LINES_PER_BYTE + " for each of its bytes; if that is right, unpack it first");
         }

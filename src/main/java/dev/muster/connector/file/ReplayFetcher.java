@@ -1,8 +1,6 @@
 package dev.muster.connector.file;
 
 import dev.muster.input.Decoded;
-import dev.muster.input.JsonChunk;
-import dev.muster.input.JsonSplitter;
 import dev.muster.scheduler.LineDecoder;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -66,38 +64,14 @@ final class ReplayFetcher {
     }
 
     private void read(String file) throws InterruptedException {
-        JsonSplitter chunks = null;
-        try (InputStream raw = open(file);
-                Gzip source = new Gzip(raw)) {
-            chunks = decoder.split(source.text());
-            read(file, source, chunks);
-        } catch (IOException e) {
-            Decoded rejected = new Decoded(null);
-            rejected.reject("the rest of the file cannot be read: "
-                    + (e instanceof EOFException ? "it breaks off" : e.getMessage()));
-            clock.add(new Entry(file, chunks == null ? 1 : chunks.line(), 0, null, rejected, null), null);
-        }
-    }
-
-    private void read(String file, Gzip source, JsonSplitter chunks) throws IOException, InterruptedException {
-        boolean resumable = !file.equals(ReplayInput.STANDARD_INPUT);
-        ReplayPosition.InFile known = start.files().get(file);
-        Long checksum = null;
-        for (JsonChunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
-            // Every recording of Nomad starts with an empty object, so that tells no file from another.
-            if (checksum == null && chunk.size() > "{}".length()) {
-                checksum = chunks.checksum();
-            }
-            // A chunk that breaks off may be finished by the time of a resume, and is then read again.
-            ReplayPosition.InFile position = resumable && checksum != null && !chunk.unfinished()
-                    ? new ReplayPosition.InFile(chunk.line(), chunk.item(), checksum)
-                    : null;
-            if (known == null || position == null || !known.covers(position)) {
-                Decoded decoded = decoder.decode(chunk);
-                clock.add(new Entry(file, chunk.line(), chunk.size(), position, decoded, null), chunk);
-                if (decoded.updates().isEmpty()) {
-                    source.countIdleLine();
-                }
+        try (FileDecoder lines = new FileDecoder(file, start.files().get(file), decoder, clock)) {
+            try (InputStream raw = open(file)) {
+                lines.read(raw);
+            } catch (IOException e) {
+                Decoded rejected = new Decoded(null);
+                rejected.reject("the rest of the file cannot be read: "
+                        + (e instanceof EOFException ? "it breaks off" : e.getMessage()));
+                clock.add(new Entry(file, lines.line(), 0, null, rejected, null), null);
             }
         }
     }

@@ -131,6 +131,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     }
 
     private void emit(ReplayFetcher.Entry entry, ReaderOutput<Update> output) {
+        if (lines == 0 && clock != null) {
+            // So that what a restore changes, such as new settings, counts from where the last run ended.
+            emitWatermark(output);
+        }
         long second = now() / 1000;
         clock = entry.clock();
         if (lines > 0 && lines < DETAILED_LINES && now() / 1000 != second) {

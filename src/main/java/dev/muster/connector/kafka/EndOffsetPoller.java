@@ -26,7 +26,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the brokers where a topic's partitions end. One thread uses it at a time.
+ * Asks the brokers where one subtask's partitions of a topic end. One thread uses it at a time.
  *
  * <p>A reader that has had every message may still stand before the end, because transaction markers and aborted or
  * compacted messages take offsets too. So where the reader has stopped short, a second consumer looks at what lies
@@ -40,6 +40,7 @@ final class EndOffsetPoller implements AutoCloseable {
     private static final int POLLS_PER_LOOKUP = 50;
 
     private final String topic;
+    private final Share share;
     private final Admin admin;
     private final Consumer<byte[], byte[]> lookAhead;
 
@@ -48,11 +49,12 @@ final class EndOffsetPoller implements AutoCloseable {
 
     private Map<Integer, Long> earlierPositions = Map.of();
 
-    EndOffsetPoller(Brokers brokers, String topic) {
+    EndOffsetPoller(Brokers brokers, String topic, Share share) {
         Properties properties = TopicSource.assignedConsumerProperties(brokers);
         // A broker always sends a first batch, and that is enough.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;
+        this.share = share;
         this.lookAhead = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.admin = Admin.create(properties);
     }
@@ -65,15 +67,13 @@ final class EndOffsetPoller implements AutoCloseable {
                         .get(topic));
     }
 
-    static Set<TopicPartition> partitions(TopicDescription topic) {
-        return Set.copyOf(TopicOrigins.partitions(List.of(topic)));
-    }
-
     /** Takes the reader's position in each partition that it knows. */
     EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
-        long time = System.currentTimeMillis();
+        long time = TopicClock.step(System.currentTimeMillis());
         TopicDescription found = describe(admin, topic);
-        Set<TopicPartition> partitions = partitions(found);
+        Set<TopicPartition> partitions = TopicOrigins.partitions(List.of(found)).stream()
+                .filter(partition -> share.has(partition.partition()))
+                .collect(Collectors.toSet());
         ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());
         ListOffsetsResult ends = offsets(partitions, OffsetSpec.latest());
 

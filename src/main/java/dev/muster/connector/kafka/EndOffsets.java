@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * The end offsets of a topic's partitions.
  *
- * @param time the wall clock just before they were asked, so every message written by then lies before an end
+ * @param time the step of the wall clock in which they were asked, so every message written by then lies before an end
  */
 record EndOffsets(long time, String topicId, Map<Integer, OffsetRange> partitions) {
 

@@ -19,7 +19,7 @@ final class IdentifiedSplit extends KafkaPartitionSplit {
         this.topicId = topicId;
     }
 
-    /** Null for a split that comes from the enumerator, or from the first release. */
+    /** Null for a split of the first release. */
     static @Nullable String topicIdOf(KafkaPartitionSplit split) {
         return split instanceof IdentifiedSplit identified ? identified.topicId : null;
     }

@@ -54,6 +54,9 @@ final class OutputTopics {
 
     private static final int LEADER_PATIENCE_MILLIS = 10_000;
 
+    /** Whoever made the first release's topics by hand lacks these, and must not lose alerts over them. */
+    private static final Set<StreamName> OPTIONAL = EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS);
+
     private OutputTopics() {}
 
     /**
@@ -117,26 +120,26 @@ final class OutputTopics {
                         .configs(configs(stream)))
                 .toList();
         Set<StreamName> streams = EnumSet.allOf(StreamName.class);
-        for (Map.Entry<String, KafkaFuture<Void>> creation :
-                admin.createTopics(missing).values().entrySet()) {
+        Map<String, KafkaFuture<Void>> creations = admin.createTopics(missing).values();
+        for (StreamName stream : StreamName.values()) {
+            String topic = producerSettings.topic(stream);
             try {
-                creation.getValue().get();
+                creations.getOrDefault(topic, KafkaFuture.completedFuture(null)).get();
             } catch (ExecutionException e) {
                 // Another parallel writer may have created the topic first.
                 if (e.getCause() instanceof TopicExistsException) {
                     continue;
                 }
-                // Whoever made the first release's topics by hand lacks this one, and must not lose alerts over it.
-                if (!creation.getKey().equals(producerSettings.topic(StreamName.SLA_STATS))
-                        || e.getCause() instanceof RetriableException) {
+                if (!OPTIONAL.contains(stream) || e.getCause() instanceof RetriableException) {
                     throw e;
                 }
                 LOG.warn(
-                        "No SLA figures are written, because the topic {} is missing and cannot be created: {}."
+                        "The stream {} is not written, because the topic {} is missing and cannot be created: {}."
                                 + " Create it with cleanup.policy=compact, and restart Muster",
-                        creation.getKey(),
+                        stream,
+                        topic,
                         Brokers.explain(e));
-                streams.remove(StreamName.SLA_STATS);
+                streams.remove(stream);
             }
         }
         return streams;

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clock times and the watermark of one topic.
+ * The clock times and the watermark of one subtask's partitions of a topic.
  *
  * <p>A partition's clock moves with the timestamps of its messages. So that time passes on a quiet topic too, it also
  * moves to the time at which an end offset was looked up, once the reader has reached that offset. The watermark lies
@@ -26,31 +26,70 @@ final class TopicClock {
     /** How far a sender's clock may be from Muster's. */
     static final long MAX_SKEW_MILLIS = Duration.ofMinutes(5).toMillis();
 
+    /**
+     * Live time moves in steps that are the same for all subtasks. Otherwise, of two late messages in different
+     * partitions, the one that was sent first could get the later clock time.
+     */
+    static final long STEP_MILLIS = 200;
+
+    /** How far apart the subtasks' live partitions can be at a checkpoint. */
+    private static final long MAX_SPREAD_MILLIS = 5 * STEP_MILLIS;
+
     private final Map<Integer, Partition> partitions = new TreeMap<>();
+    private final Share share;
     private long watermark = NO_WATERMARK;
     private long gaps;
     private @Nullable String topicId;
 
-    /** False until end offsets have named all partitions. Until then an unseen partition may be the slowest. */
-    private boolean partitionsKnown;
+    /** When end offsets last named all partitions; 0 until they have. Until then an unseen one may be the slowest. */
+    private long lookedUp;
 
-    void restore(KafkaProgress progress) {
-        watermark = progress.watermark();
-        gaps = progress.gaps();
-        topicId = progress.topicId();
-        for (KafkaPartitionProgress stored : progress.partitions()) {
-            Partition partition = partition(stored.partition());
-            partition.position = stored.position();
-            partition.clock = stored.clock();
-            partition.newest = stored.newest();
+    TopicClock(Share share) {
+        this.share = share;
+    }
+
+    /** The start of the step that holds a time. */
+    static long step(long time) {
+        return time - Math.floorMod(time, STEP_MILLIS);
+    }
+
+    /** Takes what all subtasks stored, of which there may have been more or fewer. */
+    void restore(List<KafkaProgress> all) {
+        watermark = all.stream().mapToLong(KafkaProgress::watermark).min().orElse(NO_WATERMARK);
+        gaps = share.has(0) ? all.stream().mapToLong(KafkaProgress::gaps).sum() : 0;
+        long latest = all.stream()
+                .flatMap(progress -> progress.partitions().stream())
+                .mapToLong(KafkaPartitionProgress::confirmed)
+                .max()
+                .orElse(0);
+        for (KafkaProgress progress : all) {
+            topicId = topicId == null ? progress.topicId() : topicId;
+            for (KafkaPartitionProgress stored : progress.partitions()) {
+                if (share.has(stored.partition())) {
+                    Partition partition = partition(stored.partition());
+                    partition.position = stored.position();
+                    boolean wasLive = stored.confirmed() > 0 && latest - stored.confirmed() <= MAX_SPREAD_MILLIS;
+                    partition.clock = Math.max(stored.clock(), wasLive ? latest : 0);
+                    partition.newest = stored.newest();
+                    partition.restoredFrom = progress.topicId();
+                }
+            }
         }
     }
 
     List<KafkaPartitionProgress> snapshot() {
         List<KafkaPartitionProgress> stored = new ArrayList<>();
-        partitions.forEach((id, partition) ->
-                stored.add(new KafkaPartitionProgress(id, partition.position, partition.clock, partition.newest)));
+        partitions.forEach((id, partition) -> stored.add(new KafkaPartitionProgress(
+                id, partition.position, partition.clock, partition.newest, partition.confirmed)));
         return stored;
+    }
+
+    /** Once a partition has been read to its end, its messages count from the step in which they were written, or later. */
+    void arrive(int id, long written) {
+        Partition partition = partition(id);
+        if (partition.confirmed > 0) {
+            partition.clock = Math.max(partition.clock, step(written));
+        }
     }
 
     /**
@@ -87,10 +126,14 @@ final class TopicClock {
         boolean recreated = topicId != null && !topicId.equals(id);
         topicId = id;
         if (recreated) {
-            gaps++;
-            partitions.clear();
-            partitionsKnown = false;
+            // Every subtask sees it, and one counts it.
+            gaps += share.has(0) ? 1 : 0;
+            lookedUp = 0;
         }
+        // At a checkpoint, some subtasks may have turned to the new topic and others not.
+        partitions
+                .values()
+                .removeIf(partition -> partition.restoredFrom == null ? recreated : !id.equals(partition.restoredFrom));
         return recreated;
     }
 
@@ -104,7 +147,7 @@ final class TopicClock {
             // The positions say nothing about that topic. Time stands still until the reader has turned to it.
             return;
         }
-        partitionsKnown = true;
+        lookedUp = endOffsets.time();
         endOffsets.partitions().forEach((id, extent) -> {
             Partition partition = partition(id);
             if (partition.position == extent.position()) {
@@ -119,12 +162,12 @@ final class TopicClock {
 
     /** Moves time as far as the messages and lookups so far allow. */
     void advance() {
-        if (partitionsKnown) {
+        if (lookedUp > 0) {
             partitions.values().forEach(Partition::passEnds);
             long slowest = partitions.values().stream()
                     .mapToLong(partition -> partition.clock)
                     .min()
-                    .orElse(0);
+                    .orElse(lookedUp);
             watermark = Math.max(watermark, slowest - 1);
         }
     }
@@ -138,7 +181,7 @@ final class TopicClock {
         return partitions.values().stream()
                 .mapToLong(partition -> partition.confirmed)
                 .min()
-                .orElse(0);
+                .orElse(lookedUp);
     }
 
     long gaps() {
@@ -163,6 +206,7 @@ final class TopicClock {
         /** Oldest first. On a busy topic the reader never stands at the newest end, but it passes each in turn. */
         private final Deque<End> ends = new ArrayDeque<>();
 
+        private @Nullable String restoredFrom;
         private long position;
         private long clock;
         private long newest;

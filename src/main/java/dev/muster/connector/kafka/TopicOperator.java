@@ -4,23 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.Decoded;
 import dev.muster.input.FutureTime;
-import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
+import dev.muster.output.Json;
 import dev.muster.output.row.Reject;
-import dev.muster.output.row.SourceState;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
+import dev.muster.serial.Noticeboard;
 import dev.muster.state.KafkaProgress;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -30,6 +32,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +40,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns a topic's messages into updates with clock times, and emits watermarks and the source's status.
+ * Turns the messages of one subtask's partitions into updates with clock times, emits their watermarks, and reports to
+ * {@link TopicStatus}.
  *
  * <p>It is an operator because a function cannot emit watermarks. The topic's end offsets are looked up on another
  * thread, and applied on the task's thread, between messages.
@@ -49,15 +53,16 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     /** Not the inherited one, which is named after Flink's class and so is off in local runs. */
     private static final Logger LOGGER = LoggerFactory.getLogger(TopicOperator.class);
 
-    private static final long TICK_MILLIS = 50;
-    /** How soon a watermark follows a message. The later stages wait for it, so it adds to the delay of an alert. */
-    private static final long WATERMARK_DELAY_MILLIS = 5;
+    static final OutputTag<ReaderReport> REPORTS = new OutputTag<>("reports", CompactType.of(ReaderReport.class));
 
-    private static final long LOOKUP_INTERVAL_MILLIS = 200;
-    private static final long STATUS_INTERVAL_MILLIS = 1_000;
+    /** How soon a watermark follows a message. Each one ends a batch in every stage, but an alert waits for it. */
+    private static final long WATERMARK_DELAY_MILLIS = 20;
 
-    /** How far the reader may be behind the writers and still count as live. */
-    private static final long LIVE_LAG_MILLIS = 5_000;
+    /** A wrong password is refused at once, and should not be tried five times a second. */
+    private static final long RETRY_INTERVAL_MILLIS = 1_000;
+
+    /** Reports follow each lookup, and go on at this pace while one hangs. */
+    private static final long REPORT_INTERVAL_MILLIS = 500;
 
     private final Brokers brokers;
     private final String topic;
@@ -65,17 +70,16 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private transient ListState<KafkaProgress> stored;
     private transient TopicClock clock;
-    private transient SourceLiveness liveness;
     private transient LineDecoder decoder;
     private transient Counter linesRead;
     private transient EndOffsetPoller poller;
     private transient ExecutorService lookupThread;
 
-    private transient @Nullable Future<EndOffsets> endOffsets;
-    private transient @Nullable String problem;
-    private transient @Nullable SourceState reported;
-    private transient long nextLookupAt;
-    private transient long nextStatusAt;
+    /** Rises when the topic is created anew. A lookup that is under way then has the old topic's positions. */
+    private transient int generation;
+
+    private transient ReaderReportBuilder report;
+    private transient long reportedAt;
     private transient long emittedWatermark;
     private transient boolean watermarkScheduled;
 
@@ -88,14 +92,27 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        stored = context.getOperatorStateStore()
-                .getListState(new ListStateDescriptor<>("progress", CompactType.of(KafkaProgress.class)));
-        clock = new TopicClock();
-        liveness = new SourceLiveness();
-        for (KafkaProgress progress : stored.get()) {
-            clock.restore(progress);
-            liveness.restore(progress, now());
+        OperatorStateStore store = context.getOperatorStateStore();
+        TypeInformation<KafkaProgress> type = CompactType.of(KafkaProgress.class);
+        Share share = Share.of(getRuntimeContext().getTaskInfo());
+        report = ReaderReportBuilder.builder().subtask(share.subtask()).subtasks(share.subtasks());
+        stored = store.getUnionListState(new ListStateDescriptor<>("shares", type));
+        List<KafkaProgress> all = new ArrayList<>();
+        stored.get().forEach(all::add);
+
+        // The first release had one subtask, and Flink hands its state to one.
+        ListState<KafkaProgress> whole = store.getListState(new ListStateDescriptor<>("progress", type));
+        if (all.isEmpty()) {
+            List<String> found = new ArrayList<>();
+            whole.get().forEach(progress -> found.add(Json.write(progress)));
+            for (String progress : new Noticeboard(getRuntimeContext(), "progress:" + topic).gather(found)) {
+                all.add(Json.read(progress, KafkaProgress.class));
+                report.inherited(all.get(0));
+            }
         }
+        whole.clear();
+        clock = new TopicClock(share);
+        clock.restore(all);
     }
 
     @Override
@@ -108,11 +125,12 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         muster.gauge("gaps", clock::gaps);
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
-        poller = new EndOffsetPoller(brokers, topic);
+        poller =
+                new EndOffsetPoller(brokers, topic, Share.of(getRuntimeContext().getTaskInfo()));
         lookupThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("end-offsets-" + topic));
         // Before the first message moves the restored positions, so that it notices messages that expired meanwhile.
-        startLookup(opened);
-        tickAt(opened);
+        startLookup();
+        at(opened, this::keepReporting);
     }
 
     @Override
@@ -122,8 +140,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         if (message.topicId() != null) {
             if (clock.follow(message.topicId())) {
                 LOGGER.warn("The topic {} was created anew, and is read from its start", topic);
-                // A lookup under way was given the old topic's positions.
-                endOffsets = null;
+                generation++;
             }
             return;
         }
@@ -142,18 +159,24 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             line = decoder.decode(message.value(), written, new FutureTime(limit, Instant.ofEpochMilli(substitute)));
             own = Instant.ofEpochMilli(substitute);
         }
+        clock.arrive(message.partition(), Math.min(written.toEpochMilli(), now));
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
 
         if (line.isHeartbeat()) {
-            liveness.heartbeat(future ? time : requireNonNull(own).toEpochMilli(), time, now);
+            long vouched = future ? time : requireNonNull(own).toEpochMilli();
+            ReaderReport.Heartbeat earlier = report.heartbeat();
+            if (earlier == null || vouched > earlier.time()) {
+                report.heartbeat(new ReaderReport.Heartbeat(vouched, time, now));
+            }
         }
-        liveness.message(time);
+        report.lastMessage(Math.max(report.lastMessage(), time));
         scheduleWatermark(now);
         for (Update update : line.updates()) {
             emit(update, time);
         }
         if (line.cause() != null) {
-            Reject reject = new Reject(name() + "/" + message.partition(), message.offset(), line.cause());
+            Reject reject =
+                    new Reject(KafkaInput.name(topic) + "/" + message.partition(), message.offset(), line.cause());
             emit(Update.of(reject), time > 0 ? time : now);
         }
     }
@@ -167,40 +190,18 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     @Override
     public void processWatermark(Watermark mark) {}
 
-    private void tick() throws InterruptedException {
-        long now = now();
-        long gaps = clock.gaps();
-        if (endOffsets != null && endOffsets.isDone()) {
-            applyEndOffsets(endOffsets);
-            endOffsets = null;
-        }
-        if (endOffsets == null && now >= nextLookupAt) {
-            startLookup(now);
-        }
-        if (reported == null || clock.gaps() > gaps) {
-            // Time may be about to jump, and the status before a jump decides whether the SLA figures count it.
-            nextStatusAt = now;
-            reportStatus(now);
-        }
-        advance();
-        reportStatus(now);
-        tickAt(now + TICK_MILLIS);
-    }
-
     private void advance() {
         clock.advance();
-        liveness.confirm(clock.confirmed());
         if (clock.watermark() > emittedWatermark) {
             emittedWatermark = clock.watermark();
             output.emitWatermark(new Watermark(emittedWatermark));
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
     private void scheduleWatermark(long now) {
         if (!watermarkScheduled) {
             watermarkScheduled = true;
-            getProcessingTimeService().registerTimer(now + WATERMARK_DELAY_MILLIS, due -> {
+            at(now + WATERMARK_DELAY_MILLIS, () -> {
                 watermarkScheduled = false;
                 advance();
             });
@@ -208,61 +209,91 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
-    private void tickAt(long time) {
-        getProcessingTimeService().registerTimer(time, due -> tick());
+    private void at(long time, Runnable action) {
+        getProcessingTimeService().registerTimer(time, due -> action.run());
     }
 
-    private void startLookup(long now) {
-        Map<Integer, Long> positions = clock.positions();
-        endOffsets = lookupThread.submit(() -> poller.endOffsets(positions));
-        nextLookupAt = now + LOOKUP_INTERVAL_MILLIS;
-    }
-
-    private void applyEndOffsets(Future<EndOffsets> finished) throws InterruptedException {
+    /** A timer is how the other thread gets back to the task's. Flink drops it once the operator has finished. */
+    private void handBack(long began, Runnable action) {
         try {
-            EndOffsets result = finished.get();
-            long gaps = clock.gaps();
-            clock.apply(result);
-            liveness.contact(result.time());
-            if (clock.gaps() > gaps) {
-                LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
+            at(began, action);
+        } catch (IllegalStateException e) {
+            // Flink stops a task's timers before it closes the operator. Left uncaught, this would end the process.
+            LOGGER.debug("The task ended during a lookup of {}", topic, e);
+        }
+    }
+
+    private void startLookup() {
+        Map<Integer, Long> positions = clock.positions();
+        int asked = generation;
+        long began = now();
+        lookupThread.execute(() -> {
+            try {
+                EndOffsets found = poller.endOffsets(positions);
+                handBack(began, () -> {
+                    if (asked == generation) {
+                        apply(found);
+                    }
+                    at(TopicClock.step(began) + TopicClock.STEP_MILLIS, this::startLookup);
+                });
+            } catch (ExecutionException | RuntimeException e) {
+                handBack(began, () -> {
+                    fail(e);
+                    at(now() + RETRY_INTERVAL_MILLIS, this::startLookup);
+                });
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             }
-            problem = null;
-        } catch (ExecutionException e) {
-            String found = ExceptionUtils.findThrowable(e, UnknownTopicOrPartitionException.class)
-                            .isPresent()
-                    ? "the topic does not exist"
-                    : Brokers.explain(e);
-            if (!found.equals(problem)) {
-                LOGGER.warn("Cannot read the topic {} at {}: {}", topic, brokers.servers(), found);
-            }
-            problem = found;
-            // A wrong password is refused at once, and should not be tried five times a second.
-            nextLookupAt = now() + STATUS_INTERVAL_MILLIS;
-        }
+        });
     }
 
-    private void reportStatus(long now) {
-        SourceState state = state(now);
-        if (state != reported || now >= nextStatusAt) {
-            reported = state;
-            nextStatusAt = now + STATUS_INTERVAL_MILLIS;
-            SourceStatus sourceStatus = new SourceStatus(
-                    name(), state, liveness.lastHeard(), liveness.completeTo(), clock.gaps(), problem, true);
-            emit(Update.of(sourceStatus), clock.watermark() + 1);
+    private void apply(EndOffsets found) {
+        long gaps = clock.gaps();
+        clock.apply(found);
+        if (clock.gaps() > gaps) {
+            LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
         }
+        if (reportedAt == 0 || clock.gaps() != report.gaps()) {
+            // Time may be about to jump, and the status before a jump decides whether the SLA figures count it.
+            report();
+        }
+        report.contact(found.time()).problem(null);
+        advance();
+        report();
     }
 
-    private SourceState state(long now) {
-        if (problem != null) {
-            return SourceState.STALE;
+    private void fail(Exception failure) {
+        String problem = ExceptionUtils.findThrowable(failure, UnknownTopicOrPartitionException.class)
+                        .isPresent()
+                ? "the topic does not exist"
+                : Brokers.explain(failure);
+        if (!problem.equals(report.problem()) && report.subtask() == 0) {
+            LOGGER.warn("Cannot read the topic {} at {}: {}", topic, brokers.servers(), problem);
         }
-        return now - clock.confirmed() <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
+        report.problem(problem);
+        report();
     }
 
-    /** The source's name. It holds no host, so that it stays the same when the brokers move. */
-    private String name() {
-        return "kafka:" + topic;
+    private void keepReporting() {
+        if (now() - reportedAt >= REPORT_INTERVAL_MILLIS) {
+            report();
+        }
+        at(reportedAt + REPORT_INTERVAL_MILLIS, this::keepReporting);
+    }
+
+    private void report() {
+        reportedAt = now();
+        report.watermark(clock.watermark()).confirmed(clock.confirmed()).gaps(clock.gaps());
+        output.collect(REPORTS, new StreamRecord<>(report.build()));
+        report.heartbeat(null).inherited(null);
+    }
+
+    /** A restored job does not read these messages again, so the checkpoint must have what they have shown. */
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) {
+        if (report.heartbeat() != null || report.inherited() != null) {
+            report();
+        }
     }
 
     private void emit(Update update, long time) {
@@ -277,13 +308,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         stored.update(List.of(new KafkaProgress(
-                clock.snapshot(),
-                clock.watermark(),
-                clock.gaps(),
-                liveness.lastHeard(),
-                liveness.newestHeartbeat(),
-                liveness.completeTo(),
-                clock.topicId())));
+                clock.snapshot(), clock.watermark(), clock.gaps(), null, null, null, clock.topicId())));
     }
 
     @Override

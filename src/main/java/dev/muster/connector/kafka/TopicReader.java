@@ -1,16 +1,20 @@
 package dev.muster.connector.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
@@ -18,34 +22,43 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's reader, started anew whenever the topic has been created anew.
  *
  * <p>A split is read only once a lookup has shown that its partition exists and that its offset belongs to this very
- * topic. The enumerator assigns each partition once, so the split of one that is gone is kept in case it comes back.
+ * topic. A partition of its {@link Share} that has no restored offset is read from its start.
  */
 final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSplit> {
     private static final long LOOKUP_INTERVAL_MILLIS = 1000;
 
     private final Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers;
     private final String topic;
+    private final Share share;
     private final Admin admin;
     private final ScheduledExecutorService lookupThread;
-    private final List<KafkaPartitionSplit> unread = new ArrayList<>();
+
+    /** The restored offsets that are not in use yet, by partition. */
+    private final Map<Integer, KafkaPartitionSplit> restored = new HashMap<>();
+
+    private final Set<Integer> reading = new HashSet<>();
 
     private SourceReader<KafkaMessage, KafkaPartitionSplit> reader;
     private CompletableFuture<TopicDescription> lookup = new CompletableFuture<>();
-    /** The topic that the offsets belong to; null until that is known. */
+    /** The topic that is being read; null before the first lookup. */
     private @Nullable String topicId;
-    /** The last lookup's result. */
-    private @Nullable TopicDescription known;
 
-    TopicReader(Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers, Brokers brokers, String topic)
+    TopicReader(
+            Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers,
+            Brokers brokers,
+            String topic,
+            Share share)
             throws Exception {
         this.readers = readers;
         this.topic = topic;
+        this.share = share;
         this.reader = readers.call();
         this.admin = Admin.create(TopicSource.assignedConsumerProperties(brokers));
         this.lookupThread = Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("topic-id-" + topic));
@@ -54,6 +67,11 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
     @Override
     public void start() {
         reader.start();
+    }
+
+    /** All restored offsets have come, so it can tell which partitions have none. */
+    @Override
+    public void notifyNoMoreSplits() {
         lookUp(lookup, 0);
     }
 
@@ -76,11 +94,7 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
 
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
-        unread.addAll(splits);
-        splits.stream().map(IdentifiedSplit::topicIdOf).filter(Objects::nonNull).forEach(id -> topicId = id);
-        if (known != null) {
-            readExisting(known);
-        }
+        splits.forEach(split -> restored.put(split.getPartition(), split));
     }
 
     @Override
@@ -96,26 +110,27 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
     private void follow(TopicDescription found, ReaderOutput<KafkaMessage> output) throws Exception {
         String id = found.topicId().toString();
         if (topicId != null && !topicId.equals(id)) {
-            unread.addAll(reader.snapshotState(0));
-            unread.replaceAll(
-                    split -> new KafkaPartitionSplit(split.getTopicPartition(), KafkaPartitionSplit.EARLIEST_OFFSET));
+            reading.clear();
             reader.close();
             reader = readers.call();
             reader.start();
         }
         topicId = id;
         output.collect(KafkaMessage.announcing(id));
-        known = found;
-        readExisting(found);
-    }
-
-    private void readExisting(TopicDescription found) {
-        List<KafkaPartitionSplit> existing = unread.stream()
-                .filter(split -> split.getPartition() < found.partitions().size())
-                .toList();
-        if (!existing.isEmpty()) {
-            unread.removeAll(existing);
-            reader.addSplits(existing);
+        restored.values().removeIf(split -> !id.equals(requireNonNullElse(IdentifiedSplit.topicIdOf(split), id)));
+        List<KafkaPartitionSplit> added = new ArrayList<>();
+        for (int partition = 0; partition < found.partitions().size(); partition++) {
+            if (share.has(partition) && reading.add(partition)) {
+                added.add(requireNonNullElse(
+                        restored.remove(partition),
+                        new KafkaPartitionSplit(
+                                new TopicPartition(topic, partition), KafkaPartitionSplit.EARLIEST_OFFSET)));
+            }
+        }
+        // The first release stored no topic id, so its offsets may be in partitions of an earlier topic.
+        restored.clear();
+        if (!added.isEmpty()) {
+            reader.addSplits(added);
         }
     }
 
@@ -127,19 +142,16 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
         String id = topicId;
-        return Stream.concat(reader.snapshotState(checkpoint).stream(), unread.stream())
-                .map(split -> id == null ? split : new IdentifiedSplit(split, id))
-                .toList();
+        return id == null
+                ? List.copyOf(restored.values())
+                : reader.snapshotState(checkpoint).stream()
+                        .<KafkaPartitionSplit>map(split -> new IdentifiedSplit(split, id))
+                        .toList();
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) throws Exception {
         reader.notifyCheckpointComplete(checkpoint);
-    }
-
-    @Override
-    public void notifyNoMoreSplits() {
-        reader.notifyNoMoreSplits();
     }
 
     @Override

@@ -1,10 +1,7 @@
 package dev.muster.connector.kafka;
 
-import java.io.IOException;
-import java.time.Duration;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -12,25 +9,19 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SupportsSplitReassignmentOnRecovery;
 import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.util.Collector;
-import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 
-/** Flink's {@link KafkaSource}, built where it runs so that its credentials are not part of the job graph. */
-final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, KafkaSourceEnumState> {
+/** The readers of Flink's {@link KafkaSource}, built where they run so that their credentials are not part of the job graph. */
+final class TopicSource
+        implements Source<KafkaMessage, KafkaPartitionSplit, Boolean>, SupportsSplitReassignmentOnRecovery {
     private static final long serialVersionUID = 1L;
-
-    /** Short, because time stands still from a partition's first message until its discovery. */
-    private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(2);
 
     private final Brokers brokers;
     private final String topic;
@@ -44,15 +35,13 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
 
     private static KafkaSource<KafkaMessage> build(Brokers brokers, String topic) {
         Properties properties = consumerProperties(brokers);
-        properties.putIfAbsent("partition.discovery.interval.ms", Long.toString(DISCOVERY_INTERVAL.toMillis()));
         // The connector fails the job if looking up a position times out, so it gets no limit and sits out an outage.
         // The short close timeout lets the job stop during one.
         properties.setProperty("default.api.timeout.ms", Integer.toString(Integer.MAX_VALUE));
         properties.setProperty(SourceReaderOptions.SOURCE_READER_CLOSE_TIMEOUT.key(), "5000");
         return KafkaSource.<KafkaMessage>builder()
                 .setProperties(properties)
-                .setKafkaSubscriber(new WaitingSubscriber(topic))
-                .setStartingOffsets(OffsetsInitializer.earliest())
+                .setTopics(topic)
                 .setDeserializer(new MessageSchema())
                 .build();
     }
@@ -80,19 +69,20 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
 
     @Override
     public SourceReader<KafkaMessage, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        return new TopicReader(() -> build(brokers, topic).createReader(context), brokers, topic);
+        Share share = new Share(context.getIndexOfSubtask(), context.currentParallelism());
+        return new TopicReader(() -> build(brokers, topic).createReader(context), brokers, topic, share);
     }
 
     @Override
-    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
+    public SplitEnumerator<KafkaPartitionSplit, Boolean> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return build(brokers, topic).createEnumerator(context);
+        return new PartitionDealer(context);
     }
 
     @Override
-    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
-            SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws IOException {
-        return build(brokers, topic).restoreEnumerator(context, state);
+    public SplitEnumerator<KafkaPartitionSplit, Boolean> restoreEnumerator(
+            SplitEnumeratorContext<KafkaPartitionSplit> context, Boolean nothing) {
+        return new PartitionDealer(context);
     }
 
     @Override
@@ -101,35 +91,8 @@ final class TopicSource implements Source<KafkaMessage, KafkaPartitionSplit, Kaf
     }
 
     @Override
-    public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
-        return unconnected.getEnumeratorCheckpointSerializer();
-    }
-
-    /**
-     * The connector's own subscriber fails the job when it cannot list the topic. The job has to run on instead,
-     * because it is what says that the source is stale.
-     */
-    private static final class WaitingSubscriber implements KafkaSubscriber {
-        private static final long serialVersionUID = 1L;
-
-        private final String topic;
-
-        WaitingSubscriber(String topic) {
-            this.topic = topic;
-        }
-
-        @Override
-        public Set<TopicPartition> getSubscribedTopicPartitions(AdminClient admin) {
-            try {
-                return EndOffsetPoller.partitions(EndOffsetPoller.describe(admin, topic));
-            } catch (ExecutionException e) {
-                // EndOffsetPoller meets the same failure and reports it. Partitions already assigned stay assigned.
-                return Set.of();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return Set.of();
-            }
-        }
+    public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
+        return new PartitionDealer.NoState();
     }
 
     private static final class MessageSchema implements KafkaRecordDeserializationSchema<KafkaMessage> {

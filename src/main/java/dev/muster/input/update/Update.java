@@ -23,7 +23,17 @@ public record Update(
         @Nullable Node node,
         @Nullable DeviceSample devices,
         @Nullable SourceStatus sourceStatus,
-        @Nullable Reject reject) {
+        @Nullable Reject reject,
+        @Nullable Packed packed) {
+
+    /**
+     * A job's update in the form in which Flink ships it. A source with several threads packs updates on those, and
+     * spares its one task the work.
+     *
+     * @param keyHash of the job's key
+     */
+    @SuppressWarnings("ArrayRecordComponent") // It is only carried, never compared.
+    public record Packed(int keyHash, byte[] bytes) {}
 
     public static Update of(Job job) {
         return UpdateBuilder.builder().job(job).build();
@@ -57,7 +67,11 @@ public record Update(
         return UpdateBuilder.builder().reject(reject).build();
     }
 
-    /** The job that it is about, if any. */
+    public static Update of(Packed packed) {
+        return UpdateBuilder.builder().packed(packed).build();
+    }
+
+    /** The job that it is about, if any, and unless it is packed. */
     public @Nullable JobId jobId() {
         if (task != null) {
             return task.job();

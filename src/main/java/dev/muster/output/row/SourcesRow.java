@@ -1,6 +1,7 @@
 package dev.muster.output.row;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param asOf every update up to this time has reached the other streams; null until that is true of any time
  * @param problem why a source is out of contact
  * @param replay true if the input is files or standard input; otherwise null
+ * @param omitted the streams that {@code asOf} says nothing about, because they are not written; null if all are
  */
 public record SourcesRow(
         SourceState state,
@@ -18,7 +20,8 @@ public record SourcesRow(
         @Nullable Instant asOf,
         @Nullable String problem,
         @Nullable UnknownChecks unknownChecks,
-        @Nullable Boolean replay)
+        @Nullable Boolean replay,
+        @Nullable List<String> omitted)
         implements Row {
     /** That of live sources that know all their check results, or poll none. */
     public SourcesRow(
@@ -27,7 +30,16 @@ public record SourcesRow(
             long gaps,
             @Nullable Instant asOf,
             @Nullable String problem) {
-        this(state, lastHeard, gaps, asOf, problem, null, null);
+        this(state, lastHeard, gaps, asOf, problem, null, null, null);
+    }
+
+    /** Names those of these streams that are not written, for a reader that needs them. Null if all are. */
+    public @Nullable String omission(Collection<StreamName> needed) {
+        List<String> missing = needed.stream()
+                .map(StreamName::toString)
+                .filter(name -> omitted != null && omitted.contains(name))
+                .toList();
+        return missing.isEmpty() ? null : "the setting streams leaves out " + String.join(", ", missing);
     }
 
     @Override

@@ -1,14 +1,9 @@
 package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.CoverageRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.rules.ClientStatusRule;
-import dev.muster.rules.Counts;
 import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
@@ -18,230 +13,237 @@ import dev.muster.rules.Store;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.CoverageCell;
 import dev.muster.state.CoverageCellBuilder;
-import dev.muster.state.CoverageEvent;
 import dev.muster.state.CoveredJob;
 import dev.muster.state.CoveredJobBuilder;
 import dev.muster.state.Due;
 import dev.muster.state.Episode;
 import dev.muster.state.JobId;
-import dev.muster.state.Node;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
-import dev.muster.state.Subject;
+import dev.muster.state.Site;
+import dev.muster.state.SystemJobEvent;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds all system and sysbatch jobs against all nodes, under one key.
+ * Holds one system or sysbatch job against the nodes of its datacenters.
  *
  * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here. A job that
  * changes to another type keeps its rows on nodes here, so that they change owner at most once.
+ *
+ * <p>A presence and a placement of one instant come by different ways, so either order must give the same result.
  */
-public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
+public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
+    private static final List<StreamName> STREAMS =
+            List.of(StreamName.CLIENT_STATUS, StreamName.JOB_COVERAGE, StreamName.SLA_VIOLATIONS);
+
     private final Policy policy;
-    private final Store.Table<String, Node> nodes;
-    private final Store.Table<String, CoveredJob> jobs;
+    private final Store.Cell<CoveredJob> stored;
+    private final Store.Table<String, Site> sites;
     private final Store.Table<String, Presence> presences;
     private final Store.Table<String, CoverageCell> cells;
     private final DeadlineQueue deadlines;
 
+    /** The rows of {@code client-status} that this instant has touched, by node; null where there is no cell. */
+    private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
+
+    private @Nullable JobId id;
+
     public CoverageLogic(Store store, Policy policy) {
         this.policy = policy;
-        this.nodes = store.table("nodes", String.class, Node.class);
-        this.jobs = store.table("jobs", String.class, CoveredJob.class);
+        this.stored = store.cell("job", CoveredJob.class);
+        this.sites = store.table("sites", String.class, Site.class);
         this.presences = store.table("presences", String.class, Presence.class);
         this.cells = store.table("cells", String.class, CoverageCell.class);
         this.deadlines = new DeadlineQueue(store);
     }
 
     @Override
-    public void apply(CoverageEvent event, RuleContext context) {
-        Node node = event.node();
-        if (node != null) {
-            nodes.set(node.id(), node.deleted() ? null : node);
-            jobs.all().values().forEach(job -> update(job, node, true, context));
-        } else if (event.presence() != null) {
-            place(requireNonNull(event.job()), requireNonNull(event.nodeId()), event.presence(), context);
-        } else {
-            context.takeOver(StreamName.CLIENT_STATUS, event.lastRemoval());
-            register(requireNonNull(event.job()), event.placement(), context);
+    public void apply(SystemJobEvent event, RuleContext context) {
+        id = event.job();
+        switch (event.kind()) {
+            case PRESENCE -> place(requireNonNull(event.nodeId()), requireNonNull(event.presence()), context);
+            case PLACEMENT -> register(event.placement(), event.sites(), context);
+            case NODE -> requireNonNull(event.sites()).forEach(site -> changeNode(site, context));
+            case INHERITANCE -> inherit(event, context);
+            case REFRESH -> refresh(context);
         }
+        context.takeOver(StreamName.CLIENT_STATUS, event.lastRemoval());
     }
 
-    private void place(JobId id, String nodeId, Presence presence, RuleContext context) {
-        presences.set(key(id, nodeId), presence.isEmpty() ? null : presence);
-        CoveredJob job = jobs.get(id.key());
-        Node node = nodes.get(nodeId);
+    private void place(String node, Presence presence, RuleContext context) {
+        presences.set(node, presence.isEmpty() ? null : presence);
+        CoveredJob job = stored.get();
         if (job == null) {
-            ServiceStatus.write(id, nodeId, presence, context);
-        } else if (node != null) {
-            update(job, node, false, context);
+            dirtyRows.put(node, null);
+        } else if (sites.get(node) != null) {
+            storeIfChanged(job, recount(job, List.of(node), context), context);
         }
     }
 
-    private void register(JobId id, @Nullable Placement placement, RuleContext context) {
-        CoveredJob known = jobs.get(id.key());
-        if (placement != null) {
-            CoveredJob job = known == null
-                    ? CoveredJobBuilder.builder()
-                            .placement(placement)
-                            .byStatus(Map.of())
-                            .build()
-                    : StrandingUpdates.update(known, placement, context.now());
-            store(recount(job, nodes.all().values(), context), context);
-            if (known != null && !known.placement().meta().equals(placement.meta())) {
-                judgeEpisodesAgain(id, context);
+    private void changeNode(Site site, RuleContext context) {
+        sites.set(site.node(), site.gone() ? null : site);
+        CoveredJob job = requireNonNull(stored.get());
+        CoveredJob recounted = recount(job, List.of(site.node()), context);
+        storeIfChanged(
+                job,
+                recounted.fitting() == job.fitting()
+                        ? recounted
+                        : recounted.edit().narrowed(false).build(),
+                context);
+    }
+
+    /** @param newSites null if they stay as they are */
+    private void register(@Nullable Placement placement, @Nullable List<Site> newSites, RuleContext context) {
+        CoveredJob known = stored.get();
+        Set<String> nodes = new HashSet<>(sites.all().keySet());
+        if (placement == null) {
+            if (known != null) {
+                withdraw(known, nodes, context);
             }
-        } else if (known != null) {
-            nodes.all().keySet().forEach(node -> removeCell(known.placement(), node, context));
-            ViolationLifecycle.end(known.rollout(), context);
-            jobs.set(id.key(), null);
-            context.remove(StreamName.JOB_COVERAGE, List.of(id.namespace(), id.job()));
+            return;
         }
-    }
-
-    /** Other meta may select another override. */
-    private void judgeEpisodesAgain(JobId id, RuleContext context) {
-        for (String node : nodes.all().keySet()) {
-            CoverageCell cell = cells.get(key(id, node));
-            if (cell != null && cell.episode() != null) {
-                deadlines.add(context.now(), Due.Kind.COVERAGE, key(id, node));
+        if (newSites != null) {
+            sites.clear();
+            for (Site site : newSites) {
+                sites.set(site.node(), site);
+                nodes.add(site.node());
             }
         }
+        if (known == null) {
+            // The rows that it had as a job of another type.
+            presences.all().keySet().forEach(node -> dirtyRows.put(node, null));
+        }
+        CoveredJob job = known == null
+                ? CoveredJobBuilder.builder()
+                        .placement(placement)
+                        .byStatus(Map.of())
+                        .build()
+                : StrandingUpdates.update(known, placement, context.now());
+        store(recount(job, nodes, context), context);
+        if (known != null && !known.placement().meta().equals(placement.meta())) {
+            // Other meta may select another override.
+            judgeAgain(context);
+        }
     }
 
-    private Map<String, String> meta(Subject subject) {
-        JobId id = new JobId(requireNonNull(subject.namespace()), requireNonNull(subject.job()));
-        return requireNonNull(jobs.get(id.key())).placement().meta();
+    private void withdraw(CoveredJob job, Set<String> nodes, RuleContext context) {
+        nodes.forEach(node -> removeCell(node, context));
+        presences.all().keySet().forEach(node -> dirtyRows.put(node, null));
+        ViolationLifecycle.end(job.rollout(), context);
+        stored.set(null);
+        sites.clear();
+        JobId ended = job.placement().id();
+        context.remove(StreamName.JOB_COVERAGE, List.of(ended.namespace(), ended.job()));
     }
 
-    private void update(CoveredJob job, Node node, boolean nodeChanged, RuleContext context) {
-        CoveredJob recounted = recount(job, List.of(node), context);
-        if (nodeChanged && recounted.fitting() != job.fitting()) {
-            recounted = recounted.edit().narrowed(false).build();
-        }
-        if (!recounted.equals(job)) {
-            store(recounted, context);
-        }
+    private void inherit(SystemJobEvent event, RuleContext context) {
+        SystemJobEvent.Inheritance inheritance = requireNonNull(event.inheritance());
+        stored.set(inheritance.job());
+        requireNonNull(event.sites()).forEach(site -> sites.set(site.node(), site));
+        inheritance.presences().forEach(presences::set);
+        inheritance.cells().forEach(cells::set);
+        inheritance.deadlines().forEach(due -> deadlines.add(due.time(), due.kind(), due.id()));
+        STREAMS.forEach(streamName -> context.takeOver(streamName, event.lastRemoval()));
     }
 
     /** Brings the job's cells on these nodes up to date. */
-    private CoveredJob recount(CoveredJob job, Collection<Node> changed, RuleContext context) {
-        Placement placement = job.placement();
-        Sums sums = new Sums(job);
-        for (Node node : changed) {
-            CoverageCell before = cells.get(key(placement.id(), node.id()));
+    private CoveredJob recount(CoveredJob job, Collection<String> nodes, RuleContext context) {
+        CellSums sums = new CellSums(job);
+        for (String node : nodes) {
+            CoverageCell before = cells.get(node);
             if (before != null) {
                 sums.add(before, -1);
             }
-            if (node.deleted()
-                    || !ClientStatusRule.inDatacenters(
-                            placement.datacenters(), requireNonNullElse(node.datacenter(), ""))) {
-                removeCell(placement, node.id(), context);
+            Site site = sites.get(node);
+            if (site == null) {
+                removeCell(node, context);
             } else {
-                sums.add(updateCell(placement, node, before, context), 1);
+                sums.add(updateCell(job.placement(), site, before, context), 1);
             }
         }
-        return job.edit()
-                .byStatus(sums.byStatus)
-                .covered(sums.covered)
-                .fitting(sums.fitting)
-                .servedUntil(job.covered() > 0 && sums.covered == 0 ? context.now() : job.servedUntil())
-                .build();
+        return sums.result(context.now());
     }
 
-    /** A job's sums while its cells change. */
-    private static final class Sums {
-        private final Map<String, Integer> byStatus;
-        private int covered;
-        private int fitting;
-
-        Sums(CoveredJob job) {
-            byStatus = new HashMap<>(job.byStatus());
-            covered = job.covered();
-            fitting = job.fitting();
-        }
-
-        void add(CoverageCell cell, int sign) {
-            if (cell.counted() != null) {
-                Counts.add(byStatus, cell.counted(), sign);
-            }
-            covered += sign * Counts.one(cell.covered());
-            fitting += sign * Counts.one(cell.fits());
+    private void storeIfChanged(CoveredJob before, CoveredJob after, RuleContext context) {
+        if (!after.equals(before)) {
+            store(after, context);
         }
     }
 
     private void store(CoveredJob job, RuleContext context) {
-        JobId id = job.placement().id();
-        jobs.set(id.key(), job);
+        stored.set(job);
         if (job.rollout() != null || StrandingUpdates.stranded(job)) {
-            deadlines.add(context.now(), Due.Kind.ROLLOUT, id.key());
+            deadlines.add(context.now(), Due.Kind.ROLLOUT, "");
         }
-        Map<String, Integer> all = new HashMap<>();
-        for (ClientStatus status : ClientStatus.values()) {
-            all.put(status.toString(), Counts.of(job.byStatus(), status.toString()));
+        if (policy.writes(StreamName.JOB_COVERAGE)) {
+            context.put(CellSums.row(job));
         }
-        Placement placement = job.placement();
-        context.put(new CoverageRow(
-                id.namespace(),
-                id.job(),
-                Counts.total(job.byStatus()),
-                all,
-                job.covered(),
-                job.fitting() == 0 && Expectation.wantsToRun(placement),
-                placement.datacenters(),
-                placement.pool()));
     }
 
-    private CoverageCell updateCell(Placement job, Node node, @Nullable CoverageCell before, RuleContext context) {
-        String key = key(job.id(), node.id());
-        Presence presence = requireNonNullElseGet(presences.get(key), Presence::new);
-        NodeCoverage here = new NodeCoverage(job, node, presence, before);
-        context.put(here.row());
-
+    private CoverageCell updateCell(Placement job, Site site, @Nullable CoverageCell before, RuleContext context) {
+        String node = site.node();
+        NodeCoverage here =
+                new NodeCoverage(job, site, requireNonNullElseGet(presences.get(node), Presence::new), before);
+        dirtyRows.put(node, here);
         Episode episode = before == null ? null : before.episode();
         CoverageCell cell = here.cell(before, policy, context.now())
                 .episode(job.stopped() ? ViolationLifecycle.end(episode, context) : episode)
                 .build();
-        cells.set(key, cell);
+        cells.set(node, cell);
         if (CoverageRule.violated(cell, context) != (episode != null && episode.falseSince() == null)) {
-            deadlines.add(context.now(), Due.Kind.COVERAGE, key);
+            deadlines.add(context.now(), Due.Kind.COVERAGE, node);
         }
         if (cell.excusedUntil() > context.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
-            deadlines.add(cell.excusedUntil(), Due.Kind.COVERAGE, key);
+            deadlines.add(cell.excusedUntil(), Due.Kind.COVERAGE, node);
         }
         return cell;
     }
 
-    private void removeCell(Placement job, String node, RuleContext context) {
-        CoverageCell cell = cells.get(key(job.id(), node));
+    private void removeCell(String node, RuleContext context) {
+        CoverageCell cell = cells.get(node);
         if (cell != null) {
             ViolationLifecycle.end(cell.episode(), context);
-            cells.set(key(job.id(), node), null);
-            context.remove(
-                    StreamName.CLIENT_STATUS,
-                    List.of(job.id().namespace(), job.id().job(), node));
+            cells.set(node, null);
+            dirtyRows.put(node, null);
         }
     }
 
     @Override
+    public void writeRows(RuleContext context) {
+        dirtyRows.forEach((node, coverage) -> {
+            if (coverage == null) {
+                Presence ofOtherType = stored.get() == null ? presences.get(node) : null;
+                ServiceStatus.write(requireNonNull(id), node, ofOtherType, policy, context);
+            } else if (policy.writes(StreamName.CLIENT_STATUS)) {
+                context.put(coverage.row());
+            }
+        });
+        dirtyRows.clear();
+    }
+
+    @Override
     public void settle(RuleContext context) {
+        writeRows(context);
+        CoveredJob job = stored.get();
         for (Due due = deadlines.poll(context.now()); due != null; due = deadlines.poll(context.now())) {
-            if (due.kind() == Due.Kind.ROLLOUT) {
+            if (job != null && due.kind() == Due.Kind.ROLLOUT) {
                 judgeJob(due, context);
-            } else {
-                judgeCell(due, context);
+            } else if (job != null) {
+                judgeCell(due, job.placement(), context);
             }
         }
     }
 
-    private void judgeCell(Due due, RuleContext context) {
+    private void judgeCell(Due due, Placement job, RuleContext context) {
         CoverageCell cell = cells.get(due.id());
         if (cell != null) {
-            Episode episode = CoverageRule.judge(cell, meta(cell.subject()), policy, context);
+            Episode episode = CoverageRule.judge(cell, job.meta(), policy, context);
             cells.set(
                     due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
             renew(due, cell.episode(), episode);
@@ -249,12 +251,10 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
     }
 
     private void judgeJob(Due due, RuleContext context) {
-        CoveredJob job = jobs.get(due.id());
-        if (job != null) {
-            Episode episode = StrandingUpdates.judge(job, policy, context);
-            jobs.set(due.id(), job.edit().rollout(episode).build());
-            renew(due, job.rollout(), episode);
-        }
+        CoveredJob job = requireNonNull(stored.get());
+        Episode episode = StrandingUpdates.judge(job, policy, context);
+        stored.set(job.edit().rollout(episode).build());
+        renew(due, job.rollout(), episode);
     }
 
     private void renew(Due due, @Nullable Episode before, @Nullable Episode after) {
@@ -264,19 +264,24 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
         }
     }
 
-    @Override
-    public void refresh(RuleContext context) {
-        Collection<Node> all = nodes.all().values();
-        for (CoveredJob job : jobs.all().values()) {
-            store(recount(job, all, context), context);
-            ViolationLifecycle.restate(job.rollout(), context);
-        }
-        cells.all().forEach((key, cell) -> {
+    private void judgeAgain(RuleContext context) {
+        cells.all().forEach((node, cell) -> {
             if (cell.problem() != null || cell.episode() != null) {
-                ViolationLifecycle.restate(cell.episode(), context);
-                deadlines.add(context.now(), Due.Kind.COVERAGE, key);
+                deadlines.add(context.now(), Due.Kind.COVERAGE, node);
             }
         });
+    }
+
+    /** The rows of a job of another type are left to its own stage, which sends all its presences again. */
+    @Override
+    public void refresh(RuleContext context) {
+        CoveredJob job = stored.get();
+        if (job != null) {
+            store(recount(job, sites.all().keySet(), context), context);
+            ViolationLifecycle.restate(job.rollout(), context);
+            cells.all().values().forEach(cell -> ViolationLifecycle.restate(cell.episode(), context));
+            judgeAgain(context);
+        }
     }
 
     @Override
@@ -286,10 +291,6 @@ public final class CoverageLogic implements KeyedLogic<CoverageEvent> {
 
     @Override
     public boolean isEmpty() {
-        return nodes.isEmpty() && jobs.isEmpty() && presences.isEmpty() && deadlines.next() == RuleContext.NEVER;
-    }
-
-    private static String key(JobId job, String node) {
-        return node.length() + "#" + node + job.key();
+        return stored.get() == null && presences.isEmpty() && deadlines.next() == RuleContext.NEVER;
     }
 }

@@ -3,15 +3,12 @@ package dev.muster.rules.coverage;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.output.row.Absence;
-import dev.muster.rules.ClientStatusRule;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.Constraint;
 import dev.muster.state.Group;
-import dev.muster.state.Node;
 import dev.muster.state.NodeStatus;
 import dev.muster.state.Placement;
 import dev.muster.state.Presence;
+import dev.muster.state.Site;
 import dev.muster.state.TaskState;
 import java.util.List;
 import java.util.Optional;
@@ -29,27 +26,27 @@ import org.jspecify.annotations.Nullable;
  */
 record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups) {
     /** Takes the groups whose task this node has lost to a fault that lasts. */
-    static Expectation of(Placement job, Node node, Presence presence, List<String> broken) {
+    static Expectation of(Placement job, Site site, Presence presence, List<String> broken) {
         if (!wantsToRun(job)) {
             return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
         }
-        if (!ClientStatusRule.inPool(job.pool(), node.pool())) {
+        if (!site.inPool()) {
             return not(Absence.OTHER_POOL);
         }
-        Expectation suited = suited(job, node, presence, broken);
+        Expectation suited = suited(job, site, presence, broken);
         if (!suited.expected()) {
             return suited;
         }
-        if (node.status() != NodeStatus.READY) {
+        if (site.status() != NodeStatus.READY) {
             return not(Absence.NODE_DOWN);
         }
-        if (node.draining()) {
+        if (site.draining()) {
             return not(Absence.NODE_DRAINING);
         }
-        if (!node.eligible() && !runsThere(presence)) {
+        if (!site.eligible() && !runsThere(presence)) {
             return not(Absence.NODE_INELIGIBLE);
         }
-        boolean late = job.launched() != null && node.joined() != null && node.joined() > job.launched();
+        boolean late = job.launched() != null && site.joined() != null && site.joined() > job.launched();
         if (late && presence.isEmpty()) {
             return not(Absence.JOINED_LATER);
         }
@@ -70,10 +67,9 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
     }
 
     /** The groups that the node suits, or else what rules out the first. */
-    private static Expectation suited(Placement job, Node node, Presence presence, List<String> broken) {
-        Optional<Constraint> unmet = Constraints.firstUnmet(job.constraints(), node);
-        if (unmet.isPresent()) {
-            return not(unmet.get());
+    private static Expectation suited(Placement job, Site site, Presence presence, List<String> broken) {
+        if (site.unmet() != null) {
+            return unmetConstraint(site.unmet());
         }
         SortedSet<String> suited = new TreeSet<>(TextOrder.CODE_POINTS);
         if (job.groups().isEmpty()) {
@@ -83,7 +79,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         for (Group group : job.groups()) {
             if (group.count() > 0) {
                 Optional<Expectation> ruledOut = ruledOut(
-                        group, node, presence.newest.containsKey(group.name()) || broken.contains(group.name()));
+                        group, site, presence.newest.containsKey(group.name()) || broken.contains(group.name()));
                 if (ruledOut.isEmpty()) {
                     suited.add(group.name());
                 } else if (refusal == null) {
@@ -94,24 +90,23 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         return suited.isEmpty() ? requireNonNull(refusal) : new Expectation(null, null, List.copyOf(suited));
     }
 
-    private static Optional<Expectation> ruledOut(Group group, Node node, boolean ranThere) {
-        Optional<Constraint> constraint = Constraints.firstUnmet(group.constraints(), node);
+    private static Optional<Expectation> ruledOut(Group group, Site site, boolean ranThere) {
+        Optional<String> constraint =
+                Optional.ofNullable(site.unmetConstraints().get(group.name()));
         // A node that loses a driver or a device from under a task has a fault, which must not pass for its nature.
         if (constraint.isPresent() || ranThere) {
-            return constraint.map(Expectation::not);
+            return constraint.map(Expectation::unmetConstraint);
         }
-        return Requirements.firstUnmet(group.requirements(), node)
-                .map(unmet -> new Expectation(Requirements.absence(unmet), SummaryText.cut(unmet.name()), List.of()));
+        return Optional.ofNullable(site.unmetRequirements().get(group.name()))
+                .map(unmet -> new Expectation(Requirements.absence(unmet), unmet.name(), List.of()));
     }
 
     private static Expectation not(Absence reason) {
         return new Expectation(reason, null, List.of());
     }
 
-    private static Expectation not(Constraint unmet) {
-        String text = String.join(" ", unmet.attribute(), unmet.operator(), unmet.value())
-                .strip();
-        return new Expectation(Absence.CONSTRAINT, SummaryText.cut(text), List.of());
+    private static Expectation unmetConstraint(String text) {
+        return new Expectation(Absence.CONSTRAINT, text, List.of());
     }
 
     boolean expected() {

@@ -18,13 +18,13 @@ import dev.muster.state.Explanation;
 import dev.muster.state.Group;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
-import dev.muster.state.Node;
 import dev.muster.state.Outage;
 import dev.muster.state.Placement;
 import dev.muster.state.PlacementFailure;
 import dev.muster.state.Presence;
 import dev.muster.state.Reason;
 import dev.muster.state.Rule;
+import dev.muster.state.Site;
 import dev.muster.state.Subject;
 import dev.muster.state.SubjectBuilder;
 import dev.muster.state.TaskState;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** How a system or sysbatch job fares on one node. */
 final class NodeCoverage {
     private final Placement job;
-    private final Node node;
+    private final Site site;
     private final Presence presence;
     private final List<Group> broken;
     private final Expectation expectation;
@@ -47,9 +47,9 @@ final class NodeCoverage {
     /** The expected groups that neither serve nor have completed their work. */
     private final List<String> missing;
 
-    NodeCoverage(Placement job, Node node, Presence presence, @Nullable CoverageCell before) {
+    NodeCoverage(Placement job, Site site, Presence presence, @Nullable CoverageCell before) {
         this.job = job;
-        this.node = node;
+        this.site = site;
         this.presence = presence;
         // A failed task expires or is collected. That repairs nothing, so it must not end an alert.
         List<Group> known = before != null && ViolationLifecycle.firing(before.episode())
@@ -59,11 +59,10 @@ final class NodeCoverage {
                 .filter(group -> known.contains(group)
                         || presence.newest.get(group.name()) == TaskState.FAILED
                         || presence.newest.get(group.name()) == TaskState.LOST)
-                .filter(group ->
-                        Requirements.firstUnmet(group.requirements(), node).isPresent())
+                .filter(group -> site.unmetRequirements().containsKey(group.name()))
                 .toList();
         this.expectation = Expectation.of(
-                job, node, presence, broken.stream().map(Group::name).toList());
+                job, site, presence, broken.stream().map(Group::name).toList());
         this.missing =
                 expectation.groups().stream().filter(group -> !covers(group)).toList();
     }
@@ -100,8 +99,8 @@ final class NodeCoverage {
         return ClientStatusRowBuilder.builder()
                 .namespace(job.id().namespace())
                 .job(job.id().job())
-                .node(node.id())
-                .nodeName(node.name())
+                .node(site.node())
+                .nodeName(site.nodeName())
                 .status(status())
                 .expected(expectation.expected())
                 .reason(placed ? expectation.reason() : Absence.NOT_PLACED)
@@ -132,7 +131,7 @@ final class NodeCoverage {
                                 && before.passedOver().equals(job.launched())));
         boolean over = sysbatch && job.status() == JobStatus.DEAD && presence.isEmpty();
         Subject subject =
-                Subject.of(job.id()).node(node.id()).nodeName(node.name()).build();
+                Subject.of(job.id()).node(site.node()).nodeName(site.nodeName()).build();
         CoverageCellBuilder cell = CoverageCellBuilder.builder()
                 .subject(subject)
                 .counted(expectation.expected() ? status().toString() : null)
@@ -184,7 +183,7 @@ final class NodeCoverage {
     /** What the group's task here says or, if it has none, what the scheduler says about placing one. */
     private Explanation explain(String group) {
         if (!presence.newest.containsKey(group)) {
-            return new Explanation(group, PlacementFailure.find(job.failures(), group, node.id()), null, false);
+            return new Explanation(group, PlacementFailure.find(job.failures(), group, site.node()), null, false);
         }
         return presence.explanations.keySet().stream()
                 .filter(explanation -> explanation.group().equals(group))

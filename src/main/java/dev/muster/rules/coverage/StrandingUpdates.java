@@ -4,7 +4,6 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Constraint;
 import dev.muster.state.CoveredJob;
 import dev.muster.state.Episode;
 import dev.muster.state.Finding;
@@ -15,7 +14,6 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +27,7 @@ final class StrandingUpdates {
     static CoveredJob update(CoveredJob job, Placement after, long now) {
         Placement before = job.placement();
         boolean served = job.covered() > 0 || job.servedUntil() == now;
-        boolean changed = !before.groups().equals(after.groups())
-                || !before.datacenters().equals(after.datacenters())
-                || !Objects.equals(before.pool(), after.pool())
-                || !before.constraints().equals(after.constraints());
+        boolean changed = Sites.needsDiffer(before, after);
         boolean watched = after.type() == JobType.SYSTEM && Expectation.wantsToRun(after);
         return job.edit()
                 .placement(after)
@@ -67,18 +62,13 @@ final class StrandingUpdates {
         if (job.pool() != null) {
             needs.add("the pool " + job.pool());
         }
-        job.constraints().forEach(constraint -> needs.add(text(constraint)));
+        job.constraints().forEach(constraint -> needs.add(Sites.text(constraint)));
         for (Group group : job.groups()) {
-            group.constraints().forEach(constraint -> needs.add(text(constraint)));
+            group.constraints().forEach(constraint -> needs.add(Sites.text(constraint)));
             group.requirements().forEach(requirement -> needs.add(requirement.kind() + " " + requirement.name()));
         }
         return Finding.of("An update has left system job %s with no node that fits. It asks for %s."
                         .formatted(job.id(), SummaryText.cut(String.join(", ", needs))))
                 .build();
-    }
-
-    private static String text(Constraint constraint) {
-        return String.join(" ", constraint.attribute(), constraint.operator(), constraint.value())
-                .strip();
     }
 }

@@ -41,6 +41,11 @@ final class Contributions {
         if (!after.equals(before)) {
             add(jobState, group, before, -1);
             add(jobState, group, after, 1);
+            // A row on a node is rendered again whenever its presence is touched.
+            if (before.reserved() != after.reserved() || !before.spots().equals(after.spots())) {
+                addSpots(jobState, group, before, -1);
+                addSpots(jobState, group, after, 1);
+            }
         }
     }
 
@@ -105,6 +110,8 @@ final class Contributions {
                 .notStarted(jobState.job().type().runsToCompletion() && notStarted(newestRecord))
                 .looping(instance.loopEnds() > jobState.now())
                 .downAfterLoop(stays && serving == 0 && CrashLoopRule.tookPart(jobState, instance))
+                .unmarked(
+                        jobState.job().type() == JobType.SERVICE && InstanceMarks.unmarked(instance.number(), present))
                 .node(perNode ? newest.node() : null)
                 .outage(down ? outage(instance, active) : null)
                 .outcome(surplus ? null : outcome(newest))
@@ -231,6 +238,7 @@ final class Contributions {
         group.surplus += sign * Counts.one(contribution.surplus());
         group.looping += sign * Counts.one(contribution.looping());
         group.downAfterLoop += sign * Counts.one(contribution.downAfterLoop());
+        group.unmarked += sign * Counts.one(contribution.unmarked());
         group.wanted += sign * Counts.one(contribution.wanted());
         group.retired += sign * Counts.one(contribution.retired());
         group.reserved += sign * Counts.one(contribution.reserved());
@@ -250,7 +258,6 @@ final class Contributions {
                 presence.outages.remove(name);
             }
         }
-        addSpots(jobState, name, contribution, sign);
     }
 
     private static void addSpots(JobState jobState, String name, Contribution contribution, int sign) {

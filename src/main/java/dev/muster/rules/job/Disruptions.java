@@ -18,12 +18,14 @@ import dev.muster.state.TaskRecord;
 import dev.muster.state.TaskState;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,10 @@ final class Disruptions {
         String group = request.group();
         boolean known = jobState.exists() && jobState.groupNames().contains(group);
         boolean gated = jobState.job().type() == JobType.SERVICE;
-        List<Instance> all = known && gated ? jobState.instances(group) : List.of();
+        BitSet unsteady = known && gated
+                ? InstanceMarks.unsteady(jobState.group(group), Contributions.count(jobState.job(), group))
+                : new BitSet();
+        List<Instance> all = known && gated ? relevant(request, unsteady) : List.of();
         Map<Integer, Instance> numbered = new HashMap<>();
         all.stream()
                 .filter(instance -> instance.number() != null)
@@ -69,7 +74,7 @@ final class Disruptions {
                         .noneMatch(instance ->
                                 instance.number() == null && instance.share().present());
         Integer limit = known ? JobStatistics.group(jobState, group).maxUnavailable() : null;
-        Set<Integer> unavailable = known && gated ? unavailable(group, numbered) : Set.of();
+        Set<Integer> unavailable = unavailable(group, numbered, unsteady);
         SlaGate gate = new SlaGate(limit, unavailable, List.of(), warmingUp(numbered, unavailable));
         Set<Integer> inDoubt = inDoubt(numbered);
 
@@ -109,11 +114,23 @@ final class Disruptions {
                 .build();
     }
 
+    /** At least the instances that the request names, and those that may spend budget. */
+    private List<Instance> relevant(Disruption request, BitSet unsteady) {
+        if (jobState.group(request.group()).unmarked > 0) {
+            return jobState.instances(request.group());
+        }
+        return IntStream.concat(unsteady.stream(), request.changes().stream().mapToInt(Disruption.Change::instance))
+                .mapToObj(number -> jobState.tables.instances().get(Instances.key(request.group(), number)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     /** The instances that spend budget: the desired ones that do not serve, and all that are reserved. */
-    private Set<Integer> unavailable(String group, Map<Integer, Instance> numbered) {
+    private Set<Integer> unavailable(String group, Map<Integer, Instance> numbered, BitSet unsteady) {
         Set<Integer> unavailable = new HashSet<>();
-        IntStream.range(0, Contributions.count(jobState.job(), group))
-                .filter(number -> !numbered.containsKey(number))
+        int count = Contributions.count(jobState.job(), group);
+        unsteady.stream()
+                .filter(number -> number < count && !numbered.containsKey(number))
                 .forEach(unavailable::add);
         numbered.forEach((number, instance) -> {
             Task task = current(instance);

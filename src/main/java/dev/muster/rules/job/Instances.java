@@ -238,6 +238,7 @@ final class Instances {
         if (jobState.job().type() == JobType.SERVICE) {
             instance = Vacancies.follow(jobState, instance, contribution, changed.cause());
             contribution = Contributions.timed(contribution, instance);
+            InstanceMarks.update(jobState, instance, contribution, open);
         }
         Contributions.exchange(jobState, instance.group(), changed.share(), contribution);
         if (restsOnNewest(changed.share()) && !restsOnNewest(contribution) && tasks.size() > 0) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
@@ -34,6 +35,8 @@ public final class JobLogic implements KeyedLogic<Update> {
             tally = new JobTally();
             tally.id = update.jobId();
             tally.format = FormatMigration.CURRENT;
+            tally.unmeasured = !policy.writes(StreamName.SLA_STATS);
+            tally.unrecorded = !policy.writes(StreamName.RUNS);
         }
         JobState jobState = open(tally, context);
         JobHistory history = new JobStateHistory(jobState);
@@ -95,6 +98,8 @@ public final class JobLogic implements KeyedLogic<Update> {
     @Override
     public void refresh(RuleContext context) {
         JobState jobState = open(context);
+        SlaSamples.followSettings(jobState);
+        Runs.followSettings(jobState);
         new JobRecords(jobState).dropUnnamedMeta();
         new Instances(jobState).reviewAll();
         ServiceChecks.review(jobState);

@@ -9,18 +9,19 @@ import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.TaskCounts;
 import dev.muster.state.Child;
-import dev.muster.state.CoverageEventBuilder;
 import dev.muster.state.Job;
 import dev.muster.state.JobId;
 import dev.muster.state.JobType;
 import dev.muster.state.Outcome;
 import dev.muster.state.ParentEventBuilder;
 import dev.muster.state.RunTally;
+import dev.muster.state.SystemJobEvent;
+import dev.muster.state.SystemJobEventBuilder;
 import dev.muster.state.TaskState;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a job's current rows, and passes on what the later stages need for theirs. */
@@ -38,9 +39,11 @@ final class JobRows {
         jobState.touched.forEach((node, presence) -> {
             jobState.tables.presences().set(node, presence.isEmpty() ? null : presence);
             if (jobState.tally.covered) {
-                jobState.context.send(CoverageEventBuilder.builder()
+                jobState.context.send(SystemJobEventBuilder.builder()
                         .clock(jobState.now())
                         .job(jobState.id)
+                        .kind(SystemJobEvent.Kind.PRESENCE)
+                        .lastRemoval(jobState.context.lastRemoval(StreamName.CLIENT_STATUS))
                         .nodeId(node)
                         .presence(presence)
                         .build());
@@ -56,17 +59,18 @@ final class JobRows {
         jobState.dirtyRows.runs.values().forEach(jobState.context::put);
         jobState.dirtyRows.runs.clear();
         writeNodes(jobState);
-        if (jobState.dirtyRows.stats && jobState.exists()) {
-            jobState.context.put(stats(jobState));
-        } else if (jobState.dirtyRows.stats) {
+        if (jobState.dirtyRows.stats && !jobState.exists()) {
             jobState.context.remove(StreamName.JOB_STATS, List.of(jobState.id.namespace(), jobState.id.job()));
+        } else if (jobState.dirtyRows.stats && jobState.policy.writes(StreamName.JOB_STATS)) {
+            jobState.context.put(stats(jobState));
         }
         jobState.dirtyRows.stats = false;
     }
 
     static void writeNodes(JobState jobState) {
         for (String node : jobState.dirtyRows.nodes) {
-            ServiceStatus.write(jobState.id, node, jobState.tables.presences().get(node), jobState.context);
+            ServiceStatus.write(
+                    jobState.id, node, jobState.tables.presences().get(node), jobState.policy, jobState.context);
         }
         jobState.dirtyRows.nodes.clear();
     }
@@ -74,7 +78,7 @@ final class JobRows {
     private static JobStatsRow stats(JobState jobState) {
         Job job = jobState.job();
         Map<String, GroupStats> groups = JobStatistics.groups(jobState);
-        Map<String, Integer> byState = new HashMap<>();
+        Map<String, Integer> byState = new TreeMap<>();
         for (TaskState state : TaskState.values()) {
             byState.put(state.toString(), Counts.of(jobState.tally.states, state));
         }

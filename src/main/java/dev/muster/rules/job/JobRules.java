@@ -77,7 +77,7 @@ final class JobRules {
                 ViolationLifecycle.end(group.episodes.remove(rule.name()), context);
             }
         }
-        if (!watched && group.instances == 0) {
+        if (!watched && group.instances == 0 && !InstanceMarks.any(group)) {
             tally.groups.remove(name);
         }
         return due;

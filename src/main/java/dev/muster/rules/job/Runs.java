@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.RunRow;
 import dev.muster.output.row.RunRowBuilder;
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
 import dev.muster.rules.SummaryText;
@@ -28,6 +29,9 @@ final class Runs {
 
     /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
     static void write(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
+        if (!jobState.policy.writes(StreamName.RUNS)) {
+            return;
+        }
         RunRow row = after.task().deleted() ? deleted(jobState, before, after.task()) : current(jobState, after);
         boolean comparable = before != null && !before.task().deleted();
         if (row != null && !(comparable && row.equals(current(jobState, requireNonNull(before))))) {
@@ -42,8 +46,36 @@ final class Runs {
         }
     }
 
+    /**
+     * Writes all runs again when their stream is back. When it has been left out, the open ones become unknown, since
+     * they may end and be forgotten meanwhile.
+     */
+    static void followSettings(JobState jobState) {
+        boolean recorded = jobState.policy.writes(StreamName.RUNS);
+        if (jobState.tally.unrecorded != recorded) {
+            return;
+        }
+        jobState.tally.unrecorded = !recorded;
+        if (recorded) {
+            rewrite(jobState);
+            return;
+        }
+        for (TaskRecord record : jobState.tasks()) {
+            if (!record.task().state().ended()) {
+                RunRow row = row(jobState, record)
+                        .state(TaskState.UNKNOWN)
+                        .serving(false)
+                        .nextTry(null)
+                        .build();
+                jobState.dirtyRows.runs.put(row.task(), row);
+            }
+        }
+    }
+
     static void put(JobState jobState, RunRow row) {
-        jobState.dirtyRows.runs.put(row.task(), row);
+        if (jobState.policy.writes(StreamName.RUNS)) {
+            jobState.dirtyRows.runs.put(row.task(), row);
+        }
     }
 
     private static RunRow current(JobState jobState, TaskRecord record) {

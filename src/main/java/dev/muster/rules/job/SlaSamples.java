@@ -1,5 +1,6 @@
 package dev.muster.rules.job;
 
+import dev.muster.output.row.StreamName;
 import dev.muster.rules.Budgets;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Episode;
@@ -59,7 +60,28 @@ final class SlaSamples {
         if (!Objects.equals(sample, group.sample)) {
             jobState.dirtyRows.urgent |= group.sample != null && sample != null && grave(sample) != grave(group.sample);
             group.sample = sample;
-            jobState.context.send(event(jobState, name).sample(sample).build());
+            send(jobState, event(jobState, name).sample(sample));
+        }
+    }
+
+    private static void send(JobState jobState, SlaEventBuilder event) {
+        if (jobState.policy.writes(StreamName.SLA_STATS)) {
+            jobState.context.send(event.build());
+        }
+    }
+
+    /** Ends the measuring of the job's groups when {@code sla-stats} has been left out, and begins it when that is back. */
+    static void followSettings(JobState jobState) {
+        boolean measured = jobState.policy.writes(StreamName.SLA_STATS);
+        if (jobState.tally.unmeasured == measured) {
+            jobState.tally.unmeasured = !measured;
+            jobState.tally.groups.forEach((name, group) -> {
+                if (group.sample != null) {
+                    jobState.context.send(event(jobState, name)
+                            .sample(measured ? group.sample : null)
+                            .build());
+                }
+            });
         }
     }
 
@@ -70,7 +92,7 @@ final class SlaSamples {
     /** Counts an incident if the group's episode of {@code availability} has fired between these two. */
     static void noteFiring(JobState jobState, String name, @Nullable Episode before, @Nullable Episode after) {
         if (after != null && after.fired() != null && (before == null || before.fired() == null)) {
-            jobState.context.send(event(jobState, name).incident(true).build());
+            send(jobState, event(jobState, name).incident(true));
         }
     }
 
@@ -95,9 +117,7 @@ final class SlaSamples {
                 && jobState.job().type() == JobType.SERVICE) {
             long millis = Duration.between(after.created(), Uptime.changedAt(before.task(), task, jobState.now()))
                     .toMillis();
-            jobState.context.send(event(jobState, task.group())
-                    .millisToServe(Math.max(0, millis))
-                    .build());
+            send(jobState, event(jobState, task.group()).millisToServe(Math.max(0, millis)));
         }
     }
 

@@ -212,15 +212,17 @@ final class TaskRecords {
         if (Objects.equals(was, is)) {
             return;
         }
+        boolean stays = was != null && is != null && was.node().equals(is.node());
         if (was != null) {
             jobState.context.send(NodeEventBuilder.builder()
                     .clock(jobState.now())
                     .nodeId(was.node())
                     .left(was.nodeTask())
+                    .arrived(stays ? requireNonNull(is).nodeTask() : null)
                     .lost(after != null && after.task().state() == TaskState.LOST)
                     .build());
         }
-        if (is != null) {
+        if (is != null && !stays) {
             jobState.context.send(NodeEventBuilder.builder()
                     .clock(jobState.now())
                     .nodeId(is.node())

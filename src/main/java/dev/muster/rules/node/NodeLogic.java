@@ -61,28 +61,42 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         } else if (event.sample() != null) {
             put(event.sample(), tally, context);
         } else {
-            NodeTask nodeTask = event.arrived() != null ? event.arrived() : requireNonNull(event.left());
-            NodeJobs.count(tally, nodeTask.job().toString(), event.arrived() != null ? 1 : -1);
-            dirtyRows = true;
-            if (event.lost() && !nodeTask.expendable()) {
-                tally.justLost.put(nodeTask.job().toString(), context.now());
-            }
-            Resources held = nodeTask.resources();
-            if (held != null) {
-                tally.allocated = event.arrived() != null ? tally.allocated.plus(held) : tally.allocated.minus(held);
-            }
-            if (nodeTask.expendable()) {
-                tally.expendable.remove(nodeTask.key());
-                if (event.arrived() != null) {
-                    tally.expendable.add(nodeTask.key());
+            // A task that only changes does both, and leaves the node's jobs as they are.
+            NodeTask left = event.left();
+            NodeTask arrived = event.arrived();
+            if (left != null) {
+                count(left, -1, arrived == null, tally, context);
+                if (event.lost() && !left.expendable()) {
+                    tally.justLost.put(left.job().toString(), context.now());
                 }
             }
-            if (!nodeTask.devices().isEmpty()) {
-                hold(nodeTask, event.arrived() != null, tally);
-                writeDevices(tally, context);
+            if (arrived != null) {
+                count(arrived, 1, left == null, tally, context);
             }
         }
         stored.set(tally);
+    }
+
+    private void count(NodeTask task, int sign, boolean comesOrGoes, NodeTally tally, RuleContext context) {
+        dirtyRows = true;
+        if (comesOrGoes) {
+            NodeJobs.count(tally, task.job().toString(), sign);
+        }
+        Resources held = task.resources();
+        if (held != null) {
+            tally.allocated = sign > 0 ? tally.allocated.plus(held) : tally.allocated.minus(held);
+        }
+        if (task.expendable()) {
+            String key = task.key();
+            tally.expendable.remove(key);
+            if (sign > 0) {
+                tally.expendable.add(key);
+            }
+        }
+        if (!task.devices().isEmpty()) {
+            hold(task, sign > 0, tally);
+            writeDevices(tally, context);
+        }
     }
 
     private void put(Node node, NodeTally tally, RuleContext context) {
@@ -155,7 +169,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         dirtyRows = false;
         NodeTally tally = requireNonNull(stored.get());
         Node node = node();
-        if (node != null) {
+        if (node != null && policy.writes(StreamName.NODE_STATUS)) {
             context.put(NodeRowBuilder.builder()
                     .node(node.id())
                     .name(node.name())
@@ -168,7 +182,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
                     .jobs(NodeJobs.names(tally))
                     .allocated(tally.allocated.equals(Resources.NONE) ? null : tally.allocated)
                     .build());
-        } else if (record.get() != null) {
+        } else if (node == null && record.get() != null) {
             context.remove(StreamName.NODE_STATUS, List.of(tally.id));
         }
     }

@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Adds up the SLA figures of all service groups, day by day, and writes {@code sla-stats}.
+ * Adds up the SLA figures of the service groups in one of the {@link SlaShards}, day by day, and writes {@code sla-stats}.
  *
- * <p>It has one key, so that all groups share one {@link SlaClock}. A source that goes stale stops that, and no group
+ * <p>The groups share one {@link SlaClock}. A source that goes stale stops that, and no group
  * has to be told. An event touches only its own group, whose last sample has held since the event before.
  *
  * <p>A group's tally is deleted at the first midnight at which it is not wanted.

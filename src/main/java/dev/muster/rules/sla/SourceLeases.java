@@ -13,7 +13,9 @@ import dev.muster.state.SlaEventBuilder;
 import dev.muster.state.SourceLease;
 import dev.muster.state.SourceLeaseBuilder;
 import dev.muster.state.Subject;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Decides which time is measured.
@@ -24,8 +26,8 @@ import java.util.Map;
 public final class SourceLeases {
     private SourceLeases() {}
 
-    /** What a source's report at this clock time means for measuring, in a job with so many sources. */
-    public static SlaEvent event(SourceStatus status, long clock, int sources, Policy policy) {
+    /** What a source's report at this clock time means for measuring, in a job with so many sources: one event for each shard. */
+    public static List<SlaEvent> events(SourceStatus status, long clock, int sources, Policy policy) {
         long patience = policy.settings(Rule.SOURCE_STALE, Subject.CLUSTER, Map.of())
                 .hold()
                 .toMillis();
@@ -44,11 +46,11 @@ public final class SourceLeases {
                 .ended(status.state() == SourceState.ENDED)
                 .gaps(status.gaps())
                 .build();
-        return SlaEventBuilder.builder()
-                .clock(clock)
-                .lease(lease)
-                .sources(sources)
-                .build();
+        SlaEventBuilder event =
+                SlaEventBuilder.builder().clock(clock).lease(lease).sources(sources);
+        return IntStream.range(0, SlaShards.COUNT)
+                .mapToObj(shard -> event.shard(shard).build())
+                .toList();
     }
 
     static void renew(SlaClock clock, SourceLease lease, int sources) {

@@ -15,6 +15,7 @@ import dev.muster.state.Rule;
 import dev.muster.state.Subject;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -28,11 +29,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveSources {
     /** A source reports about once a second. One that has not for this long is stuck, whatever it said last. */
-    private static final long PULSE_LIFE_MILLIS = 10_000;
+    static final long PULSE_LIFE_MILLIS = 10_000;
 
     private final int expected;
     private final long started;
     private final ViolationLifecycle lifecycle;
+    private final Policy policy;
     private final Map<String, Report> reports = new TreeMap<>();
 
     private record Report(SourceStatus sourceStatus, long received) {}
@@ -40,6 +42,7 @@ public final class LiveSources {
     public LiveSources(int expected, Policy policy, long started) {
         this.expected = expected;
         this.started = started;
+        this.policy = policy;
         this.lifecycle = ViolationLifecycle.of(policy, Rule.SOURCE_STALE, Subject.CLUSTER);
     }
 
@@ -94,8 +97,11 @@ public final class LiveSources {
     public FreshnessState judge(FreshnessState before, @Nullable Long complete, RuleContext context) {
         Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
         Long asOf = before.asOf();
+        // A stream that is written again is whole only as of a time after the restore.
+        List<String> omitted = policy.omittedNames(requireNonNullElse(before.omitted(), List.of()));
         if (complete != null && reports.size() >= expected && complete > requireNonNullElse(asOf, 0L)) {
             asOf = complete;
+            omitted = policy.omittedNames(List.of());
         }
         long gaps = Math.max(
                 before.gaps(), sourceStatuses().mapToLong(SourceStatus::gaps).sum());
@@ -111,9 +117,9 @@ public final class LiveSources {
                 .filter(Objects::nonNull)
                 .reduce((one, other) -> new UnknownChecks(one.tasks() + other.tasks(), one.problem()))
                 .orElse(null);
-        context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem, unknown, null));
+        context.put(new SourcesRow(state, instant(heard), gaps, instant(asOf), problem, unknown, null, omitted));
         ViolationLifecycle.restate(stale, context);
-        return new FreshnessState(heard, asOf, gaps, stale);
+        return new FreshnessState(heard, asOf, gaps, stale, omitted);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

@@ -9,6 +9,7 @@ import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.NodeRow;
 import dev.muster.output.row.ParentRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.output.row.UnknownChecks;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.JobId;
@@ -47,11 +48,13 @@ public final class Exposition {
     private final Samples samples;
     private final Rows rows;
     private final Labels cluster;
+    private final boolean hasRuns;
     private final @Nullable UnknownChecks unknownChecks;
 
     private Exposition(Samples samples, Cluster cluster) {
         this.samples = samples;
         this.rows = cluster.rows();
+        this.hasRuns = cluster.omission(StreamName.RUNS) == null;
         this.unknownChecks = cluster.source() == null ? null : cluster.source().unknownChecks();
         this.cluster = with(Labels.EMPTY, "cluster", cluster.name());
     }
@@ -94,20 +97,26 @@ public final class Exposition {
         rows.jobs()
                 .forEach((id, job) -> job.groups().keySet().forEach(group -> {
                     Labels labels = with(owner(id), "group", group);
-                    samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, 0);
-                    samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, 0);
+                    crashes(labels, 0, 0);
                     if (job.type() == JobType.SERVICE) {
                         samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, 0);
                     }
                 }));
         counts.forEach((group, counted) -> {
             Labels labels = with(owner(group.job()), "group", group.group());
-            samples.add(Metric.GROUP_RESTARTS_TOTAL, labels, (double) counted.restarts());
-            samples.add(Metric.GROUP_OOM_KILLS_TOTAL, labels, (double) counted.oomKills());
+            crashes(labels, counted.restarts(), counted.oomKills());
             if (counted.overBudgetMillis() > 0) {
                 samples.add(Metric.GROUP_OVER_BUDGET_SECONDS_TOTAL, labels, counted.overBudgetMillis() / 1000.0);
             }
         });
+    }
+
+    /** They are counted from runs. Without those there are no series, since "no restarts" would be a guess. */
+    private void crashes(Labels group, long restarts, long oomKills) {
+        if (hasRuns) {
+            samples.add(Metric.GROUP_RESTARTS_TOTAL, group, (double) restarts);
+            samples.add(Metric.GROUP_OOM_KILLS_TOTAL, group, (double) oomKills);
+        }
     }
 
     private void gauges(JobStatsRow job) {

@@ -3,7 +3,9 @@ package dev.muster.view.read;
 import dev.muster.output.Header;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,11 @@ public record Cluster(
     /** Whether a record is of this cluster and no leftover of another epoch. */
     boolean owns(Header record) {
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());
+    }
+
+    /** Says so if the setting {@code streams} leaves this one out. Any rows that it has are then from before. */
+    public @Nullable String omission(StreamName streamName) {
+        return source == null ? null : source.omission(List.of(streamName));
     }
 
     /** The time of its data. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.output.row.UnknownChecks;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.Labels;
@@ -120,6 +121,12 @@ public record Freshness(
     /** The data's own time. Ages are measured up to it, so that stale data shows what was true then. */
     public Instant reference() {
         return requireNonNullElseGet(asOf, Instant::now);
+    }
+
+    /** The same for a view that lists runs. They only add detail, so without them the verdict stands. */
+    public Freshness withRunsOf(Cluster cluster) {
+        String omission = cluster.omission(StreamName.RUNS);
+        return omission == null ? this : new Freshness(state, asOf, ageSeconds, text + "; " + omission);
     }
 
     public boolean live() {

@@ -1,6 +1,7 @@
 package dev.muster.view.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
@@ -46,6 +47,13 @@ public final class OutputReader implements AutoCloseable {
     /** The streams whose replaced records are needed too, to add up counters. */
     private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
 
+    /** Which of a cluster's rows its {@code sources} row speaks for. The others are leftovers. */
+    private record Scope(long epoch, List<String> omitted) {
+        boolean covers(Header header, StreamName streamName) {
+            return header.epoch() == epoch && !omitted.contains(streamName.toString());
+        }
+    }
+
     private final Feed feed;
     private final String fallbackName;
     private final Duration staleAfter;
@@ -53,7 +61,7 @@ public final class OutputReader implements AutoCloseable {
     private final StreamTable sources;
     private final Map<StreamName, StreamTable> tables = new EnumMap<>(StreamName.class);
     private final Map<StreamName, Feed.Listener> listeners = new EnumMap<>(StreamName.class);
-    private Map<String, Long> indexedEpochs = Map.of();
+    private Map<String, Scope> indexedScopes = Map.of();
     private Map<String, Rows> indexed = Map.of();
     private @Nullable RecentRuns followed;
     private boolean readBefore;
@@ -117,7 +125,7 @@ public final class OutputReader implements AutoCloseable {
 
     /** Brings a table up to date with what {@code sla-stats} says of these days. One reader fills one table. */
     public void readSla(SlaTable table, Days days) throws IOException {
-        table.update(feed, days);
+        table.update(feed, days, replayed());
     }
 
     /**
@@ -160,10 +168,13 @@ public final class OutputReader implements AutoCloseable {
         feed.read(Map.of(StreamName.SOURCES, sources), Set.of(), Duration.ZERO);
     }
 
-    private boolean readRows(Duration patience) throws IOException {
-        boolean replayed = sources.rows().stream()
+    private boolean replayed() {
+        return sources.rows().stream()
                 .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
-        boolean unabridged = followed != null && (readBefore || replayed);
+    }
+
+    private boolean readRows(Duration patience) throws IOException {
+        boolean unabridged = followed != null && (readBefore || replayed());
         readBefore = true;
         return feed.read(listeners, unabridged ? HISTORY : Set.of(), patience);
     }
@@ -171,18 +182,21 @@ public final class OutputReader implements AutoCloseable {
     private List<Cluster> clusters() {
         sources.settle();
         Map<String, OutputRecord> heads = new HashMap<>();
-        Map<String, Long> epochs = new HashMap<>();
+        Map<String, Scope> scopes = new HashMap<>();
         for (OutputRecord record : sources.rows()) {
             heads.put(record.header().cluster(), record);
-            epochs.put(record.header().cluster(), record.header().epoch());
+            List<String> omitted = ((SourcesRow) requireNonNull(record.row())).omitted();
+            scopes.put(
+                    record.header().cluster(),
+                    new Scope(record.header().epoch(), requireNonNullElse(omitted, List.of())));
         }
-        boolean changed = indexed.isEmpty() || !epochs.equals(indexedEpochs);
+        boolean changed = indexed.isEmpty() || !scopes.equals(indexedScopes);
         for (StreamTable table : tables.values()) {
             changed |= table.settle();
         }
         if (changed) {
-            indexed = index(epochs);
-            indexedEpochs = epochs;
+            indexed = index(scopes);
+            indexedScopes = scopes;
         }
         List<Cluster> clusters = new ArrayList<>();
         indexed.forEach((name, rows) -> {
@@ -190,14 +204,18 @@ public final class OutputReader implements AutoCloseable {
             clusters.add(
                     head == null
                             ? new Cluster(name, null, null, rows, null)
-                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head.header())));
+                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head)));
         });
         return clusters;
     }
 
-    private @Nullable String loss(Header sourcesRow) {
+    private @Nullable String loss(OutputRecord head) {
+        String omission = ((SourcesRow) requireNonNull(head.row())).omission(tables.keySet());
+        if (omission != null) {
+            return omission;
+        }
         List<String> emptied = tables.keySet().stream()
-                .filter(streamName -> feed.emptied(streamName, sourcesRow.key()))
+                .filter(streamName -> feed.emptied(streamName, head.header().key()))
                 .map(StreamName::toString)
                 .toList();
         return emptied.isEmpty()
@@ -206,14 +224,16 @@ public final class OutputReader implements AutoCloseable {
                         + " were deleted, and Muster has not written them again yet";
     }
 
-    private Map<String, Rows> index(Map<String, Long> epochs) {
+    private Map<String, Rows> index(Map<String, Scope> scopes) {
         Map<String, List<Row>> current = new HashMap<>();
         Map<String, Instant> newest = new HashMap<>();
-        epochs.keySet().forEach(name -> current.put(name, new ArrayList<>()));
+        scopes.keySet().forEach(name -> current.put(name, new ArrayList<>()));
         for (StreamTable table : tables.values()) {
             for (OutputRecord record : table.rows()) {
                 Header header = record.header();
-                if (epochs.getOrDefault(header.cluster(), header.epoch()) == header.epoch()) {
+                Scope scope = scopes.get(header.cluster());
+                if (scope == null
+                        || scope.covers(header, requireNonNull(record.row()).streamName())) {
                     current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
                             .add(record.row());
                     newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));

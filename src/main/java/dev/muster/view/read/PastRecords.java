@@ -55,7 +55,7 @@ final class PastRecords {
     private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
 
     /** @throws BadSetting if the time lies outside the history that the folder has kept */
-    PastRecords(Path folder, Instant at, Set<StreamName> streams) throws IOException {
+    PastRecords(Path folder, Instant at, Set<StreamName> streams, boolean replayed) throws IOException {
         this.folder = folder;
         this.at = at;
         this.manifest = Manifest.read(folder);
@@ -73,7 +73,7 @@ final class PastRecords {
                             .orElse(""));
         }
         for (Map.Entry<StreamName, StreamHistory> each : histories.entrySet()) {
-            if (!each.getValue().read(at, json -> add(each.getKey(), json))) {
+            if (!each.getValue().read(at, replayed, json -> add(each.getKey(), json))) {
                 emptied.add(each.getKey());
             }
         }
@@ -149,7 +149,7 @@ final class PastRecords {
             throws IOException {
         if (streamName.history()) {
             // Its rows would not fit in memory.
-            history(streamName).read(at, json -> {
+            history(streamName).read(at, false, json -> {
                 Instant time = time(json);
                 if (time != null && !time.isAfter(at)) {
                     listener.record(PLACE, json);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.OutputRecord;
 import dev.muster.output.row.RunRow;
+import dev.muster.output.row.StreamName;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -51,6 +52,9 @@ public final class RecentRuns {
 
     /** The matching runs: those that go on first, and within both kinds the latest first. */
     public synchronized List<RunRow> of(Cluster cluster, Predicate<RunRow> wanted) {
+        if (cluster.omission(StreamName.RUNS) != null) {
+            return List.of();
+        }
         return Stream.concat(open.values().stream(), ended.values().stream())
                 .filter(record -> cluster.owns(record.header()))
                 .map(record -> (RunRow) requireNonNull(record.row()))

@@ -1,7 +1,9 @@
 package dev.muster.view.sla;
 
 import dev.muster.output.row.SlaRow;
+import dev.muster.output.row.StreamName;
 import dev.muster.state.JobId;
+import dev.muster.view.read.Cluster;
 import dev.muster.view.read.SlaTable;
 import java.time.LocalDate;
 import java.util.List;
@@ -20,13 +22,15 @@ public record SlaStrips(
     /** One group's figures. A day that has no row is left out. */
     public record Strip(GroupFigures total, Map<LocalDate, GroupFigures> byDay) {}
 
-    public static SlaStrips of(SlaTable table, String cluster, JobId job) {
+    public static SlaStrips of(SlaTable table, Cluster owner, JobId job) {
+        String cluster = owner.name();
+        String omission = owner.omission(StreamName.SLA_STATS);
         List<Strip> groups = SlaReport.byGroup(table, cluster, job).values().stream()
                 .map(rows -> new Strip(
                         GroupFigures.of(cluster, rows),
                         rows.stream()
                                 .collect(Collectors.toMap(SlaRow::day, row -> GroupFigures.of(cluster, List.of(row))))))
                 .toList();
-        return new SlaStrips(table.days().stream().toList(), groups, table.doubt());
+        return new SlaStrips(table.days().stream().toList(), groups, omission != null ? omission : table.doubt());
     }
 }

@@ -77,7 +77,11 @@ public final class Status {
                 ? reader.runsMentioning(name, name.substring(name.indexOf('/') + 1))
                 : reader.runsMentioning(only("job", name, known).value().job());
         Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.jobsOfRuns(snapshot, runs, name) : known);
-        show(job.cluster(), fresh -> JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
+        show(
+                job.cluster(),
+                freshness(job.cluster()).withRunsOf(job.cluster()),
+                fresh -> JobReport.of(job.cluster(), fresh, job.value(), runs),
+                StatusText::print);
     }
 
     public void node(String name) throws IOException {
@@ -87,16 +91,24 @@ public final class Status {
                 .rows()
                 .nodes()
                 .getOrDefault(node.id(), new KnownNode(node.id(), node.value().name(), null));
-        show(node.cluster(), fresh -> NodeReport.of(node.cluster(), fresh, known, runs), StatusText::print);
+        show(
+                node.cluster(),
+                freshness(node.cluster()).withRunsOf(node.cluster()),
+                fresh -> NodeReport.of(node.cluster(), fresh, known, runs),
+                StatusText::print);
     }
 
     public void queue(String name, QueueOrder order) {
         Match<String> queue = only("queue", name, Lookup.queues(names, name));
-        show(queue.cluster(), fresh -> QueueReport.of(queue.cluster(), fresh, queue.value(), order), StatusText::print);
+        show(
+                queue.cluster(),
+                freshness(queue.cluster()),
+                fresh -> QueueReport.of(queue.cluster(), fresh, queue.value(), order),
+                StatusText::print);
     }
 
-    private <R> void show(Cluster cluster, Function<Freshness, R> report, BiConsumer<StatusText, R> print) {
-        Freshness freshness = freshness(cluster);
+    private <R> void show(
+            Cluster cluster, Freshness freshness, Function<Freshness, R> report, BiConsumer<StatusText, R> print) {
         if (json) {
             screen.json(report.apply(freshness));
         } else {

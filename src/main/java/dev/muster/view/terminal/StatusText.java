@@ -59,7 +59,10 @@ final class StatusText {
         } else if (report.parent() != null) {
             screen.line("children: ", JobSummary.describe(report.parent()));
         } else {
-            screen.line("The job was removed. Its runs remain.");
+            screen.line(
+                    freshness.state() == Freshness.State.UNKNOWN
+                            ? "Only its runs are known."
+                            : "The job was removed. Its runs remain.");
         }
         new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         if (summary != null) {

@@ -53,7 +53,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 .toList();
         Target target = Target.of(snapshot, runs, query);
         Cluster cluster = target.cluster();
-        Freshness freshness = snapshot.freshness(cluster, now);
+        Freshness freshness = snapshot.freshness(cluster, now).withRunsOf(cluster);
         Rows rows = cluster.rows();
         BiFunction<String, Map<String, ?>, PageData> page =
                 (view, data) -> new PageData(tabs, cluster.name(), freshness, view, data);
@@ -62,7 +62,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                     "job",
                     job(
                             JobReport.of(cluster, freshness, one.job(), runs),
-                            SlaStrips.of(sla, cluster.name(), one.job()),
+                            SlaStrips.of(sla, cluster, one.job()),
                             rows,
                             query));
         }

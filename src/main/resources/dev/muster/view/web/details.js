@@ -38,6 +38,7 @@ export function job(page) {
   const { title, summary, parent, children } = page.data;
   const stats = summary?.stats;
   const removed = !stats && !parent;
+  const absence = page.freshness.state === "unknown" ? "Only its runs are known." : "The job was removed. Its runs remain.";
   const parentId = stats?.parent ?? page.data.runs.items[0]?.row.parent;
   return [
     heading(page, parent && !stats ? "Job set" : "Job", title, summary && badge(summary.condition), {
@@ -51,7 +52,7 @@ export function job(page) {
       Priority: stats?.priority,
       "Last success (UTC)": clock(page, parent?.lastSuccess),
       "Last failure (UTC)": clock(page, parent?.lastFailure),
-      Note: removed ? "The job was removed. Its runs remain." : summary?.note,
+      Note: removed ? absence : summary?.note,
     }),
     violations(page),
     groups(stats),

@@ -190,7 +190,7 @@ class IncidentIT {
         Path input = Files.write(folder.resolve("input.jsonl"), lines);
         Settings settings = Settings.read(null, Map.of("input", input.toString()));
         DataStream<Update> updates = ReplayInput.open(Replay.environment(), settings, false, ReplayListener.NONE);
-        return Pipeline.over(updates, new StageConfig("prod", settings.policy(), 0, 1, null), 1)
+        return Pipeline.over(List.of(updates), new StageConfig("prod", settings.policy(), 0, 1, null), 1)
                 .violations()
                 .executeAndCollect(100 * JOBS);
     }

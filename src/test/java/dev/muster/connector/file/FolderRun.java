@@ -44,6 +44,11 @@ final class FolderRun implements AutoCloseable {
         return clock;
     }
 
+    /** Dates the next records without moving the writer's clock, as a subtask does that is ahead of another. */
+    void setClock(Instant time) {
+        clock = time;
+    }
+
     void put(Row... rows) throws IOException {
         for (Row row : rows) {
             write(records.write(row, ++seq, clock.toEpochMilli()));

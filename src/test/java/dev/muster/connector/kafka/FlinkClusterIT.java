@@ -191,12 +191,11 @@ class FlinkClusterIT {
 
             String job = "/jobs/" + flink.get("/jobs").at("/jobs/0/id").asText();
             String metrics = job + "/vertices/"
-                    + flink.get(job).at("/vertices/0/id").asText() + "/metrics?get=0.decode_history.muster.";
+                    + flink.get(job).at("/vertices/0/id").asText() + "/subtasks/metrics?get=decode_history.muster.";
             flink.await(
                     "the lines to be counted",
-                    () -> flink.get(metrics + "linesRead").at("/0/value").asInt() == HISTORY.size());
-            assertThat(flink.get(metrics + "lagMillis").at("/0/value").asLong())
-                    .isBetween(1L, Child.PATIENCE.toMillis());
+                    () -> flink.get(metrics + "linesRead").at("/0/sum").asInt() == HISTORY.size());
+            assertThat(flink.get(metrics + "lagMillis").at("/0/max").asLong()).isBetween(1L, Child.PATIENCE.toMillis());
         }
 
         assertThat(replayed.current(StreamName.SOURCES).values())

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -28,13 +31,18 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-@ExtendWith(MiniClusterExtension.class)
 @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows as a missing update.
 class KafkaInputIT {
     private static final long PAST = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
+
+    /** Jobs run with two readers, so that of one partition a reader has none, and of three one has two. */
+    @RegisterExtension
+    static final MiniClusterExtension FLINK = new MiniClusterExtension(new MiniClusterResourceConfiguration.Builder()
+            .setNumberSlotsPerTaskManager(3)
+            .build());
 
     private static Credentials credentials;
     private static KafkaBroker broker;
@@ -152,6 +160,35 @@ class KafkaInputIT {
                 writer.commitTransaction();
                 input.awaitThePresent();
                 assertThat(input.nodes()).hasSize(2);
+            }
+        }
+    }
+
+    @Test
+    void shouldReadEachMessageOnceWhateverTheParallelismBeforeAndAfterASavepoint(@TempDir Path savepoints)
+            throws Exception {
+        int partitions = 4;
+        broker.createTopic(topic, partitions);
+        Map<String, String> flink = new HashMap<>();
+        long next = PAST;
+        for (int readers : List.of(2, 3, 1, 3)) {
+            List<Long> times = new ArrayList<>();
+            for (int i = 0; i < 5 * partitions; i++) {
+                times.add(next++);
+                send(i % partitions, node(times.get(i)));
+            }
+            flink.put("parallelism.default", Integer.toString(readers));
+            try (RunningInput input = new RunningInput(Map.of("input", broker.url(topic)), flink)) {
+                input.awaitThePresent();
+
+                assertThat(input.nodes())
+                        .allMatch(seen -> seen.time() > seen.watermark())
+                        .extracting(seen -> seen.update().node().stamp().time().toEpochMilli())
+                        .containsExactlyInAnyOrderElementsOf(times);
+                assertThat(input.awaitPulse(status -> status.state() == SourceState.LIVE)
+                                .gaps())
+                        .isZero();
+                flink.put("execution.state-recovery.path", input.stop(savepoints));
             }
         }
     }

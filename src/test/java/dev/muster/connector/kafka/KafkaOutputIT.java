@@ -10,9 +10,11 @@ import dev.muster.config.Settings;
 import dev.muster.output.RecordCodec;
 import dev.muster.output.RecordWriter;
 import dev.muster.output.SerializedRecord;
+import dev.muster.output.row.NodeSpecRow;
 import dev.muster.output.row.Reject;
 import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.StreamName;
+import dev.muster.state.Resources;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Records;
 import dev.muster.view.SlaDays;
@@ -31,6 +33,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -127,6 +130,20 @@ class KafkaOutputIT {
                     assertThat(reject.source()).isEqualTo("output:node-status/c/n");
                     assertThat(reject.cause()).contains("max.message.bytes");
                 });
+    }
+
+    @Test
+    void shouldGoOnWithoutNodeSpecsIfTheirTopicCannotBeCreated() throws Exception {
+        NodeSpecRow spec = new NodeSpecRow("n", Map.of(), Map.of(), Resources.NONE);
+        try (Admin admin = broker.admin()) {
+            admin.createTopics(List.of(new NewTopic(prefix + "_node-specs", 1, (short) 1)))
+                    .all()
+                    .get();
+            write(Delivery.AT_LEAST_ONCE, new RecordWriter("c", 1).write(spec, 1, 0), node("c/n", "n"));
+
+            assertThat(broker.read(prefix + ".node-status")).hasSize(1);
+            assertThat(admin.listTopics().names().get()).doesNotContain(prefix + ".node-specs");
+        }
     }
 
     @ParameterizedTest

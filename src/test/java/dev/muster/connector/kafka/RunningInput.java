@@ -27,6 +27,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A job that is only a Kafka input, and what it has emitted. Any failure ends it. */
@@ -46,7 +47,10 @@ final class RunningInput implements AutoCloseable {
     RunningInput(Map<String, ?> options, Map<String, String> flink) throws Exception {
         Settings settings = Settings.read(null, options);
         StreamExecutionEnvironment env = environment(flink);
-        KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0))
+        env.setParallelism(Integer.parseInt(flink.getOrDefault("parallelism.default", "2")));
+        KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0)).stream()
+                .reduce(DataStream::union)
+                .orElseThrow()
                 .sinkTo(new Recorder(id))
                 .uid("seen")
                 .setParallelism(1);

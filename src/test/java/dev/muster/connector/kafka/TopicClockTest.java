@@ -2,9 +2,11 @@ package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.state.KafkaPartitionProgress;
 import dev.muster.state.KafkaProgress;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class TopicClockTest {
     private static final long NOW = 1_000_000;
 
-    private final TopicClock clock = new TopicClock();
+    private final TopicClock clock = new TopicClock(new Share(0, 1));
 
     /** A survey that finds these ends and nothing to skip. */
     private static EndOffsets ends(TopicClock clock, long time, long... ends) {
@@ -36,6 +38,29 @@ class TopicClockTest {
         assertThat(clock.read(0, 2, null, NOW)).isEqualTo(500);
         assertThat(clock.read(1, 0, 300L, NOW)).isEqualTo(300);
         assertThat(clock.read(0, 3, NOW + 60_000, NOW)).isEqualTo(NOW);
+    }
+
+    @Test
+    void shouldCountALateMessageFromItsWritingOnlyOnceItsPartitionIsLive() {
+        long step = TopicClock.step(NOW);
+        clock.arrive(0, step);
+        assertThat(clock.read(0, 0, 500L, NOW)).isEqualTo(500);
+
+        clock.apply(ends(clock, step, 1));
+        clock.advance();
+        clock.arrive(0, step + 450);
+        assertThat(clock.read(0, 1, 600L, step + 460)).isEqualTo(step + 400);
+    }
+
+    @Test
+    void shouldResumeThePartitionsThatWereLiveAtOneTime() {
+        List<KafkaPartitionProgress> stored = List.of(
+                new KafkaPartitionProgress(0, 0, NOW, 0, NOW),
+                new KafkaPartitionProgress(1, 0, NOW - 200, 0, NOW - 200),
+                new KafkaPartitionProgress(2, 0, NOW - 200, 0, 0));
+        clock.restore(List.of(new KafkaProgress(stored, 0, 0, null, null, null, "id")));
+
+        assertThat(clock.snapshot()).extracting(KafkaPartitionProgress::clock).containsExactly(NOW, NOW, NOW - 200);
     }
 
     @Test
@@ -97,7 +122,7 @@ class TopicClockTest {
     void shouldKeepEveryClockTimeAboveTheWatermarkThroughRestoresAndNewPartitions() {
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);
-            TopicClock current = new TopicClock();
+            TopicClock current = new TopicClock(new Share(0, 1));
             long[] written = new long[4];
             long[] read = new long[4];
             long[] last = new long[4];
@@ -112,8 +137,8 @@ class TopicClockTest {
                     case 3 -> {
                         KafkaProgress stored =
                                 new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null, null);
-                        current = new TopicClock();
-                        current.restore(stored);
+                        current = new TopicClock(new Share(0, 1));
+                        current.restore(List.of(stored));
                     }
                     default -> {
                         if (read[partition] < written[partition]) {

@@ -2,7 +2,9 @@ package dev.muster.rules.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.input.update.Disruption;
 import dev.muster.input.update.Update;
+import dev.muster.output.row.DecisionRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RecordingContext;
 import dev.muster.state.Budget;
@@ -11,12 +13,14 @@ import dev.muster.state.Job;
 import dev.muster.state.JobId;
 import dev.muster.state.JobStatus;
 import dev.muster.state.JobType;
+import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
 import dev.muster.state.Task;
 import dev.muster.state.TaskState;
 import dev.muster.testing.MemoryStore;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,6 +34,43 @@ class ConstantWorkTest {
     @CsvSource({"SERVICE, true", "BATCH, true", "SYSTEM, true", "SERVICE, false", "BATCH, false"})
     void shouldTouchAsMuchStateInAJobOfAHundredThousandTasksAsInOneOfTen(JobType type, boolean ownInstances) {
         assertThat(work(type, 100_000, ownInstances)).isEqualTo(work(type, 10, ownInstances));
+    }
+
+    @Test
+    void shouldTouchAsMuchStateForARequestInAJobOfAHundredThousandTasksAsInOneOfTen() {
+        assertThat(requestWork(100_000)).isEqualTo(requestWork(10));
+    }
+
+    private static long requestWork(int tasks) {
+        MemoryStore store = new MemoryStore();
+        RecordingContext notes = new RecordingContext();
+        JobLogic logic = new JobLogic(store, Policy.DEFAULTS, (update, history) -> {});
+        Group group = new Group(Group.DEFAULT, tasks, new Budget(Budget.Kind.COUNT, 2), List.of());
+        logic.apply(
+                Update.of(Job.of(JOB, stamp(0))
+                        .type(JobType.SERVICE)
+                        .status(JobStatus.RUNNING)
+                        .groups(List.of(group))
+                        .build()),
+                notes.at(0));
+        for (int i = 0; i < tasks; i++) {
+            logic.apply(task("t" + i, i, 0, i == 7 ? TaskState.FAILED : TaskState.RUNNING), notes);
+        }
+        logic.settle(notes);
+        logic.writeRows(notes);
+        notes.rows.clear();
+        long before = store.accesses();
+
+        Disruption.Change change = new Disruption.Change(3, null, Reason.MAINTENANCE, null, null, null);
+        logic.apply(Update.of(new Disruption("r", JOB, Group.DEFAULT, List.of(change), true)), notes.at(1));
+
+        assertThat(notes.rows)
+                .filteredOn(DecisionRow.class::isInstance)
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        DecisionRow.class,
+                        decision -> assertThat(decision.unavailableInstances()).containsExactly(3, 7));
+        return store.accesses() - before;
     }
 
     /** The work for a failure, a replacement and a repeated job record, after this many tasks. */

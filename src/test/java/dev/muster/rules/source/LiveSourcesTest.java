@@ -67,7 +67,7 @@ class LiveSourcesTest {
 
     @Test
     void shouldNotBlameTheSourceForTheTimeThatMusterWasStopped() {
-        state = new FreshnessState(10_000L, 10_000L, 0, null);
+        state = new FreshnessState(10_000L, 10_000L, 0, null, null);
         hear("nomad", SourceState.CATCHING_UP, 1001, null, null);
 
         assertThat(judge(1001, null))

@@ -17,6 +17,7 @@ import dev.muster.output.row.GroupStatsBuilder;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.state.JobType;
 import dev.muster.state.NodeStatus;
@@ -291,5 +292,15 @@ class MetricsTest {
                 .results()
                 .map(found -> found.group())
                 .collect(Collectors.toSet());
+    }
+
+    @Test
+    void shouldNotCountRestartsAsZeroWithoutRuns() throws IOException {
+        write(
+                0,
+                service("web", 4, 2, 1),
+                new SourcesRow(SourceState.LIVE, at(0), 0, at(0), null, null, null, List.of("runs")));
+
+        assertThat(scrape(0)).containsKey(OVER).doesNotContainKeys(RESTARTS, KILLS);
     }
 }

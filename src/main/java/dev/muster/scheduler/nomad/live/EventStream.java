@@ -3,6 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.connector.Lines;
+import dev.muster.connector.OrderedPool;
 import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
@@ -18,12 +19,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Reads one connection to the event stream, on a thread of its own. */
+/** Reads one connection to the event stream, on a thread of its own. A pool decodes the frames. */
 final class EventStream implements AutoCloseable {
     private static final Duration FIRST_LINE = Duration.ofSeconds(10);
 
     private final WatchedBody body;
-    private final Lines lines;
     private final long offset;
     private final Sequencer sequencer;
     private final LongAdder count;
@@ -72,7 +72,6 @@ final class EventStream implements AutoCloseable {
 
     private EventStream(WatchedBody body, long offset, Sequencer sequencer, ExecutorService threads, LongAdder count) {
         this.body = body;
-        this.lines = new Lines(body);
         this.offset = offset;
         this.sequencer = sequencer;
         this.count = count;
@@ -89,52 +88,72 @@ final class EventStream implements AutoCloseable {
     }
 
     private boolean read() throws NomadException, InterruptedException {
-        try {
-            while (take()) {
-                count.increment();
-                accepted = true;
-                answered.countDown();
+        try (OrderedPool<Delivery> pool = new OrderedPool<>("nomad-decode", this::deliver)) {
+            Lines lines = new Lines(pool.drainingWhenIdle(body));
+            boolean more = true;
+            while (more) {
+                more = readLine(lines, pool);
             }
-            return true;
+            pool.drain();
         } catch (IOException e) {
-            // Whether it matters shows at the next connect.
-            return true;
+            // Whether a broken connection matters shows at the next connect.
+            if (e.getCause() instanceof NomadException refusal) {
+                throw refusal;
+            }
         } finally {
             answered.countDown();
         }
+        return true;
     }
 
-    private boolean take() throws IOException, NomadException, InterruptedException {
-        Decoded out = new Decoded(null);
-        Frame frame;
+    private boolean readLine(Lines lines, OrderedPool<Delivery> pool) throws IOException, InterruptedException {
         try {
             byte[] line = lines.next();
             // What lacks a newline was cut off. Older versions end a stream with an error in plain text.
             if (line == null || lines.ended() || (line.length > 0 && line[0] != '{')) {
                 return false;
             }
+            pool.submit(line.length, () -> decode(line));
+        } catch (BadInput tooLong) {
+            pool.submit(0, () -> unreadable(requireNonNull(tooLong.getMessage())));
+        }
+        return true;
+    }
+
+    private Delivery decode(byte[] line) {
+        try {
             Fields fields = Frame.parse(line);
             if (!fields.present() || Frame.isHeartbeat(fields)) {
-                return true;
+                return () -> {};
             }
-            frame = Frame.read(fields, offset, out);
+            Decoded out = new Decoded(null);
+            Frame frame = Frame.read(fields, offset, out);
+            return () -> sequencer.received(frame, out.cause());
         } catch (BadInput e) {
-            return deliver(() -> sequencer.unreadable(requireNonNull(e.getMessage())));
+            return unreadable(requireNonNull(e.getMessage()));
         } catch (RuntimeException e) {
             // Failing the job would only bring the same line back after each restart.
-            return deliver(() -> sequencer.unreadable(
-                    "the decoder failed on it with " + e.getClass().getSimpleName()));
+            return unreadable("the decoder failed on it with " + e.getClass().getSimpleName());
         }
-        return deliver(() -> sequencer.received(frame, out.cause()));
+    }
+
+    private Delivery unreadable(String cause) {
+        return () -> sequencer.unreadable(cause);
     }
 
     /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */
-    private synchronized boolean deliver(Delivery delivery) throws NomadException, InterruptedException {
+    private synchronized void deliver(Delivery delivery) throws IOException, InterruptedException {
         if (body.closed()) {
-            return false;
+            throw new IOException("The stream is closed");
         }
-        delivery.run();
-        return true;
+        try {
+            delivery.run();
+        } catch (NomadException e) {
+            throw new IOException(e);
+        }
+        count.increment();
+        accepted = true;
+        answered.countDown();
     }
 
     @Override

@@ -1,0 +1,128 @@
+package dev.muster.connector.file;
+
+import dev.muster.connector.OrderedPool;
+import dev.muster.connector.file.ReplayFetcher.Entry;
+import dev.muster.input.Decoded;
+import dev.muster.input.JsonChunk;
+import dev.muster.input.JsonLines;
+import dev.muster.input.JsonSplitter;
+import dev.muster.input.update.Update;
+import dev.muster.scheduler.LineDecoder;
+import dev.muster.serial.ValuePacker;
+import dev.muster.state.JobId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one file of a replay, JSON Lines on several threads, and gives its lines to the clock in order. */
+final class FileDecoder implements AutoCloseable {
+    private static final ThreadLocal<ValuePacker<Update>> PACKERS =
+            ThreadLocal.withInitial(() -> new ValuePacker<>(Update.class));
+
+    private record Line(Entry entry, JsonChunk chunk) {}
+
+    private final String file;
+    private final ReplayPosition.@Nullable InFile known;
+    private final LineDecoder decoder;
+    private final ReplayClock clock;
+    private final OrderedPool<List<Line>> pool = new OrderedPool<>("replay-decode", this::take);
+
+    private @Nullable JsonSplitter chunks;
+
+    /** See {@link ReplayPosition.InFile}. It is set before the pool gets any work. */
+    private @Nullable Long checksum;
+
+    private long idleLines;
+
+    /** @param known how far an earlier run has read it */
+    FileDecoder(String file, ReplayPosition.@Nullable InFile known, LineDecoder decoder, ReplayClock clock) {
+        this.file = file;
+        this.known = known;
+        this.decoder = decoder;
+        this.clock = clock;
+    }
+
+    /** Reads to the end. If that fails, the clock has still had all lines before the fault. */
+    void read(InputStream raw) throws IOException, InterruptedException {
+        try (Gzip source = new Gzip(pool.drainingWhenIdle(raw))) {
+            JsonSplitter splitter = decoder.split(source.text());
+            chunks = splitter;
+            while (readNext(splitter)) {
+                source.checkIdleLines(idleLines);
+            }
+        } catch (IOException e) {
+            pool.drain();
+            throw e;
+        }
+    }
+
+    /** The line that has been reached. */
+    long line() {
+        return chunks == null ? 1 : chunks.line();
+    }
+
+    private boolean readNext(JsonSplitter splitter) throws IOException, InterruptedException {
+        JsonLines lines = checksum == null ? null : splitter.nextLines();
+        if (lines != null) {
+            pool.submit(lines.size(), () -> packed(decode(lines.chunks())));
+            return true;
+        }
+        pool.drain();
+        JsonChunk chunk = splitter.next();
+        if (chunk == null) {
+            return false;
+        }
+        // Every recording of Nomad starts with an empty object, so that tells no file from another.
+        if (checksum == null && chunk.size() > "{}".length()) {
+            checksum = splitter.checksum();
+        }
+        take(decode(List.of(chunk)));
+        return true;
+    }
+
+    /** Leaves out what an earlier run has read. */
+    private List<Line> decode(List<JsonChunk> read) {
+        List<Line> lines = new ArrayList<>(read.size());
+        for (JsonChunk chunk : read) {
+            // A chunk that breaks off may be finished by the time of a resume, and is then read again.
+            ReplayPosition.InFile position =
+                    checksum == null || chunk.unfinished() || file.equals(ReplayInput.STANDARD_INPUT)
+                            ? null
+                            : new ReplayPosition.InFile(chunk.line(), chunk.item(), checksum);
+            if (known == null || position == null || !known.covers(position)) {
+                Decoded decoded = decoder.decode(chunk);
+                lines.add(new Line(new Entry(file, chunk.line(), chunk.size(), position, decoded, null), chunk));
+            }
+        }
+        return lines;
+    }
+
+    private static List<Line> packed(List<Line> lines) {
+        ValuePacker<Update> packer = PACKERS.get();
+        for (Line line : lines) {
+            line.entry().decoded().updates().replaceAll(update -> {
+                JobId job = update.jobId();
+                return job == null
+                        ? update
+                        : Update.of(new Update.Packed(job.key().hashCode(), packer.pack(update)));
+            });
+        }
+        return lines;
+    }
+
+    private void take(List<Line> lines) throws InterruptedException {
+        for (Line line : lines) {
+            clock.add(line.entry(), line.chunk());
+            if (line.entry().decoded().updates().isEmpty()) {
+                idleLines++;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

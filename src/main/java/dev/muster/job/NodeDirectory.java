@@ -1,0 +1,102 @@
+package dev.muster.job;
+
+import dev.muster.serial.CompactType;
+import dev.muster.serial.Noticeboard;
+import dev.muster.state.Node;
+import dev.muster.state.NodeDrain;
+import dev.muster.state.NodeName;
+import dev.muster.state.Stamp;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.jspecify.annotations.Nullable;
+
+/** What nodes are called, and which of them drain. Every subtask of {@link Intake} has a copy, and the first stores it. */
+final class NodeDirectory {
+    private static final Stamp OLDEST = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
+
+    private final ListState<NodeDrain> storedDrains;
+    private final ListState<NodeName> storedNames;
+    private final boolean stores;
+    private final Duration retention;
+    private final Map<String, NodeDrain> drains = new HashMap<>();
+    private final Map<String, String> names = new HashMap<>();
+    private long clock;
+
+    NodeDirectory(FunctionInitializationContext context, RuntimeContext runtime, Duration retention) throws Exception {
+        OperatorStateStore store = context.getOperatorStateStore();
+        this.retention = retention;
+        this.stores = runtime.getTaskInfo().getIndexOfThisSubtask() == 0;
+        storedDrains =
+                store.getUnionListState(new ListStateDescriptor<>("node-drains", CompactType.of(NodeDrain.class)));
+        storedDrains.get().forEach(drain -> drains.put(drain.node(), drain));
+        storedNames = store.getUnionListState(new ListStateDescriptor<>("node-names", CompactType.of(NodeName.class)));
+        storedNames.get().forEach(stored -> names.put(stored.node(), stored.name()));
+
+        // The first release stored only the ids of the draining nodes, in a list that Flink deals out to the subtasks.
+        ListState<String> ids = store.getListState(new ListStateDescriptor<>("draining-nodes", Types.STRING));
+        if (context.isRestored() && drains.isEmpty()) {
+            List<String> share = new ArrayList<>();
+            ids.get().forEach(share::add);
+            for (String id : new Noticeboard(runtime, "draining-nodes").gather(share)) {
+                drains.put(id, new NodeDrain(id, OLDEST, true, null));
+            }
+        }
+        ids.clear();
+    }
+
+    /** The part of a node that {@link #update} reads. */
+    static Node summary(Node node) {
+        return Node.of(node.id(), node.stamp())
+                .deleted(node.deleted())
+                .name(node.name())
+                .draining(node.draining())
+                .build();
+    }
+
+    /** Whether a node drains goes by its newest update, as in {@code by-node}, and not by the last to arrive. */
+    void update(Node node, long now) {
+        clock = Math.max(clock, now);
+        names.compute(node.id(), (id, known) -> node.deleted() ? null : node.name());
+        NodeDrain known = drains.get(node.id());
+        if (known == null || expired(known) || node.stamp().replaces(known.stamp())) {
+            Long expires = node.deleted() ? clock + retention.toMillis() : null;
+            drains.put(node.id(), new NodeDrain(node.id(), node.stamp(), node.draining() && !node.deleted(), expires));
+        }
+    }
+
+    @Nullable
+    String name(@Nullable String node) {
+        return names.get(node);
+    }
+
+    boolean drains(String node) {
+        NodeDrain known = drains.get(node);
+        return known != null && known.draining();
+    }
+
+    void snapshot() throws Exception {
+        drains.values().removeIf(this::expired);
+        storedDrains.clear();
+        storedNames.clear();
+        if (stores) {
+            storedDrains.addAll(List.copyOf(drains.values()));
+            storedNames.addAll(names.entrySet().stream()
+                    .map(entry -> new NodeName(entry.getKey(), entry.getValue()))
+                    .toList());
+        }
+    }
+
+    private boolean expired(NodeDrain drain) {
+        return drain.expires() != null && drain.expires() < clock;
+    }
+}

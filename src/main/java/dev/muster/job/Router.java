@@ -1,0 +1,62 @@
+package dev.muster.job;
+
+import dev.muster.input.update.Update;
+import dev.muster.runtime.OperatorContext;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.NodeEventBuilder;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * Sends a job's update to the subtask that owns the job, and what every job has to know to all subtasks. It is chained
+ * to a source.
+ *
+ * <p>A broadcast stream would race with the jobs' updates. Copies in the same stream keep their place among them, so a
+ * replay gives the same result at any parallelism.
+ */
+final class Router extends ProcessFunction<Update, Addressed> {
+    private static final long serialVersionUID = 1L;
+
+    private final int subtasks;
+
+    Router(int subtasks) {
+        this.subtasks = subtasks;
+    }
+
+    @Override
+    public void processElement(Update update, Context context, Collector<Addressed> out) {
+        JobId job = update.jobId();
+        Node node = update.node();
+        if (update.packed() != null) {
+            out.collect(Addressed.toOwner(update.packed().keyHash(), update));
+        } else if (job != null) {
+            out.collect(Addressed.toOwner(job.key().hashCode(), update));
+        } else if (node != null) {
+            context.output(
+                    OperatorContext.TO_NODES,
+                    nodeEvent(node.id(), context).node(node).build());
+            toAll(Update.of(NodeDirectory.summary(node)), out);
+        } else if (update.devices() != null) {
+            context.output(
+                    OperatorContext.TO_NODES,
+                    nodeEvent(update.devices().node(), context)
+                            .sample(update.devices())
+                            .build());
+        } else if (update.sourceStatus() != null) {
+            toAll(update, out);
+        } else {
+            out.collect(Addressed.toSubtask(0, update));
+        }
+    }
+
+    private NodeEventBuilder nodeEvent(String node, Context context) {
+        return NodeEventBuilder.builder().clock(context.timestamp()).nodeId(node);
+    }
+
+    private void toAll(Update update, Collector<Addressed> out) {
+        for (int index = 0; index < subtasks; index++) {
+            out.collect(Addressed.toSubtask(index, update));
+        }
+    }
+}

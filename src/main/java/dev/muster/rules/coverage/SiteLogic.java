@@ -1,0 +1,91 @@
+package dev.muster.rules.coverage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
+import dev.muster.state.CoverageEvent;
+import dev.muster.state.JobId;
+import dev.muster.state.Node;
+import dev.muster.state.Placement;
+import dev.muster.state.SystemJobEvent;
+import dev.muster.state.SystemJobEventBuilder;
+import java.util.List;
+
+/**
+ * Holds all nodes under one key, and tells each system or sysbatch job how they suit it. It acts only when a node or
+ * such a job changes. Task updates go straight to {@link CoverageLogic}.
+ */
+public final class SiteLogic implements KeyedLogic<CoverageEvent> {
+    private final Store.Table<String, Node> nodes;
+    private final Store.Table<String, Placement> placements;
+    private final CoverageMigration migration;
+
+    public SiteLogic(Store store) {
+        this.nodes = store.table("nodes", String.class, Node.class);
+        this.placements = store.table("placements", String.class, Placement.class);
+        this.migration = new CoverageMigration(store);
+    }
+
+    @Override
+    public void apply(CoverageEvent event, RuleContext context) {
+        Node node = event.node();
+        if (node != null) {
+            nodes.set(node.id(), node.deleted() ? null : node);
+            for (Placement job : placements.all().values()) {
+                context.send(event(job.id(), SystemJobEvent.Kind.NODE, context)
+                        .sites(List.of(Sites.of(job, node)))
+                        .build());
+            }
+        } else if (event.presence() != null) {
+            context.send(event(requireNonNull(event.job()), SystemJobEvent.Kind.PRESENCE, context)
+                    .nodeId(event.nodeId())
+                    .presence(event.presence())
+                    .build());
+        } else {
+            register(requireNonNull(event.job()), event, context);
+        }
+    }
+
+    /** The placement takes this way too, so that the job never has it without the sites that go with it. */
+    private void register(JobId id, CoverageEvent event, RuleContext context) {
+        Placement before = placements.get(id.key());
+        Placement after = event.placement();
+        placements.set(id.key(), after);
+        context.send(event(id, SystemJobEvent.Kind.PLACEMENT, context)
+                .placement(after)
+                .sites(
+                        after != null && (before == null || Sites.needsDiffer(before, after))
+                                ? Sites.of(after, nodes.all().values())
+                                : null)
+                .lastRemoval(event.lastRemoval())
+                .build());
+    }
+
+    static SystemJobEventBuilder event(JobId job, SystemJobEvent.Kind kind, RuleContext context) {
+        return SystemJobEventBuilder.builder().clock(context.now()).job(job).kind(kind);
+    }
+
+    @Override
+    public void settle(RuleContext context) {}
+
+    @Override
+    public void refresh(RuleContext context) {
+        if (!migration.isDone()) {
+            migration
+                    .handOver(nodes.all().values(), context)
+                    .forEach(job -> placements.set(job.id().key(), job));
+        }
+    }
+
+    @Override
+    public long due() {
+        return RuleContext.NEVER;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return nodes.isEmpty() && placements.isEmpty() && migration.isDone();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.rules.coverage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.rules.ClientStatusRule;
+import dev.muster.rules.SummaryText;
+import dev.muster.state.Constraint;
+import dev.muster.state.Group;
+import dev.muster.state.Node;
+import dev.muster.state.Placement;
+import dev.muster.state.Requirement;
+import dev.muster.state.Site;
+import dev.muster.state.SiteBuilder;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Holds what a system or sysbatch job needs against what a node has. */
+final class Sites {
+    private Sites() {}
+
+    /** Whether two placements can see a node differently. */
+    static boolean needsDiffer(Placement one, Placement other) {
+        return !one.groups().equals(other.groups())
+                || !one.datacenters().equals(other.datacenters())
+                || !Objects.equals(one.pool(), other.pool())
+                || !one.constraints().equals(other.constraints());
+    }
+
+    /** Those of the nodes in the job's datacenters. */
+    static List<Site> of(Placement job, Collection<Node> nodes) {
+        return nodes.stream()
+                .filter(node -> isReported(job, node))
+                .map(node -> of(job, node))
+                .toList();
+    }
+
+    static Site of(Placement job, Node node) {
+        Map<String, String> constraints = new HashMap<>();
+        Map<String, Requirement> requirements = new HashMap<>();
+        for (Group group : job.groups()) {
+            firstUnmet(group.constraints(), node).ifPresent(unmet -> constraints.put(group.name(), unmet));
+            Requirements.firstUnmet(group.requirements(), node)
+                    .ifPresent(unmet -> requirements.put(
+                            group.name(), Requirement.of(unmet.kind(), SummaryText.cut(unmet.name()))));
+        }
+        return SiteBuilder.builder()
+                .node(node.id())
+                .nodeName(node.name())
+                .gone(!isReported(job, node))
+                .status(node.status())
+                .eligible(node.eligible())
+                .draining(node.draining())
+                .joined(node.joined())
+                .inPool(ClientStatusRule.inPool(job.pool(), node.pool()))
+                .unmet(firstUnmet(job.constraints(), node).orElse(null))
+                .unmetConstraints(constraints)
+                .unmetRequirements(requirements)
+                .build();
+    }
+
+    private static boolean isReported(Placement job, Node node) {
+        return !node.deleted()
+                && ClientStatusRule.inDatacenters(job.datacenters(), requireNonNullElse(node.datacenter(), ""));
+    }
+
+    private static Optional<String> firstUnmet(List<Constraint> constraints, Node node) {
+        return Constraints.firstUnmet(constraints, node).map(unmet -> SummaryText.cut(text(unmet)));
+    }
+
+    static String text(Constraint constraint) {
+        return String.join(" ", constraint.attribute(), constraint.operator(), constraint.value())
+                .strip();
+    }
+}

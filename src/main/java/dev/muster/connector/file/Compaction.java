@@ -19,7 +19,10 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.flink.util.IOUtils;
 
 /**
- * Replaces a stream's {@code records.jsonl} by one that holds only what is current.
+ * Replaces a stream's {@code records.jsonl} by one that holds only what is current at a clock time, and what comes after.
+ *
+ * <p>The clock is that of the slowest subtask, and in a replay or a backlog another can be days ahead. Its records stay,
+ * so that readers find what they need of a time by the files' dates alone.
  *
  * <p>{@link #prepare} does nearly all the work, and may run beside the writer. The old file is replaced last, after its
  * copy is on the disk, so after a crash at any step {@link Rollback} finds the one or the other.
@@ -27,16 +30,23 @@ import org.apache.flink.util.IOUtils;
 final class Compaction implements Closeable {
     private final StreamFolder folder;
     private final Instant time;
+    private final Instant horizon;
     private final long length;
+    private boolean leftRecords;
 
     private final StagedFile archive;
     private final StagedFile finished;
     private final StagedFile current;
 
-    /** Compacts the first {@code length} bytes. Later ones are copied as they are. */
-    Compaction(StreamFolder folder, Instant time, long number, long length) throws IOException {
+    /**
+     * Compacts the first {@code length} bytes. Later ones are copied as they are.
+     *
+     * @param horizon a record that is dated later is not left for a clock that would never reach it
+     */
+    Compaction(StreamFolder folder, Instant time, Instant horizon, long number, long length) throws IOException {
         this.folder = folder;
         this.time = time;
+        this.horizon = horizon;
         this.length = length;
         this.archive = new StagedFile(folder.archive(time, number));
         this.finished = new StagedFile(folder.finished(time, number));
@@ -47,8 +57,13 @@ final class Compaction implements Closeable {
         return time;
     }
 
+    /** Whether the new file holds records that a later compaction may move out or drop. */
+    boolean leftRecords() {
+        return leftRecords;
+    }
+
     void prepare() throws IOException {
-        Map<String, Long> latest = currentRows();
+        Map<String, Long> firstKept = firstKept();
         try (FileTail lines = new FileTail(folder.records(), length);
                 OutputStream packed = compress(archive.out())) {
             for (byte[] line = lines.next(); line != null; line = lines.next()) {
@@ -59,9 +74,8 @@ final class Compaction implements Closeable {
                     writeLine(current.out(), line);
                 } else if (folder.streamName() == StreamName.SLA_VIOLATIONS) {
                     // An episode's records stay together, so that no file shows it firing without its end.
-                    writeLine((latest.containsKey(prefix.key()) ? current : finished).out(), line);
-                } else if (latest.getOrDefault(prefix.key(), -1L)
-                        == lines.bookmark().offset()) {
+                    writeLine((firstKept.containsKey(prefix.key()) ? current : finished).out(), line);
+                } else if (lines.bookmark().offset() >= firstKept.getOrDefault(prefix.key(), Long.MAX_VALUE)) {
                     writeLine(current.out(), line);
                 } else if (isFinished(line)) {
                     writeLine(finished.out(), line);
@@ -72,21 +86,31 @@ final class Compaction implements Closeable {
         current.sync();
     }
 
-    /** Where the last record of each current row ends. One writer wrote them, so that is the newest. */
-    private Map<String, Long> currentRows() throws IOException {
-        Map<String, Long> latest = new HashMap<>();
+    /** By row, where the first record that stays ends. One writer wrote them, so a later one is newer. */
+    private Map<String, Long> firstKept() throws IOException {
+        Map<String, Long> ends = new HashMap<>();
         try (FileTail lines = new FileTail(folder.records(), length)) {
             for (byte[] line = lines.next(); line != null; line = lines.next()) {
                 RecordPrefix prefix = RecordPrefix.of(line);
-                if (prefix != null) {
-                    boolean gone = has(line, "\"deleted\":true") || isFinished(line);
-                    latest.compute(
-                            prefix.key(),
-                            (key, before) -> gone ? null : lines.bookmark().offset());
+                if (prefix == null) {
+                    continue;
+                }
+                if (isAhead(line)) {
+                    ends.putIfAbsent(prefix.key(), lines.bookmark().offset());
+                    leftRecords = true;
+                } else if (has(line, "\"deleted\":true") || isFinished(line)) {
+                    ends.remove(prefix.key());
+                } else {
+                    ends.put(prefix.key(), lines.bookmark().offset());
                 }
             }
         }
-        return latest;
+        return ends;
+    }
+
+    private boolean isAhead(byte[] line) {
+        Instant written = RecordPrefix.time(line);
+        return written != null && written.isAfter(time) && !written.isAfter(horizon);
     }
 
     /** Whether a line is a row of history that is not expected to change again. */
@@ -112,6 +136,7 @@ final class Compaction implements Closeable {
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
                 packed.write(buffer, 0, count);
                 current.out().write(buffer, 0, count);
+                leftRecords = true;
             }
         }
         return current.sync();

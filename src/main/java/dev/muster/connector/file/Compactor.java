@@ -84,7 +84,7 @@ final class Compactor implements AutoCloseable {
         stream.flush();
         Generation generation = stream.generation();
         long growth = stream.length() - generation.carried();
-        if (growth <= 0) {
+        if (growth <= 0 && !generation.leftRecords()) {
             return false;
         }
         // After a replay of the future, or with a wall clock that was set back, the age is negative.
@@ -108,7 +108,9 @@ final class Compactor implements AutoCloseable {
 
     private Running start(StreamFile stream, Instant clock) throws IOException {
         Generation generation = stream.generation();
-        Compaction compaction = new Compaction(stream.folder(), clock, generation.number(), stream.length());
+        // A live clock follows the wall clock, whatever dates the state has brought along from a replay.
+        Instant horizon = live ? Instant.now().plus(SHORTEST_INTERVAL) : Instant.MAX;
+        Compaction compaction = new Compaction(stream.folder(), clock, horizon, generation.number(), stream.length());
         return new Running(stream, generation, compaction, thread.submit(() -> {
             compaction.prepare();
             return null;
@@ -135,7 +137,10 @@ final class Compactor implements AutoCloseable {
             writer.announce(stream.folder().streamName(), length);
             compaction.commit();
             stream.begin(new Generation(
-                    done.generation().number() + 1, compaction.time().toEpochMilli(), length));
+                    done.generation().number() + 1,
+                    compaction.time().toEpochMilli(),
+                    length,
+                    compaction.leftRecords()));
         }
         compaction.close();
         running = null;

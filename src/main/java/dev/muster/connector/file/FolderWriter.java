@@ -137,7 +137,7 @@ final class FolderWriter extends LineWriter
             long last = Stream.concat(stream.archives().stream(), stream.finished().stream())
                     .mapToLong(Segment::number)
                     .reduce(generation.number(), Math::max);
-            generation = new Generation(last + 1, null, 0);
+            generation = Generation.empty(last + 1, null);
         }
         streams.put(streamName, new StreamFile(stream, generation));
     }

@@ -55,7 +55,7 @@ final class StreamFile implements Closeable {
             if (folder.streamName().needsEveryRow()) {
                 throw new IOException(folder.records() + " was emptied or changed by another program");
             }
-            begin(new Generation(generation.number() + 1, generation.since(), 0));
+            begin(Generation.empty(generation.number() + 1, generation.since()));
         }
         if (buffer.size() > 0) {
             if (file == null) {

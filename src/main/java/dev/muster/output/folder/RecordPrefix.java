@@ -1,6 +1,9 @@
 package dev.muster.output.folder;
 
+import com.ethlo.time.ITU;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,7 @@ public record RecordPrefix(String key, long seq) {
     private static final byte[] STREAM = ascii("{\"stream\":\"");
     private static final byte[] KEY = ascii("\",\"key\":\"");
     private static final byte[] SEQ = ascii("\",\"seq\":");
+    private static final String TIME = "\"time\":\"";
     private static final int MOST_DIGITS = 18;
 
     /** Gives null for a line that does not begin as Muster begins its records. */
@@ -22,6 +26,21 @@ public record RecordPrefix(String key, long seq) {
         return seq < 0
                 ? null
                 : new RecordPrefix(new String(json, keyStart, keyEnd - keyStart, StandardCharsets.ISO_8859_1), seq);
+    }
+
+    /** The time in a record's header, or null if the line has none. */
+    public static @Nullable Instant time(byte[] json) {
+        String text = new String(json, StandardCharsets.ISO_8859_1);
+        int field = text.indexOf(TIME);
+        int end = text.indexOf('"', field + TIME.length());
+        try {
+            return field < 0 || end < 0
+                    ? null
+                    : ITU.parseDateTime(text.substring(field + TIME.length(), end))
+                            .toInstant();
+        } catch (DateTimeException e) {
+            return null;
+        }
     }
 
     /** The place after these bytes, or the end of the line if they are not at {@code from}. */

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the records that a stream had around a past time. */
+/** Finds the records that a stream had around a past time. It reads at most two files, however long the history is. */
 public final class StreamHistory {
     private final StreamFolder folder;
     private final Manifest manifest;
@@ -68,16 +68,15 @@ public final class StreamHistory {
     }
 
     /**
-     * Gives the lines of the file that covers a time, and of the one before it. A row can be ahead of the clock by which
-     * the stream is compacted, so the version of that time may have been replaced a file earlier.
+     * Gives the lines of the file that covers a time. A stream of history also gives the one before it, since what had just
+     * ended may have been moved out.
      *
-     * @param allEarlier whether to give every earlier file too, as a replay needs: there a row can be days ahead
      * @return false if that file has been emptied
      */
-    public boolean read(Instant time, boolean allEarlier, Consumer<byte[]> lines) throws IOException {
+    public boolean read(Instant time, Consumer<byte[]> lines) throws IOException {
         long number = numberAt(time);
-        for (Segment archive :
-                archives.subMap(allEarlier ? 0 : number - 1, true, number, true).values()) {
+        long first = folder.streamName().history() ? number - 1 : number;
+        for (Segment archive : archives.subMap(first, true, number, true).values()) {
             unpack(archive.file(), lines);
         }
         if (number < current) {

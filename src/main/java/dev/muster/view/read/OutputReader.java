@@ -125,7 +125,7 @@ public final class OutputReader implements AutoCloseable {
 
     /** Brings a table up to date with what {@code sla-stats} says of these days. One reader fills one table. */
     public void readSla(SlaTable table, Days days) throws IOException {
-        table.update(feed, days, replayed());
+        table.update(feed, days);
     }
 
     /**

@@ -67,15 +67,14 @@ public final class Past {
         }
         Set<StreamName> streams = EnumSet.of(StreamName.SOURCES);
         streams.addAll(OutputReader.STATE);
-        replayed = end != null;
-        records = new PastRecords(
-                Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams, replayed);
+        records = new PastRecords(Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams);
 
         SourcesRow then = source(reader(Set.of(), (streamName, row) -> row.before));
         if (then == null) {
             throw new BadSetting("--at: the output has no record of this cluster as early as " + Display.time(at));
         }
         live = Freshness.judge(then, null, at, staleAfter).live();
+        replayed = end != null;
     }
 
     /** Reads a time in any spelling that the input takes, which includes the one that the readers print. */

@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The records that each row of a folder had before and after one past time. */
 final class PastRecords {
-    private static final String TIME = "\"time\":\"";
     private static final String PLACE = "its history";
 
     /** One version of a row. */
@@ -55,7 +53,7 @@ final class PastRecords {
     private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
 
     /** @throws BadSetting if the time lies outside the history that the folder has kept */
-    PastRecords(Path folder, Instant at, Set<StreamName> streams, boolean replayed) throws IOException {
+    PastRecords(Path folder, Instant at, Set<StreamName> streams) throws IOException {
         this.folder = folder;
         this.at = at;
         this.manifest = Manifest.read(folder);
@@ -73,7 +71,7 @@ final class PastRecords {
                             .orElse(""));
         }
         for (Map.Entry<StreamName, StreamHistory> each : histories.entrySet()) {
-            if (!each.getValue().read(at, replayed, json -> add(each.getKey(), json))) {
+            if (!each.getValue().read(at, json -> add(each.getKey(), json))) {
                 emptied.add(each.getKey());
             }
         }
@@ -85,7 +83,7 @@ final class PastRecords {
 
     private void add(StreamName streamName, byte[] json) {
         RecordPrefix prefix = RecordPrefix.of(json);
-        Instant time = time(json);
+        Instant time = RecordPrefix.time(json);
         if (prefix == null || time == null) {
             // It may be a damaged row, which the reader has to report.
             unrecognized
@@ -100,18 +98,6 @@ final class PastRecords {
             row.after = row.after == null || line.seq < row.after.seq ? line : row.after;
         } else {
             row.before = row.before == null || line.seq >= row.before.seq ? line : row.before;
-        }
-    }
-
-    /** Reads the header's time without parsing the record, as {@link RecordPrefix} does and for the same reason. */
-    private static @Nullable Instant time(byte[] json) {
-        String text = new String(json, StandardCharsets.ISO_8859_1);
-        int field = text.indexOf(TIME);
-        int end = text.indexOf('"', field + TIME.length());
-        try {
-            return field < 0 || end < 0 ? null : Instant.parse(text.substring(field + TIME.length(), end));
-        } catch (DateTimeParseException e) {
-            return null;
         }
     }
 
@@ -149,8 +135,8 @@ final class PastRecords {
             throws IOException {
         if (streamName.history()) {
             // Its rows would not fit in memory.
-            history(streamName).read(at, false, json -> {
-                Instant time = time(json);
+            history(streamName).read(at, json -> {
+                Instant time = RecordPrefix.time(json);
                 if (time != null && !time.isAfter(at)) {
                     listener.record(PLACE, json);
                 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,9 +57,8 @@ public final class SlaTable {
         return new SlaTable(true);
     }
 
-    /** Takes in what the feed has gained. {@code ended} says that it is a finished replay, which gains no more. */
-    void update(Feed feed, Days wanted, boolean ended) throws IOException {
-        listener.wholeHistory = ended || !following;
+    /** Takes in what the feed has gained. */
+    void update(Feed feed, Days wanted) throws IOException {
         begin(wanted, feed.ordered());
         try {
             // A row that an open transaction hides only adds the last minutes.
@@ -155,12 +155,6 @@ public final class SlaTable {
     private final class Listener implements Feed.Listener {
         final Set<String> unreadable = new TreeSet<>();
 
-        /**
-         * A compaction is dated by the slowest subtask's clock, and in a replay another can be many days ahead. So any
-         * file may hold a wanted day. Only a follower of a run, which reads again after each compaction, skips old ones.
-         */
-        boolean wholeHistory;
-
         @Override
         public void record(String place, byte[] json) {
             try {
@@ -190,7 +184,9 @@ public final class SlaTable {
 
         @Override
         public Instant historySince(Instant lastCompaction) {
-            return wholeHistory ? Instant.MIN : lastCompaction.minus(Duration.ofDays(Days.DEFAULT_COUNT + 1));
+            return following
+                    ? lastCompaction.minus(Duration.ofDays(Days.DEFAULT_COUNT + 1))
+                    : days().since().atStartOfDay().toInstant(ZoneOffset.UTC);
         }
     }
 }

@@ -189,6 +189,48 @@ class CompactionTest {
     }
 
     @Test
+    void shouldLeaveRecordsThatAreAheadUntilTheClockHasPassedThem() throws IOException {
+        try (FolderRun run = replay()) {
+            run.put(service("web", 3, 0, 0), service("web", 3, 1, 0));
+            run.setClock(FolderRun.START.plus(ofHours(30)));
+            run.put(service("web", 3, 2, 0), service("web", 3, 3, 0));
+            run.setClock(FolderRun.START);
+
+            run.pass(ofDays(1));
+            assertThat(activeInCurrentFile()).containsExactly(1, 2, 3);
+
+            run.pass(ofDays(1));
+            assertThat(activeInCurrentFile()).containsExactly(3);
+
+            run.pass(ofDays(1));
+            assertThat(archives(StreamName.JOB_STATS)).hasSize(2);
+        }
+    }
+
+    @Test
+    void shouldNotLeaveALiveRunsRecordsForAFarFuture() throws IOException {
+        try (FolderRun run = new FolderRun(folder, FolderSettings.DEFAULTS, true)) {
+            run.put(service("web", 3, 0, 0));
+            run.setClock(Instant.now().plus(ofDays(3650)));
+            run.put(service("web", 3, 1, 0), service("web", 3, 2, 0));
+            run.setClock(FolderRun.START.plus(ofDays(1)));
+
+            await().atMost(Child.PATIENCE).pollInSameThread().until(() -> {
+                run.pass(Duration.ofMillis(1));
+                return !archives(StreamName.JOB_STATS).isEmpty();
+            });
+        }
+
+        assertThat(activeInCurrentFile()).containsExactly(2);
+    }
+
+    private List<Integer> activeInCurrentFile() throws IOException {
+        return Files.readAllLines(FolderOutput.file(folder, StreamName.JOB_STATS)).stream()
+                .map(line -> Output.json(line).get("active").asInt())
+                .toList();
+    }
+
+    @Test
     void shouldLeaveTheFirstDayOfAReplayWhole() throws IOException {
         try (FolderRun run = replay()) {
             for (int i = 0; i < 5000; i++) {

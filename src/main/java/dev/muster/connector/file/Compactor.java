@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -110,7 +111,9 @@ final class Compactor implements AutoCloseable {
         Generation generation = stream.generation();
         // A live clock follows the wall clock, whatever dates the state has brought along from a replay.
         Instant horizon = live ? Instant.now().plus(SHORTEST_INTERVAL) : Instant.MAX;
-        Compaction compaction = new Compaction(stream.folder(), clock, horizon, generation.number(), stream.length());
+        // Readers take the time from the files' names, which have no fraction of a second.
+        Instant time = clock.truncatedTo(ChronoUnit.SECONDS);
+        Compaction compaction = new Compaction(stream.folder(), time, horizon, generation.number(), stream.length());
         return new Running(stream, generation, compaction, thread.submit(() -> {
             compaction.prepare();
             return null;

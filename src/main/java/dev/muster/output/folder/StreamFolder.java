@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * The files of one stream in an output folder.
  *
  * <pre>
- * records.jsonl             the rows that were current at the last compaction, and every record since
+ * records.jsonl             the rows that were current at the last compaction's time, and every later record
  * TIME-N.jsonl              the finished history that compaction N moved out of it
  * history/TIME-N.jsonl.gz   records.jsonl as it was before compaction N, byte for byte
  * </pre>

@@ -34,6 +34,10 @@ public final class StreamHistory {
                 Math.max(starts.isEmpty() ? 0 : starts.lastKey(), archives.isEmpty() ? 0 : archives.lastKey() + 1);
     }
 
+    public boolean compacted() {
+        return current > 0;
+    }
+
     /** Whether the versions of that time are still there. */
     public boolean holds(Instant time) {
         Instant start = start(numberAt(time));

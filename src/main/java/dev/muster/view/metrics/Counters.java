@@ -8,6 +8,9 @@ import dev.muster.view.read.Snapshot;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Prometheus counters: restarts, out-of-memory kills and time over budget. Current rows do not hold them, so they
@@ -15,7 +18,9 @@ import java.util.Map;
  */
 public final class Counters {
     private final Map<Epoch, EpochCounters> epochs = new HashMap<>();
+    private final Set<String> uncounted = ConcurrentHashMap.newKeySet();
     private boolean firstReading = true;
+    private boolean pastCompacted;
     private volatile Map<String, Map<GroupId, GroupCounts>> settled = Map.of();
 
     private record Epoch(String cluster, long epoch) {}
@@ -29,6 +34,11 @@ public final class Counters {
                 .accept(record);
     }
 
+    /** Says that the first reading has missed records, because compaction had taken them. */
+    public void markPastCompacted() {
+        pastCompacted = true;
+    }
+
     /** Ends one pass over the output, and publishes the counts to the threads that answer scrapes. */
     public void settle(Snapshot snapshot, Instant now) {
         epochs.values().removeIf(counters -> snapshot.supersedes(counters.latest()));
@@ -40,8 +50,13 @@ public final class Counters {
             if (counters != null) {
                 Freshness freshness = snapshot.freshness(cluster, now);
                 counters.settle(cluster.rows(), freshness);
-                if (firstReading && freshness.state() != Freshness.State.ENDED) {
+                boolean ended = freshness.state() == Freshness.State.ENDED;
+                if (firstReading && (!ended || pastCompacted)) {
                     counters.startAt(now);
+                    uncounted.add(cluster.name());
+                }
+                if (!ended) {
+                    uncounted.remove(cluster.name());
                 }
                 counts.put(cluster.name(), counters.counts());
             }
@@ -50,7 +65,9 @@ public final class Counters {
         settled = counts;
     }
 
+    /** Null for a finished replay that could not be counted, where 0 would pass for one without trouble. */
+    @Nullable
     Map<GroupId, GroupCounts> of(String cluster) {
-        return settled.getOrDefault(cluster, Map.of());
+        return uncounted.contains(cluster) ? null : settled.getOrDefault(cluster, Map.of());
     }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  *
  * <p>They start at 0 with the first reading: Kafka's compaction thins out the past, so a total that included it would
  * change with every restart of the server, and Prometheus would take the change for a burst. Only a replay that has
- * ended is counted whole.
+ * ended is counted whole, if its records are all there.
  */
 final class EpochCounters {
     private static final int MOST_CHILDREN = 100_000;

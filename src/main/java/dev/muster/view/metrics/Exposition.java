@@ -69,13 +69,15 @@ public final class Exposition {
         return text.toByteArray();
     }
 
-    private void add(Freshness freshness, Map<GroupId, GroupCounts> counts) {
+    private void add(Freshness freshness, @Nullable Map<GroupId, GroupCounts> counts) {
         samples.add(Metric.SOURCE_LIVE, cluster, freshness.live() ? 1 : 0);
         if (freshness.ageSeconds() != null) {
             samples.add(
                     Metric.SOURCE_AGE_SECONDS, cluster, freshness.ageSeconds().doubleValue());
         }
-        counters(counts);
+        if (counts != null) {
+            counters(counts);
+        }
         List<ViolationRow> open = rows.episodes().stream().filter(Rows::open).toList();
         open.forEach(this::firing);
         if (freshness.live() || freshness.state() == Freshness.State.ENDED) {

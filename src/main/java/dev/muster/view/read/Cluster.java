@@ -33,7 +33,10 @@ public record Cluster(
     /** The time of its data. */
     @Nullable
     Instant newest() {
-        return source == null ? null : source.asOf();
+        if (source == null) {
+            return null;
+        }
+        return replaying() ? rows.newest() : source.asOf();
     }
 
     /** Whether it comes from files or standard input whose end has not been reached. */

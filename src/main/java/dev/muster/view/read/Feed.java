@@ -22,6 +22,11 @@ interface Feed extends AutoCloseable {
     /** Whether the last reading found that a stream lacks rows which the {@code sources} row with this key vouches for. */
     boolean emptied(StreamName streamName, String sourcesKey);
 
+    /** Whether a stream is known to have been compacted, so that a reading from its start misses records. */
+    default boolean compacted(StreamName streamName) throws IOException {
+        return false;
+    }
+
     /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
     boolean ordered();
 

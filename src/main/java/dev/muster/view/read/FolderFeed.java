@@ -5,6 +5,7 @@ import dev.muster.output.folder.FileTail.Bookmark;
 import dev.muster.output.folder.Manifest;
 import dev.muster.output.folder.StreamFolder;
 import dev.muster.output.folder.StreamFolder.Segment;
+import dev.muster.output.folder.StreamHistory;
 import dev.muster.output.row.StreamName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -144,6 +145,11 @@ final class FolderFeed implements Feed {
     @Override
     public boolean emptied(StreamName streamName, String sourcesKey) {
         return emptied.contains(streamName);
+    }
+
+    @Override
+    public boolean compacted(StreamName streamName) throws IOException {
+        return new StreamHistory(new StreamFolder(folder, streamName), Manifest.read(folder)).compacted();
     }
 
     @Override

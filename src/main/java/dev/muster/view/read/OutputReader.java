@@ -108,18 +108,30 @@ public final class OutputReader implements AutoCloseable {
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
         RecentRuns runs = new RecentRuns();
-        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(), observer));
+        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(), false, observer));
         followed = runs;
         return runs;
     }
 
-    /** Goes through the {@code runs} stream, once, for the runs of the job or node with one of these ids. */
-    public RecentRuns runsMentioning(String... ids) throws IOException {
+    /** Whether the observer of {@link #followHistory} is known to miss records, even of a finished replay. */
+    public boolean historyCompacted() throws IOException {
+        return feed.compacted(StreamName.RUNS) || feed.compacted(StreamName.JOB_STATS);
+    }
+
+    /** Goes through the {@code runs} stream, once, for the recent runs of the job or node with this id. */
+    public RecentRuns runsMentioning(String id) throws IOException {
+        return search(List.of(id), false);
+    }
+
+    /** The same for one of several ids, and also through a folder's older runs. */
+    public RecentRuns allRunsMentioning(String... ids) throws IOException {
+        return search(List.of(ids), true);
+    }
+
+    private RecentRuns search(List<String> ids, boolean anyAge) throws IOException {
         RecentRuns runs = new RecentRuns();
-        feed.read(
-                Map.of(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(ids), record -> {})),
-                HISTORY,
-                Duration.ZERO);
+        RunsListener listener = new RunsListener(runs, feed.ordered(), ids, anyAge, record -> {});
+        feed.read(Map.of(StreamName.RUNS, listener), HISTORY, Duration.ZERO);
         return runs;
     }
 

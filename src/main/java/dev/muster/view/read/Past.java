@@ -129,6 +129,9 @@ public final class Past {
                             : "Muster was not live, and its data was as of " + Display.time(source.asOf()))
                     + (source.problem() == null ? "" : " (" + source.problem() + ")");
         }
+        if (doubt == null && !live) {
+            doubt = omissionOnResuming(source);
+        }
         if (doubt != null) {
             return verdict(Freshness.State.UNKNOWN, "Unknown at " + Display.time(at) + ": " + doubt);
         }
@@ -142,6 +145,18 @@ public final class Past {
                         Freshness.State.PARTIAL,
                         "Partly known at %s: violations and runs are exact, but the replay merged the changes of %s, whose state is left out"
                                 .formatted(Display.time(at), SummaryText.list(leftOut)));
+    }
+
+    /** A resumed replay ends the waits before its first update under the new settings, but its row has that update's date. */
+    private @Nullable String omissionOnResuming(SourcesRow then) throws IOException {
+        SourcesRow next = source(reader(Set.of(), (streamName, row) -> row.after));
+        if (next == null || at.equals(then.asOf())) {
+            return null;
+        }
+        return next.omission(Stream.concat(OutputReader.STATE.stream(), Stream.of(StreamName.RUNS))
+                .filter(streamName -> then.omission(List.of(streamName)) == null)
+                .sorted()
+                .toList());
     }
 
     private Freshness verdict(Freshness.State state, String text) {

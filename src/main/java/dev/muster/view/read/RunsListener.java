@@ -5,6 +5,7 @@ import dev.muster.output.Json;
 import dev.muster.output.OutputRecord;
 import dev.muster.output.row.StreamName;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -19,16 +20,23 @@ final class RunsListener implements Feed.Listener {
     private final RecentRuns runs;
     private final boolean ordered;
     private final List<String> needles;
+    private final boolean anyAge;
     private final Consumer<OutputRecord> observer;
 
     /** Unless {@code mentioning} is empty, only records that hold one of its values are parsed, which is most of the work. */
-    RunsListener(RecentRuns runs, boolean ordered, List<String> mentioning, Consumer<OutputRecord> observer) {
+    RunsListener(
+            RecentRuns runs,
+            boolean ordered,
+            List<String> mentioning,
+            boolean anyAge,
+            Consumer<OutputRecord> observer) {
         this.runs = runs;
         this.ordered = ordered;
         this.needles = mentioning.stream()
                 .distinct()
                 .map(value -> bytewise(Json.write(value).getBytes(StandardCharsets.UTF_8)))
                 .toList();
+        this.anyAge = anyAge;
         this.observer = observer;
     }
 
@@ -62,5 +70,10 @@ final class RunsListener implements Feed.Listener {
     @Override
     public long historyBytes() {
         return needles.isEmpty() ? PARSED_BYTES : SEARCHED_BYTES;
+    }
+
+    @Override
+    public Instant historySince(Instant lastCompaction) {
+        return anyAge ? Instant.MIN : Feed.Listener.super.historySince(lastCompaction);
     }
 }

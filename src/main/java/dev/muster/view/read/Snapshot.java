@@ -20,7 +20,7 @@ public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration 
     public Freshness freshness(Cluster cluster, Instant now) {
         String objection = doubt == null ? cluster.doubt() : doubt;
         if (objection == null && cluster.replaying()) {
-            return Freshness.replaying(cluster.rows().newest(), now);
+            return Freshness.replaying(cluster.newest(), now);
         }
         return Freshness.judge(cluster.source(), objection, now, staleAfter);
     }

@@ -36,7 +36,7 @@ public final class ReportText {
                     .toList();
             screen.freshness(source.cluster(), source.freshness());
             if (groups.isEmpty()) {
-                screen.line("Nothing was measured from " + days + ".");
+                screen.line("Nothing was measured from " + days + ", or the output no longer holds those days.");
             }
             screen.table(
                     "Services from " + days,

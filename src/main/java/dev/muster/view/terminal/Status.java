@@ -74,7 +74,7 @@ public final class Status {
         List<Match<JobId>> known = Lookup.jobs(names, name);
         // A removed job is known only by its runs. What precedes the first slash is its namespace, or part of its id.
         RecentRuns runs = known.isEmpty()
-                ? reader.runsMentioning(name, name.substring(name.indexOf('/') + 1))
+                ? reader.allRunsMentioning(name, name.substring(name.indexOf('/') + 1))
                 : reader.runsMentioning(only("job", name, known).value().job());
         Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.jobsOfRuns(snapshot, runs, name) : known);
         show(

@@ -60,6 +60,9 @@ final class BackgroundReader implements AutoCloseable {
 
     private Snapshot read() throws IOException {
         Snapshot next = (snapshot == null ? reader.catchUp() : reader).read();
+        if (snapshot == null && reader.historyCompacted()) {
+            counters.markPastCompacted();
+        }
         try {
             reader.readSla(sla, Days.before(next.endOfData(Instant.now()), Days.DEFAULT_COUNT));
         } catch (IOException e) {

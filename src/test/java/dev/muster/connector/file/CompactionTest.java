@@ -19,6 +19,8 @@ import dev.muster.output.folder.StreamFolder.Segment;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.Reject;
 import dev.muster.output.row.RunRow;
+import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.output.row.ViolationRow;
 import dev.muster.state.TaskState;
@@ -291,6 +293,35 @@ class CompactionTest {
                 }
             }
         }
+    }
+
+    @Test
+    void shouldFindARemovedJobByItsOlderRuns() throws IOException {
+        try (FolderRun run = replay()) {
+            run.put(run("gone", "long-ago", "n1").ended(run.clock()).build());
+            for (int day = 1; day <= 4; day++) {
+                run.put(ended("t" + day, run.clock()));
+                run.pass(ofDays(1));
+            }
+        }
+
+        assertThat(Called.command("status", folder, "gone").out()).contains("long-ago");
+    }
+
+    @Test
+    void shouldEndTheReportOfAnUnfinishedReplayWithItsData() throws IOException {
+        try (FolderRun run = replay()) {
+            run.put(new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true, null));
+            run.setClock(FolderRun.START.plus(ofHours(30)));
+            run.put(
+                    service("web", 1, 1, 0),
+                    SlaDays.day("web", "2026-03-02", 60).build());
+            run.checkpoint();
+        }
+
+        JsonNode report = Called.command("report", folder, "--json").json();
+        assertThat(report.get("until").asText()).isEqualTo("2026-03-04");
+        assertThat(report.at("/groups/0/overBudgetSeconds").asInt()).isEqualTo(60);
     }
 
     @Test

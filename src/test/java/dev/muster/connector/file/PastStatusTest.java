@@ -11,6 +11,7 @@ import dev.muster.config.FolderSettings;
 import dev.muster.config.Settings;
 import dev.muster.output.folder.StreamFolder;
 import dev.muster.output.row.SourceState;
+import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.state.NodeStatus;
 import dev.muster.testing.Replay;
@@ -88,6 +89,36 @@ class PastStatusTest {
         assertRefused(
                 hour(24),
                 "--at: the folder no longer holds 2026-03-03 00:00:00 UTC; its history begins at 2026-03-06 00:00:00 UTC");
+    }
+
+    @Test
+    void shouldShowATimeWithinTheSecondOfACompaction() throws IOException {
+        try (FolderRun run = new FolderRun(folder, A_WEEK, false)) {
+            liveUntil(run, 18);
+            run.pass(Duration.ofHours(STEP_HOURS).plusMillis(900), SourceState.LIVE);
+        }
+
+        assertThat(json(hour(24).plusMillis(500), "web")
+                        .at("/summary/available")
+                        .asInt())
+                .isEqualTo(12);
+    }
+
+    @Test
+    void shouldNotVouchForTheTimeBeforeAReplayResumedWithoutAStream() throws IOException {
+        try (FolderRun run = new FolderRun(folder, A_WEEK, false)) {
+            run.put(Given.service("web", 1, 0, 0));
+            run.pass(Duration.ofHours(1));
+            run.setClock(hour(5));
+            run.put(new SourcesRow(
+                    SourceState.CATCHING_UP, null, 0, null, null, null, true, List.of("sla-violations")));
+            run.pass(Duration.ofHours(1));
+        }
+
+        assertThat(at(hour(1)).out()).contains("No violation was open then.");
+        assertThat(at(hour(3)).out())
+                .contains("Unknown at", "leaves out sla-violations")
+                .doesNotContain("No violation");
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.muster.output.Json;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.SourceState;
 import dev.muster.testing.Child;
+import dev.muster.testing.Replay;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
@@ -63,6 +64,29 @@ class WebServerTest {
 
     private static JsonNode page(WebServer server, String query) throws IOException, InterruptedException {
         return Json.parse(send(server, "GET", "api/page?" + query).body().getBytes(StandardCharsets.UTF_8));
+    }
+
+    @ParameterizedTest(name = "until {0}")
+    @CsvSource({"2026-03-02T23:00:00Z, true", "2026-03-05T00:00:00Z, false"})
+    void shouldGiveAFinishedReplaysCountersWholeOrNotAtAll(String end, boolean whole) throws Exception {
+        List<String> lines = """
+                {'time':'2026-03-02T00:00:00Z','kind':'job','job':'web','groups':[{'count':1}]}
+                {'time':'2026-03-02T00:00:00Z','kind':'task','job':'web','task':'a','instance':0,'node':'n','state':'running'}
+                {'time':'2026-03-02T01:00:00Z','kind':'task','job':'web','task':'a','instance':0,'node':'n','state':'failed'}
+                {'time':'2026-03-02T03:00:00Z','kind':'task','job':'web','task':'b','instance':0,'node':'n','state':'running'}
+                {'time':'%s','kind':'heartbeat'}
+                """.formatted(end).replace('\'', '"').lines().toList();
+
+        try (WebServer server = serve(Replay.runIn(folder, lines, "", 1))) {
+            String metrics = send(server, "GET", "metrics").body();
+
+            assertThat(metrics).contains("muster_group_available_instances{");
+            if (whole) {
+                assertThat(metrics).containsPattern("muster_group_over_budget_seconds_total\\{.*} 7200");
+            } else {
+                assertThat(metrics).doesNotContain("_total{");
+            }
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.muster.view.metrics;
 
 import dev.muster.output.Header;
 import dev.muster.output.OutputRecord;
+import dev.muster.output.row.SourceState;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Snapshot;
@@ -50,13 +51,14 @@ public final class Counters {
             if (counters != null) {
                 Freshness freshness = snapshot.freshness(cluster, now);
                 counters.settle(cluster.rows(), freshness);
-                boolean ended = freshness.state() == Freshness.State.ENDED;
-                if (firstReading && (!ended || pastCompacted)) {
+                if (firstReading && (freshness.state() != Freshness.State.ENDED || pastCompacted)) {
                     counters.startAt(now);
-                    uncounted.add(cluster.name());
                 }
-                if (!ended) {
+                // By the source's own word, since a reading that fails leaves the replay as it was.
+                if (cluster.source() == null || cluster.source().state() != SourceState.ENDED) {
                     uncounted.remove(cluster.name());
+                } else if (firstReading && pastCompacted) {
+                    uncounted.add(cluster.name());
                 }
                 counts.put(cluster.name(), counters.counts());
             }

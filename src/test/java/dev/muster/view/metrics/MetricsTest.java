@@ -217,6 +217,19 @@ class MetricsTest {
     }
 
     @Test
+    void shouldStillGiveNoCountersOfACompactedReplayAfterAFailedReading() throws IOException {
+        write(-100, service("web", 4, 2, 1));
+        write(0, ended());
+        counters.markPastCompacted();
+        assertThat(scrape(1)).doesNotContainKeys(OVER, RESTARTS, KILLS);
+
+        counters.settle(reader.read().doubting("cannot read the folder"), at(2));
+        assertThat(scrape(3)).doesNotContainKeys(OVER, RESTARTS, KILLS);
+
+        assertThat(liveAt(4)).containsKeys(OVER, RESTARTS, KILLS);
+    }
+
+    @Test
     void shouldCountChildrenUnderTheirParent() throws IOException {
         write(0, new ParentRow("default", "web", 0, 0, 0, 0, 0, null, null, null));
         liveAt(0);

@@ -36,9 +36,12 @@ record Census(Set<String> registered, Set<String> filled) {
     /** After a restore, a sink's writer looks for the state of an older Flink under its committer's name for it. */
     private static final String COMMITTABLES = "streaming_committer_raw_states";
 
-    /** One class registers each of these for every stage, though not every stage has a use for it. */
-    private static final Pattern OF_EVERY_STAGE =
-            Pattern.compile(".*/(rows|row-agenda|row-agenda-size|inbox|inbox-pages)");
+    /**
+     * One class registers these for every stage, and other stages fill them. These stages have no use for them, except that
+     * {@code by-system-job} happened to have no event waiting in any savepoint.
+     */
+    private static final Pattern UNFILLED = Pattern.compile(
+            "(sla|schedules)/(rows|row-agenda|row-agenda-size|inbox)|by-system-job/(inbox|inbox-pages)");
 
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());
@@ -67,13 +70,10 @@ record Census(Set<String> registered, Set<String> filled) {
     void assertAllFilledIn(Census stored) {
         assertThat(registered).isNotEmpty();
         assertThat(registered)
-                .filteredOn(state -> stored.filled.stream().map(Census::kind).noneMatch(kind(state)::equals))
+                .filteredOn(state -> !stored.filled.contains(state)
+                        && !UNFILLED.matcher(state).matches())
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();
-    }
-
-    private static String kind(String state) {
-        return OF_EVERY_STAGE.matcher(state).replaceFirst("$1");
     }
 
     private void add(Path savepoint) throws Exception {

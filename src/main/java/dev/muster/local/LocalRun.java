@@ -177,6 +177,7 @@ public final class LocalRun {
             throws InterruptedException, ExecutionException, IOException {
         SpareSavepoints spares = new SpareSavepoints(job, state);
         CheckpointsOnChange checkpoints = new CheckpointsOnChange(job::checkpoint, System::nanoTime);
+        boolean onChange = CheckpointsOnChange.suits(settings);
         boolean checkpointed = false;
         boolean waiting = false;
         while (!job.ended(settings.live() ? LIVE_POLL : REPLAY_POLL)) {
@@ -185,7 +186,7 @@ public final class LocalRun {
                 restarting(failure.get());
             }
             progress.show(report);
-            if (CheckpointsOnChange.suits(settings)) {
+            if (onChange) {
                 checkpoints.takeIfDue(report.changes());
             }
             if (!checkpointed && state.holdsCheckpointOf(job.id())) {

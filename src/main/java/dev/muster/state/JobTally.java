@@ -47,7 +47,7 @@ public final class JobTally {
     /** Reports of the job as ended that are newer than {@link #alive}, oldest first. The first says when it ended. */
     public List<Stamp> endings = new ArrayList<>();
 
-    /** Whether it is or was a system or sysbatch job. From then on the coverage stage writes its rows on nodes. */
+    /** Whether it is or was a system or sysbatch job. From then on {@code by-system-job} writes its rows on nodes. */
     public boolean covered;
 
     /** Whether the {@code sla} stage is told nothing of it, because its stream is left out. */

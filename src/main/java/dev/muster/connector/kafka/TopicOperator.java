@@ -69,6 +69,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private final String format;
 
     private transient ListState<KafkaProgress> stored;
+    private transient Share share;
     private transient TopicClock clock;
     private transient LineDecoder decoder;
     private transient Counter linesRead;
@@ -94,7 +95,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         super.initializeState(context);
         OperatorStateStore store = context.getOperatorStateStore();
         TypeInformation<KafkaProgress> type = CompactType.of(KafkaProgress.class);
-        Share share = Share.of(getRuntimeContext().getTaskInfo());
+        share = Share.of(getRuntimeContext().getTaskInfo());
         report = ReaderReportBuilder.builder().subtask(share.subtask()).subtasks(share.subtasks());
         stored = store.getUnionListState(new ListStateDescriptor<>("shares", type));
         List<KafkaProgress> all = new ArrayList<>();
@@ -125,8 +126,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         muster.gauge("gaps", clock::gaps);
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
-        poller =
-                new EndOffsetPoller(brokers, topic, Share.of(getRuntimeContext().getTaskInfo()));
+        poller = new EndOffsetPoller(brokers, topic, share);
         lookupThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("end-offsets-" + topic));
         // Before the first message moves the restored positions, so that it notices messages that expired meanwhile.
         startLookup();

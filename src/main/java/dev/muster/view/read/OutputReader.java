@@ -180,13 +180,10 @@ public final class OutputReader implements AutoCloseable {
         feed.read(Map.of(StreamName.SOURCES, sources), Set.of(), Duration.ZERO);
     }
 
-    private boolean replayed() {
-        return sources.rows().stream()
-                .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
-    }
-
     private boolean readRows(Duration patience) throws IOException {
-        boolean unabridged = followed != null && (readBefore || replayed());
+        boolean replayed = sources.rows().stream()
+                .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
+        boolean unabridged = followed != null && (readBefore || replayed);
         readBefore = true;
         return feed.read(listeners, unabridged ? HISTORY : Set.of(), patience);
     }

@@ -83,7 +83,7 @@ final class AgingFolder {
                 InputFormat.MUSTER,
                 input.toString(),
                 output.toString(),
-                lab.flink(Backend.HEAP),
+                lab.flink(Backend.HEAP, lab.options.parallelism()),
                 "",
                 null));
         Lab.progress("%d days: %,d updates, %.1f CPU-s", days, truth.updates(), usage.cpuSeconds());

@@ -58,7 +58,7 @@ public final class Bench implements Callable<Integer> {
                 Runtime.version(),
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors(),
-                Lab.PARALLELISM,
+                options.parallelism(),
                 options.seed,
                 options.quick ? ". Quick sizes: the targets are meant for the full ones." : "");
         for (Section section : sections.isEmpty() ? List.of(Section.values()) : sections) {

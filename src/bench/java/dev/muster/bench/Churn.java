@@ -34,7 +34,7 @@ final class Churn {
     private Churn() {}
 
     static Table measure(Lab lab) throws Exception {
-        Map<String, String> flink = lab.flink(Backend.HEAP);
+        Map<String, String> flink = lab.flink(Backend.HEAP, lab.options.parallelism());
         // Checkpoints are on, but only those that are asked for are taken.
         flink.put("execution.checkpointing.interval", "1 d");
         Order order = new Order(

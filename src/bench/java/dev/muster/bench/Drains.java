@@ -33,7 +33,7 @@ final class Drains {
                     InputFormat.MUSTER,
                     workload.file().toString(),
                     lab.output().toString(),
-                    lab.flink(Backend.HEAP),
+                    lab.flink(Backend.HEAP, lab.options.parallelism()),
                     "",
                     null));
         }

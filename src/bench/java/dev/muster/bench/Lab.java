@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The conditions that all contenders share, and a section's scratch folder. */
 final class Lab implements AutoCloseable {
-    static final int PARALLELISM = 2;
-
     /** The launcher's collector, which also costs the least CPU. */
     private static final String COLLECTOR = "-XX:+UseSerialGC";
 
@@ -71,14 +69,13 @@ final class Lab implements AutoCloseable {
 
     /** Replays a workload into a folder, checks the counts, and deletes the output. A warm-up is round 0. */
     Usage replay(Worker worker, Contender contender, Workload workload, Backend backend, int round) throws IOException {
-        return replay(worker, contender, workload, backend, round, PARALLELISM);
+        return replay(worker, contender, workload, backend, round, options.parallelism());
     }
 
     Usage replay(Worker worker, Contender contender, Workload workload, Backend backend, int round, int parallelism)
             throws IOException {
         String input = workload.file().getFileName().toString().replace(".jsonl", "");
-        Map<String, String> flink = flink(backend);
-        flink.put("parallelism.default", Integer.toString(parallelism));
+        Map<String, String> flink = flink(backend, parallelism);
         flink.putIfAbsent("execution.checkpointing.interval", "10 s");
         Usage usage = worker.run(new Order(
                 contender,
@@ -122,9 +119,8 @@ final class Lab implements AutoCloseable {
         return home.resolve("out");
     }
 
-    Map<String, String> flink(Backend backend) {
+    Map<String, String> flink(Backend backend, int parallelism) {
         Map<String, String> flink = new HashMap<>(backend.options);
-        flink.put("parallelism.default", Integer.toString(PARALLELISM));
         flink.put("restart-strategy.type", "none");
         flink.put(
                 "execution.checkpointing.dir",
@@ -135,6 +131,7 @@ final class Lab implements AutoCloseable {
         flink.put("jobmanager.bind-host", LOOPBACK);
         flink.put("taskmanager.bind-host", LOOPBACK);
         flink.putAll(options.flink);
+        flink.put("parallelism.default", Integer.toString(parallelism));
         return flink;
     }
 

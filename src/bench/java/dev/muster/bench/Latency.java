@@ -22,12 +22,12 @@ final class Latency {
         LiveRun.Result copy = null;
         if (!lab.options.among(Contender.PASS_THROUGH).isEmpty()) {
             // It has no state, so one run serves for both backends.
-            copy = live.run(Contender.PASS_THROUGH, Backend.HEAP, Lab.PARALLELISM);
+            copy = live.run(Contender.PASS_THROUGH, Backend.HEAP, lab.options.parallelism());
             add(table, Contender.PASS_THROUGH.toString(), "the copy", copy, Sign.JOB_STATS, "");
         }
         for (Contender muster : lab.options.among(Contender.MUSTER)) {
             for (Backend backend : lab.options.backends()) {
-                LiveRun.Result result = live.run(muster, backend, Lab.PARALLELISM);
+                LiveRun.Result result = live.run(muster, backend, lab.options.parallelism());
                 String job = muster + " on " + backend;
                 String ratio = copy == null ? "" : TARGET.judge(p99(result) / p99(copy));
                 add(table, job, "`job-stats`", result, Sign.JOB_STATS, ratio);

@@ -67,8 +67,7 @@ final class LiveRun {
     }
 
     private Result run(KafkaBroker broker, Contender contender, Backend backend, int parallelism) throws Exception {
-        Map<String, String> flink = lab.flink(backend);
-        flink.put("parallelism.default", Integer.toString(parallelism));
+        Map<String, String> flink = lab.flink(backend, parallelism);
         String input = contender.name() + "-in";
         String output = contender.name() + "-out";
         List<String> outputs = contender == Contender.MUSTER

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -70,6 +72,11 @@ final class Options {
 
     int size(int full, int small) {
         return quick ? small : full;
+    }
+
+    /** That of the sections that do not need one of their own. */
+    int parallelism() {
+        return Configuration.fromMap(flink).get(CoreOptions.DEFAULT_PARALLELISM, 2);
     }
 
     int runs() {

@@ -1,6 +1,6 @@
 package dev.muster.cron;
 
-import dev.muster.state.Schedule;
+import dev.muster.state.cluster.Schedule;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

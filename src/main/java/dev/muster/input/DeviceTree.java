@@ -2,8 +2,8 @@ package dev.muster.input;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.state.DeviceEntry;
-import dev.muster.state.DeviceValue;
+import dev.muster.state.cluster.DeviceEntry;
+import dev.muster.state.cluster.DeviceValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

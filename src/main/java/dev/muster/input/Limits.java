@@ -1,8 +1,8 @@
 package dev.muster.input;
 
-import dev.muster.state.Constraint;
-import dev.muster.state.Group;
-import dev.muster.state.PlacementFailure;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.PlacementFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

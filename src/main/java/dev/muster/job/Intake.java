@@ -18,7 +18,7 @@ import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.ValuePacker;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Task;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.SuppressRestartsException;

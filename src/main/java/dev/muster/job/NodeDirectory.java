@@ -2,10 +2,10 @@ package dev.muster.job;
 
 import dev.muster.serial.CompactType;
 import dev.muster.serial.Noticeboard;
-import dev.muster.state.Node;
-import dev.muster.state.NodeDrain;
-import dev.muster.state.NodeName;
 import dev.muster.state.Stamp;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.source.NodeDrain;
+import dev.muster.state.source.NodeName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.muster.job;
 
 import dev.muster.input.update.Update;
 import dev.muster.runtime.OperatorContext;
-import dev.muster.state.JobId;
-import dev.muster.state.Node;
-import dev.muster.state.NodeEventBuilder;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.node.NodeEventBuilder;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 

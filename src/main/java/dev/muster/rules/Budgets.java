@@ -1,6 +1,6 @@
 package dev.muster.rules;
 
-import dev.muster.state.Budget;
+import dev.muster.state.cluster.Budget;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.muster.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.ClientStatus;
-import dev.muster.state.Allocation;
-import dev.muster.state.JobStatus;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Allocation;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.muster.rules;
 
 import dev.muster.input.update.Disruption;
-import dev.muster.state.Checks;
-import dev.muster.state.Health;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import org.jspecify.annotations.Nullable;
 
 /** Peloton's two views of an instance: its class for the gate, and whether it counts as down. */

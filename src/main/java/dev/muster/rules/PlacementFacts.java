@@ -2,12 +2,12 @@ package dev.muster.rules;
 
 import dev.muster.output.row.Needs;
 import dev.muster.output.row.NodeSpecRow;
-import dev.muster.state.Constraint;
-import dev.muster.state.Group;
-import dev.muster.state.Job;
-import dev.muster.state.JobType;
-import dev.muster.state.Node;
-import dev.muster.state.Requirement;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.Requirement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

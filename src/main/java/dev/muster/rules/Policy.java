@@ -3,8 +3,8 @@ package dev.muster.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.output.row.StreamName;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;

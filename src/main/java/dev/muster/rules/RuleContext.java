@@ -2,13 +2,13 @@ package dev.muster.rules;
 
 import dev.muster.output.row.Row;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.CoverageEvent;
-import dev.muster.state.NodeEvent;
-import dev.muster.state.ParentEvent;
-import dev.muster.state.ScheduleEvent;
-import dev.muster.state.SlaEvent;
-import dev.muster.state.SystemJobEvent;
-import dev.muster.state.Violation;
+import dev.muster.state.coverage.CoverageEvent;
+import dev.muster.state.coverage.SystemJobEvent;
+import dev.muster.state.node.NodeEvent;
+import dev.muster.state.parent.ParentEvent;
+import dev.muster.state.parent.ScheduleEvent;
+import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.violation.Violation;
 import java.util.List;
 
 /** A clock time at which a stage's logic acts, and the way out for what that causes. */

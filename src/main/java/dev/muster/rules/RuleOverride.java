@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
 import java.io.Serializable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.state.Budget;
-import dev.muster.state.Group;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Group;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;

@@ -12,7 +12,7 @@ import dev.muster.rules.node.DeviceUnhealthyRule;
 import dev.muster.rules.node.NodeDownRule;
 import dev.muster.rules.parent.OverdueRule;
 import dev.muster.rules.source.SourceStaleRule;
-import dev.muster.state.Rule;
+import dev.muster.state.violation.Rule;
 import java.util.List;
 import java.util.stream.IntStream;
 

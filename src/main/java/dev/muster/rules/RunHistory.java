@@ -2,8 +2,8 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.state.RunTally;
 import dev.muster.state.TimedId;
+import dev.muster.state.job.RunTally;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.function.Predicate;

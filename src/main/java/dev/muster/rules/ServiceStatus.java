@@ -2,9 +2,9 @@ package dev.muster.rules;
 
 import dev.muster.output.row.ClientStatusRowBuilder;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.Explanation;
-import dev.muster.state.JobId;
-import dev.muster.state.Presence;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.job.Explanation;
+import dev.muster.state.job.Presence;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

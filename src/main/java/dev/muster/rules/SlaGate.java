@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
 import dev.muster.input.update.Disruption;
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.Reason;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

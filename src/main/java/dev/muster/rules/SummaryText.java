@@ -3,11 +3,11 @@ package dev.muster.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.SchedulerText;
-import dev.muster.state.Check;
-import dev.muster.state.Group;
-import dev.muster.state.Job;
-import dev.muster.state.Subject;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.violation.Subject;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.state.TaskState;
-import dev.muster.state.UpdateStatus;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.cluster.UpdateStatus;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -3,12 +3,12 @@ package dev.muster.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.ViolationRow;
-import dev.muster.state.Episode;
-import dev.muster.state.Finding;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.Violation;
-import dev.muster.state.ViolationBuilder;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

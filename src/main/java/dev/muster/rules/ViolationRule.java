@@ -1,6 +1,6 @@
 package dev.muster.rules;
 
-import dev.muster.state.Rule;
+import dev.muster.state.violation.Rule;
 import java.util.List;
 
 /**

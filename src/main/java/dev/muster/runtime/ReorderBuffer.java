@@ -2,9 +2,9 @@ package dev.muster.runtime;
 
 import dev.muster.rules.RuleContext;
 import dev.muster.serial.CompactType;
-import dev.muster.state.EventPage;
-import dev.muster.state.Progress;
 import dev.muster.state.TimedEvent;
+import dev.muster.state.runtime.EventPage;
+import dev.muster.state.runtime.Progress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.JobHistory;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
-import dev.muster.state.TaskBuilder;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskBuilder;
+import dev.muster.state.cluster.TaskState;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;

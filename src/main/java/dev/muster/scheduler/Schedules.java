@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.cron.Launches;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
-import dev.muster.state.Schedule;
+import dev.muster.state.cluster.Schedule;
 import java.util.List;
 
 /** Reads a job's schedule, in any format. */

@@ -24,6 +24,19 @@ final class Bytes {
         }
     }
 
+    static int bitmapLength(int bits) {
+        return (bits + Byte.SIZE - 1) / Byte.SIZE;
+    }
+
+    /** Sets a bit of the bitmap that starts at an offset. */
+    void set(int bitmap, int bit) {
+        array[bitmap + bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
+    }
+
+    boolean isSet(int bitmap, int bit) {
+        return (array[bitmap + bit / Byte.SIZE] & (1 << (bit % Byte.SIZE))) != 0;
+    }
+
     /** A varint: seven bits a byte, lowest first, with the top bit set if more follow. */
     void writeUnsigned(long value) {
         makeRoom(MAX_NUMBER_LENGTH);
@@ -57,6 +70,10 @@ final class Bytes {
 
     void writeArray(byte[] value) {
         writeUnsigned(value.length);
+        append(value);
+    }
+
+    void append(byte[] value) {
         makeRoom(value.length);
         System.arraycopy(value, 0, array, at, value.length);
         at += value.length;

@@ -5,7 +5,6 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +55,9 @@ record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, b
     }
 
     private static Codec create(Class<?> type, Layout layout) {
+        if (type == RawValue.class) {
+            return scalar((value, out) -> ((RawValue) value).write(out), in -> RawValue.read(layout, in));
+        }
         return switch (layout.kind()) {
             case BOOLEAN ->
                 scalar((value, out) -> out.writeUnsigned((Boolean) value ? 1 : 0), in -> in.readUnsigned() != 0);
@@ -90,9 +92,11 @@ record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, b
         int[] positions = current.stream()
                 .mapToInt(constant -> stored.indexOf(constant.name()))
                 .toArray();
-        Enum<?>[] constants = current.stream()
-                .filter(constant -> positions[constant.ordinal()] >= 0)
-                .sorted(Comparator.comparingInt(constant -> positions[constant.ordinal()]))
+        Enum<?>[] constants = stored.stream()
+                .map(name -> current.stream()
+                        .filter(constant -> constant.name().equals(name))
+                        .findAny()
+                        .orElse(null))
                 .toArray(Enum<?>[]::new);
         return scalar(
                 (value, out) -> out.writeUnsigned(positions[((Enum<?>) value).ordinal()]),

@@ -8,7 +8,6 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** What a savepoint says of a state's type. Flink finds this class by its name, which is therefore permanent. */
@@ -38,14 +37,20 @@ public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
     }
 
     @Override
+    @SuppressWarnings("unchecked") // The stored name is that of T.
     public void readSnapshot(int version, DataInputView in, ClassLoader classes) throws IOException {
         if (version != VERSION) {
             throw new IOException("A later release of Muster stored this state (version " + version + ")");
         }
-        type = InstantiationUtil.resolveClassByName(in, classes);
-        layout = Layout.read(in);
-        if (!layout.fits(Layout.of(type))) {
-            throw new IOException("A later release of Muster stored this state: it has more to " + type.getName());
+        FormerNames former = FormerNames.load();
+        String name = in.readUTF();
+        Layout stored = Layout.read(in);
+        try {
+            Class<?> moved = former.type(name);
+            type = (Class<T>) (moved != null ? moved : Class.forName(name, false, classes));
+            layout = type == RawValue.class ? stored : stored.bind(type, former::member);
+        } catch (ClassNotFoundException | IllegalArgumentException e) {
+            throw new IOException("A later release of Muster stored this state: " + e.getMessage(), e);
         }
     }
 
@@ -56,6 +61,9 @@ public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
 
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(TypeSerializerSnapshot<T> stored) {
+        if (type == RawValue.class) {
+            return TypeSerializerSchemaCompatibility.compatibleWithReconfiguredSerializer(stored.restoreSerializer());
+        }
         return stored instanceof CompactSnapshot<T> old
                 ? compatibility(old)
                 : TypeSerializerSchemaCompatibility.incompatible();

@@ -14,13 +14,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
- * The order and kinds of a type's stored fields. Every savepoint holds the layouts it was written with, so a later release can read it
- * into types that have grown.
+ * The order and kinds of a type's stored fields. Every savepoint holds the layouts it was written with, so a later release
+ * can read it into types that have changed.
  *
- * @param names a structure's fields in alphabetical order, or an enum's constants
+ * @param names a structure's fields or an enum's constants, in their stored order
  * @param parts the layouts of those fields, of a list's items, or of a map's keys and values
  */
 record Layout(Kind kind, List<String> names, List<Layout> parts) implements Serializable {
@@ -99,14 +100,59 @@ record Layout(Kind kind, List<String> names, List<Layout> parts) implements Seri
                 .toList();
     }
 
-    /** Whether the other layout has at most gained fields and constants, so that every value of this one fits it. */
-    boolean fits(Layout newer) {
-        if (kind != newer.kind || !newer.names.containsAll(names)) {
-            return false;
+    /**
+     * This stored layout in the terms of a type as it is today.
+     *
+     * @param rename gives today's name for a stored field or constant of a type, or {@link FormerNames#DROPPED}
+     * @throws IllegalArgumentException if the type lacks one of those, or has it with another kind
+     */
+    Layout bind(Type type, BiFunction<Class<?>, String, String> rename) {
+        Layout current = of(type);
+        if (kind != current.kind) {
+            throw new IllegalArgumentException("it has a " + kind + " in place of " + type.getTypeName());
         }
-        return IntStream.range(0, parts.size())
-                .allMatch(i ->
-                        parts.get(i).fits(newer.parts.get(names.isEmpty() ? i : newer.names.indexOf(names.get(i)))));
+        List<String> renamed =
+                names.stream().map(name -> rename.apply((Class<?>) type, name)).toList();
+        for (String name : renamed) {
+            if (!name.equals(FormerNames.DROPPED) && !current.names.contains(name)) {
+                throw new IllegalArgumentException("it has " + type.getTypeName() + "." + name);
+            }
+        }
+        List<Layout> bound = new ArrayList<>(parts);
+        for (int i = 0; i < bound.size(); i++) {
+            if (type instanceof ParameterizedType generic) {
+                bound.set(i, parts.get(i).bind(generic.getActualTypeArguments()[i], rename));
+            } else if (!renamed.get(i).equals(FormerNames.DROPPED)) {
+                Field field = fields((Class<?>) type).get(current.names.indexOf(renamed.get(i)));
+                bound.set(i, parts.get(i).bind(field.getGenericType(), rename));
+            }
+        }
+        return new Layout(kind, renamed, List.copyOf(bound));
+    }
+
+    /** Moves past one value without decoding it. */
+    void skip(Bytes in) {
+        switch (kind) {
+            case BOOLEAN, INT, LONG, DOUBLE, ENUM -> in.readUnsigned();
+            case STRING -> in.readString();
+            case BYTES -> in.readArray();
+            case INSTANT -> {
+                in.readSigned();
+                in.readUnsigned();
+            }
+            case LIST, MAP -> {
+                for (long left = in.readUnsigned(); left > 0; left--) {
+                    parts.forEach(part -> part.skip(in));
+                }
+            }
+            case STRUCTURE -> {
+                int bits = in.at;
+                in.at += Bytes.bitmapLength(parts.size());
+                IntStream.range(0, parts.size())
+                        .filter(i -> in.isSet(bits, i))
+                        .forEach(i -> parts.get(i).skip(in));
+            }
+        }
     }
 
     void write(DataOutput out) throws IOException {

@@ -36,7 +36,12 @@ public final class PackedSnapshot<T> implements TypeSerializerSnapshot<byte[]> {
     }
 
     @Override
+    @SuppressWarnings(
+            "unchecked") // A migration registers such a state for raw values, which are framed like packed ones.
     public TypeSerializer<byte[]> restoreSerializer() {
+        if (values.type() == RawValue.class) {
+            return (TypeSerializer<byte[]>) values.restoreSerializer();
+        }
         return new PackedSerializer<>(values.type(), values.layout(), Layout.of(values.type()));
     }
 

@@ -9,20 +9,25 @@ import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a record or a class as one bit for each field, and then the fields whose bit is set: those that are not null,
- * zero or false. A field that an older layout lacks is null, zero or false in a record, and keeps its initial value in a class.
+ * zero or false. A field that an older layout lacks keeps its initial value in a class. In a record it is null, zero or
+ * false, or empty if it is a list or map that is not {@code @Nullable}.
  */
 final class StructureCodec {
     private final boolean isRecord;
     private final Constructor<?> constructor;
-    /** The constructor arguments of a record with no field stored: null, zero or false. */
+    /** The constructor arguments of a record with no field stored. */
     private final @Nullable Object[] blanks;
 
-    private final Part[] parts;
+    private final Layout layout;
+
+    /** By position in the layout; null for a field that the type has dropped. */
+    private final @Nullable Part[] parts;
 
     /**
      * @param position its place in the layout
@@ -32,13 +37,9 @@ final class StructureCodec {
         @SuppressWarnings("UnusedMethod") // It is called through a method handle.
         void write(@Nullable Object value, Bytes out, int bits) {
             if (value != null && (blank == null || !blank.equals(value))) {
-                out.array[bits + position / Byte.SIZE] |= (byte) (1 << (position % Byte.SIZE));
+                out.set(bits, position);
                 codec.write(value, out);
             }
-        }
-
-        boolean isSet(Bytes in, int bits) {
-            return (in.array[bits + position / Byte.SIZE] & (1 << (position % Byte.SIZE))) != 0;
         }
     }
 
@@ -46,33 +47,48 @@ final class StructureCodec {
         try {
             StructureCodec structure = new StructureCodec(type, layout);
             MethodHandle fields = structure.fieldWriter();
-            int bitsLength = structure.bitsLength();
+            int bitsLength = Bytes.bitmapLength(structure.parts.length);
             return new Codec(
                     (value, out) -> write(fields, bitsLength, value, out),
                     structure::read,
-                    type.isRecord() && Arrays.stream(structure.parts).allMatch(part -> part.codec.immutable()));
+                    type.isRecord()
+                            && Arrays.stream(structure.parts).allMatch(part -> part == null || part.codec.immutable()));
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException(type.getName() + " cannot hold its stored form", e);
         }
     }
 
     private StructureCodec(Class<?> type, Layout layout) throws ReflectiveOperationException {
+        this.layout = layout;
         isRecord = type.isRecord();
         List<RecordComponent> components = isRecord ? List.of(type.getRecordComponents()) : List.of();
         List<String> arguments =
                 components.stream().map(RecordComponent::getName).toList();
-        blanks =
-                components.stream().map(component -> blank(component.getType())).toArray();
+        blanks = components.stream()
+                .map(component ->
+                        layout.names().contains(component.getName()) ? blank(component.getType()) : added(component))
+                .toArray();
         constructor = type.getDeclaredConstructor(
                 components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
         constructor.setAccessible(true);
         parts = new Part[layout.names().size()];
         for (int i = 0; i < parts.length; i++) {
+            if (layout.names().get(i).equals(FormerNames.DROPPED)) {
+                continue;
+            }
             Field field = type.getDeclaredField(layout.names().get(i));
             field.setAccessible(true);
             Codec codec = Codec.ofField(field.getGenericType(), layout.parts().get(i), !isRecord);
             parts[i] = new Part(field, codec, blank(field.getType()), i, arguments.indexOf(field.getName()));
         }
+    }
+
+    private static @Nullable Object added(RecordComponent component) {
+        Class<?> type = component.getType();
+        if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+            return null;
+        }
+        return type == List.class ? List.of() : type == Map.class ? Map.of() : blank(type);
     }
 
     private static @Nullable Object blank(Class<?> type) {
@@ -89,6 +105,9 @@ final class StructureCodec {
         MethodHandle writePart = lookup.findVirtual(Part.class, "write", signature);
         MethodHandle all = MethodHandles.empty(signature);
         for (Part part : parts) {
+            if (part == null) {
+                continue;
+            }
             MethodHandle getter = lookup.unreflectGetter(part.field).asType(MethodType.genericMethodType(1));
             all = MethodHandles.foldArguments(MethodHandles.filterArguments(writePart.bindTo(part), 0, getter), all);
         }
@@ -110,7 +129,7 @@ final class StructureCodec {
 
     private Object read(Bytes in) {
         int bits = in.at;
-        in.at += bitsLength();
+        in.at += Bytes.bitmapLength(parts.length);
         try {
             return isRecord ? readRecord(in, bits) : readClass(in, bits);
         } catch (ReflectiveOperationException e) {
@@ -120,8 +139,11 @@ final class StructureCodec {
 
     private Object readRecord(Bytes in, int bits) throws ReflectiveOperationException {
         @Nullable Object[] arguments = blanks.clone();
-        for (Part part : parts) {
-            if (part.isSet(in, bits)) {
+        for (int i = 0; i < parts.length; i++) {
+            Part part = parts[i];
+            if (part == null) {
+                skip(i, in, bits);
+            } else if (in.isSet(bits, i)) {
                 arguments[part.argument] = part.codec.read(in);
             }
         }
@@ -130,13 +152,20 @@ final class StructureCodec {
 
     private Object readClass(Bytes in, int bits) throws ReflectiveOperationException {
         Object structure = constructor.newInstance();
-        for (Part part : parts) {
-            part.field.set(structure, part.isSet(in, bits) ? part.codec.read(in) : part.blank);
+        for (int i = 0; i < parts.length; i++) {
+            Part part = parts[i];
+            if (part == null) {
+                skip(i, in, bits);
+            } else {
+                part.field.set(structure, in.isSet(bits, i) ? part.codec.read(in) : part.blank);
+            }
         }
         return structure;
     }
 
-    private int bitsLength() {
-        return (parts.length + Byte.SIZE - 1) / Byte.SIZE;
+    private void skip(int position, Bytes in, int bits) {
+        if (in.isSet(bits, position)) {
+            layout.parts().get(position).skip(in);
+        }
     }
 }

@@ -1,8 +1,8 @@
 /**
- * Everything that reaches a savepoint. Internal.
+ * Everything that reaches a savepoint, in one package for each stage that owns it. This one has the parts that several share.
  *
- * <p>Class names, field names, field types and enum constants here are permanent: a type that has lost one cannot be
- * restored. A type may gain a field, which old state leaves null, zero or false in a record, and at its initial value in
- * a class. Times in {@code long} fields are clock times in epoch milliseconds.
+ * <p>A type may gain a field, which old state leaves empty, null, zero or false in a record, and at its initial value in
+ * a class. To move a type, or to rename or drop a field or constant, takes an entry in the {@code upgrade} package. Times
+ * in {@code long} fields are clock times in epoch milliseconds.
  */
 package dev.muster.state;

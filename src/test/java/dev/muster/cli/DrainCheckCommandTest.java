@@ -17,7 +17,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 import dev.muster.view.Given;
 import dev.muster.view.SourcesTicker;
 import dev.muster.view.WrittenOutput;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.rules.Policy;
 import dev.muster.scheduler.nomad.live.NomadSettings;
-import dev.muster.state.JobId;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.SubjectBuilder;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.SubjectBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

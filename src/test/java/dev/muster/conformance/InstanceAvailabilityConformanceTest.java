@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.input.update.Disruption;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Task;
 import dev.muster.testing.OneJob;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;

@@ -7,7 +7,7 @@ import dev.muster.output.Json;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.JobStatsRowBuilder;
 import dev.muster.rules.QueueOrder;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

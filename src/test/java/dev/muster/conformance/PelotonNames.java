@@ -2,7 +2,7 @@ package dev.muster.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.input.update.Disruption;
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.Reason;
 import org.jspecify.annotations.Nullable;
 
 /** Peloton's names as the vectors spell them, in Muster's terms. */

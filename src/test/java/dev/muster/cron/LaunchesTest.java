@@ -3,7 +3,7 @@ package dev.muster.cron;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.state.Schedule;
+import dev.muster.state.cluster.Schedule;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;

@@ -8,7 +8,7 @@ import dev.muster.input.update.Update;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Scheduler;
 import dev.muster.scheduler.Schedulers;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.Budget;
+import dev.muster.state.cluster.Budget;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;

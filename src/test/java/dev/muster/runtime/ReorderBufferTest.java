@@ -3,9 +3,9 @@ package dev.muster.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.rules.RuleContext;
-import dev.muster.state.NodeEvent;
-import dev.muster.state.NodeEventBuilder;
-import dev.muster.state.Progress;
+import dev.muster.state.node.NodeEvent;
+import dev.muster.state.node.NodeEventBuilder;
+import dev.muster.state.runtime.Progress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

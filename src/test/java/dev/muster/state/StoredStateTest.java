@@ -64,7 +64,8 @@ class StoredStateTest {
                                 + (field.isEnumConstant()
                                         ? ""
                                         : " " + field.getGenericType().getTypeName())))
-                .map(line -> line.replace("dev.muster.state.", "").replaceAll("java\\.\\w+\\.", ""))
+                .map(line -> line.replaceAll("dev\\.muster\\.state\\.([a-z]+\\.)?", "")
+                        .replaceAll("java\\.\\w+\\.", ""))
                 .sorted()
                 .toList();
         Path found = Files.write(Path.of("target/layout.txt"), layout);

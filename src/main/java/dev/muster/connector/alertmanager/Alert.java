@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.muster.input.Wtf8;
-import dev.muster.state.Finding;
-import dev.muster.state.Subject;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.Violation;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

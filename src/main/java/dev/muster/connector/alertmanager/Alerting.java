@@ -4,7 +4,7 @@ import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.config.Settings;
 import dev.muster.output.row.SourcesRow;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Violation;
 import java.util.List;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;

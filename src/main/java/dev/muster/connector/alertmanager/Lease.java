@@ -1,8 +1,8 @@
 package dev.muster.connector.alertmanager;
 
-import dev.muster.state.AlertState;
-import dev.muster.state.Violation;
-import dev.muster.state.ViolationBuilder;
+import dev.muster.state.violation.AlertState;
+import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -9,7 +9,7 @@ import dev.muster.input.JsonSplitter;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.ValuePacker;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

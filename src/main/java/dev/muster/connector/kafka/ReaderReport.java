@@ -1,6 +1,6 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaProgress;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.muster.connector.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaProgress;
 import org.jspecify.annotations.Nullable;
 
 /**

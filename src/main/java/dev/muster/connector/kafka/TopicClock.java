@@ -1,7 +1,7 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.state.KafkaPartitionProgress;
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaPartitionProgress;
+import dev.muster.state.source.KafkaProgress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

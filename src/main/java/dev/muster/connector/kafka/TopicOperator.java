@@ -10,7 +10,7 @@ import dev.muster.output.row.Reject;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.Noticeboard;
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaProgress;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

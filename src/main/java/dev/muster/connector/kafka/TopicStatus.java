@@ -4,7 +4,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.output.row.SourceState;
 import dev.muster.serial.CompactType;
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

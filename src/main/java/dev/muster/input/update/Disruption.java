@@ -1,8 +1,8 @@
 package dev.muster.input.update;
 
-import dev.muster.state.JobId;
 import dev.muster.state.Labels;
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

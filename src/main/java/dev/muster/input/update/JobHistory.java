@@ -1,7 +1,7 @@
 package dev.muster.input.update;
 
-import dev.muster.state.Job;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Task;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.muster.input.update;
 
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.util.List;
 
 /**

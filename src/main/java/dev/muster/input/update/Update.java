@@ -1,11 +1,11 @@
 package dev.muster.input.update;
 
 import dev.muster.output.row.Reject;
-import dev.muster.state.DeviceSample;
-import dev.muster.state.Job;
-import dev.muster.state.JobId;
-import dev.muster.state.Node;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.DeviceSample;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.Task;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 

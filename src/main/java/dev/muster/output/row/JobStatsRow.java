@@ -1,8 +1,8 @@
 package dev.muster.output.row;
 
-import dev.muster.state.JobType;
-import dev.muster.state.Outcome;
-import dev.muster.state.UpdateStatus;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.cluster.UpdateStatus;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;

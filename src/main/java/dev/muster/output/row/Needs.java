@@ -1,8 +1,8 @@
 package dev.muster.output.row;
 
-import dev.muster.state.Constraint;
-import dev.muster.state.Requirement;
-import dev.muster.state.Resources;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Requirement;
+import dev.muster.state.cluster.Resources;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

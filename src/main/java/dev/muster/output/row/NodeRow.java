@@ -1,7 +1,7 @@
 package dev.muster.output.row;
 
-import dev.muster.state.NodeStatus;
-import dev.muster.state.Resources;
+import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.Resources;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.muster.output.row;
 
-import dev.muster.state.Requirement;
-import dev.muster.state.Resources;
+import dev.muster.state.cluster.Requirement;
+import dev.muster.state.cluster.Resources;
 import java.util.List;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package dev.muster.output.row;
 
-import dev.muster.state.Reason;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.TaskState;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.muster.output.row;
 
-import dev.muster.state.Finding;
 import dev.muster.state.Labels;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.Violation;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Arrays;

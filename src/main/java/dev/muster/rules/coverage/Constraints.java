@@ -3,8 +3,8 @@ package dev.muster.rules.coverage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.TextOrder;
-import dev.muster.state.Constraint;
-import dev.muster.state.Node;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Node;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.muster.rules.coverage;
 
 import dev.muster.rules.node.DeviceText;
-import dev.muster.state.Constraint;
-import dev.muster.state.DeviceGroup;
-import dev.muster.state.DeviceModel;
-import dev.muster.state.Node;
-import dev.muster.state.Requirement;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.DeviceGroup;
+import dev.muster.state.cluster.DeviceModel;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.Requirement;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.output.row.Absence;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.Group;
-import dev.muster.state.NodeStatus;
-import dev.muster.state.Placement;
-import dev.muster.state.Presence;
-import dev.muster.state.Site;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.Site;
+import dev.muster.state.job.Presence;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

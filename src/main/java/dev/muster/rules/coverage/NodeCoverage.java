@@ -12,22 +12,22 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.CoverageCell;
-import dev.muster.state.CoverageCellBuilder;
-import dev.muster.state.Explanation;
-import dev.muster.state.Group;
-import dev.muster.state.JobStatus;
-import dev.muster.state.JobType;
-import dev.muster.state.Outage;
-import dev.muster.state.Placement;
-import dev.muster.state.PlacementFailure;
-import dev.muster.state.Presence;
-import dev.muster.state.Reason;
-import dev.muster.state.Rule;
-import dev.muster.state.Site;
-import dev.muster.state.Subject;
-import dev.muster.state.SubjectBuilder;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.PlacementFailure;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.coverage.CoverageCell;
+import dev.muster.state.coverage.CoverageCellBuilder;
+import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.Site;
+import dev.muster.state.job.Explanation;
+import dev.muster.state.job.Outage;
+import dev.muster.state.job.Presence;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.SubjectBuilder;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -159,7 +159,7 @@ final class NodeCoverage {
     }
 
     private long excusedUntil(Subject subject, String name, long since, Policy policy) {
-        if (!job.phase(name).excuses(presence.outages.getOrDefault(name, Outage.added(since)))) {
+        if (!presence.outages.getOrDefault(name, Outage.added(since)).excusedBy(job.phase(name))) {
             return 0;
         }
         Group group = job.groups().stream()

@@ -2,8 +2,8 @@ package dev.muster.rules.coverage;
 
 import dev.muster.output.row.Absence;
 import dev.muster.rules.Glob;
-import dev.muster.state.Node;
-import dev.muster.state.Requirement;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.Requirement;
 import java.util.List;
 import java.util.Optional;
 

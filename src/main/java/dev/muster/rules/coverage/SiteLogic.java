@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
-import dev.muster.state.CoverageEvent;
-import dev.muster.state.JobId;
-import dev.muster.state.Node;
-import dev.muster.state.Placement;
-import dev.muster.state.SystemJobEvent;
-import dev.muster.state.SystemJobEventBuilder;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.coverage.CoverageEvent;
+import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.SystemJobEvent;
+import dev.muster.state.coverage.SystemJobEventBuilder;
 import java.util.List;
 
 /**

@@ -6,11 +6,11 @@ import dev.muster.rules.Budgets;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Budget;
-import dev.muster.state.Episode;
-import dev.muster.state.GroupTally;
-import dev.muster.state.JobType;
-import dev.muster.state.Rule;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.util.List;
 

@@ -2,12 +2,12 @@ package dev.muster.rules.job;
 
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.Finding;
-import dev.muster.state.JobType;
-import dev.muster.state.Outcome;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.Health;
-import dev.muster.state.Instance;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Instance;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,24 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.Contribution;
-import dev.muster.state.ContributionBuilder;
 import dev.muster.state.Due;
-import dev.muster.state.Explanation;
-import dev.muster.state.Group;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Instance;
-import dev.muster.state.Job;
-import dev.muster.state.JobType;
-import dev.muster.state.Outage;
-import dev.muster.state.Outcome;
-import dev.muster.state.Presence;
-import dev.muster.state.Reason;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
-import dev.muster.state.TaskLocation;
-import dev.muster.state.TaskRecord;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.ContributionBuilder;
+import dev.muster.state.job.Explanation;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.Outage;
+import dev.muster.state.job.Presence;
+import dev.muster.state.job.TaskLocation;
+import dev.muster.state.job.TaskRecord;
+import dev.muster.state.violation.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,20 +36,20 @@ final class Contributions {
         return declared == null || job.stopped() || job.launcher() ? 0 : declared.count();
     }
 
-    /** Replaces an instance's old share in the tallies with its new one. */
+    /** Replaces an instance's old contribution in the tallies with its new one. */
     static void exchange(JobState jobState, String group, Contribution before, Contribution after) {
         if (!after.equals(before)) {
             add(jobState, group, before, -1);
             add(jobState, group, after, 1);
             // A row on a node is rendered again whenever its presence is touched.
-            if (before.reserved() != after.reserved() || !before.spots().equals(after.spots())) {
-                addSpots(jobState, group, before, -1);
-                addSpots(jobState, group, after, 1);
+            if (before.reserved() != after.reserved() || !before.locations().equals(after.locations())) {
+                addLocations(jobState, group, before, -1);
+                addLocations(jobState, group, after, 1);
             }
         }
     }
 
-    /** The share of an instance with these tasks that have not ended. */
+    /** The contribution of an instance with these tasks that have not ended. */
     static Contribution of(JobState jobState, Instance instance, List<Task> open) {
         TaskRecord newestRecord = jobState.newest(instance);
         if (newestRecord == null) {
@@ -115,11 +115,11 @@ final class Contributions {
                 .node(perNode ? newest.node() : null)
                 .outage(down ? outage(instance, active) : null)
                 .outcome(surplus ? null : outcome(newest))
-                .spots(spots(jobState, instance, newest, open))
+                .locations(locations(jobState, instance, newest, open))
                 .build();
     }
 
-    /** The same share, once the instance's cause and times are up to date. */
+    /** The same contribution, once the instance's cause and times are up to date. */
     static Contribution timed(Contribution contribution, Instance instance) {
         Outage outage = contribution.outage();
         return outage == null
@@ -190,20 +190,20 @@ final class Contributions {
         return newest.state().ended() ? Outcome.FAILED : null;
     }
 
-    private static List<TaskLocation> spots(JobState jobState, Instance instance, Task newest, List<Task> open) {
-        List<TaskLocation> spots = new ArrayList<>(1);
+    private static List<TaskLocation> locations(JobState jobState, Instance instance, Task newest, List<Task> open) {
+        List<TaskLocation> locations = new ArrayList<>(1);
         if (newest.node() != null && !newest.stoppedOnPurpose()) {
-            spots.add(location(jobState, instance, newest, true));
+            locations.add(location(jobState, instance, newest, true));
         }
         for (Task task : open) {
             if (task.node() != null
                     && task.state().active()
                     && !task.stoppedOnPurpose()
                     && !task.id().equals(newest.id())) {
-                spots.add(location(jobState, instance, task, false));
+                locations.add(location(jobState, instance, task, false));
             }
         }
-        return spots;
+        return locations;
     }
 
     private static TaskLocation location(JobState jobState, Instance instance, Task task, boolean newest) {
@@ -260,9 +260,9 @@ final class Contributions {
         }
     }
 
-    private static void addSpots(JobState jobState, String name, Contribution contribution, int sign) {
+    private static void addLocations(JobState jobState, String name, Contribution contribution, int sign) {
         boolean reserved = contribution.reserved();
-        for (TaskLocation location : contribution.spots()) {
+        for (TaskLocation location : contribution.locations()) {
             Presence presence = jobState.touch(location.node());
             if (sign > 0 && location.nodeName() != null) {
                 presence.nodeName = location.nodeName();

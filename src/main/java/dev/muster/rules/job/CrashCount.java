@@ -3,7 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
-import dev.muster.state.Crash;
+import dev.muster.state.job.Crash;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -7,16 +7,16 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Crash;
 import dev.muster.state.Due;
-import dev.muster.state.Episode;
-import dev.muster.state.Finding;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Instance;
-import dev.muster.state.JobType;
-import dev.muster.state.Reason;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.job.Crash;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -160,7 +160,7 @@ public final class CrashLoopRule implements GroupRule {
 
     private static Finding finding(JobState jobState, String name, RuleSettings settings) {
         List<Instance> looping = jobState.instances(name).stream()
-                .filter(instance -> instance.share().looping())
+                .filter(instance -> instance.contribution().looping())
                 .toList();
         List<Task> tasks = looping.stream()
                 .map(instance -> Causes.culprit(jobState, instance, Reason.FAILURE))

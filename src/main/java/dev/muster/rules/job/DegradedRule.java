@@ -6,10 +6,10 @@ import dev.muster.rules.Budgets;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Episode;
-import dev.muster.state.GroupTally;
-import dev.muster.state.JobType;
-import dev.muster.state.Rule;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 
 /** The {@code degraded} rule: a service's group has lacked an instance without an excuse for long, even within budget. */

@@ -7,15 +7,15 @@ import dev.muster.output.row.DecisionRow;
 import dev.muster.output.row.DecisionRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.SlaGate;
-import dev.muster.state.Contribution;
 import dev.muster.state.Due;
-import dev.muster.state.Instance;
-import dev.muster.state.JobType;
-import dev.muster.state.Reason;
-import dev.muster.state.Reservation;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.Reservation;
+import dev.muster.state.job.TaskRecord;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -71,8 +71,8 @@ final class Disruptions {
         boolean answerable = known
                 && request.sourcesLive()
                 && all.stream()
-                        .noneMatch(instance ->
-                                instance.number() == null && instance.share().present());
+                        .noneMatch(instance -> instance.number() == null
+                                && instance.contribution().present());
         Integer limit = known ? JobStatistics.group(jobState, group).maxUnavailable() : null;
         Set<Integer> unavailable = unavailable(group, numbered, unsteady);
         SlaGate gate = new SlaGate(limit, unavailable, List.of(), warmingUp(numbered, unavailable));
@@ -134,7 +134,7 @@ final class Disruptions {
                 .forEach(unavailable::add);
         numbered.forEach((number, instance) -> {
             Task task = current(instance);
-            Contribution contribution = instance.share();
+            Contribution contribution = instance.contribution();
             boolean down = task == null || (contribution.wanted() && InstanceAvailability.unavailable(task));
             if (down || (instance.reservation() != null && (contribution.wanted() || contribution.present()))) {
                 unavailable.add(number);
@@ -147,7 +147,7 @@ final class Disruptions {
     private Set<Integer> inDoubt(Map<Integer, Instance> numbered) {
         Set<Integer> inDoubt = new HashSet<>();
         numbered.forEach((number, instance) -> {
-            Contribution contribution = instance.share();
+            Contribution contribution = instance.contribution();
             long doubtful = jobState.open(instance).stream()
                     .filter(InstanceAvailability::servingInDoubt)
                     .count();
@@ -162,7 +162,7 @@ final class Disruptions {
     private List<Integer> warmingUp(Map<Integer, Instance> numbered, Set<Integer> unavailable) {
         return numbered.entrySet().stream()
                 .filter(each -> !unavailable.contains(each.getKey())
-                        && each.getValue().share().wanted())
+                        && each.getValue().contribution().wanted())
                 .filter(each -> jobState.open(each.getValue()).stream()
                         .filter(InstanceAvailability::serving)
                         .allMatch(task -> Uptime.warmsUpUntil(jobState, task) > jobState.now()))
@@ -187,7 +187,7 @@ final class Disruptions {
         }
         return new SlaGate.Standing(
                 task.state() != TaskState.UNKNOWN,
-                instance.share().wanted(),
+                instance.contribution().wanted(),
                 task.id(),
                 requireNonNullElse(task.specVersion(), version));
     }

@@ -1,7 +1,7 @@
 package dev.muster.rules.job;
 
 import dev.muster.rules.ViolationRule;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 
 /** A rule whose subject is a group of a job. Its episode is kept under its name in the group's tally. */
 interface GroupRule extends ViolationRule {

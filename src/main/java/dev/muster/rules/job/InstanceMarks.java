@@ -1,10 +1,10 @@
 package dev.muster.rules.job;
 
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.Contribution;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Instance;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -25,14 +25,15 @@ final class InstanceMarks {
         return number == null ? present : number >= NUMBERS;
     }
 
-    /** Follows an instance's new share. */
-    static void update(JobState jobState, Instance instance, Contribution share, List<Task> open) {
+    /** Follows an instance's new contribution. */
+    static void update(JobState jobState, Instance instance, Contribution contribution, List<Task> open) {
         Integer number = instance.number();
         if (number != null && number < NUMBERS) {
             GroupTally group = jobState.group(instance.group());
             boolean reserved = instance.reservation() != null;
-            boolean steady = share.hasTask() && !reserved && (!share.wanted() || servesReliably(jobState, open));
-            group.known = with(group.known, number, share.hasTask() || reserved);
+            boolean steady =
+                    contribution.hasTask() && !reserved && (!contribution.wanted() || servesReliably(jobState, open));
+            group.known = with(group.known, number, contribution.hasTask() || reserved);
             group.steady = with(group.steady, number, steady);
         }
     }

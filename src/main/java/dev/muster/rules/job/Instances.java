@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.Store;
-import dev.muster.state.Contribution;
 import dev.muster.state.Due;
-import dev.muster.state.Instance;
-import dev.muster.state.InstanceBuilder;
-import dev.muster.state.Job;
-import dev.muster.state.JobType;
 import dev.muster.state.Ranking;
-import dev.muster.state.Reservation;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.InstanceBuilder;
+import dev.muster.state.job.Reservation;
+import dev.muster.state.job.TaskRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -140,11 +140,11 @@ final class Instances {
     }
 
     private boolean keepsNewest(Instance instance) {
-        return jobState.job().type().runsToCompletion() || restsOnNewest(instance.share());
+        return jobState.job().type().runsToCompletion() || restsOnNewest(instance.contribution());
     }
 
-    private static boolean restsOnNewest(Contribution share) {
-        return share.retired() || share.downAfterLoop();
+    private static boolean restsOnNewest(Contribution contribution) {
+        return contribution.retired() || contribution.downAfterLoop();
     }
 
     /** Looks at an instance again because time has passed. */
@@ -197,7 +197,7 @@ final class Instances {
             }
             for (Instance instance : affected) {
                 // What happened to an instance before it was scaled away or stopped does not make its return a failure.
-                boolean returns = is > was && !instance.share().present();
+                boolean returns = is > was && !instance.contribution().present();
                 save(returns ? instance.edit().cause(null).build() : instance);
             }
         }
@@ -216,7 +216,7 @@ final class Instances {
                 .toList();
     }
 
-    /** Stores an instance, and exchanges its old share of the tallies for its new one. */
+    /** Stores an instance, and exchanges its old contribution of the tallies for its new one. */
     void save(Instance changed) {
         Ranking tasks = Rankings.refill(
                 changed.tasks(),
@@ -240,14 +240,14 @@ final class Instances {
             contribution = Contributions.timed(contribution, instance);
             InstanceMarks.update(jobState, instance, contribution, open);
         }
-        Contributions.exchange(jobState, instance.group(), changed.share(), contribution);
-        if (restsOnNewest(changed.share()) && !restsOnNewest(contribution) && tasks.size() > 0) {
+        Contributions.exchange(jobState, instance.group(), changed.contribution(), contribution);
+        if (restsOnNewest(changed.contribution()) && !restsOnNewest(contribution) && tasks.size() > 0) {
             expireIfOverdue(requireNonNull(jobState.newest(instance)));
         }
         boolean empty = tasks.size() == 0 && instance.reservation() == null;
         table.set(
                 instance.key(),
-                empty ? null : instance.edit().share(contribution).build());
+                empty ? null : instance.edit().contribution(contribution).build());
     }
 
     private static boolean frees(@Nullable Reservation reservation, Task serving) {

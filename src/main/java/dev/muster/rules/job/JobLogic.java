@@ -11,7 +11,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.Due;
-import dev.muster.state.JobTally;
+import dev.muster.state.job.JobTally;
 import java.util.function.BiConsumer;
 
 /** Keeps a job and its tasks, writes their rows, judges their rules and answers their disruption requests. */

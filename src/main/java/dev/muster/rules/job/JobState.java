@@ -7,22 +7,22 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Finding;
-import dev.muster.state.Group;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Instance;
-import dev.muster.state.Job;
-import dev.muster.state.JobId;
-import dev.muster.state.JobStatus;
-import dev.muster.state.JobTally;
-import dev.muster.state.Presence;
-import dev.muster.state.Rule;
 import dev.muster.state.Stamp;
-import dev.muster.state.Subject;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
-import dev.muster.state.TaskState;
 import dev.muster.state.TimedId;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.JobTally;
+import dev.muster.state.job.Presence;
+import dev.muster.state.job.TaskRecord;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -212,8 +212,9 @@ final class JobState {
     List<Task> newestTasks(Predicate<Instance> wanted) {
         return groupNames().stream()
                 .flatMap(name -> instances(name).stream())
-                .filter(instance ->
-                        instance.share().hasTask() && !instance.share().surplus() && wanted.test(instance))
+                .filter(instance -> instance.contribution().hasTask()
+                        && !instance.contribution().surplus()
+                        && wanted.test(instance))
                 .map(instance -> requireNonNull(newest(instance)).task())
                 .toList();
     }

@@ -1,10 +1,10 @@
 package dev.muster.rules.job;
 
 import dev.muster.input.update.JobHistory;
-import dev.muster.state.Instance;
-import dev.muster.state.Job;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.TaskRecord;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

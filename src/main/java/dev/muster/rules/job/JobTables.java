@@ -2,11 +2,11 @@ package dev.muster.rules.job;
 
 import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.Store;
-import dev.muster.state.Instance;
-import dev.muster.state.Job;
-import dev.muster.state.JobTally;
-import dev.muster.state.Presence;
-import dev.muster.state.TaskRecord;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.JobTally;
+import dev.muster.state.job.Presence;
+import dev.muster.state.job.TaskRecord;
 
 /** The stored state of a job. All of it is cleared once the job, its tasks and its requests have expired. */
 record JobTables(

@@ -3,14 +3,14 @@ package dev.muster.rules.job;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.Finding;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Health;
-import dev.muster.state.Instance;
-import dev.muster.state.Outage;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.Outage;
+import dev.muster.state.violation.Finding;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -102,15 +102,15 @@ final class MissingInstances {
     private List<Task> culprits(List<Instance> instances, @Nullable Reason cause, int count) {
         Stream<Task> ofInstances = instances.stream()
                 .filter(instance -> instance.cause() == cause
-                        && instance.share().hasTask()
-                        && instance.share().serving() == 0)
-                .filter(instance -> cause != null || instance.share().present())
+                        && instance.contribution().hasTask()
+                        && instance.contribution().serving() == 0)
+                .filter(instance -> cause != null || instance.contribution().present())
                 .sorted(Comparator.<Instance, Boolean>comparing(
-                                instance -> instance.share().outage() == null)
+                                instance -> instance.contribution().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
                 .map(instance -> Causes.culprit(jobState, instance, cause));
         Stream<Task> ofTwins = instances.stream()
-                .filter(instance -> cause != null && instance.share().serving() > 0)
+                .filter(instance -> cause != null && instance.contribution().serving() > 0)
                 .flatMap(instance -> jobState.recent(instance).stream())
                 .filter(task -> Causes.signal(task, false) == cause)
                 .sorted(Comparator.comparing((Task task) -> task.stamp().time()).reversed());

@@ -6,14 +6,14 @@ import dev.muster.output.row.GroupStats;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.Episode;
-import dev.muster.state.Finding;
-import dev.muster.state.Job;
-import dev.muster.state.JobStatus;
-import dev.muster.state.JobType;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -61,7 +61,7 @@ public final class PendingRule implements JobRule {
     private Finding finding(JobState jobState, int withoutNode) {
         Job job = jobState.job();
         List<Task> notStarted =
-                jobState.newestTasks(instance -> instance.share().notStarted());
+                jobState.newestTasks(instance -> instance.contribution().notStarted());
         List<String> nodes = SummaryText.nodes(notStarted);
         List<String> clauses = new ArrayList<>();
         if (withoutNode > 0) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.Finding;
-import dev.muster.state.Job;
-import dev.muster.state.Rule;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

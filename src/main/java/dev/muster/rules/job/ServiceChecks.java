@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.Check;
-import dev.muster.state.Checks;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Presence;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Presence;
+import dev.muster.state.job.TaskRecord;
+import dev.muster.state.violation.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what a job's service checks say, and decides for which tasks a readiness check counts. */

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Outage;
-import dev.muster.state.Reason;
-import dev.muster.state.UpdatePhase;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.UpdatePhase;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Outage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -40,7 +40,7 @@ record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
             Outage outage = entry.getKey();
             long excusedUntil = Math.max(
                     outage.excusable() ? outage.wantedSince() + grace : 0,
-                    phase.excuses(outage) ? outage.downSince() + updateGrace : 0);
+                    outage.excusedBy(phase) ? outage.downSince() + updateGrace : 0);
             if (excusedUntil > jobState.now()) {
                 nextExpiry = Math.min(nextExpiry, excusedUntil);
             } else {

@@ -3,10 +3,10 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.state.JobType;
-import dev.muster.state.Rule;
-import dev.muster.state.Task;
-import dev.muster.state.TaskRecord;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.job.TaskRecord;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -6,16 +6,16 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.state.Contribution;
-import dev.muster.state.Group;
-import dev.muster.state.GroupTally;
-import dev.muster.state.Instance;
-import dev.muster.state.Job;
-import dev.muster.state.JobType;
-import dev.muster.state.Outage;
-import dev.muster.state.Reason;
-import dev.muster.state.Rule;
-import dev.muster.state.ScaleUp;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.GroupTally;
+import dev.muster.state.job.Instance;
+import dev.muster.state.job.Outage;
+import dev.muster.state.job.ScaleUp;
+import dev.muster.state.violation.Rule;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -74,13 +74,13 @@ final class Vacancies {
     }
 
     /**
-     * Gives an instance the times that follow from the change of its share, and opens or fills vacancies.
+     * Gives an instance the times that follow from the change of its contribution, and opens or fills vacancies.
      *
      * @param signal why the task that changed does not serve, also if a twin of it does
      */
     static Instance follow(JobState jobState, Instance instance, Contribution after, @Nullable Reason signal) {
         GroupTally group = jobState.group(instance.group());
-        Contribution before = instance.share();
+        Contribution before = instance.contribution();
         long now = group.outages.size() < MANY_OUTAGES
                 ? jobState.now()
                 : jobState.now() - Math.floorMod(jobState.now(), 1000);

@@ -1,10 +1,10 @@
 package dev.muster.rules.node;
 
 import dev.muster.rules.TextOrder;
-import dev.muster.state.DeviceEntry;
-import dev.muster.state.DeviceModel;
-import dev.muster.state.DeviceReading;
-import dev.muster.state.DeviceValue;
+import dev.muster.state.cluster.DeviceEntry;
+import dev.muster.state.cluster.DeviceModel;
+import dev.muster.state.cluster.DeviceReading;
+import dev.muster.state.cluster.DeviceValue;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -2,8 +2,8 @@ package dev.muster.rules.node;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.JobCount;
-import dev.muster.state.NodeTally;
+import dev.muster.state.node.JobCount;
+import dev.muster.state.node.NodeTally;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.muster.rules.node;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationRule;
-import dev.muster.state.Node;
-import dev.muster.state.NodeTally;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.node.NodeTally;
 import org.jspecify.annotations.Nullable;
 
 /** A rule whose subject is a node or a part of one. */

@@ -7,12 +7,12 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Child;
-import dev.muster.state.Finding;
-import dev.muster.state.Outcome;
-import dev.muster.state.ParentTally;
-import dev.muster.state.Rule;
 import dev.muster.state.TimedId;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.parent.Child;
+import dev.muster.state.parent.ParentTally;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 
 /** Judges {@code batch-failed} on a parent: a child has failed, and none has succeeded since. */
 final class FailedChildren {

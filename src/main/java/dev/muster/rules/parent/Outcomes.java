@@ -1,10 +1,10 @@
 package dev.muster.rules.parent;
 
 import dev.muster.rules.Rankings;
-import dev.muster.state.Outcome;
-import dev.muster.state.OutcomeTally;
-import dev.muster.state.ParentTally;
 import dev.muster.state.TimedId;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.parent.OutcomeTally;
+import dev.muster.state.parent.ParentTally;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the sums over a parent's children that have ended. */

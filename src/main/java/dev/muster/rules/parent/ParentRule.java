@@ -6,9 +6,9 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
-import dev.muster.state.ParentTally;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
+import dev.muster.state.parent.ParentTally;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -8,12 +8,12 @@ import dev.muster.output.row.SourceState;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
-import dev.muster.state.JobId;
-import dev.muster.state.ParentEvent;
-import dev.muster.state.ParentEventBuilder;
-import dev.muster.state.ScheduleEvent;
-import dev.muster.state.ScheduleEventBuilder;
-import dev.muster.state.Sight;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.parent.ParentEvent;
+import dev.muster.state.parent.ParentEventBuilder;
+import dev.muster.state.parent.ScheduleEvent;
+import dev.muster.state.parent.ScheduleEventBuilder;
+import dev.muster.state.parent.SourceOutage;
 
 /**
  * Tells each periodic job when Muster cannot see its children, so that {@code overdue} does not take a launch that was
@@ -23,11 +23,11 @@ import dev.muster.state.Sight;
  * reports meanwhile carry the time before the jump, so a parent is told to wait before any of its timers fire.
  */
 public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
-    private final Store.Cell<Sight> stored;
+    private final Store.Cell<SourceOutage> stored;
     private final Store.Table<String, JobId> parents;
 
     public ScheduleLogic(Store store) {
-        stored = store.cell("sight", Sight.class);
+        stored = store.cell("sight", SourceOutage.class);
         parents = store.table("scheduled", String.class, JobId.class);
     }
 
@@ -44,34 +44,34 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
 
     @Override
     public void apply(ScheduleEvent event, RuleContext context) {
-        Sight sight = requireNonNullElseGet(stored.get(), Sight::new);
+        SourceOutage outage = requireNonNullElseGet(stored.get(), SourceOutage::new);
         JobId parent = event.parent();
         if (parent != null) {
             parents.set(parent.key(), event.scheduled() ? parent : null);
-            if (event.scheduled() && sight.suspended) {
+            if (event.scheduled() && outage.suspended) {
                 tell(parent, ParentEvent.Watch.SUSPENDED, context);
             }
             return;
         }
-        hear(sight, requireNonNull(event.source()), event);
-        boolean blind = !sight.blind.isEmpty();
-        if (blind && !sight.suspended) {
+        hear(outage, requireNonNull(event.source()), event);
+        boolean unreachable = !outage.unreachable.isEmpty();
+        if (unreachable && !outage.suspended) {
             tellAll(ParentEvent.Watch.SUSPENDED, context);
-        } else if (!blind && (sight.suspended || sight.lost)) {
-            tellAll(sight.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
-            sight.lost = false;
+        } else if (!unreachable && (outage.suspended || outage.lost)) {
+            tellAll(outage.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
+            outage.lost = false;
         }
-        sight.suspended = blind;
-        stored.set(blind || !sight.gaps.isEmpty() ? sight : null);
+        outage.suspended = unreachable;
+        stored.set(unreachable || !outage.gaps.isEmpty() ? outage : null);
     }
 
-    private static void hear(Sight sight, String source, ScheduleEvent report) {
-        boolean gap = report.gaps() > sight.gaps.getOrDefault(source, 0L);
-        sight.gaps.compute(source, (unused, last) -> report.gaps() == 0 ? null : report.gaps());
-        sight.lost |= gap;
-        boolean wasBlind = sight.blind.remove(source);
-        if (report.late() && (wasBlind || gap || !report.keepsTimes())) {
-            sight.blind.add(source);
+    private static void hear(SourceOutage outage, String source, ScheduleEvent report) {
+        boolean gap = report.gaps() > outage.gaps.getOrDefault(source, 0L);
+        outage.gaps.compute(source, (unused, last) -> report.gaps() == 0 ? null : report.gaps());
+        outage.lost |= gap;
+        boolean wasUnreachable = outage.unreachable.remove(source);
+        if (report.late() && (wasUnreachable || gap || !report.keepsTimes())) {
+            outage.unreachable.add(source);
         }
     }
 
@@ -93,10 +93,10 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
     /** A source that was taken out of the settings never reports again, and must not silence the rule for good. */
     @Override
     public void refresh(RuleContext context) {
-        Sight sight = stored.get();
-        if (sight != null) {
-            sight.blind.clear();
-            stored.set(sight);
+        SourceOutage outage = stored.get();
+        if (outage != null) {
+            outage.unreachable.clear();
+            stored.set(outage);
         }
     }
 

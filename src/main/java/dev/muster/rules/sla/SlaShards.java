@@ -1,6 +1,6 @@
 package dev.muster.rules.sla;
 
-import dev.muster.state.SlaEvent;
+import dev.muster.state.sla.SlaEvent;
 
 /**
  * Spreads the SLA figures over a few keys. Every report of a source has to reach every key, which rules out one for each

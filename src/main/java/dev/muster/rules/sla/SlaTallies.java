@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.SlaRowBuilder;
-import dev.muster.state.GroupSample;
-import dev.muster.state.JobId;
-import dev.muster.state.SlaTally;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.sla.GroupSample;
+import dev.muster.state.sla.SlaTally;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

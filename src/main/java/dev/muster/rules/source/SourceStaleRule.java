@@ -8,9 +8,9 @@ import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
-import dev.muster.state.Episode;
-import dev.muster.state.Finding;
-import dev.muster.state.Rule;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.muster.scheduler.armada;
 
 import dev.muster.input.Fields;
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.Reason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

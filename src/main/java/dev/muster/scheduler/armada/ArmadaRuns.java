@@ -3,11 +3,11 @@ package dev.muster.scheduler.armada;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.JobHistory;
-import dev.muster.state.JobId;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
-import dev.muster.state.TaskBuilder;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskBuilder;
+import dev.muster.state.cluster.TaskState;
 import java.time.Instant;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

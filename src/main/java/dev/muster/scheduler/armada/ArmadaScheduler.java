@@ -11,7 +11,7 @@ import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
 import dev.muster.output.Json;
 import dev.muster.scheduler.Scheduler;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.muster.scheduler.armada;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.state.Job;
+import dev.muster.state.cluster.Job;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package dev.muster.scheduler.aurora;
 
 import dev.muster.input.Fields;
-import dev.muster.state.Budget;
-import dev.muster.state.JobId;
-import dev.muster.state.JobType;
-import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.muster.scheduler.aurora;
 
-import dev.muster.state.Reason;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.TaskState;
 import org.jspecify.annotations.Nullable;
 
 /** The states of an Aurora task, by Aurora's names. */

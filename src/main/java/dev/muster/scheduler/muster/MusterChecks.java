@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
-import dev.muster.state.Check;
-import dev.muster.state.Checks;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

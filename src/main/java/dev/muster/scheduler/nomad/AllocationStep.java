@@ -1,13 +1,13 @@
 package dev.muster.scheduler.nomad;
 
-import dev.muster.state.Group;
-import dev.muster.state.Health;
-import dev.muster.state.Job;
-import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
-import dev.muster.state.TaskBuilder;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskBuilder;
+import dev.muster.state.cluster.TaskState;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;

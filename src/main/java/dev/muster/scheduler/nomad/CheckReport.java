@@ -2,9 +2,9 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.state.Check;
-import dev.muster.state.Checks;
-import dev.muster.state.Health;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.Health;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

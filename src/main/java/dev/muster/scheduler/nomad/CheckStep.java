@@ -1,10 +1,10 @@
 package dev.muster.scheduler.nomad;
 
 import dev.muster.input.update.JobHistory;
-import dev.muster.state.Checks;
-import dev.muster.state.Health;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

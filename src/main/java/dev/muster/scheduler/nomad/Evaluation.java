@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.SchedulerText;
-import dev.muster.state.PlacementFailure;
+import dev.muster.state.cluster.PlacementFailure;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

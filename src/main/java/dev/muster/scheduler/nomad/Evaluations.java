@@ -1,7 +1,7 @@
 package dev.muster.scheduler.nomad;
 
 import dev.muster.input.update.SchedulerText;
-import dev.muster.state.PlacementFailure;
+import dev.muster.state.cluster.PlacementFailure;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;

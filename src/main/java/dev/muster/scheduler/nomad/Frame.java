@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

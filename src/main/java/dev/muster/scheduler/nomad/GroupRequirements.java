@@ -2,8 +2,8 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import dev.muster.state.Requirement;
-import dev.muster.state.Requirement.Kind;
+import dev.muster.state.cluster.Requirement;
+import dev.muster.state.cluster.Requirement.Kind;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

@@ -2,10 +2,10 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.state.Job;
-import dev.muster.state.JobBuilder;
-import dev.muster.state.JobType;
-import dev.muster.state.UpdatePhase;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobBuilder;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.UpdatePhase;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.state.Budget;
-import dev.muster.state.Constraint;
-import dev.muster.state.Group;
-import dev.muster.state.Requirement;
-import dev.muster.state.Resources;
-import dev.muster.state.Schedule;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Requirement;
+import dev.muster.state.cluster.Resources;
+import dev.muster.state.cluster.Schedule;
 
 /** Packs the parts of a {@link JobSpec} whose types all formats share. */
 final class JobParts {

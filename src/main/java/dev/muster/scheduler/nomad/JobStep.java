@@ -3,12 +3,12 @@ package dev.muster.scheduler.nomad;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.update.JobHistory;
-import dev.muster.state.Job;
-import dev.muster.state.JobBuilder;
-import dev.muster.state.JobStatus;
-import dev.muster.state.JobType;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobBuilder;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Task;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import dev.muster.state.Node;
-import dev.muster.state.NodeStatus;
 import dev.muster.state.Stamp;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.NodeStatus;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import dev.muster.state.Resources;
+import dev.muster.state.cluster.Resources;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package dev.muster.scheduler.nomad;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.state.Group;
-import dev.muster.state.Job;
-import dev.muster.state.Reason;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.TaskState;
 import org.jspecify.annotations.Nullable;
 
 /** Tells why an allocation stops. It is decided once, since a later plan can rewrite an ended one's description. */

@@ -1,7 +1,7 @@
 package dev.muster.scheduler.nomad;
 
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 

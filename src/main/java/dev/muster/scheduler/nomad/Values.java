@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.Fields;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -3,12 +3,12 @@ package dev.muster.scheduler.peloton;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.Limits;
-import dev.muster.state.Budget;
-import dev.muster.state.Group;
-import dev.muster.state.Job;
-import dev.muster.state.JobId;
-import dev.muster.state.JobStatus;
-import dev.muster.state.UpdateStatus;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.UpdateStatus;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

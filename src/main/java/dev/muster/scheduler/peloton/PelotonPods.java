@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.input.Fields;
-import dev.muster.state.Health;
-import dev.muster.state.JobId;
-import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;

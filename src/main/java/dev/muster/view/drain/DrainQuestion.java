@@ -2,7 +2,7 @@ package dev.muster.view.drain;
 
 import dev.muster.output.row.SourceState;
 import dev.muster.rules.Policy;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Snapshot;

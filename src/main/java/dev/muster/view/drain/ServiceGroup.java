@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.output.row.ClientStatusRow;
 import dev.muster.output.row.GroupStats;
 import dev.muster.output.row.JobStatsRow;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Rows;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
 import dev.muster.rules.coverage.Constraints;
-import dev.muster.state.Constraint;
-import dev.muster.state.Node;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.Header;
 import dev.muster.output.row.RunRow;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.view.read.RecentRuns;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.muster.view.metrics;
 
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 
 /** Names a group within its cluster. */
 record GroupId(JobId job, String group) {}

@@ -1,7 +1,7 @@
 package dev.muster.view.read;
 
 import dev.muster.output.row.NodeRow;
-import dev.muster.state.NodeStatus;
+import dev.muster.state.cluster.NodeStatus;
 import org.jspecify.annotations.Nullable;
 
 /**

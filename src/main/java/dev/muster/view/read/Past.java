@@ -12,7 +12,7 @@ import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.PastRecords.Line;
 import dev.muster.view.read.PastRecords.Versions;

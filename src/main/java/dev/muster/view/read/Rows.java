@@ -11,7 +11,7 @@ import dev.muster.output.row.NodeSpecRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.Row;
 import dev.muster.output.row.ViolationRow;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.SlaRowBuilder;
 import dev.muster.output.row.StreamName;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.muster.view.report;
 
 import dev.muster.output.row.DeviceRow;
 import dev.muster.state.Labels;
-import dev.muster.state.NodeStatus;
+import dev.muster.state.cluster.NodeStatus;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.ViolationRow;
 import dev.muster.rules.Rules;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.Rows;

@@ -6,7 +6,7 @@ import dev.muster.output.row.DeviceRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.RunRow;
 import dev.muster.output.row.ViolationRow;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.RecentRuns;

@@ -3,7 +3,7 @@ package dev.muster.view.report;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.RunRow;
 import dev.muster.rules.SummaryText;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.KnownNode;

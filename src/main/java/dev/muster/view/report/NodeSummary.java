@@ -1,7 +1,7 @@
 package dev.muster.view.report;
 
 import dev.muster.output.row.NodeRow;
-import dev.muster.state.NodeStatus;
+import dev.muster.state.cluster.NodeStatus;
 import dev.muster.view.Display;
 import dev.muster.view.read.KnownNode;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.muster.view.sla;
 
 import dev.muster.output.row.SlaRow;
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.Reason;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -3,7 +3,7 @@ package dev.muster.view.sla;
 import dev.muster.config.BadSetting;
 import dev.muster.output.row.SlaRow;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.SlaTable;

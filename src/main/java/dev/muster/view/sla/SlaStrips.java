@@ -2,7 +2,7 @@ package dev.muster.view.sla;
 
 import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.SlaTable;
 import java.time.LocalDate;

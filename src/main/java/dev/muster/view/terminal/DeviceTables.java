@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.output.row.DeviceRow;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Rows;
 import dev.muster.view.report.DeviceHealth;

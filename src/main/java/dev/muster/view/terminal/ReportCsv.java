@@ -1,6 +1,6 @@
 package dev.muster.view.terminal;
 
-import dev.muster.state.Reason;
+import dev.muster.state.cluster.Reason;
 import dev.muster.view.sla.GroupFigures;
 import dev.muster.view.sla.SlaReport;
 import java.math.BigDecimal;

@@ -2,7 +2,7 @@ package dev.muster.view.terminal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Rows;

@@ -2,7 +2,7 @@ package dev.muster.view.terminal;
 
 import dev.muster.config.BadSetting;
 import dev.muster.rules.QueueOrder;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.TerminalText;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.Freshness;

@@ -8,7 +8,7 @@ import dev.muster.output.row.GroupStats;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.ParentRow;
 import dev.muster.output.row.RunRow;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 import dev.muster.view.Display;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.Rows;

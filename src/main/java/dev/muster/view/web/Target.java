@@ -1,6 +1,6 @@
 package dev.muster.view.web;
 
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.read.Cluster;
 import dev.muster.view.read.KnownNode;
 import dev.muster.view.read.RecentRuns;

@@ -9,7 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.output.Json;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Violation;
 import dev.muster.testing.Child;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.state.AlertState;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.AlertState;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.Violation;
 import java.time.Instant;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.types.PojoTestUtils;

@@ -5,12 +5,12 @@ import static dev.muster.connector.alertmanager.Episodes.resolved;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.Json;
-import dev.muster.state.Finding;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.SubjectBuilder;
-import dev.muster.state.Violation;
-import dev.muster.state.ViolationBuilder;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.SubjectBuilder;
+import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Violation;
 import dev.muster.testing.Child;
 import java.net.URI;
 import java.time.Duration;

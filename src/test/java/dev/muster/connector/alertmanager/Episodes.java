@@ -2,12 +2,12 @@ package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
 import dev.muster.config.Settings;
-import dev.muster.state.Finding;
-import dev.muster.state.Rule;
-import dev.muster.state.Subject;
-import dev.muster.state.SubjectBuilder;
-import dev.muster.state.Violation;
-import dev.muster.state.ViolationBuilder;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import dev.muster.state.violation.SubjectBuilder;
+import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import java.util.List;
 import java.util.Map;
 

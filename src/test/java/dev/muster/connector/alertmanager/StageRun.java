@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import dev.muster.config.AlertSettings;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
-import dev.muster.state.Violation;
+import dev.muster.state.violation.Violation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

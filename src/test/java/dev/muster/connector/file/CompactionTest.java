@@ -23,7 +23,7 @@ import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
 import dev.muster.output.row.ViolationRow;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.Child;
 import dev.muster.testing.Output;
 import dev.muster.testing.Records;

@@ -21,7 +21,7 @@ import dev.muster.output.folder.StreamFolder;
 import dev.muster.output.row.JobStatsRow;
 import dev.muster.output.row.RunRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.Output;
 import dev.muster.view.read.Freshness;
 import dev.muster.view.read.OutputReader;

@@ -13,7 +13,7 @@ import dev.muster.output.folder.StreamFolder;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.NodeStatus;
+import dev.muster.state.cluster.NodeStatus;
 import dev.muster.testing.Replay;
 import dev.muster.testing.Tools;
 import dev.muster.view.Given;

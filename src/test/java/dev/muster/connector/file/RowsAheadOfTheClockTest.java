@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.cli.Called;
 import dev.muster.config.Settings;
 import dev.muster.output.row.SlaRow;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import dev.muster.view.Given;
 import dev.muster.view.SlaDays;
 import dev.muster.view.read.Days;

@@ -14,7 +14,7 @@ import dev.muster.output.row.NodeSpecRow;
 import dev.muster.output.row.Reject;
 import dev.muster.output.row.SlaRow;
 import dev.muster.output.row.StreamName;
-import dev.muster.state.Resources;
+import dev.muster.state.cluster.Resources;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Records;
 import dev.muster.view.SlaDays;

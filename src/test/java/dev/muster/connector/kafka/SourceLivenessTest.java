@@ -2,7 +2,7 @@ package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaProgress;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

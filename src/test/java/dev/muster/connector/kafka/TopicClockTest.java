@@ -2,8 +2,8 @@ package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.KafkaPartitionProgress;
-import dev.muster.state.KafkaProgress;
+import dev.muster.state.source.KafkaPartitionProgress;
+import dev.muster.state.source.KafkaProgress;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

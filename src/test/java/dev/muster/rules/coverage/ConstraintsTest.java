@@ -2,9 +2,9 @@ package dev.muster.rules.coverage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.Constraint;
-import dev.muster.state.Node;
 import dev.muster.state.Stamp;
+import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.Node;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.muster.rules.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.GroupTally;
+import dev.muster.state.job.GroupTally;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Random;

@@ -8,8 +8,8 @@ import dev.muster.output.row.SourceState;
 import dev.muster.output.row.SourcesRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RecordingContext;
-import dev.muster.state.FreshnessState;
-import dev.muster.state.Violation;
+import dev.muster.state.source.FreshnessState;
+import dev.muster.state.violation.Violation;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 

@@ -8,10 +8,10 @@ import static dev.muster.scheduler.nomad.Events.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.state.Health;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -6,7 +6,7 @@ import static dev.muster.scheduler.nomad.Events.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.state.PlacementFailure;
+import dev.muster.state.cluster.PlacementFailure;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.state.Health;
-import dev.muster.state.Job;
-import dev.muster.state.Reason;
-import dev.muster.state.Task;
+import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
-import dev.muster.state.Rule;
+import dev.muster.state.violation.Rule;
 import dev.muster.testing.OneJob;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.params.ParameterizedTest;

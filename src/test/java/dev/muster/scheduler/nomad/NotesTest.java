@@ -2,13 +2,13 @@ package dev.muster.scheduler.nomad;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.state.Job;
-import dev.muster.state.JobId;
-import dev.muster.state.PlacementFailure;
-import dev.muster.state.Reason;
 import dev.muster.state.Stamp;
-import dev.muster.state.Task;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.PlacementFailure;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HexFormat;

@@ -5,8 +5,8 @@ import static dev.muster.scheduler.nomad.Events.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.state.Rollout;
-import dev.muster.state.UpdateStatus;
+import dev.muster.state.cluster.Rollout;
+import dev.muster.state.cluster.UpdateStatus;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

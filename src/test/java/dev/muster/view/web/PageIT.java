@@ -20,7 +20,7 @@ import dev.muster.output.row.Absence;
 import dev.muster.output.row.ClientStatus;
 import dev.muster.output.row.SourceState;
 import dev.muster.output.row.ViolationRow;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 import dev.muster.testing.MusterProcess;
 import dev.muster.view.Given;
 import dev.muster.view.SlaDays;

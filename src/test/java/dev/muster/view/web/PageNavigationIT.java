@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.row.Absence;
 import dev.muster.output.row.ClientStatus;
-import dev.muster.state.TaskState;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;

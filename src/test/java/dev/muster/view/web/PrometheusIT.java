@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.output.row.CoverageRow;
 import dev.muster.output.row.ParentRow;
-import dev.muster.state.JobType;
+import dev.muster.state.cluster.JobType;
 import dev.muster.testing.Child;
 import dev.muster.testing.Tools;
 import dev.muster.view.Given;

@@ -1,6 +1,6 @@
 package dev.muster.scheduler.nomad.live;
 
-import dev.muster.state.Check;
+import dev.muster.state.cluster.Check;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.muster.scheduler.nomad.live;
 
 import dev.muster.scheduler.nomad.CheckReport;
 import dev.muster.scheduler.nomad.GroupChecks;
-import dev.muster.state.Checks;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

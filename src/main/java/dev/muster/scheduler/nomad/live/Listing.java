@@ -1,7 +1,7 @@
 package dev.muster.scheduler.nomad.live;
 
 import dev.muster.scheduler.nomad.JobChanges;
-import dev.muster.state.Node;
+import dev.muster.state.cluster.Node;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

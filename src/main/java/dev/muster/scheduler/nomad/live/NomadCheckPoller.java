@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import dev.muster.input.BadInput;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import dev.muster.state.Check;
+import dev.muster.state.cluster.Check;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

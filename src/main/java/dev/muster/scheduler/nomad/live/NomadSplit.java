@@ -1,6 +1,6 @@
 package dev.muster.scheduler.nomad.live;
 
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 

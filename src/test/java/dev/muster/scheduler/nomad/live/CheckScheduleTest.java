@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.scheduler.nomad.CheckReport;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.Update;
-import dev.muster.state.Outcome;
+import dev.muster.state.cluster.Outcome;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
 import dev.muster.testing.NomadVersion;

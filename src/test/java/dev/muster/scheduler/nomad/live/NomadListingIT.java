@@ -14,7 +14,7 @@ import dev.muster.output.row.SourcesRow;
 import dev.muster.scheduler.nomad.Allocation;
 import dev.muster.scheduler.nomad.Deployment;
 import dev.muster.scheduler.nomad.JobChanges;
-import dev.muster.state.JobStatus;
+import dev.muster.state.cluster.JobStatus;
 import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.cron.Launches;
 import dev.muster.input.update.Update;
 import dev.muster.job.Rig;
-import dev.muster.state.Schedule;
+import dev.muster.state.cluster.Schedule;
 import dev.muster.testing.Child;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;

@@ -6,7 +6,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.output.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
-import dev.muster.state.JobId;
+import dev.muster.state.cluster.JobId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

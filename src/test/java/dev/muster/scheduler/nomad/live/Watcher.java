@@ -7,7 +7,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.output.row.SourceState;
 import dev.muster.scheduler.nomad.JobChanges;
-import dev.muster.state.Node;
+import dev.muster.state.cluster.Node;
 import dev.muster.testing.Child;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,4 +1,0 @@
-package dev.muster.state;
-
-/** A placement constraint with Nomad's meaning. Either side may be a {@code ${...}} reference to the node. */
-public record Constraint(String attribute, String operator, String value) {}

@@ -1,4 +1,0 @@
-package dev.muster.state;
-
-/** What people call the node with this id. */
-public record NodeName(String node, String name) {}

@@ -1,4 +1,0 @@
-package dev.muster.state;
-
-/** A rise in a group's count, which added the instance numbers from {@code from} up. */
-public record ScaleUp(long time, int from) {}

@@ -1,0 +1,60 @@
+package dev.muster.state.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.state.Stamp;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole state of a node, as its scheduler last reported it.
+ *
+ * @param attributes what constraints can refer to, by the name inside {@code ${...}}: {@code attr.kernel.name},
+ *     {@code meta.rack}, {@code node.class}. A name with none of these three prefixes is an {@code attr}
+ * @param capabilities the sorted names of what it has for a {@link Requirement}. A kind that is left out is not
+ *     reported, and rules no group out
+ * @param capacity what it offers to tasks; null if it was stored by a release that did not read that
+ * @param joined when it joined the cluster, in epoch milliseconds or as the scheduler's own index; null for the
+ *     earliest time it was reported
+ */
+@RecordBuilder
+public record Node(
+        String id,
+        Stamp stamp,
+        boolean deleted,
+        @Nullable String name,
+        @Nullable String datacenter,
+        @Nullable String pool,
+        NodeStatus status,
+        boolean eligible,
+        boolean draining,
+        Map<String, String> attributes,
+        List<DeviceGroup> devices,
+        Map<Requirement.Kind, List<String>> capabilities,
+        @Nullable Resources capacity,
+        @Nullable Long joined) {
+
+    /** Older savepoints have no capabilities. */
+    public Node {
+        capabilities = requireNonNullElse(capabilities, Map.of());
+    }
+
+    /** Starts a ready and eligible node. */
+    public static NodeBuilder of(String id, Stamp stamp) {
+        return NodeBuilder.builder()
+                .id(id)
+                .stamp(stamp)
+                .status(NodeStatus.READY)
+                .eligible(true)
+                .attributes(Map.of())
+                .capabilities(Map.of())
+                .capacity(Resources.NONE)
+                .devices(List.of());
+    }
+
+    public NodeBuilder edit() {
+        return NodeBuilder.builder(this);
+    }
+}

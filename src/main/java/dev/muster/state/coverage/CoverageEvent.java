@@ -1,0 +1,25 @@
+package dev.muster.state.coverage;
+
+import dev.muster.state.TimedEvent;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Node;
+import dev.muster.state.job.Presence;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code placement}; or a {@code job}
+ * alone, which is no system job any more. The first release also sent a job's {@code presence} on {@code nodeId}.
+ *
+ * @param lastRemoval with a placement, the last {@code seq} of the rows on nodes that the job's own stage has given up
+ */
+@RecordBuilder
+public record CoverageEvent(
+        long clock,
+        @Nullable Node node,
+        @Nullable JobId job,
+        @Nullable Placement placement,
+        @Nullable String nodeId,
+        @Nullable Presence presence,
+        long lastRemoval)
+        implements TimedEvent {}

@@ -1,0 +1,29 @@
+package dev.muster.state.coverage;
+
+import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.Requirement;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as one system or sysbatch job sees it. It is a small part of the node's size, since each such job has a copy.
+ *
+ * @param gone whether the node is deleted or outside the job's datacenters
+ * @param unmet the job's first constraint that the node does not meet, for people
+ * @param unmetConstraints the same for each group that has one
+ * @param unmetRequirements by group, the first requirement that the node does not meet
+ */
+@RecordBuilder
+public record Site(
+        String node,
+        @Nullable String nodeName,
+        boolean gone,
+        NodeStatus status,
+        boolean eligible,
+        boolean draining,
+        @Nullable Long joined,
+        boolean inPool,
+        @Nullable String unmet,
+        Map<String, String> unmetConstraints,
+        Map<String, Requirement> unmetRequirements) {}

@@ -1,0 +1,49 @@
+package dev.muster.state.job;
+
+import dev.muster.state.cluster.Outcome;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one instance has added to the tallies of its group and its nodes, kept so that exactly that can be taken out.
+ *
+ * @param placed its tasks that are neither stopping, ended, paused nor standing by
+ * @param paused its tasks that their schedule has paused
+ * @param spare its tasks on a node that do not serve, beyond the one that its own outage stands for
+ * @param wanted whether it is one of the desired instances
+ * @param present whether it has a task that may yet serve
+ * @param notStarted whether its newest task has a node but has never started
+ * @param displaced whether it is batch work that was preempted, drained or lost, and has no new task yet
+ * @param surplus whether it is batch work that a lower count has dropped, so that it has no say in the outcome
+ * @param looping whether it has crashed often enough, and lately enough, for a crash loop
+ * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
+ * @param unmarked whether a disruption request can find it only by looking at the whole group
+ * @param node of a system or sysbatch job: the node that it is the instance of
+ * @param outcome how its newest task ended, where that bears on the job's outcome
+ */
+@RecordBuilder
+public record Contribution(
+        boolean hasTask,
+        int serving,
+        int placed,
+        int paused,
+        int spare,
+        boolean wanted,
+        boolean retired,
+        boolean present,
+        boolean reserved,
+        boolean notStarted,
+        boolean displaced,
+        boolean surplus,
+        boolean looping,
+        boolean downAfterLoop,
+        boolean unmarked,
+        @Nullable String node,
+        @Nullable Outage outage,
+        @Nullable Outcome outcome,
+        List<TaskLocation> locations) {
+
+    public static final Contribution NONE =
+            ContributionBuilder.builder().locations(List.of()).build();
+}

@@ -1,0 +1,81 @@
+package dev.muster.state.job;
+
+import dev.muster.state.SmallMap;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.sla.GroupSample;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of the contributions of a group's instances, and the state of the group's rules. */
+public final class GroupTally {
+    public int instances;
+    public int serving;
+    public int placed;
+    public int paused;
+    public int spare;
+    public int wanted;
+    public int retired;
+    public int reserved;
+    public int notStarted;
+    public int displaced;
+    public int surplus;
+    public int looping;
+    public int downAfterLoop;
+    public Map<Outage, Integer> outages = new SmallMap<>();
+    public Map<Outcome, Integer> outcomes = new SmallMap<>();
+
+    /** Its running tasks that a check keeps from serving, by the check's name. */
+    public Map<String, Integer> failingChecks = new SmallMap<>();
+
+    /** Its running tasks whose check results are unknown, and those whose checks nobody polls. */
+    public int unknownChecks;
+
+    public int unseenChecks;
+
+    /** Its tasks that fail only a readiness check: those that serve all the same, and those that do not. */
+    public int unreadyServing;
+
+    public int unreadyDown;
+
+    /** Of a service: a bit for each number that has an instance, and one for each that can spend no budget. */
+    public byte[] known = {};
+
+    public byte[] steady = {};
+
+    /** Its instances that have no such bits. */
+    public int unmarked;
+
+    /** The missing places that no instance stands for, until others serve in them. */
+    public Map<Outage, Integer> vacancies = new SmallMap<>();
+
+    /** The rises in its count that can still excuse an instance, oldest first. */
+    public List<ScaleUp> scaleUps = new ArrayList<>();
+
+    /** The desired count at the last judgement. */
+    public int desired;
+
+    /** Whether fewer than that served at the last judgement. */
+    public boolean isShort;
+
+    /** When it was last complete; 0 if it has been short from its start. */
+    public long shortSince;
+
+    /** What the {@code sla} stage was last told; null if that the group is not wanted. */
+    public @Nullable GroupSample sample;
+
+    public Map<Rule, Episode> episodes = new SmallMap<>();
+
+    // Only the migration from format version 1 reads these.
+    public @Nullable Episode availability;
+    public @Nullable Episode crashLoop;
+    public Map<Reason, Integer> vacated = new SmallMap<>();
+    public long rose;
+    public @Nullable Long rising;
+    public @Nullable Long loopBegan;
+    public int loopCrashes;
+}

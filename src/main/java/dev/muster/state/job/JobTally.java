@@ -1,0 +1,86 @@
+package dev.muster.state.job;
+
+import dev.muster.state.SmallMap;
+import dev.muster.state.Stamp;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.parent.Child;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Rule;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sums over a job's tasks, and the state of the job's rules. */
+public final class JobTally {
+    /** The format version whose rules made the sums. Version 1 had no such field, and so leaves it as it is here. */
+    public int format = 1;
+
+    public @Nullable JobId id;
+
+    public Map<TaskState, Integer> states = new SmallMap<>();
+    public Map<String, GroupTally> groups = new SmallMap<>();
+    public RunTally runs = RunTally.EMPTY;
+
+    /** When the last of its tasks ended. */
+    public @Nullable Instant lastEnded;
+
+    /** Tasks that have a node. */
+    public int placed;
+
+    /** Task records, the gone ones too, and remembered requests. The key ends only after the last of them. */
+    public int records;
+
+    /** The job's latest deletion, also if it has been registered again since. */
+    public @Nullable Stamp deletion;
+
+    /** Tasks that were not updated after this time went with that deletion. */
+    public @Nullable Instant purgedTo;
+
+    /** When to forget that deletion. */
+    public long deletionExpires;
+
+    /** The earliest time of a report of the job. */
+    public @Nullable Long firstReported;
+
+    /** Whether the job ended as cancelled under format version 1. It keeps that outcome unless it revives. */
+    public boolean endedCancelled;
+
+    /** The newest report of the job as not ended. */
+    public @Nullable Stamp alive;
+
+    /** Reports of the job as ended that are newer than {@link #alive}, oldest first. The first says when it ended. */
+    public List<Stamp> endings = new ArrayList<>();
+
+    /** Whether it is or was a system or sysbatch job. From then on {@code by-system-job} writes its rows on nodes. */
+    public boolean covered;
+
+    /** Whether the {@code sla} stage is told nothing of it, because its stream is left out. */
+    public boolean unmeasured;
+
+    /** Whether its runs are not written, because their stream is left out. */
+    public boolean unrecorded;
+
+    /** What the job's parent was last told. */
+    public @Nullable Child child;
+
+    /** Its updates as of the last judgement; null if there is nothing to say of them. */
+    public @Nullable UpdateWatch updates;
+
+    /** Whether it had to run when it was last reported, which a removal does not say. */
+    public boolean required;
+
+    public Map<Rule, Episode> episodes = new SmallMap<>();
+
+    /** When time alone will next change anything. */
+    public long due = Long.MAX_VALUE;
+
+    // Only the migration from format version 1 reads these.
+    public @Nullable Episode pending;
+    public @Nullable Episode batchFailed;
+
+    /** The parent of a job that was removed, for the runs that end after that. */
+    public @Nullable String formerParent;
+}

@@ -1,0 +1,39 @@
+package dev.muster.state.job;
+
+import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.UpdatePhase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an instance does not serve, and since when. The times are 0 where no excuse depends on them.
+ *
+ * @param cause null for a new instance
+ * @param active whether it has a task on a node
+ * @param wantedSince when it became one of the desired instances
+ * @param downSince when it last served or became wanted
+ */
+public record Outage(@Nullable Reason cause, boolean active, long wantedSince, long downSince) {
+    /** That of an instance that has just become wanted, and has no task yet. */
+    public static Outage added(long time) {
+        return new Outage(null, false, time, time);
+    }
+
+    /** Whether grace or a rolling update can excuse it. */
+    public boolean excusable() {
+        return cause == null || cause == Reason.UPDATE;
+    }
+
+    /** Whether an update in this phase excuses it, for as long as the instance's update grace lasts. */
+    public boolean excusedBy(UpdatePhase phase) {
+        return switch (phase) {
+            case NONE -> false;
+            case ROLLING -> excusable() && active;
+            case WAITING -> excusable();
+            case UNREPORTED -> cause == Reason.UPDATE && active;
+        };
+    }
+
+    public Outage withTask() {
+        return new Outage(cause, true, wantedSince, downSince);
+    }
+}

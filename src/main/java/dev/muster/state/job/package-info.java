@@ -1,0 +1,2 @@
+/** The state of {@code by-job}. */
+package dev.muster.state.job;

@@ -1,0 +1,2 @@
+/** The state and input of {@code by-node}. */
+package dev.muster.state.node;

@@ -1,0 +1,26 @@
+package dev.muster.state.runtime;
+
+import java.util.List;
+
+/**
+ * How far one key of a stage has got in clock time.
+ *
+ * <p>This and the tallies are mutable, because nearly every update changes them.
+ */
+public final class Progress {
+    public long clock;
+
+    /** Whether updates were applied at {@link #clock} and have not been judged yet. */
+    public boolean unsettled;
+
+    /** The clock time of the earliest stored event that waits for the watermark. */
+    public long waiting = Long.MAX_VALUE;
+
+    /** The stored events. The first release kept them in one list instead. */
+    public List<EventPage> pages = List.of();
+
+    /** The time of the key's one event-time timer. */
+    public long timer = Long.MAX_VALUE;
+
+    public RowTally rows = new RowTally();
+}

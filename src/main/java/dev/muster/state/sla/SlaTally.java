@@ -1,0 +1,40 @@
+package dev.muster.state.sla;
+
+import dev.muster.state.cluster.JobId;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One group's SLA figures for the current day. */
+public final class SlaTally {
+    public @Nullable JobId job;
+    public String group = "";
+
+    /** Null while the group is not wanted. */
+    public @Nullable GroupSample sample;
+
+    /** That of its latest sample. */
+    public double objective;
+
+    /** The reading of the {@link SlaClock} up to which the sums go. */
+    public long summedTo;
+
+    public long measuredMillis;
+    public long overBudgetMillis;
+    public long outageMillis;
+
+    /** This and {@link #missingMillis} add up the time of each instance. */
+    public long wantedMillis;
+
+    public Map<String, Long> missingMillis = new HashMap<>();
+    public int incidents;
+
+    /** Seconds, rounded up to two significant digits, to the number of tasks that took so long. */
+    public Map<Long, Integer> secondsToServe = new HashMap<>();
+
+    /** Whether there is more to tell since its row was written than that time has passed in good health. */
+    public boolean changed;
+
+    /** When its row was written. */
+    public long written;
+}

@@ -1,0 +1,2 @@
+/** The state and input of {@code sla}. */
+package dev.muster.state.sla;

@@ -4,7 +4,7 @@ import dev.muster.bench.workload.InputFormat;
 import dev.muster.bench.workload.Simulation;
 import dev.muster.bench.workload.Stories;
 import dev.muster.bench.workload.Truth;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;

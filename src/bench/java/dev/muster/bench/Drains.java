@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.bench.workload.InputFormat;
 import dev.muster.bench.workload.Stories;
 import dev.muster.bench.workload.Workload;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

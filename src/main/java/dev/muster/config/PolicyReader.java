@@ -2,7 +2,7 @@ package dev.muster.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleOverride;
 import dev.muster.rules.RuleSettings;

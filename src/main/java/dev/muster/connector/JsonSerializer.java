@@ -1,6 +1,6 @@
 package dev.muster.connector;
 
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.apache.flink.core.io.SimpleVersionedSerializer;

@@ -1,2 +1,2 @@
-/** Sources and sinks, one kind per subpackage. Internal. */
+/** The sources, and the sink for Alertmanager, one kind per subpackage. Internal. */
 package dev.muster.connector;

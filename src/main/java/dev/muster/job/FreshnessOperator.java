@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Store;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.source.Completeness;

@@ -13,8 +13,8 @@ import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.update.Update;
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Store;
 import dev.muster.rules.coverage.CoverageLogic;

@@ -1,7 +1,7 @@
 package dev.muster.job;
 
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.StreamName;
 import dev.muster.runtime.RowEmitter;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

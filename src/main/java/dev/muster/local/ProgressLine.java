@@ -2,7 +2,7 @@ package dev.muster.local;
 
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.view.TerminalText;
 import java.io.PrintWriter;
 

@@ -2,7 +2,7 @@ package dev.muster.local;
 
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.connector.file.FolderOutput;
+import dev.muster.log.sink.folder.FolderOutput;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

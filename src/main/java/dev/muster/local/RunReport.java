@@ -1,15 +1,15 @@
 package dev.muster.local;
 
 import dev.muster.connector.file.ReplayListener;
-import dev.muster.output.OutputRecord;
-import dev.muster.output.RecordCodec;
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.Reject;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
-import dev.muster.output.row.StreamName;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.Reject;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.SummaryText;
 import java.util.ArrayList;
 import java.util.Comparator;

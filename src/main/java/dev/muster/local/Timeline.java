@@ -2,11 +2,11 @@ package dev.muster.local;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.connector.file.FolderOutput;
-import dev.muster.output.OutputRecord;
-import dev.muster.output.RecordCodec;
-import dev.muster.output.row.StreamName;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.row.StreamName;
+import dev.muster.log.row.ViolationRow;
+import dev.muster.log.sink.folder.FolderOutput;
 import dev.muster.rules.SummaryText;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

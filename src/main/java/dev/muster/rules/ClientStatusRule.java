@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ClientStatus;
+import dev.muster.log.row.ClientStatus;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.Allocation;

@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.output.row.Needs;
-import dev.muster.output.row.NodeSpecRow;
+import dev.muster.log.row.Needs;
+import dev.muster.log.row.NodeSpecRow;
 import dev.muster.state.cluster.Constraint;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import io.soabase.recordbuilder.core.RecordBuilder;

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.state.Labels;
 import java.time.Instant;
 import java.util.Comparator;

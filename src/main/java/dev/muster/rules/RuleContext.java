@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.output.row.Row;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.StreamName;
 import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.node.NodeEvent;

@@ -1,7 +1,7 @@
 package dev.muster.rules;
 
-import dev.muster.output.row.ClientStatusRowBuilder;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.ClientStatusRowBuilder;
+import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.job.Explanation;
 import dev.muster.state.job.Presence;

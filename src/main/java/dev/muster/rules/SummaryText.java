@@ -8,9 +8,11 @@ import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.violation.Subject;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -71,6 +73,15 @@ public final class SummaryText {
     /** Gives " on a and b", or nothing. */
     public static String on(Collection<String> nodes) {
         return nodes.isEmpty() ? "" : " on " + list(nodes);
+    }
+
+    /** A duration cut to its two largest units, such as {@code 3m5s} or {@code 2d4h}. A negative one is {@code 0s}. */
+    public static String age(Duration age) {
+        if (age.toDays() > 0) {
+            return age.toDays() + "d" + (age.toHoursPart() > 0 ? age.toHoursPart() + "h" : "");
+        }
+        Duration shown = age.toHours() > 0 ? age.truncatedTo(ChronoUnit.MINUTES) : age;
+        return duration(Math.max(0, shown.toMillis()));
     }
 
     public static String duration(long millis) {

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;

@@ -2,7 +2,7 @@ package dev.muster.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.SerializedRecord;
+import dev.muster.log.SerializedRecord;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;

@@ -1,9 +1,9 @@
 package dev.muster.runtime;
 
-import dev.muster.output.row.Row;
-import dev.muster.output.row.SourcesRow;
-import dev.muster.output.row.StreamName;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.serial.CompactType;

@@ -2,10 +2,10 @@ package dev.muster.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.RecordWriter;
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.RecordWriter;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;

@@ -1,7 +1,7 @@
 package dev.muster.runtime;
 
-import dev.muster.output.RecordWriter;
-import dev.muster.output.SerializedRecord;
+import dev.muster.log.RecordWriter;
+import dev.muster.log.SerializedRecord;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import java.util.function.Consumer;

@@ -3,7 +3,6 @@ package dev.muster.view;
 import dev.muster.rules.SummaryText;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +24,8 @@ public final class Display {
         return SummaryText.time(time);
     }
 
-    /** A duration cut to its two largest units, such as {@code 3m5s} or {@code 2d4h}. A negative one is {@code 0s}. */
     public static String age(Duration age) {
-        if (age.toDays() > 0) {
-            return age.toDays() + "d" + (age.toHoursPart() > 0 ? age.toHoursPart() + "h" : "");
-        }
-        Duration shown = age.toHours() > 0 ? age.truncatedTo(ChronoUnit.MINUTES) : age;
-        return SummaryText.duration(Math.max(0, shown.toMillis()));
+        return SummaryText.age(age);
     }
 
     public static String shortId(String id) {

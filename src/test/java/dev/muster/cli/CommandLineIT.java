@@ -3,10 +3,10 @@ package dev.muster.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.Reject;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.Reject;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.testing.Child;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;

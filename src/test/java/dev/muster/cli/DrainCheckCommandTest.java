@@ -14,9 +14,9 @@ import static dev.muster.view.Given.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobType;
 import dev.muster.view.Given;
 import dev.muster.view.SourcesTicker;

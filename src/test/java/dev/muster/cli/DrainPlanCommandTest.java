@@ -12,11 +12,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.BadSetting;
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.GroupStatsBuilder;
-import dev.muster.output.row.Needs;
-import dev.muster.output.row.NodeSpecRow;
-import dev.muster.output.row.Row;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.GroupStatsBuilder;
+import dev.muster.log.row.Needs;
+import dev.muster.log.row.NodeSpecRow;
+import dev.muster.log.row.Row;
 import dev.muster.state.cluster.Constraint;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Resources;

@@ -2,9 +2,9 @@ package dev.muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.DecisionRow;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.DecisionRow;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;

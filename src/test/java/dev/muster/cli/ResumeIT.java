@@ -2,7 +2,7 @@ package dev.muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -3,7 +3,7 @@ package dev.muster.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.KafkaBroker;

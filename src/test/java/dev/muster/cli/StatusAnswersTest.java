@@ -11,12 +11,12 @@ import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.ParentRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.TaskState;

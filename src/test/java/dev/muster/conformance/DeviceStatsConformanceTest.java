@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.row.DeviceRow;
+import dev.muster.log.row.DeviceRow;
 import dev.muster.rules.node.DeviceRows;
 import dev.muster.rules.node.DeviceText;
 import dev.muster.state.cluster.DeviceEntry;

@@ -3,9 +3,9 @@ package dev.muster.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.Json;
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.JobStatsRowBuilder;
+import dev.muster.log.Json;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.rules.QueueOrder;
 import dev.muster.state.cluster.JobType;
 import java.time.Instant;

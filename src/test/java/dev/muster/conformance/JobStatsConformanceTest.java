@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.testing.OneJob;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
 import dev.muster.input.update.Update;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.net.URLEncoder;

@@ -3,7 +3,7 @@ package dev.muster.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;

@@ -5,8 +5,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
-import dev.muster.output.row.DecisionRow;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.DecisionRow;
+import dev.muster.log.row.SourceState;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;

@@ -3,9 +3,9 @@ package dev.muster.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.Wtf8;
-import dev.muster.output.Json;
-import dev.muster.output.RecordCodec;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.Json;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.scheduler.nomad.Events;
 import dev.muster.testing.Output;
 import java.nio.charset.StandardCharsets;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.read.OutputReader;
+import dev.muster.log.row.StreamName;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
-import dev.muster.view.read.OutputReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

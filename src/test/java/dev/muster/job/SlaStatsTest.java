@@ -1,8 +1,8 @@
 package dev.muster.job;
 
-import static dev.muster.output.row.SourceState.CATCHING_UP;
-import static dev.muster.output.row.SourceState.LIVE;
-import static dev.muster.output.row.SourceState.STALE;
+import static dev.muster.log.row.SourceState.CATCHING_UP;
+import static dev.muster.log.row.SourceState.LIVE;
+import static dev.muster.log.row.SourceState.STALE;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;

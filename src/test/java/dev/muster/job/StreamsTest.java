@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
 import dev.muster.config.BadSetting;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.update.Update;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Replay;
 import java.nio.charset.StandardCharsets;

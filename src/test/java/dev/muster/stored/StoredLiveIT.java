@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.Output;

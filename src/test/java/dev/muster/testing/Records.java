@@ -1,7 +1,7 @@
 package dev.muster.testing;
 
-import dev.muster.output.SerializedRecord;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.StreamName;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.muster.view;
 
-import dev.muster.output.row.SlaRowBuilder;
+import dev.muster.log.row.SlaRowBuilder;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Map;

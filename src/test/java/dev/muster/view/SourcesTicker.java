@@ -2,7 +2,7 @@ package dev.muster.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourcesRow;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;

@@ -1,10 +1,10 @@
 package dev.muster.view;
 
-import dev.muster.output.Header;
-import dev.muster.output.RecordCodec;
-import dev.muster.output.RecordWriter;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.Header;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.RecordWriter;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

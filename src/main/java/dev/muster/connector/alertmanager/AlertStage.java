@@ -1,7 +1,7 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.serial.CompactType;
 import dev.muster.state.violation.AlertState;
 import dev.muster.state.violation.Rule;

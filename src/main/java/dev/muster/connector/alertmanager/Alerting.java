@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.config.Settings;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.state.violation.Violation;
 import java.util.List;
 import org.apache.flink.api.common.state.MapStateDescriptor;

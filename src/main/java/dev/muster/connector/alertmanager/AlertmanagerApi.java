@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;

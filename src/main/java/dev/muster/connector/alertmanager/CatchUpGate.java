@@ -1,7 +1,7 @@
 package dev.muster.connector.alertmanager;
 
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

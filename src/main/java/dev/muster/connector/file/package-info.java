@@ -1,2 +1,2 @@
-/** Replays files and standard input, and writes to a folder or standard output. Internal. */
+/** Replays files and standard input. Internal. */
 package dev.muster.connector.file;

@@ -2,7 +2,8 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.kafka.TopicOrigins;
+import dev.muster.kafka.Brokers;
+import dev.muster.log.kafka.TopicOrigins;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ final class EndOffsetPoller implements AutoCloseable {
     private Map<Integer, Long> earlierPositions = Map.of();
 
     EndOffsetPoller(Brokers brokers, String topic, Share share) {
-        Properties properties = TopicSource.assignedConsumerProperties(brokers);
+        Properties properties = brokers.assignedConsumerProperties();
         // A broker always sends a first batch, and that is enough.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;

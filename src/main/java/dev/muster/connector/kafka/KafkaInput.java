@@ -3,6 +3,7 @@ package dev.muster.connector.kafka;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.input.update.Update;
+import dev.muster.kafka.Brokers;
 import dev.muster.serial.CompactType;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;

@@ -2,6 +2,7 @@ package dev.muster.connector.kafka;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.kafka.Brokers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +61,7 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
         this.topic = topic;
         this.share = share;
         this.reader = readers.call();
-        this.admin = Admin.create(TopicSource.assignedConsumerProperties(brokers));
+        this.admin = Admin.create(brokers.assignedConsumerProperties());
         this.lookupThread = Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("topic-id-" + topic));
     }
 

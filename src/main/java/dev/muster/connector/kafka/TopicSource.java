@@ -1,7 +1,7 @@
 package dev.muster.connector.kafka;
 
+import dev.muster.kafka.Brokers;
 import java.util.Properties;
-import java.util.Set;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -34,7 +34,7 @@ final class TopicSource
     }
 
     private static KafkaSource<KafkaMessage> build(Brokers brokers, String topic) {
-        Properties properties = consumerProperties(brokers);
+        Properties properties = brokers.consumerProperties();
         // The connector fails the job if looking up a position times out, so it gets no limit and sits out an outage.
         // The short close timeout lets the job stop during one.
         properties.setProperty("default.api.timeout.ms", Integer.toString(Integer.MAX_VALUE));
@@ -44,22 +44,6 @@ final class TopicSource
                 .setTopics(topic)
                 .setDeserializer(new MessageSchema())
                 .build();
-    }
-
-    private static Properties consumerProperties(Brokers brokers) {
-        Properties properties = brokers.clientProperties();
-        properties.setProperty("isolation.level", "read_committed");
-        properties.setProperty("allow.auto.create.topics", "false");
-        return properties;
-    }
-
-    /** For a consumer beside the connector's, which must not share its group or its name. */
-    static Properties assignedConsumerProperties(Brokers brokers) {
-        Properties properties = consumerProperties(brokers);
-        properties.keySet().removeAll(Set.of("group.id", "group.instance.id", "client.id"));
-        properties.setProperty("auto.offset.reset", "earliest");
-        properties.setProperty("fetch.max.wait.ms", "0");
-        return properties;
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.muster.connector.kafka;
 
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.serial.CompactType;
 import dev.muster.state.source.KafkaProgress;
 import java.util.List;

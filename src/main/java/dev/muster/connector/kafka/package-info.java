@@ -1,2 +1,2 @@
-/** Kafka input and output, around Flink's connector. Internal. */
+/** Kafka input, around Flink's connector. Internal. */
 package dev.muster.connector.kafka;

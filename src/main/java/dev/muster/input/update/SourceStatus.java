@@ -1,7 +1,7 @@
 package dev.muster.input.update;
 
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.UnknownChecks;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.UnknownChecks;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.muster.input.update;
 
-import dev.muster.output.row.Reject;
+import dev.muster.log.row.Reject;
 import dev.muster.state.cluster.DeviceSample;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobId;

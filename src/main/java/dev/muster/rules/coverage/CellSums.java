@@ -1,7 +1,7 @@
 package dev.muster.rules.coverage;
 
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.CoverageRow;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.CoverageRow;
 import dev.muster.rules.Counts;
 import dev.muster.state.coverage.CoverageCell;
 import dev.muster.state.coverage.CoveredJob;

@@ -3,7 +3,7 @@ package dev.muster.rules.coverage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;

@@ -2,7 +2,7 @@ package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.row.Absence;
+import dev.muster.log.row.Absence;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.NodeStatus;

@@ -2,10 +2,10 @@ package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.Absence;
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.output.row.ClientStatusRowBuilder;
+import dev.muster.log.row.Absence;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.ClientStatusRowBuilder;
 import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Policy;

@@ -1,6 +1,6 @@
 package dev.muster.rules.coverage;
 
-import dev.muster.output.row.Absence;
+import dev.muster.log.row.Absence;
 import dev.muster.rules.Glob;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.Requirement;

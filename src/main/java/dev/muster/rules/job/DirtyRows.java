@@ -1,6 +1,6 @@
 package dev.muster.rules.job;
 
-import dev.muster.output.row.RunRow;
+import dev.muster.log.row.RunRow;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

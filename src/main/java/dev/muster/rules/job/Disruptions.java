@@ -3,8 +3,8 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.Disruption;
-import dev.muster.output.row.DecisionRow;
-import dev.muster.output.row.DecisionRowBuilder;
+import dev.muster.log.row.DecisionRow;
+import dev.muster.log.row.DecisionRowBuilder;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.SlaGate;
 import dev.muster.state.Due;

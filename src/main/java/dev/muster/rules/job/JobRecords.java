@@ -3,7 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Job;

@@ -1,9 +1,9 @@
 package dev.muster.rules.job;
 
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.JobStatsRowBuilder;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRowBuilder;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Counts;
 import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.ServiceStatus;

@@ -2,8 +2,8 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.GroupStatsBuilder;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
 import dev.muster.rules.SummaryText;

@@ -2,7 +2,7 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.GroupStats;
+import dev.muster.log.row.GroupStats;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;

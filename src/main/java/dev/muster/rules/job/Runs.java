@@ -3,9 +3,9 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.RunRowBuilder;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.RunRowBuilder;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
 import dev.muster.rules.SummaryText;

@@ -1,6 +1,6 @@
 package dev.muster.rules.job;
 
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Budgets;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.cluster.JobType;

@@ -1,7 +1,7 @@
 package dev.muster.rules.node;
 
-import dev.muster.output.row.DeviceRow;
-import dev.muster.output.row.DeviceRowBuilder;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.DeviceRowBuilder;
 import dev.muster.state.cluster.DeviceEntry;
 import dev.muster.state.cluster.DeviceGroup;
 import dev.muster.state.cluster.DeviceModel;

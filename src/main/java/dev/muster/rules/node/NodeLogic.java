@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.output.row.DeviceRow;
-import dev.muster.output.row.DeviceRowBuilder;
-import dev.muster.output.row.NodeRowBuilder;
-import dev.muster.output.row.NodeSpecRow;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.DeviceRowBuilder;
+import dev.muster.log.row.NodeRowBuilder;
+import dev.muster.log.row.NodeSpecRow;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.Policy;

@@ -3,8 +3,8 @@ package dev.muster.rules.parent;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ParentRowBuilder;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.row.ParentRowBuilder;
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Counts;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;

@@ -2,8 +2,8 @@ package dev.muster.rules.sla;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.row.SlaRow;
-import dev.muster.output.row.SlaRowBuilder;
+import dev.muster.log.row.SlaRow;
+import dev.muster.log.row.SlaRowBuilder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.sla.GroupSample;
 import dev.muster.state.sla.SlaTally;

@@ -3,7 +3,7 @@ package dev.muster.rules.sla;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.sla.SlaClock;

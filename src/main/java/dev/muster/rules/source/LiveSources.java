@@ -3,9 +3,9 @@ package dev.muster.rules.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
-import dev.muster.output.row.UnknownChecks;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.UnknownChecks;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.ViolationLifecycle;

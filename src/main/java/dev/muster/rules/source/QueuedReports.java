@@ -1,7 +1,7 @@
 package dev.muster.rules.source;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.muster.input.Projection;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.scheduler.RunSequence;
 import dev.muster.scheduler.Scheduler;
 import dev.muster.state.Stamp;

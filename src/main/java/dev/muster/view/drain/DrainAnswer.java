@@ -1,9 +1,9 @@
 package dev.muster.view.drain;
 
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.KnownNode;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.Labels;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.KnownNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

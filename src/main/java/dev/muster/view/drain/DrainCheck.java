@@ -1,8 +1,8 @@
 package dev.muster.view.drain;
 
 import dev.muster.config.Settings;
-import dev.muster.output.row.StreamName;
-import dev.muster.view.read.OutputReader;
+import dev.muster.log.read.OutputReader;
+import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

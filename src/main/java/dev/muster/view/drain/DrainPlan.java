@@ -1,6 +1,6 @@
 package dev.muster.view.drain;
 
-import dev.muster.view.read.Freshness;
+import dev.muster.log.read.Freshness;
 import java.util.List;
 import java.util.Map;
 

@@ -1,11 +1,11 @@
 package dev.muster.view.drain;
 
-import dev.muster.output.row.SourceState;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package dev.muster.view.drain;
 
-import dev.muster.output.row.NodeRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.NodeRow;
 import dev.muster.rules.ClientStatusRule;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.muster.view.drain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Rows;
 import java.util.HashMap;
 import java.util.Map;
 

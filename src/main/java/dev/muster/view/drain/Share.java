@@ -1,6 +1,6 @@
 package dev.muster.view.drain;
 
-import dev.muster.output.row.ClientStatusRow;
+import dev.muster.log.row.ClientStatusRow;
 import dev.muster.rules.Counts;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.muster.view.metrics;
 
-import dev.muster.output.Header;
-import dev.muster.output.OutputRecord;
-import dev.muster.output.row.SourceState;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.Snapshot;
+import dev.muster.log.Header;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.SourceState;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -3,10 +3,10 @@ package dev.muster.view.metrics;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.Header;
-import dev.muster.output.row.RunRow;
+import dev.muster.log.Header;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.row.RunRow;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.view.read.RecentRuns;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

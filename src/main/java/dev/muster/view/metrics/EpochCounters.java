@@ -2,14 +2,14 @@ package dev.muster.view.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.output.Header;
-import dev.muster.output.OutputRecord;
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.RunRow;
+import dev.muster.log.Header;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.RunRow;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.Rows;
 import dev.muster.view.report.JobSummary;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.rules.SummaryText;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.DeviceRow;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.DeviceRow;
 import dev.muster.state.Labels;
 import dev.muster.state.cluster.NodeStatus;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.Rows;
 
 /** A device's health as the views show it, from worst to best. */
 public enum DeviceHealth {

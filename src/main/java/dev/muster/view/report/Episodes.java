@@ -2,12 +2,12 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Rules;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.Rows;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

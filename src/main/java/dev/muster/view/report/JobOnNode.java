@@ -2,17 +2,17 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
 import dev.muster.view.Display;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.Rows;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

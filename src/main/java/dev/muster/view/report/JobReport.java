@@ -2,15 +2,15 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.DeviceRow;
-import dev.muster.output.row.ParentRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Rows;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.RunRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Rows;
+import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.RunRow;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Rows;
-import dev.muster.view.read.Snapshot;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

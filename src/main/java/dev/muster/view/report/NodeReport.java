@@ -1,14 +1,14 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.DeviceRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.TextOrder;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Rows;
 import java.util.Comparator;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.NodeRow;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.row.NodeRow;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.view.Display;
-import dev.muster.view.read.KnownNode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

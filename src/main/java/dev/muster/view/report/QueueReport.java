@@ -1,9 +1,9 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.rules.QueueOrder;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -1,8 +1,8 @@
 package dev.muster.view.report;
 
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.view.Display;
 import java.time.Instant;
 import java.util.Collection;

@@ -2,14 +2,14 @@ package dev.muster.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.RunRowBuilder;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.RunRowBuilder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Rows;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

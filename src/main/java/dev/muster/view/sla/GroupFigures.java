@@ -1,6 +1,6 @@
 package dev.muster.view.sla;
 
-import dev.muster.output.row.SlaRow;
+import dev.muster.log.row.SlaRow;
 import dev.muster.state.cluster.Reason;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;

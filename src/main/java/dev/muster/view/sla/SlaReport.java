@@ -1,13 +1,13 @@
 package dev.muster.view.sla;
 
 import dev.muster.config.BadSetting;
-import dev.muster.output.row.SlaRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.SlaTable;
+import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.SlaRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.SlaTable;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
 import java.time.Instant;

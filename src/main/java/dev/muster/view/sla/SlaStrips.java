@@ -1,10 +1,10 @@
 package dev.muster.view.sla;
 
-import dev.muster.output.row.SlaRow;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.SlaTable;
+import dev.muster.log.row.SlaRow;
+import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.SlaTable;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;

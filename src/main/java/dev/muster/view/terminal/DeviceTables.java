@@ -2,11 +2,11 @@ package dev.muster.view.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.output.row.DeviceRow;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.DeviceRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
-import dev.muster.view.read.Rows;
 import dev.muster.view.report.DeviceHealth;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.muster.view.terminal;
 
+import dev.muster.log.read.Freshness;
 import dev.muster.rules.SummaryText;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.DrainPlan;
 import dev.muster.view.drain.GroupImpact;
-import dev.muster.view.read.Freshness;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.muster.view.terminal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Rows;
+import dev.muster.log.read.Snapshot;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Rows;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.sla.GroupFigures;
 import dev.muster.view.sla.SlaReport;
 import dev.muster.view.terminal.Text.Tone;

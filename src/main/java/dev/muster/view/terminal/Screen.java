@@ -1,7 +1,7 @@
 package dev.muster.view.terminal;
 
-import dev.muster.output.Json;
-import dev.muster.view.read.Freshness;
+import dev.muster.log.Json;
+import dev.muster.log.read.Freshness;
 import dev.muster.view.terminal.Text.Tone;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package dev.muster.view.terminal;
 
 import dev.muster.config.BadSetting;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.OutputReader;
+import dev.muster.log.read.Past;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Snapshot;
 import dev.muster.rules.QueueOrder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.TerminalText;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.OutputReader;
-import dev.muster.view.read.Past;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.JobReport;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;

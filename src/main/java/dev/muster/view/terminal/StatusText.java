@@ -2,14 +2,14 @@ package dev.muster.view.terminal;
 
 import static java.util.Arrays.asList;
 
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.NodeRow;
-import dev.muster.output.row.RunRow;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.NodeRow;
+import dev.muster.log.row.RunRow;
 import dev.muster.state.Labels;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.Freshness;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobReport;
 import dev.muster.view.report.JobSummary;

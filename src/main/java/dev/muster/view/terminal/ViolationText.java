@@ -1,9 +1,9 @@
 package dev.muster.view.terminal;
 
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.read.Freshness;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.view.Display;
-import dev.muster.view.read.Freshness;
-import dev.muster.view.read.Rows;
 import dev.muster.view.report.Episodes;
 import dev.muster.view.terminal.Text.Tone;
 import java.time.Duration;

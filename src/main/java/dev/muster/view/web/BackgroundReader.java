@@ -1,12 +1,12 @@
 package dev.muster.view.web;
 
 import dev.muster.config.Settings;
+import dev.muster.log.read.Days;
+import dev.muster.log.read.OutputReader;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.SlaTable;
+import dev.muster.log.read.Snapshot;
 import dev.muster.view.metrics.Counters;
-import dev.muster.view.read.Days;
-import dev.muster.view.read.OutputReader;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.SlaTable;
-import dev.muster.view.read.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.muster.view.web;
 
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.view.read.Rows;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.ClientStatusRow;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;

@@ -1,11 +1,11 @@
 package dev.muster.view.web;
 
-import dev.muster.output.row.DeviceRow;
-import dev.muster.output.row.NodeRow;
-import dev.muster.output.row.ParentRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.ViolationRow;
-import dev.muster.view.read.Rows;
+import dev.muster.log.read.Rows;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.NodeRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.view.report.Condition;
 import dev.muster.view.report.DeviceHealth;
 import dev.muster.view.report.Episodes;

@@ -1,10 +1,10 @@
 package dev.muster.view.web;
 
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.KnownNode;
+import dev.muster.log.read.RecentRuns;
+import dev.muster.log.read.Snapshot;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.read.Cluster;
-import dev.muster.view.read.KnownNode;
-import dev.muster.view.read.RecentRuns;
-import dev.muster.view.read.Snapshot;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
 import java.util.Collections;

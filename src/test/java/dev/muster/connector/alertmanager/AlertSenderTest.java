@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.state.violation.Violation;
 import dev.muster.testing.Child;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.muster.connector.alertmanager;
 import static dev.muster.connector.alertmanager.Episodes.firing;
 import static dev.muster.connector.alertmanager.Episodes.resolved;
 import static dev.muster.connector.alertmanager.StageRun.START;
-import static dev.muster.output.row.SourceState.CATCHING_UP;
-import static dev.muster.output.row.SourceState.LIVE;
-import static dev.muster.output.row.SourceState.STALE;
+import static dev.muster.log.row.SourceState.CATCHING_UP;
+import static dev.muster.log.row.SourceState.LIVE;
+import static dev.muster.log.row.SourceState.STALE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

@@ -4,7 +4,7 @@ import static dev.muster.connector.alertmanager.Episodes.firing;
 import static dev.muster.connector.alertmanager.Episodes.resolved;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;

@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.KafkaBroker;

@@ -1,8 +1,8 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.state.violation.Violation;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.connector.kafka.RunningInput.Seen;
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.testing.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.Settings;
 import dev.muster.job.MusterJob;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.StreamName;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.StreamName;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Replay;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.Settings;
 import dev.muster.job.MusterJob;
-import dev.muster.output.row.StreamName;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.StreamName;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;

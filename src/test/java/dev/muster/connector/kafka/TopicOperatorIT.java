@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.config.Settings;
 import dev.muster.input.update.Update;
+import dev.muster.kafka.Brokers;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.output.OutputRecord;
-import dev.muster.output.RecordCodec;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.SourcesRow;
-import dev.muster.output.row.StreamName;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
 import dev.muster.testing.KafkaBroker;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.Disruption;
 import dev.muster.input.update.Update;
-import dev.muster.output.row.DecisionRow;
+import dev.muster.log.row.DecisionRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RecordingContext;
 import dev.muster.state.Stamp;

@@ -3,9 +3,9 @@ package dev.muster.rules.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.config.Settings;
-import dev.muster.output.row.ClientStatusRow;
-import dev.muster.output.row.DecisionRow;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.DecisionRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;

@@ -3,7 +3,7 @@ package dev.muster.rules.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.output.row.DeviceRow;
+import dev.muster.log.row.DeviceRow;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.DeviceEntry;
 import dev.muster.state.cluster.DeviceGroup;

@@ -3,7 +3,7 @@ package dev.muster.rules.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import org.junit.jupiter.api.Test;
 

@@ -3,10 +3,10 @@ package dev.muster.scheduler.armada;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.ParentRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.TaskState;

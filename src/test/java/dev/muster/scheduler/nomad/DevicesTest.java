@@ -5,7 +5,7 @@ import static dev.muster.scheduler.nomad.Events.recorded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.Fields;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.rules.node.DeviceText;
 import dev.muster.state.cluster.DeviceEntry;
 import dev.muster.state.cluster.DeviceGroup;

@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.row.JobStatsRow;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.util.HashMap;

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.RunRow;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.RunRow;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;

@@ -8,10 +8,10 @@ import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.SourceState;
+import dev.muster.log.read.OutputReader;
+import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
 import dev.muster.view.WrittenOutput;
-import dev.muster.view.read.OutputReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.Json;
-import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.ParentRow;
-import dev.muster.output.row.Row;
+import dev.muster.log.Json;
+import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.Row;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.violation.Rule;

@@ -16,10 +16,10 @@ import static dev.muster.view.Given.source;
 import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.Absence;
-import dev.muster.output.row.ClientStatus;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.ViolationRow;
+import dev.muster.log.row.Absence;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobType;
 import dev.muster.testing.MusterProcess;
 import dev.muster.view.Given;

@@ -11,8 +11,8 @@ import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.Absence;
-import dev.muster.output.row.ClientStatus;
+import dev.muster.log.row.Absence;
+import dev.muster.log.row.ClientStatus;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;

@@ -6,8 +6,8 @@ import static dev.muster.view.Given.live;
 import static dev.muster.view.Given.nastyRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.output.row.CoverageRow;
-import dev.muster.output.row.ParentRow;
+import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.ParentRow;
 import dev.muster.state.cluster.JobType;
 import dev.muster.testing.Child;
 import dev.muster.testing.Tools;

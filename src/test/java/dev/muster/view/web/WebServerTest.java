@@ -13,9 +13,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.BadSetting;
-import dev.muster.output.Json;
-import dev.muster.output.row.Row;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.Json;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourceState;
 import dev.muster.testing.Child;
 import dev.muster.testing.Replay;
 import dev.muster.view.Given;

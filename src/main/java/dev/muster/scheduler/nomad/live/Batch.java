@@ -1,7 +1,7 @@
 package dev.muster.scheduler.nomad.live;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.Reject;
+import dev.muster.log.row.Reject;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.DeviceReading;
 import dev.muster.state.cluster.JobId;

@@ -1,6 +1,6 @@
 package dev.muster.scheduler.nomad.live;
 
-import dev.muster.output.row.UnknownChecks;
+import dev.muster.log.row.UnknownChecks;
 import dev.muster.scheduler.nomad.Allocation;
 import dev.muster.scheduler.nomad.CheckReport;
 import dev.muster.scheduler.nomad.GroupChecks;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.BadInput;
 import dev.muster.input.Fields;
-import dev.muster.output.Json;
+import dev.muster.log.Json;
 import dev.muster.state.cluster.JobId;
 import java.io.InputStream;
 import java.net.URLEncoder;

@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.update.Update;
-import dev.muster.output.row.Reject;
+import dev.muster.log.row.Reject;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.DeviceSample;

@@ -3,8 +3,8 @@ package dev.muster.scheduler.nomad.live;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.Reject;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.Reject;
+import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.NodeSpec;

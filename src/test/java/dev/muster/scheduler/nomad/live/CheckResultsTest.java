@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
-import dev.muster.output.row.GroupStats;
-import dev.muster.output.row.UnknownChecks;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.UnknownChecks;
 import dev.muster.scheduler.nomad.Events;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.state.cluster.Check;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.output.row.JobStatsRow;
-import dev.muster.output.row.NodeRow;
-import dev.muster.output.row.RunRow;
-import dev.muster.output.row.SourceState;
-import dev.muster.output.row.SourcesRow;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.NodeRow;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.TaskState;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.input.update.Update;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Allocation;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.DeviceSample;

@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.input.update.SourceStatus;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.JobId;

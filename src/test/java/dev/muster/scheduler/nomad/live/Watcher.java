@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.config.Settings;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
-import dev.muster.output.row.SourceState;
+import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.Node;
 import dev.muster.testing.Child;

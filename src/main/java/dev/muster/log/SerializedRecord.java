@@ -1,0 +1,58 @@
+package dev.muster.log;
+
+import dev.muster.log.row.StreamName;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output record on its way to a sink.
+ *
+ * <p>A {@code sources} record tells readers that the other streams are complete up to its {@code asOf}, so a sink must
+ * not show it before those records. They have all reached the sink once its watermark is at or past {@code asOf}.
+ *
+ * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
+ * @param asOf that time, in a {@code sources} record that has one; otherwise null
+ * @param repeat whether the row's last record said the same, under the same {@code seq}. A restored job repeats every current row, and
+ *     a sink drops the repeats unless its output has lost the stream
+ * @param header for its Kafka message
+ */
+@SuppressWarnings("ArrayRecordComponent") // Every sink wants bytes, and a copy of each record would be its main cost.
+public record SerializedRecord(
+        StreamName streamName,
+        String key,
+        long seq,
+        boolean deleted,
+        byte[] json,
+        @Nullable Long asOf,
+        boolean repeat,
+        @Nullable String header) {
+    public static SerializedRecord of(StreamName streamName, String key, long seq, boolean deleted, byte[] json) {
+        return new SerializedRecord(streamName, key, seq, deleted, json, null, false, null);
+    }
+
+    /** Which of so many writers takes the records of a row. */
+    public static int writerOf(String key, int writers) {
+        return Math.floorMod(key.hashCode(), writers);
+    }
+
+    /** Whether it is a repeat that only names its row. It has nothing to read or to write. */
+    public boolean keyOnly() {
+        return repeat && json.length == 0;
+    }
+
+    public String text() {
+        return new String(json, StandardCharsets.UTF_8);
+    }
+
+    public SerializedRecord vouchingFor(@Nullable Long time) {
+        return new SerializedRecord(streamName, key, seq, deleted, json, time, repeat, header);
+    }
+
+    public SerializedRecord asRepeat() {
+        return new SerializedRecord(streamName, key, seq, deleted, json, asOf, true, header);
+    }
+
+    public SerializedRecord withHeader(String value) {
+        return new SerializedRecord(streamName, key, seq, deleted, json, asOf, repeat, value);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.muster.log.folder;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the finished lines of a file that may be growing. It stays with the file it opened if that is replaced. */
+public final class FileTail implements AutoCloseable {
+    private static final int CHUNK_BYTES = 64 * 1024;
+
+    private final FileChannel channel;
+    private final long end;
+    private ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).limit(0);
+    private long fetched;
+    private long offset;
+    private ByteBuffer lastLine = Bookmark.START.lastLine();
+
+    /**
+     * How far a file has been read.
+     *
+     * @param lastLine the line that ends there. It holds a {@code seq}, so a file that was cut back or replaced does
+     *     not have it in the same place, even when it has grown as long again
+     */
+    public record Bookmark(long offset, ByteBuffer lastLine) {
+        public static final Bookmark START = new Bookmark(0, ByteBuffer.allocate(0));
+    }
+
+    /** Reads to the end that the file has now, or a busy writer could keep the reader here for ever. */
+    public FileTail(Path file) throws IOException {
+        this(file, Long.MAX_VALUE);
+    }
+
+    /** Reads no further than an offset. */
+    public FileTail(Path file, long limit) throws IOException {
+        channel = FileChannel.open(file);
+        end = Math.min(limit, channel.size());
+    }
+
+    /** Whether this is still the file that the bookmark was made in. */
+    public boolean holds(Bookmark bookmark) throws IOException {
+        if (bookmark.offset() == 0) {
+            return true;
+        }
+        ByteBuffer found = ByteBuffer.allocate(bookmark.lastLine().remaining() + 1);
+        long start = bookmark.offset() - found.capacity();
+        while (found.hasRemaining()) {
+            if (channel.read(found, start + found.position()) < 0) {
+                return false;
+            }
+        }
+        int newline = found.capacity() - 1;
+        return found.get(newline) == '\n' && found.slice(0, newline).equals(bookmark.lastLine());
+    }
+
+    /** Goes on from a bookmark that {@link #holds}. */
+    public void seek(Bookmark bookmark) {
+        chunk.limit(0);
+        fetched = bookmark.offset();
+        offset = bookmark.offset();
+        lastLine = bookmark.lastLine();
+    }
+
+    /** Goes on with the first line that starts after an offset. */
+    public void skipPast(long position) throws IOException {
+        seek(new Bookmark(position, lastLine));
+        next();
+    }
+
+    /** The next line without its newline, or null if only an unfinished one is left. */
+    public byte @Nullable [] next() throws IOException {
+        int searched = 0;
+        do {
+            byte[] bytes = chunk.array();
+            int from = chunk.position();
+            int limit = chunk.limit();
+            for (int at = from + searched; at < limit; at++) {
+                if (bytes[at] == '\n') {
+                    byte[] line = Arrays.copyOfRange(bytes, from, at);
+                    chunk.position(at + 1);
+                    offset += line.length + 1;
+                    lastLine = ByteBuffer.wrap(line);
+                    return line;
+                }
+            }
+            searched = chunk.remaining();
+        } while (fetch());
+        return null;
+    }
+
+    /** Adds more of the file to the unfinished line in the chunk. */
+    private boolean fetch() throws IOException {
+        chunk = chunk.remaining() == chunk.capacity()
+                ? ByteBuffer.allocate(2 * chunk.capacity()).put(chunk)
+                : chunk.compact();
+        chunk.limit((int) Math.min(chunk.capacity(), chunk.position() + Math.max(0, end - fetched)));
+        int count = Math.max(0, channel.read(chunk, fetched));
+        chunk.flip();
+        fetched += count;
+        return count > 0;
+    }
+
+    public Bookmark bookmark() {
+        return new Bookmark(offset, lastLine);
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.muster.log.folder;
+
+import dev.muster.log.folder.StreamFolder.Segment;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the records that a stream had around a past time. It reads at most two files, however long the history is. */
+public final class StreamHistory {
+    private final StreamFolder folder;
+    private final Manifest manifest;
+    private final SortedMap<Long, Long> starts;
+    private final NavigableMap<Long, Segment> archives = new TreeMap<>();
+    private final long current;
+
+    public StreamHistory(StreamFolder folder, Manifest manifest) throws IOException {
+        this.folder = folder;
+        this.manifest = manifest;
+        this.starts = manifest.starts().getOrDefault(folder.streamName().toString(), Collections.emptySortedMap());
+        folder.archives().forEach(archive -> archives.put(archive.number(), archive));
+        this.current =
+                Math.max(starts.isEmpty() ? 0 : starts.lastKey(), archives.isEmpty() ? 0 : archives.lastKey() + 1);
+    }
+
+    public boolean compacted() {
+        return current > 0;
+    }
+
+    /** Whether the versions of that time are still there. */
+    public boolean holds(Instant time) {
+        Instant start = start(numberAt(time));
+        return start != null && !start.isAfter(time);
+    }
+
+    /** The time from which no version is missing; null if that is not known. */
+    public @Nullable Instant start() {
+        long oldest = current;
+        while (archives.containsKey(oldest - 1) && start(oldest - 1) != null) {
+            oldest--;
+        }
+        return start(oldest);
+    }
+
+    private @Nullable Instant start(long number) {
+        Long noted = starts.get(number);
+        if (noted != null) {
+            return noted == Manifest.NOT_YET ? null : Instant.ofEpochMilli(noted);
+        }
+        Segment before = archives.get(number - 1);
+        return before != null ? before.time() : number == 0 ? Instant.EPOCH : null;
+    }
+
+    /** A compaction comes after all records up to its time, so the first that is not earlier has them. */
+    private long numberAt(Instant time) {
+        return archives.values().stream()
+                .filter(archive -> !archive.time().isBefore(time))
+                .mapToLong(Segment::number)
+                .findFirst()
+                .orElse(current);
+    }
+
+    /**
+     * Gives the lines of the file that covers a time. A stream of history also gives the one before it, since what had just
+     * ended may have been moved out.
+     *
+     * @return false if that file has been emptied
+     */
+    public boolean read(Instant time, Consumer<byte[]> lines) throws IOException {
+        long number = numberAt(time);
+        long first = folder.streamName().history() ? number - 1 : number;
+        for (Segment archive : archives.subMap(first, true, number, true).values()) {
+            unpack(archive.file(), lines);
+        }
+        if (number < current) {
+            return true;
+        }
+        for (Path file : folder.current()) {
+            try (FileTail tail = new FileTail(file)) {
+                for (byte[] line = tail.next(); line != null; line = tail.next()) {
+                    lines.accept(line);
+                }
+            }
+        }
+        boolean whole = manifest.completeAt(
+                folder.streamName(), folder.records().toFile().length());
+        // A compaction since the archives were listed has moved the versions into a new one.
+        for (Segment archive : folder.archives()) {
+            if (archive.number() == current) {
+                unpack(archive.file(), lines);
+                return true;
+            }
+        }
+        return whole;
+    }
+
+    private static void unpack(Path archive, Consumer<byte[]> lines) throws IOException {
+        try (InputStream packed = Files.newInputStream(archive);
+                BufferedReader text = new BufferedReader(
+                        new InputStreamReader(new GZIPInputStream(packed, 1 << 16), StandardCharsets.ISO_8859_1))) {
+            for (String line = text.readLine(); line != null; line = text.readLine()) {
+                lines.accept(line.getBytes(StandardCharsets.ISO_8859_1));
+            }
+        } catch (IOException e) {
+            throw new IOException(
+                    "cannot read %s (%s)".formatted(archive, e.getClass().getSimpleName()), e);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.muster.log.read;
+
+import dev.muster.log.Header;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the output says about one cluster.
+ *
+ * @param header that of the record that holds {@code source}
+ * @param doubt why rows of this cluster are missing
+ */
+public record Cluster(
+        String name,
+        @Nullable Header header,
+        @Nullable SourcesRow source,
+        Rows rows,
+        @Nullable String doubt) {
+    /** Whether a record is of this cluster and no leftover of another epoch. */
+    boolean owns(Header record) {
+        return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());
+    }
+
+    /** Says so if the setting {@code streams} leaves this one out. Any rows that it has are then from before. */
+    public @Nullable String omission(StreamName streamName) {
+        return source == null ? null : source.omission(List.of(streamName));
+    }
+
+    /** The time of its data. */
+    @Nullable
+    Instant newest() {
+        if (source == null) {
+            return null;
+        }
+        return replaying() ? rows.newest() : source.asOf();
+    }
+
+    /** Whether it comes from files or standard input whose end has not been reached. */
+    boolean replaying() {
+        return source != null && Boolean.TRUE.equals(source.replay()) && source.state() == SourceState.CATCHING_UP;
+    }
+}

@@ -1,0 +1,162 @@
+package dev.muster.log.read;
+
+import dev.muster.log.folder.FileTail;
+import dev.muster.log.folder.FileTail.Bookmark;
+import dev.muster.log.folder.Manifest;
+import dev.muster.log.folder.StreamFolder;
+import dev.muster.log.folder.StreamFolder.Segment;
+import dev.muster.log.folder.StreamHistory;
+import dev.muster.log.row.StreamName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Follows the files in {@code FOLDER/<stream>/}. Its cost does not grow with the history that lies beside them. */
+final class FolderFeed implements Feed {
+    private final Path folder;
+    private final Map<StreamName, Map<Path, Bookmark>> bookmarks = new EnumMap<>(StreamName.class);
+    private final Map<StreamName, List<Segment>> history = new EnumMap<>(StreamName.class);
+    private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
+
+    FolderFeed(Path folder) {
+        this.folder = folder;
+    }
+
+    @Override
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+            throws IOException {
+        for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
+            StreamFolder stream = new StreamFolder(folder, each.getKey());
+            boolean everyLine = unabridged.contains(each.getKey());
+            try {
+                boolean whole = read(stream, each.getValue(), everyLine);
+                // A compaction between reading the manifest and opening the file looks like a loss, but only once.
+                if (whole || read(stream, each.getValue(), everyLine)) {
+                    emptied.remove(each.getKey());
+                } else {
+                    emptied.add(each.getKey());
+                }
+            } catch (IOException | UncheckedIOException e) {
+                throw new IOException(
+                        "cannot read %s (%s)"
+                                .formatted(stream.path(), e.getClass().getSimpleName()),
+                        e);
+            }
+        }
+        return true;
+    }
+
+    /** Returns whether the stream held all that the manifest promises. */
+    private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
+        Manifest manifest = Manifest.read(folder);
+        Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
+        LatestLines latest = new LatestLines(listener::record);
+        BiConsumer<String, byte[]> lines = everyLine ? listener::record : latest::add;
+        Map<Path, FileTail> tails = new LinkedHashMap<>();
+        try {
+            for (Path file : stream.current()) {
+                tails.put(file, new FileTail(file));
+            }
+            // This comes after opening the files, so that what a compaction moves meanwhile is in one or both.
+            List<Segment> finished = listener.historyBytes() > 0 ? recent(stream.finished(), listener) : List.of();
+            List<Segment> before = history.getOrDefault(stream.streamName(), List.of());
+            if (rewritten(known, tails) || !finished.equals(before)) {
+                known.clear();
+                listener.restart();
+                readLast(listener.historyBytes(), finished, lines);
+                history.put(stream.streamName(), finished);
+            }
+            for (Map.Entry<Path, FileTail> file : tails.entrySet()) {
+                FileTail tail = file.getValue();
+                tail.seek(known.getOrDefault(file.getKey(), Bookmark.START));
+                try {
+                    drain(file.getKey(), tail, lines);
+                } finally {
+                    known.put(file.getKey(), tail.bookmark());
+                }
+            }
+        } finally {
+            latest.flush();
+            for (FileTail tail : tails.values()) {
+                tail.close();
+            }
+        }
+        return manifest.completeAt(
+                stream.streamName(),
+                known.getOrDefault(stream.records(), Bookmark.START).offset());
+    }
+
+    /** A compaction replaces a file, and a run that resumes cuts it back to its checkpoint. */
+    private static boolean rewritten(Map<Path, Bookmark> known, Map<Path, FileTail> tails) throws IOException {
+        for (Map.Entry<Path, Bookmark> file : known.entrySet()) {
+            FileTail tail = tails.get(file.getKey());
+            if (tail == null || !tail.holds(file.getValue())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<Segment> recent(List<Segment> all, Listener listener) {
+        return all.stream()
+                .filter(each -> each.time()
+                        .isAfter(listener.historySince(all.get(all.size() - 1).time())))
+                .toList();
+    }
+
+    /** Reads the last so many bytes of some segments. */
+    private static void readLast(long bytes, List<Segment> segments, BiConsumer<String, byte[]> lines)
+            throws IOException {
+        long excess = segments.stream()
+                        .mapToLong(each -> each.file().toFile().length())
+                        .sum()
+                - bytes;
+        for (Segment segment : segments) {
+            Path file = segment.file();
+            try (FileTail tail = new FileTail(file)) {
+                if (excess > 0) {
+                    tail.skipPast(excess);
+                }
+                drain(file, tail, lines);
+            } catch (NoSuchFileException e) {
+                // The writer has just dropped it.
+            }
+            excess -= file.toFile().length();
+        }
+    }
+
+    private static void drain(Path file, FileTail tail, BiConsumer<String, byte[]> lines) throws IOException {
+        String name = file.getFileName().toString();
+        for (byte[] line = tail.next(); line != null; line = tail.next()) {
+            lines.accept(name, line);
+        }
+    }
+
+    @Override
+    public boolean emptied(StreamName streamName, String sourcesKey) {
+        return emptied.contains(streamName);
+    }
+
+    @Override
+    public boolean compacted(StreamName streamName) throws IOException {
+        return new StreamHistory(new StreamFolder(folder, streamName), Manifest.read(folder)).compacted();
+    }
+
+    @Override
+    public boolean ordered() {
+        return false;
+    }
+
+    @Override
+    public void close() {}
+}

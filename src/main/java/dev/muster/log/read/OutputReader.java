@@ -1,0 +1,264 @@
+package dev.muster.log.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.log.Header;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.StreamName;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.TextOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Muster's output, once or again and again. Each reading takes only what is new. It is for one thread. */
+public final class OutputReader implements AutoCloseable {
+    /** The streams that hold current state. */
+    public static final Set<StreamName> STATE = Set.of(
+            StreamName.JOB_STATS,
+            StreamName.CLIENT_STATUS,
+            StreamName.JOB_COVERAGE,
+            StreamName.PARENT_STATS,
+            StreamName.NODE_STATUS,
+            StreamName.DEVICE_STATS,
+            StreamName.SLA_VIOLATIONS);
+
+    /** The streams whose replaced records are needed too, to add up counters. */
+    private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
+
+    /** Which of a cluster's rows its {@code sources} row speaks for. The others are leftovers. */
+    private record Scope(long epoch, List<String> omitted) {
+        boolean covers(Header header, StreamName streamName) {
+            return header.epoch() == epoch && !omitted.contains(streamName.toString());
+        }
+    }
+
+    private final Feed feed;
+    private final String fallbackName;
+    private final Duration staleAfter;
+
+    private final StreamTable sources;
+    private final Map<StreamName, StreamTable> tables = new EnumMap<>(StreamName.class);
+    private final Map<StreamName, Feed.Listener> listeners = new EnumMap<>(StreamName.class);
+    private Map<String, Scope> indexedScopes = Map.of();
+    private Map<String, Rows> indexed = Map.of();
+    private @Nullable RecentRuns followed;
+    private boolean readBefore;
+
+    OutputReader(Feed feed, Settings settings, Set<StreamName> topics, Duration staleAfter) {
+        this.feed = feed;
+        this.fallbackName = settings.clusterName();
+        this.staleAfter = staleAfter;
+
+        sources = new StreamTable(StreamName.SOURCES, feed.ordered(), settings.cluster());
+        topics.forEach(
+                streamName -> tables.put(streamName, new StreamTable(streamName, feed.ordered(), settings.cluster())));
+        listeners.putAll(tables);
+    }
+
+    /**
+     * Opens the output that the settings name.
+     *
+     * @param topics the streams to read beside {@code sources}
+     * @throws BadSetting if they name none, or a folder that does not exist
+     */
+    public static OutputReader open(Settings settings, Set<StreamName> topics, Duration staleAfter) throws IOException {
+        return new OutputReader(feed(settings), settings, topics, staleAfter);
+    }
+
+    private static Feed feed(Settings settings) throws IOException {
+        if (settings.from() instanceof Endpoint.Kafka kafka) {
+            return KafkaFeed.open(kafka, settings.kafka());
+        }
+        if (!(settings.from() instanceof Endpoint.Local local)) {
+            throw new BadSetting("--from must name Muster's output: a folder or kafka://HOST:PORT/PREFIX");
+        }
+        Path folder = Path.of(local.path());
+        if (!Files.isDirectory(folder)) {
+            throw new BadSetting("--from " + folder + ": no such folder");
+        }
+        return new FolderFeed(folder);
+    }
+
+    /**
+     * Makes every later reading take in {@code runs} too, and show the observer each new version of a run or job. Of the
+     * past it may see only the latest versions, unless the output is that of a finished replay.
+     */
+    public RecentRuns followHistory(Consumer<OutputRecord> observer) {
+        requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
+        RecentRuns runs = new RecentRuns();
+        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(), false, observer));
+        followed = runs;
+        return runs;
+    }
+
+    /** Whether the observer of {@link #followHistory} is known to miss records, even of a finished replay. */
+    public boolean historyCompacted() throws IOException {
+        return feed.compacted(StreamName.RUNS) || feed.compacted(StreamName.JOB_STATS);
+    }
+
+    /** Goes through the {@code runs} stream, once, for the recent runs of the job or node with this id. */
+    public RecentRuns runsMentioning(String id) throws IOException {
+        return search(List.of(id), false);
+    }
+
+    /** The same for one of several ids, and also through a folder's older runs. */
+    public RecentRuns allRunsMentioning(String... ids) throws IOException {
+        return search(List.of(ids), true);
+    }
+
+    private RecentRuns search(List<String> ids, boolean anyAge) throws IOException {
+        RecentRuns runs = new RecentRuns();
+        RunsListener listener = new RunsListener(runs, feed.ordered(), ids, anyAge, record -> {});
+        feed.read(Map.of(StreamName.RUNS, listener), HISTORY, Duration.ZERO);
+        return runs;
+    }
+
+    /** Brings a table up to date with what {@code sla-stats} says of these days. One reader fills one table. */
+    public void readSla(SlaTable table, Days days) throws IOException {
+        table.update(feed, days);
+    }
+
+    /**
+     * Reads the backlog, so that the next {@link #read} is quick. Otherwise the {@code sources} row, which is read
+     * first, would look stale by the end of a large output.
+     */
+    public OutputReader catchUp() throws IOException {
+        readSources();
+        readRows(Duration.ZERO);
+        return this;
+    }
+
+    /** Reads {@code sources} and then the rest to its end, so that the rows are at least as new as it says. */
+    public Snapshot read() throws IOException {
+        return read(staleAfter);
+    }
+
+    /** The same, waiting at most this long for open Kafka transactions. */
+    public Snapshot read(Duration patience) throws IOException {
+        readSources();
+        // Open transactions are awaited only while a Muster is live. One that has stopped may never commit them.
+        boolean anyLive = sources.rows().stream()
+                .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
+                        .live());
+        boolean complete = readRows(anyLive ? patience : Duration.ZERO);
+        Optional<String> doubt = Stream.concat(Stream.of(sources), tables.values().stream())
+                .flatMap(table -> table.damage().stream())
+                .findFirst();
+        if (!complete && anyLive) {
+            doubt = Optional.of("an open Kafka transaction hides the newest records");
+        }
+        Snapshot snapshot = new Snapshot(clusters(), doubt.orElse(null), staleAfter);
+        if (followed != null) {
+            followed.forgetLeftovers(snapshot);
+        }
+        return snapshot;
+    }
+
+    private void readSources() throws IOException {
+        feed.read(Map.of(StreamName.SOURCES, sources), Set.of(), Duration.ZERO);
+    }
+
+    private boolean readRows(Duration patience) throws IOException {
+        boolean replayed = sources.rows().stream()
+                .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
+        boolean unabridged = followed != null && (readBefore || replayed);
+        readBefore = true;
+        return feed.read(listeners, unabridged ? HISTORY : Set.of(), patience);
+    }
+
+    private List<Cluster> clusters() {
+        sources.settle();
+        Map<String, OutputRecord> heads = new HashMap<>();
+        Map<String, Scope> scopes = new HashMap<>();
+        for (OutputRecord record : sources.rows()) {
+            heads.put(record.header().cluster(), record);
+            List<String> omitted = ((SourcesRow) requireNonNull(record.row())).omitted();
+            scopes.put(
+                    record.header().cluster(),
+                    new Scope(record.header().epoch(), requireNonNullElse(omitted, List.of())));
+        }
+        boolean changed = indexed.isEmpty() || !scopes.equals(indexedScopes);
+        for (StreamTable table : tables.values()) {
+            changed |= table.settle();
+        }
+        if (changed) {
+            indexed = index(scopes);
+            indexedScopes = scopes;
+        }
+        List<Cluster> clusters = new ArrayList<>();
+        indexed.forEach((name, rows) -> {
+            OutputRecord head = heads.get(name);
+            clusters.add(
+                    head == null
+                            ? new Cluster(name, null, null, rows, null)
+                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head)));
+        });
+        return clusters;
+    }
+
+    private @Nullable String loss(OutputRecord head) {
+        String omission = ((SourcesRow) requireNonNull(head.row())).omission(tables.keySet());
+        if (omission != null) {
+            return omission;
+        }
+        List<String> emptied = tables.keySet().stream()
+                .filter(streamName -> feed.emptied(streamName, head.header().key()))
+                .map(StreamName::toString)
+                .toList();
+        return emptied.isEmpty()
+                ? null
+                : "records of " + SummaryText.list(emptied)
+                        + " were deleted, and Muster has not written them again yet";
+    }
+
+    private Map<String, Rows> index(Map<String, Scope> scopes) {
+        Map<String, List<Row>> current = new HashMap<>();
+        Map<String, Instant> newest = new HashMap<>();
+        scopes.keySet().forEach(name -> current.put(name, new ArrayList<>()));
+        for (StreamTable table : tables.values()) {
+            for (OutputRecord record : table.rows()) {
+                Header header = record.header();
+                Scope scope = scopes.get(header.cluster());
+                if (scope == null
+                        || scope.covers(header, requireNonNull(record.row()).streamName())) {
+                    current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
+                            .add(record.row());
+                    newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));
+                }
+            }
+        }
+        if (current.isEmpty()) {
+            current.put(fallbackName, List.of());
+        }
+        Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
+        current.forEach((name, rows) -> result.put(name, new Rows(rows, newest.get(name))));
+        return result;
+    }
+
+    @Override
+    public void close() {
+        feed.close();
+    }
+}

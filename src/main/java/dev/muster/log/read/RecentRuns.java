@@ -1,0 +1,71 @@
+package dev.muster.log.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.log.OutputRecord;
+import dev.muster.log.row.RunRow;
+import dev.muster.log.row.StreamName;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The tasks that have not ended and the latest that have. The whole {@code runs} stream would not fit in memory. */
+public final class RecentRuns {
+    static final int MOST_ENDED = 50_000;
+
+    private final Map<String, OutputRecord> open = new HashMap<>();
+    private final Map<String, OutputRecord> ended = new LinkedHashMap<>();
+
+    /** Keeps the record unless the known one is newer, and says whether it did. */
+    synchronized boolean add(OutputRecord record, boolean ordered) {
+        String key = record.header().key();
+        OutputRecord known = open.getOrDefault(key, ended.get(key));
+        if (!(record.row() instanceof RunRow run)
+                || (!ordered
+                        && known != null
+                        && known.header().seq() > record.header().seq())) {
+            return false;
+        }
+        open.remove(key);
+        ended.remove(key);
+        (hasEnded(run) ? ended : open).put(key, record);
+        if (ended.size() > MOST_ENDED) {
+            ended.remove(ended.keySet().iterator().next());
+        }
+        return true;
+    }
+
+    synchronized void clear() {
+        open.clear();
+        ended.clear();
+    }
+
+    /** Forgets the tasks that an earlier epoch left open: no record will ever end them. */
+    synchronized void forgetLeftovers(Snapshot snapshot) {
+        open.values().removeIf(record -> snapshot.supersedes(record.header()));
+    }
+
+    /** The matching runs: those that go on first, and within both kinds the latest first. */
+    public synchronized List<RunRow> of(Cluster cluster, Predicate<RunRow> wanted) {
+        if (cluster.omission(StreamName.RUNS) != null) {
+            return List.of();
+        }
+        return Stream.concat(open.values().stream(), ended.values().stream())
+                .filter(record -> cluster.owns(record.header()))
+                .map(record -> (RunRow) requireNonNull(record.row()))
+                .filter(wanted)
+                .sorted(Comparator.comparing(RecentRuns::hasEnded)
+                        .thenComparing(run -> requireNonNullElse(run.ended(), run.created()), Comparator.reverseOrder())
+                        .thenComparing(RunRow::task))
+                .toList();
+    }
+
+    public static boolean hasEnded(RunRow run) {
+        return run.state() == null ? run.ended() != null : run.state().ended();
+    }
+}

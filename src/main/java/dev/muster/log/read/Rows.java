@@ -1,0 +1,161 @@
+package dev.muster.log.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.NodeRow;
+import dev.muster.log.row.NodeSpecRow;
+import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.ViolationRow;
+import dev.muster.state.cluster.JobId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster's current rows, indexed. Nothing changes them once they are built. */
+public final class Rows {
+    private final Map<JobId, JobStatsRow> jobs = new HashMap<>();
+    private final Map<JobId, CoverageRow> coverage = new HashMap<>();
+    private final Map<JobId, ParentRow> parents = new HashMap<>();
+    private final Map<JobId, List<ClientStatusRow>> byJob = new HashMap<>();
+    private final Map<String, List<ClientStatusRow>> byNode = new HashMap<>();
+    private final Map<String, List<DeviceRow>> devices = new HashMap<>();
+    private final Map<String, KnownNode> nodes = new HashMap<>();
+    private final Map<String, NodeSpecRow> specs = new HashMap<>();
+    private final List<ViolationRow> episodes = new ArrayList<>();
+    private final @Nullable Instant newest;
+
+    Rows(Collection<Row> rows, @Nullable Instant newest) {
+        this.newest = newest;
+        rows.forEach(this::index);
+        // Some schedulers report no nodes, so theirs are known only by what runs on them.
+        byNode.forEach((id, placed) -> placed.forEach(row -> learn(id, row.nodeName())));
+        devices.forEach((id, held) -> held.forEach(row -> learn(id, row.nodeName())));
+        dropSuperseded();
+    }
+
+    private void index(Row row) {
+        if (row instanceof ClientStatusRow placed) {
+            byJob.computeIfAbsent(id(placed), unused -> new ArrayList<>()).add(placed);
+            byNode.computeIfAbsent(placed.node(), unused -> new ArrayList<>()).add(placed);
+        } else if (row instanceof JobStatsRow job) {
+            jobs.put(id(job), job);
+        } else if (row instanceof CoverageRow covered) {
+            coverage.put(new JobId(covered.namespace(), covered.job()), covered);
+        } else if (row instanceof ParentRow parent) {
+            parents.put(new JobId(parent.namespace(), parent.parent()), parent);
+        } else if (row instanceof NodeRow node) {
+            nodes.put(node.node(), new KnownNode(node.node(), requireNonNullElse(node.name(), node.node()), node));
+        } else if (row instanceof NodeSpecRow spec) {
+            specs.put(spec.node(), spec);
+        } else if (row instanceof DeviceRow device) {
+            devices.computeIfAbsent(device.node(), unused -> new ArrayList<>()).add(device);
+        } else if (row instanceof ViolationRow episode) {
+            episodes.add(episode);
+        }
+    }
+
+    private void learn(String id, @Nullable String name) {
+        KnownNode known = nodes.get(id);
+        if (known == null || (name != null && known.name().equals(id))) {
+            nodes.put(id, new KnownNode(id, requireNonNullElse(name, id), known == null ? null : known.row()));
+        }
+    }
+
+    /** After a crash an episode can be left firing for ever. A later one on its subject shows that it is over. */
+    private void dropSuperseded() {
+        episodes.sort(Comparator.comparing(ViolationRow::since).reversed().thenComparing(ViolationRow::summary));
+        Set<List<?>> seen = new HashSet<>();
+        List<ViolationRow> kept = new ArrayList<>();
+        for (ViolationRow each : episodes) {
+            boolean latest = seen.add(
+                    Arrays.asList(each.rule(), each.namespace(), each.job(), each.group(), each.node(), each.device()));
+            // Rules that this version does not know all read as null, and cannot be told apart.
+            if (latest || !open(each) || each.rule() == null) {
+                kept.add(each);
+            }
+        }
+        episodes.clear();
+        episodes.addAll(kept);
+    }
+
+    public static JobId id(JobStatsRow job) {
+        return new JobId(job.namespace(), job.job());
+    }
+
+    public static JobId id(ClientStatusRow placed) {
+        return new JobId(placed.namespace(), placed.job());
+    }
+
+    public static boolean open(ViolationRow episode) {
+        return episode.state() != ViolationRow.State.RESOLVED;
+    }
+
+    /** The clock time of the newest of their records. */
+    @Nullable
+    Instant newest() {
+        return newest;
+    }
+
+    public Map<JobId, JobStatsRow> jobs() {
+        return Collections.unmodifiableMap(jobs);
+    }
+
+    public Map<JobId, CoverageRow> coverage() {
+        return Collections.unmodifiableMap(coverage);
+    }
+
+    public Map<JobId, ParentRow> parents() {
+        return Collections.unmodifiableMap(parents);
+    }
+
+    public Map<String, KnownNode> nodes() {
+        return Collections.unmodifiableMap(nodes);
+    }
+
+    public Map<String, NodeSpecRow> specs() {
+        return Collections.unmodifiableMap(specs);
+    }
+
+    public List<ClientStatusRow> placements(JobId job) {
+        return Collections.unmodifiableList(byJob.getOrDefault(job, List.of()));
+    }
+
+    public List<ClientStatusRow> placementsOn(String node) {
+        return Collections.unmodifiableList(byNode.getOrDefault(node, List.of()));
+    }
+
+    public List<DeviceRow> devicesOn(String node) {
+        return Collections.unmodifiableList(devices.getOrDefault(node, List.of()));
+    }
+
+    /** The open and the resolved episodes, the latest first. */
+    public List<ViolationRow> episodes() {
+        return Collections.unmodifiableList(episodes);
+    }
+
+    /** What people call a node. */
+    public String nodeName(String id) {
+        KnownNode node = nodes.get(id);
+        return node == null ? id : node.name();
+    }
+
+    /** What people call a job, with its namespace. */
+    public String jobName(JobId id) {
+        JobStatsRow job = jobs.get(id);
+        return job == null || job.name() == null ? id.toString() : id.namespace() + "/" + job.name();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.muster.log.read;
+
+import dev.muster.log.Header;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The current rows at one reading.
+ *
+ * @param clusters in name order, and never none: an empty output is one cluster of which nothing is known
+ * @param doubt why rows may be missing or older than their {@code sources} row says
+ */
+public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration staleAfter) {
+    public Freshness freshness(Cluster cluster, Instant now) {
+        String objection = doubt == null ? cluster.doubt() : doubt;
+        if (objection == null && cluster.replaying()) {
+            return Freshness.replaying(cluster.newest(), now);
+        }
+        return Freshness.judge(cluster.source(), objection, now, staleAfter);
+    }
+
+    /** The day after the last one that the data reaches into. */
+    public LocalDate endOfData(Instant now) {
+        Instant newest = clusters.stream()
+                .flatMap(cluster -> Stream.ofNullable(cluster.newest()))
+                .max(Comparator.naturalOrder())
+                .orElse(now);
+        return LocalDate.ofInstant(newest.minusMillis(1), ZoneOffset.UTC).plusDays(1);
+    }
+
+    public Snapshot doubting(String why) {
+        return new Snapshot(clusters, why, staleAfter);
+    }
+
+    /** Whether a record is from before its cluster's epoch. A new epoch's first rows may precede its {@code sources}. */
+    public boolean supersedes(Header record) {
+        return clusters.stream()
+                .map(Cluster::header)
+                .anyMatch(current -> current != null
+                        && current.cluster().equals(record.cluster())
+                        && current.epoch() != record.epoch()
+                        && current.time().isAfter(record.time()));
+    }
+}

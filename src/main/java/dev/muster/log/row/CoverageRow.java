@@ -1,0 +1,31 @@
+package dev.muster.log.row;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a system or sysbatch job fares on the nodes where it is expected. The first release wrote only the first four fields.
+ *
+ * @param noNodeFits whether it wants to run, but every known node is ruled out for it
+ */
+public record CoverageRow(
+        String namespace,
+        String job,
+        int totalNodes,
+        Map<String, Integer> byStatus,
+        @Nullable Integer coveredNodes,
+        @Nullable Boolean noNodeFits,
+        @Nullable List<String> datacenters,
+        @Nullable String pool)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.JOB_COVERAGE;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(namespace, job);
+    }
+}

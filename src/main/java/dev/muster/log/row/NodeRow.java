@@ -1,0 +1,36 @@
+package dev.muster.log.row;
+
+import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.Resources;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node, and the sorted {@code namespace/job} names of what is active on it.
+ *
+ * @param allocated what the active tasks hold, leaving out those that were told to stop; null if none reports any
+ */
+@RecordBuilder
+public record NodeRow(
+        String node,
+        @Nullable String name,
+        @Nullable String datacenter,
+        @Nullable String pool,
+        NodeStatus status,
+        boolean eligible,
+        boolean draining,
+        int activeTasks,
+        List<String> jobs,
+        @Nullable Resources allocated)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.NODE_STATUS;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(node);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.muster.log.row;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The children of a periodic or dispatching job, or of a job set. */
+@RecordBuilder
+public record ParentRow(
+        String namespace,
+        String parent,
+        long pending,
+        long running,
+        long succeeded,
+        long failed,
+        long cancelled,
+        @Nullable Instant lastSuccess,
+        @Nullable Instant lastFailure,
+        @Nullable Instant overdueSince)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.PARENT_STATS;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(namespace, parent);
+    }
+}

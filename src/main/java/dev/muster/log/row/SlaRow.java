@@ -1,0 +1,41 @@
+package dev.muster.log.row;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One service group's figures for one UTC day. Its times are decimals, so that days add up exactly.
+ *
+ * @param closed whether the day is over, so that the row will not change again
+ * @param wantedSeconds like {@code missingSeconds}, a sum over instances
+ * @param secondsToServe a histogram: the upper bound of a bucket to its number of tasks
+ */
+@RecordBuilder
+public record SlaRow(
+        String namespace,
+        String job,
+        String group,
+        LocalDate day,
+        boolean closed,
+        BigDecimal measuredSeconds,
+        BigDecimal overBudgetSeconds,
+        BigDecimal outageSeconds,
+        BigDecimal wantedSeconds,
+        Map<String, BigDecimal> missingSeconds,
+        int incidents,
+        Map<Long, Integer> secondsToServe,
+        double objective)
+        implements Row {
+    @Override
+    public StreamName streamName() {
+        return StreamName.SLA_STATS;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of(namespace, job, group, day);
+    }
+}

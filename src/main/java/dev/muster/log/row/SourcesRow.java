@@ -1,0 +1,54 @@
+package dev.muster.log.row;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How fresh the cluster's other rows are.
+ *
+ * @param asOf every update up to this time has reached the other streams; null until that is true of any time
+ * @param problem why a source is out of contact
+ * @param replay true if the input is files or standard input; otherwise null
+ * @param omitted the streams that {@code asOf} says nothing about, because they are not written; null if all are
+ */
+public record SourcesRow(
+        SourceState state,
+        @Nullable Instant lastHeard,
+        long gaps,
+        @Nullable Instant asOf,
+        @Nullable String problem,
+        @Nullable UnknownChecks unknownChecks,
+        @Nullable Boolean replay,
+        @Nullable List<String> omitted)
+        implements Row {
+    /** That of live sources that know all their check results, or poll none. */
+    public SourcesRow(
+            SourceState state,
+            @Nullable Instant lastHeard,
+            long gaps,
+            @Nullable Instant asOf,
+            @Nullable String problem) {
+        this(state, lastHeard, gaps, asOf, problem, null, null, null);
+    }
+
+    /** Names those of these streams that are not written, for a reader that needs them. Null if all are. */
+    public @Nullable String omission(Collection<StreamName> needed) {
+        List<String> missing = needed.stream()
+                .map(StreamName::toString)
+                .filter(name -> omitted != null && omitted.contains(name))
+                .toList();
+        return missing.isEmpty() ? null : "the setting streams leaves out " + String.join(", ", missing);
+    }
+
+    @Override
+    public StreamName streamName() {
+        return StreamName.SOURCES;
+    }
+
+    @Override
+    public List<?> identity() {
+        return List.of();
+    }
+}

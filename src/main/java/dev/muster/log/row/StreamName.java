@@ -1,0 +1,67 @@
+package dev.muster.log.row;
+
+import dev.muster.state.Labels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The output streams. */
+public enum StreamName {
+    CLIENT_STATUS(ClientStatusRow.class, "namespace job node"),
+    JOB_STATS(JobStatsRow.class, "namespace job"),
+    SLA_VIOLATIONS(ViolationRow.class, "rule namespace job group node device since"),
+    JOB_COVERAGE(CoverageRow.class, "namespace job"),
+    RUNS(RunRow.class, "namespace job task"),
+    PARENT_STATS(ParentRow.class, "namespace parent"),
+    NODE_STATUS(NodeRow.class, "node"),
+    NODE_SPECS(NodeSpecRow.class, "node"),
+    DEVICE_STATS(DeviceRow.class, "node device"),
+    DISRUPTION_DECISIONS(DecisionRow.class, "namespace job group request"),
+    SOURCES(SourcesRow.class, ""),
+    REJECTS(Reject.class, "source position"),
+    SLA_STATS(SlaRow.class, "namespace job group day");
+
+    private final Class<? extends Row> rowType;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
+    private final List<String> identifyingFields;
+
+    StreamName(Class<? extends Row> rowType, String identifyingFields) {
+        this.rowType = rowType;
+        this.identifyingFields = identifyingFields.isEmpty() ? List.of() : List.of(identifyingFields.split(" "));
+    }
+
+    public Class<? extends Row> rowType() {
+        return rowType;
+    }
+
+    public List<String> identifyingFields() {
+        return identifyingFields;
+    }
+
+    /** Names the values of a {@link Row#identity}, leaving out those that are null. */
+    public Map<String, String> identifying(List<?> identity) {
+        Map<String, String> fields = new HashMap<>();
+        for (int i = 0; i < identity.size(); i++) {
+            if (identity.get(i) != null) {
+                fields.put(identifyingFields.get(i), identity.get(i).toString());
+            }
+        }
+        return fields;
+    }
+
+    /** Whether its rows record the past, and so are never removed. */
+    public boolean history() {
+        return this == RUNS || this == REJECTS || this == SLA_STATS;
+    }
+
+    /** Whether an answer could be wrong without one of its rows. That of {@code sources} is missed, and soon replaced. */
+    public boolean needsEveryRow() {
+        return !history() && this != SOURCES;
+    }
+
+    @Override
+    public String toString() {
+        return Labels.kebab(this);
+    }
+}

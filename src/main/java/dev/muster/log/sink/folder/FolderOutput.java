@@ -1,0 +1,127 @@
+package dev.muster.log.sink.folder;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.FolderSettings;
+import dev.muster.config.Settings;
+import dev.muster.connector.JsonSerializer;
+import dev.muster.input.BadInput;
+import dev.muster.log.Header;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.folder.FileTail;
+import dev.muster.log.folder.StreamFolder;
+import dev.muster.log.row.StreamName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/**
+ * Appends each stream to one file in a folder.
+ *
+ * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
+ */
+public final class FolderOutput
+        implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderWriter.Position> {
+    private static final long serialVersionUID = 1L;
+
+    private final String folder;
+    private final FolderSettings settings;
+    private final boolean live;
+    private final long epoch;
+
+    private FolderOutput(String folder, FolderSettings settings, boolean live, long epoch) {
+        this.folder = folder;
+        this.settings = settings;
+        this.live = live;
+        this.epoch = epoch;
+    }
+
+    /** Adds the sink to a graph. The epoch is that of a start without state. */
+    public static void write(DataStream<SerializedRecord> records, Settings settings, Path folder, long epoch) {
+        String path = folder.toAbsolutePath().normalize().toString();
+        records.sinkTo(new FolderOutput(path, settings.folder(), settings.live(), epoch))
+                .uid("sink-folder")
+                .name("folder")
+                .setParallelism(1);
+    }
+
+    /** The file that a stream is written to. */
+    public static Path file(Path folder, StreamName streamName) {
+        return new StreamFolder(folder, streamName).records();
+    }
+
+    /** The header of a file's first record, if it has a whole one. */
+    static Optional<Header> firstHeader(Path file) throws IOException {
+        try (FileTail lines = new FileTail(file)) {
+            byte[] first = lines.next();
+            return first == null ? Optional.empty() : RecordCodec.read(first).map(OutputRecord::header);
+        } catch (NoSuchFileException | BadInput e) {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Creates the folder if it is missing.
+     *
+     * @throws BadSetting if it cannot be written, or holds output although the run does not resume
+     */
+    public static void prepare(Path folder, boolean resuming) {
+        String refusal = "--output " + folder + ": ";
+        try {
+            Files.createDirectories(folder);
+            for (StreamName streamName : StreamName.values()) {
+                Path stream = folder.resolve(streamName.toString());
+                if (Files.exists(stream) && !(Files.isDirectory(stream) && Files.isWritable(stream))) {
+                    throw new BadSetting(refusal + streamName + " in it is not a writable folder");
+                }
+                if (!resuming && holdsRecords(new StreamFolder(folder, streamName))) {
+                    throw new BadSetting(refusal
+                            + "the folder already holds output; empty it, name another, or resume with --state");
+                }
+            }
+            Files.delete(Files.createTempFile(folder, ".probe", null));
+        } catch (IOException e) {
+            throw new BadSetting(refusal + "not a folder that can be created and written");
+        }
+    }
+
+    private static boolean holdsRecords(StreamFolder stream) throws IOException {
+        return !(stream.current().isEmpty()
+                && stream.finished().isEmpty()
+                && stream.archives().isEmpty());
+    }
+
+    @Override
+    public SinkWriter<SerializedRecord> createWriter(WriterInitContext context) throws IOException {
+        return restoreWriter(context, List.of());
+    }
+
+    @Override
+    public StatefulSinkWriter<SerializedRecord, FolderWriter.Position> restoreWriter(
+            WriterInitContext context, Collection<FolderWriter.Position> stored) throws IOException {
+        return new FolderWriter(
+                Path.of(folder),
+                settings,
+                live,
+                epoch,
+                stored.stream().findFirst().orElse(null),
+                context.getProcessingTimeService());
+    }
+
+    @Override
+    public SimpleVersionedSerializer<FolderWriter.Position> getWriterStateSerializer() {
+        return new JsonSerializer<>(FolderWriter.Position.class);
+    }
+}

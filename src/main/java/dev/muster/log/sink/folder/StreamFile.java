@@ -1,0 +1,95 @@
+package dev.muster.log.sink.folder;
+
+import dev.muster.log.folder.StreamFolder;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+
+/** Appends to one stream's {@code records.jsonl}, and notices when someone else has emptied, moved or deleted it. */
+final class StreamFile implements Closeable {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private final StreamFolder folder;
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private @Nullable FileOutputStream file;
+    private Generation generation;
+    private long length;
+
+    StreamFile(StreamFolder folder, Generation generation) {
+        this.folder = folder;
+        this.generation = generation;
+        this.length = lengthOnDisk();
+    }
+
+    StreamFolder folder() {
+        return folder;
+    }
+
+    Generation generation() {
+        return generation;
+    }
+
+    /** The bytes that have been flushed. */
+    long length() {
+        return length;
+    }
+
+    void append(byte[] json) throws IOException {
+        buffer.writeBytes(json);
+        buffer.write('\n');
+        if (buffer.size() >= BUFFER_BYTES) {
+            flush();
+        }
+    }
+
+    /**
+     * Checks the file first: new records in an emptied one would hide the loss from readers.
+     *
+     * @throws IOException if current rows are lost. The job then restarts, and a restored job writes them all again
+     */
+    void flush() throws IOException {
+        if (lengthOnDisk() != length) {
+            if (folder.streamName().needsEveryRow()) {
+                throw new IOException(folder.records() + " was emptied or changed by another program");
+            }
+            begin(Generation.empty(generation.number() + 1, generation.since()));
+        }
+        if (buffer.size() > 0) {
+            if (file == null) {
+                Files.createDirectories(folder.path());
+                file = new FileOutputStream(folder.records().toFile(), true);
+            }
+            buffer.writeTo(file);
+            length += buffer.size();
+            buffer.reset();
+        }
+    }
+
+    void sync() throws IOException {
+        if (file != null) {
+            file.getFD().sync();
+        }
+    }
+
+    /** Goes on in the file that now has the name. */
+    void begin(Generation next) throws IOException {
+        close();
+        generation = next;
+        length = lengthOnDisk();
+    }
+
+    private long lengthOnDisk() {
+        return folder.records().toFile().length();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (file != null) {
+            file.close();
+            file = null;
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Writes the log to a folder, compacts it, and rolls it back to a checkpoint. */
+package dev.muster.log.sink.folder;

@@ -1,0 +1,54 @@
+package dev.muster.log.sink.kafka;
+
+import dev.muster.config.Endpoint;
+import dev.muster.config.Settings;
+import dev.muster.kafka.Brokers;
+import dev.muster.log.SerializedRecord;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Writes records to Kafka topics. */
+public final class KafkaOutput {
+    private KafkaOutput() {}
+
+    /**
+     * The environment must have aligned checkpoints turned on.
+     *
+     * @param mayHaveLeftovers whether the topics can hold rows from after the state that is restored: with at-least-once delivery, or if that state is older than the last commit
+     */
+    public static void write(
+            DataStream<SerializedRecord> records, Settings settings, Endpoint.Kafka to, boolean mayHaveLeftovers) {
+        StreamExecutionEnvironment env = records.getExecutionEnvironment();
+        CheckpointConfig checkpoints = env.getCheckpointConfig();
+        Brokers brokers = new Brokers(to.servers(), settings.kafka());
+        ProducerSettings producerSettings = new ProducerSettings(
+                settings.delivery(), to.name(), settings.clusterName(), checkpoints.getCheckpointInterval());
+        boolean inReach = Brokers.inReach(env.getConfiguration());
+        producerSettings.checkTransactionTimeout((inReach ? brokers : brokers.withoutFile()).checkProperties());
+        if (inReach) {
+            brokers.checkContact();
+        }
+
+        int parallelism = records.getParallelism();
+        DataStream<SerializedRecord> corrected = !mayHaveLeftovers
+                ? records
+                : records.transform(
+                                "remove leftovers",
+                                records.getType(),
+                                new LeftoverRemover(brokers, producerSettings, settings.live()))
+                        .uid("leftovers-kafka")
+                        .setParallelism(parallelism);
+        corrected
+                .transform("hold sources", records.getType(), new SourcesRowDelay())
+                .uid("hold-kafka")
+                .setParallelism(parallelism)
+                .transform("watch topics", records.getType(), new TopicWatch(brokers, producerSettings))
+                .uid("watch-kafka")
+                .setParallelism(parallelism)
+                .sinkTo(new TopicsSink(brokers, producerSettings))
+                .name("kafka " + to.name())
+                .uid("sink-kafka")
+                .setParallelism(parallelism);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.muster.log.sink.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.kafka.Brokers;
+import dev.muster.log.Json;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.kafka.TopicOrigins;
+import dev.muster.log.row.StreamName;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has the current rows written again when someone deletes an output topic or its messages.
+ *
+ * <p>It looks at the topics before each checkpoint, and fails the job if one was emptied. The restored job repeats its
+ * rows, and this lets those of the emptied topics through. Until then readers see from the {@link TopicOrigins} on the
+ * {@code sources} message that rows are missing.
+ */
+final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
+        implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
+    private static final long serialVersionUID = 1L;
+    private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
+
+    private final Brokers brokers;
+    private final ProducerSettings producerSettings;
+
+    private transient @Nullable Admin admin;
+    private transient ListState<String> stored;
+    /** Those of the checkpoint. */
+    private transient TopicOrigins restored;
+    /** Those that this run of the job has found. */
+    private transient TopicOrigins found;
+    /** A restored job has repeated every row before its first watermark. */
+    private transient boolean repeated;
+
+    TopicWatch(Brokers brokers, ProducerSettings producerSettings) {
+        this.brokers = brokers;
+        this.producerSettings = producerSettings;
+    }
+
+    /** Flink starts a chain from its end, so the sink has created the missing topics by now. */
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        stored = context.getOperatorStateStore().getUnionListState(new ListStateDescriptor<>("origins", Types.STRING));
+        Map<String, String> origins = new HashMap<>();
+        for (String each : stored.get()) {
+            // Where two subtasks disagree, one of them missed a loss; no topic has the empty origin.
+            Json.read(each, TopicOrigins.class)
+                    .byTopic()
+                    .forEach((topic, origin) -> origins.merge(topic, origin, (a, b) -> a.equals(b) ? a : ""));
+        }
+        restored = new TopicOrigins(origins);
+        admin = Admin.create(brokers.clientProperties());
+        found = fetch().orElse(TopicOrigins.NONE);
+    }
+
+    @Override
+    public void processElement(StreamRecord<SerializedRecord> element) {
+        SerializedRecord record = element.getValue();
+        if (record.keyOnly()) {
+            return;
+        }
+        if (record.streamName() == StreamName.SOURCES) {
+            output.collect(new StreamRecord<>(record.withHeader(Json.write(complete()))));
+        } else if (!record.repeat() || restored.emptied(producerSettings.topic(record.streamName()), found)) {
+            output.collect(element);
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        repeated = true;
+        super.processWatermark(mark);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        TopicOrigins now = fetch().orElse(found);
+        for (String topic : found.byTopic().keySet()) {
+            if (found.emptied(topic, now)) {
+                throw new IOException("The topic " + topic + " was emptied or deleted");
+            }
+        }
+        found = now;
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        stored.update(List.of(Json.write(complete())));
+    }
+
+    /** The origins at which the topics hold every current row. */
+    private TopicOrigins complete() {
+        return repeated || restored.byTopic().isEmpty() ? found : restored;
+    }
+
+    /** Gives nothing if the brokers are away. The producer waits for them, and the next checkpoint looks again. */
+    private Optional<TopicOrigins> fetch() throws InterruptedException {
+        List<String> topics = Stream.of(StreamName.values())
+                .filter(StreamName::needsEveryRow)
+                .map(producerSettings::topic)
+                .toList();
+        Admin client = requireNonNull(admin);
+        try {
+            return Optional.of(TopicOrigins.fetch(client, TopicOrigins.describe(client, topics, TIMEOUT), TIMEOUT));
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.info("Cannot look at the topics {}.*: {}", producerSettings.prefix(), Brokers.explain(e));
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+        super.close();
+    }
+}

@@ -1,0 +1,2 @@
+/** The Flink sinks that write the log. */
+package dev.muster.log.sink;

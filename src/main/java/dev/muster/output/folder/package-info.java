@@ -1,2 +1,0 @@
-/** The layout of an output folder, which its writer and its readers share. */
-package dev.muster.output.folder;

@@ -1,2 +1,0 @@
-/** What the writer and the readers of output topics share. */
-package dev.muster.output.kafka;

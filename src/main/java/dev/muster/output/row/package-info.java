@@ -1,2 +1,0 @@
-/** The rows of the output streams. Immutable, and free of any library. */
-package dev.muster.output.row;

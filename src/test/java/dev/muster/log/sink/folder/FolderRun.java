@@ -1,0 +1,94 @@
+package dev.muster.log.sink.folder;
+
+import dev.muster.config.FolderSettings;
+import dev.muster.log.RecordWriter;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.Row;
+import dev.muster.log.row.SourceState;
+import dev.muster.view.Given;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.streaming.runtime.tasks.TestProcessingTimeService;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a folder's writer as a job does, on a clock that the test moves. */
+final class FolderRun implements AutoCloseable {
+    static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
+
+    private final RecordWriter records = new RecordWriter("default", 1);
+    private final Path folder;
+    private final FolderSettings settings;
+    private final boolean live;
+    private FolderWriter writer;
+    private Instant clock = START;
+    private long seq;
+
+    /** A place to go back to. */
+    record Checkpoint(FolderWriter.Position position, Instant clock) {}
+
+    FolderRun(Path folder, FolderSettings settings, boolean live) throws IOException {
+        this.folder = folder;
+        this.settings = settings;
+        this.live = live;
+        this.writer = open(null);
+    }
+
+    private FolderWriter open(FolderWriter.@Nullable Position restored) throws IOException {
+        return new FolderWriter(folder, settings, live, 1, restored, new TestProcessingTimeService());
+    }
+
+    Instant clock() {
+        return clock;
+    }
+
+    /** Dates the next records without moving the writer's clock, as a subtask does that is ahead of another. */
+    void setClock(Instant time) {
+        clock = time;
+    }
+
+    void put(Row... rows) throws IOException {
+        for (Row row : rows) {
+            write(records.write(row, ++seq, clock.toEpochMilli()));
+        }
+    }
+
+    void remove(Row row) throws IOException {
+        write(records.draft(row.streamName(), row.identity()).removing().publish(++seq, clock.toEpochMilli()));
+    }
+
+    void write(SerializedRecord record) throws IOException {
+        writer.write(record, null);
+    }
+
+    /** Moves the clock, and vouches for all that was written. */
+    void pass(Duration time) throws IOException {
+        pass(time, SourceState.ENDED);
+    }
+
+    void pass(Duration time, SourceState state) throws IOException {
+        clock = clock.plus(time);
+        write(records.write(Given.source(state, clock), ++seq, clock.toEpochMilli())
+                .vouchingFor(clock.toEpochMilli()));
+        writer.writeWatermark(new Watermark(clock.toEpochMilli()));
+    }
+
+    Checkpoint checkpoint() throws IOException {
+        writer.flush(false);
+        return new Checkpoint(writer.snapshotState(0).get(0), clock);
+    }
+
+    /** Crashes, and resumes. */
+    void restore(Checkpoint checkpoint) throws IOException {
+        writer.close();
+        clock = checkpoint.clock();
+        writer = open(checkpoint.position());
+    }
+
+    @Override
+    public void close() throws IOException {
+        writer.close();
+    }
+}

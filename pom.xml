@@ -284,7 +284,17 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <!-- With C1 alone the code cache defaults to 48 MB, which the tests outgrow. -->
+          <argLine>${test.jvm} -Xms1g -Xmn500m -XX:ReservedCodeCacheSize=200m</argLine>
+          <properties>
+            <!-- Classes run side by side in one JVM, on more threads than cores since some only wait. -->
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.dynamic.factor = 1.5
+              junit.jupiter.execution.parallel.config.dynamic.max-pool-size-factor = 1
+            </configurationParameters>
+          </properties>
         </configuration>
       </plugin>
       <!-- *IT tests start real programs and the packaged jar, so they run after `package`. -->

@@ -2,7 +2,7 @@ package dev.muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.testing.Replay;
+import dev.muster.job.Rig;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ class CheckViewsTest {
                         {%1$s, "kind": "task", "task": "t1", "instance": 1, "node": "%2$s-1", "state": "running"}
                         """.formatted(
                         "\"time\": \"2026-01-01T10:00:00Z\", \"job\": \"" + job + "\"", job, checks).lines().toList()));
-        output = Replay.runIn(folder, lines, "", 1);
+        output = Rig.replayWhole(lines, "").writeTo(folder);
     }
 
     @ParameterizedTest

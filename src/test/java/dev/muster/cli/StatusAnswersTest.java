@@ -11,6 +11,7 @@ import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.job.Rig;
 import dev.muster.log.row.ClientStatus;
 import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.ParentRow;
@@ -21,7 +22,6 @@ import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.Output;
-import dev.muster.testing.Replay;
 import dev.muster.view.WrittenOutput;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,15 +74,15 @@ class StatusAnswersTest {
     }
 
     @Test
-    void shouldNameTheParentOfARunThatEndsBeforeItsJobIsReportedOrAfterItIsRemoved() {
-        Output replayed = Replay.run("""
+    void shouldNameTheParentOfARunThatEndsBeforeItsJobIsReportedOrAfterItIsRemoved() throws Exception {
+        Output replayed = Rig.replayWhole("""
                 {"kind":"job","time":"2026-03-02T10:00:00Z","job":"c1","type":"batch","parent":"cron"}
                 {"kind":"task","time":"2026-03-02T10:00:01Z","job":"c1","task":"t1","state":"running","node":"n1"}
                 {"kind":"job","time":"2026-03-02T10:00:02Z","job":"c1","deleted":true}
                 {"kind":"task","time":"2026-03-02T10:00:03Z","job":"c1","task":"t1","state":"failed","node":"n1"}
                 {"kind":"task","time":"2026-03-02T10:00:04Z","job":"c2","task":"t2","state":"failed","node":"n1"}
                 {"kind":"job","time":"2026-03-02T10:00:05Z","job":"c2","type":"batch","parent":"cron"}
-                """.lines().toList());
+                """.lines().toList(), "");
 
         assertThat(replayed.rows(RunRow.class)).extracting(RunRow::parent).containsExactly("cron", "cron");
     }

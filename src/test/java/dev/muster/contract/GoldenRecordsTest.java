@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -31,6 +32,7 @@ class GoldenRecordsTest {
 
     @ParameterizedTest
     @EnumSource(StreamName.class)
+    @Tag("slow")
     void shouldWriteTheStoredRecords(StreamName streamName) throws IOException {
         List<JsonNode> actual = promised(streamName);
         Files.write(
@@ -57,6 +59,7 @@ class GoldenRecordsTest {
 
     @ParameterizedTest
     @EnumSource(StreamName.class)
+    @Tag("slow")
     void shouldRaiseSeqForAKeyAndKeepItAtOrAboveTheClockInMicroseconds(StreamName streamName) {
         Map<String, Long> last = new HashMap<>();
         for (JsonNode record : Story.output().records(streamName.toString())) {
@@ -75,6 +78,7 @@ class GoldenRecordsTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldGiveAllRecordsOfARunOneEpoch() {
         assertThat(Story.output().all().stream()
                         .map(record -> record.get("epoch"))

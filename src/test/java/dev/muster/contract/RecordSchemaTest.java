@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
+import dev.muster.job.Rig;
 import dev.muster.log.row.StreamName;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
@@ -11,6 +12,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,6 +24,7 @@ class RecordSchemaTest {
     private static final Manual PAGE = Manual.page("records.md");
 
     @Test
+    @Tag("slow")
     void shouldFitEveryRecordOfTheStory() {
         assertFit(Story.output());
     }
@@ -35,8 +38,8 @@ class RecordSchemaTest {
                 "schedulers/armada.ndjson.gz",
                 "schedulers/peloton.ndjson.gz"
             })
-    void shouldFitEveryRecordOfASchedulersSample(String sample) {
-        assertFit(Replay.run(Replay.resource(sample)));
+    void shouldFitEveryRecordOfASchedulersSample(String sample) throws Exception {
+        assertFit(Rig.replayWhole(Replay.resource(sample), ""));
     }
 
     private static void assertFit(Output output) {
@@ -48,6 +51,7 @@ class RecordSchemaTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "/groups/api"})
+    @Tag("slow")
     void shouldAllowUsersAnUnknownFieldButNotTheTests(String place) {
         JsonNode record = Story.output().rows("job-stats", "job", "web").get(0).deepCopy();
         record.withObject(place).put("surprise", 1);

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -95,6 +96,7 @@ class LimitsTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldKeepTheLargestRecordsWithinKafkasDefault() {
         String name = "'" + WIDE.repeat(Limits.NAME_CHARS) + "'";
         String job = "'time':1,'namespace':" + name + ",'job':" + name;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -62,6 +63,7 @@ class MutationTest {
     /** The whole job adds the stages of nodes and parents, Flink's serializers and the writing of records. */
     @ParameterizedTest
     @MethodSource("formats")
+    @Tag("slow")
     void shouldFinishAReplayOfLinesWithOddValues(String format) {
         Mutator mutator = new Mutator(Samples.of(format));
         List<String> lines = Stream.generate(mutator::round)

@@ -3,10 +3,10 @@ package dev.muster.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
 import dev.muster.log.row.DecisionRow;
 import dev.muster.log.row.SourceState;
+import dev.muster.testing.Output;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.nio.file.Files;
@@ -37,12 +37,9 @@ class DrainsTest {
     }
 
     private Called check(Story story, long second, String settings, String args) throws Exception {
-        Path out = Files.createTempDirectory(folder, "out");
-        List<JsonNode> records = story.until(second, settings).all();
-        for (JsonNode record : records) {
-            WrittenOutput.append(out.resolve(record.get("stream").asText()).resolve("all.jsonl"), record + "\n");
-        }
-        long epoch = records.get(0).get("epoch").asLong();
+        Output output = story.until(second, settings);
+        Path out = output.writeTo(Files.createTempDirectory(folder, "out"));
+        long epoch = output.all().get(0).get("epoch").asLong();
         new WrittenOutput(out, "default", epoch)
                 .write(Given.source(SourceState.ENDED, Story.START.plusSeconds(second)));
         return Called.command("drain-check", out, ("--allow-stale " + args).split(" "));

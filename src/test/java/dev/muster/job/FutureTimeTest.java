@@ -6,11 +6,13 @@ import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A sender's wrong clock in a replay. */
+@Tag("slow")
 class FutureTimeTest {
     private static final long YEARS_AHEAD = Duration.ofDays(3650).toSeconds();
 

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -86,6 +87,7 @@ class PromisesTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldGiveTheSameViolationsAndRowsAtParallelismOneAndFour() {
         List<String> lines = seeds().boxed()
                 .flatMap(seed -> History.of(seed, LENGTH).stream())

@@ -39,6 +39,9 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.io.disk.iomanager.IOManager;
+import org.apache.flink.runtime.io.disk.iomanager.IOManagerAsync;
+import org.apache.flink.runtime.operators.testutils.MockEnvironment;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamEdge;
@@ -58,8 +61,15 @@ import org.apache.flink.util.OutputTag;
 public final class Rig implements AutoCloseable {
     private static final LineDecoder DECODER = new LineDecoder(Schedulers.AUTO);
 
-    private final List<String> written = new ArrayList<>();
+    /** Left to itself, each harness would start and stop the threads and the folder of one. No stage uses it. */
+    private static final IOManager IO = new IOManagerAsync();
+
+    private final List<SerializedRecord> written = new ArrayList<>();
     private final List<String> repeats = new ArrayList<>();
+
+    /** The written records as JSON, and the rows that they leave. {@link #read} catches up when a test asks. */
+    private final List<JsonNode> parsed = new ArrayList<>();
+
     private final Map<String, JsonNode> current = new TreeMap<>();
     private final boolean rocksDb;
     private StageConfig config;
@@ -71,7 +81,9 @@ public final class Rig implements AutoCloseable {
 
     private final Map<Integer, Long> emitted = new HashMap<>();
 
-    private StreamGraph graph;
+    /** By node, the later stage first: the worst order for a row that passes from by-job to by-system-job. */
+    private final Map<Integer, List<StreamEdge>> inputs = new HashMap<>();
+
     /** By the id of their node, which puts each after those that feed it: the router is first, and handover last. */
     private final NavigableMap<Integer, OneInputStreamOperatorTestHarness<Object, Object>> harnesses = new TreeMap<>();
 
@@ -114,7 +126,12 @@ public final class Rig implements AutoCloseable {
         }
     }
 
-    /** The same with the source's last report, and a restore after each line whose number is picked. */
+    /** The same with the source's last report. */
+    public static Output replayWhole(List<String> lines, String settingsYaml) throws Exception {
+        return replayWhole(lines, settingsYaml, line -> false);
+    }
+
+    /** The same with a restore after each line whose number is picked. */
     public static Output replayWhole(List<String> lines, String settingsYaml, IntPredicate restoreAfter)
             throws Exception {
         try (Rig rig = new Rig(settingsYaml)) {
@@ -143,11 +160,18 @@ public final class Rig implements AutoCloseable {
     }
 
     private void start(List<OperatorSubtaskState> states) throws Exception {
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment();
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment() {
+            /** Skips the trial serialization of each function and output tag, which the mini-cluster's tests cover. */
+            @Override
+            public <F> F clean(F function) {
+                return function;
+            }
+        };
         env.setParallelism(1);
         Pipeline.over(List.of(env.fromData(List.of(), CompactType.of(Update.class))), config, 1);
-        graph = env.getStreamGraph();
+        StreamGraph graph = env.getStreamGraph();
         harnesses.clear();
+        inputs.clear();
         received.clear();
         emitted.clear();
         Iterator<OperatorSubtaskState> state = states.iterator();
@@ -163,16 +187,26 @@ public final class Rig implements AutoCloseable {
             harness.open();
             harness.setProcessingTime(wallClock);
             harnesses.put(node.getId(), harness);
+            inputs.put(
+                    node.getId(),
+                    node.getInEdges().stream()
+                            .sorted(Comparator.comparing(StreamEdge::getSourceId)
+                                    .reversed())
+                            .toList());
         }
     }
 
     @SuppressWarnings("unchecked") // The graph has checked the types of its edges.
     private OneInputStreamOperatorTestHarness<Object, Object> harness(StreamNode node) throws Exception {
         var operator = (OneInputStreamOperator<Object, Object>) node.getOperator();
+        MockEnvironment task = MockEnvironment.builder()
+                .setIOManager(IO)
+                .setManagedMemorySize(3 << 20)
+                .build();
         OneInputStreamOperatorTestHarness<Object, Object> harness = node.getStatePartitioners().length == 0
-                ? new OneInputStreamOperatorTestHarness<>(operator)
+                ? new OneInputStreamOperatorTestHarness<>(operator, task)
                 : new KeyedOneInputStreamOperatorTestHarness<>(
-                        operator, (KeySelector<Object, String>) node.getStatePartitioners()[0], Types.STRING);
+                        operator, (KeySelector<Object, String>) node.getStatePartitioners()[0], Types.STRING, task);
         ((SerializerConfigImpl) harness.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
         if (rocksDb) {
             harness.setStateBackend(new EmbeddedRocksDBStateBackend());
@@ -247,18 +281,13 @@ public final class Rig implements AutoCloseable {
     /** Carries everything downstream, each stage's watermark behind its records. */
     private void flow(Long watermark) throws Exception {
         for (int id : harnesses.keySet()) {
-            // The later stage first: the worst order for a row that passes from by-job to by-system-job.
-            for (int upstream : harnesses.headMap(id, false).descendingKeySet()) {
-                for (StreamEdge edge : graph.getStreamNode(upstream).getOutEdges()) {
-                    if (edge.getTargetId() == id) {
-                        pipe(harnesses.get(upstream), edge.getOutputTag(), harnesses.get(id));
-                    }
+            long lowest = Long.MAX_VALUE;
+            for (StreamEdge edge : inputs.get(id)) {
+                if (id != harnesses.firstKey()) {
+                    pipe(harnesses.get(edge.getSourceId()), edge.getOutputTag(), harnesses.get(id));
                 }
+                lowest = Math.min(lowest, emitted.getOrDefault(edge.getSourceId(), Long.MIN_VALUE));
             }
-            long lowest = graph.getStreamNode(id).getInEdges().stream()
-                    .mapToLong(edge -> emitted.getOrDefault(edge.getSourceId(), Long.MIN_VALUE))
-                    .min()
-                    .orElseThrow();
             // A repeated watermark ends the mini-batch, so that a test sees each line's rows even if no time has
             // passed.
             boolean repeated = watermark != null && (id == harnesses.firstKey() || lowest > Long.MIN_VALUE);
@@ -282,11 +311,7 @@ public final class Rig implements AutoCloseable {
                 }
                 continue;
             }
-            written.add(record.text());
-            JsonNode row = record.deleted()
-                    ? null
-                    : ((ObjectNode) Output.json(record.text())).remove(List.of("seq", "epoch", "time"));
-            current.compute(record.streamName() + " " + record.key(), (key, last) -> row);
+            written.add(record);
         }
         handover.getOutput().clear();
     }
@@ -310,7 +335,19 @@ public final class Rig implements AutoCloseable {
     }
 
     Output output() {
-        return Output.parse(written);
+        read();
+        return new Output(List.copyOf(parsed));
+    }
+
+    private void read() {
+        for (SerializedRecord record : written.subList(parsed.size(), written.size())) {
+            ObjectNode json = (ObjectNode) Output.json(record.text());
+            parsed.add(json);
+            JsonNode row = record.deleted()
+                    ? null
+                    : json.objectNode().<ObjectNode>setAll(json).remove(List.of("seq", "epoch", "time"));
+            current.compute(record.streamName() + " " + record.key(), (key, last) -> row);
+        }
     }
 
     /** What only an output that has lost its rows would take. */
@@ -320,6 +357,7 @@ public final class Rig implements AutoCloseable {
 
     /** The current rows of a stream by the order of their records, as a reader of Kafka has them. */
     List<JsonNode> rows(String stream) {
+        read();
         return current.entrySet().stream()
                 .filter(row -> row.getKey().startsWith(stream + " "))
                 .map(Map.Entry::getValue)

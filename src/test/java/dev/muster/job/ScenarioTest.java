@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,6 +43,7 @@ class ScenarioTest {
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> shouldEndInTheExpectedRows(@TempDir Path folders) {
         return scenarios()
                 .map(scenario -> DynamicTest.dynamicTest(name(scenario), () -> {

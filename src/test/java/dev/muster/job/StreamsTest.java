@@ -10,7 +10,6 @@ import dev.muster.log.row.StreamName;
 import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;
-import dev.muster.testing.Replay;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -38,7 +37,8 @@ class StreamsTest {
     }
 
     private Path without(StreamName omitted) throws Exception {
-        return Replay.runIn(folder, OUTAGE.lines(), only(EnumSet.complementOf(EnumSet.of(omitted)).stream()), 1);
+        return Rig.replayWhole(OUTAGE.lines(), only(EnumSet.complementOf(EnumSet.of(omitted)).stream()))
+                .writeTo(folder);
     }
 
     @ParameterizedTest
@@ -48,12 +48,11 @@ class StreamsTest {
     void shouldWriteAStreamAloneAsAmongAllOthers(StreamName wanted) throws Exception {
         List<String> lines = Files.readAllLines(Path.of("src/test/resources/golden/input.jsonl"));
 
-        Output alone = Rig.replayWhole(lines, only(Stream.of(wanted)), line -> false);
+        Output alone = Rig.replayWhole(lines, only(Stream.of(wanted)));
 
         assertThat(alone.bodies(wanted.toString()))
                 .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(
-                        Rig.replayWhole(lines, "", line -> false).bodies(wanted.toString()));
+                .containsExactlyInAnyOrderElementsOf(Rig.replayWhole(lines, "").bodies(wanted.toString()));
         assertThat(alone.all())
                 .extracting(record -> record.get("stream").asText())
                 .containsOnly(wanted.toString(), "sources");

@@ -32,7 +32,7 @@ class SlaRecountTest {
         String withoutWaits = "rules: {availability: {grace: %ds, updateGrace: %ds, for: 0s, clearAfter: 0s}}"
                 .formatted(timings.grace(), timings.updateGrace());
 
-        Output undisturbed = Rig.replayWhole(lines, timings.yaml(), line -> false);
+        Output undisturbed = Rig.replayWhole(lines, timings.yaml());
         Output restored = Rig.replayWhole(lines, timings.yaml(), line -> line % (lines.size() / 3) == seed);
         List<Episode> conditions = Episode.all(Rig.replay(lines, withoutWaits));
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
+import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The records of a run, read as a consumer would: as JSON, without Muster's own codec. */
@@ -52,6 +54,17 @@ public record Output(List<JsonNode> all) {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Writes the records into a folder that the commands can read, and gives that. */
+    public Path writeTo(Path folder) {
+        all.stream()
+                .collect(Collectors.groupingBy(
+                        record -> record.get("stream").asText(),
+                        Collectors.mapping(record -> record + "\n", Collectors.joining())))
+                .forEach((stream, lines) ->
+                        WrittenOutput.append(folder.resolve(stream).resolve("all.jsonl"), lines));
+        return folder;
     }
 
     /** All records of a stream, in the order in which they were written. */

@@ -7,11 +7,14 @@ import dev.muster.job.MusterJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.StackWalker.StackFrame;
+import java.lang.reflect.AnnotatedElement;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
@@ -22,9 +25,18 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.util.TestStreamEnvironment;
 import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.Tag;
 
-/** Replays lines through the whole job, on one mini-cluster that all tests of a JVM share. */
+/**
+ * Replays lines through the whole job, on one mini-cluster that all tests of a JVM share.
+ *
+ * <p>That adds the real source, the sink and parallelism to what {@link dev.muster.job.Rig} runs, at ten times the cost.
+ * A {@code *Test} that uses the cluster must therefore be tagged {@code slow}, as a class or as a method.
+ */
 public final class Replay {
+    /** Replays take turns, so that none runs short of slots or network buffers. */
+    private static final Object TURN = new Object();
+
     private static MiniCluster cluster;
 
     private Replay() {}
@@ -61,12 +73,15 @@ public final class Replay {
                 Settings.read(
                         config,
                         Map.of("input", input.toString(), "output", output.toString(), "parallelism", parallelism)));
-        env.execute();
+        synchronized (TURN) {
+            env.execute();
+        }
         return output;
     }
 
     /** An environment whose jobs run on the shared mini-cluster, and fail rather than restart. */
     public static synchronized StreamExecutionEnvironment environment() throws Exception {
+        requireSlowTag();
         if (cluster == null) {
             Configuration options = new Configuration()
                     .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
@@ -84,6 +99,27 @@ public final class Replay {
                 1,
                 List.of(),
                 List.of());
+    }
+
+    private static void requireSlowTag() {
+        List<StackFrame> tests = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.filter(frame -> frame.getClassName().endsWith("Test"))
+                        .toList());
+        if (!tests.isEmpty() && tests.stream().noneMatch(Replay::isSlow)) {
+            throw new AssertionError(tests.get(0) + " uses the mini-cluster: use Rig, or add @Tag(\"slow\")");
+        }
+    }
+
+    /** A lambda's name holds that of the method around it. */
+    private static boolean isSlow(StackFrame frame) {
+        Class<?> test = frame.getDeclaringClass();
+        return Stream.<AnnotatedElement>concat(
+                        Stream.of(test),
+                        Stream.of(test.getDeclaredMethods())
+                                .filter(method -> List.of(frame.getMethodName().split("\\$"))
+                                        .contains(method.getName())))
+                .flatMap(element -> Stream.of(element.getAnnotationsByType(Tag.class)))
+                .anyMatch(tag -> tag.value().equals("slow"));
     }
 
     /** The lines of a gzipped test resource, named from the root of the class path. */

@@ -3,13 +3,13 @@ package dev.muster.rules.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.config.Settings;
+import dev.muster.job.Rig;
 import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.DecisionRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
-import dev.muster.testing.Replay;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -103,13 +103,15 @@ class ServiceChecksTest {
     }
 
     @Test
-    void shouldNotCoverANodeWhereACheckFails() {
-        Output output = Replay.run(List.of(
-                line(0, "\"kind\": \"node\", \"node\": \"n0\""),
-                line(0, "\"kind\": \"job\", \"type\": \"system\", \"groups\": [{}]"),
-                task(0, 0, PASSES),
-                task(1, 0, FAILS),
-                line(5, "\"kind\": \"heartbeat\"")));
+    void shouldNotCoverANodeWhereACheckFails() throws Exception {
+        Output output = Rig.replayWhole(
+                List.of(
+                        line(0, "\"kind\": \"node\", \"node\": \"n0\""),
+                        line(0, "\"kind\": \"job\", \"type\": \"system\", \"groups\": [{}]"),
+                        task(0, 0, PASSES),
+                        task(1, 0, FAILS),
+                        line(5, "\"kind\": \"heartbeat\"")),
+                "");
 
         assertThat(output.rows(ViolationRow.class))
                 .singleElement()

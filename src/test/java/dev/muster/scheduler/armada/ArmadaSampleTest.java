@@ -3,6 +3,7 @@ package dev.muster.scheduler.armada;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.job.Rig;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the sample through the whole job. It is constructed from Armada's source, not recorded. */
@@ -25,8 +27,8 @@ class ArmadaSampleTest {
     private static Output output;
 
     @BeforeAll
-    static void replay() {
-        output = Replay.run(SAMPLE);
+    static void replay() throws Exception {
+        output = Rig.replayWhole(SAMPLE, "");
     }
 
     @Test
@@ -84,6 +86,7 @@ class ArmadaSampleTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldEndTheSameWhenTheStreamStartsOver() {
         Output again = Replay.run(
                 Stream.of(SAMPLE.subList(0, 45), SAMPLE, SAMPLE)

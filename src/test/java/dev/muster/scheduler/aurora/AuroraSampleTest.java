@@ -3,6 +3,7 @@ package dev.muster.scheduler.aurora;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.job.Rig;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
@@ -30,8 +31,8 @@ class AuroraSampleTest {
     private static Output output;
 
     @BeforeAll
-    static void replay() {
-        output = Replay.run(SAMPLE, "rules: {availability: {for: 0s}}");
+    static void replay() throws Exception {
+        output = Rig.replayWhole(SAMPLE, "rules: {availability: {for: 0s}}");
     }
 
     @Test
@@ -84,12 +85,12 @@ class AuroraSampleTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
-    void shouldEndTheSameWhenBodiesAreRepeatedAndShuffled(long seed) {
+    void shouldEndTheSameWhenBodiesAreRepeatedAndShuffled(long seed) throws Exception {
         List<String> lines = new ArrayList<>(SAMPLE);
         lines.addAll(SAMPLE);
         Collections.shuffle(lines, new Random(seed));
 
-        Output shuffled = Replay.run(lines);
+        Output shuffled = Rig.replayWhole(lines, "");
 
         for (String stream : List.of("job-stats", "client-status", "runs")) {
             assertThat(shuffled.bodies(stream)).isNotEmpty().isEqualTo(output.bodies(stream));

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.job.Rig;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.state.cluster.TaskState;
@@ -23,14 +24,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the whole job on streams that no recording has. */
 class NomadReplayTest {
-    private static List<Integer> availableOverTime(String... lines) {
-        return Replay.run(List.of(lines)).records("job-stats").stream()
+    private static List<Integer> availableOverTime(String... lines) throws Exception {
+        return Rig.replayWhole(List.of(lines), "").records("job-stats").stream()
                 .map(row -> row.at("/groups/app/available").asInt())
                 .toList();
     }
 
     @Test
-    void shouldNotCountALiveSidecarAsServing() {
+    void shouldNotCountALiveSidecarAsServing() throws Exception {
         ObjectNode whole = allocation(12, "a");
         sidecar(whole, "running", "Started");
         ObjectNode mainDown = allocation(13, "a");
@@ -44,7 +45,7 @@ class NomadReplayTest {
     }
 
     @Test
-    void shouldNotCountAnAllocationBeforeItsFirstHealthResult() {
+    void shouldNotCountAnAllocationBeforeItsFirstHealthResult() throws Exception {
         ObjectNode healthy = allocation(13, "a").put("DeploymentID", "d");
         healthy.putObject("DeploymentStatus").put("Healthy", true);
 
@@ -56,10 +57,13 @@ class NomadReplayTest {
 
     @ParameterizedTest
     @CsvSource({"dead, pending, false", "pending, dead, true"})
-    void shouldLetTheLaterOfTwoFramesWithOneIndexWin(String first, String second, boolean terminal) {
-        Output output = Replay.run(Stream.of(first, second)
-                .map(status -> frame(20, job(20, 0, 1).put("Type", "batch").put("Status", status)))
-                .toList());
+    void shouldLetTheLaterOfTwoFramesWithOneIndexWin(String first, String second, boolean terminal) throws Exception {
+        Output output = Rig.replayWhole(
+                Stream.of(first, second)
+                        .map(status ->
+                                frame(20, job(20, 0, 1).put("Type", "batch").put("Status", status)))
+                        .toList(),
+                "");
 
         assertThat(output.rows(JobStatsRow.class))
                 .extracting(JobStatsRow::terminal)
@@ -67,13 +71,15 @@ class NomadReplayTest {
     }
 
     @Test
-    void shouldKeepTheTasksOfANewRegistrationThatComeAtTheInstantOfTheOldOnesEnd() {
-        Output output = Replay.run(List.of(
-                frame(12, job(10, 0, 1), allocation(12, "old")),
-                frame(
-                        30,
-                        job(30, 0, 1).put("CreateIndex", 30),
-                        allocation(30, "new").put("CreateIndex", 30))));
+    void shouldKeepTheTasksOfANewRegistrationThatComeAtTheInstantOfTheOldOnesEnd() throws Exception {
+        Output output = Rig.replayWhole(
+                List.of(
+                        frame(12, job(10, 0, 1), allocation(12, "old")),
+                        frame(
+                                30,
+                                job(30, 0, 1).put("CreateIndex", 30),
+                                allocation(30, "new").put("CreateIndex", 30))),
+                "");
 
         assertThat(output.rows(RunRow.class))
                 .extracting(RunRow::task, RunRow::state)
@@ -89,8 +95,8 @@ class NomadReplayTest {
         "disconnect, node-failure",
         "alloc-stop-restart-preempt, preemption request restart"
     })
-    void shouldGiveTheReasonsOfWhatTheOperatorDid(String recording, String reasons) {
-        Output output = Replay.run(Replay.resource("nomad/recordings/" + recording + ".ndjson.gz"));
+    void shouldGiveTheReasonsOfWhatTheOperatorDid(String recording, String reasons) throws Exception {
+        Output output = Rig.replayWhole(Replay.resource("nomad/recordings/" + recording + ".ndjson.gz"), "");
 
         assertThat(output.records("runs").stream()
                         .map(run -> run.path("reason").asText())

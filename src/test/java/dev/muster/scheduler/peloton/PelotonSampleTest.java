@@ -3,6 +3,7 @@ package dev.muster.scheduler.peloton;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.job.Rig;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
@@ -29,8 +30,8 @@ class PelotonSampleTest {
     private static Output output;
 
     @BeforeAll
-    static void replay() {
-        output = Replay.run(SAMPLE, "rules: {availability: {for: 0s}}");
+    static void replay() throws Exception {
+        output = Rig.replayWhole(SAMPLE, "rules: {availability: {for: 0s}}");
     }
 
     @Test
@@ -69,12 +70,12 @@ class PelotonSampleTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
-    void shouldEndTheSameWhenResponsesAreRepeatedAndShuffled(long seed) {
+    void shouldEndTheSameWhenResponsesAreRepeatedAndShuffled(long seed) throws Exception {
         List<String> lines = new ArrayList<>(SAMPLE);
         lines.addAll(SAMPLE);
         Collections.shuffle(lines, new Random(seed));
 
-        Output shuffled = Replay.run(lines);
+        Output shuffled = Rig.replayWhole(lines, "");
 
         for (String stream : List.of("job-stats", "client-status")) {
             assertThat(shuffled.bodies(stream)).isNotEmpty().isEqualTo(output.bodies(stream));

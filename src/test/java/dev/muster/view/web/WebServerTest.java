@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,7 @@ class WebServerTest {
 
     @ParameterizedTest(name = "until {0}")
     @CsvSource({"2026-03-02T23:00:00Z, true", "2026-03-05T00:00:00Z, false"})
+    @Tag("slow")
     void shouldGiveAFinishedReplaysCountersWholeOrNotAtAll(String end, boolean whole) throws Exception {
         List<String> lines = """
                 {'time':'2026-03-02T00:00:00Z','kind':'job','job':'web','groups':[{'count':1}]}

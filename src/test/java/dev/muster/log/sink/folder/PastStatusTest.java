@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,6 +166,7 @@ class PastStatusTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldLeaveOutWhatAReplayMergedAndKeepItsViolations(@TempDir Path work) throws Exception {
         List<String> lines = """
                 {'time':'2026-03-02T00:00:00Z','kind':'job','job':'web','groups':[{'count':1}]}

@@ -14,7 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Parses times. One without a zone or in the wrong unit is rejected, with advice on how to fix it. */
-final class Times {
+public final class Times {
     private static final String SYNTAX = "an RFC 3339 time such as 2026-03-02T10:00:00Z, or epoch milliseconds";
 
     /** RFC 3339, and the ways in which databases, Python and Go bend it. */
@@ -33,8 +33,11 @@ final class Times {
         return inRange(field, strict != null ? strict : lenient(field, text));
     }
 
-    /** Nearly every time is plain RFC 3339, for which {@link #TEXT} would take a third of all decoding. */
-    private static @Nullable Instant strict(String text) {
+    /**
+     * Parses plain RFC 3339, or gives null. Nearly every time is that, and the lenient pattern would take a third of all
+     * decoding.
+     */
+    public static @Nullable Instant strict(String text) {
         try {
             return ITU.parseDateTime(text).toInstant();
         } catch (DateTimeException e) {

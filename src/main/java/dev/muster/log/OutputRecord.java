@@ -8,4 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row null if the record removes the row
  */
-public record OutputRecord(Header header, @Nullable Row row) {}
+public record OutputRecord(Header header, @Nullable Row row) implements Versioned {
+    @Override
+    public long seq() {
+        return header.seq();
+    }
+}

@@ -3,7 +3,6 @@ package dev.muster.connector.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.kafka.Brokers;
-import dev.muster.log.kafka.TopicOrigins;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +71,8 @@ final class EndOffsetPoller implements AutoCloseable {
     EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
         long time = TopicClock.step(System.currentTimeMillis());
         TopicDescription found = describe(admin, topic);
-        Set<TopicPartition> partitions = TopicOrigins.partitions(List.of(found)).stream()
+        Set<TopicPartition> partitions = found.partitions().stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
                 .filter(partition -> share.has(partition.partition()))
                 .collect(Collectors.toSet());
         ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());

@@ -102,6 +102,11 @@ public final class FileTail implements AutoCloseable {
         return count > 0;
     }
 
+    /** Where the last line that was returned ends. */
+    public long offset() {
+        return offset;
+    }
+
     public Bookmark bookmark() {
         return new Bookmark(offset, lastLine);
     }

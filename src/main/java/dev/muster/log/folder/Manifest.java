@@ -24,7 +24,7 @@ import java.util.SortedMap;
  *     where the one before it ends
  */
 public record Manifest(Map<String, Long> lengths, Set<String> incomplete, Map<String, SortedMap<Long, Long>> starts) {
-    /** That of a folder which the first release wrote. */
+    /** That of a folder without the file, which is optional. No stream then counts as emptied. */
     public static final Manifest NONE = new Manifest(Map.of(), Set.of(), Map.of());
 
     /** The start of a file that was lost, until the job has written its rows again. */

@@ -31,7 +31,7 @@ import org.apache.kafka.common.header.Headers;
  * @param byTopic each topic's id and the sum of its partitions' first offsets
  */
 public record TopicOrigins(Map<String, String> byTopic) {
-    /** Those of a message that the first release wrote. */
+    /** Those of a message without the header, which is optional. No topic then counts as emptied. */
     public static final TopicOrigins NONE = new TopicOrigins(Map.of());
 
     public static final String HEADER = "muster-topics";

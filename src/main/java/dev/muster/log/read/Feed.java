@@ -1,5 +1,6 @@
 package dev.muster.log.read;
 
+import dev.muster.log.Precedence;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
@@ -7,16 +8,16 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 
-/** A place that holds the output streams. It remembers how far each has been read. */
+/** Where the log is kept: a folder or Kafka. It remembers how far each has been read. */
 interface Feed extends AutoCloseable {
     /**
      * Gives each listener what its stream has gained, up to the end that it has now.
      *
      * @param unabridged the streams whose listeners also need the records that a later one of their key replaces
-     * @param patience how long to wait for records that are written but not yet committed
+     * @param timeout how long to wait for records that are written but not yet committed
      * @return false if some of those are still hidden
      */
-    boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+    boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
             throws IOException;
 
     /** Whether the last reading found that a stream lacks rows which the {@code sources} row with this key vouches for. */
@@ -27,8 +28,8 @@ interface Feed extends AutoCloseable {
         return false;
     }
 
-    /** Whether a key's records arrive in order. If not, the highest {@code seq} is the truth. */
-    boolean ordered();
+    /** Which of a key's records is the truth. */
+    Precedence precedence();
 
     @Override
     void close();
@@ -38,6 +39,7 @@ interface Feed extends AutoCloseable {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
 
+        /** Takes a Kafka message without a value, which removes its key's row. */
         void tombstone(String key);
 
         /** What was read so far is void, and the stream follows again from its start. */

@@ -1,5 +1,6 @@
 package dev.muster.log.read;
 
+import dev.muster.log.Precedence;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
 import dev.muster.log.folder.Manifest;
@@ -33,7 +34,7 @@ final class FolderFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
             throws IOException {
         for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
             StreamFolder stream = new StreamFolder(folder, each.getKey());
@@ -60,8 +61,8 @@ final class FolderFeed implements Feed {
     private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
         Manifest manifest = Manifest.read(folder);
         Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
-        LatestLines latest = new LatestLines(listener::record);
-        BiConsumer<String, byte[]> lines = everyLine ? listener::record : latest::add;
+        CompactingBuffer buffer = new CompactingBuffer(precedence(), listener::record);
+        BiConsumer<String, byte[]> lines = everyLine ? listener::record : buffer::add;
         Map<Path, FileTail> tails = new LinkedHashMap<>();
         try {
             for (Path file : stream.current()) {
@@ -86,7 +87,7 @@ final class FolderFeed implements Feed {
                 }
             }
         } finally {
-            latest.flush();
+            buffer.flush();
             for (FileTail tail : tails.values()) {
                 tail.close();
             }
@@ -153,8 +154,8 @@ final class FolderFeed implements Feed {
     }
 
     @Override
-    public boolean ordered() {
-        return false;
+    public Precedence precedence() {
+        return Precedence.HIGHEST_SEQ;
     }
 
     @Override

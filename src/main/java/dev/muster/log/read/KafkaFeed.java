@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
+import dev.muster.log.Precedence;
 import dev.muster.log.kafka.TopicOrigins;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
@@ -92,7 +93,7 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
             throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
         streams.forEach((topic, listener) -> listeners.put(topic(topic), listener));
@@ -109,7 +110,7 @@ final class KafkaFeed implements Feed {
             if (!readTo(committed, listeners, ANSWER_TIMEOUT, true)) {
                 throw new TimeoutException();
             }
-            return readTo(written, listeners, patience, false);
+            return readTo(written, listeners, timeout, false);
         } catch (KafkaException | ExecutionException | TimeoutException e) {
             throw failure(place, e);
         } catch (InterruptedException e) {
@@ -232,8 +233,8 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public boolean ordered() {
-        return true;
+    public Precedence precedence() {
+        return Precedence.LAST_READ;
     }
 
     @Override

@@ -71,9 +71,9 @@ public final class OutputReader implements AutoCloseable {
         this.fallbackName = settings.clusterName();
         this.staleAfter = staleAfter;
 
-        sources = new StreamTable(StreamName.SOURCES, feed.ordered(), settings.cluster());
-        topics.forEach(
-                streamName -> tables.put(streamName, new StreamTable(streamName, feed.ordered(), settings.cluster())));
+        sources = new StreamTable(StreamName.SOURCES, feed.precedence(), settings.cluster());
+        topics.forEach(streamName ->
+                tables.put(streamName, new StreamTable(streamName, feed.precedence(), settings.cluster())));
         listeners.putAll(tables);
     }
 
@@ -107,8 +107,8 @@ public final class OutputReader implements AutoCloseable {
      */
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
-        RecentRuns runs = new RecentRuns();
-        listeners.put(StreamName.RUNS, new RunsListener(runs, feed.ordered(), List.of(), false, observer));
+        RecentRuns runs = new RecentRuns(feed.precedence());
+        listeners.put(StreamName.RUNS, new RunsListener(runs, List.of(), false, observer));
         followed = runs;
         return runs;
     }
@@ -129,8 +129,8 @@ public final class OutputReader implements AutoCloseable {
     }
 
     private RecentRuns search(List<String> ids, boolean anyAge) throws IOException {
-        RecentRuns runs = new RecentRuns();
-        RunsListener listener = new RunsListener(runs, feed.ordered(), ids, anyAge, record -> {});
+        RecentRuns runs = new RecentRuns(feed.precedence());
+        RunsListener listener = new RunsListener(runs, ids, anyAge, record -> {});
         feed.read(Map.of(StreamName.RUNS, listener), HISTORY, Duration.ZERO);
         return runs;
     }
@@ -156,13 +156,13 @@ public final class OutputReader implements AutoCloseable {
     }
 
     /** The same, waiting at most this long for open Kafka transactions. */
-    public Snapshot read(Duration patience) throws IOException {
+    public Snapshot read(Duration timeout) throws IOException {
         readSources();
         // Open transactions are awaited only while a Muster is live. One that has stopped may never commit them.
         boolean anyLive = sources.rows().stream()
                 .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
                         .live());
-        boolean complete = readRows(anyLive ? patience : Duration.ZERO);
+        boolean complete = readRows(anyLive ? timeout : Duration.ZERO);
         Optional<String> doubt = Stream.concat(Stream.of(sources), tables.values().stream())
                 .flatMap(table -> table.damage().stream())
                 .findFirst();
@@ -180,16 +180,16 @@ public final class OutputReader implements AutoCloseable {
         feed.read(Map.of(StreamName.SOURCES, sources), Set.of(), Duration.ZERO);
     }
 
-    private boolean readRows(Duration patience) throws IOException {
+    private boolean readRows(Duration timeout) throws IOException {
         boolean replayed = sources.rows().stream()
                 .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
         boolean unabridged = followed != null && (readBefore || replayed);
         readBefore = true;
-        return feed.read(listeners, unabridged ? HISTORY : Set.of(), patience);
+        return feed.read(listeners, unabridged ? HISTORY : Set.of(), timeout);
     }
 
     private List<Cluster> clusters() {
-        sources.settle();
+        sources.endPass();
         Map<String, OutputRecord> heads = new HashMap<>();
         Map<String, Scope> scopes = new HashMap<>();
         for (OutputRecord record : sources.rows()) {
@@ -201,7 +201,7 @@ public final class OutputReader implements AutoCloseable {
         }
         boolean changed = indexed.isEmpty() || !scopes.equals(indexedScopes);
         for (StreamTable table : tables.values()) {
-            changed |= table.settle();
+            changed |= table.endPass();
         }
         if (changed) {
             indexed = index(scopes);

@@ -8,7 +8,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.input.BadInput;
 import dev.muster.input.Fields;
-import dev.muster.log.read.PastRecords.Line;
+import dev.muster.log.RecordLine;
 import dev.muster.log.read.PastRecords.Versions;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
@@ -68,7 +68,7 @@ public final class Past {
         streams.addAll(OutputReader.STATE);
         records = new PastRecords(Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams);
 
-        SourcesRow then = source(reader(Set.of(), (streamName, row) -> row.before));
+        SourcesRow then = source(reader(Set.of(), (streamName, row) -> row.before()));
         if (then == null) {
             throw new BadSetting("--at: the output has no record of this cluster as early as " + SummaryText.time(at));
         }
@@ -91,30 +91,31 @@ public final class Past {
         return reader.read().clusters().get(0).source();
     }
 
-    private OutputReader reader(Set<StreamName> streams, BiFunction<StreamName, Versions, @Nullable Line> choice) {
+    private OutputReader reader(
+            Set<StreamName> streams, BiFunction<StreamName, Versions, @Nullable RecordLine> choice) {
         return new OutputReader(records.feed(choice), settings, streams, staleAfter);
     }
 
     private boolean merged(StreamName streamName, Versions row) {
         return !live
                 && !NEVER_MERGED.contains(streamName)
-                && row.after != null
-                && (row.before == null || row.before.time().isBefore(at));
+                && row.after() != null
+                && (row.before() == null || requireNonNull(row.before().time()).isBefore(at));
     }
 
     /** Reads the rows that are known, and the runs. */
     public OutputReader reader() {
-        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? null : row.before);
+        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? null : row.before());
     }
 
     /** Also has some version of each row that is left out, so that its job or node can be found by name. */
     public Snapshot names() throws IOException {
-        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? either(row) : row.before)
+        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? either(row) : row.before())
                 .read();
     }
 
-    private static @Nullable Line either(Versions row) {
-        return row.before == null || row.before.removal() ? row.after : row.before;
+    private static @Nullable RecordLine either(Versions row) {
+        return row.before() == null || row.before().isRemoval() ? row.after() : row.before();
     }
 
     /** How far the rows of {@link #reader} describe the time. */
@@ -148,7 +149,7 @@ public final class Past {
 
     /** A resumed replay ends the waits before its first update under the new settings, but its row has that update's date. */
     private @Nullable String omissionOnResuming(SourcesRow then) throws IOException {
-        SourcesRow next = source(reader(Set.of(), (streamName, row) -> row.after));
+        SourcesRow next = source(reader(Set.of(), (streamName, row) -> row.after()));
         if (next == null || at.equals(then.asOf())) {
             return null;
         }

@@ -1,18 +1,22 @@
 package dev.muster.log.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.config.BadSetting;
+import dev.muster.log.NewestByKey;
+import dev.muster.log.Precedence;
+import dev.muster.log.RecordLine;
 import dev.muster.log.folder.Manifest;
-import dev.muster.log.folder.RecordPrefix;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.folder.StreamHistory;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -20,36 +24,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records that each row of a folder had before and after one past time. */
 final class PastRecords {
     private static final String PLACE = "its history";
-
-    /** One version of a row. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Line(long seq, Instant time, byte[] json) {
-        boolean removal() {
-            // A quote within a value is escaped, so no text of a user's can pass for this field.
-            return new String(json, StandardCharsets.ISO_8859_1).contains("\"deleted\":true");
-        }
-    }
+    private static final Precedence PRECEDENCE = Precedence.HIGHEST_SEQ;
+    private static final Comparator<RecordLine> BY_SEQ = Comparator.comparingLong(RecordLine::seq);
 
     /** A row's last version up to the time, and its first after it. */
-    static final class Versions {
-        @Nullable
-        Line before;
+    record Versions(@Nullable RecordLine before, @Nullable RecordLine after) {}
 
-        @Nullable
-        Line after;
+    /** One stream's lines, split at the time. */
+    private final class Split {
+        final NewestByKey<String, RecordLine> before = new NewestByKey<>(PRECEDENCE);
+        final Map<String, RecordLine> after = new HashMap<>();
+
+        /** These may be damaged rows, which the reader has to report. */
+        final List<byte[]> unrecognized = new ArrayList<>();
+
+        void add(byte[] json) {
+            RecordLine line = RecordLine.of(json);
+            Instant time = line == null ? null : line.time();
+            if (line == null || time == null) {
+                unrecognized.add(json);
+            } else if (time.isAfter(at)) {
+                after.merge(line.key(), line, BinaryOperator.minBy(BY_SEQ));
+            } else {
+                // A removal is kept like any record, since it says when the row last changed.
+                before.put(line.key(), line);
+            }
+        }
+
+        Stream<Versions> versions() {
+            return Stream.concat(before.keys().stream(), after.keySet().stream().filter(key -> before.get(key) == null))
+                    .map(key -> new Versions(before.get(key), after.get(key)));
+        }
     }
 
     private final Path folder;
     private final Instant at;
     private final Manifest manifest;
-    private final Map<StreamName, Map<String, Versions>> rows = new EnumMap<>(StreamName.class);
-    private final Map<StreamName, List<byte[]>> unrecognized = new EnumMap<>(StreamName.class);
+    private final Map<StreamName, Split> splits = new EnumMap<>(StreamName.class);
     private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
 
     /** @throws BadSetting if the time lies outside the history that the folder has kept */
@@ -71,7 +89,9 @@ final class PastRecords {
                             .orElse(""));
         }
         for (Map.Entry<StreamName, StreamHistory> each : histories.entrySet()) {
-            if (!each.getValue().read(at, json -> add(each.getKey(), json))) {
+            Split split = new Split();
+            splits.put(each.getKey(), split);
+            if (!each.getValue().read(at, split::add)) {
                 emptied.add(each.getKey());
             }
         }
@@ -81,32 +101,12 @@ final class PastRecords {
         return new StreamHistory(new StreamFolder(folder, streamName), manifest);
     }
 
-    private void add(StreamName streamName, byte[] json) {
-        RecordPrefix prefix = RecordPrefix.of(json);
-        Instant time = RecordPrefix.time(json);
-        if (prefix == null || time == null) {
-            // It may be a damaged row, which the reader has to report.
-            unrecognized
-                    .computeIfAbsent(streamName, unused -> new ArrayList<>())
-                    .add(json);
-            return;
-        }
-        Versions row = rows.computeIfAbsent(streamName, unused -> new HashMap<>())
-                .computeIfAbsent(prefix.key(), unused -> new Versions());
-        Line line = new Line(prefix.seq(), time, json);
-        if (time.isAfter(at)) {
-            row.after = row.after == null || line.seq < row.after.seq ? line : row.after;
-        } else {
-            row.before = row.before == null || line.seq >= row.before.seq ? line : row.before;
-        }
-    }
-
     /** A feed of the version of each row that {@code choice} picks, if any, and of the runs up to the time. */
-    Feed feed(BiFunction<StreamName, Versions, @Nullable Line> choice) {
+    Feed feed(BiFunction<StreamName, Versions, @Nullable RecordLine> choice) {
         return new Feed() {
             @Override
             public boolean read(
-                    Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+                    Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
                     throws IOException {
                 for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
                     each.getValue().restart();
@@ -121,8 +121,8 @@ final class PastRecords {
             }
 
             @Override
-            public boolean ordered() {
-                return false;
+            public Precedence precedence() {
+                return PRECEDENCE;
             }
 
             @Override
@@ -131,24 +131,28 @@ final class PastRecords {
     }
 
     private void give(
-            StreamName streamName, BiFunction<StreamName, Versions, @Nullable Line> choice, Feed.Listener listener)
+            StreamName streamName,
+            BiFunction<StreamName, Versions, @Nullable RecordLine> choice,
+            Feed.Listener listener)
             throws IOException {
         if (streamName.history()) {
             // Its rows would not fit in memory.
             history(streamName).read(at, json -> {
-                Instant time = RecordPrefix.time(json);
+                RecordLine line = RecordLine.of(json);
+                Instant time = line == null ? null : line.time();
                 if (time != null && !time.isAfter(at)) {
                     listener.record(PLACE, json);
                 }
             });
             return;
         }
-        unrecognized.getOrDefault(streamName, List.of()).forEach(json -> listener.record(PLACE, json));
-        for (Versions row : rows.getOrDefault(streamName, Map.of()).values()) {
-            Line line = choice.apply(streamName, row);
+        Split split = requireNonNull(splits.get(streamName));
+        split.unrecognized.forEach(json -> listener.record(PLACE, json));
+        split.versions().forEach(row -> {
+            RecordLine line = choice.apply(streamName, row);
             if (line != null) {
-                listener.record(PLACE, line.json);
+                listener.record(PLACE, line.json());
             }
-        }
+        });
     }
 }

@@ -3,14 +3,13 @@ package dev.muster.log.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
+import dev.muster.log.Precedence;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.StreamName;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -18,24 +17,27 @@ import java.util.stream.Stream;
 public final class RecentRuns {
     static final int MOST_ENDED = 50_000;
 
-    private final Map<String, OutputRecord> open = new HashMap<>();
-    private final Map<String, OutputRecord> ended = new LinkedHashMap<>();
+    private final NewestByKey<String, OutputRecord> open;
+    private final NewestByKey<String, OutputRecord> ended;
+
+    RecentRuns(Precedence precedence) {
+        open = new NewestByKey<>(precedence);
+        ended = NewestByKey.inOrder(precedence);
+    }
 
     /** Keeps the record unless the known one is newer, and says whether it did. */
-    synchronized boolean add(OutputRecord record, boolean ordered) {
+    synchronized boolean add(OutputRecord record) {
         String key = record.header().key();
-        OutputRecord known = open.getOrDefault(key, ended.get(key));
         if (!(record.row() instanceof RunRow run)
-                || (!ordered
-                        && known != null
-                        && known.header().seq() > record.header().seq())) {
+                || open.isStale(key, record.seq())
+                || ended.isStale(key, record.seq())) {
             return false;
         }
-        open.remove(key);
-        ended.remove(key);
+        open.forget(key);
+        ended.forget(key);
         (hasEnded(run) ? ended : open).put(key, record);
-        if (ended.size() > MOST_ENDED) {
-            ended.remove(ended.keySet().iterator().next());
+        if (ended.records().size() > MOST_ENDED) {
+            ended.forget(ended.keys().iterator().next());
         }
         return true;
     }
@@ -47,7 +49,7 @@ public final class RecentRuns {
 
     /** Forgets the tasks that an earlier epoch left open: no record will ever end them. */
     synchronized void forgetLeftovers(Snapshot snapshot) {
-        open.values().removeIf(record -> snapshot.supersedes(record.header()));
+        open.records().removeIf(record -> snapshot.supersedes(record.header()));
     }
 
     /** The matching runs: those that go on first, and within both kinds the latest first. */
@@ -55,7 +57,7 @@ public final class RecentRuns {
         if (cluster.omission(StreamName.RUNS) != null) {
             return List.of();
         }
-        return Stream.concat(open.values().stream(), ended.values().stream())
+        return Stream.concat(open.records().stream(), ended.records().stream())
                 .filter(record -> cluster.owns(record.header()))
                 .map(record -> (RunRow) requireNonNull(record.row()))
                 .filter(wanted)

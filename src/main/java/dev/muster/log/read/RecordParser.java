@@ -5,15 +5,18 @@ import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
+import dev.muster.rules.SummaryText;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Parses records, and refuses those that the views could not rely on. */
+/** Parses one stream's records, and remembers where it met those that the views could not rely on. */
 final class RecordParser {
     /**
      * The accessors of a row's required fields. Enums are left out, since a value from a newer Muster is read as null.
@@ -30,21 +33,46 @@ final class RecordParser {
         }
     };
 
-    private RecordParser() {}
+    private final StreamName streamName;
 
-    /**
-     * The record, or nothing for a blank line or a record of another stream.
-     *
-     * @throws BadInput if it is not a whole record
-     */
-    static Optional<OutputRecord> parse(StreamName streamName, byte[] json) {
+    /** The files or Kafka keys that hold a damaged record. */
+    private final Set<String> damaged = new TreeSet<>();
+
+    RecordParser(StreamName streamName) {
+        this.streamName = streamName;
+    }
+
+    /** The record, or nothing for a blank line, a record of another stream or a damaged one. */
+    Optional<OutputRecord> parse(String place, byte[] json) {
         if (json.length < 2 && new String(json, StandardCharsets.UTF_8).isBlank()) {
             return Optional.empty();
         }
-        Optional<OutputRecord> record =
-                RecordCodec.read(json).filter(read -> read.header().streamName() == streamName);
-        record.map(OutputRecord::row).ifPresent(RecordParser::requireFields);
-        return record;
+        try {
+            Optional<OutputRecord> record =
+                    RecordCodec.read(json).filter(read -> read.header().streamName() == streamName);
+            record.map(OutputRecord::row).ifPresent(RecordParser::requireFields);
+            record.ifPresent(read -> replaced(read.header().key()));
+            return record;
+        } catch (BadInput e) {
+            damaged.add(place);
+            return Optional.empty();
+        }
+    }
+
+    /** Notes that a key's damaged Kafka message no longer counts. A file's damaged line does, since its key is unknown. */
+    void replaced(String key) {
+        damaged.remove(key);
+    }
+
+    void restart() {
+        damaged.clear();
+    }
+
+    /** Says where a row may be missing or out of date because its record could not be read. */
+    Optional<String> damage() {
+        return damaged.isEmpty()
+                ? Optional.empty()
+                : Optional.of(streamName + " holds records that cannot be read, in " + SummaryText.list(damaged));
     }
 
     private static void requireFields(Row row) {

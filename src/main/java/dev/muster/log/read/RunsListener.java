@@ -1,6 +1,5 @@
 package dev.muster.log.read;
 
-import dev.muster.input.BadInput;
 import dev.muster.log.Json;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.row.StreamName;
@@ -18,20 +17,16 @@ final class RunsListener implements Feed.Listener {
     private static final long SEARCHED_BYTES = 1L << 30;
 
     private final RecentRuns runs;
-    private final boolean ordered;
+    private final RecordParser parser = new RecordParser(StreamName.RUNS);
     private final List<String> needles;
     private final boolean anyAge;
     private final Consumer<OutputRecord> observer;
 
     /** Unless {@code mentioning} is empty, only records that hold one of its values are parsed, which is most of the work. */
-    RunsListener(
-            RecentRuns runs,
-            boolean ordered,
-            List<String> mentioning,
-            boolean anyAge,
-            Consumer<OutputRecord> observer) {
+    RunsListener(RecentRuns runs, List<String> mentioning, boolean anyAge, Consumer<OutputRecord> observer) {
+
         this.runs = runs;
-        this.ordered = ordered;
+
         this.needles = mentioning.stream()
                 .distinct()
                 .map(value -> bytewise(Json.write(value).getBytes(StandardCharsets.UTF_8)))
@@ -45,13 +40,8 @@ final class RunsListener implements Feed.Listener {
         if (!needles.isEmpty() && needles.stream().noneMatch(bytewise(json)::contains)) {
             return;
         }
-        try {
-            RecordParser.parse(StreamName.RUNS, json)
-                    .filter(record -> runs.add(record, ordered))
-                    .ifPresent(observer);
-        } catch (BadInput e) {
-            // An unreadable run is skipped. No current state or verdict depends on this stream.
-        }
+        // The parser's damage is not reported: no current state or verdict depends on this stream.
+        parser.parse(place, json).filter(runs::add).ifPresent(observer);
     }
 
     /** The bytes as Latin-1 text, so that String.contains can search them. That is far quicker than a loop. */
@@ -64,6 +54,7 @@ final class RunsListener implements Feed.Listener {
 
     @Override
     public void restart() {
+        parser.restart();
         runs.clear();
     }
 

@@ -1,12 +1,13 @@
 package dev.muster.log.read;
 
-import dev.muster.input.BadInput;
 import dev.muster.log.Header;
+import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
+import dev.muster.log.Precedence;
+import dev.muster.log.Versioned;
 import dev.muster.log.row.SlaRow;
 import dev.muster.log.row.SlaRowBuilder;
 import dev.muster.log.row.StreamName;
-import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,23 +26,24 @@ import org.jspecify.annotations.Nullable;
  * One thread reads into it, and any may ask it.
  */
 public final class SlaTable {
-    private final Listener listener = new Listener();
+    private final RecordParser parser = new RecordParser(StreamName.SLA_STATS);
     private final boolean following;
     private Days days = Days.before(LocalDate.EPOCH, 0);
     private LocalDate newest = LocalDate.EPOCH;
-    private boolean ordered;
+
     private @Nullable String doubt = "the figures have not been read yet";
 
     /** What is being read. After a restart that is not yet what is {@link #shown}, which would lack days meanwhile. */
-    private Map<Service, Map<Day, Version>> read = new HashMap<>();
+    private Map<Service, NewestByKey<Day, Version>> read = new HashMap<>();
 
-    private Map<Service, Map<Day, Version>> shown = read;
+    private Map<Service, NewestByKey<Day, Version>> shown = read;
 
     private record Service(String cluster, JobId job) {}
 
     private record Day(String group, LocalDate day) {}
 
-    private record Version(long seq, SlaRow row) {}
+    /** Leaves out the header, which no figure needs. */
+    private record Version(long seq, SlaRow row) implements Versioned {}
 
     private SlaTable(boolean following) {
         this.following = following;
@@ -59,12 +61,12 @@ public final class SlaTable {
 
     /** Takes in what the feed has gained. */
     void update(Feed feed, Days wanted) throws IOException {
-        begin(wanted, feed.ordered());
+        begin(wanted);
         try {
             // A row that an open transaction hides only adds the last minutes.
-            feed.read(Map.of(StreamName.SLA_STATS, listener), Set.of(), Duration.ZERO);
+            feed.read(Map.of(StreamName.SLA_STATS, new Listener(feed.precedence())), Set.of(), Duration.ZERO);
             end();
-            if (!feed.ordered() && feed.emptied(StreamName.SLA_STATS, "")) {
+            if (feed.emptied(StreamName.SLA_STATS, "")) {
                 fail("rows of sla-stats were deleted from the folder");
             }
         } catch (IOException e) {
@@ -73,16 +75,13 @@ public final class SlaTable {
         }
     }
 
-    private synchronized void begin(Days wanted, boolean feedOrdered) {
+    private synchronized void begin(Days wanted) {
         days = wanted;
-        ordered = feedOrdered;
     }
 
     private synchronized void end() {
         shown = read;
-        doubt = listener.unreadable.isEmpty()
-                ? null
-                : "sla-stats holds records that cannot be read, in " + SummaryText.list(listener.unreadable);
+        doubt = parser.damage().orElse(null);
     }
 
     private synchronized void fail(String why) {
@@ -106,28 +105,28 @@ public final class SlaTable {
     }
 
     public synchronized List<SlaRow> rows(String cluster, JobId job) {
-        return shown.getOrDefault(new Service(cluster, job), Map.of()).values().stream()
+        return Stream.ofNullable(shown.get(new Service(cluster, job)))
+                .flatMap(versions -> versions.records().stream())
                 .map(Version::row)
                 .filter(row -> days.contains(row.day()))
                 .toList();
     }
 
-    private synchronized void add(OutputRecord record) {
+    private synchronized void add(OutputRecord record, Precedence precedence) {
         if (record.row() instanceof SlaRow row && keeps(row.day())) {
             if (following && row.day().isAfter(newest)) {
                 newest = row.day();
-                read.values().forEach(rows -> rows.keySet().removeIf(each -> !keeps(each.day())));
-                read.values().removeIf(Map::isEmpty);
+                read.values()
+                        .forEach(rows -> rows.records()
+                                .removeIf(each -> !keeps(each.row().day())));
+                read.values().removeIf(rows -> rows.records().isEmpty());
             }
             Header header = record.header();
             Version version = new Version(header.seq(), compact(row));
             read.computeIfAbsent(
                             new Service(header.cluster(), new JobId(row.namespace(), row.job())),
-                            unused -> new HashMap<>())
-                    .merge(
-                            new Day(version.row().group(), row.day()),
-                            version,
-                            (known, next) -> ordered || next.seq() >= known.seq() ? next : known);
+                            unused -> new NewestByKey<>(precedence))
+                    .put(new Day(version.row().group(), row.day()), version);
         }
     }
 
@@ -153,18 +152,15 @@ public final class SlaTable {
     }
 
     private final class Listener implements Feed.Listener {
-        final Set<String> unreadable = new TreeSet<>();
+        private final Precedence precedence;
+
+        Listener(Precedence precedence) {
+            this.precedence = precedence;
+        }
 
         @Override
         public void record(String place, byte[] json) {
-            try {
-                RecordParser.parse(StreamName.SLA_STATS, json).ifPresent(SlaTable.this::add);
-                if (ordered) {
-                    unreadable.remove(place);
-                }
-            } catch (BadInput e) {
-                unreadable.add(place);
-            }
+            parser.parse(place, json).ifPresent(record -> add(record, precedence));
         }
 
         /** Muster removes no row of history. */
@@ -174,7 +170,7 @@ public final class SlaTable {
         @Override
         public void restart() {
             startAgain();
-            unreadable.clear();
+            parser.restart();
         }
 
         @Override

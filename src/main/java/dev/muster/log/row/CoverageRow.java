@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a system or sysbatch job fares on the nodes where it is expected. The first release wrote only the first four fields.
+ * How a system or sysbatch job fares on the nodes where it is expected. Only the first four fields are in every record.
  *
  * @param noNodeFits whether it wants to run, but every known node is ruled out for it
  */

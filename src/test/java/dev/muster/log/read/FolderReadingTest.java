@@ -9,6 +9,7 @@ import static dev.muster.view.Given.violation;
 import static dev.muster.view.WrittenOutput.append;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.log.Precedence;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
@@ -176,8 +177,8 @@ class FolderReadingTest {
             }
 
             @Override
-            public boolean ordered() {
-                return false;
+            public Precedence precedence() {
+                return files.precedence();
             }
 
             @Override

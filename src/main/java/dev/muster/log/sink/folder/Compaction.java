@@ -1,7 +1,10 @@
 package dev.muster.log.sink.folder;
 
+import dev.muster.log.NewestByKey;
+import dev.muster.log.Precedence;
+import dev.muster.log.RecordLine;
+import dev.muster.log.Versioned;
 import dev.muster.log.folder.FileTail;
-import dev.muster.log.folder.RecordPrefix;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.row.StreamName;
 import java.io.BufferedOutputStream;
@@ -9,14 +12,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a stream's {@code records.jsonl} by one that holds only what is current at a clock time, and what comes after.
@@ -28,6 +29,12 @@ import org.apache.flink.util.IOUtils;
  * copy is on the disk, so after a crash at any step {@link Rollback} finds the one or the other.
  */
 final class Compaction implements Closeable {
+    private static final RecordLine.Field ENDED = new RecordLine.Field("ended");
+    private static final RecordLine.Field CLOSED = new RecordLine.Field("closed");
+
+    /** Where a record ends in the old file. */
+    private record Offset(long seq, long end) implements Versioned {}
+
     private final StreamFolder folder;
     private final Instant time;
     private final Instant horizon;
@@ -63,22 +70,14 @@ final class Compaction implements Closeable {
     }
 
     void prepare() throws IOException {
-        Map<String, Long> firstKept = firstKept();
+        NewestByKey<String, Offset> firstKept = firstKept();
         try (FileTail lines = new FileTail(folder.records(), length);
                 OutputStream packed = compress(archive.out())) {
-            for (byte[] line = lines.next(); line != null; line = lines.next()) {
-                writeLine(packed, line);
-                RecordPrefix prefix = RecordPrefix.of(line);
-                if (prefix == null) {
-                    // It may be a damaged row, and readers must go on saying so.
-                    writeLine(current.out(), line);
-                } else if (folder.streamName() == StreamName.SLA_VIOLATIONS) {
-                    // An episode's records stay together, so that no file shows it firing without its end.
-                    writeLine((firstKept.containsKey(prefix.key()) ? current : finished).out(), line);
-                } else if (lines.bookmark().offset() >= firstKept.getOrDefault(prefix.key(), Long.MAX_VALUE)) {
-                    writeLine(current.out(), line);
-                } else if (isFinished(line)) {
-                    writeLine(finished.out(), line);
+            for (byte[] json = lines.next(); json != null; json = lines.next()) {
+                writeLine(packed, json);
+                StagedFile destination = destination(RecordLine.of(json), lines.offset(), firstKept);
+                if (destination != null) {
+                    writeLine(destination.out(), json);
                 }
             }
         }
@@ -86,45 +85,61 @@ final class Compaction implements Closeable {
         current.sync();
     }
 
-    /** By row, where the first record that stays ends. One writer wrote them, so a later one is newer. */
-    private Map<String, Long> firstKept() throws IOException {
-        Map<String, Long> ends = new HashMap<>();
+    /** By row, the first record that stays: its newest at the clock time if that is current, or else its first ahead. */
+    private NewestByKey<String, Offset> firstKept() throws IOException {
+        NewestByKey<String, Offset> kept = new NewestByKey<>(Precedence.LAST_READ);
         try (FileTail lines = new FileTail(folder.records(), length)) {
-            for (byte[] line = lines.next(); line != null; line = lines.next()) {
-                RecordPrefix prefix = RecordPrefix.of(line);
-                if (prefix == null) {
+            for (byte[] json = lines.next(); json != null; json = lines.next()) {
+                RecordLine line = RecordLine.of(json);
+                if (line == null) {
                     continue;
                 }
+                String key = line.key();
                 if (isAhead(line)) {
-                    ends.putIfAbsent(prefix.key(), lines.bookmark().offset());
                     leftRecords = true;
-                } else if (has(line, "\"deleted\":true") || isFinished(line)) {
-                    ends.remove(prefix.key());
+                    if (kept.get(key) == null) {
+                        kept.put(key, new Offset(line.seq(), lines.offset()));
+                    }
+                } else if (isFinished(line) || line.isRemoval()) {
+                    kept.remove(key, line.seq());
                 } else {
-                    ends.put(prefix.key(), lines.bookmark().offset());
+                    kept.put(key, new Offset(line.seq(), lines.offset()));
                 }
             }
         }
-        return ends;
+        return kept;
     }
 
-    private boolean isAhead(byte[] line) {
-        Instant written = RecordPrefix.time(line);
+    /** The file that takes a line beside the archive, if any. */
+    private @Nullable StagedFile destination(
+            @Nullable RecordLine line, long end, NewestByKey<String, Offset> firstKept) {
+        if (line == null) {
+            // It may be a damaged row, and readers must go on saying so.
+            return current;
+        }
+        Offset first = firstKept.get(line.key());
+        if (folder.streamName() == StreamName.SLA_VIOLATIONS) {
+            // An episode's records stay together, so that no file shows it firing without its end.
+            return first != null ? current : finished;
+        }
+        if (first != null && end >= first.end()) {
+            return current;
+        }
+        return isFinished(line) ? finished : null;
+    }
+
+    private boolean isAhead(RecordLine line) {
+        Instant written = line.time();
         return written != null && written.isAfter(time) && !written.isAfter(horizon);
     }
 
     /** Whether a line is a row of history that is not expected to change again. */
-    private boolean isFinished(byte[] line) {
+    private boolean isFinished(RecordLine line) {
         return switch (folder.streamName()) {
-            case RUNS -> has(line, "\"ended\":\"");
-            case SLA_STATS -> has(line, "\"closed\":true");
+            case RUNS -> line.has(ENDED);
+            case SLA_STATS -> line.isTrue(CLOSED);
             default -> folder.streamName().history();
         };
-    }
-
-    /** A quote within a value is escaped, so no text of a user's can pass for a field. */
-    private static boolean has(byte[] line, String field) {
-        return new String(line, StandardCharsets.ISO_8859_1).contains(field);
     }
 
     /** Adds what was written meanwhile, and returns the length of the new file. Nothing may be written after this. */

@@ -3,7 +3,6 @@ package dev.muster.log.sink.folder;
 import dev.muster.config.BadSetting;
 import dev.muster.config.FolderSettings;
 import dev.muster.config.Settings;
-import dev.muster.connector.JsonSerializer;
 import dev.muster.input.BadInput;
 import dev.muster.log.Header;
 import dev.muster.log.OutputRecord;
@@ -33,7 +32,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
  */
 public final class FolderOutput
-        implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderWriter.Position> {
+        implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderPosition> {
     private static final long serialVersionUID = 1L;
 
     private final String folder;
@@ -109,8 +108,8 @@ public final class FolderOutput
     }
 
     @Override
-    public StatefulSinkWriter<SerializedRecord, FolderWriter.Position> restoreWriter(
-            WriterInitContext context, Collection<FolderWriter.Position> stored) throws IOException {
+    public StatefulSinkWriter<SerializedRecord, FolderPosition> restoreWriter(
+            WriterInitContext context, Collection<FolderPosition> stored) throws IOException {
         return new FolderWriter(
                 Path.of(folder),
                 settings,
@@ -121,7 +120,7 @@ public final class FolderOutput
     }
 
     @Override
-    public SimpleVersionedSerializer<FolderWriter.Position> getWriterStateSerializer() {
-        return new JsonSerializer<>(FolderWriter.Position.class);
+    public SimpleVersionedSerializer<FolderPosition> getWriterStateSerializer() {
+        return new FolderPositionSerializer();
     }
 }

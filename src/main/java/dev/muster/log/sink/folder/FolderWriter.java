@@ -1,7 +1,6 @@
 package dev.muster.log.sink.folder;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.FolderSettings;
@@ -38,42 +37,17 @@ import org.slf4j.LoggerFactory;
 
 /** Appends to a folder's files, has them compacted, and on a restore takes them back to the checkpoint. */
 final class FolderWriter extends LineWriter
-        implements StatefulSinkWriter<SerializedRecord, FolderWriter.Position>, Compactor.Writer {
+        implements StatefulSinkWriter<SerializedRecord, FolderPosition>, Compactor.Writer {
     private static final Logger LOG = LoggerFactory.getLogger(FolderWriter.class);
 
     /** The newest checkpoint may not complete, and the one before it may turn out to be damaged. */
     private static final int RESTORABLE_CHECKPOINTS = 3;
 
-    /**
-     * The state of the folder at a checkpoint, by stream. Its field names are stored, and the first release stored only
-     * the first two.
-     *
-     * @param epoch that of the records in it
-     * @param lengths in bytes
-     * @param incomplete as in the {@link Manifest}
-     */
-    record Position(
-            long epoch,
-            Map<String, Long> lengths,
-            Map<String, Long> checksums,
-            Map<String, Generation> generations,
-            Set<String> incomplete) {
-        Position {
-            checksums = requireNonNullElse(checksums, Map.of());
-            generations = requireNonNullElse(generations, Map.of());
-            incomplete = requireNonNullElse(incomplete, Set.of());
-        }
-
-        Generation generation(StreamName streamName) {
-            return generations.getOrDefault(streamName.toString(), Generation.FIRST);
-        }
-    }
-
     private final Path folder;
     private final long epoch;
     private final Map<StreamName, StreamFile> streams = new EnumMap<>(StreamName.class);
     private final Set<String> incomplete = new TreeSet<>();
-    private final Deque<Position> checkpoints = new ArrayDeque<>();
+    private final Deque<FolderPosition> checkpoints = new ArrayDeque<>();
     private final HistoryStarts historyStarts;
     private final Compactor compactor;
 
@@ -82,11 +56,11 @@ final class FolderWriter extends LineWriter
             FolderSettings settings,
             boolean live,
             long freshEpoch,
-            @Nullable Position restored,
+            @Nullable FolderPosition restored,
             ProcessingTimeService time)
             throws IOException {
         super(time);
-        Position start = restored == null ? new Position(freshEpoch, Map.of(), Map.of(), Map.of(), Set.of()) : restored;
+        FolderPosition start = restored == null ? FolderPosition.start(freshEpoch) : restored;
         this.folder = folder;
         this.epoch = start.epoch();
         this.historyStarts = new HistoryStarts(Manifest.read(folder));
@@ -117,14 +91,11 @@ final class FolderWriter extends LineWriter
         return Optional.empty();
     }
 
-    private void restore(StreamName streamName, Position position) throws IOException {
+    private void restore(StreamName streamName, FolderPosition position) throws IOException {
         StreamFolder stream = new StreamFolder(folder, streamName);
-        String name = streamName.toString();
-        Generation generation = position.generation(streamName);
+        Generation generation = position.of(streamName).generation();
         StagedFile.deleteLeftovers(stream.path());
-        long length = position.lengths().getOrDefault(name, 0L);
-        if (!Rollback.to(
-                stream, generation.number(), length, position.checksums().get(name))) {
+        if (!Rollback.to(stream, position.of(streamName))) {
             if (Files.exists(stream.path())) {
                 LOG.warn("{} no longer holds what it did at the checkpoint", stream.records());
             }
@@ -133,7 +104,7 @@ final class FolderWriter extends LineWriter
                     stream.records(),
                     streamName.history() ? stream.records().toFile().length() : 0);
             if (streamName.needsEveryRow()) {
-                incomplete.add(name);
+                incomplete.add(streamName.toString());
             }
             long last = Stream.concat(stream.archives().stream(), stream.finished().stream())
                     .mapToLong(Segment::number)
@@ -186,7 +157,8 @@ final class FolderWriter extends LineWriter
 
     @Override
     public boolean needs(StreamName streamName, long generation) {
-        return checkpoints.stream().anyMatch(each -> each.generation(streamName).number() == generation);
+        return checkpoints.stream()
+                .anyMatch(each -> each.of(streamName).generation().number() == generation);
     }
 
     @Override
@@ -209,18 +181,17 @@ final class FolderWriter extends LineWriter
     }
 
     @Override
-    public List<Position> snapshotState(long checkpoint) throws IOException {
-        Map<String, Long> checksums = new HashMap<>();
-        Map<String, Generation> generations = new HashMap<>();
+    public List<FolderPosition> snapshotState(long checkpoint) throws IOException {
+        Map<String, FolderPosition.OfStream> ends = new HashMap<>();
         for (StreamFile stream : streams.values()) {
             stream.sync();
-            String name = stream.folder().streamName().toString();
-            checksums.put(name, Rollback.checksum(stream.folder().records(), stream.length()));
-            generations.put(name, stream.generation());
+            TailChecksum checksum = TailChecksum.of(stream.folder().records(), stream.length());
+            ends.put(
+                    stream.folder().streamName().toString(),
+                    new FolderPosition.OfStream(stream.generation(), stream.length(), checksum));
         }
         // A job that was restored with another kind of output brings its epoch along.
-        Position position =
-                new Position(epochFound().orElse(epoch), lengths(), checksums, generations, Set.copyOf(incomplete));
+        FolderPosition position = new FolderPosition(epochFound().orElse(epoch), ends, Set.copyOf(incomplete));
         checkpoints.add(position);
         if (checkpoints.size() > RESTORABLE_CHECKPOINTS) {
             checkpoints.remove();

@@ -9,10 +9,8 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a stream back to a checkpoint, across any compactions since. It can be repeated after a crash at any step.
@@ -21,25 +19,20 @@ import org.jspecify.annotations.Nullable;
  * would hold rows that the job does not know of and so never corrects.
  */
 final class Rollback {
-    /** Enough to hold a {@code seq} and an epoch, except at the end of a very long record. */
-    private static final int CHECKED_BYTES = 4096;
 
     private Rollback() {}
 
-    /**
-     * Returns false if the folder no longer holds what the stream was then.
-     *
-     * @param checksum of the file at that length; null in the first release's checkpoints
-     */
-    static boolean to(StreamFolder folder, long generation, long length, @Nullable Long checksum) throws IOException {
+    /** Returns false if the folder no longer holds what the stream was then. */
+    static boolean to(StreamFolder folder, FolderPosition.OfStream position) throws IOException {
+        long generation = position.generation().number();
         List<Segment> archives = from(generation, folder.archives());
         boolean compacted = !archives.isEmpty() && archives.get(0).number() == generation;
         if (!(compacted
-                ? unpack(archives.get(0).file(), folder.records(), length, checksum)
-                : holds(folder.records(), length, checksum))) {
+                ? unpack(archives.get(0).file(), folder.records(), position)
+                : holds(folder.records(), position))) {
             return false;
         }
-        cut(folder.records(), length);
+        cut(folder.records(), position.length());
         // The archive that was unpacked goes last, so that a crash before then leads to the same steps.
         for (List<Segment> segments : List.of(from(generation, folder.finished()), archives)) {
             for (int i = segments.size() - 1; i >= 0; i--) {
@@ -70,13 +63,13 @@ final class Rollback {
         return segments.stream().filter(each -> each.number() >= generation).toList();
     }
 
-    private static boolean unpack(Path archive, Path records, long length, @Nullable Long checksum) throws IOException {
+    private static boolean unpack(Path archive, Path records, FolderPosition.OfStream position) throws IOException {
         try (StagedFile unpacked = new StagedFile(records);
                 InputStream packed = Files.newInputStream(archive);
                 InputStream in = new GZIPInputStream(packed, 1 << 16)) {
             in.transferTo(unpacked.out());
             unpacked.sync();
-            if (!holds(unpacked.path(), length, checksum)) {
+            if (!holds(unpacked.path(), position)) {
                 return false;
             }
             unpacked.commit();
@@ -86,34 +79,7 @@ final class Rollback {
         }
     }
 
-    private static boolean holds(Path records, long length, @Nullable Long checksum) throws IOException {
-        if (length == 0) {
-            return true;
-        }
-        if (records.toFile().length() < length) {
-            return false;
-        }
-        byte[] end = bytesBefore(records, length);
-        return end[end.length - 1] == '\n' && (checksum == null || checksum == checksum(end));
-    }
-
-    /** Tells a file from another that is as long. */
-    static long checksum(Path records, long length) throws IOException {
-        return length == 0 ? 0 : checksum(bytesBefore(records, length));
-    }
-
-    private static long checksum(byte[] bytes) {
-        CRC32 crc = new CRC32();
-        crc.update(bytes);
-        return crc.getValue();
-    }
-
-    private static byte[] bytesBefore(Path records, long length) throws IOException {
-        byte[] bytes = new byte[(int) Math.min(length, CHECKED_BYTES)];
-        try (RandomAccessFile file = new RandomAccessFile(records.toFile(), "r")) {
-            file.seek(length - bytes.length);
-            file.readFully(bytes);
-        }
-        return bytes;
+    private static boolean holds(Path records, FolderPosition.OfStream position) throws IOException {
+        return position.checksum().matches(records, position.length());
     }
 }

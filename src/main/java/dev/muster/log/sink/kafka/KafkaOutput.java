@@ -8,7 +8,17 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Writes records to Kafka topics. */
+/**
+ * Writes records to Kafka topics, through a chain of operators that each keep one promise to readers.
+ *
+ * <ol>
+ *   <li>{@link LeftoverRemover}: no row stays that the job does not know. It comes first, so that its tombstones precede
+ *       the {@code sources} record that vouches for them.
+ *   <li>{@link SourcesRowDelay}: a {@code sources} record follows the rows that it vouches for, of all subtasks.
+ *   <li>{@link TopicWatch}: an emptied topic is noticed and filled again. It comes last, so that a {@code sources}
+ *       record gets the topics' origins as they are when it is released.
+ * </ol>
+ */
 public final class KafkaOutput {
     private KafkaOutput() {}
 

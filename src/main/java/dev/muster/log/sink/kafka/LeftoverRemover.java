@@ -32,7 +32,7 @@ final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
     private final ProducerSettings producerSettings;
     private final boolean live;
 
-    private transient TopicRows leftovers;
+    private transient Leftovers leftovers;
     /** The watermark at which the job has come as far as any earlier run. A replay knows it only at its end. */
     private transient long caughtUpAt;
 
@@ -51,7 +51,7 @@ final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
         watermark = Long.MIN_VALUE;
         caughtUpAt = live ? getProcessingTimeService().getCurrentProcessingTime() : Long.MAX_VALUE;
         TaskInfo task = getRuntimeContext().getTaskInfo();
-        leftovers = TopicRows.read(
+        leftovers = Leftovers.read(
                 brokers,
                 producerSettings,
                 key -> SerializedRecord.writerOf(key, task.getNumberOfParallelSubtasks())
@@ -61,12 +61,12 @@ final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void processElement(StreamRecord<SerializedRecord> element) {
         SerializedRecord record = element.getValue();
-        leftovers.remove(record.streamName(), record.key());
+        leftovers.claim(record.streamName(), record.key());
         if (!live && record.asOf() != null) {
             caughtUpAt = record.asOf();
             removeIfCaughtUp();
         }
-        // With this delivery the job writes in full every row that it can, so a repeat only names its key.
+        // In this mode a restored job emits its rows as ordinary records, so a repeat is only there to claim its key.
         if (!record.repeat()) {
             output.collect(element);
         }

@@ -55,7 +55,7 @@ final class OutputTopics {
 
     private static final int LEADER_PATIENCE_MILLIS = 10_000;
 
-    /** Whoever made the first release's topics by hand lacks these, and must not lose alerts over them. */
+    /** Without these topics the job warns and runs on: failing would cost every alert, and no alert depends on them. */
     private static final Set<StreamName> OPTIONAL = EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS);
 
     private OutputTopics() {}

@@ -7,7 +7,10 @@ import dev.muster.log.row.StreamName;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** The topics, delivery guarantee and client properties of the output's producers. */
@@ -24,6 +27,13 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
 
     String topic(StreamName stream) {
         return prefix + "." + stream;
+    }
+
+    /** By topic, the streams that must hold exactly the job's current rows. */
+    Map<String, StreamName> stateTopics() {
+        return Stream.of(StreamName.values())
+                .filter(StreamName::needsEveryRow)
+                .collect(Collectors.toMap(this::topic, stream -> stream));
     }
 
     /**

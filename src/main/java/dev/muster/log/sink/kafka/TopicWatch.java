@@ -13,9 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -31,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Has the current rows written again when someone deletes an output topic or its messages.
  *
- * <p>It looks at the topics before each checkpoint, and fails the job if one was emptied. The restored job repeats its
- * rows, and this lets those of the emptied topics through. Until then readers see from the {@link TopicOrigins} on the
- * {@code sources} message that rows are missing.
+ * <p>Before each checkpoint it fetches the topics' {@link TopicOrigins}, and fails the job if one has changed. A restored
+ * job emits every current row as a {@linkplain SerializedRecord#repeat repeat}; this drops the repeats, except those of a
+ * topic whose origin differs from the checkpoint's. Until they are written, the {@code sources} message carries the old
+ * origins, from which readers see that rows are missing.
  */
 final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
@@ -45,11 +46,11 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
 
     private transient @Nullable Admin admin;
     private transient ListState<String> stored;
-    /** Those of the checkpoint. */
+    /** The topics' origins at the restored checkpoint; none after a start without state. */
     private transient TopicOrigins restored;
-    /** Those that this run of the job has found. */
+    /** Their origins at the start of this run, or at its last checkpoint. */
     private transient TopicOrigins found;
-    /** A restored job has repeated every row before its first watermark. */
+    /** Whether a watermark has passed, before which a restored job emits every current row again. */
     private transient boolean repeated;
 
     TopicWatch(Brokers brokers, ProducerSettings producerSettings) {
@@ -117,10 +118,7 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
 
     /** Gives nothing if the brokers are away. The producer waits for them, and the next checkpoint looks again. */
     private Optional<TopicOrigins> fetch() throws InterruptedException {
-        List<String> topics = Stream.of(StreamName.values())
-                .filter(StreamName::needsEveryRow)
-                .map(producerSettings::topic)
-                .toList();
+        Set<String> topics = producerSettings.stateTopics().keySet();
         Admin client = requireNonNull(admin);
         try {
             return Optional.of(TopicOrigins.fetch(client, TopicOrigins.describe(client, topics, TIMEOUT), TIMEOUT));

@@ -14,6 +14,8 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
 import dev.muster.config.FolderSettings;
+import dev.muster.log.RecordWriter;
+import dev.muster.log.SerializedRecord;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.folder.StreamFolder.Segment;
 import dev.muster.log.read.Cluster;
@@ -164,6 +166,22 @@ class CompactionTest {
             assertThat(archives(streamName)).hasSize(1);
             assertThat(Files.readAllLines(FolderOutput.file(folder, streamName)))
                     .hasSize(1);
+        }
+    }
+
+    @Test
+    void shouldNotTakeAMapKeyForARemoval() throws IOException {
+        SerializedRecord web =
+                new RecordWriter("default", 1).write(service("web", 1, 1, 0), 1, FolderRun.START.toEpochMilli());
+        // No map in today's rows has booleans for values, but a record may gain fields.
+        String flagged = web.text().replaceFirst("}$", ",\"flags\":{\"deleted\":true}}");
+        try (FolderRun run = replay();
+                OutputReader reader = reader()) {
+            run.write(Records.of(web.streamName(), web.key(), false, flagged, null));
+            run.pass(ofDays(1));
+
+            assertThat(archives(StreamName.JOB_STATS)).hasSize(1);
+            assertThat(reader.read().clusters().get(0).rows().jobs().values()).containsExactly(service("web", 1, 1, 0));
         }
     }
 

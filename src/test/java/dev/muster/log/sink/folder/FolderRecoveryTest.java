@@ -13,7 +13,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.FolderSettings;
-import dev.muster.connector.JsonSerializer;
 import dev.muster.log.Json;
 import dev.muster.log.folder.Manifest;
 import dev.muster.log.folder.StreamFolder;
@@ -31,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -157,13 +157,14 @@ class FolderRecoveryTest {
 
     @Test
     void shouldGoBackToTheFirstReleasesCheckpointAfterACompaction() throws IOException {
-        Map<String, Long> lengths = run.checkpoint().position().lengths();
+        Map<String, Long> lengths = new HashMap<>();
+        run.checkpoint().position().streams().forEach((name, stream) -> lengths.put(name, stream.length()));
         Map<Path, String> before = files();
         byte[] stored = Json.bytes(Map.of("epoch", 1, "lengths", lengths));
         run.put(service("web", 2, 2, 1));
         run.pass(ofDays(1));
 
-        run.restore(new Checkpoint(new JsonSerializer<>(FolderWriter.Position.class).deserialize(1, stored), START));
+        run.restore(new Checkpoint(new FolderPositionSerializer().deserialize(1, stored), START));
 
         assertThat(files()).isEqualTo(before);
     }

@@ -27,7 +27,7 @@ final class FolderRun implements AutoCloseable {
     private long seq;
 
     /** A place to go back to. */
-    record Checkpoint(FolderWriter.Position position, Instant clock) {}
+    record Checkpoint(FolderPosition position, Instant clock) {}
 
     FolderRun(Path folder, FolderSettings settings, boolean live) throws IOException {
         this.folder = folder;
@@ -36,7 +36,7 @@ final class FolderRun implements AutoCloseable {
         this.writer = open(null);
     }
 
-    private FolderWriter open(FolderWriter.@Nullable Position restored) throws IOException {
+    private FolderWriter open(@Nullable FolderPosition restored) throws IOException {
         return new FolderWriter(folder, settings, live, 1, restored, new TestProcessingTimeService());
     }
 
@@ -77,7 +77,9 @@ final class FolderRun implements AutoCloseable {
 
     Checkpoint checkpoint() throws IOException {
         writer.flush(false);
-        return new Checkpoint(writer.snapshotState(0).get(0), clock);
+        FolderPositionSerializer serializer = new FolderPositionSerializer();
+        byte[] stored = serializer.serialize(writer.snapshotState(0).get(0));
+        return new Checkpoint(serializer.deserialize(serializer.getVersion(), stored), clock);
     }
 
     /** Crashes, and resumes. */

@@ -33,7 +33,7 @@ class FolderWriterTest {
         return Records.of(streamName, "k", true, json.formatted(streamName, number), asOf);
     }
 
-    private FolderWriter writer(long epoch, FolderWriter.Position restored) throws IOException {
+    private FolderWriter writer(long epoch, FolderPosition restored) throws IOException {
         return new FolderWriter(folder, FolderSettings.DEFAULTS, false, epoch, restored, time);
     }
 
@@ -73,7 +73,7 @@ class FolderWriterTest {
 
     @Test
     void shouldTakeBackWhatCameAfterTheCheckpoint() throws Exception {
-        FolderWriter.Position checkpoint;
+        FolderPosition checkpoint;
         try (FolderWriter writer = writer(1, null)) {
             writer.write(record(StreamName.RUNS, 1, null), null);
             writer.flush(false);

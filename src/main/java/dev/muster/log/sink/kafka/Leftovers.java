@@ -4,22 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.BadInput;
 import dev.muster.kafka.Brokers;
+import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
+import dev.muster.log.Precedence;
 import dev.muster.log.RecordCodec;
+import dev.muster.log.RecordLine;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.Versioned;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -33,42 +33,42 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The keys of one cluster's current rows in the output topics, and the records of its firing episodes. */
-final class TopicRows {
-    private static final Logger LOG = LoggerFactory.getLogger(TopicRows.class);
+/** One cluster's rows that were in the output topics at the start, less those that the job has claimed since. */
+final class Leftovers {
+    private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Map<StreamName, Set<String>> keys = new EnumMap<>(StreamName.class);
-    private final Map<String, OutputRecord> firing = new HashMap<>();
+    private final Map<StreamName, NewestByKey<String, Leftover>> rows = new EnumMap<>(StreamName.class);
 
-    private TopicRows() {}
+    /** @param firing the record, if it is that of a firing episode, which has to be resolved before it is removed */
+    private record Leftover(long seq, @Nullable OutputRecord firing) implements Versioned {}
+
+    private Leftovers() {}
 
     /** Reads the topics to their ends, and waits if the brokers are away. Without the right to read it finds no rows. */
-    static TopicRows read(Brokers brokers, ProducerSettings producerSettings, Predicate<String> wanted) {
-        Map<String, StreamName> topics = Stream.of(StreamName.values())
-                .filter(StreamName::needsEveryRow)
-                .collect(Collectors.toMap(producerSettings::topic, streamName -> streamName));
+    static Leftovers read(Brokers brokers, ProducerSettings producerSettings, Predicate<String> wanted) {
+        Map<String, StreamName> topics = producerSettings.stateTopics();
         String keyPrefix = RecordCodec.key(producerSettings.cluster(), List.of()) + "/";
         while (true) {
-            TopicRows rows = new TopicRows();
+            Leftovers found = new Leftovers();
             try (Consumer<String, byte[]> consumer = consumer(brokers)) {
                 Map<TopicPartition, Long> ends = seekToBeginning(consumer, topics.keySet());
                 while (!reached(consumer, ends)) {
                     for (ConsumerRecord<String, byte[]> message : consumer.poll(POLL)) {
                         String key = message.key();
                         if (key != null && key.startsWith(keyPrefix) && wanted.test(key)) {
-                            rows.apply(requireNonNull(topics.get(message.topic())), key, message.value());
+                            found.apply(requireNonNull(topics.get(message.topic())), key, message.value());
                         }
                     }
                 }
-                return rows;
+                return found;
             } catch (TimeoutException e) {
                 LOG.warn("Cannot read the topics {}.* yet: {}", producerSettings.prefix(), Brokers.explain(e));
             } catch (AuthorizationException e) {
                 LOG.warn(
                         "Without the right to read the topics {}.*, rows that a crash has left there stay",
                         producerSettings.prefix());
-                return new TopicRows();
+                return new Leftovers();
             }
         }
     }
@@ -96,44 +96,49 @@ final class TopicRows {
     }
 
     private void apply(StreamName streamName, String key, byte @Nullable [] value) {
-        remove(streamName, key);
         if (value == null) {
+            rows(streamName).forget(key);
             return;
         }
-        keys.computeIfAbsent(streamName, unused -> new HashSet<>()).add(key);
-        if (streamName == StreamName.SLA_VIOLATIONS) {
-            try {
-                RecordCodec.read(value)
-                        .filter(record -> record.row() instanceof ViolationRow row
-                                && row.state() == ViolationRow.State.FIRING
-                                && row.rule() != null)
-                        .ifPresent(record -> firing.put(key, record));
-            } catch (BadInput e) {
-                LOG.warn("A message in the topic of {} is no record: {}", streamName, e.getMessage());
-            }
+        RecordLine line = RecordLine.of(value);
+        OutputRecord firing = streamName == StreamName.SLA_VIOLATIONS ? firingEpisode(value) : null;
+        rows(streamName).put(key, new Leftover(line == null ? 0 : line.seq(), firing));
+    }
+
+    private static @Nullable OutputRecord firingEpisode(byte[] value) {
+        try {
+            return RecordCodec.read(value)
+                    .filter(record -> record.row() instanceof ViolationRow row
+                            && row.state() == ViolationRow.State.FIRING
+                            && row.rule() != null)
+                    .orElse(null);
+        } catch (BadInput e) {
+            LOG.warn("A message in the topic of {} is no record: {}", StreamName.SLA_VIOLATIONS, e.getMessage());
+            return null;
         }
     }
 
-    void remove(StreamName streamName, String key) {
-        Set<String> known = keys.get(streamName);
-        if (known != null && known.remove(key) && streamName == StreamName.SLA_VIOLATIONS) {
-            firing.remove(key);
-        }
+    private NewestByKey<String, Leftover> rows(StreamName streamName) {
+        return rows.computeIfAbsent(streamName, unused -> new NewestByKey<>(Precedence.LAST_READ));
     }
 
-    Collection<OutputRecord> firing() {
-        return firing.values();
+    /** Notes that the job knows this row, which is therefore no leftover. */
+    void claim(StreamName streamName, String key) {
+        rows(streamName).forget(key);
+    }
+
+    Stream<OutputRecord> firing() {
+        return rows(StreamName.SLA_VIOLATIONS).records().stream().flatMap(each -> Stream.ofNullable(each.firing()));
     }
 
     /** A removal of each row. Kafka takes only its key. */
     Stream<SerializedRecord> tombstones() {
-        return keys.entrySet().stream()
-                .flatMap(stream -> stream.getValue().stream()
+        return rows.entrySet().stream()
+                .flatMap(stream -> stream.getValue().keys().stream()
                         .map(key -> SerializedRecord.of(stream.getKey(), key, 0, true, new byte[0])));
     }
 
     void clear() {
-        keys.clear();
-        firing.clear();
+        rows.clear();
     }
 }

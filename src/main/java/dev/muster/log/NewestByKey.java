@@ -1,0 +1,101 @@
+package dev.muster.log;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds a changelog into the newest record of each key. Whatever reads the log, to show it, compact it or correct it,
+ * decides here which record that is. It is not thread-safe.
+ *
+ * @param <V> as much of a record as the caller needs: all of it, its unparsed line, or only its offset
+ */
+public final class NewestByKey<K, V extends Versioned> {
+    private final Precedence precedence;
+    private final Map<K, V> records;
+
+    /** The {@code seq} of each removal, oldest first, so that an older record which is read later cannot undo it. */
+    private final Map<K, Long> removals = new LinkedHashMap<>();
+
+    public NewestByKey(Precedence precedence) {
+        this(precedence, new HashMap<>());
+    }
+
+    private NewestByKey(Precedence precedence, Map<K, V> records) {
+        this.precedence = precedence;
+        this.records = records;
+    }
+
+    /** One that lists its records from the least to the most recently used key. */
+    public static <K, V extends Versioned> NewestByKey<K, V> inOrder(Precedence precedence) {
+        return new NewestByKey<>(precedence, new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true));
+    }
+
+    /** Whether a record with this {@code seq} would lose to the record or removal that is known of its key. */
+    public boolean isStale(K key, long seq) {
+        if (precedence == Precedence.LAST_READ) {
+            return false;
+        }
+        V known = records.get(key);
+        return seq < (known != null ? known.seq() : removals.getOrDefault(key, Long.MIN_VALUE));
+    }
+
+    /** Takes a record unless it is stale, and says whether it did. */
+    public boolean put(K key, V record) {
+        if (isStale(key, record.seq())) {
+            return false;
+        }
+        removals.remove(key);
+        records.put(key, record);
+        return true;
+    }
+
+    /** Takes a removal unless it is stale, and says whether it did. */
+    public boolean remove(K key, long seq) {
+        if (isStale(key, seq)) {
+            return false;
+        }
+        forget(key);
+        if (precedence == Precedence.HIGHEST_SEQ) {
+            removals.put(key, seq);
+        }
+        return true;
+    }
+
+    /** Drops all that is known of a key, whatever its {@code seq}, and says whether it had a record. */
+    public boolean forget(K key) {
+        removals.remove(key);
+        return records.remove(key) != null;
+    }
+
+    /** Bounds the memory that removals take, by forgetting the oldest. */
+    public void trimRemovals(int most) {
+        for (Iterator<K> oldest = removals.keySet().iterator(); removals.size() > most; oldest.remove()) {
+            oldest.next();
+        }
+    }
+
+    public @Nullable V get(K key) {
+        return records.get(key);
+    }
+
+    /** The keys that have a record. */
+    public Set<K> keys() {
+        return Collections.unmodifiableSet(records.keySet());
+    }
+
+    /** A view of the records. Taking one out of it forgets its key. */
+    public Collection<V> records() {
+        return records.values();
+    }
+
+    public void clear() {
+        records.clear();
+        removals.clear();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.muster.log;
+
+import dev.muster.input.Times;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that has not been parsed. Most lines of a folder are replaced versions, and parsing them would be nearly all
+ * the work of reading or compacting it.
+ *
+ * <p>The key and {@code seq} are taken from the first bytes, where {@link RecordWriter} puts them. Other fields are found by
+ * walking the record's top level, past strings and nested values, so that nothing in those can pass for a field.
+ */
+public final class RecordLine implements Versioned {
+    private static final byte[] STREAM = ascii("{\"stream\":\"");
+    private static final byte[] KEY = ascii("\",\"key\":\"");
+    private static final byte[] SEQ = ascii("\",\"seq\":");
+    private static final Field TIME = new Field("time");
+    private static final Field DELETED = new Field("deleted");
+    private static final byte[] TRUE = ascii("true");
+    private static final byte[] QUOTE = ascii("\"");
+    private static final int MOST_DIGITS = 18;
+
+    private final byte[] json;
+    private final int keyStart;
+    private final int keyEnd;
+    private final long seq;
+
+    /** The name of a top-level field, encoded once. */
+    public static final class Field {
+        private final byte[] token;
+
+        public Field(String name) {
+            token = ascii('"' + name + "\":");
+        }
+    }
+
+    private RecordLine(byte[] json, int keyStart, int keyEnd, long seq) {
+        this.json = json;
+        this.keyStart = keyStart;
+        this.keyEnd = keyEnd;
+        this.seq = seq;
+    }
+
+    /** Wraps a line without copying it, or gives null if it does not begin as Muster begins its records. */
+    public static @Nullable RecordLine of(byte[] json) {
+        int keyStart = after(KEY, json, endOfPlainText(json, after(STREAM, json, 0)));
+        int keyEnd = endOfPlainText(json, keyStart);
+        long seq = number(json, after(SEQ, json, keyEnd));
+        return seq < 0 ? null : new RecordLine(json, keyStart, keyEnd, seq);
+    }
+
+    public byte[] json() {
+        return json;
+    }
+
+    public String key() {
+        return text(keyStart, keyEnd);
+    }
+
+    @Override
+    public long seq() {
+        return seq;
+    }
+
+    /** The record's clock time, or null if the line is too damaged to tell. */
+    public @Nullable Instant time() {
+        int start = after(QUOTE, json, valueOf(TIME));
+        int end = endOfPlainText(json, start);
+        return end == json.length ? null : Times.strict(text(start, end));
+    }
+
+    /** Whether the record removes its row. */
+    public boolean isRemoval() {
+        return isTrue(DELETED);
+    }
+
+    public boolean isTrue(Field field) {
+        return startsWith(TRUE, json, valueOf(field));
+    }
+
+    /** Whether a field has a value. Those that have none are not written. */
+    public boolean has(Field field) {
+        return valueOf(field) < json.length;
+    }
+
+    /** Where the value of a top-level field after the key starts, or the end of the line if there is no such field. */
+    private int valueOf(Field field) {
+        int depth = 0;
+        for (int at = keyEnd + 1; at < json.length; at++) {
+            switch (json[at]) {
+                case '{', '[' -> depth++;
+                case '}', ']' -> depth--;
+                case '"' -> {
+                    if (depth == 0 && startsWith(field.token, json, at)) {
+                        return at + field.token.length;
+                    }
+                    at = endOfString(at + 1);
+                }
+                default -> {}
+            }
+        }
+        return json.length;
+    }
+
+    /** The place of the quote that closes a string. */
+    private int endOfString(int from) {
+        int at = from;
+        while (at < json.length && json[at] != '"') {
+            at += json[at] == '\\' ? 2 : 1;
+        }
+        return at;
+    }
+
+    private String text(int from, int to) {
+        return new String(json, from, to - from, StandardCharsets.ISO_8859_1);
+    }
+
+    private static boolean startsWith(byte[] expected, byte[] json, int from) {
+        int matched = 0;
+        while (matched < expected.length && from + matched < json.length && json[from + matched] == expected[matched]) {
+            matched++;
+        }
+        return matched == expected.length;
+    }
+
+    /** The place after these bytes, or the end of the line if they are not at {@code from}. */
+    private static int after(byte[] expected, byte[] json, int from) {
+        return startsWith(expected, json, from) ? from + expected.length : json.length;
+    }
+
+    /** The place of the next quote, or of an escape, which no stream, key or time has. */
+    private static int endOfPlainText(byte[] json, int from) {
+        int at = from;
+        while (at < json.length && json[at] != '"' && json[at] != '\\') {
+            at++;
+        }
+        return at;
+    }
+
+    /** The number that a comma ends; -1 if there is none. */
+    private static long number(byte[] json, int from) {
+        long value = 0;
+        int at = from;
+        for (; at < json.length && at - from < MOST_DIGITS && json[at] >= '0' && json[at] <= '9'; at++) {
+            value = 10 * value + json[at] - '0';
+        }
+        return at > from && at < json.length && json[at] == ',' ? value : -1;
+    }
+
+    private static byte[] ascii(String text) {
+        return text.getBytes(StandardCharsets.US_ASCII);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.muster.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NewestByKeyTest {
+    private record Version(long seq, String value) implements Versioned {}
+
+    private final NewestByKey<String, Version> bySeq = new NewestByKey<>(Precedence.HIGHEST_SEQ);
+
+    @ParameterizedTest(name = "{0}: seq 5, then {1} -> the {2}")
+    @CsvSource({
+        "HIGHEST_SEQ, 4, first",
+        "HIGHEST_SEQ, 5, second",
+        "HIGHEST_SEQ, 6, second",
+        "LAST_READ,   4, second",
+        "LAST_READ,   6, second"
+    })
+    void shouldKeepTheNewerOfTwoRecords(Precedence precedence, long seq, String winner) {
+        NewestByKey<String, Version> newest = new NewestByKey<>(precedence);
+        newest.put("k", new Version(5, "first"));
+
+        assertThat(newest.put("k", new Version(seq, "second"))).isEqualTo(winner.equals("second"));
+        assertThat(newest.records()).extracting(Version::value).containsExactly(winner);
+    }
+
+    @Test
+    void shouldComeToTheSameRowsInAnyOrder() {
+        List<Runnable> log = Arrays.asList(
+                () -> bySeq.put("gone", new Version(1, "removed later")),
+                () -> bySeq.remove("gone", 2),
+                () -> bySeq.put("back", new Version(1, "removed later")),
+                () -> bySeq.remove("back", 2),
+                () -> bySeq.put("back", new Version(3, "written again")));
+        Random random = new Random(1);
+
+        for (int round = 0; round < 500; round++) {
+            Collections.shuffle(log, random);
+            bySeq.clear();
+            log.forEach(Runnable::run);
+
+            assertThat(bySeq.records()).containsExactly(new Version(3, "written again"));
+        }
+    }
+
+    @Test
+    void shouldForgetTheOldestRemovalsFirst() {
+        bySeq.remove("again", 5);
+        bySeq.remove("once", 5);
+        bySeq.remove("again", 6);
+
+        bySeq.trimRemovals(1);
+
+        assertThat(bySeq.isStale("once", 1)).isFalse();
+        assertThat(bySeq.isStale("again", 1)).isTrue();
+    }
+
+    @Test
+    void shouldListAReplacedKeyLastWhenAskedForOrder() {
+        NewestByKey<String, Version> newest = NewestByKey.inOrder(Precedence.LAST_READ);
+        List.of("a", "b", "c", "a").forEach(key -> newest.put(key, new Version(1, key)));
+
+        assertThat(newest.keys()).containsExactly("b", "c", "a");
+    }
+}

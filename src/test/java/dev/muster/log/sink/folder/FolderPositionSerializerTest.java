@@ -1,0 +1,46 @@
+package dev.muster.log.sink.folder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.log.row.StreamName;
+import dev.muster.log.sink.folder.FolderPosition.OfStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class FolderPositionSerializerTest {
+    private final FolderPositionSerializer serializer = new FolderPositionSerializer();
+
+    private static byte[] json(String text) {
+        return text.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Test
+    void shouldReadAndWriteTheStoredForm() throws IOException {
+        byte[] stored = json("{'epoch':7,'lengths':{'runs':9000},'checksums':{'runs':123},"
+                + "'generations':{'runs':{'number':2,'since':5,'carried':10,'leftRecords':true}},"
+                + "'incomplete':['job-stats']}");
+        OfStream runs = new OfStream(new Generation(2, 5L, 10, true), 9000, new TailChecksum(4096, 123));
+        FolderPosition position = new FolderPosition(7, Map.of("runs", runs), Set.of("job-stats"));
+
+        assertThat(serializer.deserialize(1, stored)).isEqualTo(position);
+        assertThat(serializer.serialize(position)).isEqualTo(stored);
+    }
+
+    @Test
+    void shouldReadLengthsAloneAsUncompactedFilesWithAnyContent() throws IOException {
+        FolderPosition position = serializer.deserialize(1, json("{'epoch':7,'lengths':{'runs':9000}}"));
+
+        assertThat(position.of(StreamName.RUNS))
+                .isEqualTo(new OfStream(Generation.FIRST, 9000, TailChecksum.OF_NOTHING));
+        assertThat(position.of(StreamName.SLA_STATS)).isEqualTo(OfStream.START);
+    }
+
+    @Test
+    void shouldRefuseALaterVersion() {
+        assertThatThrownBy(() -> serializer.deserialize(2, json("{}"))).hasMessageContaining("A later release");
+    }
+}

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 
 /** Compares a row with the fields that a test cares about. */
-final class Fit {
+public final class Fit {
     private Fit() {}
 
     /**
@@ -42,7 +42,7 @@ final class Fit {
     }
 
     /** Asserts that the rows and the wanted ones pair off one to one. */
-    static void assertRows(String what, List<JsonNode> rows, Iterable<JsonNode> wanted) {
+    public static void assertRows(String what, List<JsonNode> rows, Iterable<JsonNode> wanted) {
         List<JsonNode> left = new ArrayList<>(rows);
         // The most demanding first, so that a vaguer one does not take its row.
         for (JsonNode want : StreamSupport.stream(wanted.spliterator(), false)

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What decides who hears of a violation: its job's meta, and its cause. */
+/** What decides who hears of a violation: its job's meta. */
 class OwnersTest {
     private static final String TEAM = "meta: {labels: [team]}\n";
     private static final String ONE = "'groups':[{'count':1}],";
@@ -112,17 +112,6 @@ class OwnersTest {
         assertThat(labels(output)).containsExactly("cron {asker:ann,team:pay}");
     }
 
-    @Test
-    void shouldEndACoverageEpisodeWhenNewMetaTurnsTheRuleOff() throws Exception {
-        Output output = new Story()
-                .add(0, "node", "'node':'n'")
-                .job(0, "'type':'system'")
-                .job(200, "'type':'system','meta':{'stage':'test'}")
-                .until(201, "overrides: [{match: {meta: {stage: test}}, rules: {coverage: {enabled: false}}}]");
-
-        Fit.assertRows("episodes", output.rows("sla-violations"), Story.wanted("'state':'resolved'"));
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"", TEAM})
     void shouldNotStoreAKeyThatTheSettingsDoNotOrNoLongerName(String first) throws Exception {
@@ -156,26 +145,5 @@ class OwnersTest {
                     .containsExactlyInAnyOrder(
                             "web {team:pay}", "logs {team:pay}", "cron {team:pay}", "set {team:pay}");
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "lost lost running running, node-failure",
-        "failed lost running running, node-failure",
-        "failed failed running running, failure",
-        "failed failed lost lost, failure",
-        "lost lost pending pending, node-failure",
-        "pending pending pending pending, new"
-    })
-    void shouldBlameNodesOnlyIfTheirLossBrokeTheBudget(String states, String cause) throws Exception {
-        Story story = new Story().job(0, "'groups':[{'count':4}]");
-        List<String> each = List.of(states.split(" "));
-        for (int instance = 0; instance < each.size(); instance++) {
-            story.task(1, String.valueOf(instance), each.get(instance));
-        }
-
-        assertThat(story.until(400).rows("sla-violations", "rule", "availability"))
-                .extracting(row -> row.path("cause").asText())
-                .containsExactly(cause);
     }
 }

@@ -87,11 +87,11 @@ public final class Rig implements AutoCloseable {
     /** By the id of their node, which puts each after those that feed it: the router is first, and handover last. */
     private final NavigableMap<Integer, OneInputStreamOperatorTestHarness<Object, Object>> harnesses = new TreeMap<>();
 
-    Rig(String settingsYaml) throws Exception {
+    public Rig(String settingsYaml) throws Exception {
         this(new StageConfig("default", policy(settingsYaml), 0, 1, "test"));
     }
 
-    Rig(StageConfig config) throws Exception {
+    public Rig(StageConfig config) throws Exception {
         this(config, false);
     }
 
@@ -229,28 +229,28 @@ public final class Rig implements AutoCloseable {
         }
     }
 
-    void feed(Update update) throws Exception {
+    public void feed(Update update) throws Exception {
         harnesses.firstEntry().getValue().processElement(update, clock);
         flow(null);
     }
 
-    void feed(String line) throws Exception {
+    public void feed(String line) throws Exception {
         feedAhead(line);
         flow(clock - 1);
     }
 
     /** Stops time at the newest timestamp, and then sends Flink's final watermark. */
-    void end() throws Exception {
+    public void end() throws Exception {
         flow(clock);
         flow(Long.MAX_VALUE);
     }
 
-    void pass(Duration time) throws Exception {
+    public void pass(Duration time) throws Exception {
         clock += time.toMillis();
         flow(clock - 1);
     }
 
-    void passOnTheWall(Duration time) throws Exception {
+    public void passOnTheWall(Duration time) throws Exception {
         wallClock += time.toMillis();
         for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
             harness.setProcessingTime(wallClock);
@@ -267,7 +267,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Takes a snapshot of every operator and starts new ones from it. */
-    void restore(UnaryOperator<StageConfig> change) throws Exception {
+    public void restore(UnaryOperator<StageConfig> change) throws Exception {
         checkpoint();
         List<OperatorSubtaskState> states = new ArrayList<>();
         for (OneInputStreamOperatorTestHarness<?, ?> harness : all()) {
@@ -334,7 +334,7 @@ public final class Rig implements AutoCloseable {
         return !Objects.equals(emitted.get(harnesses.lastKey()), received.get(harnesses.firstKey()));
     }
 
-    Output output() {
+    public Output output() {
         read();
         return new Output(List.copyOf(parsed));
     }
@@ -356,7 +356,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** The current rows of a stream by the order of their records, as a reader of Kafka has them. */
-    List<JsonNode> rows(String stream) {
+    public List<JsonNode> rows(String stream) {
         read();
         return current.entrySet().stream()
                 .filter(row -> row.getKey().startsWith(stream + " "))

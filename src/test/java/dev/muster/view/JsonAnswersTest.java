@@ -14,25 +14,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JsonAnswersTest {
     @ParameterizedTest
     @CsvSource({
-        "status,      overview,     report.Overview",
-        "status,      job,          report.JobReport",
-        "status,      node,         report.NodeReport",
-        "status,      queue,        report.QueueReport",
-        "status,      job summary,  report.JobSummary",
-        "status,      node summary, report.NodeSummary",
-        "status,      job on node,  report.JobOnNode",
-        "status,      freshness,    read.Freshness",
-        "drain-check, answer,       drain.DrainAnswer",
-        "drain-check, group,        drain.GroupImpact",
-        "drain-check, plan,         drain.DrainPlan",
-        "drain-check, blocked node, drain.DrainPlan$Blocked"
+        "status,      overview,     view.report.Overview",
+        "status,      job,          view.report.JobReport",
+        "status,      node,         view.report.NodeReport",
+        "status,      queue,        view.report.QueueReport",
+        "status,      job summary,  view.report.JobSummary",
+        "status,      node summary, view.report.NodeSummary",
+        "status,      job on node,  view.report.JobOnNode",
+        "status,      freshness,    log.read.Freshness",
+        "drain-check, answer,       view.drain.DrainAnswer",
+        "drain-check, group,        view.drain.GroupImpact",
+        "drain-check, plan,         view.drain.DrainPlan",
+        "drain-check, blocked node, view.drain.DrainPlan$Blocked"
     })
     void shouldHaveExactlyTheFieldsThatTheManualPromises(String page, String object, String type) throws Exception {
         Matcher row = Pattern.compile("(?m)^\\| \\*" + object + "\\* \\| `([^`]+)`")
                 .matcher(Files.readString(Path.of("docs", page + ".md")));
 
         assertThat(row.find()).as("a row for %s", object).isTrue();
-        assertThat(Class.forName("dev.muster.view." + type).getRecordComponents())
+        assertThat(Class.forName("dev.muster." + type).getRecordComponents())
                 .extracting(RecordComponent::getName)
                 .containsExactly(row.group(1).split(" ", -1));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.input.Decoded;
+import dev.muster.job.Story;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.state.Stamp;
@@ -167,5 +168,14 @@ class MusterFormatTest {
                 .extracting(
                         update -> update.task().stamp(), update -> update.task().deleted())
                 .containsExactly(new Stamp(0, Instant.EPOCH), true);
+    }
+
+    @Test
+    void shouldRejectABadScheduleAndKeepItsJob() {
+        String line = Story.line("0s", "job", "'job':'web','schedule':{'crons':['soon']}");
+        Decoded decoded = new LineDecoder(Schedulers.AUTO).decode(line.getBytes(StandardCharsets.UTF_8), null);
+
+        assertThat(decoded.cause()).contains("schedule.crons", "cron expression");
+        assertThat(decoded.updates()).hasSize(1);
     }
 }

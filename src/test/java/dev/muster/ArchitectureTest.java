@@ -1,6 +1,7 @@
 package dev.muster;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,10 @@ import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.muster.cli.Main;
 import dev.muster.contract.Manual;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobBuilder;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -71,6 +76,18 @@ class ArchitectureTest {
                 .should()
                 .onlyHaveDependentClassesThat()
                 .resideInAnyPackage(own + "..", "dev.muster.scheduler")
+                .check(SOURCE);
+    }
+
+    @Test
+    void shouldShowNomadsNotesOnlyToItsDecoderAndTheirMigration() {
+        classes()
+                .that()
+                .resideInAPackage("dev.muster.state.nomad")
+                .should()
+                .onlyHaveDependentClassesThat(resideInAnyPackage(
+                                "dev.muster.state.nomad", "dev.muster.scheduler.nomad..", "dev.muster.upgrade..")
+                        .or(belongToAnyOf(Job.class, JobBuilder.class, Task.class, TaskBuilder.class)))
                 .check(SOURCE);
     }
 

@@ -1,7 +1,5 @@
 package dev.muster.scheduler.nomad;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.input.Fields;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
@@ -116,48 +114,6 @@ public record Allocation(
             }
         }
         return Integer.parseInt(name, from, to, 10);
-    }
-
-    void pack(Packer out) {
-        out.text(id).number(version).number(createIndex).text(group).optionalNumber(instance);
-        out.text(node)
-                .text(nodeName)
-                .text(evaluation)
-                .optionalNumber(jobVersion)
-                .text(deployment);
-        out.constant(state).flag(stopWanted).constant(stopNotice).flag(migrate).optionalFlag(healthy);
-        out.time(judged).flag(canary);
-        processes.pack(out);
-        out.texts(devices).time(created).time(modified).text(followUp);
-        JobParts.pack(resources, out);
-    }
-
-    static Allocation unpack(Unpacker in) {
-        return AllocationBuilder.builder()
-                .id(in.text())
-                .version(in.number())
-                .createIndex(in.number())
-                .group(in.text())
-                .instance(in.optionalInt())
-                .node(in.optionalText())
-                .nodeName(in.optionalText())
-                .evaluation(in.optionalText())
-                .jobVersion(in.optionalLong())
-                .deployment(in.optionalText())
-                .state(requireNonNull(in.constant(TaskState.class)))
-                .stopWanted(in.flag())
-                .stopNotice(in.constant(StopNotice.class))
-                .migrate(in.flag())
-                .healthy(in.optionalFlag())
-                .judged(in.time())
-                .canary(in.flag())
-                .processes(Processes.unpack(in))
-                .devices(in.texts())
-                .created(in.time())
-                .modified(in.time())
-                .followUp(in.optionalText())
-                .resources(JobParts.unpackResources(in))
-                .build();
     }
 
     /** When it ended by Nomad's clocks; null if it has not. A lost allocation has no finish time. */

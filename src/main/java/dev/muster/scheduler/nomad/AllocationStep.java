@@ -8,6 +8,10 @@ import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskBuilder;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.nomad.Deployment;
+import dev.muster.state.nomad.JobNote;
+import dev.muster.state.nomad.TaskNote;
+import dev.muster.state.nomad.TaskNoteBuilder;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;
@@ -62,7 +66,7 @@ final class AllocationStep {
                 .devices(allocation.devices())
                 .resources(allocation.resources())
                 .baseline(before == null ? news.listed() : before.baseline())
-                .note(note.pack());
+                .nomadNote(note);
         if (processes.exitCode() == null && before != null) {
             // Newer events have pushed the last exit out of Nomad's short list.
             task.exitCode(before.exitCode()).oomKilled(before.oomKilled());
@@ -73,7 +77,7 @@ final class AllocationStep {
     private TaskNote remember(Allocation allocation, @Nullable Task before, TaskNote earlier) {
         // Only a plan changes an allocation's deployment, so a listing's guess at it is not wanted in between.
         boolean planned = before == null || !Objects.equals(allocation.evaluation(), earlier.evaluation());
-        Deployment deployment = planned ? jobNote.deploymentOf(allocation) : null;
+        Deployment deployment = planned ? Deployments.of(jobNote, allocation) : null;
         boolean deployed = (earlier.deployed() || deployment != null || allocation.deployment() != null)
                 && !jobNote.unjudgedGroups().contains(allocation.group());
         boolean running = allocation.state() == TaskState.RUNNING;
@@ -148,7 +152,7 @@ final class AllocationStep {
         }
         Long current = job == null ? null : job.specVersion();
         if (before == null || before.specVersion() == null) {
-            Deployment deployment = jobNote.deploymentOf(allocation);
+            Deployment deployment = Deployments.of(jobNote, allocation);
             return deployment == null ? current : Long.valueOf(deployment.jobVersion());
         }
         return Objects.equals(allocation.evaluation(), earlier.evaluation()) ? before.specVersion() : current;
@@ -164,20 +168,20 @@ final class AllocationStep {
         return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;
     }
 
-    /** Trouble that a process has got over only explains an allocation that runs and has not proved healthy since. */
+    /** A failure from which a process has recovered only explains an allocation that runs and has not proved healthy since. */
     private static @Nullable String message(Allocation allocation, Health health) {
-        Trouble trouble = allocation.processes().trouble();
+        FailureReason failure = allocation.processes().failureReason();
         boolean unproven =
                 allocation.state() == TaskState.RUNNING && health != Health.HEALTHY && health != Health.UNCHECKED;
-        return trouble == null || (trouble.recovered() && !unproven) ? null : trouble.message();
+        return failure == null || (failure.recovered() && !unproven) ? null : failure.message();
     }
 
     private @Nullable Instant nextTry(Allocation allocation) {
         if (allocation.state().ended()) {
-            return allocation.followUp() == null ? null : jobNote.evaluations().waitUntil(allocation.followUp());
+            return allocation.followUp() == null ? null : Evaluations.waitUntil(jobNote, allocation.followUp());
         }
-        Trouble trouble = allocation.processes().trouble();
-        return trouble == null || allocation.stopWanted() ? null : trouble.nextTry();
+        FailureReason failure = allocation.processes().failureReason();
+        return failure == null || allocation.stopWanted() ? null : failure.nextTry();
     }
 
     /** A change that was witnessed has the clock's time, which null asks for. Any other has Nomad's. */

@@ -1,7 +1,5 @@
 package dev.muster.scheduler.nomad;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.state.cluster.Check;
 import dev.muster.state.cluster.Checks;
 import dev.muster.state.cluster.Health;
@@ -70,21 +68,5 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
             }
         }
         return new Checks(allRun ? Checks.Knowledge.CURRENT : Checks.Knowledge.UNKNOWN, next);
-    }
-
-    void pack(Packer out) {
-        out.text(allocation).constant(knowledge);
-        out.list(
-                results,
-                (check, item) -> item.text(check.name()).flag(check.readiness()).constant(check.status()));
-        out.flag(passed);
-    }
-
-    static CheckReport unpack(Unpacker in) {
-        return new CheckReport(
-                in.text(),
-                requireNonNull(in.constant(Checks.Knowledge.class)),
-                in.list(item -> new Check(item.text(), item.flag(), requireNonNull(item.constant(Check.Status.class)))),
-                in.flag());
     }
 }

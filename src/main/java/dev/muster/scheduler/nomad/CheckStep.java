@@ -5,6 +5,7 @@ import dev.muster.state.cluster.Checks;
 import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.nomad.JobNote;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

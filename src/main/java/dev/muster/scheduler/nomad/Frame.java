@@ -4,6 +4,8 @@ import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.nomad.Deployment;
+import dev.muster.state.nomad.Evaluation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,8 +22,8 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
                     Projection.of("Deleted")
                             .with("Job", JobSpec.PROJECTION)
                             .with("Allocation", Allocation.PROJECTION)
-                            .with("Deployment", Deployment.PROJECTION)
-                            .with("Evaluation", Evaluation.PROJECTION)
+                            .with("Deployment", DeploymentReader.PROJECTION)
+                            .with("Evaluation", EvaluationReader.PROJECTION)
                             .with("Node", NodeSpec.PROJECTION));
     static final Projection PROJECTION =
             Projection.of("Index").with("Events", EVENT).and(EVENT);
@@ -107,13 +109,13 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
         }
 
         private void deployment(Fields fields) {
-            Deployment deployment = Deployment.read(fields, version);
+            Deployment deployment = DeploymentReader.read(fields, version);
             draft(Values.jobId(fields, "JobID")).add(deployment);
         }
 
         private void evaluation(Fields fields) {
-            if (Evaluation.matters(fields)) {
-                Evaluation evaluation = Evaluation.read(fields, version);
+            if (EvaluationReader.matters(fields)) {
+                Evaluation evaluation = EvaluationReader.read(fields, version);
                 draft(Values.jobId(fields, "JobID")).add(evaluation);
             }
         }

@@ -102,20 +102,4 @@ public record GroupChecks(
                                 .map(Pattern::quote)
                                 .collect(Collectors.joining(".*"))));
     }
-
-    void pack(Packer out) {
-        out.text(group).flag(consul).number(lasting).flag(gateDeployments);
-        out.list(readiness, (name, item) -> item.text(name.service()).text(name.check()))
-                .texts(shortLived);
-    }
-
-    static GroupChecks unpack(Unpacker in) {
-        return new GroupChecks(
-                in.text(),
-                in.flag(),
-                (int) in.number(),
-                in.flag(),
-                in.list(item -> new Name(item.text(), item.text())),
-                in.texts());
-    }
 }

@@ -2,7 +2,10 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
+import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.nomad.Deployment;
+import dev.muster.state.nomad.Evaluation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -32,6 +35,8 @@ public record JobChanges(
         @Nullable Long completeTo,
         List<CheckReport> checks,
         boolean late) {
+    private static final ThreadLocal<ValuePacker<JobChanges>> PACKERS =
+            ThreadLocal.withInitial(() -> new ValuePacker<>(JobChanges.class));
 
     public static JobChanges removal(JobId id, long version) {
         return new JobChanges(id, version, null, true, List.of(), List.of(), List.of(), false, null, List.of(), false);
@@ -54,19 +59,7 @@ public record JobChanges(
 
     /** Reads what {@link #toUpdate} wrote. */
     public static JobChanges of(NativeUpdate update) {
-        Unpacker in = new Unpacker(update.payload());
-        return new JobChanges(
-                update.job(),
-                in.number(),
-                in.optional(JobSpec::unpack),
-                in.flag(),
-                in.list(Deployment::unpack),
-                in.list(Evaluation::unpack),
-                in.list(Allocation::unpack),
-                in.flag(),
-                in.optionalLong(),
-                in.list(CheckReport::unpack),
-                in.flag());
+        return PACKERS.get().unpack(update.payload());
     }
 
     /** Whether it shows that the job exists or was removed. An evaluation does not: it can outlive its job. */
@@ -81,16 +74,7 @@ public record JobChanges(
                 migrating.add(allocation.node());
             }
         }
-        Packer out =
-                new Packer(320).number(version).optional(job, JobSpec::pack).flag(removed);
-        out.list(deployments, Deployment::pack)
-                .list(evaluations, Evaluation::pack)
-                .list(allocations, Allocation::pack);
-        out.flag(listed)
-                .optionalNumber(completeTo)
-                .list(checks, CheckReport::pack)
-                .flag(late);
-        return Update.of(new NativeUpdate(NomadScheduler.NAME, id, out.toBytes(), List.copyOf(migrating)));
+        return Update.of(new NativeUpdate(NomadScheduler.NAME, id, PACKERS.get().pack(this), List.copyOf(migrating)));
     }
 
     /** Gathers a job's parts, which come in no order. */

@@ -71,7 +71,7 @@ public record JobSpec(
             .with(
                     "Tasks",
                     Projection.of("Constraints")
-                            .and(Releases.TASK)
+                            .and(ReleaseTracker.TASK)
                             .and(GroupRequirements.TASK)
                             .and(GroupChecks.TASK)
                             .with("Services", SERVICE));
@@ -126,56 +126,8 @@ public record JobSpec(
                 .submitted(job.get("SubmitTime").nanos())
                 .schedule(dispatches(job) ? null : job.get("Periodic").orNull(periodic -> schedule(periodic, out)))
                 .required(required(job.get("Meta").get("muster_required"), out))
-                .content(Releases.checksum(job))
+                .content(ReleaseTracker.checksum(job))
                 .meta(JobMeta.read(job.get("Meta"), out))
-                .build();
-    }
-
-    void pack(Packer out) {
-        out.number(createIndex)
-                .number(modifyIndex)
-                .number(launchIndex)
-                .number(specVersion)
-                .text(name);
-        out.constant(type).constant(status).flag(stopped).flag(launcher);
-        out.list(groups, JobParts::pack)
-                .texts(unjudgedGroups)
-                .texts(taggedCanaryGroups)
-                .list(checks, GroupChecks::pack)
-                .optional(budget, JobParts::pack);
-        out.texts(datacenters)
-                .text(pool)
-                .list(constraints, JobParts::pack)
-                .text(parent)
-                .time(submitted);
-        out.optional(schedule, JobParts::pack).flag(required).number(content).textMap(meta);
-    }
-
-    static JobSpec unpack(Unpacker in) {
-        return JobSpecBuilder.builder()
-                .createIndex(in.number())
-                .modifyIndex(in.number())
-                .launchIndex(in.number())
-                .specVersion(in.number())
-                .name(in.optionalText())
-                .type(requireNonNull(in.constant(JobType.class)))
-                .status(requireNonNull(in.constant(JobStatus.class)))
-                .stopped(in.flag())
-                .launcher(in.flag())
-                .groups(in.list(JobParts::unpackGroup))
-                .unjudgedGroups(in.texts())
-                .taggedCanaryGroups(in.texts())
-                .checks(in.list(GroupChecks::unpack))
-                .budget(in.optional(JobParts::unpackBudget))
-                .datacenters(in.texts())
-                .pool(in.optionalText())
-                .constraints(in.list(JobParts::unpackConstraint))
-                .parent(in.optionalText())
-                .submitted(in.time())
-                .schedule(in.optional(JobParts::unpackSchedule))
-                .required(in.flag())
-                .content(in.number())
-                .meta(in.textMap())
                 .build();
     }
 

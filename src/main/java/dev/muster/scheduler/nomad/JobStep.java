@@ -9,6 +9,8 @@ import dev.muster.state.cluster.JobBuilder;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.nomad.JobNote;
+import dev.muster.state.nomad.Releases;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -76,7 +78,8 @@ final class JobStep {
             note = JobNote.NONE;
         }
         Job before = same && known != null && !known.deleted() ? known : null;
-        note = note.with(spec, before).with(news.deployments(), news.listed(), news.completeTo(), history.now());
+        note = Deployments.update(
+                withSpec(note, spec, before), news.deployments(), news.listed(), news.completeTo(), history.now());
         JobBuilder job = Job.of(news.id(), stamp(news.version()))
                 .name(spec.name())
                 .type(spec.type())
@@ -91,15 +94,26 @@ final class JobStep {
                 .datacenters(spec.datacenters())
                 .pool(spec.pool())
                 .constraints(spec.constraints())
-                .placementFailures(note.evaluations().failures())
+                .placementFailures(Evaluations.failures(note))
                 .launched(spec.launchIndex())
                 .parent(spec.parent())
                 .meta(spec.meta())
                 .created(before == null ? spec.submitted() : before.created())
                 .ended(ended(spec, before))
                 .baseline(before == null ? news.listed() : before.baseline())
-                .note(note.pack());
-        history.put(note.describeUpdate(job).build());
+                .nomadNote(note);
+        history.put(Deployments.describeUpdate(note, job).build());
+    }
+
+    private static JobNote withSpec(JobNote note, JobSpec spec, @Nullable Job before) {
+        Releases releases = note.releases();
+        return note.edit()
+                .createIndex(spec.createIndex())
+                .unjudgedGroups(spec.unjudgedGroups())
+                .taggedCanaryGroups(spec.taggedCanaryGroups())
+                .releases(ReleaseTracker.update(releases, spec, releases.equals(Releases.NONE) ? null : before))
+                .checkedGroups(spec.checks().stream().map(GroupChecks::group).toList())
+                .build();
     }
 
     private @Nullable Instant ended(JobSpec spec, @Nullable Job before) {
@@ -130,7 +144,7 @@ final class JobStep {
         if (known == null ? news.allocations().isEmpty() : known.deleted()) {
             return;
         }
-        JobNote note = JobNote.of(known).with(news.deployments(), news.listed(), null, history.now());
+        JobNote note = Deployments.update(JobNote.of(known), news.deployments(), news.listed(), null, history.now());
         // The version stays that of the job itself, so that a deployment cannot outrank a report of the job.
         JobBuilder job = known == null
                 ? Job.of(news.id(), stamp(0))
@@ -138,7 +152,7 @@ final class JobStep {
         if (note.createIndex() == 0 && !note.deployments().isEmpty()) {
             job.specVersion(note.deployments().get(0).jobVersion());
         }
-        history.put(note.describeUpdate(job).note(note.pack()).build());
+        history.put(Deployments.describeUpdate(note, job).nomadNote(note).build());
     }
 
     private void evaluate() {
@@ -147,11 +161,11 @@ final class JobStep {
             return;
         }
         JobNote before = JobNote.of(known);
-        JobNote note = before.withEvaluations(news.evaluations(), news.completeTo());
+        JobNote note = Evaluations.update(before, news.evaluations(), news.completeTo());
         if (!note.equals(before)) {
             history.put(known.edit()
-                    .placementFailures(note.evaluations().failures())
-                    .note(note.pack())
+                    .placementFailures(Evaluations.failures(note))
+                    .nomadNote(note)
                     .build());
         }
     }
@@ -198,7 +212,8 @@ final class JobStep {
     }
 
     private void delete(Task task, long version) {
-        history.put(task.edit().stamp(stamp(version)).deleted(true).note(null).build());
+        history.put(
+                task.edit().stamp(stamp(version)).deleted(true).nomadNote(null).build());
     }
 
     /** What has expired here can outlive that in Nomad, and must not come back each time Nomad mentions it. */

@@ -21,7 +21,7 @@ final class ProcessReader {
                     .with(
                             "Events",
                             Projection.of("Type", "Time", "ExitCode", "RestartReason")
-                                    .and(TroubleReader.PROJECTION)
+                                    .and(FailureReasonReader.PROJECTION)
                                     .with("Details", Projection.of("oom_killed"))));
 
     private ProcessReader() {}
@@ -61,7 +61,7 @@ final class ProcessReader {
                 .restarts(restarts)
                 .restartRequested(restart != null && restart.requestsRestart())
                 .failed(failed)
-                .trouble(trouble(all))
+                .failureReason(failureReason(all))
                 .exitCode(exit == null ? null : exit.exitCode())
                 .oomKilled(exit != null && exit.oomKilled())
                 .finished(finished)
@@ -103,13 +103,13 @@ final class ProcessReader {
     }
 
     /** That of the task that failed, else of one that is down, else of any. */
-    private static @Nullable Trouble trouble(List<TaskLog> all) {
+    private static @Nullable FailureReason failureReason(List<TaskLog> all) {
         return all.stream()
-                .filter(task -> task.trouble != null)
+                .filter(task -> task.failureReason != null)
                 .min(Comparator.comparing((TaskLog task) -> !task.failed)
                         .thenComparing(task -> task.running)
                         .thenComparing(task -> !task.main))
-                .map(task -> task.trouble)
+                .map(task -> task.failureReason)
                 .orElse(null);
     }
 
@@ -142,7 +142,7 @@ final class ProcessReader {
         final int restarts;
         final @Nullable Instant started;
         final @Nullable Instant finished;
-        final @Nullable Trouble trouble;
+        final @Nullable FailureReason failureReason;
 
         /** When a leader ends, Nomad kills the other tasks, and that is the work's normal end. */
         boolean followedLeader;
@@ -176,13 +176,13 @@ final class ProcessReader {
             restarts = requireNonNullElse(state.get("Restarts").orNull(Fields::count), 0);
             started = Values.time(state.get("StartedAt"));
             finished = Values.time(state.get("FinishedAt"));
-            TroubleReader troubles = new TroubleReader();
+            FailureReasonReader reasons = new FailureReasonReader();
             for (Fields event : state.get("Events").items()) {
                 String type = event.get("Type").word();
                 add(type, event);
-                troubles.add(type, event);
+                reasons.add(type, event);
             }
-            trouble = paused ? null : troubles.result(name, state.get("State"), failed);
+            failureReason = paused ? null : reasons.result(name, state.get("State"), failed);
         }
 
         private void add(String type, Fields event) {

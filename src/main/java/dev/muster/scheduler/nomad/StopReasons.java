@@ -6,6 +6,7 @@ import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.nomad.TaskNote;
 import org.jspecify.annotations.Nullable;
 
 /** Tells why an allocation stops. It is decided once, since a later plan can rewrite an ended one's description. */

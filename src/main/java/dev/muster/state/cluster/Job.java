@@ -3,6 +3,7 @@ package dev.muster.state.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.state.Stamp;
+import dev.muster.state.nomad.JobNote;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param ended when it ended, if that was before this report
  * @param baseline whether the job may be older than the first report of it, so that grace counts from {@code created}
  * @param note what the job's format remembers about it; opaque to everything else
+ * @param nomadNote the same for Nomad, which remembers more than suits a string
  * @param meta its owner's keys and values; once it is stored, only those that the settings name
  */
 @RecordBuilder
@@ -72,6 +74,7 @@ public record Job(
         @Nullable Instant ended,
         boolean baseline,
         @Nullable String note,
+        @Nullable JobNote nomadNote,
         Map<String, String> meta) {
 
     /** Older savepoints have none of these. */

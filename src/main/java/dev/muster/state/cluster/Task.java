@@ -1,6 +1,7 @@
 package dev.muster.state.cluster;
 
 import dev.muster.state.Stamp;
+import dev.muster.state.nomad.TaskNote;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param changed when its state or its restarts last changed, if the report of that may have come much later
  * @param baseline whether it comes from a snapshot, so that at first sight its failure is history, not news
  * @param note what the task's format remembers about it; opaque to everything else
+ * @param nomadNote the same for Nomad, which remembers more than suits a string
  */
 @RecordBuilder
 public record Task(
@@ -70,7 +72,8 @@ public record Task(
         List<String> devices,
         @Nullable Resources resources,
         boolean baseline,
-        @Nullable String note) {
+        @Nullable String note,
+        @Nullable TaskNote nomadNote) {
 
     /** Starts an unchecked task of the default group. */
     public static TaskBuilder of(JobId job, String id, Stamp stamp, TaskState state) {

@@ -51,9 +51,9 @@ final class History implements JobHistory {
                 stub.putIfAbsent("JobVersion", listedJob.get("Version"));
                 draft.add(Allocation.read(Fields.of(stub), index));
             } else if (part.has("TriggeredBy")) {
-                draft.add(Evaluation.read(Fields.of(part), index));
+                draft.add(EvaluationReader.read(Fields.of(part), index));
             } else {
-                draft.add(Deployment.read(Fields.of(part), index));
+                draft.add(DeploymentReader.read(Fields.of(part), index));
             }
         }
         apply(draft.listing(index).toUpdate());

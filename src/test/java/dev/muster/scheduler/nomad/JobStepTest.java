@@ -12,6 +12,8 @@ import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.nomad.Deployment;
+import dev.muster.state.nomad.JobNote;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

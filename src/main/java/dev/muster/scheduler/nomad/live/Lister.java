@@ -6,8 +6,8 @@ import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
 import dev.muster.scheduler.nomad.Allocation;
-import dev.muster.scheduler.nomad.Deployment;
-import dev.muster.scheduler.nomad.Evaluation;
+import dev.muster.scheduler.nomad.DeploymentReader;
+import dev.muster.scheduler.nomad.EvaluationReader;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.JobSpec;
 import dev.muster.scheduler.nomad.NodeSpec;
@@ -158,7 +158,7 @@ final class Lister {
         listParts(
                 ListEndpoint.DEPLOYMENTS,
                 namespace,
-                (draft, item, version) -> draft.add(Deployment.read(item, version)));
+                (draft, item, version) -> draft.add(DeploymentReader.read(item, version)));
         listParts(
                 ListEndpoint.ALLOCATIONS,
                 namespace,
@@ -167,7 +167,7 @@ final class Lister {
         listParts(
                 ListEndpoint.EVALUATIONS,
                 namespace,
-                (draft, item, version) -> draft.add(Evaluation.read(item, version)));
+                (draft, item, version) -> draft.add(EvaluationReader.read(item, version)));
     }
 
     private void add(JobId id, JobSpec spec, long index) {

@@ -2,7 +2,7 @@ package dev.muster.scheduler.nomad;
 
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
-import io.soabase.recordbuilder.core.RecordBuilder;
+import dev.muster.state.nomad.Deployment;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -13,34 +13,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rollout of one version of a job. Jobs store these in their notes, so fields are only added, at the end of {@link #pack}.
- *
- * @param active whether allocations can still be placed under it
- * @param rolling whether it goes on without a person's help
- * @param waiting whether it is one region's part of a multiregion deployment, and waits for the others
- * @param status Nomad's word; null in the notes of format version 1
- * @param description why it failed, if it did
- * @param modified when it last changed, as far as can be told
- * @param rollingGroups the groups that go on while the canaries of others await promotion
- * @param release the job's newest version, up to this one, that was more than a change of count
- */
-@RecordBuilder
-public record Deployment(
-        String id,
-        long version,
-        long createIndex,
-        long jobCreateIndex,
-        long jobVersion,
-        boolean active,
-        boolean rolling,
-        boolean waiting,
-        @Nullable String status,
-        @Nullable String description,
-        @Nullable Instant created,
-        @Nullable Instant modified,
-        long release,
-        List<String> rollingGroups) {
+/** Reads a deployment of the stream or of a listing. */
+public final class DeploymentReader {
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "JobID", "ID", "Status", "CreateIndex", "JobCreateIndex", "JobVersion")
             .and(Projection.of("StatusDescription", "CreateTime", "ModifyTime"))
@@ -51,6 +25,8 @@ public record Deployment(
     private static final Set<String> OVER = Set.of("successful", "failed", "cancelled");
 
     private static final Set<String> WAITING = Set.of("initializing", "pending", "blocked", "unblocking");
+
+    private DeploymentReader() {}
 
     public static Deployment read(Fields deployment, long version) {
         String status = deployment.get("Status").text().strip().toLowerCase(Locale.ROOT);
@@ -87,56 +63,6 @@ public record Deployment(
                         .filter(Objects::nonNull)
                         .max(Comparator.naturalOrder())
                         .orElse(null);
-    }
-
-    boolean failed() {
-        return "failed".equals(status);
-    }
-
-    boolean succeeded() {
-        return "successful".equals(status);
-    }
-
-    boolean awaitsPromotion() {
-        return "running".equals(status) && !rolling;
-    }
-
-    /** Whether it failed and made Nomad register an older spec, as the job's next version. */
-    boolean reverts() {
-        return description != null && description.contains("rolling back to job version");
-    }
-
-    DeploymentBuilder edit() {
-        return DeploymentBuilder.builder(this);
-    }
-
-    void pack(Packer out) {
-        out.text(id).number(version).number(createIndex).number(jobCreateIndex).number(jobVersion);
-        out.flag(active).flag(rolling).flag(waiting);
-        out.text(status)
-                .text(description)
-                .time(created)
-                .time(modified)
-                .number(release)
-                .texts(rollingGroups);
-    }
-
-    static Deployment unpack(Unpacker in) {
-        return new Deployment(
-                in.text(),
-                in.number(),
-                in.number(),
-                in.number(),
-                in.number(),
-                in.flag(),
-                in.flag(),
-                in.flag(),
-                in.optionalText(),
-                in.optionalText(),
-                in.time(),
-                in.time(),
-                in.number(),
-                in.texts());
     }
 
     private static List<String> rollingGroups(Map<String, Fields> groups) {

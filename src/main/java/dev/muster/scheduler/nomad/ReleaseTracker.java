@@ -10,6 +10,8 @@ import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobBuilder;
 import dev.muster.state.cluster.Rollout;
 import dev.muster.state.cluster.UpdateStatus;
+import dev.muster.state.nomad.Deployment;
+import dev.muster.state.nomad.Releases;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,20 +19,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows whether a job's releases work. Nomad makes a new version and a deployment of everything, a rollback and a change
- * of count too, and the success of those does not mean that a release has worked. Notes hold this, so fields are only
- * added, at the end of {@link #pack}.
- *
- * @param content see {@link JobSpec#content}
- * @param newest the job's newest version that was more than a change of count
- * @param failure the newest deployment that failed, unless a later one has made up for it
- * @param closedTo deployments that were created up to this index no longer count
+ * Updates a job's {@link Releases}. Nomad makes a new version and a deployment of every change, a rollback and a change
+ * of count too, and the success of those does not mean that a release has worked.
  */
-record Releases(long content, long newest, @Nullable Deployment failure, long closedTo) {
-    static final Releases NONE = new Releases(0, 0, null, 0);
-
+final class ReleaseTracker {
     private static final List<String> CONTENT = List.of("Config", "Env", "Templates", "Artifacts", "Resources");
     static final Projection TASK = Projection.of(CONTENT.toArray(String[]::new));
+
+    private ReleaseTracker() {}
 
     /** It has 16 bits: enough to notice a change, and too few to confirm a guess at a secret in the spec. */
     static long checksum(Fields job) {
@@ -51,25 +47,25 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                     .collect(Collectors.toMap(Map.Entry::getKey, field -> plain(field.getValue())));
         }
         if (value.isArray()) {
-            return value.valueStream().map(Releases::plain).toList();
+            return value.valueStream().map(ReleaseTracker::plain).toList();
         }
         return value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText();
     }
 
     /** Adds a report of the job. To stop a job is to give up its failed release. */
-    Releases with(JobSpec spec, @Nullable Job before) {
+    static Releases update(Releases releases, JobSpec spec, @Nullable Job before) {
         boolean sameRelease = before != null
                 && (before.specVersion() == spec.specVersion()
-                        || (before.specVersion() + 1 == spec.specVersion() && onlyScales(before, spec)));
+                        || (before.specVersion() + 1 == spec.specVersion() && onlyScales(releases, before, spec)));
         return new Releases(
                 spec.content(),
-                sameRelease ? newest : spec.specVersion(),
-                spec.stopped() ? null : failure,
-                spec.stopped() ? spec.modifyIndex() : closedTo);
+                sameRelease ? releases.newest() : spec.specVersion(),
+                spec.stopped() ? null : releases.failure(),
+                spec.stopped() ? spec.modifyIndex() : releases.closedTo());
     }
 
-    private boolean onlyScales(Job before, JobSpec spec) {
-        return content == spec.content()
+    private static boolean onlyScales(Releases releases, Job before, JobSpec spec) {
+        return releases.content() == spec.content()
                 && before.constraints().equals(spec.constraints())
                 && before.groups().size() == spec.groups().size()
                 && !counts(before.groups()).equals(counts(spec.groups()));
@@ -84,7 +80,8 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
      *
      * @param listed whether the report may tell of something long past
      */
-    Deployment complete(Deployment report, @Nullable Deployment known, boolean listed, Instant now) {
+    static Deployment complete(
+            Releases releases, Deployment report, @Nullable Deployment known, boolean listed, Instant now) {
         boolean unchanged =
                 known != null && known.status() != null && known.status().equals(report.status());
         Instant created = requireNonNullElse(known == null ? null : known.created(), earlier(report.created(), now));
@@ -94,7 +91,7 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                 .modified(known != null && unchanged ? known.modified() : changed)
                 .release(
                         known == null || known.status() == null
-                                ? Math.min(newest, report.jobVersion())
+                                ? Math.min(releases.newest(), report.jobVersion())
                                 : known.release())
                 .build();
     }
@@ -104,9 +101,9 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
     }
 
     /** Goes through the job's latest deployments, which come newest first. */
-    Releases with(List<Deployment> deployments) {
-        Deployment standing = failure;
-        long closed = closedTo;
+    static Releases update(Releases releases, List<Deployment> deployments) {
+        Deployment standing = releases.failure();
+        long closed = releases.closedTo();
         for (int i = deployments.size() - 1; i >= 0; i--) {
             Deployment next = deployments.get(i);
             if (next.createIndex() <= closed || (standing != null && next.createIndex() <= standing.createIndex())) {
@@ -122,7 +119,7 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                 closed = next.createIndex();
             }
         }
-        return new Releases(content, newest, standing, closed);
+        return new Releases(releases.content(), releases.newest(), standing, closed);
     }
 
     private static boolean releaseWorked(Deployment failure, List<Deployment> deployments) {
@@ -139,9 +136,9 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                 || failure.release() < failure.jobVersion();
     }
 
-    /** Adds what is known of the job's updates, given its newest deployment. */
-    JobBuilder describe(JobBuilder job, @Nullable Deployment last) {
-        return job.updateStatus(last == null ? null : status(last))
+    /** Adds what is known of the job's updates, given its newest deployment and {@link Releases#failure}. */
+    static JobBuilder describe(JobBuilder job, @Nullable Deployment last, @Nullable Deployment failure) {
+        return job.updateStatus(last == null ? null : status(last, failure))
                 .rollout(new Rollout(
                         last != null && last.active() ? last.created() : null,
                         last != null && last.awaitsPromotion(),
@@ -150,7 +147,7 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
                         failure == null ? null : failure.description()));
     }
 
-    private @Nullable UpdateStatus status(Deployment last) {
+    private static @Nullable UpdateStatus status(Deployment last, @Nullable Deployment failure) {
         boolean back = failure != null && failure.reverts() && last.jobVersion() == failure.jobVersion() + 1;
         if (last.rolling() || last.waiting()) {
             return back ? UpdateStatus.ROLLING_BACK : UpdateStatus.ROLLING_FORWARD;
@@ -165,13 +162,5 @@ record Releases(long content, long newest, @Nullable Deployment failure, long cl
             return null;
         }
         return last.failed() ? UpdateStatus.FAILED : UpdateStatus.ABORTED;
-    }
-
-    void pack(Packer out) {
-        out.number(content).number(newest).optional(failure, Deployment::pack).number(closedTo);
-    }
-
-    static Releases unpack(Unpacker in) {
-        return new Releases(in.number(), in.number(), in.optional(Deployment::unpack), in.number());
     }
 }

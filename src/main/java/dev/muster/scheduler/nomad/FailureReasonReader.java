@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Follows the events of one of an allocation's tasks, to find the one that explains it. That is seldom the last: "Not
  * Restarting" and "Alloc Unhealthy" come after the failure that caused them.
  */
-final class TroubleReader {
+final class FailureReasonReader {
     /** The fields of an event that only this class reads. */
     static final Projection PROJECTION =
             Projection.of("DisplayMessage", "Message", "FailsTask", "Signal", "StartDelay");
@@ -106,12 +106,12 @@ final class TroubleReader {
     }
 
     /**
-     * The task's trouble after all its events, if it has any.
+     * The reason that remains after all of the task's events, if any.
      *
      * @param failed whether Nomad has given the task up
      */
     @Nullable
-    Trouble result(String name, Fields state, boolean failed) {
+    FailureReason result(String name, Fields state, boolean failed) {
         String text = failure != null ? failure : awaited;
         if (text == null) {
             return null;
@@ -120,7 +120,7 @@ final class TroubleReader {
         if (dead && cleanExit && !failed) {
             return null;
         }
-        return new Trouble(
+        return new FailureReason(
                 requireNonNull(SchedulerText.message("task " + name + ": " + text)),
                 state.is("running"),
                 state.is("pending") ? nextTry : null);

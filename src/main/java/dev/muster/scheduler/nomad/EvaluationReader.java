@@ -4,27 +4,15 @@ import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.SchedulerText;
 import dev.muster.state.cluster.PlacementFailure;
-import java.time.Instant;
+import dev.muster.state.nomad.Evaluation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A run of Nomad's scheduler that waits: for room, if it is blocked, or for the end of a back-off. Jobs store these in
- * their notes, so fields are only added, at the end of {@link #pack}.
- *
- * @param failures why it is blocked; empty once it no longer is, although Nomad leaves them on it
- * @param waitUntil when it will replace the allocations that name it as their follow-up; null once it has run
- */
-public record Evaluation(
-        String id,
-        long version,
-        long createIndex,
-        List<PlacementFailure> failures,
-        @Nullable Instant waitUntil) {
+/** Reads an evaluation, and puts its placement metrics into words. */
+public final class EvaluationReader {
     static final Projection PROJECTION = Projection.of(
                     "Namespace", "JobID", "ID", "Status", "TriggeredBy", "CreateIndex", "NodeID", "WaitUntil")
             .with(
@@ -34,6 +22,8 @@ public record Evaluation(
 
     /** Nomad's count of the nodes that it skipped because a constraint had ruled out one like them. */
     private static final String LIKE_ANOTHER = "computed class ineligible";
+
+    private EvaluationReader() {}
 
     /** Whether it waits or has waited. Most evaluations run at once, and explain nothing. */
     static boolean matters(Fields evaluation) {
@@ -50,10 +40,6 @@ public record Evaluation(
                 evaluation.get("CreateIndex").whole(0),
                 status.is("blocked") ? failures(evaluation) : List.of(),
                 status.is("pending") ? Values.time(evaluation.get("WaitUntil")) : null);
-    }
-
-    boolean waits() {
-        return !failures.isEmpty() || waitUntil != null;
     }
 
     private static List<PlacementFailure> failures(Fields evaluation) {
@@ -99,23 +85,5 @@ public record Evaluation(
 
     private static String nodes(Fields count) {
         return count.whole(0) == 1 ? "1 node" : count.whole(0) + " nodes";
-    }
-
-    void pack(Packer out) {
-        out.text(id).number(version).number(createIndex);
-        out.list(
-                failures,
-                (failure, item) ->
-                        item.text(failure.group()).text(failure.node()).text(failure.message()));
-        out.time(waitUntil);
-    }
-
-    static Evaluation unpack(Unpacker in) {
-        return new Evaluation(
-                in.text(),
-                in.number(),
-                in.number(),
-                in.list(item -> new PlacementFailure(item.text(), item.optionalText(), item.text())),
-                in.time());
     }
 }

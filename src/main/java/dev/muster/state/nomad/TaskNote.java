@@ -1,4 +1,4 @@
-package dev.muster.scheduler.nomad;
+package dev.muster.state.nomad;
 
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
@@ -6,7 +6,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is remembered about an allocation. Savepoints hold it, so fields are only added, at the end of {@link #pack}.
+ * What is remembered about an allocation.
  *
  * @param evaluation changes when the allocation is updated in place
  * @param count its group's count when it was placed or last updated
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param verdictVoid whether Nomad called it unhealthy before its main tasks had started
  */
 @RecordBuilder
-record TaskNote(
+public record TaskNote(
         @Nullable String evaluation,
         @Nullable Integer count,
         boolean deployed,
@@ -27,28 +27,9 @@ record TaskNote(
         @Nullable Reason migration,
         @Nullable Reason stop,
         boolean verdictVoid) {
+    public static final TaskNote NONE = new TaskNote(null, null, false, false, false, null, null, false);
 
-    static TaskNote of(@Nullable Task task) {
-        Unpacker in = Unpacker.ofNote(task == null ? null : task.note());
-        return new TaskNote(
-                in.optionalText(),
-                in.optionalInt(),
-                in.flag(),
-                in.flag(),
-                in.flag(),
-                in.constant(Reason.class),
-                in.constant(Reason.class),
-                in.flag());
-    }
-
-    String pack() {
-        Packer out = new Packer(64).text(evaluation).optionalNumber(count);
-        return out.flag(deployed)
-                .flag(proven)
-                .flag(ran)
-                .constant(migration)
-                .constant(stop)
-                .flag(verdictVoid)
-                .toNote();
+    public static TaskNote of(@Nullable Task task) {
+        return task == null || task.nomadNote() == null ? NONE : task.nomadNote();
     }
 }

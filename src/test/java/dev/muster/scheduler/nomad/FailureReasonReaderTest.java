@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TroubleReaderTest {
+class FailureReasonReaderTest {
     /** Events are separated by commas. An equals sign is followed by the event's exit code or its text. */
     private static ObjectNode process(ObjectNode allocation, String name, String state, String events) {
         ObjectNode process = Events.task(allocation, name, state);

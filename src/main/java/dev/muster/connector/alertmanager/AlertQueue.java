@@ -21,5 +21,5 @@ interface AlertQueue {
     void post(Alert alert, long expires);
 
     /** Stops delivery, after waiting at most this long for what is queued. */
-    void close(Duration patience) throws InterruptedException;
+    void close(Duration timeout) throws InterruptedException;
 }

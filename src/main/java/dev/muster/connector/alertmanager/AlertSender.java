@@ -50,8 +50,8 @@ final class AlertSender {
         pending.add(new Entry(alert, expires));
     }
 
-    void awaitIdle(Duration patience) throws InterruptedException {
-        pending.awaitIdle(patience);
+    void awaitIdle(Duration timeout) throws InterruptedException {
+        pending.awaitIdle(timeout);
     }
 
     void stop() {

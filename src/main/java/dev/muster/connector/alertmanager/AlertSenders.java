@@ -30,8 +30,8 @@ record AlertSenders(List<AlertSender> all) implements AlertQueue {
     }
 
     @Override
-    public void close(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    public void close(Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
             for (AlertSender sender : all) {
                 sender.awaitIdle(Duration.ofNanos(deadline - System.nanoTime()));

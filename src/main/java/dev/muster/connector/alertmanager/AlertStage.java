@@ -27,7 +27,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     private static final long serialVersionUID = 1L;
 
     /** A replay has no later renewal, so it waits for its last alerts. */
-    private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration REPLAY_TIMEOUT = Duration.ofSeconds(10);
 
     private final ValueStateDescriptor<AlertState> descriptor =
             new ValueStateDescriptor<>("alert", CompactType.of(AlertState.class));
@@ -101,7 +101,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     public void close() throws InterruptedException {
         // Flink closes a function whose open has failed too.
         if (alertQueue != null) {
-            alertQueue.close(live ? Duration.ZERO : REPLAY_PATIENCE);
+            alertQueue.close(live ? Duration.ZERO : REPLAY_TIMEOUT);
         }
     }
 

@@ -3,35 +3,33 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.AlertSettings;
+import dev.muster.connector.http.HttpClientCache;
+import dev.muster.connector.http.TlsException;
 import dev.muster.log.Json;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 
 /** One Alertmanager's HTTP API. The files of its settings are read at each request, so they can be rotated. */
 final class AlertmanagerApi {
     private final URI url;
     private final Credentials credentials;
     private final Duration timeout;
-
-    private @Nullable HttpClient client;
-    private @Nullable String clientAuthorities;
+    private final HttpClientCache clients;
 
     AlertmanagerApi(URI url, AlertSettings settings, Duration timeout) {
         this.url = url;
         this.credentials = new Credentials(settings);
         this.timeout = timeout;
+        this.clients = new HttpClientCache(timeout);
     }
 
     URI url() {
@@ -45,9 +43,12 @@ final class AlertmanagerApi {
                     .header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString(Json.write(alerts)));
             credentials.authorization().ifPresent(value -> request.header("Authorization", value));
-            return await(client().sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()));
+            return await(
+                    clients.get(credentials.tls()).sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()));
         } catch (Credentials.Unusable e) {
             return Reply.unavailable(e.reason());
+        } catch (TlsException e) {
+            return Reply.unavailable("alerts.caCert holds no PEM certificate");
         } catch (RuntimeException e) {
             // An exception would end the sender's thread, and no alert would be sent again.
             return Reply.unavailable(describe(e));
@@ -66,20 +67,6 @@ final class AlertmanagerApi {
         } finally {
             response.cancel(true);
         }
-    }
-
-    private HttpClient client() throws Credentials.Unusable {
-        String authorities = credentials.authorities();
-        if (client == null || !Objects.equals(authorities, clientAuthorities)) {
-            HttpClient.Builder builder =
-                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(timeout);
-            if (authorities != null) {
-                builder.sslContext(Credentials.trusting(authorities));
-            }
-            client = builder.build();
-            clientAuthorities = authorities;
-        }
-        return client;
     }
 
     /** Leaves out the failure's message, which can quote a header or the server. */

@@ -3,22 +3,15 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.config.AlertSettings;
-import java.io.ByteArrayInputStream;
+import dev.muster.connector.http.Tls;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that the settings name, at the time of asking. */
@@ -54,32 +47,10 @@ record Credentials(AlertSettings settings) {
         return Optional.empty();
     }
 
-    /** The PEM text of the authorities to trust; null for the JVM's own. */
+    /** Null to trust the JVM's own authorities. */
     @Nullable
-    String authorities() throws Unusable {
-        return settings.caCert() == null ? null : read("alerts.caCert", settings.caCert());
-    }
-
-    static SSLContext trusting(String pem) throws Unusable {
-        String complaint = "alerts.caCert holds no PEM certificate";
-        try {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            InputStream text = new ByteArrayInputStream(pem.getBytes(StandardCharsets.UTF_8));
-            for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(text)) {
-                store.setCertificateEntry("authority-" + store.size(), authority);
-            }
-            if (store.size() == 0) {
-                throw new Unusable(complaint, null);
-            }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(store);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
-        } catch (IOException | GeneralSecurityException e) {
-            throw new Unusable(complaint, e);
-        }
+    Tls tls() throws Unusable {
+        return settings.caCert() == null ? null : Tls.trusting(read("alerts.caCert", settings.caCert()));
     }
 
     /** A file's text, without the byte order mark and the line end that an editor adds. */

@@ -63,8 +63,8 @@ final class PendingAlerts {
     }
 
     /** Waits at most this long until nothing waits or is under way. */
-    synchronized void awaitIdle(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    synchronized void awaitIdle(Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while ((underWay || !waiting.isEmpty()) && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }

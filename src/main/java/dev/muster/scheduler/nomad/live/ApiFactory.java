@@ -3,17 +3,18 @@ package dev.muster.scheduler.nomad.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.connector.http.HttpClientCache;
+import dev.muster.connector.http.Tls;
+import dev.muster.connector.http.TlsException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -31,8 +32,7 @@ final class ApiFactory {
     private final Access settings;
     private final Product product;
     private final Function<String, @Nullable String> environment;
-    private @Nullable Tls tls;
-    private @Nullable HttpClient client;
+    private final HttpClientCache clients = new HttpClientCache(NomadApi.QUICK);
 
     ApiFactory(Access settings, Function<String, @Nullable String> environment) {
         this.settings = settings;
@@ -49,19 +49,12 @@ final class ApiFactory {
                 token == null || token.isBlank() ? null : token.strip(),
                 variable(product.variable("HTTP_AUTH")),
                 product == Product.NOMAD ? variable("NOMAD_REGION") : null);
-        Tls current = url.getScheme().equals("https") ? readTls() : null;
-        // Java 17 cannot close a client, and Nomad limits the connections of one address.
-        if (client == null || !Objects.equals(current, tls)) {
-            // Redirects are not followed, as they would carry the token elsewhere.
-            HttpClient.Builder builder =
-                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(NomadApi.QUICK);
-            if (current != null) {
-                current.configure(builder);
-            }
-            client = builder.build();
-            tls = current;
+        Tls tls = url.getScheme().equals("https") ? readTls() : null;
+        try {
+            return new HttpApi(product, clients.get(tls), url, identity, tls != null && tls.certificate() == null);
+        } catch (TlsException e) {
+            throw new NomadException(e.problem());
         }
-        return new HttpApi(product, client, url, identity, current != null && current.certificate() == null);
     }
 
     private Tls readTls() throws NomadException {
@@ -71,12 +64,13 @@ final class ApiFactory {
             throw new NomadException(product.variable("CLIENT_CERT") + " and " + product.variable("CLIENT_KEY")
                     + " must be set together");
         }
+        String nameVariable = product.variable("TLS_SERVER_NAME");
+        String serverName = variable(nameVariable);
         return new Tls(
-                product,
                 authorities(),
                 certificate == null ? null : read("client certificate", certificate),
                 key == null ? null : read("client key", key),
-                variable(product.variable("TLS_SERVER_NAME")),
+                serverName == null ? null : new Tls.ServerName(serverName, nameVariable),
                 product == Product.NOMAD ? is("NOMAD_SKIP_VERIFY", TRUE) : is("CONSUL_HTTP_SSL_VERIFY", FALSE));
     }
 

@@ -1,4 +1,4 @@
-package dev.muster.scheduler.nomad.live;
+package dev.muster.connector.http;
 
 import java.net.Socket;
 import java.security.cert.CertificateException;
@@ -10,8 +10,8 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 
 /**
- * Checks a server's certificate for {@code NOMAD_TLS_SERVER_NAME} and {@code NOMAD_SKIP_VERIFY}. Java's HTTP client
- * compares it with the URL's host unless a trust manager of this kind takes the check over.
+ * Checks a server's certificate against another name than the URL's host, or not at all. The JDK adds its own check of
+ * the host to every trust manager that is not an {@link X509ExtendedTrustManager}.
  */
 final class CertificateCheck extends X509ExtendedTrustManager {
     private static final int DNS_NAME = 2;
@@ -31,12 +31,12 @@ final class CertificateCheck extends X509ExtendedTrustManager {
         return new CertificateCheck((chain, authType) -> {});
     }
 
-    static CertificateCheck named(X509TrustManager authorities, String name, String variable) {
+    static CertificateCheck named(X509TrustManager authorities, String name, String setting) {
         return new CertificateCheck((chain, authType) -> {
             authorities.checkServerTrusted(chain, authType);
             Collection<List<?>> names = chain[0].getSubjectAlternativeNames();
             if (names == null || names.stream().noneMatch(entry -> covers(entry, name))) {
-                throw new CertificateException("the certificate does not have the name in " + variable);
+                throw new CertificateException("the certificate does not have the name in " + setting);
             }
         });
     }

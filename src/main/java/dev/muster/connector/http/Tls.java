@@ -1,12 +1,14 @@
-package dev.muster.scheduler.nomad.live;
+package dev.muster.connector.http;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
-import java.security.cert.X509Certificate;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManager;
@@ -17,13 +19,14 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
+import org.bouncycastle.asn1.cms.ContentInfo;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
-import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.bouncycastle.util.Encodable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,39 +35,45 @@ import org.jspecify.annotations.Nullable;
  * @param authorities null for those that Java trusts
  * @param serverName what the server's certificate must name, if not the URL's host
  */
-record Tls(
-        Product product,
+public record Tls(
         @Nullable String authorities,
         @Nullable String certificate,
         @Nullable String key,
-        @Nullable String serverName,
+        @Nullable ServerName serverName,
         boolean skipVerify) {
     private static final char[] NO_PASSWORD = new char[0];
 
-    void configure(HttpClient.Builder client) throws NomadException {
+    /** A name, and the setting that it comes from, for messages. */
+    public record ServerName(String name, String setting) {}
+
+    public static Tls trusting(String authorities) {
+        return new Tls(authorities, null, null, null, false);
+    }
+
+    void configure(HttpClient.Builder client) throws TlsException {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keyManagers(), new TrustManager[] {trustManager()}, null);
             client.sslContext(context);
-            if (serverName != null && serverName.matches("[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)*")) {
+            if (serverName != null && serverName.name().matches("[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)*")) {
                 SSLParameters parameters = context.getDefaultSSLParameters();
-                parameters.setServerNames(List.of(new SNIHostName(serverName)));
+                parameters.setServerNames(List.of(new SNIHostName(serverName.name())));
                 client.sslParameters(parameters);
             }
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw new NomadException(
+            throw new TlsException(
                     "the TLS settings cannot be used (" + e.getClass().getSimpleName() + ")");
         }
     }
 
-    private TrustManager trustManager() throws GeneralSecurityException, IOException, NomadException {
+    private TrustManager trustManager() throws GeneralSecurityException, IOException, TlsException {
         if (skipVerify) {
             return CertificateCheck.none();
         }
         KeyStore trusted = null;
         if (authorities != null) {
             trusted = emptyStore();
-            for (X509Certificate authority : certificates(authorities, "CA")) {
+            for (Certificate authority : certificates(authorities, "CA")) {
                 trusted.setCertificateEntry("ca-" + trusted.size(), authority);
             }
         }
@@ -73,37 +82,38 @@ record Tls(
         X509TrustManager standard = (X509TrustManager) factory.getTrustManagers()[0];
         return serverName == null
                 ? standard
-                : CertificateCheck.named(standard, serverName, product.variable("TLS_SERVER_NAME"));
+                : CertificateCheck.named(standard, serverName.name(), serverName.setting());
     }
 
-    private KeyManager[] keyManagers() throws GeneralSecurityException, IOException, NomadException {
+    private KeyManager[] keyManagers() throws GeneralSecurityException, IOException, TlsException {
         if (certificate == null || key == null) {
             return new KeyManager[0];
         }
         KeyStore store = emptyStore();
-        X509Certificate[] chain =
-                certificates(certificate, "client certificate").toArray(X509Certificate[]::new);
+        Certificate[] chain = certificates(certificate, "client certificate").toArray(Certificate[]::new);
         store.setKeyEntry("client", privateKey(key), NO_PASSWORD, chain);
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         factory.init(store, NO_PASSWORD);
         return factory.getKeyManagers();
     }
 
-    private static List<X509Certificate> certificates(String pem, String what)
-            throws GeneralSecurityException, NomadException {
-        List<X509Certificate> certificates = new ArrayList<>();
+    private static List<Certificate> certificates(String pem, String what)
+            throws GeneralSecurityException, IOException, TlsException {
+        List<Certificate> certificates = new ArrayList<>();
         for (Object block : blocks(pem, what)) {
-            if (block instanceof X509CertificateHolder holder) {
-                certificates.add(new JcaX509CertificateConverter().getCertificate(holder));
+            // A ContentInfo is a PKCS #7 bundle of certificates.
+            if (block instanceof X509CertificateHolder || block instanceof ContentInfo) {
+                certificates.addAll(CertificateFactory.getInstance("X.509")
+                        .generateCertificates(new ByteArrayInputStream(((Encodable) block).getEncoded())));
             }
         }
         if (certificates.isEmpty()) {
-            throw new NomadException("the " + what + " file holds no PEM certificate");
+            throw new TlsException("the " + what + " file holds no PEM certificate");
         }
         return certificates;
     }
 
-    private static PrivateKey privateKey(String pem) throws IOException, NomadException {
+    private static PrivateKey privateKey(String pem) throws IOException, TlsException {
         JcaPEMKeyConverter converter =
                 new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
         for (Object block : blocks(pem, "client key")) {
@@ -114,17 +124,17 @@ record Tls(
                 return converter.getPrivateKey(info);
             }
         }
-        throw new NomadException("the client key file holds no PEM key without a password");
+        throw new TlsException("the client key file holds no PEM key without a password");
     }
 
-    private static List<Object> blocks(String pem, String what) throws NomadException {
+    private static List<Object> blocks(String pem, String what) throws TlsException {
         List<Object> blocks = new ArrayList<>();
         try (PEMParser parser = new PEMParser(new StringReader(pem))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
                 blocks.add(block);
             }
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-            throw new NomadException("the " + what + " file is not valid PEM");
+            throw new TlsException("the " + what + " file is not valid PEM");
         }
         return blocks;
     }

@@ -1,0 +1,2 @@
+/** The HTTP clients for Nomad, Consul and Alertmanager, and their TLS. Internal. */
+package dev.muster.connector.http;

@@ -34,9 +34,14 @@ public final class WebServer implements AutoCloseable {
     /** With the default of 50, a burst of connections would make the next client try again a second later. */
     private static final int BACKLOG = 1024;
 
-    private static final Duration REQUEST_PATIENCE = Duration.ofSeconds(10);
+    static {
+        // The seconds that a client has to send its request, and to take the answer. The JDK offers these limits only
+        // as properties, which it reads when the JVM's first server is created.
+        System.setProperty("sun.net.httpserver.maxReqTime", "10");
+        System.setProperty("sun.net.httpserver.maxRspTime", "60");
+    }
 
-    private final RequestThreads threads = new RequestThreads(REQUEST_PATIENCE);
+    private final DisplacingExecutor threads = new DisplacingExecutor();
     private final ListenAddress address;
     private final HttpServer server;
     private final BackgroundReader reader;
@@ -89,7 +94,6 @@ public final class WebServer implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-        threads.received();
         try (exchange) {
             boolean head = exchange.getRequestMethod().equals("HEAD");
             Response response = respond(exchange);
@@ -133,7 +137,7 @@ public final class WebServer implements AutoCloseable {
         };
     }
 
-    /** Goes by the data and not by the process, since a Muster that runs but is blind pages nobody. */
+    /** Healthy only while every cluster's rows are current: a process that runs but gets no updates raises no alerts. */
     private static Response health(Snapshot snapshot, Instant now) {
         boolean current = true;
         StringJoiner lines = new StringJoiner("\n");
@@ -158,6 +162,7 @@ public final class WebServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+        threads.close();
         reader.close();
     }
 }

@@ -148,6 +148,7 @@ class WebServerTest {
     @ParameterizedTest
     @ValueSource(strings = {"GET /metrics HT", "GET /none HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"})
     void shouldAnswerWithFewThreadsBesideAThousandHalfSentRequests(String half) throws Exception {
+        new WrittenOutput(folder).write(live());
         List<Socket> stalled = new ArrayList<>();
         try (WebServer server = serve(folder)) {
             for (int i = 0; i < 1000; i++) {
@@ -155,10 +156,11 @@ class WebServerTest {
             }
 
             assertThat(send(server, "GET", "metrics").statusCode()).isEqualTo(200);
-            // A thread is still alive for a moment after it has made room.
+            assertThat(send(server, "GET", "healthz").statusCode()).isEqualTo(200);
+            // The threads of another test's server may still be ending.
             assertThat(Thread.getAllStackTraces().keySet())
                     .filteredOn(thread -> thread.getName().equals("web-request"))
-                    .hasSizeBetween(1, 2 * RequestThreads.MOST);
+                    .hasSizeBetween(1, 2 * DisplacingExecutor.MAX_REQUESTS);
         } finally {
             for (Socket client : stalled) {
                 client.close();

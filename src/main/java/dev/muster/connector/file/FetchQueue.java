@@ -6,15 +6,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Passes entries from the fetcher's thread to the reader's in batches, since waking a thread costs more than an entry does.
- * It is bounded in bytes as well, because one line can be tens of megabytes.
+ * Collects the fetcher's entries into batches for the reader, since waking a thread costs more than an entry does. A batch
+ * ends at a number of entries or bytes (one line can be tens of megabytes), or after a timeout, even while the fetcher
+ * is blocked on a pipe.
+ *
+ * <p>Flink's {@code SourceReaderBase} would not replace it. A {@code SplitReader} that is blocked on standard input can
+ * neither return its partial batch nor be woken, so lines would stay unseen and each stop would wait for
+ * {@code source.reader.close.timeout}.
  */
 final class FetchQueue {
     private static final int BATCH_ENTRIES = 1024;
     private static final int BATCH_BYTES = 2 << 20;
 
     /** How long a batch may take to fill. Only input that trickles takes so long. */
-    private static final long PATIENCE_MILLIS = 50;
+    private static final long BATCH_TIMEOUT_MILLIS = 50;
 
     private List<ReplayFetcher.Entry> entries = new ArrayList<>();
     private long bytes;
@@ -68,7 +73,7 @@ final class FetchQueue {
     }
 
     private static CompletableFuture<Void> nextBatch() {
-        return new CompletableFuture<Void>().completeOnTimeout(null, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        return new CompletableFuture<Void>().completeOnTimeout(null, BATCH_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** @param full false if the input has paused or ended */

@@ -34,7 +34,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     /** The stages also hold the updates between two watermarks in memory. */
     private static final int BYTES_PER_WATERMARK = 48 << 20;
 
-    /** Up to here a watermark also ends each second of clock time, so that the replay of an incident shows its course. */
+    /** For this many first lines a watermark is emitted every second of event time, so that a short replay shows each step. */
     private static final int DETAILED_LINES = 10_000;
 
     private final List<String> files;

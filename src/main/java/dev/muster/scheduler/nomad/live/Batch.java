@@ -10,8 +10,13 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the follower hands to the reader. All of a batch gets one clock time. */
+/** What the fetcher's threads hand to the reader. All of a batch gets one clock time. */
 sealed interface Batch {
+
+    /** Takes batches from any thread, and blocks while the reader is behind. */
+    interface Sink {
+        void put(Batch batch) throws InterruptedException;
+    }
 
     /**
      * A frame or a listing, which moves the clock to its arrival.

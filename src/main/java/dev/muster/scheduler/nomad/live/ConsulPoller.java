@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ConsulPoller {
     private static final Logger LOG = LoggerFactory.getLogger(ConsulPoller.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** How long the checks of a task that has just started may take to reach Consul's servers. */
     private static final Duration REGISTRATION = Duration.ofSeconds(30);
@@ -42,10 +42,10 @@ final class ConsulPoller {
     private final ApiFactory apis;
     private final Duration interval;
     private final CheckTargets targets;
-    private final BatchQueue batches;
+    private final Batch.Sink batches;
     private @Nullable String problem;
 
-    ConsulPoller(ApiFactory apis, Duration interval, CheckTargets targets, BatchQueue batches) {
+    ConsulPoller(ApiFactory apis, Duration interval, CheckTargets targets, Batch.Sink batches) {
         this.apis = apis;
         this.interval = interval;
         this.targets = targets;
@@ -79,7 +79,7 @@ final class ConsulPoller {
 
     private byte[] fetch() throws NomadException, InterruptedException {
         HttpApi api = apis.connect();
-        HttpResponse<byte[]> response = api.get("/v1/health/state/any", PATIENCE);
+        HttpResponse<byte[]> response = api.get("/v1/health/state/any", TIMEOUT);
         if (response.statusCode() == 403) {
             throw api.refusal(NEEDS);
         }

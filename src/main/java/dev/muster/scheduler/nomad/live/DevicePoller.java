@@ -20,11 +20,11 @@ final class DevicePoller {
 
     private final Duration interval;
     private final SpecCache specCache;
-    private final BatchQueue batches;
+    private final Batch.Sink batches;
     private final ExecutorService threads;
     private final Map<String, Long> polledNanos = new HashMap<>();
 
-    DevicePoller(Duration interval, SpecCache specCache, BatchQueue batches, ExecutorService threads) {
+    DevicePoller(Duration interval, SpecCache specCache, Batch.Sink batches, ExecutorService threads) {
         this.interval = interval;
         this.specCache = specCache;
         this.batches = batches;

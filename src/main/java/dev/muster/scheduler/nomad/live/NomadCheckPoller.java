@@ -9,12 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for the results of the checks that Nomad runs itself. No event tells of them, and each call is for one allocation. */
 final class NomadCheckPoller {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** The parser skips {@code Output}, which is the application's own text. */
     private static final Projection RESULTS =
@@ -22,13 +23,20 @@ final class NomadCheckPoller {
 
     private final long pauseNanos;
     private final CheckSchedule schedule;
-    private final BatchQueue batches;
+    private final Batch.Sink batches;
+    private final Consumer<Throwable> onFailure;
     private final ExecutorService threads;
 
-    NomadCheckPoller(int callsPerSecond, CheckSchedule schedule, BatchQueue batches, ExecutorService threads) {
+    NomadCheckPoller(
+            int callsPerSecond,
+            CheckSchedule schedule,
+            Batch.Sink batches,
+            Consumer<Throwable> onFailure,
+            ExecutorService threads) {
         this.pauseNanos = TimeUnit.SECONDS.toNanos(1) / callsPerSecond;
         this.schedule = schedule;
         this.batches = batches;
+        this.onFailure = onFailure;
         this.threads = threads;
     }
 
@@ -52,14 +60,14 @@ final class NomadCheckPoller {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } catch (RuntimeException e) {
-                batches.fail(e);
+                onFailure.accept(e);
             }
         });
     }
 
     private void poll(NomadApi api, CheckTarget target) throws InterruptedException {
         try {
-            CheckResult result = read(target, api.checks(target.job.namespace(), target.allocation, PATIENCE));
+            CheckResult result = read(target, api.checks(target.job.namespace(), target.allocation, TIMEOUT));
             batches.put(new Batch.CheckResults(List.of(result)));
             boolean allPass = result.checks().stream().allMatch(check -> check.status() == Check.Status.PASSING);
             schedule.answered(target, allPass, System.nanoTime());

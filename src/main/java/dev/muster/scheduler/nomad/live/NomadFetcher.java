@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
@@ -23,7 +24,8 @@ final class NomadFetcher implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
 
     private final NomadSettings settings;
-    private final BatchQueue batches;
+    private final Batch.Sink batches;
+    private final Consumer<Throwable> onFailure;
     private final ApiFactory apis;
     private final ApiFactory consul;
     private final CheckSchedule checkSchedule;
@@ -35,13 +37,16 @@ final class NomadFetcher implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("nomad"));
     private volatile @Nullable NomadApi api;
 
+    /** @param onFailure is told of a bug in one of the threads. Failed calls to Nomad go into a {@link Batch.Status} */
     NomadFetcher(
             NomadSettings settings,
             Function<String, @Nullable String> environment,
             NomadSplit from,
-            BatchQueue batches) {
+            Batch.Sink batches,
+            Consumer<Throwable> onFailure) {
         this.settings = settings;
         this.batches = batches;
+        this.onFailure = onFailure;
         this.apis = new ApiFactory(settings.nomad(), environment);
         this.consul = new ApiFactory(settings.consul(), environment);
         this.checkSchedule = new CheckSchedule(settings.checkInterval());
@@ -73,7 +78,8 @@ final class NomadFetcher implements AutoCloseable {
             }
         });
         if (settings.checkRate() > 0) {
-            NomadCheckPoller checks = new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, threads);
+            NomadCheckPoller checks =
+                    new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, onFailure, threads);
             repeat(() -> checks.pollDue(() -> api));
         }
         if (settings.consul().url() != null) {
@@ -121,7 +127,7 @@ final class NomadFetcher implements AutoCloseable {
                         },
                         threads)
                 .exceptionally(failure -> {
-                    batches.fail(failure);
+                    onFailure.accept(failure);
                     return null;
                 });
     }

@@ -19,23 +19,31 @@ import java.util.function.Supplier;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits the follower's batches. A checkpoint may fall inside one: a restored source gets its last frame again, and
+ * Emits the fetcher's batches. A checkpoint may fall inside one: a restored source gets its last frame again, and
  * lists the cluster anyway.
+ *
+ * <p>It uses the queue of Flink's {@code SourceReaderBase} but not that class, which pulls from one {@code SplitReader}:
+ * here the event stream and the pollers each push from a thread of their own.
  */
 final class NomadReader implements SourceReader<Update, NomadSplit> {
+    private static final int MAX_QUEUED_BATCHES = 256;
+
     private final NomadSettings settings;
     private final Function<String, @Nullable String> environment;
     private final MetricGroup metrics;
-    private final BatchQueue batches = new BatchQueue();
+    private final FutureCompletingBlockingQueue<Batch> batches =
+            new FutureCompletingBlockingQueue<>(MAX_QUEUED_BATCHES);
     private final Deque<Supplier<Update>> pending = new ArrayDeque<>();
     private final ReportedIds<JobId> jobs = new ReportedIds<>();
     private final ReportedIds<String> nodes = new ReportedIds<>();
     private @Nullable NomadFetcher fetcher;
+    private volatile @Nullable Throwable failure;
     private Cursor cursor = Cursor.START;
 
     /** The time of the pending updates, or else of the last ones. */
@@ -61,15 +69,25 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
             watermark = clock;
             split.jobs().forEach(job -> jobs.reported(job, 0, false));
             split.nodes().forEach(node -> nodes.reported(node, 0, false));
-            fetcher = new NomadFetcher(settings, environment, split, batches);
+            // The thread index only serves wakeUpPuttingThread, and the fetcher interrupts its threads instead.
+            fetcher = new NomadFetcher(settings, environment, split, batch -> batches.put(0, batch), this::fail);
             fetcher.start(metrics.addGroup("muster"));
         }
+    }
+
+    private void fail(Throwable cause) {
+        failure = cause;
+        batches.notifyAvailable();
     }
 
     @Override
     public InputStatus pollNext(ReaderOutput<Update> output) {
         if (pending.isEmpty()) {
             Batch batch = batches.poll();
+            // After the poll, which resets the availability that a failure has signalled.
+            if (failure != null) {
+                throw new IllegalStateException("A thread of the Nomad source has failed", failure);
+            }
             if (batch == null) {
                 return InputStatus.NOTHING_AVAILABLE;
             }
@@ -131,7 +149,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
         }
     }
 
-    /** A roster changes only as an update leaves, so that a checkpoint has both or neither. */
+    /** An id is recorded only as its update is emitted, so that a checkpoint has both or neither. */
     private void queue(Node node) {
         pending.add(() -> {
             nodes.reported(node.id(), node.stamp().version(), node.deleted());
@@ -158,7 +176,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return pending.isEmpty() ? batches.available() : CompletableFuture.completedFuture(null);
+        return pending.isEmpty() ? batches.getAvailabilityFuture() : CompletableFuture.completedFuture(null);
     }
 
     @Override

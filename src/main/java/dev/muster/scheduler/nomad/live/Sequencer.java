@@ -31,7 +31,7 @@ final class Sequencer {
 
     private final String source;
     private final SpecCache specCache;
-    private final BatchQueue batches;
+    private final Batch.Sink batches;
     private final LongSupplier wallClock;
     private final long started;
     private final Deque<IndexProbe> unconfirmed = new ArrayDeque<>();
@@ -60,7 +60,7 @@ final class Sequencer {
 
     private record Received(Frame frame, @Nullable String rejected) {}
 
-    Sequencer(String source, Cursor from, SpecCache specCache, BatchQueue batches, LongSupplier wallClock) {
+    Sequencer(String source, Cursor from, SpecCache specCache, Batch.Sink batches, LongSupplier wallClock) {
         this.source = source;
         this.cursor = from;
         this.specCache = specCache;

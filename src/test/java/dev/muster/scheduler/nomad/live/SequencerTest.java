@@ -7,20 +7,23 @@ import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.JobId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SequencerTest {
-    private final BatchQueue queue = new BatchQueue();
+    private final Deque<Batch> queue = new ArrayDeque<>();
     private final List<Long> frames = new ArrayList<>();
     private long now = 1_000;
     private Sequencer sequencer;
     private SourceStatus sourceStatus;
 
     private void resumeAt(long index) throws InterruptedException {
-        sequencer = new Sequencer("nomad", Cursor.START.atFrame(index), new SpecCache(List.of()), queue, () -> now);
+        sequencer =
+                new Sequencer("nomad", Cursor.START.atFrame(index), new SpecCache(List.of()), queue::add, () -> now);
         connect(index);
     }
 

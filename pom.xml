@@ -22,6 +22,7 @@
     <flink.version>2.2.1</flink.version>
     <record-builder.version>49</record-builder.version>
     <test.jvm>-Xmx3g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
+    <it.threads>3</it.threads>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -302,11 +303,23 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <argLine>${test.jvm} -Dpekko.scheduler.tick-duration=100ms</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <muster.version>${project.version}</muster.version>
+            <muster.jars>${project.build.directory}</muster.jars>
           </systemPropertyVariables>
+          <!-- Classes run side by side, long ones first. Without the maximum, the pool adds a thread for each that blocks. -->
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = ${it.threads}
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${it.threads}
+              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+            </configurationParameters>
+          </properties>
         </configuration>
         <executions>
           <execution>

@@ -11,6 +11,7 @@ import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
+import dev.muster.testing.SharedBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,6 +28,11 @@ class LiveInputsIT {
     private static final String JOB =
             NomadJob.service("web", 2).healthyAfter("1s").hcl();
 
+    @SharedBroker
+    private static KafkaBroker broker;
+
+    private final String topic = KafkaBroker.unique("in");
+
     @TempDir
     Path folder;
 
@@ -40,10 +46,9 @@ class LiveInputsIT {
 
     @Test
     void shouldAnswerRequestsFromKafkaWithWhatNomadSaysAndRetryWithoutNomad() throws Exception {
-        try (KafkaBroker broker = KafkaBroker.start();
-                KafkaProducer<String, String> producer = broker.producer();
+        try (KafkaProducer<String, String> producer = broker.producer();
                 NomadCluster nomad = NomadCluster.builder().clients("a").start()) {
-            broker.createTopic("requests", 2);
+            broker.createTopic(topic, 2);
             nomad.submit(JOB);
             nomad.awaitDeployed("web");
             try (MusterProcess muster = MusterProcess.start(
@@ -51,7 +56,7 @@ class LiveInputsIT {
                     "--nomad",
                     nomad.url(),
                     "--input",
-                    broker.url("requests"),
+                    broker.url(topic),
                     "--output",
                     folder.resolve("out").toString())) {
                 muster.await("both sources", () -> sourcesAre(SourceState.LIVE));
@@ -70,7 +75,7 @@ class LiveInputsIT {
             throws Exception {
         String line = """
                 {"kind":"disruption","request":"%s","job":"web","group":"main","changes":[{"instance":%d,"reason":"maintenance"}]}""";
-        producer.send(new ProducerRecord<>("requests", "web", line.formatted(request, instance)))
+        producer.send(new ProducerRecord<>(topic, "web", line.formatted(request, instance)))
                 .get();
         Supplier<Optional<DecisionRow>> answer = () -> output().rows(DecisionRow.class).stream()
                 .filter(row -> row.request().equals(request))
@@ -86,16 +91,15 @@ class LiveInputsIT {
         List<String> lines = Stream.of("aurora", "armada", "peloton")
                 .flatMap(name -> Replay.resource("schedulers/" + name + ".ndjson.gz").stream())
                 .toList();
-        try (KafkaBroker broker = KafkaBroker.start();
-                KafkaProducer<String, String> producer = broker.producer()) {
-            broker.createTopic("updates", 1);
+        try (KafkaProducer<String, String> producer = broker.producer()) {
+            broker.createTopic(topic, 1);
             for (String line : lines) {
-                producer.send(new ProducerRecord<>("updates", line)).get();
+                producer.send(new ProducerRecord<>(topic, line)).get();
             }
             try (MusterProcess muster = MusterProcess.start(
                     "run",
                     "--input",
-                    broker.url("updates"),
+                    broker.url(topic),
                     "--output",
                     folder.resolve("out").toString(),
                     "--config",

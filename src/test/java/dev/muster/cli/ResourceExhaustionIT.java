@@ -86,7 +86,7 @@ class ResourceExhaustionIT {
         String endlessNodes = "seq -f '{\"kind\":\"node\",\"time\":\"2026-03-02T10:00:00Z\",\"node\":\"%.0f\","
                 + "\"attributes\":{\"a\":\"" + "x".repeat(1000) + "\"}}' inf 2>/dev/null";
 
-        assertThat(complaints("MUSTER_JAVA_OPTS='-Xmx64m -XX:MaxDirectMemorySize=256m -Djava.io.tmpdir=.'"
+        assertThat(complaints("MUSTER_JAVA_OPTS+=' -Xmx64m -XX:MaxDirectMemorySize=256m -Djava.io.tmpdir=.'"
                         + " \"$MUSTER\" run --input - --output out < <(" + endlessNodes + ")"))
                 .singleElement()
                 .asString()

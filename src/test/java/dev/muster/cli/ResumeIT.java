@@ -18,10 +18,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Resumes a replay whose state folder is damaged or another cluster's. The state is of two runs, one after the other. */
+@ResourceLock("the JVM's signal handlers")
 class ResumeIT {
     private static final List<String> STREAMS = List.of("job-stats", "client-status", "node-status", "sla-violations");
 

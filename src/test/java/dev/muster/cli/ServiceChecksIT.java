@@ -37,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Service checks on a real Nomad and a real Consul. One server here answers the checks of every application. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Order(2)
 class ServiceChecksIT {
     private static final String REPLY = "marker-of-the-applications-reply";
     private static final Duration FOR = Duration.ofSeconds(2);

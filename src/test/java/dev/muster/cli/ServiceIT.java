@@ -9,6 +9,7 @@ import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;
+import dev.muster.testing.SharedBroker;
 import dev.muster.testing.Tools;
 import java.io.File;
 import java.io.IOException;
@@ -32,34 +33,26 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A live run as a service: reloaded, killed and resumed, on a real Kafka and Alertmanager. */
+@Order(3)
 class ServiceIT {
     private static final String NODE_DOWN = "MusterNodeDown";
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
+    @SharedBroker
     private static KafkaBroker broker;
 
     @TempDir
     Path folder;
 
+    private final String topic = KafkaBroker.unique("updates");
     private final String address = "127.0.0.1:" + Tools.freePort();
 
-    @BeforeAll
-    static void startBroker() throws IOException {
-        broker = KafkaBroker.start();
-    }
-
-    @AfterAll
-    static void stopBroker() throws IOException {
-        broker.close();
-    }
-
-    private MusterProcess start(String topic, String output, String... more) {
+    private MusterProcess start(String output, String... more) {
         List<String> args = new ArrayList<>(List.of("run", "--config=muster.yaml", "--state=state", "--serve"));
         args.addAll(List.of("--listen=" + address, "--input=" + broker.url(topic), "--output=" + output));
         args.add("-Dexecution.checkpointing.interval=500ms");
@@ -71,7 +64,7 @@ class ServiceIT {
         Files.write(folder.resolve("muster.yaml"), List.of(lines));
     }
 
-    private static void report(String topic, String node, String status) throws Exception {
+    private void report(String node, String status) throws Exception {
         try (KafkaProducer<String, String> producer = broker.producer()) {
             String update = "{\"kind\":\"node\",\"node\":\"%s\",\"status\":\"%s\"}".formatted(node, status);
             producer.send(new ProducerRecord<>(topic, node, update)).get();
@@ -119,14 +112,14 @@ class ServiceIT {
         String waiting = "rules: {node-down: {for: 1h}}";
         String atOnce = "overrides: [{match: {node: first}, rules: {node-down: {for: 0s}}}]";
         String kept = "the old ones run on: ";
-        broker.createTopic("reloaded", 1);
-        report("reloaded", "first", "down");
-        report("reloaded", "second", "down");
+        broker.createTopic(topic, 1);
+        report("first", "down");
+        report("second", "down");
         try (Alertmanager alertmanager = Alertmanager.start()) {
             String[] options = {"--alertmanager=" + alertmanager.url(), "-Dexecution.checkpointing.mode=AT_LEAST_ONCE"};
             configure(waiting, atOnce);
             Instant reloaded;
-            try (MusterProcess muster = start("reloaded", "out", options)) {
+            try (MusterProcess muster = start("out", options)) {
                 awaitNode(muster, "second");
                 muster.await(
                         "the first page",
@@ -148,7 +141,7 @@ class ServiceIT {
                         "the second page",
                         () -> alertmanager.statuses(NODE_DOWN).size() > 1);
                 muster.await("a spare", this::hasSpare);
-                report("reloaded", "later", "ready");
+                report("later", "ready");
                 awaitNode(muster, "later");
                 Instant paged = Instant.now();
                 muster.await("two more checkpoints", () -> checkpointsSince(paged) >= 2);
@@ -157,8 +150,8 @@ class ServiceIT {
 
             List<Path> checkpoints = checkpoints();
             ResumeIT.cutInHalf(checkpoints.get(0).resolve("_metadata"));
-            try (MusterProcess muster = start("reloaded", "out", options)) {
-                report("reloaded", "third", "down");
+            try (MusterProcess muster = start("out", options)) {
+                report("third", "down");
                 muster.await(
                         "the third page", () -> alertmanager.statuses(NODE_DOWN).size() > 2);
                 assertThat(muster.terminate()).isZero();
@@ -190,13 +183,13 @@ class ServiceIT {
 
     @Test
     void shouldPutExactlyOnceOutputRightAfterAPowerCutHasDamagedEveryCheckpoint() throws Exception {
-        broker.createTopic("powered", 1);
-        report("powered", "early", "ready");
+        broker.createTopic(topic, 1);
+        report("early", "ready");
         configure("delivery: exactly-once");
-        try (MusterProcess muster = start("powered", broker.url("once"))) {
+        try (MusterProcess muster = start(broker.url(topic))) {
             muster.await("a spare", this::hasSpare);
-            report("powered", "forgotten", "ready");
-            report("powered", "late", "ready");
+            report("forgotten", "ready");
+            report("late", "ready");
             awaitNode(muster, "late");
             muster.kill();
         }
@@ -205,13 +198,13 @@ class ServiceIT {
         }
         // So the committed output has a row that the resumed job never learns of.
         try (Admin admin = broker.admin()) {
-            admin.deleteRecords(Map.of(new TopicPartition("powered", 0), RecordsToDelete.beforeOffset(2)))
+            admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
                     .all()
                     .get();
         }
 
-        try (MusterProcess muster = start("powered", broker.url("once"))) {
-            report("powered", "next", "ready");
+        try (MusterProcess muster = start(broker.url(topic))) {
+            report("next", "ready");
             awaitNode(muster, "next");
             // The metrics hold no node while the data is in doubt.
             muster.await("the leftover to go", () -> {

@@ -14,8 +14,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A replay in three runs of an hour each, of which the second leaves out every stream. The service fails in that one. */
+@ResourceLock("the JVM's signal handlers")
 class StreamsChangeIT {
     private static final String TASK = "'kind':'task','job':'web','instance':0,'node':'n1',";
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.testing.Child;
+import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -95,22 +96,11 @@ class SmallHeapIT {
 
     private Output run(Path file) {
         Path out = folder.resolve("out");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         Child.run(
-                List.of(
-                        java,
-                        "-Xmx512m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        "dev.muster.cli.Main",
-                        "run",
-                        "--input",
-                        file.toString(),
-                        "--output",
-                        out.toString()),
+                MusterProcess.command(
+                                List.of("-Xmx512m", "-XX:+ExitOnOutOfMemoryError"),
+                                List.of("run", "--input", file.toString(), "--output", out.toString()))
+                        .command(),
                 Map.of());
         return Output.of(out);
     }

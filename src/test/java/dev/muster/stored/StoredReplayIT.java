@@ -20,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +44,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @ParameterizedClass(name = "release {0} at parallelism {1} on {2}")
 @CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, rocksdb"})
 class StoredReplayIT {
+
+    /** By input. Several tests, and all resumes of one release, compare with the same replay. */
+    private static final Map<List<String>, Output> UNDISTURBED = new HashMap<>();
 
     @TempDir
     static Path scratch;
@@ -235,7 +239,8 @@ class StoredReplayIT {
     }
 
     private static Output undisturbed(List<String> lines) {
-        return Replay.run(ReplayStory.believed(lines), ReplayStory.SETTINGS);
+        return UNDISTURBED.computeIfAbsent(
+                lines, unused -> Replay.run(ReplayStory.believed(lines), ReplayStory.SETTINGS));
     }
 
     /** In whole seconds, since a restored job begins a millisecond before its clock. */

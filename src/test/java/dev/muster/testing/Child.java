@@ -17,16 +17,25 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.pollinterval.PollInterval;
 
 /** A process that a test started, with its output in files. It and its descendants end with the JVM at the latest. */
 public sealed class Child implements AutoCloseable permits MusterProcess {
     /** How long a fixture waits for anything. It is reached only by a failure, so it allows for a crowded machine. */
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("muster.patience", 180));
 
+    /** Ends a short wait soon, and keeps a long one from spending the CPU time that it waits for. */
+    public static final PollInterval BACKING_OFF = (poll, previous) -> Duration.ofMillis(Math.min(25L * poll, 500));
+
     private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
 
+    private static volatile boolean exiting;
+
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Child::close)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            exiting = true;
+            OPEN.forEach(Child::close);
+        }));
     }
 
     private final Process process;
@@ -35,6 +44,8 @@ public sealed class Child implements AutoCloseable permits MusterProcess {
 
     Child(ProcessBuilder builder, Map<String, String> environment) {
         builder.environment().keySet().removeIf(name -> name.matches("(NOMAD|CONSUL|VAULT)_.*"));
+        // For scripts/muster: the optimizing compiler doubles the CPU time of a short run.
+        builder.environment().put("MUSTER_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         try {
             folder = Files.createTempDirectory("muster-child");
@@ -45,6 +56,11 @@ public sealed class Child implements AutoCloseable permits MusterProcess {
             throw new UncheckedIOException(e);
         }
         OPEN.add(this);
+        if (exiting) {
+            // Tests run on during the shutdown hook, which would miss this process.
+            close();
+            throw new IllegalStateException("The JVM is exiting");
+        }
     }
 
     /** Starts a program. It inherits no variable that could point it at somebody's real Nomad, Consul or Vault. */
@@ -108,7 +124,7 @@ public sealed class Child implements AutoCloseable permits MusterProcess {
                     .atMost(PATIENCE)
                     .pollInSameThread()
                     .pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(200))
+                    .pollInterval(BACKING_OFF)
                     .until(() -> {
                         boolean alive = isAlive();
                         boolean met = condition.call();

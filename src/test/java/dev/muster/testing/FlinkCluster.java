@@ -26,6 +26,11 @@ import org.apache.flink.configuration.YamlParserUtils;
 public final class FlinkCluster implements AutoCloseable {
     public static final Path JAR = Path.of("target", "muster.jar").toAbsolutePath();
 
+    /** Pekko's remoting has 10 seconds to start, whatever Flink's settings say. A crowded machine needs more. */
+    private static final String JVM_OPTIONS =
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dpekko.scheduler.tick-duration=100ms"
+                    + " -Dpekko.remote.classic.startup-timeout=" + Child.PATIENCE.toSeconds() + "s";
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Path flink = Tools.flinkHome();
@@ -87,15 +92,19 @@ public final class FlinkCluster implements AutoCloseable {
         config.put(
                 "execution.checkpointing.savepoint-dir",
                 home.resolve("savepoints").toUri().toString());
-        config.put("execution.checkpointing.interval", "1s");
+
+        // Flink's default. Each of a job's hundred outputs has a thread that wakes this often, which starves other
+        // tests.
+        config.put("execution.buffer-timeout.interval", "100ms");
         config.put("taskmanager.numberOfTaskSlots", "2");
         // A killed process refuses connections, so one failed heartbeat finds it, and a slow one has the full timeout.
         config.put("heartbeat.interval", "500ms");
         config.put("heartbeat.rpc-failure-threshold", "1");
         config.put("heartbeat.timeout", "60s");
         config.put("pekko.ask.timeout", "60s");
+        config.put("pekko.lookup.timeout", "60s");
         config.put("restart-strategy.exponential-delay.max-backoff", "2s");
-        config.merge("env.java.opts.all", " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC", String::concat);
+
         Files.write(
                 conf.resolve("config.yaml"),
                 config.entrySet().stream()
@@ -105,10 +114,18 @@ public final class FlinkCluster implements AutoCloseable {
 
     private Map<String, String> environment() {
         return Map.of(
-                "JAVA_HOME", System.getProperty("java.home"),
-                "FLINK_HOME", flink.toString(),
-                "FLINK_CONF_DIR", home.resolve("conf").toString(),
-                "FLINK_LOG_DIR", home.resolve("log").toString());
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                // Unlike env.java.opts, this also reaches the JVM in which each of Flink's scripts parses the
+                // configuration.
+                "JAVA_TOOL_OPTIONS",
+                JVM_OPTIONS,
+                "FLINK_HOME",
+                flink.toString(),
+                "FLINK_CONF_DIR",
+                home.resolve("conf").toString(),
+                "FLINK_LOG_DIR",
+                home.resolve("log").toString());
     }
 
     private Child start(String script, List<String> arguments) {

@@ -1,5 +1,7 @@
 package dev.muster.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -12,12 +14,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -56,6 +62,8 @@ public final class KafkaBroker implements AutoCloseable {
         config.put("transaction.state.log.replication.factor", "1");
         config.put("transaction.state.log.min.isr", "1");
         config.put("transaction.state.log.num.partitions", "1");
+        config.put("num.network.threads", "1");
+        config.put("num.io.threads", "4");
         config.put("log.cleaner.dedupe.buffer.size", "4194304");
         // On a loaded machine the only broker must not be fenced for a late heartbeat.
         config.put("broker.session.timeout.ms", "60000");
@@ -117,6 +125,11 @@ public final class KafkaBroker implements AutoCloseable {
         return "kafka://" + servers + "/" + name;
     }
 
+    /** A name for a topic or a prefix that no other test has. */
+    public static String unique(String name) {
+        return name + "-" + UUID.randomUUID();
+    }
+
     public void stop() {
         if (server != null) {
             server.shutdown();
@@ -143,11 +156,22 @@ public final class KafkaBroker implements AutoCloseable {
         return Admin.create(Map.of("bootstrap.servers", servers));
     }
 
+    /** Returns once the broker leads the partitions, which is some time after the controller has created them. */
     public void createTopic(String topic, int partitions) throws ExecutionException, InterruptedException {
         try (Admin admin = admin()) {
             admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
                     .all()
                     .get();
+            Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, partitions)
+                    .boxed()
+                    .collect(Collectors.toMap(
+                            partition -> new TopicPartition(topic, partition), unused -> OffsetSpec.latest()));
+            await("the leader of " + topic)
+                    .atMost(Child.PATIENCE)
+                    .pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .ignoreException(ExecutionException.class)
+                    .until(() -> admin.listOffsets(ends).all().get().size() == partitions);
         }
     }
 

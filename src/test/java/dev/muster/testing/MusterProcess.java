@@ -1,15 +1,12 @@
 package dev.muster.testing;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
-/** Muster's command line in a JVM of its own, on the test classpath. */
+/** Muster's command line in a JVM of its own. */
 public final class MusterProcess extends Child {
     private MusterProcess(ProcessBuilder builder, Map<String, String> environment) {
         super(builder, environment);
@@ -35,19 +32,17 @@ public final class MusterProcess extends Child {
 
     /** The process that {@link #start} would run. */
     public static ProcessBuilder command(List<String> args) {
+        return command(List.of(), args);
+    }
+
+    /** The same, with more options for the JVM. */
+    public static ProcessBuilder command(List<String> jvmOptions, List<String> args) {
         List<String> command = new ArrayList<>();
         if (System.getProperty("os.name").equals("Linux")) {
             // A build started in the background ignores SIGINT or SIGHUP, and its children would inherit that.
             command.addAll(List.of("env", "--default-signal=INT,HUP"));
         }
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        // A relative entry would be lost in another working directory.
-        String classPath = Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getProperty("java.class.path"))
-                .map(entry -> new File(entry).getAbsolutePath())
-                .collect(Collectors.joining(File.pathSeparator));
-        command.addAll(List.of("-cp", classPath, "dev.muster.cli.Main"));
+        command.addAll(MusterJvm.command(jvmOptions));
         command.addAll(args);
         return new ProcessBuilder(command);
     }

@@ -71,7 +71,8 @@ final class NomadAgent implements AutoCloseable {
         // Without cgroups, Nomad 1.9.7 writes a task's limits into the working directory.
         ProcessBuilder agent = new ProcessBuilder(command).directory(folder.toFile());
         // Plugins put their sockets in the temporary folder, and a killed one leaves them there.
-        runs.add(new Child(agent, Map.of("TMPDIR", folder.toString())));
+        // GOGC trades memory, which a test's small agent can spare, for fewer garbage collections.
+        runs.add(new Child(agent, Map.of("TMPDIR", folder.toString(), "GOGC", "400")));
     }
 
     Child process() {

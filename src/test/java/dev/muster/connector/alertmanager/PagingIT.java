@@ -11,6 +11,7 @@ import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
+import dev.muster.testing.SharedBroker;
 import dev.muster.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,10 +24,12 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Muster in a process of its own, between a real source and a real Alertmanager. */
+@Order(2)
 class PagingIT {
     /** So strict that one missing instance pages within a second: only the rules' own excuses keep the pager quiet. */
     private static final String SETTINGS = """
@@ -38,6 +41,9 @@ class PagingIT {
             """;
 
     private static final String SERVES = "exec sleep 3600";
+
+    @SharedBroker
+    private static KafkaBroker kafka;
 
     @TempDir
     private Path folder;
@@ -144,14 +150,13 @@ class PagingIT {
     @Test
     void shouldSendOfABacklogOnlyWhatStillFiresAlsoToAServerAddedLater() throws Exception {
         try (Alertmanager first = Alertmanager.start();
-                Alertmanager added = Alertmanager.start();
-                KafkaBroker kafka = KafkaBroker.start()) {
-            writeBacklog(kafka);
+                Alertmanager added = Alertmanager.start()) {
+            String topic = writeBacklog();
             for (Alertmanager alertmanager : List.of(first, added)) {
                 try (MusterProcess muster = MusterProcess.start(
                         "run",
                         "--input",
-                        kafka.url("updates"),
+                        kafka.url(topic),
                         "--alertmanager",
                         alertmanager.url(),
                         "--state",
@@ -215,9 +220,10 @@ class PagingIT {
         nomad.awaitRunning("web", 0);
     }
 
-    /** An hour in which two nodes die and one returns, with enough other updates between to keep Muster busy. */
-    private static void writeBacklog(KafkaBroker kafka) throws Exception {
-        kafka.createTopic("updates", 1);
+    /** Gives a topic with an hour in which two nodes die and one returns, and enough between to keep Muster busy. */
+    private static String writeBacklog() throws Exception {
+        String topic = KafkaBroker.unique("backlog");
+        kafka.createTopic(topic, 1);
         long start = System.currentTimeMillis() - 3_600_000;
         List<String> updates =
                 new ArrayList<>(List.of(node("recovered", "down", start), node("still-down", "down", start)));
@@ -226,12 +232,13 @@ class PagingIT {
         updates.add(node("recovered", "ready", start + 3_000_000));
         try (KafkaProducer<String, String> producer = kafka.producer()) {
             List<Future<RecordMetadata>> sends = updates.stream()
-                    .map(update -> producer.send(new ProducerRecord<>("updates", update)))
+                    .map(update -> producer.send(new ProducerRecord<>(topic, update)))
                     .toList();
             for (Future<RecordMetadata> send : sends) {
                 send.get();
             }
         }
+        return topic;
     }
 
     private static String node(String id, String status, long time) {

@@ -9,7 +9,7 @@ import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
-import java.io.IOException;
+import dev.muster.testing.SharedBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,11 +20,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.UUID;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Kills Muster at seeded moments while a sender goes on, and holds its output against an undisturbed replay of the same
  * lines. {@code -Dmuster.kills} says how often, and {@code -Dmuster.seed} picks other moments.
  */
+@Order(3)
 class CrashIT {
     private static final int KILLS = Integer.getInteger("muster.kills", 2);
     private static final long SEED = Long.getLong("muster.seed", 1);
@@ -56,10 +57,12 @@ class CrashIT {
     private static final List<String> CLOCK_FIELDS =
             List.of("seq", "epoch", "time", "since", "firedAt", "until", "resolvedAt", "summary");
 
+    @SharedBroker
     private static KafkaBroker broker;
+
     private static KafkaProducer<String, String> producer;
 
-    private final String topic = "crash-" + UUID.randomUUID();
+    private final String topic = KafkaBroker.unique("crash");
     private final List<String> lines = new ArrayList<>();
     private int ticks;
 
@@ -67,15 +70,13 @@ class CrashIT {
     Path folder;
 
     @BeforeAll
-    static void startBroker() throws IOException {
-        broker = KafkaBroker.start();
+    static void startProducer() {
         producer = broker.producer();
     }
 
     @AfterAll
-    static void stopBroker() throws IOException {
+    static void stopProducer() {
         producer.close();
-        broker.close();
     }
 
     @Test

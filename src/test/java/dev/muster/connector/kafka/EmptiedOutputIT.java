@@ -17,6 +17,7 @@ import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
+import dev.muster.testing.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -34,7 +34,6 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,9 +43,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A live job with two open violations, whose output somebody empties. */
 class EmptiedOutputIT {
+    private static final String NODES = KafkaBroker.unique("nodes");
+
+    @SharedBroker
     private static KafkaBroker broker;
 
-    private final String prefix = "out-" + UUID.randomUUID();
+    private final String prefix = KafkaBroker.unique("out");
     private final String violations = prefix + ".sla-violations";
 
     @TempDir
@@ -56,20 +58,14 @@ class EmptiedOutputIT {
     private JobClient job;
 
     @BeforeAll
-    static void startBroker() throws Exception {
-        broker = KafkaBroker.start();
-        broker.createTopic("nodes", 1);
+    static void reportTwoNodesDown() throws Exception {
+        broker.createTopic(NODES, 1);
         try (KafkaProducer<String, String> producer = broker.producer()) {
             for (String node : List.of("a", "b")) {
                 String down = "{\"kind\":\"node\",\"node\":\"" + node + "\",\"status\":\"down\"}";
-                producer.send(new ProducerRecord<>("nodes", node, down)).get();
+                producer.send(new ProducerRecord<>(NODES, node, down)).get();
             }
         }
-    }
-
-    @AfterAll
-    static void stopBroker() throws IOException {
-        broker.close();
     }
 
     @AfterEach
@@ -86,7 +82,7 @@ class EmptiedOutputIT {
                 Settings.read(
                         null,
                         Map.of(
-                                "input", broker.url("nodes"),
+                                "input", broker.url(NODES),
                                 "output", output,
                                 "delivery", delivery,
                                 "rules.node-down", Map.of("for", "0s"),

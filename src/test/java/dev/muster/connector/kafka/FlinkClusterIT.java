@@ -32,11 +32,13 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged jar on real Flink processes, from Kafka to Kafka over TLS and SASL. */
+@Order(1)
 class FlinkClusterIT {
     private static final List<Fleet.Line> HISTORY = Fleet.history();
     private static final int PARTS = 5;

@@ -30,11 +30,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows as a missing update.
+@Order(2)
 class KafkaInputIT {
     private static final long PAST = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
 

@@ -18,13 +18,12 @@ import dev.muster.log.sink.kafka.KafkaOutput;
 import dev.muster.state.cluster.Resources;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Records;
+import dev.muster.testing.SharedBroker;
 import dev.muster.view.SlaDays;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.kafka.clients.admin.Admin;
@@ -32,8 +31,6 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.ConfigResource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,19 +39,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(MiniClusterExtension.class)
 class KafkaOutputIT {
+    @SharedBroker
     private static KafkaBroker broker;
 
-    private final String prefix = "out-" + UUID.randomUUID();
-
-    @BeforeAll
-    static void start() throws IOException {
-        broker = KafkaBroker.start();
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        broker.close();
-    }
+    private final String prefix = KafkaBroker.unique("out");
 
     private static SerializedRecord node(String key, String name) {
         String header = "{\"stream\":\"node-status\",\"key\":\"" + key

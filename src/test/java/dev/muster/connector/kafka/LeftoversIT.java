@@ -11,8 +11,8 @@ import dev.muster.log.row.ViolationRow;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.Replay;
+import dev.muster.testing.SharedBroker;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,21 +29,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** At-least-once output that has run ahead of the state from which the job resumes, as it has after any crash. */
 class LeftoversIT {
-    private KafkaBroker broker;
-    private Written output;
+    @SharedBroker
+    private static KafkaBroker broker;
+
+    private final String topic = KafkaBroker.unique("in");
+    private final String prefix = KafkaBroker.unique("out");
+    private final Written output = new Written(broker, prefix);
     private JobClient job;
 
     @BeforeEach
-    void startBroker() throws Exception {
-        broker = KafkaBroker.start();
-        broker.createTopic("in", 3);
-        output = new Written(broker, "out");
+    void createTopic() throws Exception {
+        broker.createTopic(topic, 3);
     }
 
     @AfterEach
     void stop() throws Exception {
         job.cancel().get();
-        broker.close();
     }
 
     private void start(Map<String, String> flink) throws Exception {
@@ -53,8 +54,8 @@ class LeftoversIT {
                 Settings.read(
                         null,
                         Map.of(
-                                "input", broker.url("in"),
-                                "output", broker.url("out"),
+                                "input", broker.url(topic),
+                                "output", broker.url(prefix),
                                 "parallelism", 2,
                                 "rules.node-down", Map.of("for", "0s", "clearAfter", "0s"),
                                 "flink", flink)));
@@ -66,7 +67,7 @@ class LeftoversIT {
 
     private void awaitThePresent() {
         Instant now = Instant.now();
-        await().atMost(Child.PATIENCE).pollInterval(Duration.ofMillis(200)).until(() -> output.isCompleteTo(now));
+        await().atMost(Child.PATIENCE).pollInterval(Child.BACKING_OFF).until(() -> output.isCompleteTo(now));
     }
 
     /** Sends as one who is a second late, so that a live run and a backlog give different clock times. */
@@ -74,7 +75,7 @@ class LeftoversIT {
         try (KafkaProducer<String, String> producer = broker.producer()) {
             for (String fields : updates) {
                 String line = "{" + fields + ",'time':" + (System.currentTimeMillis() - 1000) + "}";
-                producer.send(new ProducerRecord<>("in", key, line.replace('\'', '"')))
+                producer.send(new ProducerRecord<>(topic, key, line.replace('\'', '"')))
                         .get();
             }
         }
@@ -115,8 +116,8 @@ class LeftoversIT {
         assertThat(output.current(StreamName.CLIENT_STATUS)).hasSize(20);
         send("web", tasks("web", 20, "'node':'spare','state':'running'"));
         try (KafkaProducer<String, String> producer = broker.producer()) {
-            String ofAnotherCluster = broker.read("out.job-stats").get(0).value();
-            producer.send(new ProducerRecord<>("out.job-stats", "default2/default/db", ofAnotherCluster))
+            String ofAnotherCluster = broker.read(prefix + ".job-stats").get(0).value();
+            producer.send(new ProducerRecord<>(prefix + ".job-stats", "default2/default/db", ofAnotherCluster))
                     .get();
         }
 

@@ -11,6 +11,7 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Row;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
+import dev.muster.testing.SharedBroker;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
@@ -31,22 +31,22 @@ class KafkaReadingIT {
     private static final WrittenOutput EAST = new WrittenOutput(Path.of(""), "east", 1);
     private static final WrittenOutput WEST = new WrittenOutput(Path.of(""), "west", 7);
 
+    @SharedBroker
     private static KafkaBroker broker;
+
     private static KafkaProducer<String, String> producer;
 
-    private final String prefix = "p" + UUID.randomUUID();
+    private final String prefix = KafkaBroker.unique("out");
     private OutputReader reader;
 
     @BeforeAll
-    static void startBroker() throws IOException {
-        broker = KafkaBroker.start();
+    static void startProducer() {
         producer = broker.producer();
     }
 
     @AfterAll
-    static void stopBroker() throws IOException {
+    static void stopProducer() {
         producer.close();
-        broker.close();
     }
 
     @BeforeEach

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -24,15 +25,16 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.interactions.PointerInput;
 
-/** Gives a test a headless Chromium, and the steps that a reader takes in it. */
+/** Gives each test class a headless Chromium of its own, and the steps that a reader takes in it. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class InBrowser {
-    static ChromeDriver browser;
+    ChromeDriver browser;
 
     @TempDir
     Path folder;
 
     @BeforeAll
-    static void startBrowser() {
+    void startBrowser() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Tools.chromium().toFile())
                 .addArguments(
@@ -50,13 +52,14 @@ abstract class InBrowser {
         // With both programs named, Selenium downloads nothing and reports nothing.
         ChromeDriverService driver = new ChromeDriverService.Builder()
                 .usingDriverExecutable(Tools.chromedriver().toFile())
+                .usingPort(Tools.freePort())
                 .withTimeout(Child.PATIENCE)
                 .build();
         browser = new ChromeDriver(driver, options);
     }
 
     @AfterAll
-    static void stopBrowser() {
+    void stopBrowser() {
         if (browser != null) {
             browser.quit();
         }
@@ -68,7 +71,7 @@ abstract class InBrowser {
         browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
     }
 
-    static void usePhone() {
+    void usePhone() {
         browser.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", 390, "height", 700, "deviceScaleFactor", 1, "mobile", true));
@@ -79,73 +82,73 @@ abstract class InBrowser {
         return WebServerTest.serve(Replay.runIn(folder, Replay.resource(recording + ".ndjson.gz"), "", 1));
     }
 
-    static void open(WebServer server, String address) {
+    void open(WebServer server, String address) {
         browser.get(server.url() + "#" + address);
     }
 
-    static void eventually(Runnable step) {
+    void eventually(Runnable step) {
         await().atMost(Child.PATIENCE)
                 .ignoreExceptionsMatching(
                         e -> e instanceof NoSuchElementException || e instanceof StaleElementReferenceException)
                 .untilAsserted(step::run);
     }
 
-    static String text(String selector) {
+    String text(String selector) {
         return find(selector).getText();
     }
 
-    static void awaitText(String selector, String... texts) {
+    void awaitText(String selector, String... texts) {
         eventually(() -> assertThat(text(selector)).contains(texts));
     }
 
-    static void click(String selector) {
+    void click(String selector) {
         eventually(() -> find(selector).click());
     }
 
-    static WebElement find(String selector) {
+    WebElement find(String selector) {
         return browser.findElement(By.cssSelector(selector));
     }
 
-    static List<String> texts(String selector) {
+    List<String> texts(String selector) {
         return browser.findElements(By.cssSelector(selector)).stream()
                 .map(WebElement::getText)
                 .toList();
     }
 
-    static void awaitTitle(String title) {
+    void awaitTitle(String title) {
         eventually(() -> assertThat(browser.getTitle()).isEqualTo(title));
     }
 
-    static void tap(String selector) {
+    void tap(String selector) {
         eventually(() -> new Actions(browser)
                 .setActivePointer(PointerInput.Kind.TOUCH, "finger")
                 .click(find(selector))
                 .perform());
     }
 
-    static void press(CharSequence key) {
+    void press(CharSequence key) {
         new Actions(browser).sendKeys(key).perform();
     }
 
-    static void search(String text) {
+    void search(String text) {
         find("#search").sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
         eventually(() -> assertThat(text("h1")).isEqualTo("Search " + text));
     }
 
-    static WebElement focused() {
+    WebElement focused() {
         return browser.switchTo().activeElement();
     }
 
-    static void scrollTo(String selector) {
+    void scrollTo(String selector) {
         eventually(() -> browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", find(selector)));
     }
 
-    static long scrolled() {
+    long scrolled() {
         return (Long) browser.executeScript("return Math.round(scrollY)");
     }
 
     /** Waits until all of the element is on the screen, with nothing over its middle. */
-    static void awaitInView(String selector) {
+    void awaitInView(String selector) {
         eventually(() -> assertThat(browser.executeScript("""
                         const box = arguments[0].getBoundingClientRect();
                         return box.left >= 0 && box.top >= 0 && box.right <= visualViewport.width + 1 && box.bottom <= visualViewport.height + 1

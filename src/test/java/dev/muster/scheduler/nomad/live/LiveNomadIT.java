@@ -29,10 +29,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Muster's command line beside a real Nomad, through outages of both. */
+@Order(2)
 class LiveNomadIT {
     @TempDir
     private Path folder;

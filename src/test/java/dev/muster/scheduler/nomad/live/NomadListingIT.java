@@ -22,9 +22,11 @@ import dev.muster.testing.NomadJob;
 import dev.muster.testing.NomadVersion;
 import dev.muster.testing.Output;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -32,6 +34,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(NomadVersion.class)
+@Order(2)
 class NomadListingIT {
     private final NomadVersion version;
 
@@ -61,6 +64,7 @@ class NomadListingIT {
                     .put("MemoryMB", 10);
             ids.forEach(id -> nomad.register(job.put("ID", id)));
             await().atMost(Child.PATIENCE)
+                    .pollInterval(Duration.ofSeconds(1))
                     .until(() -> nomad.get("/v1/allocations").size() == ids.size());
             List<String> allocations = idsOnBothSidesOfIndex100(nomad.get("/v1/allocations"));
             List<String> deployments = idsOnBothSidesOfIndex100(nomad.get("/v1/deployments"));

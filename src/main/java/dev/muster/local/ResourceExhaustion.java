@@ -2,6 +2,7 @@ package dev.muster.local;
 
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
+import dev.muster.log.sink.StandardOutput;
 import dev.muster.log.sink.folder.FolderOutput;
 import java.util.Arrays;
 import java.util.Collections;
@@ -69,6 +70,8 @@ final class ResourceExhaustion {
 
     private static boolean inOutput(Throwable cause) {
         return Arrays.stream(cause.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().startsWith(FolderOutput.class.getPackageName()));
+                .map(StackTraceElement::getClassName)
+                .anyMatch(name -> name.startsWith(FolderOutput.class.getPackageName())
+                        || name.startsWith(StandardOutput.class.getName()));
     }
 }

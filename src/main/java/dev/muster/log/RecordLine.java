@@ -106,9 +106,9 @@ public final class RecordLine implements Versioned {
 
     /** The place of the quote that closes a string. */
     private int endOfString(int from) {
-        int at = from;
-        while (at < json.length && json[at] != '"') {
-            at += json[at] == '\\' ? 2 : 1;
+        int at = endOfPlainText(json, from);
+        while (at < json.length && json[at] == '\\') {
+            at = endOfPlainText(json, at + 2);
         }
         return at;
     }

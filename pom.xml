@@ -285,7 +285,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <!-- With C1 alone the code cache defaults to 48 MB, which the tests outgrow. -->
+          <!-- With C1 alone the code cache defaults to 48 MB, and the quick tests alone take 40. -->
           <argLine>${test.jvm} -Xms1g -Xmn500m -XX:ReservedCodeCacheSize=200m</argLine>
           <properties>
             <!-- Classes run side by side in one JVM, on more threads than cores since some only wait. -->

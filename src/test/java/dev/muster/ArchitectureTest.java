@@ -18,7 +18,9 @@ import dev.muster.state.cluster.JobBuilder;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskBuilder;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,7 @@ class ArchitectureTest {
             Manual.page("architecture.md").rows("Package");
     private static final List<String> LAYERS =
             TABLE.stream().map(row -> row.get(0).strip().replace("`", "")).toList();
+    private static final Map<String, String> LAYER_BY_PACKAGE = new HashMap<>();
 
     static List<String> layers() {
         return LAYERS;
@@ -97,11 +100,15 @@ class ArchitectureTest {
 
     /** The most specific row that covers a class, or the empty string. */
     private static String layerOf(JavaClass type) {
-        return !type.getPackageName().startsWith("dev.muster")
+        return LAYER_BY_PACKAGE.computeIfAbsent(type.getPackageName(), ArchitectureTest::layerOfPackage);
+    }
+
+    private static String layerOfPackage(String name) {
+        return !name.startsWith("dev.muster")
                 ? ""
                 : LAYERS.stream()
                         .filter(layer ->
-                                PackageMatcher.of("dev.muster." + layer + "..").matches(type.getPackageName()))
+                                PackageMatcher.of("dev.muster." + layer + "..").matches(name))
                         .max(Comparator.comparingInt(String::length))
                         .orElse("");
     }

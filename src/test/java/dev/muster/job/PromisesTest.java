@@ -147,6 +147,7 @@ class PromisesTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
+    @Tag("slow")
     void shouldNotChangeARecordByRestoringInMidStream(long seed) throws Exception {
         List<String> lines = History.of(seed, LENGTH);
         try (Rig undisturbed = new Rig("retention: 30m");

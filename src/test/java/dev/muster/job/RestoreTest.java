@@ -6,6 +6,7 @@ import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +91,7 @@ class RestoreTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void shouldWorkOffARestoredBacklogInStepsAndInOrder(boolean rocksDb) throws Exception {
         int updates = 45_001;
         try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 7, "out"), rocksDb)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.testing.Output;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -133,6 +134,7 @@ class RowsTest {
     }
 
     @Test
+    @Tag("slow")
     void shouldLeaveNothingOfTenThousandFinishedChildren() throws Exception {
         try (Rig rig = new Rig("retention: 10m")) {
             for (int i = 0; i < 10_000; i++) {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +70,7 @@ class StreamsTest {
                 "NODE_SPECS",
                 "SLA_VIOLATIONS"
             })
+    @Tag("slow")
     void shouldCatchUpOnAStreamThatIsPutBack(StreamName omitted) throws Exception {
         List<String> lines = History.of(1, 300);
         Policy without = Rig.policy(only(EnumSet.complementOf(EnumSet.of(omitted)).stream()));

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Holds {@code sla-stats} to a count of each second of a simulated hour. The simulator knows what was wanted, what
  * served and why not. Whether a second was over budget is taken from a second run, whose alerts have no waits.
  */
+@Tag("slow")
 class SlaRecountTest {
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("muster.seeds", 16));

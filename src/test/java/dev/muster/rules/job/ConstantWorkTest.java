@@ -20,11 +20,13 @@ import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.MemoryStore;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A task update touches as much state in a huge job as in a small one, with the rules on. */
+@Tag("slow")
 class ConstantWorkTest {
     private static final JobId JOB = new JobId("default", "web");
     /** Makes one failure start an episode of availability at either size. */

@@ -11,6 +11,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>conf/**</include>
         <include>docs/**</include>

@@ -1,9 +1,14 @@
 package dev.muster;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.core.domain.properties.HasParameterTypes.Predicates.rawParameterTypes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -13,10 +18,17 @@ import com.tngtech.archunit.core.domain.PackageMatcher;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.muster.cli.Main;
 import dev.muster.contract.Manual;
+import dev.muster.job.MusterJob;
+import dev.muster.job.Pipeline;
+import dev.muster.local.ClusterNameCheck;
+import dev.muster.rules.DeadlineQueue;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.Store;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobBuilder;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskBuilder;
+import dev.muster.state.job.Presence;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +37,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the code to the package table of docs/architecture.md. */
@@ -91,6 +104,52 @@ class ArchitectureTest {
                 .onlyHaveDependentClassesThat(resideInAnyPackage(
                                 "dev.muster.state.nomad", "dev.muster.scheduler.nomad..", "dev.muster.upgrade..")
                         .or(belongToAnyOf(Job.class, JobBuilder.class, Task.class, TaskBuilder.class)))
+                .check(SOURCE);
+    }
+
+    /** A tally's fields are public, for the serializer and for speed, so no other code may even see one. */
+    @ParameterizedTest
+    @CsvSource({
+        "job.JobTally, rules.job",
+        "job.GroupTally, rules.job",
+        "node.NodeTally, rules.node",
+        "parent.ParentTally, rules.parent",
+        "sla.SlaTally, rules.sla"
+    })
+    void shouldShowATallyOnlyToItsStageAndTheMigrations(String tally, String owner) {
+        classes()
+                .that()
+                .haveFullyQualifiedName("dev.muster.state." + tally)
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage("dev.muster." + owner, "dev.muster.state..", "dev.muster.upgrade")
+                .check(SOURCE);
+    }
+
+    @Test
+    void shouldGiveAJobsRulesNoWayToStoreOrEmit() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.muster.rules.job.violation", "dev.muster.rules.job.view")
+                .should()
+                .dependOnClassesThat(belongToAnyOf(Store.class, DeadlineQueue.class, Presence.class))
+                .orShould()
+                .callMethodWhere(target(rawParameterTypes(describe(
+                        "include a context",
+                        types -> types.stream().anyMatch(type -> type.isEquivalentTo(RuleContext.class))))))
+                .orShould()
+                .callMethodWhere(target(owner(equivalentTo(RuleContext.class))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void shouldLetOnlyTheWiringKnowOfEarlierReleases() {
+        classes()
+                .that()
+                .resideInAPackage("dev.muster.upgrade")
+                .should()
+                .onlyHaveDependentClassesThat(resideInAnyPackage("dev.muster.upgrade")
+                        .or(belongToAnyOf(Pipeline.class, MusterJob.class, ClusterNameCheck.class)))
                 .check(SOURCE);
     }
 

@@ -3,13 +3,12 @@ package dev.muster.cli;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
+import dev.muster.job.JobOptions;
 import dev.muster.job.MusterJob;
 import dev.muster.local.ClusterNameCheck;
 import dev.muster.log.sink.folder.FolderOutput;
 import java.nio.file.Path;
 import java.util.Arrays;
-import org.apache.flink.configuration.HighAvailabilityOptions;
-import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import picocli.CommandLine;
 
@@ -28,13 +27,7 @@ public final class ClusterMain {
         ClusterNameCheck.check(settings, env.getConfiguration());
         if (settings.output() instanceof Endpoint.Local folder) {
             // With high availability this method runs again after a failover, and then the output is the job's own.
-            boolean mayResume = env.getConfiguration()
-                            .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-                            .isPresent()
-                    || !env.getConfiguration()
-                            .get(HighAvailabilityOptions.HA_MODE)
-                            .equalsIgnoreCase("none");
-            FolderOutput.prepare(Path.of(folder.path()), mayResume);
+            FolderOutput.prepare(Path.of(folder.path()), JobOptions.mayResume(env.getConfiguration()));
         }
         env.execute(ClusterNameCheck.jobName(settings));
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What the metadata of a checkpoint or savepoint tells without a job being started from it.
  *
  * @param id rises from each checkpoint to the next, also across a restore
- * @param cluster null in state of the first release
+ * @param cluster null if the metadata names none
  */
 public record CheckpointInfo(long id, @Nullable String cluster) {
     private static final String CLUSTER_UID = "cluster:";

@@ -13,11 +13,13 @@ import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.source.Completeness;
 import dev.muster.rules.source.LiveSources;
 import dev.muster.runtime.CachedStore;
+import dev.muster.runtime.Epoch;
 import dev.muster.runtime.KeyedStates;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.RowOutput;
 import dev.muster.runtime.StageConfig;
+import dev.muster.serial.StateFallback;
 import dev.muster.state.runtime.RowTally;
 import dev.muster.state.source.FreshnessState;
 import java.time.Instant;
@@ -53,9 +55,10 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         states = new KeyedStates(context.getKeyedStateStore());
+        Epoch epoch =
+                new Epoch(context.getOperatorStateStore(), getRuntimeContext(), stage.epoch(), StateFallback.none());
         // Sinks delay the sources row, so a failure can lose the last one. Without a destination it is written again.
-        rowOutput = new RowOutput(
-                context.getOperatorStateStore(), getRuntimeContext(), stage.withoutDestination(), this::emit);
+        rowOutput = new RowOutput(stage.withoutDestination(), epoch, this::emit);
         sources = new LiveSources(stage.liveSources(), stage.policy(), stage.live() ? now() : 0);
         completeness = new Completeness();
     }

@@ -17,9 +17,12 @@ import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
+import dev.muster.serial.StateFallback;
 import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.source.NodeDrain;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
@@ -46,6 +49,7 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
     private final StageConfig config;
 
     private final int copies;
+    private final StateFallback<NodeDrain> drainsFallback;
 
     private transient NodeDirectory nodes;
     private transient QueuedReports sources;
@@ -55,7 +59,8 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
     private transient long lastSeq;
 
     /** @param copies how many subtasks the routers send to */
-    Intake(StageConfig config, int copies) {
+    Intake(StageConfig config, int copies, StateFallback<NodeDrain> drainsFallback) {
+        this.drainsFallback = drainsFallback;
         this.config = config;
         this.copies = copies;
     }
@@ -66,9 +71,9 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
             throw new SuppressRestartsException(new BadSetting("the job was submitted with a parallelism of " + copies
                     + " and cannot be scaled past that; submit it again with a higher one"));
         }
-        nodes = new NodeDirectory(context, getRuntimeContext(), config.policy().retention());
-        Epoch epoch = new Epoch(context.getOperatorStateStore(), getRuntimeContext(), config.epoch());
-        epoch.offer();
+        OperatorStateStore store = context.getOperatorStateStore();
+        nodes = new NodeDirectory(store, getRuntimeContext(), config.policy().retention(), drainsFallback);
+        Epoch epoch = new Epoch(store, getRuntimeContext(), config.epoch(), StateFallback.none());
         writer = new RecordWriter(config.cluster(), epoch.get());
     }
 

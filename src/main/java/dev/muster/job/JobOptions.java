@@ -2,6 +2,9 @@ package dev.muster.job;
 
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.HighAvailabilityOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.StateRecoveryOptions;
 
 /** What a launcher knows about this start of the job. These are Flink options, so that a script can pass them too. */
 public final class JobOptions {
@@ -18,4 +21,10 @@ public final class JobOptions {
             ConfigOptions.key("muster.replaced-job").stringType().noDefaultValue();
 
     private JobOptions() {}
+
+    /** Whether Flink may restore state at this start: from a savepoint or checkpoint that is named, or from the high-availability store. */
+    public static boolean mayResume(ReadableConfig flink) {
+        return flink.getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent()
+                || !flink.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
+    }
 }

@@ -15,6 +15,7 @@ import dev.muster.log.sink.folder.FolderOutput;
 import dev.muster.log.sink.kafka.KafkaOutput;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
+import dev.muster.upgrade.MovedOperatorState;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -120,13 +121,15 @@ public final class MusterJob {
                         .setParallelism(1));
             }
         });
+        var moved = new MovedOperatorState(JobOptions.mayResume(env.getConfiguration()));
         Set<String> topics = new HashSet<>();
         for (Endpoint input : settings.inputs()) {
             Endpoint.Kafka kafka = (Endpoint.Kafka) input;
             if (!topics.add(kafka.name())) {
                 throw new BadSetting("--input names the Kafka topic " + kafka.name() + " twice");
             }
-            sources.addAll(KafkaInput.open(env, settings, kafka));
+            sources.addAll(KafkaInput.open(
+                    env, settings, kafka, moved.readerProgress(kafka.name()), moved.senderLiveness(kafka.name())));
         }
         return sources;
     }

@@ -1,14 +1,11 @@
 package dev.muster.job;
 
 import dev.muster.serial.CompactType;
-import dev.muster.serial.Noticeboard;
-import dev.muster.state.Stamp;
+import dev.muster.serial.StateFallback;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.source.NodeDrain;
 import dev.muster.state.source.NodeName;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +13,10 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.jspecify.annotations.Nullable;
 
 /** What nodes are called, and which of them drain. Every subtask of {@link Intake} has a copy, and the first stores it. */
 final class NodeDirectory {
-    private static final Stamp OLDEST = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
 
     private final ListState<NodeDrain> storedDrains;
     private final ListState<NodeName> storedNames;
@@ -32,8 +26,11 @@ final class NodeDirectory {
     private final Map<String, String> names = new HashMap<>();
     private long clock;
 
-    NodeDirectory(FunctionInitializationContext context, RuntimeContext runtime, Duration retention) throws Exception {
-        OperatorStateStore store = context.getOperatorStateStore();
+    NodeDirectory(
+            OperatorStateStore store, RuntimeContext runtime, Duration retention, StateFallback<NodeDrain> fallback)
+            throws Exception {
+        // The fallback goes by the names of the restored states, so it is asked before any is registered.
+        fallback.find(store, runtime).forEach(drain -> drains.put(drain.node(), drain));
         this.retention = retention;
         this.stores = runtime.getTaskInfo().getIndexOfThisSubtask() == 0;
         storedDrains =
@@ -41,17 +38,6 @@ final class NodeDirectory {
         storedDrains.get().forEach(drain -> drains.put(drain.node(), drain));
         storedNames = store.getUnionListState(new ListStateDescriptor<>("node-names", CompactType.of(NodeName.class)));
         storedNames.get().forEach(stored -> names.put(stored.node(), stored.name()));
-
-        // The first release stored only the ids of the draining nodes, in a list that Flink deals out to the subtasks.
-        ListState<String> ids = store.getListState(new ListStateDescriptor<>("draining-nodes", Types.STRING));
-        if (context.isRestored() && drains.isEmpty()) {
-            List<String> share = new ArrayList<>();
-            ids.get().forEach(share::add);
-            for (String id : new Noticeboard(runtime, "draining-nodes").gather(share)) {
-                drains.put(id, new NodeDrain(id, OLDEST, true, null));
-            }
-        }
-        ids.clear();
     }
 
     /** The part of a node that {@link #update} reads. */

@@ -35,6 +35,12 @@ import dev.muster.state.parent.ParentEvent;
 import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.sla.SlaEvent;
 import dev.muster.state.violation.Violation;
+import dev.muster.upgrade.CoverageMigration;
+import dev.muster.upgrade.EventMigration;
+import dev.muster.upgrade.JobMigration;
+import dev.muster.upgrade.MovedOperatorState;
+import dev.muster.upgrade.NodeMigration;
+import dev.muster.upgrade.SystemJobMigration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,6 +50,7 @@ import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 
 /**
@@ -62,7 +69,9 @@ public record Pipeline(
 
     /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
     public static Pipeline over(List<DataStream<Update>> sources, StageConfig config, int writers) {
-        int parallelism = sources.get(0).getExecutionEnvironment().getParallelism();
+        StreamExecutionEnvironment env = sources.get(0).getExecutionEnvironment();
+        int parallelism = env.getParallelism();
+        var moved = new MovedOperatorState(JobOptions.mayResume(env.getConfiguration()));
         List<SingleOutputStreamOperator<Addressed>> routers = new ArrayList<>();
         for (DataStream<Update> source : sources) {
             routers.add(source.process(new Router(parallelism), CompactType.of(Addressed.class))
@@ -73,41 +82,55 @@ public record Pipeline(
 
         var intake = union(routers.stream())
                 .partitionCustom(Addressed::subtask, Addressed::address)
-                .process(new Intake(config, parallelism), CompactType.of(Update.class))
+                .process(new Intake(config, parallelism, moved.drains()), CompactType.of(Update.class))
                 .uid("intake")
                 .name("intake");
         // The routers have partitioned the updates as keyBy would.
         var byJob = DataStreamUtils.reinterpretAsKeyedStream(intake, Pipeline::jobKey, Types.STRING)
-                .transform("by-job", RECORDS, inArrivalOrder(config, Pipeline::jobLogic))
+                .transform("by-job", RECORDS, inArrivalOrder(config, Pipeline::jobLogic, new JobMigration()))
                 .uid("by-job");
 
         var nodeEvents = union(routers.stream().map(router -> router.getSideOutput(TO_NODES)))
                 .union(byJob.getSideOutput(TO_NODES));
-        var nodeOperator = inClockOrder(config, NodeEvent.class, NodeLogic::new);
+        var nodeOperator = inClockOrder(config, NodeEvent.class, NodeLogic::new, new NodeMigration());
         var byNode = stage("by-node", nodeEvents, NodeEvent::nodeId, nodeOperator);
 
         var coverageEvents = byJob.getSideOutput(TO_COVERAGE).union(byNode.getSideOutput(TO_COVERAGE));
-        var coverageOperator = inClockOrder(config, CoverageEvent.class, (store, policy) -> new SiteLogic(store));
+        var coverageOperator = inClockOrder(
+                config, CoverageEvent.class, (store, policy) -> new SiteLogic(store), new CoverageMigration());
         var coverage = stage("coverage", coverageEvents, event -> ONE_KEY, coverageOperator);
         coverage.setParallelism(1);
 
         var systemEvents = byJob.getSideOutput(TO_SYSTEM_JOBS).union(coverage.getSideOutput(TO_SYSTEM_JOBS));
-        var systemOperator = inClockOrder(config, SystemJobEvent.class, CoverageLogic::new);
+        var systemOperator = inClockOrder(
+                        config, SystemJobEvent.class, Pipeline::coverageLogic, new SystemJobMigration())
+                .withEpochFallback(moved.epoch());
         var bySystemJob =
                 stage("by-system-job", systemEvents, event -> event.job().key(), systemOperator);
         limit(bySystemJob, FEW_KEY_GROUPS);
 
         var scheduleEvents = intake.getSideOutput(TO_SCHEDULES).union(byJob.getSideOutput(TO_SCHEDULES));
-        var scheduleOperator = inClockOrder(config, ScheduleEvent.class, (store, policy) -> new ScheduleLogic(store));
+        var scheduleOperator = inClockOrder(
+                        config,
+                        ScheduleEvent.class,
+                        (store, policy) -> new ScheduleLogic(store),
+                        EventMigration.of(ScheduleEvent.class))
+                .withEpochFallback(moved.epoch());
         var schedules = stage("schedules", scheduleEvents, event -> ONE_KEY, scheduleOperator);
         limit(schedules, 1);
 
         var parentEvents = byJob.getSideOutput(TO_PARENTS).union(schedules.getSideOutput(TO_PARENTS));
-        var parentOperator = inClockOrder(config, ParentEvent.class, ParentLogic::new);
+        var parentOperator =
+                inClockOrder(config, ParentEvent.class, ParentLogic::new, EventMigration.of(ParentEvent.class));
         var byParent = stage("by-parent", parentEvents, Pipeline::parentKey, parentOperator);
 
         var slaEvents = intake.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
-        var slaOperator = inClockOrder(config, SlaEvent.class, (store, policy) -> new SlaLogic(store));
+        var slaOperator = inClockOrder(
+                        config,
+                        SlaEvent.class,
+                        (store, policy) -> new SlaLogic(store),
+                        EventMigration.of(SlaEvent.class))
+                .withEpochFallback(moved.epoch());
         var sla = stage("sla", slaEvents, SlaShards::key, slaOperator);
         limit(sla, FEW_KEY_GROUPS);
 
@@ -159,6 +182,10 @@ public record Pipeline(
 
     private static String parentKey(ParentEvent event) {
         return event.parent().key();
+    }
+
+    private static CoverageLogic coverageLogic(Store store, Policy policy) {
+        return new CoverageLogic(store, policy, SystemJobMigration::adopt);
     }
 
     private static JobLogic jobLogic(Store store, Policy policy) {

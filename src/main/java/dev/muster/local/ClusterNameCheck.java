@@ -1,19 +1,12 @@
 package dev.muster.local;
 
 import dev.muster.config.BadSetting;
-import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
-import dev.muster.config.SettingsBuilder;
 import dev.muster.job.CheckpointInfo;
 import dev.muster.job.JobOptions;
-import dev.muster.log.read.Cluster;
-import dev.muster.log.read.OutputReader;
+import dev.muster.upgrade.UnnamedState;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.slf4j.LoggerFactory;
@@ -65,21 +58,6 @@ public final class ClusterNameCheck {
             LoggerFactory.getLogger(ClusterNameCheck.class)
                     .warn("--cluster cannot be checked against {}, which is not readable from here", path);
         }
-        return namesInFolder(settings);
-    }
-
-    /** The first release stored no name, but a folder is one job's alone. Kafka's topics may be shared. */
-    private static List<String> namesInFolder(Settings settings) throws IOException {
-        if (!(settings.output() instanceof Endpoint.Local folder) || !Files.isDirectory(Path.of(folder.path()))) {
-            return List.of();
-        }
-        Settings reading =
-                SettingsBuilder.builder(settings).from(folder).cluster(null).build();
-        try (OutputReader output = OutputReader.open(reading, Set.of(), Duration.ZERO)) {
-            return output.read().clusters().stream()
-                    .filter(cluster -> cluster.source() != null)
-                    .map(Cluster::name)
-                    .toList();
-        }
+        return UnnamedState.clustersInOutput(settings);
     }
 }

@@ -1,13 +1,13 @@
 package dev.muster.rules;
 
 import dev.muster.rules.coverage.CoverageRule;
-import dev.muster.rules.job.AvailabilityRule;
-import dev.muster.rules.job.BatchFailedRule;
-import dev.muster.rules.job.CrashLoopRule;
-import dev.muster.rules.job.DegradedRule;
-import dev.muster.rules.job.PendingRule;
-import dev.muster.rules.job.RequiredRule;
-import dev.muster.rules.job.RolloutRule;
+import dev.muster.rules.job.violation.AvailabilityRule;
+import dev.muster.rules.job.violation.BatchFailedRule;
+import dev.muster.rules.job.violation.CrashLoopRule;
+import dev.muster.rules.job.violation.DegradedRule;
+import dev.muster.rules.job.violation.PendingRule;
+import dev.muster.rules.job.violation.RequiredRule;
+import dev.muster.rules.job.violation.RolloutRule;
 import dev.muster.rules.node.DeviceUnhealthyRule;
 import dev.muster.rules.node.NodeDownRule;
 import dev.muster.rules.parent.OverdueRule;

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.violation.Episode;
-import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
 import dev.muster.state.violation.ViolationBuilder;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,31 +33,32 @@ public record ViolationLifecycle(
         return new ViolationLifecycle(rule, subject, policy.settings(rule, subject, meta), policy.metaKeys(), meta);
     }
 
-    /** The episode after this instant. The finding is asked for only if it fires now. */
-    public @Nullable Episode judge(
-            @Nullable Episode episode, boolean condition, Supplier<Finding> finding, RuleContext context) {
+    /** The episode after this instant. */
+    public @Nullable Episode judge(@Nullable Episode episode, Verdict verdict, RuleContext context) {
         if (!settings.enabled()) {
             return end(episode, context);
         }
         long now = context.now();
-        if (condition) {
+        if (verdict.holds()) {
             long since = episode == null ? now : episode.since();
             Violation fired = episode == null ? null : episode.fired();
-            long ripe = since + settings.hold().toMillis();
-            if (fired == null && now >= ripe) {
+            long firesAt = !verdict.mayFire()
+                    ? RuleContext.NEVER
+                    : since + settings.hold().toMillis();
+            if (fired == null && now >= firesAt) {
                 fired = ViolationBuilder.builder()
                         .rule(rule)
                         .subject(subject)
                         .severity(settings.severity())
                         .labels(metaKeys.labelsOf(meta, settings.labels()))
                         .annotations(metaKeys.annotationsOf(meta))
-                        .finding(finding.get())
+                        .finding(verdict.finding().get())
                         .since(since)
                         .firedAt(now)
                         .build();
                 context.report(fired);
             }
-            return new Episode(since, null, fired, fired == null ? ripe : RuleContext.NEVER);
+            return new Episode(since, null, fired, fired == null ? firesAt : RuleContext.NEVER);
         }
         if (episode == null) {
             return null;
@@ -73,10 +72,10 @@ public record ViolationLifecycle(
         return now >= clearing.due() ? end(clearing, context) : clearing;
     }
 
-    /** Judges the rule's episode among those of its subject, and gives the time at which it is next due. */
-    public long judgeIn(
-            Map<Rule, Episode> episodes, boolean condition, Supplier<Finding> finding, RuleContext context) {
-        return due(episodes.compute(rule, (unused, episode) -> judge(episode, condition, finding, context)));
+    /** Judges the rule's episode among those of its subject, and gives the time at which to judge it again. */
+    public long judgeIn(Map<Rule, Episode> episodes, Verdict verdict, RuleContext context) {
+        Episode next = episodes.compute(rule, (unused, episode) -> judge(episode, verdict, context));
+        return Math.min(due(next), verdict.nextChange());
     }
 
     /** Ends an episode at once, and gives what is left of it: nothing. */

@@ -8,6 +8,8 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.runtime.Progress;
 import dev.muster.state.runtime.RowTally;
+import java.util.List;
+import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.Output;
@@ -23,27 +25,27 @@ import org.jspecify.annotations.Nullable;
  * the same result, so a replay has the same violations at any speed.
  */
 final class CachedKey<E> {
-    /** The name of the state that every key has for as long as it has any. */
-    static final String PROGRESS = "progress";
 
     /**
      * What the keys of one operator share.
      *
      * @param bufferedEvents null if events are applied on arrival
+     * @param restoredLogic for the first load of a key after a restore
      */
     record Resources<E>(
             KeyedStates states,
-            ReorderBuffer.@Nullable State<E> bufferedEvents,
+            @Nullable MapState<Long, List<E>> bufferedEvents,
             InternalTimerService<VoidNamespace> timers,
             RowOutput rowOutput,
             Output<?> sideOutputs,
             MiniBatchOperator.LogicFactory<E> logic,
+            MiniBatchOperator.LogicFactory<E> restoredLogic,
             Policy policy) {
 
         /** Registers every state with Flink, so that one that cannot be restored stops the start. */
         void registerStates() {
             CachedStore store = new CachedStore(states);
-            store.cell(PROGRESS, Progress.class);
+            store.cell(KeyedStates.PROGRESS, Progress.class);
             var unused = new RowEmitter(store, new RowTally(), rowOutput);
             logic.create(store, policy);
         }
@@ -62,11 +64,11 @@ final class CachedKey<E> {
     private int size;
 
     /** @param restored whether this is its first use after a restore, which may have changed settings or output */
-    CachedKey(String name, Resources<E> resources, boolean restored) throws Exception {
+    CachedKey(String name, Resources<E> resources, boolean restored) {
         this.name = name;
         timers = resources.timers();
         store = new CachedStore(resources.states());
-        storedProgress = store.cell(PROGRESS, Progress.class);
+        storedProgress = store.cell(KeyedStates.PROGRESS, Progress.class);
         Progress stored = storedProgress.get();
         if (stored == null) {
             store.assumeEmpty();
@@ -74,7 +76,7 @@ final class CachedKey<E> {
         progress = requireNonNullElseGet(stored, Progress::new);
         buffer = resources.bufferedEvents() == null ? null : new ReorderBuffer<>(resources.bufferedEvents(), progress);
         rows = new RowEmitter(store, progress.rows, resources.rowOutput());
-        logic = resources.logic().create(store, resources.policy());
+        logic = (restored ? resources.restoredLogic() : resources.logic()).create(store, resources.policy());
         context = new OperatorContext(() -> progress.clock, rows, resources.policy(), resources.sideOutputs());
         needsRefresh = restored;
         if (restored) {

@@ -1,7 +1,8 @@
 package dev.muster.runtime;
 
-import dev.muster.serial.Noticeboard;
+import dev.muster.serial.StateFallback;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -11,40 +12,38 @@ import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The epoch of an operator's records. Each operator stores it itself, so that the records need not pass one operator to
- * get it. A stage that a savepoint lacks takes over that of {@code intake}, which every release has.
+ * The epoch of an operator's records: the time of the job's start without state, by which readers tell one run's records
+ * from another's. Each operator stores its own copy, so that the records need not pass one operator to get it.
  */
 public final class Epoch {
     private final ListState<Long> stored;
-    private final Noticeboard board;
+    private final Callable<List<Long>> inherited;
     private final long fresh;
     private @Nullable Long value;
 
-    /** @param fresh the epoch of a start without state */
-    public Epoch(OperatorStateStore store, RuntimeContext context, long fresh) throws Exception {
-        this.stored = store.getUnionListState(new ListStateDescriptor<>("epoch", Types.LONG));
-        this.board = new Noticeboard(context, "epoch");
+    /**
+     * @param fresh the epoch of a start without state
+     * @param fallback for a stage that the restored snapshot lacks. It is asked at the first {@link #get}
+     */
+    public Epoch(OperatorStateStore store, RuntimeContext context, long fresh, StateFallback<Long> fallback)
+            throws Exception {
+        this.stored = state(store);
+        this.inherited = () -> fallback.find(store, context);
         this.fresh = fresh;
-        for (long restored : stored.get()) {
-            value = restored;
-        }
+        stored.get().forEach(restored -> value = restored);
         if (value != null) {
             stored.update(List.of(value));
         }
     }
 
-    /** Offers a restored epoch to the stages that have none. */
-    public void offer() throws Exception {
-        if (value != null) {
-            board.post(List.of(value.toString()));
-        }
+    public static ListState<Long> state(OperatorStateStore store) throws Exception {
+        return store.getUnionListState(new ListStateDescriptor<>("epoch", Types.LONG));
     }
 
-    /** A stage must ask only once something has come through {@code intake}, which has made its offer by then. */
     public long get() {
         if (value == null) {
             try {
-                value = board.read().stream().map(Long::valueOf).findFirst().orElse(fresh);
+                value = inherited.call().stream().findFirst().orElse(fresh);
                 stored.update(List.of(value));
             } catch (Exception e) {
                 throw new FlinkRuntimeException("Could not settle the epoch", e);

@@ -14,6 +14,8 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** An operator's handles on Flink's keyed state, each registered once under its name. */
 public final class KeyedStates {
+    /** The name of the state that every key of a {@link MiniBatchOperator} has for as long as it has any. */
+    public static final String PROGRESS = "progress";
     /** A map state whose values stay serialized, also on the heap, where objects would take several times the memory. */
     record PackedMap<K, V>(MapState<K, byte[]> state, ValuePacker<V> packer) {}
 

@@ -7,6 +7,7 @@ import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
+import dev.muster.serial.StateFallback;
 import dev.muster.state.TimedEvent;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -70,6 +71,9 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     /** The type of the events if they go through a {@link ReorderBuffer}. */
     private final @Nullable Class<E> reorderedType;
 
+    private final StageMigration<E> migration;
+    private StateFallback<Long> epochFallback = StateFallback.none();
+
     private transient CachedKey.Resources<E> resources;
     private transient Map<String, List<StreamRecord<E>>> batch;
     private transient int batchSize;
@@ -87,38 +91,48 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     private transient long watermark;
     private transient boolean inputEnded;
 
-    private MiniBatchOperator(StageConfig stage, LogicFactory<E> logicFactory, @Nullable Class<E> reorderedType) {
+    private MiniBatchOperator(
+            StageConfig stage,
+            LogicFactory<E> logicFactory,
+            @Nullable Class<E> reorderedType,
+            StageMigration<E> migration) {
+        this.migration = migration;
         this.stage = stage;
         this.logicFactory = logicFactory;
         this.reorderedType = reorderedType;
     }
 
     /** For a stage with one ordered input: it applies each event on arrival, at the record's timestamp. */
-    public static <E> MiniBatchOperator<E> inArrivalOrder(StageConfig stage, LogicFactory<E> logic) {
-        return new MiniBatchOperator<>(stage, logic, null);
+    public static <E> MiniBatchOperator<E> inArrivalOrder(
+            StageConfig stage, LogicFactory<E> logic, StageMigration<E> migration) {
+        return new MiniBatchOperator<>(stage, logic, null, migration);
     }
 
     /** For a stage whose inputs race: it applies an event once the watermark shows that no earlier one can come. */
     public static <E extends TimedEvent> MiniBatchOperator<E> inClockOrder(
-            StageConfig stage, Class<E> eventType, LogicFactory<E> logic) {
-        return new MiniBatchOperator<>(stage, logic, eventType);
+            StageConfig stage, Class<E> eventType, LogicFactory<E> logic, StageMigration<E> migration) {
+        return new MiniBatchOperator<>(stage, logic, eventType, migration);
+    }
+
+    /** For a stage that a restored snapshot may lack. Its records must go on in the epoch of the other stages. */
+    public MiniBatchOperator<E> withEpochFallback(StateFallback<Long> fallback) {
+        epochFallback = fallback;
+        return this;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         KeyedStateStore keyed = context.getKeyedStateStore();
+        Epoch epoch = new Epoch(context.getOperatorStateStore(), getRuntimeContext(), stage.epoch(), epochFallback);
         resources = new CachedKey.Resources<>(
                 new KeyedStates(keyed),
-                reorderedType == null ? null : ReorderBuffer.State.of(keyed, reorderedType),
+                reorderedType == null ? null : ReorderBuffer.state(keyed, reorderedType),
                 getInternalTimerService("wake", VoidNamespaceSerializer.INSTANCE, this),
-                new RowOutput(
-                        context.getOperatorStateStore(),
-                        getRuntimeContext(),
-                        stage,
-                        record -> output.collect(new StreamRecord<>(record))),
+                new RowOutput(stage, epoch, record -> output.collect(new StreamRecord<>(record))),
                 output,
                 logicFactory,
+                context.isRestored() ? migration.restore(getKeyedStateBackend(), keyed, logicFactory) : logicFactory,
                 stage.policy());
         resources.registerStates();
     }
@@ -130,7 +144,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         cache = new KeyCache<>(this, name -> new CachedKey<>(name, resources, restored.remove(name)));
         watermark = Long.MIN_VALUE;
         try (Stream<String> keys =
-                this.<String>getKeyedStateBackend().getKeys(CachedKey.PROGRESS, VoidNamespace.INSTANCE)) {
+                this.<String>getKeyedStateBackend().getKeys(KeyedStates.PROGRESS, VoidNamespace.INSTANCE)) {
             restored = keys.collect(Collectors.toCollection(HashSet::new));
         }
         overdue = new LinkedHashSet<>(restored);

@@ -5,8 +5,6 @@ import dev.muster.log.SerializedRecord;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.api.common.state.OperatorStateStore;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@link RowEmitter}s of one operator share. */
@@ -17,15 +15,13 @@ public final class RowOutput {
     private final Consumer<SerializedRecord> out;
     private @Nullable RecordWriter writer;
 
-    public RowOutput(
-            OperatorStateStore store, RuntimeContext context, StageConfig config, Consumer<SerializedRecord> out)
-            throws Exception {
+    public RowOutput(StageConfig config, Epoch epoch, Consumer<SerializedRecord> out) {
         UUID place = config.destination() == null
                 ? UUID.randomUUID()
                 : UUID.nameUUIDFromBytes(
                         (config.cluster() + "\n" + config.destination()).getBytes(StandardCharsets.UTF_8));
         this.config = config;
-        this.epoch = new Epoch(store, context, config.epoch());
+        this.epoch = epoch;
         this.salt = place.getLeastSignificantBits();
         this.out = out;
     }

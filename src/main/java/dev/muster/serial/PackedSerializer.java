@@ -17,7 +17,10 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
     private final Layout current;
     private final boolean outdated;
 
-    /** It reads values in the first layout, and migrates them to the second, in which it also writes. */
+    /**
+     * It reads and writes values in the first layout, and holds them in the second. A restored state keeps this serializer
+     * until it is registered, and RocksDB leaves its bytes as they are meanwhile, so the snapshot must name the first.
+     */
     PackedSerializer(Class<T> type, Layout stored, Layout current) {
         this.type = type;
         this.stored = stored;
@@ -27,13 +30,17 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
 
     @Override
     public void serialize(byte[] value, DataOutputView target) throws IOException {
-        ARRAYS.serialize(value, target);
+        ARRAYS.serialize(outdated ? convert(value, current, stored) : value, target);
     }
 
     @Override
     public byte[] deserialize(DataInputView source) throws IOException {
         byte[] value = ARRAYS.deserialize(source);
-        return outdated ? new ValuePacker<>(type, current).pack(new ValuePacker<>(type, stored).unpack(value)) : value;
+        return outdated ? convert(value, stored, current) : value;
+    }
+
+    private byte[] convert(byte[] value, Layout from, Layout to) {
+        return new ValuePacker<>(type, to).pack(new ValuePacker<>(type, from).unpack(value));
     }
 
     @Override
@@ -54,7 +61,7 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
 
     @Override
     public void copy(DataInputView source, DataOutputView target) throws IOException {
-        serialize(deserialize(source), target);
+        ARRAYS.copy(source, target);
     }
 
     @Override
@@ -79,7 +86,7 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
 
     @Override
     public TypeSerializerSnapshot<byte[]> snapshotConfiguration() {
-        return new PackedSnapshot<>(new CompactSnapshot<>(type, current));
+        return new PackedSnapshot<>(new CompactSnapshot<>(type, stored));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.muster.serial;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -41,7 +41,7 @@ public final class RawValue {
             String name = former.member(owner, stored);
             return Layout.of(owner).names().contains(name) ? name : FormerNames.DROPPED;
         };
-        Map<Layout, ValuePacker<T>> packers = new HashMap<>();
+        Map<Layout, ValuePacker<T>> packers = new IdentityHashMap<>();
         return value -> packers.computeIfAbsent(
                         value.layout, stored -> new ValuePacker<>(type, stored.bind(type, known)))
                 .unpack(value.bytes);

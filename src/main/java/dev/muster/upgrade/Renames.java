@@ -1,33 +1,28 @@
 package dev.muster.upgrade;
 
 import dev.muster.serial.FormerNames;
+import dev.muster.serial.RawValue;
 import dev.muster.state.cluster.DeviceSample;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.coverage.CoverageCell;
-import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.CoveredJob;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.Site;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.job.Contribution;
 import dev.muster.state.job.Instance;
-import dev.muster.state.job.JobTally;
 import dev.muster.state.job.Presence;
 import dev.muster.state.job.TaskRecord;
-import dev.muster.state.node.NodeEvent;
 import dev.muster.state.node.NodeTally;
 import dev.muster.state.parent.Child;
-import dev.muster.state.parent.ParentEvent;
 import dev.muster.state.parent.ParentTally;
-import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.parent.SourceOutage;
 import dev.muster.state.runtime.Progress;
 import dev.muster.state.runtime.RowTally;
 import dev.muster.state.runtime.WrittenRow;
 import dev.muster.state.sla.SlaClock;
-import dev.muster.state.sla.SlaEvent;
 import dev.muster.state.sla.SlaTally;
 import dev.muster.state.source.FreshnessState;
 import dev.muster.state.source.KafkaProgress;
@@ -49,10 +44,20 @@ public final class Renames implements FormerNames {
     private record Member(Class<?> type, String storedName) {}
 
     private static final Map<Member, String> MEMBERS = Map.of(
-            new Member(Contribution.class, "spots"), "locations",
-            new Member(Instance.class, "share"), "contribution",
-            new Member(Presence.class, "active"), DROPPED,
-            new Member(SourceOutage.class, "blind"), "unreachable");
+            new Member(Contribution.class, "spots"),
+            "locations",
+            new Member(Instance.class, "share"),
+            "contribution",
+            new Member(Presence.class, "active"),
+            DROPPED,
+            new Member(Progress.class, "waiting"),
+            DROPPED,
+            new Member(SourceOutage.class, "blind"),
+            "unreachable",
+            new Member(SystemJobEvent.Kind.class, "INHERITANCE"),
+            "MIGRATED",
+            new Member(SystemJobEvent.Kind.class, "REFRESH"),
+            "MIGRATED");
 
     private static Map<String, Class<?>> types() {
         Map<String, Class<?>> types = new HashMap<>();
@@ -79,16 +84,19 @@ public final class Renames implements FormerNames {
                         SlaClock.class,
                         SlaTally.class,
                         TaskRecord.class,
-                        WrittenRow.class,
-                        CoverageEvent.class,
-                        Instance.class,
-                        JobTally.class,
-                        NodeEvent.class,
-                        ParentEvent.class,
-                        ScheduleEvent.class,
-                        SlaEvent.class,
-                        SystemJobEvent.class)
+                        WrittenRow.class)
                 .forEach(moved -> types.put(FLAT_PACKAGE + moved.getSimpleName(), moved));
+        // JobMigration and EventMigration convert these, and store the result under other state names.
+        Stream.of(
+                        "JobTally",
+                        "Instance",
+                        "CoverageEvent",
+                        "NodeEvent",
+                        "ParentEvent",
+                        "ScheduleEvent",
+                        "SlaEvent",
+                        "SystemJobEvent")
+                .forEach(name -> types.put(FLAT_PACKAGE + name, RawValue.class));
         types.put(FLAT_PACKAGE + "Sight", SourceOutage.class);
         return Map.copyOf(types);
     }

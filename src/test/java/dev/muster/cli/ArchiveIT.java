@@ -68,6 +68,7 @@ class ArchiveIT {
             strings = {
                 "LICENSE",
                 "README.md",
+                "CHANGELOG.md",
                 "conf/muster.yaml",
                 "conf/muster.service",
                 "conf/muster.nomad.hcl",

@@ -37,9 +37,9 @@ public record Manual(String text) {
         }
     }
 
-    /** The files of all pages, the README's included. */
+    /** The files of all pages, the README's and the changelog's included. */
     static List<Path> pages() {
-        return Stream.concat(Stream.of(Path.of("README.md")), files("docs", ".md").stream())
+        return Stream.concat(Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md")), files("docs", ".md").stream())
                 .toList();
     }
 

@@ -29,19 +29,18 @@ class ReorderBufferTest {
     }
 
     @Test
-    void shouldKeepTheOrderOfTheFirstReleasesListAndLaterEventsThroughEvictions() throws Exception {
+    void shouldKeepTheOrderOfStoredAndLaterEventsThroughEvictions() throws Exception {
         StreamMap<String, String> operator = new StreamMap<>(key -> key);
         try (var harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, (String key) -> key, Types.STRING)) {
             harness.open();
             operator.setCurrentKey("key");
-            ReorderBuffer.State<NodeEvent> state =
-                    ReorderBuffer.State.of(operator.getKeyedStateStore(), NodeEvent.class);
+            var state = ReorderBuffer.state(operator.getKeyedStateStore(), NodeEvent.class);
             Progress progress = new Progress();
-            progress.waiting = 0;
-            for (int i = 0; i < 2500; i++) {
-                state.unpaged().add(arrive());
-            }
             ReorderBuffer<NodeEvent> buffer = new ReorderBuffer<>(state, progress);
+            for (int i = 0; i < 2500; i++) {
+                buffer.add(arrive());
+            }
+            buffer.writeBack();
             for (int i = 0; i < 1700; i++) {
                 buffer.add(arrive());
             }
@@ -57,8 +56,8 @@ class ReorderBufferTest {
 
             arrived.sort(Comparator.comparingLong(NodeEvent::clock));
             assertThat(taken).isEqualTo(arrived);
-            assertThat(state.unpaged().get()).isEmpty();
-            assertThat(state.pages().isEmpty()).isTrue();
+
+            assertThat(state.isEmpty()).isTrue();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.serial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.state.parent.SourceOutage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -148,6 +149,50 @@ class CompactSerializerTest {
     void shouldRefuseALayoutThatItsTypeCannotHold(Class<?> stored) {
         assertThatThrownBy(() -> restored(Early.class, Layout.of(stored)))
                 .hasMessageContaining("A later release of Muster stored this state");
+    }
+
+    @Test
+    void shouldGiveARecordEmptyCollectionsThatItHasGainedUnlessTheyMayBeNull() throws IOException {
+        record Named(String name) {}
+        record Listed(
+                String name,
+                List<String> list,
+                Map<String, Long> map,
+                @Nullable List<String> maybe) {}
+        byte[] stored = bytes(current(Named.class), new Named("a"));
+
+        assertThat(restored(Listed.class, Layout.of(Named.class))
+                        .restoreSerializer()
+                        .deserialize(new DataInputDeserializer(stored)))
+                .isEqualTo(new Listed("a", List.of(), Map.of(), null));
+    }
+
+    @Test
+    void shouldReadARenamedFieldUnderItsNewName() throws IOException {
+        record Sight(List<String> blind, boolean lost) {}
+        byte[] stored = bytes(current(Sight.class), new Sight(List.of("nomad"), true));
+
+        SourceOutage read = restored(SourceOutage.class, Layout.of(Sight.class))
+                .restoreSerializer()
+                .deserialize(new DataInputDeserializer(stored));
+
+        assertThat(read.unreachable).containsExactly("nomad");
+        assertThat(read.lost).isTrue();
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("values")
+    void shouldSkipFieldsOfEveryKindInARawValue(Everything value) throws IOException {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Outer(Everything a, byte @Nullable [] b, String c) {}
+        record Last(String c) {}
+        byte[] stored = bytes(current(Outer.class), new Outer(value, new byte[] {1, 2}, "last"));
+
+        RawValue raw = RawSerializers.inLayoutOf(Outer.class).deserialize(new DataInputDeserializer(stored));
+
+        assertThat(RawValue.reader(Last.class).apply(RawValue.fromBytes(raw.toBytes())))
+                .isEqualTo(new Last("last"));
+        assertThat(bytes(RawSerializers.inLayoutOf(Outer.class), raw)).isEqualTo(stored);
     }
 
     @Test

@@ -54,7 +54,7 @@ class StoredStateTest {
                 .isInstanceOf(CompactSnapshot.class);
     }
 
-    /** A line may be added to the layout once its field is meant to stay. None may ever be changed or removed. */
+    /** A line may be added once its field is meant to stay. To change or remove one takes an entry in {@code upgrade}. */
     @Test
     void shouldHaveExactlyTheRecordedFieldsAndConstants() throws IOException {
         List<String> layout = storedTypes()

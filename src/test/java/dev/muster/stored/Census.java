@@ -3,12 +3,16 @@ package dev.muster.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.DataInputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
@@ -40,8 +44,23 @@ record Census(Set<String> registered, Set<String> filled) {
      * One class registers these for every stage, and other stages fill them. These stages have no use for them, except that
      * {@code by-system-job} happened to have no event waiting in any savepoint.
      */
-    private static final Pattern UNFILLED = Pattern.compile(
-            "(sla|schedules)/(rows|row-agenda|row-agenda-size|inbox)|by-system-job/(inbox|inbox-pages)");
+    private static final Pattern UNFILLED =
+            Pattern.compile("(sla|schedules)/(rows|row-agenda|row-agenda-size)|by-system-job/event-pages");
+
+    /** The states that a migration moves, by their stored names. */
+    private static final Map<String, String> MOVED = Map.of(
+            "/inbox",
+            "/event-pages",
+            "/inbox-pages",
+            "/event-pages",
+            "by-job/tally",
+            "by-job/job-tally",
+            "by-job/instances",
+            "by-job/job-instances");
+
+    /** The states that a migration empties, besides those. Flink keeps their names in all later savepoints. */
+    private static final Pattern EMPTIED = Pattern.compile(
+            "coverage/(jobs|presences|cells|agenda|agenda-size|waiting-presences)|intake/draining-nodes|clock-kafka:.*/progress");
 
     private Census() {
         this(new TreeSet<>(), new TreeSet<>());
@@ -69,24 +88,43 @@ record Census(Set<String> registered, Set<String> filled) {
     /** Flink does not object to a state that was renamed within its operator: it starts empty. This does. */
     void assertAllFilledIn(Census stored) {
         assertThat(registered).isNotEmpty();
+        Set<String> storedUnderTodaysNames =
+                stored.filled.stream().map(Census::todaysName).collect(Collectors.toSet());
+        assertThat(filled)
+                .filteredOn(Census::isFormer)
+                .as("what the migrations have left behind")
+                .isEmpty();
         assertThat(registered)
-                .filteredOn(state -> !stored.filled.contains(state)
+                .filteredOn(state -> !isFormer(state)
+                        && !storedUnderTodaysNames.contains(state)
                         && !UNFILLED.matcher(state).matches())
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();
     }
 
-    private void add(Path savepoint) throws Exception {
+    private static boolean isFormer(String state) {
+        return !todaysName(state).equals(state) || EMPTIED.matcher(state).matches();
+    }
+
+    private static String todaysName(String state) {
+        return MOVED.keySet().stream()
+                .filter(state::endsWith)
+                .findAny()
+                .map(former -> state.replace(former, MOVED.get(former)))
+                .orElse(state);
+    }
+
+    static Collection<OperatorState> operators(Path savepoint) throws IOException {
         try (DataInputStream in = new DataInputStream(Files.newInputStream(savepoint.resolve("_metadata")))) {
-            for (OperatorState operator : Checkpoints.loadCheckpointMetadata(
-                            in, getClass().getClassLoader(), savepoint.toString())
-                    .getOperatorStates()) {
-                for (OperatorSubtaskState subtask : operator.getStates()) {
-                    add(
-                            operator.getOperatorUid()
-                                    .orElse(operator.getOperatorID().toString()),
-                            subtask);
-                }
+            return Checkpoints.loadCheckpointMetadata(in, Census.class.getClassLoader(), savepoint.toString())
+                    .getOperatorStates();
+        }
+    }
+
+    private void add(Path savepoint) throws Exception {
+        for (OperatorState operator : operators(savepoint)) {
+            for (OperatorSubtaskState subtask : operator.getStates()) {
+                add(operator.getOperatorUid().orElse(operator.getOperatorID().toString()), subtask);
             }
         }
     }

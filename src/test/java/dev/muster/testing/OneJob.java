@@ -26,6 +26,7 @@ import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.CoverageEventBuilder;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.violation.Violation;
+import dev.muster.upgrade.SystemJobMigration;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
@@ -164,8 +165,8 @@ public final class OneJob {
 
         @Override
         public void send(SystemJobEvent event) {
-            CoverageLogic logic =
-                    coverage.computeIfAbsent(event.job(), id -> new CoverageLogic(new MemoryStore(), policy));
+            CoverageLogic logic = coverage.computeIfAbsent(
+                    event.job(), id -> new CoverageLogic(new MemoryStore(), policy, SystemJobMigration::adopt));
             logic.apply(event, this);
             logic.writeRows(this);
         }

@@ -79,8 +79,8 @@ final class EndOffsetPoller implements AutoCloseable {
         ListOffsetsResult ends = offsets(partitions, OffsetSpec.latest());
 
         Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
-        // The first release stored no topic id, so its state may name partitions of an earlier topic. They are at their
-        // end.
+        // A restored position without a topic id may be in a partition that this topic does not have. It counts as
+        // read.
         positions.forEach((partition, at) -> extents.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
         for (TopicPartition partition : partitions) {
             long start = starts.partitionResult(partition).get().offset();

@@ -5,6 +5,8 @@ import dev.muster.config.Settings;
 import dev.muster.input.update.Update;
 import dev.muster.kafka.Brokers;
 import dev.muster.serial.CompactType;
+import dev.muster.serial.StateFallback;
+import dev.muster.state.source.KafkaProgress;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -23,7 +25,11 @@ public final class KafkaInput {
 
     /** Gives the updates, read in parallel, and the source's status. A union would keep what follows from being chained. */
     public static List<DataStream<Update>> open(
-            StreamExecutionEnvironment env, Settings settings, Endpoint.Kafka from) {
+            StreamExecutionEnvironment env,
+            Settings settings,
+            Endpoint.Kafka from,
+            StateFallback<KafkaProgress> readerFallback,
+            StateFallback<KafkaProgress> statusFallback) {
         String topic = from.name();
         Brokers brokers = new Brokers(from.servers(), settings.kafka());
         if (Brokers.inReach(env.getConfiguration())) {
@@ -40,10 +46,11 @@ public final class KafkaInput {
                 .transform(
                         "decode " + topic,
                         CompactType.of(Update.class),
-                        new TopicOperator(brokers, topic, settings.format()))
+                        new TopicOperator(brokers, topic, settings.format(), readerFallback))
                 .uid("clock-kafka:" + topic);
         DataStream<Update> statuses = updates.getSideOutput(TopicOperator.REPORTS)
-                .transform("status " + topic, CompactType.of(Update.class), new TopicStatus(name(topic)))
+                .transform(
+                        "status " + topic, CompactType.of(Update.class), new TopicStatus(name(topic), statusFallback))
                 .uid("status-kafka:" + topic)
                 .setParallelism(1);
         return List.of(updates, statuses);

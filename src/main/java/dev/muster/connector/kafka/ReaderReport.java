@@ -1,6 +1,5 @@
 package dev.muster.connector.kafka;
 
-import dev.muster.state.source.KafkaProgress;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param problem why they do not
  * @param lastMessage the newest clock time of a message
  * @param heartbeat the newest that was read since the last report
- * @param inherited in a first report, what the first release stored of the sender's signs of life
  */
 @RecordBuilder
 record ReaderReport(
@@ -24,8 +22,7 @@ record ReaderReport(
         long contact,
         @Nullable String problem,
         long lastMessage,
-        @Nullable Heartbeat heartbeat,
-        @Nullable KafkaProgress inherited) {
+        @Nullable Heartbeat heartbeat) {
 
     /** The time that a heartbeat vouches for, its clock time, and when it was read. */
     record Heartbeat(long time, long clock, long readAt) {}

@@ -6,11 +6,10 @@ import dev.muster.input.Decoded;
 import dev.muster.input.FutureTime;
 import dev.muster.input.update.Update;
 import dev.muster.kafka.Brokers;
-import dev.muster.log.Json;
 import dev.muster.log.row.Reject;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
-import dev.muster.serial.Noticeboard;
+import dev.muster.serial.StateFallback;
 import dev.muster.state.source.KafkaProgress;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -68,6 +66,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private final Brokers brokers;
     private final String topic;
     private final String format;
+    private final StateFallback<KafkaProgress> fallback;
 
     private transient ListState<KafkaProgress> stored;
     private transient Share share;
@@ -85,36 +84,26 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private transient long emittedWatermark;
     private transient boolean watermarkScheduled;
 
-    TopicOperator(Brokers brokers, String topic, String format) {
+    TopicOperator(Brokers brokers, String topic, String format, StateFallback<KafkaProgress> fallback) {
         this.brokers = brokers;
         this.topic = topic;
         this.format = format;
+        this.fallback = fallback;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         OperatorStateStore store = context.getOperatorStateStore();
-        TypeInformation<KafkaProgress> type = CompactType.of(KafkaProgress.class);
+
         share = Share.of(getRuntimeContext().getTaskInfo());
         report = ReaderReportBuilder.builder().subtask(share.subtask()).subtasks(share.subtasks());
-        stored = store.getUnionListState(new ListStateDescriptor<>("shares", type));
+        stored = store.getUnionListState(new ListStateDescriptor<>("shares", CompactType.of(KafkaProgress.class)));
         List<KafkaProgress> all = new ArrayList<>();
         stored.get().forEach(all::add);
 
-        // The first release had one subtask, and Flink hands its state to one.
-        ListState<KafkaProgress> whole = store.getListState(new ListStateDescriptor<>("progress", type));
-        if (all.isEmpty()) {
-            List<String> found = new ArrayList<>();
-            whole.get().forEach(progress -> found.add(Json.write(progress)));
-            for (String progress : new Noticeboard(getRuntimeContext(), "progress:" + topic).gather(found)) {
-                all.add(Json.read(progress, KafkaProgress.class));
-                report.inherited(all.get(0));
-            }
-        }
-        whole.clear();
         clock = new TopicClock(share);
-        clock.restore(all);
+        clock.restore(all.isEmpty() ? fallback.find(store, getRuntimeContext()) : all);
     }
 
     @Override
@@ -286,13 +275,13 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         reportedAt = now();
         report.watermark(clock.watermark()).confirmed(clock.confirmed()).gaps(clock.gaps());
         output.collect(REPORTS, new StreamRecord<>(report.build()));
-        report.heartbeat(null).inherited(null);
+        report.heartbeat(null);
     }
 
     /** A restored job does not read these messages again, so the checkpoint must have what they have shown. */
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) {
-        if (report.heartbeat() != null || report.inherited() != null) {
+        if (report.heartbeat() != null) {
             report();
         }
     }

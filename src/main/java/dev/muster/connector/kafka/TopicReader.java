@@ -128,7 +128,7 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
                                 new TopicPartition(topic, partition), KafkaPartitionSplit.EARLIEST_OFFSET)));
             }
         }
-        // The first release stored no topic id, so its offsets may be in partitions of an earlier topic.
+        // What is left are offsets without a topic id, in partitions that this topic does not have.
         restored.clear();
         if (!added.isEmpty()) {
             reader.addSplits(added);

@@ -4,6 +4,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.log.row.SourceState;
 import dev.muster.serial.CompactType;
+import dev.muster.serial.StateFallback;
 import dev.muster.state.source.KafkaProgress;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     private static final long LIVE_LAG_MILLIS = 5_000;
 
     private final String source;
+    private final StateFallback<KafkaProgress> fallback;
 
     private transient ListState<KafkaProgress> stored;
     private transient SourceLiveness liveness;
@@ -42,8 +44,9 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     private transient long nextStatusAt;
     private transient long watermark;
 
-    TopicStatus(String source) {
+    TopicStatus(String source, StateFallback<KafkaProgress> fallback) {
         this.source = source;
+        this.fallback = fallback;
     }
 
     @Override
@@ -57,17 +60,23 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
         stored.get().forEach(this::restore);
     }
 
+    /** The fallback relies on the readers, which have all started only once something comes from them. */
+    private void completeRestore() throws Exception {
+        if (!restored) {
+            fallback.find(getOperatorStateBackend(), getRuntimeContext()).forEach(this::restore);
+            restored = true;
+        }
+    }
+
     private void restore(KafkaProgress progress) {
         restored = true;
         liveness.restore(progress, now());
     }
 
     @Override
-    public void processElement(StreamRecord<ReaderReport> element) {
+    public void processElement(StreamRecord<ReaderReport> element) throws Exception {
+        completeRestore();
         ReaderReport report = element.getValue();
-        if (report.inherited() != null && !restored) {
-            restore(report.inherited());
-        }
         reports.put(report.subtask(), report);
         ReaderReport.Heartbeat heartbeat = report.heartbeat();
         if (heartbeat != null) {
@@ -119,6 +128,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
+        completeRestore();
         stored.update(List.of(new KafkaProgress(
                 List.of(),
                 watermark,

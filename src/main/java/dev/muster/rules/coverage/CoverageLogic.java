@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.log.row.StreamName;
-import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
@@ -39,28 +38,25 @@ import org.jspecify.annotations.Nullable;
  * <p>A presence and a placement of one instant come by different ways, so either order must give the same result.
  */
 public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
-    private static final List<StreamName> STREAMS =
-            List.of(StreamName.CLIENT_STATUS, StreamName.JOB_COVERAGE, StreamName.SLA_VIOLATIONS);
+    /** Puts state that a restore has moved here from another stage into the tables. */
+    public interface Importer {
+        /** Returns whether the job is now to be judged as after a restore. */
+        boolean adopt(byte[] migrated, CoverageTables tables, RuleContext context);
+    }
 
     private final Policy policy;
-    private final Store.Cell<CoveredJob> stored;
-    private final Store.Table<String, Site> sites;
-    private final Store.Table<String, Presence> presences;
-    private final Store.Table<String, CoverageCell> cells;
-    private final DeadlineQueue deadlines;
+    private final CoverageTables tables;
+    private final Importer importer;
 
     /** The rows of {@code client-status} that this instant has touched, by node; null where there is no cell. */
     private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
 
     private @Nullable JobId id;
 
-    public CoverageLogic(Store store, Policy policy) {
+    public CoverageLogic(Store store, Policy policy, Importer importer) {
         this.policy = policy;
-        this.stored = store.cell("job", CoveredJob.class);
-        this.sites = store.table("sites", String.class, Site.class);
-        this.presences = store.table("presences", String.class, Presence.class);
-        this.cells = store.table("cells", String.class, CoverageCell.class);
-        this.deadlines = new DeadlineQueue(store);
+        this.tables = CoverageTables.in(store);
+        this.importer = importer;
     }
 
     @Override
@@ -70,25 +66,28 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             case PRESENCE -> place(requireNonNull(event.nodeId()), requireNonNull(event.presence()), context);
             case PLACEMENT -> register(event.placement(), event.sites(), context);
             case NODE -> requireNonNull(event.sites()).forEach(site -> changeNode(site, context));
-            case INHERITANCE -> inherit(event, context);
-            case REFRESH -> refresh(context);
+            case MIGRATED -> {
+                if (importer.adopt(requireNonNull(event.migrated()), tables, context)) {
+                    refresh(context);
+                }
+            }
         }
         context.takeOver(StreamName.CLIENT_STATUS, event.lastRemoval());
     }
 
     private void place(String node, Presence presence, RuleContext context) {
-        presences.set(node, presence.isEmpty() ? null : presence);
-        CoveredJob job = stored.get();
+        tables.presences().set(node, presence.isEmpty() ? null : presence);
+        CoveredJob job = tables.job().get();
         if (job == null) {
             dirtyRows.put(node, null);
-        } else if (sites.get(node) != null) {
+        } else if (tables.sites().get(node) != null) {
             storeIfChanged(job, recount(job, List.of(node), context), context);
         }
     }
 
     private void changeNode(Site site, RuleContext context) {
-        sites.set(site.node(), site.gone() ? null : site);
-        CoveredJob job = requireNonNull(stored.get());
+        tables.sites().set(site.node(), site.gone() ? null : site);
+        CoveredJob job = requireNonNull(tables.job().get());
         CoveredJob recounted = recount(job, List.of(site.node()), context);
         storeIfChanged(
                 job,
@@ -100,8 +99,8 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
 
     /** @param newSites null if they stay as they are */
     private void register(@Nullable Placement placement, @Nullable List<Site> newSites, RuleContext context) {
-        CoveredJob known = stored.get();
-        Set<String> nodes = new HashSet<>(sites.all().keySet());
+        CoveredJob known = tables.job().get();
+        Set<String> nodes = new HashSet<>(tables.sites().all().keySet());
         if (placement == null) {
             if (known != null) {
                 withdraw(known, nodes, context);
@@ -109,15 +108,15 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             return;
         }
         if (newSites != null) {
-            sites.clear();
+            tables.sites().clear();
             for (Site site : newSites) {
-                sites.set(site.node(), site);
+                tables.sites().set(site.node(), site);
                 nodes.add(site.node());
             }
         }
         if (known == null) {
             // The rows that it had as a job of another type.
-            presences.all().keySet().forEach(node -> dirtyRows.put(node, null));
+            tables.presences().all().keySet().forEach(node -> dirtyRows.put(node, null));
         }
         CoveredJob job = known == null
                 ? CoveredJobBuilder.builder()
@@ -134,33 +133,23 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
 
     private void withdraw(CoveredJob job, Set<String> nodes, RuleContext context) {
         nodes.forEach(node -> removeCell(node, context));
-        presences.all().keySet().forEach(node -> dirtyRows.put(node, null));
+        tables.presences().all().keySet().forEach(node -> dirtyRows.put(node, null));
         ViolationLifecycle.end(job.rollout(), context);
-        stored.set(null);
-        sites.clear();
+        tables.job().set(null);
+        tables.sites().clear();
         JobId ended = job.placement().id();
         context.remove(StreamName.JOB_COVERAGE, List.of(ended.namespace(), ended.job()));
-    }
-
-    private void inherit(SystemJobEvent event, RuleContext context) {
-        SystemJobEvent.Inheritance inheritance = requireNonNull(event.inheritance());
-        stored.set(inheritance.job());
-        requireNonNull(event.sites()).forEach(site -> sites.set(site.node(), site));
-        inheritance.presences().forEach(presences::set);
-        inheritance.cells().forEach(cells::set);
-        inheritance.deadlines().forEach(due -> deadlines.add(due.time(), due.kind(), due.id()));
-        STREAMS.forEach(streamName -> context.takeOver(streamName, event.lastRemoval()));
     }
 
     /** Brings the job's cells on these nodes up to date. */
     private CoveredJob recount(CoveredJob job, Collection<String> nodes, RuleContext context) {
         CellSums sums = new CellSums(job);
         for (String node : nodes) {
-            CoverageCell before = cells.get(node);
+            CoverageCell before = tables.cells().get(node);
             if (before != null) {
                 sums.add(before, -1);
             }
-            Site site = sites.get(node);
+            Site site = tables.sites().get(node);
             if (site == null) {
                 removeCell(node, context);
             } else {
@@ -177,9 +166,9 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     }
 
     private void store(CoveredJob job, RuleContext context) {
-        stored.set(job);
+        tables.job().set(job);
         if (job.rollout() != null || StrandingUpdates.stranded(job)) {
-            deadlines.add(context.now(), Due.Kind.ROLLOUT, "");
+            tables.deadlines().add(context.now(), Due.Kind.ROLLOUT, "");
         }
         if (policy.writes(StreamName.JOB_COVERAGE)) {
             context.put(CellSums.row(job));
@@ -188,28 +177,28 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
 
     private CoverageCell updateCell(Placement job, Site site, @Nullable CoverageCell before, RuleContext context) {
         String node = site.node();
-        NodeCoverage here =
-                new NodeCoverage(job, site, requireNonNullElseGet(presences.get(node), Presence::new), before);
+        NodeCoverage here = new NodeCoverage(
+                job, site, requireNonNullElseGet(tables.presences().get(node), Presence::new), before);
         dirtyRows.put(node, here);
         Episode episode = before == null ? null : before.episode();
         CoverageCell cell = here.cell(before, policy, context.now())
                 .episode(job.stopped() ? ViolationLifecycle.end(episode, context) : episode)
                 .build();
-        cells.set(node, cell);
+        tables.cells().set(node, cell);
         if (CoverageRule.violated(cell, context) != (episode != null && episode.falseSince() == null)) {
-            deadlines.add(context.now(), Due.Kind.COVERAGE, node);
+            tables.deadlines().add(context.now(), Due.Kind.COVERAGE, node);
         }
         if (cell.excusedUntil() > context.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
-            deadlines.add(cell.excusedUntil(), Due.Kind.COVERAGE, node);
+            tables.deadlines().add(cell.excusedUntil(), Due.Kind.COVERAGE, node);
         }
         return cell;
     }
 
     private void removeCell(String node, RuleContext context) {
-        CoverageCell cell = cells.get(node);
+        CoverageCell cell = tables.cells().get(node);
         if (cell != null) {
             ViolationLifecycle.end(cell.episode(), context);
-            cells.set(node, null);
+            tables.cells().set(node, null);
             dirtyRows.put(node, null);
         }
     }
@@ -218,7 +207,8 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     public void writeRows(RuleContext context) {
         dirtyRows.forEach((node, coverage) -> {
             if (coverage == null) {
-                Presence ofOtherType = stored.get() == null ? presences.get(node) : null;
+                Presence ofOtherType =
+                        tables.job().get() == null ? tables.presences().get(node) : null;
                 ServiceStatus.write(requireNonNull(id), node, ofOtherType, policy, context);
             } else if (policy.writes(StreamName.CLIENT_STATUS)) {
                 context.put(coverage.row());
@@ -230,8 +220,10 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     @Override
     public void settle(RuleContext context) {
         writeRows(context);
-        CoveredJob job = stored.get();
-        for (Due due = deadlines.poll(context.now()); due != null; due = deadlines.poll(context.now())) {
+        CoveredJob job = tables.job().get();
+        for (Due due = tables.deadlines().poll(context.now());
+                due != null;
+                due = tables.deadlines().poll(context.now())) {
             if (job != null && due.kind() == Due.Kind.ROLLOUT) {
                 judgeJob(due, context);
             } else if (job != null) {
@@ -241,33 +233,35 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     }
 
     private void judgeCell(Due due, Placement job, RuleContext context) {
-        CoverageCell cell = cells.get(due.id());
+        CoverageCell cell = tables.cells().get(due.id());
         if (cell != null) {
             Episode episode = CoverageRule.judge(cell, job.meta(), policy, context);
-            cells.set(
-                    due.id(), CoverageCellBuilder.builder(cell).episode(episode).build());
+            tables.cells()
+                    .set(
+                            due.id(),
+                            CoverageCellBuilder.builder(cell).episode(episode).build());
             renew(due, cell.episode(), episode);
         }
     }
 
     private void judgeJob(Due due, RuleContext context) {
-        CoveredJob job = requireNonNull(stored.get());
+        CoveredJob job = requireNonNull(tables.job().get());
         Episode episode = StrandingUpdates.judge(job, policy, context);
-        stored.set(job.edit().rollout(episode).build());
+        tables.job().set(job.edit().rollout(episode).build());
         renew(due, job.rollout(), episode);
     }
 
     private void renew(Due due, @Nullable Episode before, @Nullable Episode after) {
         long next = ViolationLifecycle.due(after);
         if (next != RuleContext.NEVER && next != ViolationLifecycle.due(before)) {
-            deadlines.add(next, due.kind(), due.id());
+            tables.deadlines().add(next, due.kind(), due.id());
         }
     }
 
     private void judgeAgain(RuleContext context) {
-        cells.all().forEach((node, cell) -> {
+        tables.cells().all().forEach((node, cell) -> {
             if (cell.problem() != null || cell.episode() != null) {
-                deadlines.add(context.now(), Due.Kind.COVERAGE, node);
+                tables.deadlines().add(context.now(), Due.Kind.COVERAGE, node);
             }
         });
     }
@@ -275,22 +269,24 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     /** The rows of a job of another type are left to its own stage, which sends all its presences again. */
     @Override
     public void refresh(RuleContext context) {
-        CoveredJob job = stored.get();
+        CoveredJob job = tables.job().get();
         if (job != null) {
-            store(recount(job, sites.all().keySet(), context), context);
+            store(recount(job, tables.sites().all().keySet(), context), context);
             ViolationLifecycle.restate(job.rollout(), context);
-            cells.all().values().forEach(cell -> ViolationLifecycle.restate(cell.episode(), context));
+            tables.cells().all().values().forEach(cell -> ViolationLifecycle.restate(cell.episode(), context));
             judgeAgain(context);
         }
     }
 
     @Override
     public long due() {
-        return deadlines.next();
+        return tables.deadlines().next();
     }
 
     @Override
     public boolean isEmpty() {
-        return stored.get() == null && presences.isEmpty() && deadlines.next() == RuleContext.NEVER;
+        return tables.job().get() == null
+                && tables.presences().isEmpty()
+                && tables.deadlines().next() == RuleContext.NEVER;
     }
 }

@@ -4,6 +4,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.coverage.CoverageCell;
@@ -34,7 +35,7 @@ public final class CoverageRule implements ViolationRule {
     /** The cell's episode after this instant. */
     static @Nullable Episode judge(CoverageCell cell, Map<String, String> meta, Policy policy, RuleContext context) {
         return ViolationLifecycle.ofJob(policy, Rule.COVERAGE, cell.subject(), meta)
-                .judge(cell.episode(), violated(cell, context), () -> finding(cell), context);
+                .judge(cell.episode(), Verdict.of(violated(cell, context), () -> finding(cell)), context);
     }
 
     private static Finding finding(CoverageCell cell) {

@@ -20,12 +20,10 @@ import java.util.List;
 public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     private final Store.Table<String, Node> nodes;
     private final Store.Table<String, Placement> placements;
-    private final CoverageMigration migration;
 
     public SiteLogic(Store store) {
         this.nodes = store.table("nodes", String.class, Node.class);
         this.placements = store.table("placements", String.class, Placement.class);
-        this.migration = new CoverageMigration(store);
     }
 
     @Override
@@ -38,11 +36,6 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
                         .sites(List.of(Sites.of(job, node)))
                         .build());
             }
-        } else if (event.presence() != null) {
-            context.send(event(requireNonNull(event.job()), SystemJobEvent.Kind.PRESENCE, context)
-                    .nodeId(event.nodeId())
-                    .presence(event.presence())
-                    .build());
         } else {
             register(requireNonNull(event.job()), event, context);
         }
@@ -63,7 +56,7 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
                 .build());
     }
 
-    static SystemJobEventBuilder event(JobId job, SystemJobEvent.Kind kind, RuleContext context) {
+    private static SystemJobEventBuilder event(JobId job, SystemJobEvent.Kind kind, RuleContext context) {
         return SystemJobEventBuilder.builder().clock(context.now()).job(job).kind(kind);
     }
 
@@ -71,13 +64,7 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     public void settle(RuleContext context) {}
 
     @Override
-    public void refresh(RuleContext context) {
-        if (!migration.isDone()) {
-            migration
-                    .handOver(nodes.all().values(), context)
-                    .forEach(job -> placements.set(job.id().key(), job));
-        }
-    }
+    public void refresh(RuleContext context) {}
 
     @Override
     public long due() {
@@ -86,6 +73,6 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
 
     @Override
     public boolean isEmpty() {
-        return nodes.isEmpty() && placements.isEmpty() && migration.isDone();
+        return nodes.isEmpty() && placements.isEmpty();
     }
 }

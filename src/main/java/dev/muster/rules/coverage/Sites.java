@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Holds what a system or sysbatch job needs against what a node has. */
-final class Sites {
+public final class Sites {
     private Sites() {}
 
     /** Whether two placements can see a node differently. */
@@ -31,7 +31,7 @@ final class Sites {
     }
 
     /** Those of the nodes in the job's datacenters. */
-    static List<Site> of(Placement job, Collection<Node> nodes) {
+    public static List<Site> of(Placement job, Collection<Node> nodes) {
         return nodes.stream()
                 .filter(node -> isReported(job, node))
                 .map(node -> of(job, node))

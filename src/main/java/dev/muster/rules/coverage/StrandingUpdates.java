@@ -3,6 +3,7 @@ package dev.muster.rules.coverage;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.JobType;
@@ -54,7 +55,7 @@ final class StrandingUpdates {
                         Rule.ROLLOUT,
                         Subject.of(placement.id()).group(group).build(),
                         placement.meta())
-                .judge(job.rollout(), stranded(job), () -> finding(placement), context);
+                .judge(job.rollout(), Verdict.of(stranded(job), () -> finding(placement)), context);
     }
 
     private static Finding finding(Placement job) {

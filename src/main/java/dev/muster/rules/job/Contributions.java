@@ -2,6 +2,7 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.rules.Causes;
 import dev.muster.rules.Counts;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.Due;
@@ -109,7 +110,7 @@ final class Contributions {
                 .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
                 .notStarted(jobState.job().type().runsToCompletion() && notStarted(newestRecord))
                 .looping(instance.loopEnds() > jobState.now())
-                .downAfterLoop(stays && serving == 0 && CrashLoopRule.tookPart(jobState, instance))
+                .downAfterLoop(stays && serving == 0 && Crashes.tookPart(jobState, instance))
                 .unmarked(
                         jobState.job().type() == JobType.SERVICE && InstanceMarks.unmarked(instance.number(), present))
                 .node(perNode ? newest.node() : null)
@@ -170,10 +171,7 @@ final class Contributions {
             return true;
         }
         long dropped = requireNonNull(newest.ended()).toEpochMilli()
-                + jobState.lifecycle(Rule.AVAILABILITY, instance.group())
-                        .settings()
-                        .grace()
-                        .toMillis();
+                + jobState.settings(Rule.AVAILABILITY, instance.group()).grace().toMillis();
         if (dropped > jobState.now()) {
             jobState.tables.deadlines().add(dropped, Due.Kind.INSTANCE, instance.key());
         }

@@ -2,6 +2,7 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.rules.Causes;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.Store;
@@ -114,7 +115,7 @@ final class Instances {
                 next.downSince(Math.max(instance.downSince(), created));
             }
             if (!meantToEnd) {
-                return CrashLoopRule.follow(jobState, next.build(), previous, task);
+                return Crashes.follow(jobState, next.build(), previous, task);
             }
         }
         return next.build();
@@ -161,7 +162,7 @@ final class Instances {
 
     /** Looks at all instances again because the settings may have changed. */
     void reviewAll() {
-        table.all().values().forEach(instance -> save(CrashLoopRule.recount(jobState, instance)));
+        table.all().values().forEach(instance -> save(Crashes.recount(jobState, instance)));
     }
 
     /** Recounts the instances that a new job record makes desired, or no longer so. */

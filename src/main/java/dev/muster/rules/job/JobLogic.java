@@ -10,6 +10,7 @@ import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
+import dev.muster.rules.job.row.DirtyRows;
 import dev.muster.state.Due;
 import dev.muster.state.job.JobTally;
 import java.util.function.BiConsumer;
@@ -21,7 +22,7 @@ public final class JobLogic implements KeyedLogic<Update> {
     private final Policy policy;
     private final BiConsumer<NativeUpdate, JobHistory> step;
 
-    /** Takes the way to have a native update interpreted by its format. */
+    /** @param step has the scheduler that decoded a native update turn it into job and task records */
     public JobLogic(Store store, Policy policy, BiConsumer<NativeUpdate, JobHistory> step) {
         this.tables = JobTables.in(store);
         this.policy = policy;
@@ -34,7 +35,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         if (tally == null) {
             tally = new JobTally();
             tally.id = update.jobId();
-            tally.format = FormatMigration.CURRENT;
+
             tally.unmeasured = !policy.writes(StreamName.SLA_STATS);
             tally.unrecorded = !policy.writes(StreamName.RUNS);
         }
@@ -50,7 +51,7 @@ public final class JobLogic implements KeyedLogic<Update> {
             new Disruptions(jobState).answer(update.disruption());
         }
         ServiceChecks.review(jobState);
-        JobRows.note(jobState);
+        Changes.publish(jobState);
         tables.tally().set(tally);
     }
 
@@ -78,19 +79,18 @@ public final class JobLogic implements KeyedLogic<Update> {
         }
         JobRecords records = new JobRecords(jobState);
         if (records.expire() || changed) {
-            JobRows.note(jobState);
+            Changes.publish(jobState);
         }
-        long rulesDue = new JobRules(jobState).judge();
-        if (dirtyRows.urgent) {
-            dirtyRows.urgent = false;
-            JobRows.write(jobState);
+        long rulesDue = Judgement.of(jobState);
+        if (dirtyRows.takeUrgent()) {
+            write(jobState);
         }
         if (jobState.exists() || jobState.tally.records > 0 || jobState.tally.deletion != null) {
             jobState.tally.due = Math.min(
                     rulesDue, Math.min(records.due(), tables.deadlines().next()));
             tables.tally().set(jobState.tally);
         } else {
-            JobRows.write(jobState);
+            write(jobState);
             tables.clear();
         }
     }
@@ -106,15 +106,27 @@ public final class JobLogic implements KeyedLogic<Update> {
         if (!jobState.job().type().perNode()) {
             tables.presences().all().keySet().forEach(jobState::touch);
         }
-        JobRows.note(jobState);
-        new JobRules(jobState).restate();
+        Changes.publish(jobState);
+        Judgement.restate(jobState);
         tables.tally().set(jobState.tally);
+    }
+
+    /** Works out each instance's part in the tallies again, after a migration has changed the stored instances. */
+    public void recount(RuleContext context) {
+        JobState jobState = open(context);
+        new Instances(jobState).reviewAll();
+        Changes.publish(jobState);
+        tables.tally().set(jobState.tally);
+    }
+
+    private void write(JobState jobState) {
+        dirtyRows.write(jobState, jobState.exists(), tables.presences()::get, jobState.context);
     }
 
     @Override
     public void writeRows(RuleContext context) {
-        if (dirtyRows.stats) {
-            JobRows.write(open(context));
+        if (!dirtyRows.isEmpty()) {
+            write(open(context));
         }
     }
 
@@ -134,10 +146,6 @@ public final class JobLogic implements KeyedLogic<Update> {
     }
 
     private JobState open(JobTally tally, RuleContext context) {
-        JobState jobState = new JobState(tables, tally, dirtyRows, policy, context);
-        if (tally.format < FormatMigration.CURRENT) {
-            FormatMigration.fromVersion1(jobState);
-        }
-        return jobState;
+        return new JobState(tables, tally, dirtyRows, policy, context);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobStatus;
@@ -155,7 +156,7 @@ final class JobRecords {
      */
     private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
         Job before = jobState.job();
-        Job after = JobState.effective(jobState.id, record);
+        Job after = JobTables.effective(jobState.id, record);
         Map<String, String> meta = record == null ? jobState.meta() : record.meta();
         ParentEvent.Standing standing = standing(record);
         boolean launchesOn = standing == ParentEvent.Standing.LAUNCHING || standing == ParentEvent.Standing.PLAIN;
@@ -189,9 +190,9 @@ final class JobRecords {
         TaskRecords tasks = new TaskRecords(jobState);
         List<TaskRecord> all = jobState.tasks();
         tasks.takeOut(all);
-        JobRows.noteNodes(jobState);
+        Changes.publishPresences(jobState);
         if (after.type().perNode() && !tally.covered) {
-            JobRows.writeNodes(jobState);
+            jobState.dirtyRows.writeNodes(jobState, jobState.tables.presences()::get, jobState.context);
             tally.covered = true;
         }
         jobState.setRecord(record);
@@ -201,7 +202,7 @@ final class JobRecords {
         tasks.putBack(all);
     }
 
-    void tellCoverage(@Nullable Placement before, @Nullable Placement placement) {
+    private void tellCoverage(@Nullable Placement before, @Nullable Placement placement) {
         if (!Objects.equals(before, placement)) {
             jobState.context.send(CoverageEventBuilder.builder()
                     .clock(jobState.now())
@@ -212,8 +213,7 @@ final class JobRecords {
         }
     }
 
-    @Nullable
-    Placement placement() {
+    private @Nullable Placement placement() {
         return jobState.job().type().perNode() ? Placement.of(jobState.job(), tally.firstReported) : null;
     }
 
@@ -231,6 +231,19 @@ final class JobRecords {
     private static boolean scheduled(@Nullable Job job) {
         Schedule schedule = job == null ? null : job.schedule();
         return schedule != null && schedule.enabled() && standing(job) == ParentEvent.Standing.LAUNCHING;
+    }
+
+    /** Keeps whether the job must run, since its deletion will not say. */
+    void noteRequired() {
+        Job record = jobState.record();
+        if (record != null && !record.deleted()) {
+            RuleSettings settings = jobState.settings(Rule.REQUIRED);
+            // Children and batch work that has ended by itself are collected in time, and nobody misses them.
+            tally.required = (settings.jobDecides() ? record.required() : settings.enabled())
+                    && record.status() != null
+                    && record.parent() == null
+                    && (record.stopped() || !jobState.dead());
+        }
     }
 
     /** Forgets the job, or its deletion, if the retention has passed. Says whether rows have changed. */

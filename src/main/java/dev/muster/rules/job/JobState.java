@@ -6,13 +6,18 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
 import dev.muster.rules.ViolationLifecycle;
-import dev.muster.state.Stamp;
+import dev.muster.rules.job.row.DirtyRows;
+import dev.muster.rules.job.view.JobFigures;
+import dev.muster.rules.job.view.JobView;
 import dev.muster.state.TimedId;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.Outcome;
+import dev.muster.state.cluster.Rollout;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.GroupTally;
@@ -20,7 +25,7 @@ import dev.muster.state.job.Instance;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.job.Presence;
 import dev.muster.state.job.TaskRecord;
-import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.time.Instant;
@@ -30,12 +35,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One job, opened for one event or judgement: its stored state, and what can be read off it. */
-final class JobState {
-    private static final Stamp UNREPORTED = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
+final class JobState implements JobView {
 
     final JobTables tables;
     final JobId id;
@@ -58,27 +61,22 @@ final class JobState {
         this.policy = policy;
         this.context = context;
         this.record = tables.job().get();
-        this.job = effective(id, record);
+        this.job = JobTables.effective(id, record);
     }
 
-    /** Without a record, or after a deletion, the tasks that remain are taken to be a service's. */
-    static Job effective(JobId id, @Nullable Job record) {
-        return record == null || record.deleted() ? Job.of(id, UNREPORTED).build() : record;
-    }
-
-    /** The newest job record, which may be a deletion. */
-    @Nullable
-    Job record() {
+    @Override
+    public @Nullable Job record() {
         return record;
     }
 
     void setRecord(@Nullable Job newest) {
         record = newest;
-        job = effective(id, newest);
+        job = JobTables.effective(id, newest);
         tables.job().set(newest);
     }
 
-    Job job() {
+    @Override
+    public Job job() {
         return job;
     }
 
@@ -87,7 +85,13 @@ final class JobState {
         return record == null ? Map.of() : record.meta();
     }
 
-    long now() {
+    @Override
+    public Policy policy() {
+        return policy;
+    }
+
+    @Override
+    public long now() {
         return context.now();
     }
 
@@ -101,13 +105,33 @@ final class JobState {
         return job.status() != null || tally.runs.runs() > 0;
     }
 
-    /** Whether it is meant to run tasks of its own. */
-    boolean wantsTasks() {
+    @Override
+    public boolean required() {
+        return tally.required;
+    }
+
+    @Override
+    public boolean wantsTasks() {
         return exists() && !job.stopped() && !job.launcher();
     }
 
-    /** Whether batch work is over. Where no job record says so, it is when its last task is. */
-    boolean dead() {
+    @Override
+    public Rollout rollout() {
+        return tally.updates == null ? Rollout.NONE : tally.updates.rollout();
+    }
+
+    @Override
+    public JobFigures figures() {
+        return JobStatistics.figures(this);
+    }
+
+    @Override
+    public @Nullable Outcome outcome() {
+        return JobStatistics.outcome(this);
+    }
+
+    @Override
+    public boolean dead() {
         if (!job.type().runsToCompletion()) {
             return false;
         }
@@ -135,8 +159,8 @@ final class JobState {
         return job.groups().isEmpty();
     }
 
-    /** The groups that have figures and rules. Tasks of a group that the job has dropped belong to none. */
-    List<String> groupNames() {
+    @Override
+    public List<String> groupNames() {
         if (!inferred()) {
             List<String> names = new ArrayList<>(job.groups().size());
             for (Group group : job.groups()) {
@@ -165,12 +189,19 @@ final class JobState {
                 policy, rule, Subject.of(id).group(group).build(), meta());
     }
 
-    /** Judges a rule on the job as a whole, and gives the time at which its episode is next due. */
-    long judge(Rule rule, boolean condition, Supplier<Finding> finding) {
-        if (!condition && !tally.episodes.containsKey(rule)) {
-            return RuleContext.NEVER;
-        }
-        return lifecycle(rule, null).judgeIn(tally.episodes, condition, finding, context);
+    /** A rule's settings for a group, or with null for the job as a whole. */
+    RuleSettings settings(Rule rule, @Nullable String group) {
+        return lifecycle(rule, group).settings();
+    }
+
+    @Override
+    public RuleSettings settings(Rule rule) {
+        return settings(rule, null);
+    }
+
+    @Override
+    public @Nullable Episode episode(Rule rule) {
+        return tally.episodes.get(rule);
     }
 
     /** The job's presence on a node, to be changed. */
@@ -208,13 +239,13 @@ final class JobState {
                 .toList();
     }
 
-    /** The newest task of each wanted instance. It costs in proportion to the job's size. */
-    List<Task> newestTasks(Predicate<Instance> wanted) {
+    @Override
+    public List<Task> newestTasks(Predicate<Instance> filter) {
         return groupNames().stream()
                 .flatMap(name -> instances(name).stream())
                 .filter(instance -> instance.contribution().hasTask()
                         && !instance.contribution().surplus()
-                        && wanted.test(instance))
+                        && filter.test(instance))
                 .map(instance -> requireNonNull(newest(instance)).task())
                 .toList();
     }

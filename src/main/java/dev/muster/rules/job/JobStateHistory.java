@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a job's book to its format. */
+/** Lets a scheduler's {@code step} read a job's stored records, and apply new ones. */
 record JobStateHistory(JobState jobState) implements JobHistory {
     @Override
     public Instant now() {

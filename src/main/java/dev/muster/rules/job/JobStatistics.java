@@ -8,6 +8,7 @@ import dev.muster.rules.Budgets;
 import dev.muster.rules.Counts;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TaskCounts;
+import dev.muster.rules.job.view.JobFigures;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
@@ -16,7 +17,7 @@ import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.violation.Rule;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,12 +57,17 @@ final class JobStatistics {
                 .build();
     }
 
-    static Map<String, GroupStats> groups(JobState jobState) {
+    static JobFigures figures(JobState jobState) {
         Map<String, GroupStats> groups = new HashMap<>();
+        int waiting = Counts.of(jobState.tally.states, TaskState.PENDING);
         for (String name : jobState.groupNames()) {
-            groups.put(name, group(jobState, name));
+            GroupStats group = group(jobState, name);
+            groups.put(name, group);
+            waiting += requireNonNullElse(group.unplaced(), 0);
         }
-        return groups;
+        boolean queued = jobState.job().type().runsToCompletion() && queued(jobState);
+        return new JobFigures(
+                groups, Collections.unmodifiableMap(jobState.tally.states), waiting, queued, jobState.tally.runs);
     }
 
     static int desired(JobState jobState, String name) {
@@ -81,22 +87,10 @@ final class JobStatistics {
         Budget own = group != null && group.budget() != null
                 ? group.budget()
                 : jobState.job().budget();
-        return own != null
-                ? own
-                : jobState.lifecycle(Rule.AVAILABILITY, name).settings().maxUnavailable();
+        return own != null ? own : jobState.settings(Rule.AVAILABILITY, name).maxUnavailable();
     }
 
-    /** The pending tasks, and the instances that have no task to be pending. */
-    static int waiting(JobState jobState, Collection<GroupStats> groups) {
-        int waiting = Counts.of(jobState.tally.states, TaskState.PENDING);
-        for (GroupStats group : groups) {
-            waiting += requireNonNullElse(group.unplaced(), 0);
-        }
-        return waiting;
-    }
-
-    /** Whether batch work waits for its next run. */
-    static boolean queued(JobState jobState) {
+    private static boolean queued(JobState jobState) {
         Job job = jobState.job();
         if (job.queued() != null) {
             return job.queued();
@@ -107,7 +101,6 @@ final class JobStatistics {
                 && TaskCounts.of(jobState.tally.states).active() == 0;
     }
 
-    /** How batch work ended; null while it goes on, and for a job that only launches others. */
     static @Nullable Outcome outcome(JobState jobState) {
         Job job = jobState.job();
         if (!jobState.dead() || job.launcher()) {
@@ -151,7 +144,7 @@ final class JobStatistics {
     }
 
     /** How the newest tasks of the job's instances ended. One that the scheduler killed is in none of the counts. */
-    static Map<Outcome, Integer> outcomes(JobState jobState) {
+    private static Map<Outcome, Integer> outcomes(JobState jobState) {
         Map<Outcome, Integer> newest = new EnumMap<>(Outcome.class);
         for (String name : jobState.groupNames()) {
             jobState.group(name).outcomes.forEach((outcome, count) -> Counts.add(newest, outcome, count));

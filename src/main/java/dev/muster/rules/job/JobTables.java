@@ -2,14 +2,18 @@ package dev.muster.rules.job;
 
 import dev.muster.rules.DeadlineQueue;
 import dev.muster.rules.Store;
+import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
 import dev.muster.state.job.Instance;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.job.Presence;
 import dev.muster.state.job.TaskRecord;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** The stored state of a job. All of it is cleared once the job, its tasks and its requests have expired. */
-record JobTables(
+public record JobTables(
         Store.Cell<Job> job,
         Store.Cell<JobTally> tally,
         Store.Table<String, TaskRecord> tasks,
@@ -18,12 +22,19 @@ record JobTables(
         Store.Table<String, Long> requests,
         DeadlineQueue deadlines) {
 
-    static JobTables in(Store store) {
+    private static final Stamp UNREPORTED = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
+
+    /** Without a record, or after a deletion, the tasks that remain are taken to be a service's. */
+    public static Job effective(JobId id, @Nullable Job record) {
+        return record == null || record.deleted() ? Job.of(id, UNREPORTED).build() : record;
+    }
+
+    public static JobTables in(Store store) {
         return new JobTables(
                 store.cell("job", Job.class),
-                store.cell("tally", JobTally.class),
+                store.cell("job-tally", JobTally.class),
                 store.table("tasks", String.class, TaskRecord.class),
-                store.table("instances", String.class, Instance.class),
+                store.table("job-instances", String.class, Instance.class),
                 store.table("presences", String.class, Presence.class),
                 store.table("requests", String.class, Long.class),
                 new DeadlineQueue(store));

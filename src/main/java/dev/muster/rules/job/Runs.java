@@ -1,22 +1,15 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.RunRow;
-import dev.muster.log.row.RunRowBuilder;
 import dev.muster.log.row.StreamName;
-import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RunHistory;
-import dev.muster.rules.SummaryText;
-import dev.muster.state.cluster.Check;
-import dev.muster.state.cluster.Reason;
+import dev.muster.rules.job.row.RunRows;
 import dev.muster.state.cluster.Task;
-import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.TaskRecord;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,27 +55,22 @@ final class Runs {
         }
         for (TaskRecord record : jobState.tasks()) {
             if (!record.task().state().ended()) {
-                RunRow row = row(jobState, record)
-                        .state(TaskState.UNKNOWN)
-                        .serving(false)
-                        .nextTry(null)
-                        .build();
-                jobState.dirtyRows.runs.put(row.task(), row);
+                jobState.dirtyRows.putRun(rows(jobState).unknown(record));
             }
         }
     }
 
-    static void put(JobState jobState, RunRow row) {
+    private static void put(JobState jobState, RunRow row) {
         if (jobState.policy.writes(StreamName.RUNS)) {
-            jobState.dirtyRows.runs.put(row.task(), row);
+            jobState.dirtyRows.putRun(row);
         }
     }
 
     private static RunRow current(JobState jobState, TaskRecord record) {
         Instant purged = jobState.tally.purgedTo;
         return record.gone() && purged != null && !record.task().state().ended()
-                ? closed(jobState, record, purged)
-                : row(jobState, record).build();
+                ? rows(jobState).closed(record, purged)
+                : rows(jobState).of(record);
     }
 
     /** A deletion need not repeat the task's fields, so its run is closed as it was last known. */
@@ -90,51 +78,20 @@ final class Runs {
         if (before == null || before.gone() || before.task().state().ended()) {
             return null;
         }
-        return closed(jobState, before, deletion.stamp().time());
+        return rows(jobState).closed(before, deletion.stamp().time());
     }
 
-    /** The row of a run that was still open when it, or its job, was removed. */
-    static RunRow closed(JobState jobState, TaskRecord record, Instant ended) {
-        return row(jobState, record)
-                .state(TaskState.KILLED)
-                .serving(false)
-                .reason(Reason.REQUEST)
-                .nextTry(null)
-                .ended(ended)
-                .build();
+    /** Ends the row of a run that is still open when its job is forgotten. */
+    static void close(JobState jobState, TaskRecord record) {
+        put(jobState, rows(jobState).closed(record, Instant.ofEpochMilli(jobState.now())));
     }
 
     static @Nullable String parent(JobState jobState) {
         return jobState.job().parent() != null ? jobState.job().parent() : jobState.tally.formerParent;
     }
 
-    private static RunRowBuilder row(JobState jobState, TaskRecord record) {
-        Task task = record.task();
-        Check blocking = task.blockingCheck();
-        return RunRowBuilder.builder()
-                .namespace(jobState.id.namespace())
-                .job(jobState.id.job())
-                .parent(parent(jobState))
-                .task(task.id())
-                .group(task.group())
-                .instance(task.instance())
-                .node(task.node())
-                .nodeName(task.nodeName())
-                .specVersion(
-                        requireNonNullElse(task.specVersion(), jobState.job().specVersion()))
-                .state(task.state())
-                .serving(InstanceAvailability.serving(task))
-                .reason(Causes.reason(task))
-                .message(blocking == null ? task.message() : SummaryText.failing(List.of(blocking.name())))
-                .nextTry(task.nextTry())
-                .restarts(task.restarts())
-                .exitCode(task.exitCode())
-                .oomKilled(task.oomKilled())
-                .created(record.created())
-                .started(record.started())
-                .ended(record.ended())
-                .returned(task.returned())
-                .attempted(task.attempted());
+    private static RunRows rows(JobState jobState) {
+        return new RunRows(jobState.job(), parent(jobState));
     }
 
     static void count(JobState jobState, @Nullable TaskRecord before, @Nullable TaskRecord after) {

@@ -81,7 +81,7 @@ final class ServiceChecks {
 
     /** A task without a result counts as ready, so that a standby that is polled before its leader pages nobody. */
     private static boolean readinessCounts(JobState jobState, String name, int noLongerReady) {
-        return switch (jobState.lifecycle(Rule.AVAILABILITY, name).settings().readiness()) {
+        return switch (jobState.settings(Rule.AVAILABILITY, name).readiness()) {
             case GROUP -> {
                 GroupTally group = jobState.tally.groups.get(name);
                 yield group == null || group.serving - group.unreadyServing - noLongerReady <= 0;

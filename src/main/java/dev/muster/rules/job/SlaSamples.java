@@ -3,6 +3,7 @@ package dev.muster.rules.job;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.Budgets;
 import dev.muster.rules.InstanceAvailability;
+import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
@@ -10,7 +11,6 @@ import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.TaskRecord;
 import dev.muster.state.sla.GroupSample;
 import dev.muster.state.sla.SlaEventBuilder;
-import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,22 +22,22 @@ import org.jspecify.annotations.Nullable;
 final class SlaSamples {
     private SlaSamples() {}
 
-    /** Takes a group that has just been judged. Its shortfall is null if it lacks nothing. */
-    static void judged(JobState jobState, String name, @Nullable Shortfall shortfall, boolean overBudget) {
+    /** Samples a group at a judgement. Only a service's wanted groups are measured. */
+    static void sample(JobState jobState, String name, Shortfall shortfall) {
         GroupTally group = jobState.group(name);
-        if (group.desired == 0 || (!overBudget && restsOnUnknownChecks(jobState, name))) {
-            unwanted(jobState, name);
+        boolean overBudget = shortfall.overBudget();
+        if (jobState.job().type() != JobType.SERVICE
+                || group.desired == 0
+                || (!overBudget && restsOnUnknownChecks(jobState, name))) {
+            send(jobState, name, null);
             return;
         }
         Map<String, Integer> missing = new HashMap<>();
-        if (shortfall != null) {
-            shortfall
-                    .outages()
-                    .forEach((outage, count) ->
-                            missing.merge(Objects.toString(outage.cause(), "new"), count, Integer::sum));
-        }
-        double objective =
-                jobState.lifecycle(Rule.AVAILABILITY, name).settings().objective();
+        shortfall
+                .outages()
+                .forEach(
+                        (outage, count) -> missing.merge(Objects.toString(outage.cause(), "new"), count, Integer::sum));
+        double objective = jobState.settings(Rule.AVAILABILITY, name).objective();
         send(jobState, name, new GroupSample(group.desired, group.serving == 0, overBudget, missing, objective));
     }
 
@@ -51,14 +51,12 @@ final class SlaSamples {
         return limit != null && group.desired - group.serving + group.unknownChecks > limit;
     }
 
-    static void unwanted(JobState jobState, String name) {
-        send(jobState, name, null);
-    }
-
     private static void send(JobState jobState, String name, @Nullable GroupSample sample) {
         GroupTally group = jobState.group(name);
         if (!Objects.equals(sample, group.sample)) {
-            jobState.dirtyRows.urgent |= group.sample != null && sample != null && grave(sample) != grave(group.sample);
+            if (group.sample != null && sample != null && grave(sample) != grave(group.sample)) {
+                jobState.dirtyRows.markUrgent();
+            }
             group.sample = sample;
             send(jobState, event(jobState, name).sample(sample));
         }
@@ -89,11 +87,9 @@ final class SlaSamples {
         return sample.outage() || sample.overBudget();
     }
 
-    /** Counts an incident if the group's episode of {@code availability} has fired between these two. */
-    static void noteFiring(JobState jobState, String name, @Nullable Episode before, @Nullable Episode after) {
-        if (after != null && after.fired() != null && (before == null || before.fired() == null)) {
-            send(jobState, event(jobState, name).incident(true));
-        }
+    /** Takes a group whose episode of {@code availability} has just fired. */
+    static void countIncident(JobState jobState, String name) {
+        send(jobState, event(jobState, name).incident(true));
     }
 
     /** Whether a task, after this newest report, is known never to have served, and still may. */

@@ -7,8 +7,6 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.Due;
 import dev.muster.state.cluster.Health;
-import dev.muster.state.cluster.JobType;
-import dev.muster.state.cluster.Resources;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.Allocation;
@@ -106,7 +104,7 @@ final class TaskRecords {
     void forgetAll() {
         for (TaskRecord record : jobState.tasks()) {
             if (!record.task().state().ended()) {
-                Runs.put(jobState, Runs.closed(jobState, record, Instant.ofEpochMilli(jobState.now())));
+                Runs.close(jobState, record);
             }
             forget(record);
         }
@@ -197,18 +195,9 @@ final class TaskRecords {
         }
     }
 
-    /** Tells the node of an active task again if the task is expendable, which format version 1 did not say. */
-    void announceExpendable(TaskRecord record) {
-        NodeUse tenancy = tenancy(record);
-        if (tenancy != null && tenancy.nodeTask().expendable()) {
-            tellNodes(record, null);
-            tellNodes(null, record);
-        }
-    }
-
     private void tellNodes(@Nullable TaskRecord before, @Nullable TaskRecord after) {
-        NodeUse was = tenancy(before);
-        NodeUse is = tenancy(after);
+        NodeUse was = nodeUse(before);
+        NodeUse is = nodeUse(after);
         if (Objects.equals(was, is)) {
             return;
         }
@@ -233,14 +222,12 @@ final class TaskRecords {
 
     private record NodeUse(String node, NodeTask nodeTask) {}
 
-    private @Nullable NodeUse tenancy(@Nullable TaskRecord record) {
+    private @Nullable NodeUse nodeUse(@Nullable TaskRecord record) {
         Task task = record == null ? null : record.task();
         if (task == null || task.node() == null || !task.state().active()) {
             return null;
         }
-        boolean expendable = jobState.job().type() == JobType.SYSTEM || task.stoppedOnPurpose();
-        Resources held = task.stoppedOnPurpose() ? null : task.resources();
-        return new NodeUse(task.node(), new NodeTask(task.job(), task.id(), task.devices(), expendable, held));
+        return new NodeUse(task.node(), NodeTask.of(task, jobState.job().type()));
     }
 
     private static @Nullable TaskRecord visible(@Nullable TaskRecord record) {

@@ -1,5 +1,6 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.InstanceAvailability;
@@ -16,8 +17,7 @@ final class Uptime {
     private Uptime() {}
 
     static long minimumMillis(JobState jobState, String group) {
-        Duration setting =
-                jobState.lifecycle(Rule.AVAILABILITY, group).settings().minUptime();
+        Duration setting = jobState.settings(Rule.AVAILABILITY, group).minUptime();
         return Math.max(setting.toMillis(), jobState.job().minUptimeMillis());
     }
 
@@ -63,13 +63,7 @@ final class Uptime {
         return InstanceAvailability.serving(earlier) && earlier.restarts() >= serving.restarts();
     }
 
-    /** Older savepoints have only a task's first start, which says nothing once it has restarted. */
     private static Instant since(TaskRecord serving) {
-        if (serving.servingSince() != null) {
-            return serving.servingSince();
-        }
-        return serving.started() != null && serving.task().restarts() == 0
-                ? serving.started()
-                : serving.task().stamp().time();
+        return requireNonNull(serving.servingSince());
     }
 }

@@ -44,8 +44,7 @@ final class Vacancies {
             int was = count(before, declared.name());
             int added = count(jobState.job(), declared.name()) - was;
             if (added > 0) {
-                RuleSettings settings =
-                        jobState.lifecycle(Rule.AVAILABILITY, declared.name()).settings();
+                RuleSettings settings = jobState.settings(Rule.AVAILABILITY, declared.name());
                 long longest = Math.max(settings.grace().toMillis(), settings.updateGraceMillis(declared));
                 GroupTally group = jobState.group(declared.name());
                 group.scaleUps.removeIf(scaleUp -> scaleUp.time() + longest < jobState.now());

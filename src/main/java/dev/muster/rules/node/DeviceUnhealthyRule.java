@@ -4,6 +4,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.DeviceGroup;
 import dev.muster.state.cluster.Node;
@@ -57,7 +58,10 @@ public final class DeviceUnhealthyRule implements NodeRule {
                     tally.unhealthy.compute(
                             device,
                             (unused, none) -> ViolationLifecycle.of(policy, name(), subject)
-                                    .judge(episode, condition, () -> finding(subject, holder(tally, device)), context));
+                                    .judge(
+                                            episode,
+                                            Verdict.of(condition, () -> finding(subject, holder(tally, device))),
+                                            context));
                 }
             });
         }

@@ -7,6 +7,7 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
@@ -86,8 +87,7 @@ public final class NodeDownRule implements NodeRule {
 
         tally.nodeDown = lifecycle.judge(
                 tally.nodeDown,
-                (down && !tally.switchedOff) || flapping,
-                () -> finding(node, tally, lifecycle, flapping),
+                Verdict.of((down && !tally.switchedOff) || flapping, () -> finding(node, tally, lifecycle, flapping)),
                 context);
         return Math.min(
                 ViolationLifecycle.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER);

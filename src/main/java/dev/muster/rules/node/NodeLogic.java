@@ -248,12 +248,6 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
     @Override
     public void refresh(RuleContext context) {
         NodeTally tally = requireNonNull(stored.get());
-        Node node = node();
-        if (node != null && tally.firstReported == null) {
-            // Format version 1 kept no such time, and gave the coverage stage no devices.
-            tally.firstReported = 0L;
-            tellCoverage(node, tally, context);
-        }
         dirtyRows = true;
         writeSpec(tally, context);
         writeDevices(tally, context);

@@ -6,6 +6,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.TimedId;
 import dev.muster.state.cluster.Outcome;
@@ -35,8 +36,9 @@ final class FailedChildren {
         tally.batchFailed = ParentRule.lifecycle(Rule.BATCH_FAILED, tally, policy)
                 .judge(
                         tally.batchFailed,
-                        failing,
-                        () -> finding(tally, requireNonNull(failure).id(), children),
+                        Verdict.of(
+                                failing,
+                                () -> finding(tally, requireNonNull(failure).id(), children)),
                         context);
         return failing
                 ? Math.min(ViolationLifecycle.due(tally.batchFailed), forgotten)

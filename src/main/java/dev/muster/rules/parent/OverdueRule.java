@@ -5,6 +5,7 @@ import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.TimedId;
 import dev.muster.state.cluster.Outcome;
@@ -104,7 +105,8 @@ public final class OverdueRule implements ParentRule {
             tally.episodes.putIfAbsent(
                     name(), new Episode(Math.max(since, context.now() - slack), null, null, context.now()));
         }
-        long due = lifecycle.judgeIn(tally.episodes, overdue, () -> finding(tally, missed, context.now()), context);
+        long due = lifecycle.judgeIn(
+                tally.episodes, Verdict.of(overdue, () -> finding(tally, missed, context.now())), context);
         return ViolationLifecycle.sooner(due, noticed, context);
     }
 

@@ -6,6 +6,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.violation.Episode;
@@ -50,7 +51,7 @@ public final class SourceStaleRule implements ViolationRule {
         long since = Math.max(floor, requireNonNullElse(heard, floor));
         boolean silent = context.now() - since >= lifecycle.settings().hold().toMillis();
         Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
-        return lifecycle.judge(episode, silent, () -> finding(quietest, since), context);
+        return lifecycle.judge(episode, Verdict.of(silent, () -> finding(quietest, since)), context);
     }
 
     private static Finding finding(@Nullable SourceStatus quietest, long since) {

@@ -1,7 +1,5 @@
 package dev.muster.state.cluster;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +22,6 @@ public record Group(
         int migrateMaxParallel,
         @Nullable Resources resources) {
     public static final String DEFAULT = "default";
-
-    /** Older savepoints have no requirements. */
-    public Group {
-        requirements = requireNonNullElse(requirements, List.of());
-    }
 
     public Group(String name, int count, @Nullable Budget budget, List<Constraint> constraints) {
         this(name, count, budget, constraints, List.of(), 0, 0, null);

@@ -77,7 +77,7 @@ public record Job(
         @Nullable JobNote nomadNote,
         Map<String, String> meta) {
 
-    /** Older savepoints have none of these. */
+    /** A builder may leave these unset. */
     public Job {
         placementFailures = requireNonNullElse(placementFailures, List.of());
         updatingGroups = requireNonNullElse(updatingGroups, List.of());
@@ -97,6 +97,13 @@ public record Job(
 
     public JobBuilder edit() {
         return JobBuilder.builder(this);
+    }
+
+    /** Whether an update has begun and not ended. It may be paused. */
+    public boolean updateUnderWay() {
+        return updateStatus != null
+                ? updateStatus.underWay()
+                : phase() == UpdatePhase.ROLLING || phase() == UpdatePhase.WAITING;
     }
 
     public UpdatePhase phase() {

@@ -1,7 +1,5 @@
 package dev.muster.state.cluster;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.muster.state.Stamp;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
@@ -35,11 +33,6 @@ public record Node(
         Map<Requirement.Kind, List<String>> capabilities,
         @Nullable Resources capacity,
         @Nullable Long joined) {
-
-    /** Older savepoints have no capabilities. */
-    public Node {
-        capabilities = requireNonNullElse(capabilities, Map.of());
-    }
 
     /** Starts a ready and eligible node. */
     public static NodeBuilder of(String id, Stamp stamp) {

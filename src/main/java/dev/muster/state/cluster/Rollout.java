@@ -1,5 +1,6 @@
 package dev.muster.state.cluster;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +19,9 @@ public record Rollout(
         boolean rolledBack,
         @Nullable String message) {
     public static final Rollout NONE = new Rollout(null, false, null, false, null);
+
+    /** The clock time until which its failure counts. */
+    public long failedUntil(Duration retention) {
+        return failed == null ? Long.MIN_VALUE : failed.plus(retention).toEpochMilli();
+    }
 }

@@ -3,13 +3,12 @@ package dev.muster.state.coverage;
 import dev.muster.state.TimedEvent;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.Node;
-import dev.muster.state.job.Presence;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
  * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code placement}; or a {@code job}
- * alone, which is no system job any more. The first release also sent a job's {@code presence} on {@code nodeId}.
+ * alone, which is no system job any more.
  *
  * @param lastRemoval with a placement, the last {@code seq} of the rows on nodes that the job's own stage has given up
  */
@@ -19,7 +18,5 @@ public record CoverageEvent(
         @Nullable Node node,
         @Nullable JobId job,
         @Nullable Placement placement,
-        @Nullable String nodeId,
-        @Nullable Presence presence,
-        long lastRemoval)
-        implements TimedEvent {}
+
+        long lastRemoval) implements TimedEvent {}

@@ -38,14 +38,6 @@ public record Placement(
         @Nullable Long launched,
         Map<String, String> meta) {
 
-    /** Older savepoints have none of these. */
-    public Placement {
-        phase = requireNonNullElse(phase, UpdatePhase.NONE);
-        failures = requireNonNullElse(failures, List.of());
-        updatingGroups = requireNonNullElse(updatingGroups, List.of());
-        meta = requireNonNullElse(meta, Map.of());
-    }
-
     public static Placement of(Job job, @Nullable Long firstReported) {
         Long launched = job.launched() != null ? job.launched() : firstReported;
         return PlacementBuilder.builder()

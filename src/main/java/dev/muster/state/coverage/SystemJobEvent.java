@@ -1,12 +1,10 @@
 package dev.muster.state.coverage;
 
-import dev.muster.state.Due;
 import dev.muster.state.TimedEvent;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.job.Presence;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastRemoval the last {@code seq} of the rows that another stage has given up to this one
  */
 @RecordBuilder
+@SuppressWarnings("ArrayRecordComponent") // Events are never compared.
 public record SystemJobEvent(
         long clock,
         JobId job,
@@ -23,7 +22,7 @@ public record SystemJobEvent(
         @Nullable List<Site> sites,
         @Nullable String nodeId,
         @Nullable Presence presence,
-        @Nullable Inheritance inheritance,
+        byte @Nullable [] migrated,
         long lastRemoval)
         implements TimedEvent {
 
@@ -35,20 +34,7 @@ public record SystemJobEvent(
         PLACEMENT,
         /** The node of one of its {@code sites} has changed. */
         NODE,
-        /** It takes over an {@code inheritance}, with all its {@code sites}. */
-        INHERITANCE,
-        /** What it has inherited is to be judged under the present rules. */
-        REFRESH
+        /** A restore moves state here from another stage. Only the migration can read {@code migrated}. */
+        MIGRATED
     }
-
-    /**
-     * What the first release stored of the job, under the one key that it had for all such jobs. All of it is by node.
-     *
-     * @param job null if it had ceased to be a system job
-     */
-    public record Inheritance(
-            @Nullable CoveredJob job,
-            Map<String, Presence> presences,
-            Map<String, CoverageCell> cells,
-            List<Due> deadlines) {}
 }

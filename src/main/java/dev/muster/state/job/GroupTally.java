@@ -2,7 +2,6 @@ package dev.muster.state.job;
 
 import dev.muster.state.SmallMap;
 import dev.muster.state.cluster.Outcome;
-import dev.muster.state.cluster.Reason;
 import dev.muster.state.sla.GroupSample;
 import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
@@ -69,13 +68,4 @@ public final class GroupTally {
     public @Nullable GroupSample sample;
 
     public Map<Rule, Episode> episodes = new SmallMap<>();
-
-    // Only the migration from format version 1 reads these.
-    public @Nullable Episode availability;
-    public @Nullable Episode crashLoop;
-    public Map<Reason, Integer> vacated = new SmallMap<>();
-    public long rose;
-    public @Nullable Long rising;
-    public @Nullable Long loopBegan;
-    public int loopCrashes;
 }

@@ -1,7 +1,5 @@
 package dev.muster.state.job;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.muster.state.Ranking;
 import dev.muster.state.cluster.Reason;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -16,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param cause why it does not serve; null if it does or is new
  * @param wantedSince of a service: when it became one of the desired instances; 0 if that was long ago
  * @param downSince of a service: when it last served or became wanted
- * @param crashes the crash times of format version 1, which are moved to {@code recentCrashes} on resuming
- * @param recentCrashes those that can still make a crash loop, and always the last one; oldest first
+ * @param recentCrashes the crashes that can still make a crash loop, and always the last one; oldest first
  * @param loopEnds when its latest crash loop ends or ended; 0 if it has had none
  */
 @RecordBuilder
@@ -30,20 +27,15 @@ public record Instance(
         @Nullable Reason cause,
         long wantedSince,
         long downSince,
-        @Nullable List<Long> crashes,
+
         List<Crash> recentCrashes,
         long loopEnds,
         @Nullable Reservation reservation,
         Contribution contribution) {
 
-    /** Older savepoints have no recent crashes. */
-    public Instance {
-        recentCrashes = requireNonNullElse(recentCrashes, List.of());
-    }
-
     public static Instance empty(String key, String group, @Nullable Integer number) {
         return new Instance(
-                key, group, number, Ranking.EMPTY, List.of(), null, 0, 0, null, List.of(), 0, null, Contribution.NONE);
+                key, group, number, Ranking.EMPTY, List.of(), null, 0, 0, List.of(), 0, null, Contribution.NONE);
     }
 
     public InstanceBuilder edit() {

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums over a job's tasks, and the state of the job's rules. */
 public final class JobTally {
-    /** The format version whose rules made the sums. Version 1 had no such field, and so leaves it as it is here. */
-    public int format = 1;
-
     public @Nullable JobId id;
 
     public Map<TaskState, Integer> states = new SmallMap<>();
@@ -45,7 +42,7 @@ public final class JobTally {
     /** The earliest time of a report of the job. */
     public @Nullable Long firstReported;
 
-    /** Whether the job ended as cancelled under format version 1. It keeps that outcome unless it revives. */
+    /** Whether a restore has pinned the outcome {@code cancelled}, which was already written. A revival unpins it. */
     public boolean endedCancelled;
 
     /** The newest report of the job as not ended. */
@@ -76,10 +73,6 @@ public final class JobTally {
 
     /** When time alone will next change anything. */
     public long due = Long.MAX_VALUE;
-
-    // Only the migration from format version 1 reads these.
-    public @Nullable Episode pending;
-    public @Nullable Episode batchFailed;
 
     /** The parent of a job that was removed, for the runs that end after that. */
     public @Nullable String formerParent;

@@ -1,7 +1,9 @@
 package dev.muster.state.node;
 
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Resources;
+import dev.muster.state.cluster.Task;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,17 @@ public record NodeTask(
         List<String> devices,
         boolean expendable,
         @Nullable Resources resources) {
+    /** Of a task that is active on a node. */
+    public static NodeTask of(Task task, JobType type) {
+        boolean stopping = task.stoppedOnPurpose();
+        return new NodeTask(
+                task.job(),
+                task.id(),
+                task.devices(),
+                type == JobType.SYSTEM || stopping,
+                stopping ? null : task.resources());
+    }
+
     /** Tells it from the node's other tasks. */
     public String key() {
         return task.length() + "#" + task + job.key();

@@ -1,7 +1,5 @@
 package dev.muster.state.parent;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.muster.state.cluster.Outcome;
 import java.time.Instant;
 import java.util.Map;
@@ -24,10 +22,4 @@ public record Child(
         @Nullable Instant ended,
         boolean alerts,
         @Nullable String failure,
-        Map<String, String> meta) {
-
-    /** Older savepoints have no meta. */
-    public Child {
-        meta = requireNonNullElse(meta, Map.of());
-    }
-}
+        Map<String, String> meta) {}

@@ -13,10 +13,7 @@ public final class Progress {
     /** Whether updates were applied at {@link #clock} and have not been judged yet. */
     public boolean unsettled;
 
-    /** The clock time of the earliest stored event that waits for the watermark. */
-    public long waiting = Long.MAX_VALUE;
-
-    /** The stored events. The first release kept them in one list instead. */
+    /** The stored events that wait for the watermark. */
     public List<EventPage> pages = List.of();
 
     /** The time of the key's one event-time timer. */

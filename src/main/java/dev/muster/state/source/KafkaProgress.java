@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one subtask of a Kafka input has come, or what is known of the sender; the first release stored both in
- * one. The offsets to resume from are the connector's own state.
+ * How far one subtask of a Kafka input has come, or what is known of the sender. The
+ * offsets to resume from are the connector's own state.
  *
  * @param lastHeard null until the first contact
  * @param heartbeat the time of the newest heartbeat read, if there was one

@@ -1,7 +1,5 @@
 package dev.muster.state.violation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +22,6 @@ public record Violation(
         @Nullable Long until,
         @Nullable Long resolvedAt,
         Map<String, String> annotations) {
-
-    /** Older savepoints have no annotations. */
-    public Violation {
-        annotations = requireNonNullElse(annotations, Map.of());
-    }
 
     public boolean firing() {
         return resolvedAt == null;

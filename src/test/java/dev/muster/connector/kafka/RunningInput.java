@@ -6,6 +6,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
+import dev.muster.serial.StateFallback;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +49,13 @@ final class RunningInput implements AutoCloseable {
         Settings settings = Settings.read(null, options);
         StreamExecutionEnvironment env = environment(flink);
         env.setParallelism(Integer.parseInt(flink.getOrDefault("parallelism.default", "2")));
-        KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0)).stream()
+        KafkaInput.open(
+                        env,
+                        settings,
+                        (Endpoint.Kafka) settings.inputs().get(0),
+                        StateFallback.none(),
+                        StateFallback.none())
+                .stream()
                 .reduce(DataStream::union)
                 .orElseThrow()
                 .sinkTo(new Recorder(id))

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.config.Settings;
 import dev.muster.input.update.Update;
 import dev.muster.kafka.Brokers;
+import dev.muster.serial.StateFallback;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaBroker;
 import java.util.Arrays;
@@ -23,8 +24,8 @@ class TopicOperatorIT {
             broker.createTopic("cancelled", 1);
             broker.stop();
             Settings settings = Settings.read(null, Map.of("input", broker.url("cancelled"), "output", "unused"));
-            TopicOperator operator =
-                    new TopicOperator(new Brokers(broker.servers(), settings.kafka()), "cancelled", "muster");
+            TopicOperator operator = new TopicOperator(
+                    new Brokers(broker.servers(), settings.kafka()), "cancelled", "muster", StateFallback.none());
             try (OneInputStreamOperatorTestHarness<KafkaMessage, Update> task =
                     new OneInputStreamOperatorTestHarness<>(operator)) {
                 task.open();

@@ -10,6 +10,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.connector.kafka.KafkaInput;
 import dev.muster.log.row.StreamName;
+import dev.muster.serial.StateFallback;
 import dev.muster.testing.Records;
 import dev.muster.testing.Tools;
 import java.io.IOException;
@@ -48,7 +49,8 @@ class KafkaWiringTest {
                 Configuration.fromMap(Map.of("execution.target", "remote", "execution.checkpointing.interval", "5s"));
         flink.forEach(configuration::setString);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
-        KafkaInput.open(env, settings, (Endpoint.Kafka) settings.inputs().get(0));
+        KafkaInput.open(
+                env, settings, (Endpoint.Kafka) settings.inputs().get(0), StateFallback.none(), StateFallback.none());
         KafkaOutput.write(
                 env.fromData(Records.of(StreamName.RUNS, "k", false, "{}", null)),
                 settings,

@@ -1,9 +1,11 @@
-package dev.muster.rules.job;
+package dev.muster.rules.job.violation;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.job.view.JobView;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
@@ -24,34 +26,16 @@ public final class RequiredRule implements JobRule {
 
     /** A removed job is watched for as long as its removal is remembered. */
     @Override
-    public boolean watches(JobState jobState) {
-        Job record = jobState.record();
-        if (record == null) {
-            return false;
-        }
-        if (!record.deleted()) {
-            // Children and batch work that has ended by itself are collected in time, and nobody misses them.
-            jobState.tally.required = record.status() != null
-                    && record.parent() == null
-                    && (record.stopped() || !jobState.dead())
-                    && marked(jobState, record);
-        }
-        return jobState.tally.required;
-    }
-
-    /** Where the settings do not say, the job's own definition does. */
-    private boolean marked(JobState jobState, Job record) {
-        RuleSettings settings = jobState.lifecycle(name(), null).settings();
-        return settings.jobDecides() ? record.required() : settings.enabled();
+    public boolean watches(JobView view) {
+        return view.record() != null && view.required();
     }
 
     @Override
-    public long judge(JobState jobState) {
-        String problem = problem(requireNonNull(jobState.record()));
-        return jobState.judge(
-                name(),
+    public Verdict judge(JobView view) {
+        String problem = problem(requireNonNull(view.record()));
+        return Verdict.of(
                 problem != null,
-                () -> Finding.of("%s must run, but %s.".formatted(SummaryText.job(jobState.job()), problem))
+                () -> Finding.of("%s must run, but %s.".formatted(SummaryText.job(view.job()), problem))
                         .build());
     }
 

@@ -1,4 +1,4 @@
-package dev.muster.serial;
+package dev.muster.upgrade;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,30 +10,27 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
 
 /**
- * Lets subtasks tell each other, through the JobManager, what they have restored. The first release stored some things
- * in one operator or subtask that several now need, and Flink hands such state to only one of them.
+ * Lets subtasks tell each other, through the JobManager, what they have restored. It is Flink's global aggregate,
+ * which only an internal class exposes.
  *
  * <p>Notes are strings, because Flink's RPC cannot load the job's classes.
  */
-public record Noticeboard(RuntimeContext context, String topic) {
+record Noticeboard(RuntimeContext context, String topic) {
     private static final long POLL_MILLIS = 20;
 
     /** Posts this subtask's notes in place of its earlier ones. */
-    public void post(List<String> notes) throws IOException {
+    void post(List<String> notes) throws IOException {
         exchange(Map.of(context.getTaskInfo().getIndexOfThisSubtask(), new ArrayList<>(notes)));
     }
 
     /** The notes that have been posted so far. */
-    public List<String> read() throws IOException {
+    List<String> read() throws IOException {
         return exchange(Map.of()).values().stream().flatMap(List::stream).toList();
     }
 
     /** Posts this subtask's notes, and gives those of all the operator's subtasks. Each of them has to call it. */
-    public List<String> gather(List<String> notes) throws IOException, InterruptedException {
+    List<String> gather(List<String> notes) throws IOException, InterruptedException {
         int subtasks = context.getTaskInfo().getNumberOfParallelSubtasks();
-        if (subtasks == 1) {
-            return notes;
-        }
         post(notes);
         while (exchange(Map.of()).size() < subtasks) {
             Thread.sleep(POLL_MILLIS);

@@ -1,7 +1,9 @@
-package dev.muster.rules.job;
+package dev.muster.rules.job.violation;
 
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.job.view.JobView;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.Task;
@@ -28,26 +30,26 @@ public final class BatchFailedRule implements JobRule {
     }
 
     @Override
-    public boolean watches(JobState jobState) {
-        return jobState.wantsTasks()
-                && jobState.job().type() == JobType.BATCH
-                && jobState.job().parent() == null;
+    public boolean watches(JobView view) {
+        return view.wantsTasks()
+                && view.job().type() == JobType.BATCH
+                && view.job().parent() == null;
     }
 
     @Override
-    public long judge(JobState jobState) {
-        return jobState.judge(name(), JobStatistics.outcome(jobState) == Outcome.FAILED, () -> finding(jobState));
+    public Verdict judge(JobView view) {
+        return Verdict.of(view.outcome() == Outcome.FAILED, () -> finding(view));
     }
 
-    private static Finding finding(JobState jobState) {
-        return Finding.of("Batch job " + SummaryText.job(jobState.job()) + " failed" + howItFailed(jobState) + ".")
-                .nodes(SummaryText.listed(SummaryText.nodes(unfinished(jobState.newestTasks(instance -> true)))))
+    private static Finding finding(JobView view) {
+        return Finding.of("Batch job " + SummaryText.job(view.job()) + " failed" + howItFailed(view) + ".")
+                .nodes(SummaryText.listed(SummaryText.nodes(unfinished(view.newestTasks(instance -> true)))))
                 .build();
     }
 
     /** What follows "failed" in a summary, which may be nothing. It costs in proportion to the job's size. */
-    static String howItFailed(JobState jobState) {
-        List<Task> all = jobState.newestTasks(instance -> true);
+    public static String howItFailed(JobView view) {
+        List<Task> all = view.newestTasks(instance -> true);
         Map<String, List<Task>> byFate = unfinished(all).stream()
                 .collect(Collectors.groupingBy(BatchFailedRule::fate, TreeMap::new, Collectors.toList()));
         StringJoiner detail = new StringJoiner("; ", ": ", "").setEmptyValue("");
@@ -57,8 +59,8 @@ public final class BatchFailedRule implements JobRule {
                         SummaryText.count(all.size(), "instance"),
                         fate,
                         SummaryText.on(SummaryText.nodes(tasks)),
-                        SummaryText.why(tasks, jobState.now()))));
-        return detail + SummaryText.placementFailure(jobState.job(), jobState.groupNames());
+                        SummaryText.why(tasks, view.now()))));
+        return detail + SummaryText.placementFailure(view.job(), view.groupNames());
     }
 
     private static List<Task> unfinished(List<Task> tasks) {

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
+import dev.muster.rules.job.view.Shortfall;
+import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Outage;
+import dev.muster.state.violation.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,19 +19,32 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The instances that a service's group lacks: why each is missing, and how many have no excuse.
- *
- * @param outages one for each missing instance, the gravest first
- * @param nextExpiry when the next excuse ends
- */
-record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
+/** Works out why each missing instance of a service's group is missing, and which of them have an excuse. */
+final class Shortfalls {
     /** An instance of which nothing is known has no excuse. */
     private static final Outage UNEXPLAINED = Outage.added(0);
 
-    /** Works it out from the group's tally, and forgets the vacancies that have been filled. */
-    static Shortfall of(JobState jobState, String name, RuleSettings settings) {
+    private Shortfalls() {}
+
+    /** Notes in the group's tally whether it is short now, forgets the vacancies that have been filled, and gives what it lacks. */
+    static Shortfall follow(JobState jobState, String name, int desired) {
         GroupTally group = jobState.group(name);
+        boolean isShort = group.serving < desired;
+        boolean complete = !isShort && desired + group.paused > 0;
+        if (complete || (!group.isShort && group.shortSince > 0)) {
+            group.shortSince = jobState.now();
+        }
+        group.isShort = isShort;
+        group.desired = desired;
+        if (isShort && jobState.job().type() == JobType.SERVICE) {
+            return excuse(jobState, name, group);
+        }
+        group.vacancies.clear();
+        return Shortfall.NONE;
+    }
+
+    private static Shortfall excuse(JobState jobState, String name, GroupTally group) {
+        RuleSettings settings = jobState.settings(Rule.AVAILABILITY, name);
         long grace = settings.grace().toMillis();
         long updateGrace = settings.updateGraceMillis(jobState.job().group(name));
         UpdatePhase phase = jobState.job().phase(name);
@@ -47,7 +63,8 @@ record Shortfall(Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
                 unexcused += entry.getValue();
             }
         }
-        return new Shortfall(outages, unexcused, nextExpiry);
+        return new Shortfall(
+                group.desired, group.serving, JobStatistics.budget(jobState, name), outages, unexcused, nextExpiry);
     }
 
     /** Picks one outage for each missing instance. With canaries, twins or tasks without numbers there can be more. */

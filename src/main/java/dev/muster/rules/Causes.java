@@ -1,14 +1,11 @@
-package dev.muster.rules.job;
+package dev.muster.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.rules.Counts;
-import dev.muster.rules.InstanceAvailability;
 import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.state.job.Instance;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +13,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the change from one report of a task to the next: whether it crashed, and why its instance is down. */
-final class Causes {
+public final class Causes {
     private Causes() {}
 
     /** Why a task stops or stopped, with the default of its state. */
-    static @Nullable Reason reason(Task task) {
+    public static @Nullable Reason reason(Task task) {
         if (task.reason() != null) {
             return task.reason();
         }
@@ -35,7 +32,7 @@ final class Causes {
      * How often each process of a service's or system job's task crashed between two reports. The key is empty where the
      * scheduler does not say which process it was. The restarts of a task that is seen for the first time are old.
      */
-    static Map<Optional<String>, Integer> crashes(@Nullable Task before, Task after) {
+    public static Map<Optional<String>, Integer> crashes(@Nullable Task before, Task after) {
         boolean failed = failed(after, false) && (before == null ? !after.baseline() : !failed(before, false));
         int restarts = before == null ? 0 : restarts(before, after);
         if (!failed && restarts == 0) {
@@ -58,7 +55,7 @@ final class Causes {
     }
 
     /** The instance's cause after this change. A fault stands until the instance serves again. */
-    static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after, boolean meantToEnd) {
+    public static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after, boolean meantToEnd) {
         if (after.paused()) {
             return null;
         }
@@ -81,7 +78,7 @@ final class Causes {
     }
 
     /** The cause, unless an open task shows a fault that began while another still served, and so was not kept. */
-    static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
+    public static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
         for (Task task : open) {
             Reason signal = signal(task, false);
             if (signal != null && signal.fault() && !task.stoppedOnPurpose() && (cause == null || !cause.fault())) {
@@ -91,9 +88,8 @@ final class Causes {
         return cause;
     }
 
-    /** The recent task that gave an instance this cause, or else its newest: a replacement runs on another node. */
-    static Task culprit(JobState jobState, Instance instance, @Nullable Reason cause) {
-        List<Task> recent = jobState.recent(instance);
+    /** Of an instance's recent tasks, the one that gave it this cause, or else the newest: a replacement runs on another node. */
+    public static Task culprit(List<Task> recent, @Nullable Reason cause) {
         return recent.stream()
                 .filter(task -> signal(task, false) == cause || (cause == Reason.FAILURE && task.restarts() > 0))
                 .findFirst()
@@ -101,7 +97,7 @@ final class Causes {
     }
 
     /** What this report alone says about why the task does not serve. */
-    static @Nullable Reason signal(Task task, boolean meantToEnd) {
+    public static @Nullable Reason signal(Task task, boolean meantToEnd) {
         if (!InstanceAvailability.down(task)) {
             return null;
         }
@@ -142,7 +138,7 @@ final class Causes {
     }
 
     /** Whether the task's latest restart followed a crash, as far as this report alone shows. */
-    static boolean hasCrashed(Task task) {
+    public static boolean hasCrashed(Task task) {
         return task.restarts() > 0 && !restartAsked(task) && !task.paused();
     }
 

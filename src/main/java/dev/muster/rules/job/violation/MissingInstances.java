@@ -1,13 +1,18 @@
-package dev.muster.rules.job;
+package dev.muster.rules.job.violation;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.Causes;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.job.view.GroupView;
+import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Instance;
 import dev.muster.state.job.Outage;
 import dev.muster.state.violation.Finding;
@@ -24,23 +29,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Says how many instances a service's group lacks, where and why. */
 final class MissingInstances {
-    private final JobState jobState;
-    private final String name;
-    private final GroupTally group;
+    private final GroupView group;
+    private final Shortfall shortfall;
+    private final int limit;
     private final int unavailable;
 
-    MissingInstances(JobState jobState, String name) {
-        this.jobState = jobState;
-        this.name = name;
-        this.group = jobState.group(name);
-        this.unavailable = Math.max(0, group.desired - group.serving);
+    /** Takes a group that has a limit. */
+    MissingInstances(GroupView group) {
+        this.group = group;
+        this.shortfall = group.shortfall();
+        this.limit = requireNonNull(shortfall.limit());
+        this.unavailable = shortfall.desired() - shortfall.serving();
     }
 
-    Finding finding(Shortfall shortfall, int limit) {
+    Finding finding() {
+        Job job = group.job().job();
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
 
-        List<Instance> instances = jobState.instances(name);
+        List<Instance> instances = group.instances();
         Map<String, Integer> causes = new HashMap<>();
         List<Task> involved = new ArrayList<>();
         StringJoiner why = new StringJoiner("; ");
@@ -49,40 +56,40 @@ final class MissingInstances {
             causes.put(label(cause.orElse(null)), count);
             involved.addAll(tasks);
             why.add(count + " " + clause(cause.orElse(null), tasks) + SummaryText.checks(tasks)
-                    + SummaryText.why(tasks, jobState.now()));
+                    + SummaryText.why(tasks, group.job().now()));
         });
 
         String summary = "%s has %d of %s down, %s: %s%s."
                 .formatted(
-                        SummaryText.group(jobState.job(), name),
+                        SummaryText.group(job, group.name()),
                         unavailable,
-                        SummaryText.count(group.desired, "instance"),
-                        verdict(limit),
+                        SummaryText.count(shortfall.desired(), "instance"),
+                        againstBudget(),
                         why,
-                        SummaryText.placementFailure(jobState.job(), List.of(name)));
+                        SummaryText.placementFailure(job, List.of(group.name())));
         return Finding.of(summary)
-                .desired(group.desired)
-                .available(group.serving)
+                .desired(shortfall.desired())
+                .available(shortfall.serving())
                 .unavailable(unavailable)
                 .maxUnavailable(limit)
                 .causes(causes)
-                .cause(cause(shortfall, limit))
+                .cause(cause())
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
     }
 
-    private String verdict(int limit) {
+    private String againstBudget() {
         if (unavailable > limit) {
             return "over its budget of " + limit;
         }
-        return group.serving == 0 ? "so nothing serves" : "within its budget of " + limit;
+        return shortfall.serving() == 0 ? "so nothing serves" : "within its budget of " + limit;
     }
 
     /**
      * The cause to blame. Alerts that blame nodes share one page, so nodes are blamed only if the group would have been
      * within its budget without their loss.
      */
-    private static String cause(Shortfall shortfall, int limit) {
+    private String cause() {
         Map<Outage, Integer> others = new LinkedHashMap<>(shortfall.outages());
         others.keySet().removeIf(outage -> outage.cause() == Reason.NODE_FAILURE);
         int lost = Counts.total(shortfall.outages()) - Counts.total(others);
@@ -108,10 +115,10 @@ final class MissingInstances {
                 .sorted(Comparator.<Instance, Boolean>comparing(
                                 instance -> instance.contribution().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
-                .map(instance -> Causes.culprit(jobState, instance, cause));
+                .map(instance -> Causes.culprit(group.recentTasks(instance), cause));
         Stream<Task> ofTwins = instances.stream()
                 .filter(instance -> cause != null && instance.contribution().serving() > 0)
-                .flatMap(instance -> jobState.recent(instance).stream())
+                .flatMap(instance -> group.recentTasks(instance).stream())
                 .filter(task -> Causes.signal(task, false) == cause)
                 .sorted(Comparator.comparing((Task task) -> task.stamp().time()).reversed());
         return Stream.concat(ofInstances, ofTwins).limit(count).toList();

@@ -2,22 +2,17 @@ package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.rules.Causes;
 import dev.muster.rules.InstanceAvailability;
-import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.Due;
-import dev.muster.state.cluster.JobType;
-import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.job.Crash;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Instance;
 import dev.muster.state.violation.Episode;
-import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,35 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The {@code crash-loop} rule: one instance of a group has crashed {@code restarts} times {@code within} a period.
- *
- * <p>A firing episode also holds while such an instance stays down, since a scheduler tries ever more rarely. It lets go
- * of an instance that serves in a new task of a newer version.
- */
-public final class CrashLoopRule implements GroupRule {
-    @Override
-    public Rule name() {
-        return Rule.CRASH_LOOP;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ZERO)
-                .restarts(3)
-                .within(Duration.ofMinutes(10))
-                .build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("restarts", "within");
-    }
-
-    @Override
-    public boolean watches(JobType type) {
-        return !type.runsToCompletion();
-    }
+/** Keeps an instance's recent crashes, and until when they amount to a crash loop. */
+final class Crashes {
+    private Crashes() {}
 
     /** The instance after this report of one of its tasks. */
     static Instance follow(JobState jobState, Instance instance, @Nullable Task before, Task task) {
@@ -89,6 +58,7 @@ public final class CrashLoopRule implements GroupRule {
         return recount(jobState, instance.edit().recentCrashes(all).build());
     }
 
+    /** Whether a new task of a newer version serves, which ends the instance's part in a firing episode. */
     private static boolean isFix(JobState jobState, Instance instance, Task task, long version) {
         List<Crash> crashes = instance.recentCrashes();
         if (crashes.isEmpty() || !InstanceAvailability.serving(task) || !firing(jobState.group(instance.group()))) {
@@ -143,40 +113,6 @@ public final class CrashLoopRule implements GroupRule {
     }
 
     private static RuleSettings settings(JobState jobState, Instance instance) {
-        return jobState.lifecycle(Rule.CRASH_LOOP, instance.group()).settings();
-    }
-
-    @Override
-    public long judge(JobState jobState, String name) {
-        GroupTally group = jobState.group(name);
-        if (group.looping == 0 && !group.episodes.containsKey(name())) {
-            return RuleContext.NEVER;
-        }
-        ViolationLifecycle lifecycle = jobState.lifecycle(Rule.CRASH_LOOP, name);
-        boolean condition = group.looping > 0 || (firing(group) && group.downAfterLoop > 0);
-        return lifecycle.judgeIn(
-                group.episodes, condition, () -> finding(jobState, name, lifecycle.settings()), jobState.context);
-    }
-
-    private static Finding finding(JobState jobState, String name, RuleSettings settings) {
-        List<Instance> looping = jobState.instances(name).stream()
-                .filter(instance -> instance.contribution().looping())
-                .toList();
-        List<Task> tasks = looping.stream()
-                .map(instance -> Causes.culprit(jobState, instance, Reason.FAILURE))
-                .toList();
-        List<String> nodes = SummaryText.nodes(tasks);
-        String who = looping.size() == 1 && looping.get(0).number() != null
-                ? "instance " + looping.get(0).number()
-                : SummaryText.count(looping.size(), "instance");
-        String summary = "%s is crash-looping: %s crashed %s within %s%s%s."
-                .formatted(
-                        SummaryText.group(jobState.job(), name),
-                        who,
-                        SummaryText.count(settings.restarts(), "time"),
-                        SummaryText.duration(settings.within().toMillis()),
-                        SummaryText.on(nodes),
-                        SummaryText.why(tasks, jobState.now()));
-        return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();
+        return jobState.settings(Rule.CRASH_LOOP, instance.group());
     }
 }

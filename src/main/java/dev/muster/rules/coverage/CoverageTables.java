@@ -1,0 +1,25 @@
+package dev.muster.rules.coverage;
+
+import dev.muster.rules.DeadlineQueue;
+import dev.muster.rules.Store;
+import dev.muster.state.coverage.CoverageCell;
+import dev.muster.state.coverage.CoveredJob;
+import dev.muster.state.coverage.Site;
+import dev.muster.state.job.Presence;
+
+/** The stored state of a system or sysbatch job in {@code by-system-job}. The tables are keyed by node. */
+public record CoverageTables(
+        Store.Cell<CoveredJob> job,
+        Store.Table<String, Site> sites,
+        Store.Table<String, Presence> presences,
+        Store.Table<String, CoverageCell> cells,
+        DeadlineQueue deadlines) {
+    static CoverageTables in(Store store) {
+        return new CoverageTables(
+                store.cell("job", CoveredJob.class),
+                store.table("sites", String.class, Site.class),
+                store.table("presences", String.class, Presence.class),
+                store.table("cells", String.class, CoverageCell.class),
+                new DeadlineQueue(store));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.muster.rules.job.violation;
+
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.job.view.GroupView;
+import dev.muster.rules.job.view.Shortfall;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.violation.Rule;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The {@code availability} rule. Leaving out what is excused, more of a service's group is down than its budget allows,
+ * or something is down and nothing serves.
+ */
+public final class AvailabilityRule implements GroupRule {
+    @Override
+    public Rule name() {
+        return Rule.AVAILABILITY;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(1))
+                .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
+                .grace(Duration.ofMinutes(5))
+                .updateGrace(Duration.ofMinutes(10))
+                .objective(0.999)
+                .build();
+    }
+
+    @Override
+    public List<String> ownSettings() {
+        return List.of("maxUnavailable", "grace", "updateGrace", "minUptime", "objective", "readiness");
+    }
+
+    @Override
+    public boolean watches(JobType type) {
+        return type == JobType.SERVICE;
+    }
+
+    @Override
+    public Verdict judge(GroupView group) {
+        Shortfall shortfall = group.shortfall();
+        return Verdict.of(shortfall.overBudget(), () -> new MissingInstances(group).finding())
+                .until(shortfall.nextExpiry());
+    }
+}

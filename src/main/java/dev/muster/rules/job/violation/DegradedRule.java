@@ -1,0 +1,38 @@
+package dev.muster.rules.job.violation;
+
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.ViolationLifecycle;
+import dev.muster.rules.job.view.GroupView;
+import dev.muster.rules.job.view.Shortfall;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.violation.Rule;
+import java.time.Duration;
+
+/** The {@code degraded} rule: a service's group has lacked an instance without an excuse for long, even within budget. */
+public final class DegradedRule implements GroupRule {
+    @Override
+    public Rule name() {
+        return Rule.DEGRADED;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ofMinutes(30)).build();
+    }
+
+    @Override
+    public boolean watches(JobType type) {
+        return type == JobType.SERVICE;
+    }
+
+    @Override
+    public Verdict judge(GroupView group) {
+        Shortfall shortfall = group.shortfall();
+        return Verdict.of(
+                        shortfall.unexcused() > 0 && shortfall.limit() != null,
+                        () -> new MissingInstances(group).finding())
+                .inhibitedIf(ViolationLifecycle.firing(group.episode(Rule.AVAILABILITY)))
+                .until(shortfall.nextExpiry());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.muster.rules.job.violation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettings;
+import dev.muster.rules.SummaryText;
+import dev.muster.rules.TaskCounts;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.job.view.JobView;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Rollout;
+import dev.muster.state.cluster.UpdatePhase;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The {@code rollout} rule: an update has failed and none has made up for it, or one has been under way for too long.
+ * The coverage stage adds a third case, an update that leaves a system job with no node.
+ */
+public final class RolloutRule implements JobRule {
+    @Override
+    public Rule name() {
+        return Rule.ROLLOUT;
+    }
+
+    @Override
+    public RuleSettings defaults() {
+        return RuleSettings.waiting(Duration.ZERO).within(Duration.ofHours(1)).build();
+    }
+
+    @Override
+    public List<String> ownSettings() {
+        return List.of("within");
+    }
+
+    @Override
+    public boolean watches(JobView view) {
+        return view.wantsTasks() && view.job().status() != null;
+    }
+
+    @Override
+    public Verdict judge(JobView view) {
+        Rollout rollout = view.rollout();
+        long failedUntil = rollout.failedUntil(view.policy().retention());
+        long lateAt = rollout.started() == null
+                ? RuleContext.NEVER
+                : rollout.started().plus(view.settings(name()).within()).toEpochMilli();
+        boolean failed = view.now() < failedUntil;
+        boolean late = view.now() >= lateAt;
+        return Verdict.of(failed || late, () -> finding(view.job(), rollout, failed))
+                .until(failed ? failedUntil : RuleContext.NEVER)
+                .until(late ? RuleContext.NEVER : lateAt);
+    }
+
+    private static Finding finding(Job job, Rollout rollout, boolean failed) {
+        String what;
+        if (failed) {
+            what = "failed at %s%s%s"
+                    .formatted(
+                            SummaryText.time(requireNonNull(rollout.failed())),
+                            rollout.rolledBack() ? " and was rolled back" : "",
+                            rollout.message() == null ? "" : ": " + SummaryText.cut(rollout.message()));
+        } else {
+            what = "began at %s and %s"
+                    .formatted(SummaryText.time(requireNonNull(rollout.started())), holdUp(job, rollout));
+        }
+        return Finding.of("An update of %s %s.".formatted(SummaryText.job(job), what))
+                .build();
+    }
+
+    private static String holdUp(Job job, Rollout rollout) {
+        if (rollout.awaitsPromotion()) {
+            return "awaits the promotion of its canaries";
+        }
+        if (job.phase() == UpdatePhase.WAITING) {
+            return "waits for its turn";
+        }
+        if (TaskCounts.awaitingPulse(job.updateStatus())) {
+            return "awaits a pulse";
+        }
+        return job.updateStatus() == null || job.updateStatus().rolling() ? "is still rolling" : "is paused";
+    }
+}

@@ -8,13 +8,13 @@ import dev.muster.local.LocalRun;
 import dev.muster.local.RunReport;
 import dev.muster.local.Timeline;
 import dev.muster.view.TerminalText;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,10 +55,11 @@ final class DemoCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         Path scratch = Files.createTempDirectory("muster-demo");
-        // A hook, because --serve ends by a signal.
+        // A shutdown hook, because with --serve the process only ends by a signal.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(scratch.toFile())));
         Path folder = output != null ? output : scratch.resolve("out");
-        Settings settings = settings(unpack(scratch), folder);
+        URL recording = requireNonNull(DemoCommand.class.getResource(RECORDING));
+        Settings settings = settings(PathUtils.copyFile(recording, scratch.resolve(RECORDING)), folder);
 
         out.println("Replaying a recording of a real Nomad cluster through the Flink job...");
         try (RunReport report = new RunReport()) {
@@ -74,13 +75,6 @@ final class DemoCommand implements Callable<Integer> {
         }
         out.println();
         return Main.dispatch(out, err, "serve", "--from", folder.toString(), "--listen", listen);
-    }
-
-    private static Path unpack(Path scratch) throws IOException {
-        try (InputStream recording = requireNonNull(DemoCommand.class.getResourceAsStream(RECORDING))) {
-            Files.copy(recording, scratch.resolve(RECORDING));
-        }
-        return scratch.resolve(RECORDING);
     }
 
     /** Only the rules come from {@code --config}: a production file must not send the demo to its Alertmanager. */

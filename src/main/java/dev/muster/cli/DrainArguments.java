@@ -39,7 +39,7 @@ final class DrainArguments {
             paramLabel = "DURATION",
             defaultValue = "0s",
             description = "Ask again for up to this long, until a drain is safe.")
-    private String patience;
+    private String waitTimeout;
 
     @Option(
             names = "--timeout",
@@ -64,7 +64,7 @@ final class DrainArguments {
                         allowed,
                         allowStale,
                         Durations.option("--timeout", timeout),
-                        Durations.option("--wait", patience)));
+                        Durations.option("--wait", waitTimeout)));
     }
 
     <A> void print(A answer, BiConsumer<Screen, A> asText) {

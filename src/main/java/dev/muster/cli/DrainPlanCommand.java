@@ -35,7 +35,7 @@ final class DrainPlanCommand implements Callable<Integer> {
     private @Nullable String datacenter;
 
     @Option(names = "--max", paramLabel = "N", description = "At most this many nodes to a wave.")
-    private int most = Integer.MAX_VALUE;
+    private int maxWaveSize = Integer.MAX_VALUE;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -43,11 +43,11 @@ final class DrainPlanCommand implements Callable<Integer> {
         if (nodes.isEmpty() && pool == null && datacenter == null) {
             throw new BadSetting("name the nodes, or give --pool or --datacenter");
         }
-        if (most < 1) {
+        if (maxWaveSize < 1) {
             throw new BadSetting("--max must be at least 1");
         }
         DrainPlan plan =
-                arguments.check(new NodeSelection(nodes, pool, datacenter)).plan(most);
+                arguments.check(new NodeSelection(nodes, pool, datacenter)).plan(maxWaveSize);
         arguments.print(plan, DrainText::print);
         return DrainArguments.exitCode(plan.verdict());
     }

@@ -47,7 +47,7 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
     static final int FAILED = 1;
 
-    private static final int WRONG_CALL = 2;
+    private static final int USAGE_ERROR = 2;
     private static final String LOG_SETTINGS = "log4j2.configurationFile";
 
     @Option(
@@ -79,7 +79,7 @@ public final class Main {
         System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
     }
 
-    /** Not through {@code System.out}, which would hide a failed write. */
+    /** Writes to the descriptor itself: {@code System.out} would swallow a failed write. */
     private static PrintWriter writer(FileDescriptor file) {
         return new PrintWriter(new OutputStreamWriter(new FileOutputStream(file), StandardCharsets.UTF_8), true);
     }
@@ -88,20 +88,20 @@ public final class Main {
     static int execute(PrintWriter out, PrintWriter err, String... args) {
         int exitCode = dispatch(out, err, args);
         if (out.checkError()) {
-            complain(err, "cannot write to standard output: the pipe is closed or the disk is full");
+            printError(err, "cannot write to standard output: the pipe is closed or the disk is full");
             return failureCode(args);
         }
         return exitCode;
     }
 
-    /** Runs a command, and leaves it to the caller to see whether {@code out} took it all. */
+    /** Runs a command without checking {@code out} for write errors. */
     static int dispatch(PrintWriter out, PrintWriter err, String... args) {
         return new CommandLine(new Main())
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((e, unused) -> refuse(err, e))
-                .setExecutionExceptionHandler((e, command, unused) -> explain(err, e, failureCode(args)))
+                .setParameterExceptionHandler((e, unused) -> reportUsageError(err, e))
+                .setExecutionExceptionHandler((e, command, unused) -> reportFailure(err, e, failureCode(args)))
                 .execute(args);
     }
 
@@ -111,22 +111,22 @@ public final class Main {
         return drain ? DrainArguments.UNKNOWN : FAILED;
     }
 
-    private static int refuse(PrintWriter err, ParameterException wrong) {
+    private static int reportUsageError(PrintWriter err, ParameterException wrong) {
         String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
-        complain(err, wrong.getMessage() + "; see " + command + " --help");
-        return WRONG_CALL;
+        printError(err, wrong.getMessage() + "; see " + command + " --help");
+        return USAGE_ERROR;
     }
 
-    private static int explain(PrintWriter err, Throwable failure, int exitCode) {
+    private static int reportFailure(PrintWriter err, Throwable failure, int exitCode) {
         BadSetting wrong = ExceptionUtils.throwableOfType(failure, BadSetting.class);
         if (wrong != null) {
-            complain(err, wrong.getMessage());
-            return WRONG_CALL;
+            printError(err, wrong.getMessage());
+            return USAGE_ERROR;
         }
         if (System.getenv("MUSTER_LOG") != null) {
             failure.printStackTrace(err);
         }
-        complain(
+        printError(
                 err,
                 failure instanceof CommandFailure
                         ? failure.getMessage()
@@ -134,7 +134,7 @@ public final class Main {
         return exitCode;
     }
 
-    private static void complain(PrintWriter err, @Nullable String message) {
+    private static void printError(PrintWriter err, @Nullable String message) {
         err.println("muster: " + TerminalText.safe(String.valueOf(message)));
     }
 }

@@ -4,6 +4,7 @@ import dev.muster.config.Settings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -22,13 +23,10 @@ final class ReaderOptions {
     private @Nullable Path config;
 
     Settings settings() {
-        Map<String, String> options = new HashMap<>();
-        if (from != null) {
-            options.put("from", from);
-        }
-        if (cluster != null) {
-            options.put("cluster", cluster);
-        }
+        Map<String, @Nullable String> options = new HashMap<>();
+        options.put("from", from);
+        options.put("cluster", cluster);
+        options.values().removeIf(Objects::isNull);
         return Settings.read(config, options);
     }
 }

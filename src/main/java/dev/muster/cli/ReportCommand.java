@@ -85,7 +85,7 @@ final class ReportCommand implements Callable<Integer> {
         }
         String doubt = table.doubt();
         if (doubt != null) {
-            // The day that is missing may be the one with the outage.
+            // Fail rather than report on incomplete data, which could omit an outage.
             throw new CommandFailure(doubt);
         }
         for (Cluster cluster : snapshot.clusters()) {

@@ -76,7 +76,7 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    /** One server lasts for the whole run, so a reload costs no scrape and resets no counter. */
+    /** Starts the server once. It outlives settings reloads, so scrapes go on and counters are not reset. */
     private void serve(Settings settings) {
         if (!serve || server != null) {
             return;

@@ -4,7 +4,7 @@ import dev.muster.config.Durations;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
-/** The limit by which {@code status} and {@code serve} judge the age of the data. */
+/** The {@code --stale-after} option of the commands that report the data's freshness. */
 final class StaleAfterOption {
     private static final String NAME = "--stale-after";
 

@@ -15,7 +15,7 @@ final class AlertNames {
     private static final Set<String> OWN_LABELS =
             Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
 
-    /** The shipped routes act on these, so no job's author may set them. An override may. */
+    /** The shipped Alertmanager routes match on these, so job meta may not set them. An override may. */
     private static final Set<String> ROUTING_LABELS = Set.of("cause", "rule", "job_name", "node_name");
 
     private static final Set<String> OWN_ANNOTATIONS = Set.of(

@@ -42,7 +42,7 @@ public record AlertSettings(
         }
         checkCredentials(alerts);
         return AlertSettingsBuilder.builder()
-                .urls(urls.items().stream().map(Endpoints::httpUrl).distinct().toList())
+                .urls(urls.items().stream().map(Section::httpUrl).distinct().toList())
                 .renew(renew)
                 .lease(lease)
                 .replay(alerts.get("replay").bool(false))

@@ -2,7 +2,7 @@ package dev.muster.config;
 
 import dev.muster.state.Labels;
 
-/** What Kafka output promises across a failure. */
+/** The delivery guarantee of the Kafka output. */
 public enum Delivery {
     AT_LEAST_ONCE,
     EXACTLY_ONCE;

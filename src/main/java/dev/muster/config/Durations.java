@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The spelling of durations, in the settings and in options. */
+/** Parses durations such as {@code 1h30m}, in the settings and in options. */
 public final class Durations {
     /** A capital M is refused, because elsewhere it means months. */
     private static final Pattern PART = Pattern.compile("\\G ?(\\d{1,9}) ?((?i:ms|s|h|d)|m)");
@@ -21,7 +21,7 @@ public final class Durations {
      * @throws BadSetting if it is no duration
      */
     public static Duration option(String name, String text) {
-        return parse(text, complaint -> new BadSetting(name + " " + complaint));
+        return parse(text, problem -> new BadSetting(name + " " + problem));
     }
 
     static Duration parse(String text, Function<String, BadSetting> refuse) {

@@ -5,10 +5,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long an output folder holds the past, on the job's clock.
+ * The retention periods of an output folder, in event time.
  *
  * @param history for versions that a newer one has replaced
- * @param keep for the streams that are history themselves; null for ever
+ * @param keep for the streams that record history, whose rows are not replaced; null for ever
  */
 public record FolderSettings(Duration history, @Nullable Duration keep) implements Serializable {
     public static final FolderSettings DEFAULTS = new FolderSettings(Duration.ofDays(7), null);

@@ -15,7 +15,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** Lays the command line's options over the settings file, so that one reader checks both. */
+/** Merges the command line's options into the settings file's YAML tree, so that one reader validates both. */
 final class Overlay {
     private Overlay() {}
 

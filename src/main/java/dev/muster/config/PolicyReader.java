@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the settings of the rules. */
 final class PolicyReader {
     /** The upper limit of {@code restarts} and {@code flaps}. The times of that many crashes or outages are stored. */
-    private static final int MOST_RESTARTS = 1000;
+    private static final int MAX_RESTARTS = 1000;
 
     private PolicyReader() {}
 
@@ -47,7 +47,7 @@ final class PolicyReader {
                 omitted(root.get("streams")));
     }
 
-    /** No reader could trust the rest without {@code sources}, and no input may be lost without a reject. */
+    /** The streams not to write. {@code sources} (freshness) and {@code rejects} (dead letters) are always written. */
     private static Set<StreamName> omitted(Section streams) {
         Set<StreamName> omitted = EnumSet.noneOf(StreamName.class);
         if (streams.present()) {
@@ -127,8 +127,8 @@ final class PolicyReader {
                 .objective(section.get("objective").percentage(base.objective()))
                 .readiness(section.get("readiness").oneOf(base.readiness()))
                 .minUptime(section.get("minUptime").duration(base.minUptime()))
-                .flaps(section.get("flaps").between(2, MOST_RESTARTS, base.flaps()))
-                .restarts(section.get("restarts").between(1, MOST_RESTARTS, base.restarts()))
+                .flaps(section.get("flaps").between(2, MAX_RESTARTS, base.flaps()))
+                .restarts(section.get("restarts").between(1, MAX_RESTARTS, base.restarts()))
                 .within(within.present() ? within.positiveDuration(base.within()) : base.within());
     }
 }

@@ -1,13 +1,19 @@
 package dev.muster.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.scheduler.Setting;
 import java.math.BigDecimal;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -25,24 +31,23 @@ import org.yaml.snakeyaml.nodes.Tag;
  * can be names.
  */
 final class Section implements Setting {
-    /** Turns a path into what a message calls it: a file, line and key, or an option. */
-    interface Places {
-        /**
-         * {@code written} gives the line: the key or item at the path or, if that is absent, the nearest one above it.
-         */
-        String name(String path, Node written);
-    }
+    private static final String SERVER = "(?:[\\w.-]+|\\[[0-9a-fA-F:]+]):\\d{1,5}";
+    private static final Pattern KAFKA =
+            Pattern.compile("kafka://(" + SERVER + "(?:," + SERVER + ")*)/([\\w.-]{1,220})");
+    private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://|kafka:");
 
     private final @Nullable Node node;
     private final Node written;
     private final String path;
-    private final Places places;
 
-    Section(MappingNode root, Places places) {
+    /** Names a path for messages, as "file:line: key" or an option. The node is the nearest one that gives a line. */
+    private final BiFunction<String, Node, String> places;
+
+    Section(MappingNode root, BiFunction<String, Node, String> places) {
         this(root, root, "", places);
     }
 
-    private Section(@Nullable Node node, Node written, String path, Places places) {
+    private Section(@Nullable Node node, Node written, String path, BiFunction<String, Node, String> places) {
         this.node = node;
         this.written = written;
         this.path = path;
@@ -165,17 +170,17 @@ final class Section implements Setting {
     }
 
     @Override
-    public int between(int least, int most, int fallback) {
+    public int between(int min, int max, int fallback) {
         if (!present()) {
             return fallback;
         }
         if (word().matches("\\d{1,9}(\\.0+)?")) {
             int number = (int) Double.parseDouble(word());
-            if (number >= least && number <= most) {
+            if (number >= min && number <= max) {
                 return number;
             }
         }
-        throw bad("must be a whole number from " + least + " to " + most);
+        throw bad("must be a whole number from " + min + " to " + max);
     }
 
     /** One of some words, which are in lower case. */
@@ -224,13 +229,44 @@ final class Section implements Setting {
         return fraction;
     }
 
-    @Override
-    public URI httpUrl() {
-        return Endpoints.httpUrl(this);
+    Endpoint endpoint() {
+        String text = text();
+        if (text.equals("-")) {
+            return new Endpoint.Standard();
+        }
+        if (!SCHEME.matcher(text).lookingAt()) {
+            return new Endpoint.Local(text);
+        }
+        Matcher kafka = KAFKA.matcher(text);
+        if (!kafka.matches()) {
+            throw bad("must be a path, - or kafka://HOST:PORT[,HOST:PORT...]/NAME");
+        }
+        return new Endpoint.Kafka(kafka.group(1), kafka.group(2));
     }
 
     @Override
-    public BadSetting bad(String complaint) {
-        return new BadSetting(places.name(path, written) + " " + complaint);
+    public URI httpUrl() {
+        String problem = "must be a URL such as http://HOST:PORT or https://HOST:PORT";
+        try {
+            URI url = new URI(text().replaceAll("/+$", ""));
+            if (url.getRawUserInfo() != null) {
+                throw bad("must not hold credentials, which would be stored in the job graph");
+            }
+            if (!List.of("http", "https").contains(requireNonNullElse(url.getScheme(), ""))
+                    || url.getHost() == null
+                    || url.getPort() > 65_535
+                    || url.getRawQuery() != null
+                    || url.getRawFragment() != null) {
+                throw bad(problem);
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw bad(problem);
+        }
+    }
+
+    @Override
+    public BadSetting bad(String problem) {
+        return new BadSetting(places.apply(path, written) + " " + problem);
     }
 }

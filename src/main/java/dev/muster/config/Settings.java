@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of every command: a file's, with the command line's options over them.
  *
  * @param cluster null if none was named: a run then says {@code default}, and a reader shows every cluster
- * @param from what a reader reads
+ * @param from the output that {@code status} and the other reading commands read
  * @param parallelism 0 to leave it to Flink
  * @param schedulers the settings of each live scheduler, by its name, also of those that are not followed
  */
@@ -103,9 +103,9 @@ public record Settings(
         Schedulers.live().forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root)));
         return new Settings(
                 root.get("cluster").textOrNull(),
-                root.get("input").items().stream().map(Endpoints::endpoint).toList(),
-                root.get("output").present() ? Endpoints.endpoint(root.get("output")) : new Endpoint.Standard(),
-                root.get("from").present() ? Endpoints.endpoint(root.get("from")) : null,
+                root.get("input").items().stream().map(Section::endpoint).toList(),
+                root.get("output").present() ? root.get("output").endpoint() : new Endpoint.Standard(),
+                root.get("from").present() ? root.get("from").endpoint() : null,
                 root.get("format").oneOf(FORMATS, Schedulers.AUTO),
                 root.get("state").textOrNull(),
                 root.get("parallelism").between(1, MAX_PARALLELISM, 0),

@@ -2,7 +2,6 @@ package dev.muster.config;
 
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -45,9 +45,7 @@ final class SettingsFile {
 
     private static String read(Path file) {
         try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-            StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            return text.toString();
+            return IOUtils.toString(reader);
         } catch (NoSuchFileException e) {
             throw new BadSetting("--config " + file + ": no such file");
         } catch (CharacterCodingException e) {
@@ -86,7 +84,7 @@ final class SettingsFile {
         return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
     }
 
-    /** Refuses a mapping that holds itself, which SnakeYAML would merge for ever. */
+    /** Rejects a mapping that contains an alias of itself, on which SnakeYAML's merge would loop for ever. */
     private static Composer composer(Path file, String yaml, LoaderOptions options) {
         return new Composer(new ParserImpl(new StreamReader(yaml), options), new Resolver(), options) {
             @Override
@@ -124,8 +122,8 @@ final class SettingsFile {
         return ": check the indentation, and that a colon and a space follow each key";
     }
 
-    private static BadSetting bad(Path file, @Nullable Mark at, String complaint) {
-        return new BadSetting(place(file, at) + ": " + complaint);
+    private static BadSetting bad(Path file, @Nullable Mark at, String problem) {
+        return new BadSetting(place(file, at) + ": " + problem);
     }
 
     static String place(Path file, @Nullable Mark at) {

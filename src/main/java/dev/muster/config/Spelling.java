@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds what a misspelt word was meant to be. */
+/** Suggests the intended word for a misspelt one, by edit distance. */
 final class Spelling {
     private Spelling() {}
 
-    /** The nearest of the known words, if any is near. Letter case and separators count for nothing. */
+    /** The nearest of the known words, if any is near. Letter case and separators are ignored. */
     static Optional<String> nearest(String word, List<String> known) {
         String given = letters(word);
         return known.stream()

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 /**
  * One cron expression in Quartz's dialect.
  *
- * @param workday the day before a {@code W}, or 0. For one near the end of a month cron-utils fails or answers with a
- *     Sunday, so it is asked for that day's neighbours, and the right one is picked here
+ * @param workday N of an {@code NW} (nearest weekday) entry, or 0. Near the end of a month cron-utils fails on it or
+ *     returns a Sunday, so it is given the range N-2 to N+2 and the result is filtered here
  */
 record Expression(ExecutionTime times, int workday) {
     private static final Pattern WORKDAY = Pattern.compile("(\\d+)W");

@@ -25,7 +25,7 @@ public final class Launches {
     }
 
     /**
-     * Reads a schedule.
+     * Parses a schedule.
      *
      * @throws IllegalArgumentException if an expression or the time zone cannot be read
      */
@@ -43,9 +43,9 @@ public final class Launches {
     }
 
     /**
-     * The first launch strictly after a time. Nomad launches whenever the local clock shows a matching time: never in an
-     * hour that daylight saving skips, and twice in one that it repeats. So each stretch with one offset is searched
-     * apart.
+     * The first launch strictly after a time. Nomad launches whenever the local clock shows a matching time: never in
+     * an hour that daylight saving skips, and twice in one that it repeats. So each interval between two zone
+     * transitions is searched with its fixed offset.
      */
     public long after(long millis) {
         if (millis == NONE) {

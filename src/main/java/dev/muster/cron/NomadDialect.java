@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Rewrites Nomad's cron expressions in Quartz's dialect, the one in which cron-utils has all of their signs. */
+/** Translates Nomad's cron expressions to Quartz's dialect, in which cron-utils supports L, W and #. */
 final class NomadDialect {
     private static final Map<String, String> NICKNAMES = Map.of(
             "@YEARLY", "0 0 1 1 *",
@@ -27,8 +27,8 @@ final class NomadDialect {
     private NomadDialect() {}
 
     /**
-     * Expressions that together launch when this one does. Nomad takes the days that either of its two day fields names,
-     * and allows every sign in a list, so each entry of these gets an expression of its own.
+     * Quartz expressions whose union matches this one. Nomad ORs its two day fields and allows L, W and # inside lists.
+     * Quartz does neither, so each list entry gets an expression of its own.
      */
     static List<String> toQuartz(String cron) {
         String plain = cron.strip().toUpperCase(Locale.ROOT).replace('?', '*');
@@ -53,7 +53,7 @@ final class NomadDialect {
         return days.stream().map(day -> time + " " + day + " " + fields.get(6)).toList();
     }
 
-    /** The entries of a day field that restricts anything. */
+    /** The comma-separated entries of a day field; none if it matches every day. */
     private static List<String> entries(String field) {
         List<String> entries = List.of(field.split(",", -1));
         return entries.contains("*") ? List.of() : entries;

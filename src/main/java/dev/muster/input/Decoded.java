@@ -1,7 +1,5 @@
 package dev.muster.input;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.input.update.Update;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what one line of input says. */
+/** Collects the updates, timestamps and rejection causes decoded from one line of input. */
 public final class Decoded {
     private static final int MAX_CAUSES = 5;
 
@@ -30,9 +28,9 @@ public final class Decoded {
         updates.add(update);
     }
 
-    /** Notes a timestamp of the line that moves the clock. */
-    public void saw(Instant time) {
-        if (newest == null || time.isAfter(newest)) {
+    /** Records a timestamp of the line, if there is one. The newest advances the event-time clock. */
+    public void saw(@Nullable Instant time) {
+        if (time != null && (newest == null || time.isAfter(newest))) {
             newest = time;
         }
     }
@@ -43,12 +41,12 @@ public final class Decoded {
         heartbeat = time;
     }
 
-    /** Decodes one part of the line, so that a bad part does not take the others with it. */
+    /** Decodes one part of the line. A {@link BadInput} rejects only that part. */
     public void attempt(Runnable part) {
         try {
             part.run();
         } catch (BadInput e) {
-            reject(requireNonNull(e.getMessage()));
+            reject(e.getMessage());
         }
     }
 
@@ -61,7 +59,7 @@ public final class Decoded {
         }
     }
 
-    /** Starts the line's next object. A reject's position is only a line number, so its cause names the object. */
+    /** Sets the number of the object being decoded. A reject has only a line number, so its cause names this. */
     public void startItem(long number) {
         item = number;
     }

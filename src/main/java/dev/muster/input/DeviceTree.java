@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Flattens the attributes or measurements of one device, within what one record can hold. */
+/** Flattens a device's nested attributes or stats into path-value entries, within the size {@link Limits}. */
 public final class DeviceTree {
     private final Fields root;
     private final String attributes;

@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON value together with its place in the line. Each accessor returns the value in the wanted type or throws a
- * {@link BadInput} that names the place. JSON's null counts as absent. Numbers and booleans may be in quotes, and names
+ * A JSON value together with its path in the line. Each accessor returns the value in the wanted type or throws a
+ * {@link BadInput} that names the path. JSON's null counts as absent. Numbers and booleans may be in quotes, and names
  * may be numbers.
  */
 public final class Fields {
@@ -41,10 +41,6 @@ public final class Fields {
 
     private final @Nullable FutureTime future;
 
-    private Fields(JsonNode node, @Nullable Fields parent, Object step) {
-        this(node, parent, step, parent == null ? null : parent.future);
-    }
-
     private Fields(JsonNode node, @Nullable Fields parent, Object step, @Nullable FutureTime future) {
         this.future = future;
         this.node = node;
@@ -53,7 +49,7 @@ public final class Fields {
     }
 
     public static Fields of(JsonNode root) {
-        return new Fields(root, null, Projection.WHOLE);
+        return new Fields(root, null, Projection.WHOLE, null);
     }
 
     /** Parses what the projection keeps of one value in UTF-8. Blank text gives an absent value. */
@@ -62,10 +58,10 @@ public final class Fields {
     }
 
     static Fields parse(byte[] text, int from, int length, Projection projection) {
-        return new Fields(TreeReader.read(text, from, length, projection), null, projection);
+        return new Fields(TreeReader.read(text, from, length, projection), null, projection, null);
     }
 
-    /** The same value, with every time in it corrected. */
+    /** A view of this value whose time accessors replace future timestamps. */
     public Fields correcting(FutureTime future) {
         return new Fields(node, parent, step, future);
     }
@@ -74,12 +70,12 @@ public final class Fields {
     public Fields get(String name) {
         assert projection().field(name) != null : "The projection lacks " + name;
         if (node instanceof ObjectNode object) {
-            return new Fields(object.path(name), this, name);
+            return new Fields(object.path(name), this, name, future);
         }
         if (present()) {
             throw mustBe("a JSON object");
         }
-        return new Fields(node, this, name);
+        return new Fields(node, this, name, future);
     }
 
     public boolean present() {
@@ -96,7 +92,7 @@ public final class Fields {
         return present() ? read.apply(this) : null;
     }
 
-    /** A name, or other text that is short enough for one. */
+    /** A string of at most {@link Limits#NAME_CHARS}. A whole number is accepted and converted. */
     public String text() {
         String text = node.textValue();
         if (text != null) {
@@ -131,7 +127,7 @@ public final class Fields {
         return text.isEmpty() ? null : text;
     }
 
-    /** What a constraint compares: a string, number or boolean as it was written. Empty if it is absent. */
+    /** A constraint's operand: a string, number or boolean as it was written. Empty if it is absent. */
     public String operand() {
         if (node.isContainerNode()) {
             throw mustBe("a string");
@@ -139,12 +135,12 @@ public final class Fields {
         return within(prose(), Limits.TEXT_CHARS);
     }
 
-    /** Text of any length that is looked at but not kept. Empty if there is none. */
+    /** Text without a length limit, so only for matching and never for storing. Empty if it is absent. */
     public String prose() {
         return present() ? node.asText() : "";
     }
 
-    /** A scheduler's message of any length, as {@link SchedulerText#message} keeps it. */
+    /** A message, redacted and truncated by {@link SchedulerText#message}. */
     public @Nullable String message() {
         return SchedulerText.message(prose());
     }
@@ -155,7 +151,7 @@ public final class Fields {
         return isWhole(number) ? Long.toString(number.longValue()) : prose().strip();
     }
 
-    /** A word of a vocabulary that may grow, in lower case. Empty if it is absent. */
+    /** The text, stripped and in lower case. Empty if it is absent. */
     public String word() {
         return text("").strip().toLowerCase(Locale.ROOT);
     }
@@ -165,9 +161,9 @@ public final class Fields {
         return text("").strip().equalsIgnoreCase(word);
     }
 
-    private String within(String text, int most) {
-        if (text.length() > most) {
-            throw mustBe("at most " + most + " characters long");
+    private String within(String text, int max) {
+        if (text.length() > max) {
+            throw mustBe("at most " + max + " characters long");
         }
         return text;
     }
@@ -198,10 +194,10 @@ public final class Fields {
         return present() ? whole() : fallback;
     }
 
-    public int between(int least, int most) {
+    public int between(int min, int max) {
         long value = whole();
-        if (value < least || value > most) {
-            throw mustBe("between " + least + " and " + most);
+        if (value < min || value > max) {
+            throw mustBe("between " + min + " and " + max);
         }
         return (int) value;
     }
@@ -209,6 +205,10 @@ public final class Fields {
     /** A whole number from 0 up. */
     public int count() {
         return between(0, Integer.MAX_VALUE);
+    }
+
+    public int count(int fallback) {
+        return present() ? count() : fallback;
     }
 
     public double real() {
@@ -244,12 +244,7 @@ public final class Fields {
         return time == null ? null : corrected(time);
     }
 
-    /** A time in epoch seconds. */
-    public Instant seconds() {
-        return seconds(0);
-    }
-
-    /** The same, with a fraction from another field. */
+    /** A time in epoch seconds, plus a fraction in nanoseconds. */
     public Instant seconds(int nanos) {
         return corrected(Times.ofSeconds(this, whole()).plusNanos(nanos));
     }
@@ -267,7 +262,7 @@ public final class Fields {
         return constant;
     }
 
-    /** The same in a vocabulary that a newer scheduler may extend, where a new word is read as {@code unknown}. */
+    /** The same, but an unrecognized string, as a newer scheduler may send, gives {@code unknown}. */
     public <E extends Enum<E>> E oneOf(Class<E> type, E unknown) {
         return node.isTextual() ? requireNonNullElse(EnumNames.find(type, prose()), unknown) : oneOf(type);
     }
@@ -277,7 +272,7 @@ public final class Fields {
         return !present() || "".equals(node.textValue()) ? null : oneOf(type);
     }
 
-    /** The same for a field that its update can do without: a bad value is rejected in {@code out} and gives null. */
+    /** The same for an optional field: a bad value is rejected in {@code out} and gives null. */
     public <E extends Enum<E>> @Nullable E oneOfOrNull(Class<E> type, Decoded out) {
         try {
             return oneOfOrNull(type);
@@ -297,19 +292,19 @@ public final class Fields {
         return list(Limits.ITEMS, read);
     }
 
-    <T> List<T> list(int most, Function<Fields, T> read) {
+    public <T> List<T> list(int max, Function<Fields, T> read) {
         if (!present()) {
             return List.of();
         }
         if (!node.isArray()) {
             throw mustBe("a list");
         }
-        if (node.size() > most) {
-            throw mustBe("a list of at most " + most + " items");
+        if (node.size() > max) {
+            throw mustBe("a list of at most " + max + " items");
         }
         List<T> items = new ArrayList<>(node.size());
         for (int i = 0; i < node.size(); i++) {
-            items.add(read.apply(new Fields(node.get(i), this, i)));
+            items.add(read.apply(new Fields(node.get(i), this, i, future)));
         }
         return items;
     }
@@ -336,11 +331,11 @@ public final class Fields {
             if (entry.getKey().length() > Limits.NAME_CHARS) {
                 throw mustBe("a JSON object whose keys are at most " + Limits.NAME_CHARS + " characters long");
             }
-            visit.accept(entry.getKey(), new Fields(entry.getValue(), this, ANY_KEY));
+            visit.accept(entry.getKey(), new Fields(entry.getValue(), this, ANY_KEY, future));
         }
     }
 
-    /** The rejection of this value. */
+    /** The exception that rejects this value, naming its path and what was expected. */
     public BadInput mustBe(String what) {
         String place = parent == null ? "the line" : place();
         return new BadInput(place + (present() || parent == null ? " must be " : " is missing; it must be ") + what);

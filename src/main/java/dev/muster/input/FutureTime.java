@@ -3,10 +3,10 @@ package dev.muster.input;
 import java.time.Instant;
 
 /**
- * How to read a line whose sender's clock is ahead. Left as it is, its time would end every wait at once, and no later
- * update of the same thing would count as newer.
+ * Replaces the timestamps of a sender whose clock is ahead. A future time would advance the watermark and fire every
+ * timer, and later updates of the same object would be dropped as older.
  *
- * @param limit the latest time that can be true
+ * @param limit the latest plausible time
  * @param substitute what each of the line's times beyond the limit is read as
  */
 public record FutureTime(Instant limit, Instant substitute) {

@@ -1,22 +1,20 @@
 package dev.muster.input;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads the free keys and values that a job's owner gave it. */
+/** Reads a job's user-defined metadata. */
 public final class JobMeta {
     private JobMeta() {}
 
     /**
-     * Gives all of them, since only the stage that stores a job knows which the settings name. Most meta is meant
-     * for other tools, so a value that is no short text is passed over, and nothing here costs the job its update.
+     * Returns all keys, since only the job stage knows which ones the settings select. Most meta is meant for other
+     * tools, so blank, nested and overlong values are skipped, and bad meta never rejects the job's update.
      */
     public static Map<String, String> read(Fields meta, Decoded out) {
         if (meta.present() && !meta.json().isObject()) {
-            out.reject(requireNonNull(meta.mustBe("a JSON object").getMessage()));
+            out.reject(meta.mustBe("a JSON object").getMessage());
         }
         if (meta.json().isEmpty()) {
             return Map.of();

@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lines of a stream that no object reaches into or out of, so that another thread can split and parse them. */
+/** A batch of whole lines that no object straddles, so that another thread can split and parse it. */
 public final class JsonLines {
     private final byte[] text;
     private final long firstLine;
@@ -21,13 +21,13 @@ public final class JsonLines {
         return text.length;
     }
 
-    /** What {@link JsonSplitter#next} would have given for them. It uses the text up. */
+    /** The chunks that {@link JsonSplitter#next} would have returned. Call it once: it overwrites the text. */
     public List<JsonChunk> chunks() {
         JsonSplitter splitter = new JsonSplitter(new ScanBuffer(text), firstLine, projection);
         List<JsonChunk> chunks = new ArrayList<>();
         try {
             for (JsonChunk chunk = splitter.next(); chunk != null; chunk = splitter.next()) {
-                // The stream goes on after these lines.
+                // The end of the batch is not the end of the stream, so no chunk is unfinished.
                 chunks.add(
                         chunk.unfinished()
                                 ? new JsonChunk(chunk.line(), chunk.item(), chunk.size(), null, chunk.fault(), false)

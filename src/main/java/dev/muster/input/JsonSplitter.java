@@ -1,7 +1,5 @@
 package dev.muster.input;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * first line, or at a brace that was appended to the very byte where it broke off.
  */
 public final class JsonSplitter {
-    /** The kind of rejected input that is still to be skipped. It may never end, so it is reported first. */
+    /** The rejected input that is still to be skipped. It may be endless, so it is reported before it is skipped. */
     private enum Rest {
         NONE,
         OBJECT,
@@ -28,7 +26,7 @@ public final class JsonSplitter {
     }
 
     /** Longer lines are parsed one at a time, since each can take many times its size in memory. */
-    private static final int MAX_BYTES_PASSED = 1 << 20;
+    private static final int MAX_BATCH_BYTES = 1 << 20;
 
     private final ScanBuffer window;
     private final Projection projection;
@@ -39,7 +37,7 @@ public final class JsonSplitter {
     private boolean atLineStart = true;
     private boolean inArray;
 
-    private long pieceLine;
+    private long chunkLine;
     private long item;
     private long margin;
     private long depth;
@@ -58,17 +56,17 @@ public final class JsonSplitter {
     }
 
     /**
-     * Passes the lines ahead that start with a brace and are followed by one that does, without parsing them. Such a
-     * brace ends whatever came before it. Null if the next line is not one of those, and is left to {@link #next}.
+     * Takes a batch of unparsed lines, each starting with a brace and followed by a line that does. An unindented brace
+     * always starts a new object, so the batch parses on its own. Null if the next line needs {@link #next}.
      */
     public @Nullable JsonLines nextLines() throws IOException {
-        if (skipToChunk() != '{' || !atLineStart || indent > 0 || window.restOfLine() > MAX_BYTES_PASSED) {
+        if (skipToChunk() != '{' || !atLineStart || indent > 0 || window.restOfLine() > MAX_BATCH_BYTES) {
             return null;
         }
         long first = line;
         int length = 0;
         for (int end = window.newlineBeforeBrace(0);
-                end >= 0 && length < MAX_BYTES_PASSED;
+                end >= 0 && length < MAX_BATCH_BYTES;
                 end = window.newlineBeforeBrace(length)) {
             length = end + 1;
             line++;
@@ -82,8 +80,8 @@ public final class JsonSplitter {
         if (first == ScanBuffer.END) {
             return null;
         }
-        item = line == pieceLine ? item + 1 : 1;
-        pieceLine = line;
+        item = line == chunkLine ? item + 1 : 1;
+        chunkLine = line;
         boolean mayFillLine = atLineStart;
         atLineStart = false;
         window.begin();
@@ -95,7 +93,7 @@ public final class JsonSplitter {
         return whole != null ? whole : object();
     }
 
-    /** Passes the rest of what was rejected and any separators, and gives the byte after them. */
+    /** Skips the rest of rejected input and any separators, and returns the next byte. */
     private int skipToChunk() throws IOException {
         if (rest == Rest.OBJECT) {
             window.begin();
@@ -108,7 +106,7 @@ public final class JsonSplitter {
         return skipSeparators();
     }
 
-    /** The line that has been reached. */
+    /** The current line number. */
     public long line() {
         return line;
     }
@@ -118,7 +116,7 @@ public final class JsonSplitter {
         return window.checksum();
     }
 
-    /** Passes white space, byte order marks and the punctuation of arrays, and gives the byte after them. */
+    /** Skips white space, byte order marks and array punctuation, and returns the next byte. */
     private int skipSeparators() throws IOException {
         int opened = 0;
         while (true) {
@@ -150,7 +148,7 @@ public final class JsonSplitter {
         }
     }
 
-    /** Passes the indentation after a newline. */
+    /** Starts a new line, and skips and measures its indentation. */
     private void startLine() throws IOException {
         line++;
         atLineStart = true;
@@ -161,7 +159,7 @@ public final class JsonSplitter {
         }
     }
 
-    /** Parses the rest of the line as one object, as most input is. Null if it is not one, and needs a scan. */
+    /** Fast path: parses the rest of the line as one object. Null if it is not one, and needs a scan. */
     private @Nullable JsonChunk wholeLine() throws IOException {
         int length = window.restOfLine();
         if (length > Limits.LINE_BYTES) {
@@ -171,12 +169,12 @@ public final class JsonSplitter {
             length--;
         }
         try {
-            Fields value = window.peek(length - 1) == '}' ? window.parseAhead(length, projection) : null;
-            if (value != null) {
-                window.take(length);
-                return new JsonChunk(pieceLine, item, length, value, null, false);
+            if (window.peek(length - 1) != '}') {
+                return null;
             }
-            return null;
+            Fields value = window.parseAhead(length, projection);
+            window.take(length);
+            return new JsonChunk(chunkLine, item, length, value, null, false);
         } catch (BadInput notOneObject) {
             return null;
         }
@@ -194,10 +192,10 @@ public final class JsonSplitter {
             return fault(Limits.lineTooLong(), false);
         }
         try {
-            return new JsonChunk(pieceLine, item, window.size(), window.parsePiece(projection), null, false);
+            return new JsonChunk(chunkLine, item, window.size(), window.parseChunk(projection), null, false);
         } catch (BadInput e) {
             boolean cutOff = ending == Ending.CUT_OFF;
-            String cause = cutOff && depth <= Limits.DEPTH ? TreeReader.CUT_OFF : requireNonNull(e.getMessage());
+            String cause = cutOff && depth <= Limits.DEPTH ? TreeReader.CUT_OFF : e.getMessage();
             return fault(cause, cutOff && window.peek(0) == ScanBuffer.END);
         }
     }
@@ -223,7 +221,7 @@ public final class JsonSplitter {
         return Ending.TOO_LONG;
     }
 
-    /** Follows strings and brackets, and tells whether this byte ends the object. */
+    /** Tracks string and bracket state, and returns whether this byte closes the object. */
     private boolean closes(int next) {
         previous = next;
         if (inString) {
@@ -240,7 +238,7 @@ public final class JsonSplitter {
     }
 
     private boolean continuesInNextLine(boolean keep) throws IOException {
-        boolean onlyBrace = line == pieceLine && window.size() <= "{\r".length();
+        boolean onlyBrace = line == chunkLine && window.size() <= "{\r".length();
         inString = false;
         escaped = false;
         pass(keep);
@@ -262,7 +260,7 @@ public final class JsonSplitter {
         return after == '\n' || after == '\r' || (after == '"' && Character.isLetter(window.peek(2)));
     }
 
-    /** Passes a line that is not JSON, or all the lines of an indented object whose start is missing. */
+    /** Skips a line that is not JSON, or all the lines of an indented object whose start is missing. */
     private void skipText() throws IOException {
         int first = window.peek(0);
         boolean comment = first == '#' || first == '/';
@@ -308,6 +306,6 @@ public final class JsonSplitter {
     }
 
     private JsonChunk fault(String cause, boolean unfinished) {
-        return new JsonChunk(pieceLine, item, window.size(), null, cause, unfinished);
+        return new JsonChunk(chunkLine, item, window.size(), null, cause, unfinished);
     }
 }

@@ -1,8 +1,8 @@
 package dev.muster.input;
 
 import dev.muster.state.cluster.Constraint;
+import dev.muster.state.cluster.DeviceGroup;
 import dev.muster.state.cluster.Group;
-import dev.muster.state.cluster.PlacementFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Limits {
 
     private Limits() {}
 
-    /** The refusal of a line that is longer than {@link #LINE_BYTES}. */
+    /** The rejection message for a line that is longer than {@link #LINE_BYTES}. */
     public static String lineTooLong() {
         return "the line is longer than " + (LINE_BYTES >> 20) + " MiB";
     }
@@ -61,12 +61,16 @@ public final class Limits {
         return groups;
     }
 
-    /** Reads a job's placement failures, which all go into one record. */
-    public static List<PlacementFailure> placementFailures(Fields list, Function<Fields, PlacementFailure> read) {
-        return list.list(PlacementFailure.MAX_PER_JOB, read);
+    /** Reads a node's device inventory. */
+    public static List<DeviceGroup> devices(Fields list, Function<Fields, DeviceGroup> read) {
+        List<DeviceGroup> groups = list.list(read);
+        checkDevices(
+                list,
+                groups.stream().mapToInt(group -> group.instances().size()).sum());
+        return groups;
     }
 
-    /** Checks all of a job's constraints together, since each is tried on every node. */
+    /** Limits the total number of a job's constraints, since each is evaluated against every node. */
     public static void checkConstraints(Fields job, List<Constraint> own, List<Group> groups) {
         List<Constraint> all = new ArrayList<>(own);
         int requirements = 0;

@@ -61,7 +61,7 @@ public final class Projection {
         return (hashBits & hashBit(name)) == 0 ? null : named.get(name);
     }
 
-    /** The size of a hash table that seldom has to grow for such an object. */
+    /** The initial capacity for the map of such an object's fields. */
     int tableSize() {
         return Math.max(4, Math.min(32, 2 * named.size()));
     }

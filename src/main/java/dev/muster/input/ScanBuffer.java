@@ -28,7 +28,7 @@ final class ScanBuffer {
         this.bytes = new byte[READ_BYTES];
     }
 
-    /** Over text that is in memory, and that it may overwrite. */
+    /** Wraps text that is already in memory, and may overwrite it. */
     ScanBuffer(byte[] text) {
         this.in = InputStream.nullInputStream();
         this.bytes = text;
@@ -79,7 +79,7 @@ final class ScanBuffer {
         return checksum.getValue();
     }
 
-    Fields parsePiece(Projection projection) {
+    Fields parseChunk(Projection projection) {
         return Fields.parse(bytes, start, size(), projection);
     }
 
@@ -96,13 +96,13 @@ final class ScanBuffer {
         return length;
     }
 
-    /** How far ahead the next newline from there on lies, if it has been read and a brace follows it; otherwise -1. */
+    /** The offset of the first newline from {@code ahead} on, if it is buffered and a brace follows; otherwise -1. */
     int newlineBeforeBrace(int ahead) {
         int at = newline(next + ahead);
         return at + 1 < end && bytes[at + 1] == '{' ? at - next : -1;
     }
 
-    /** Passes the next bytes, and gives a copy of them. */
+    /** Consumes the next bytes, and returns a copy of them. */
     byte[] cut(int count) {
         next += count;
         begin();

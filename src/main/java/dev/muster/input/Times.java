@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Times {
     private static final String SYNTAX = "an RFC 3339 time such as 2026-03-02T10:00:00Z, or epoch milliseconds";
 
-    /** RFC 3339, and the ways in which databases, Python and Go bend it. */
+    /** RFC 3339, and the variants that databases, Python and Go write. */
     private static final Pattern TEXT = Pattern.compile(
             "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[T ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{0,9})\\d*)?)?"
                     + " ?(Z|UTC|GMT|([+-]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,5})?)?)?",
@@ -28,7 +28,7 @@ public final class Times {
     private Times() {}
 
     static Instant ofText(Fields field, String text) {
-        // That parser ignores what follows the zone.
+        // ITU ignores text after the zone, so it gets only text that ends in its first Z.
         Instant strict = text.indexOf('Z') == text.length() - 1 && text.indexOf('z') < 0 ? strict(text) : null;
         return inRange(field, strict != null ? strict : lenient(field, text));
     }

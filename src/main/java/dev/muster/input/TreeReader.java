@@ -86,7 +86,7 @@ final class TreeReader {
                 : "not valid JSON near column " + at.getColumnNr();
     }
 
-    /** Names the limit that was passed. Jackson has one exception for all of them, so only its message tells. */
+    /** Names the limit that was exceeded. Jackson has one exception for all, so its message is matched. */
     private static String limit(String message) {
         if (message.startsWith("Document nesting")) {
             return TOO_DEEP;
@@ -145,7 +145,7 @@ final class TreeReader {
             }
         }
         if (skipped != null && object.isEmpty() && parser.getParsingContext().inRoot()) {
-            // A line of unknown fields must not pass for the empty object, which is Nomad's heartbeat.
+            // Keeps one key, or a line of only skipped fields would look like Nomad's heartbeat, the empty object.
             object.putNull(skipped);
         }
         return object;

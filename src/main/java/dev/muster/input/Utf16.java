@@ -11,9 +11,9 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
-/** Gives UTF-16 text, which Windows PowerShell writes by default, as UTF-8. */
+/** Transcodes UTF-16 input, which Windows PowerShell writes by default, to UTF-8. */
 public final class Utf16 {
-    /** JSON starts with an ASCII character, which shows the byte order as well as a mark does. */
+    /** The byte order marks, and each ASCII character in both byte orders: JSON without a mark starts with one. */
     private static final ByteOrderMark[] STARTS = IntStream.concat(IntStream.of(0xfeff), IntStream.range(1, 128))
             .boxed()
             .flatMap(first -> Stream.of(

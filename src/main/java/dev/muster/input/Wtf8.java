@@ -4,8 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 
 /**
- * UTF-8 that also holds a lone surrogate, which JSON allows in a string. It takes the three bytes of its code point.
- * The JDK writes a question mark for each, and so would merge two names.
+ * WTF-8: UTF-8 that encodes a lone surrogate, which JSON strings allow, as the three bytes of its code point. The JDK's
+ * encoder writes a question mark instead, which would make distinct names equal.
  */
 public final class Wtf8 {
     private Wtf8() {}

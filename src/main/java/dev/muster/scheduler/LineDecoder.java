@@ -84,7 +84,7 @@ public final class LineDecoder {
         return out;
     }
 
-    /** Spares the usual message a splitter and its buffer. */
+    /** Fast path for a message of exactly one object, which needs no splitter or buffer. Null for any other. */
     private static @Nullable Fields onlyObject(byte[] message) {
         try {
             boolean likely = message.length > 0 && message.length <= Limits.LINE_BYTES && message[0] == '{';
@@ -107,7 +107,7 @@ public final class LineDecoder {
         try {
             (fixed != null ? fixed : detect(line)).decode(future == null ? line : line.correcting(future), out);
         } catch (BadInput e) {
-            out.reject(requireNonNull(e.getMessage()));
+            out.reject(e.getMessage());
         } catch (RuntimeException e) {
             // Failing the job would only bring the same line back after each restart.
             out.reject("the decoder failed on it with " + e.getClass().getSimpleName());

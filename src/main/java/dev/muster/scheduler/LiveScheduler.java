@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A scheduler that Muster can connect to. It gets the option {@code --NAME URL}, which sets {@code NAME.url}. */
 public interface LiveScheduler extends Scheduler {
     /** The top-level keys of the settings file that {@link #connection} reads. */
-    default List<String> sections() {
-        return List.of(name());
-    }
+    List<String> sections();
 
     /** Reads and checks its sections of the settings. They may be absent. */
     Connection connection(Setting root);
@@ -31,8 +29,6 @@ public interface LiveScheduler extends Scheduler {
         Source<Update, ?, ?> source();
 
         /** The files that the source will read, by their keys in the settings. A path is null where none is set. */
-        default Map<String, @Nullable String> files() {
-            return Map.of();
-        }
+        Map<String, @Nullable String> files();
     }
 }

@@ -13,10 +13,10 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the runs of a scheduler that runs one task per instance at a time, and whose stream can miss a run's end.
+ * Applies task reports for schedulers that run one task per instance at a time, and whose stream can miss a run's end.
  *
- * <p>A run that a newer one has replaced is closed as killed. It keeps its stamp, so its real end still wins if that
- * was only late.
+ * <p>A run that a newer one has replaced is closed as killed. Its stamp is left unchanged, so that a late report of its
+ * real end still overwrites that.
  */
 public final class RunSequence {
     private static final String REPLACED = "replaced";
@@ -28,10 +28,10 @@ public final class RunSequence {
     /** Applies a report of a run that has an instance number, unless a newer report is known. */
     public static void put(Task report, JobHistory history) {
         Task known = history.task(report.id());
-        if (known != null && !isNews(report, known)) {
+        if (known != null && !isNewer(report, known)) {
             return;
         }
-        Task run = known == null ? report : completed(report, known);
+        Task run = known == null ? report : merged(report, known);
         for (Task other : history.openTasks(run.group(), requireNonNull(run.instance()))) {
             if (other.id().equals(run.id())) {
                 continue;
@@ -45,14 +45,14 @@ public final class RunSequence {
         history.put(run);
     }
 
-    private static boolean isNews(Task report, Task known) {
+    private static boolean isNewer(Task report, Task known) {
         int order = report.stamp().compareTo(known.stamp());
         return order > 0
                 || (order == 0 && (report.state().ended() || !known.state().ended()));
     }
 
-    /** Adds what only earlier reports of the run have told. */
-    private static Task completed(Task report, Task known) {
+    /** Fills in the fields that only earlier reports of the run had. */
+    private static Task merged(Task report, Task known) {
         TaskBuilder run = report.edit();
         if (created(known).isBefore(created(report))) {
             run.created(created(known));

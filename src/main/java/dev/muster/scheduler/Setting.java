@@ -19,11 +19,11 @@ public interface Setting {
 
     Duration positiveDuration(Duration fallback);
 
-    int between(int least, int most, int fallback);
+    int between(int min, int max, int fallback);
 
     /** A server's base URL, without a closing slash. */
     URI httpUrl();
 
-    /** The exception that refuses this value. The complaint continues a sentence that starts with the value's place. */
-    RuntimeException bad(String complaint);
+    /** The exception that rejects this value. Its message is the value's location followed by the problem. */
+    RuntimeException bad(String problem);
 }

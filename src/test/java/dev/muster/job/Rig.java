@@ -141,7 +141,7 @@ public final class Rig implements AutoCloseable {
                     rig.restore(UnaryOperator.identity());
                 }
             }
-            rig.feed(Update.of(new SourceStatus("replay", SourceState.ENDED, rig.clock, null, 0, null, true)));
+            rig.feed(Update.of(new SourceStatus("replay", SourceState.ENDED, rig.clock, null, 0, null, true, null)));
             rig.end();
             return rig.output();
         }

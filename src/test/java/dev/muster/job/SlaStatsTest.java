@@ -40,7 +40,7 @@ class SlaStatsTest {
         }
 
         void report(SourceState state) throws Exception {
-            rig.feed(Update.of(new SourceStatus(source, state, lastHeard, null, gaps, null, keepsTimes)));
+            rig.feed(Update.of(new SourceStatus(source, state, lastHeard, null, gaps, null, keepsTimes, null)));
         }
 
         void pass(Duration time) throws Exception {

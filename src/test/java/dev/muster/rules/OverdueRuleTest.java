@@ -88,7 +88,7 @@ class OverdueRuleTest extends RuleTest {
         }
 
         private void report(SourceState state, long gaps) throws Exception {
-            rig.feed(Update.of(new SourceStatus("nomad", state, null, null, gaps, null, false)));
+            rig.feed(Update.of(new SourceStatus("nomad", state, null, null, gaps, null, false, null)));
         }
 
         private List<String> overdue() {
@@ -136,7 +136,7 @@ class OverdueRuleTest extends RuleTest {
 
         @Test
         void shouldNotWaitForASourceThatWasTakenOutOfTheSettings() throws Exception {
-            rig.feed(Update.of(new SourceStatus("old", STALE, null, null, 0, null, false)));
+            rig.feed(Update.of(new SourceStatus("old", STALE, null, null, 0, null, false, null)));
             rig.pass(ofMinutes(1));
             rig.restore(config -> new StageConfig("default", Policy.DEFAULTS, 1, 2, "out"));
             report(LIVE, 0);

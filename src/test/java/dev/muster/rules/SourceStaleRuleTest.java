@@ -28,7 +28,7 @@ class SourceStaleRuleTest extends RuleTest {
             long back = Story.seconds(silence);
             for (long second = 0; second < back + 60; second++) {
                 if (second == 0 || second >= back) {
-                    rig.feed(Update.of(new SourceStatus("nomad", LIVE, second * 1000, null, 0, null, false)));
+                    rig.feed(Update.of(new SourceStatus("nomad", LIVE, second * 1000, null, 0, null, false, null)));
                 }
                 rig.passOnTheWall(Duration.ofSeconds(1));
             }

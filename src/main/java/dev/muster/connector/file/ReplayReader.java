@@ -162,7 +162,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     }
 
     private Update sourceStatus(SourceState state) {
-        return Update.of(new SourceStatus("replay", state, clock, null, 0, null, true));
+        return Update.of(new SourceStatus("replay", state, clock, null, 0, null, true, null));
     }
 
     private long now() {

@@ -11,7 +11,7 @@ public interface JobHistory {
     /** The clock time of the update. */
     Instant now();
 
-    /** What ended at or before this time has been forgotten. */
+    /** The retention cutoff: the state of what ended at or before this time has been deleted. */
     Instant horizon();
 
     /** The job's newest record, which may be a deletion. */

@@ -3,7 +3,7 @@ package dev.muster.input.update;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a scheduler's own text fit to be stored, and shown to whoever gets an alert. */
+/** Redacts and truncates a scheduler's messages before they are stored or shown in alerts. */
 public final class SchedulerText {
     private static final int MAX_CHARS = 200;
 
@@ -36,14 +36,14 @@ public final class SchedulerText {
         return cut(OUTPUT.matcher(line).replaceFirst("$1"));
     }
 
-    /** Cuts text to what a row or a summary may hold, never inside a character. */
+    /** Truncates text to the length that a row or a summary allows, at a code point boundary. */
     public static String cut(String text) {
         return cut(text, MAX_CHARS);
     }
 
-    private static String cut(String text, int most) {
-        return text.codePointCount(0, text.length()) <= most
+    private static String cut(String text, int max) {
+        return text.codePointCount(0, text.length()) <= max
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, max - 1)) + "…";
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source names the source for people, and tells it from the others; it holds no credentials
  * @param lastHeard the wall-clock time (in a replay, the clock time) of the last sign of life, if any
- * @param completeTo the time up to which the sender vouches for its data, if that can be behind the watermark
+ * @param completeTo the time up to which the data is known to be complete, if that can be behind the watermark
  * @param gaps how often the source has had to repair a loss of updates
  * @param problem why it is out of contact, as a clause for people
  * @param keepsTimes whether updates that it reads late get the clock time at which they happened, not that of arrival
@@ -24,18 +24,6 @@ public record SourceStatus(
         @Nullable String problem,
         boolean keepsTimes,
         @Nullable UnknownChecks unknownChecks) {
-
-    /** That of a source that polls no checks. */
-    public SourceStatus(
-            String source,
-            SourceState state,
-            @Nullable Long lastHeard,
-            @Nullable Long completeTo,
-            long gaps,
-            @Nullable String problem,
-            boolean keepsTimes) {
-        this(source, state, lastHeard, completeTo, gaps, problem, keepsTimes, null);
-    }
 
     public SourceStatus with(@Nullable UnknownChecks unknown) {
         return new SourceStatus(source, state, lastHeard, completeTo, gaps, problem, keepsTimes, unknown);

@@ -10,7 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that a source tells the job. Exactly one field is set: Flink has no serializer for sealed types.
+ * The element type of every source. Exactly one field is set: Flink has no serializer for sealed types.
  *
  * <p>Its clock time is the Flink timestamp of the record that carries it.
  */
@@ -27,8 +27,8 @@ public record Update(
         @Nullable Packed packed) {
 
     /**
-     * A job's update in the form in which Flink ships it. A source with several threads packs updates on those, and
-     * spares its one task the work.
+     * A job's update, already serialized. A source with worker threads serializes on those, which takes that work off
+     * its single task thread.
      *
      * @param keyHash of the job's key
      */
@@ -71,7 +71,7 @@ public record Update(
         return UpdateBuilder.builder().packed(packed).build();
     }
 
-    /** The job that it is about, if any, and unless it is packed. */
+    /** The job that it is about. Null if there is none, or if the update is packed. */
     public @Nullable JobId jobId() {
         if (task != null) {
             return task.job();

@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of an event that Muster uses. Pod specs are left behind.
+ * The fields of an event that Muster uses. Pod specs are dropped.
  *
  * @param pod the Kubernetes id, which tells one run from another
  * @param attempted whether a returned lease was tried
@@ -26,33 +26,22 @@ record ArmadaEvent(
         @Nullable Failure failure) {
     private static final long MAX_PRIORITY = 0xFFFF_FFFFL;
 
-    /** The events that change a job or a run, by their names on the wire. */
+    /** The events that change a job or a run. {@code EnumNames} matches them to their camel-case wire names. */
     enum Kind {
-        SUBMITTED("submitted"),
-        QUEUED("queued"),
-        LEASED("leased"),
-        PENDING("pending"),
-        RUNNING("running"),
-        LEASE_RETURNED("leaseReturned"),
-        LEASE_EXPIRED("leaseExpired"),
-        PREEMPTED("preempted"),
-        SUCCEEDED("succeeded"),
-        FAILED("failed"),
-        CANCELLING("cancelling"),
-        CANCELLED("cancelled"),
-        REPRIORITIZING("reprioritizing"),
-        REPRIORITIZED("reprioritized");
-
-        private final String field;
-
-        Kind(String field) {
-            this.field = field;
-        }
-
-        @Override
-        public String toString() {
-            return field;
-        }
+        SUBMITTED,
+        QUEUED,
+        LEASED,
+        PENDING,
+        RUNNING,
+        LEASE_RETURNED,
+        LEASE_EXPIRED,
+        PREEMPTED,
+        SUCCEEDED,
+        FAILED,
+        CANCELLING,
+        CANCELLED,
+        REPRIORITIZING,
+        REPRIORITIZED
     }
 
     /** How a run failed. Unless it is retryable, the job failed with it. */

@@ -1,6 +1,7 @@
 package dev.muster.scheduler.armada;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.JobHistory;
 import dev.muster.state.Stamp;
@@ -18,6 +19,8 @@ import dev.muster.state.cluster.TaskState;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +36,11 @@ final class ArmadaJob {
 
     static void apply(JobId id, ArmadaEvent event, JobHistory history) {
         Job known = history.job();
-        Bookmark bookmark = Bookmark.of(known);
-        if (known != null && isOver(known, event, bookmark)) {
+        Progress progress = Progress.of(known);
+        if (known != null && isOver(known, event, progress)) {
             return;
         }
-        // The stream's order decides, so the stamp must not fall with the clock of the event's author.
+        // Events apply in stream order, but their authors' clocks can disagree, so the stamp is kept monotonic.
         Stamp stamp = new Stamp(0, event.time());
         if (known != null && !stamp.replaces(known.stamp())) {
             stamp = known.stamp();
@@ -45,9 +48,9 @@ final class ArmadaJob {
         JobBuilder job = known == null || known.deleted()
                 ? firstSeen(id, event, stamp)
                 : known.edit().stamp(stamp);
-        ArmadaRuns runs = new ArmadaRuns(id, bookmark.runs(), event, stamp, history);
+        ArmadaRuns runs = new ArmadaRuns(id, progress.runs(), event, stamp, history);
         if (known == null || known.deleted()) {
-            // Otherwise the first run would be taken for a task of an unknown service.
+            // Store the job before its first run, which would otherwise count as a task of an unknown service.
             history.put(job.build());
         }
         Outcome outcome = change(job, runs, event);
@@ -57,18 +60,18 @@ final class ArmadaJob {
         } else if (event.time().isAfter(history.horizon())) {
             job.status(JobStatus.DEAD).queued(false).outcome(outcome).ended(event.time());
         } else {
-            // A stream read again from its start brings back jobs that were counted and forgotten long ago.
+            // It ended before the retention cutoff: a stream replayed from its start must not count it again.
             job.deleted(true);
         }
-        history.put(job.note(new Bookmark(event.id(), runs.count()).note()).build());
+        history.put(job.note(new Progress(event.id(), runs.count()).note()).build());
     }
 
-    private static boolean isOver(Job known, ArmadaEvent event, Bookmark bookmark) {
+    private static boolean isOver(Job known, ArmadaEvent event, Progress progress) {
         if (known.deleted()) {
-            // A deletion with a note is the one above, of a job that has ended.
+            // Only apply() writes a deletion with a note, for a job that ended before the retention cutoff.
             return known.note() != null || !event.time().isAfter(known.stamp().time());
         }
-        return known.outcome() != null || event.id().compareTo(bookmark.event()) <= 0;
+        return known.outcome() != null || event.id().compareTo(progress.event()) <= 0;
     }
 
     private static JobBuilder firstSeen(JobId id, ArmadaEvent event, Stamp stamp) {
@@ -138,5 +141,30 @@ final class ArmadaJob {
             runs.endOpen(TaskState.FAILED, how);
         }
         return failure.retryable() ? null : Outcome.FAILED;
+    }
+
+    /**
+     * How far a job's events have been applied. It is kept in the job's note as {@code EVENT/RUNS}, so that text is a
+     * stored format.
+     *
+     * @param runs how many runs have been numbered; older ones may have expired
+     */
+    private record Progress(EventId event, int runs) {
+        private static final Progress NONE = new Progress(new EventId(-1, 0, 0), 0);
+        private static final Pattern NOTE = Pattern.compile("([\\d:]+)/(\\d{1,9})");
+
+        /** A job that another format wrote has no note, or one of that format. */
+        static Progress of(@Nullable Job job) {
+            Matcher note = NOTE.matcher(job == null ? "" : requireNonNullElse(job.note(), ""));
+            return note.matches()
+                    ? EventId.parse(note.group(1))
+                            .map(event -> new Progress(event, Integer.parseInt(note.group(2))))
+                            .orElse(NONE)
+                    : NONE;
+        }
+
+        String note() {
+            return event + "/" + runs;
+        }
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * after it belong to that run. A task's note is its pod's Kubernetes id.
  */
 final class ArmadaRuns {
-    /** Starts a note, so that no id can pass for the note of another format. */
+    /** Prefixes the note, so that a pod id cannot be mistaken for another format's note. */
     private static final String POD = "pod:";
 
     private final JobId job;
@@ -48,7 +48,7 @@ final class ArmadaRuns {
         history.put(next().build());
     }
 
-    /** Notes a pod's progress, unless it is a late word from a run that is over. */
+    /** Records a pod's progress, unless the event is a late one for a run that has ended. */
     void advance(TaskState state) {
         if (event.pod() != null && (endedWithThisPod(count) || endedWithThisPod(count - 1))) {
             return;
@@ -61,7 +61,7 @@ final class ArmadaRuns {
         history.put(run.build());
     }
 
-    /** Ends a run that the event proves there was, even if its lease came before the stream began. */
+    /** Ends the open run. If the job has had none, its lease preceded the stream, so the run is created here. */
     void end(TaskState state, UnaryOperator<TaskBuilder> how) {
         if (count == 0) {
             history.put(how.apply(ended(next(), state)).build());
@@ -91,7 +91,7 @@ final class ArmadaRuns {
 
     private TaskBuilder next() {
         Task before = run(count);
-        // The newest run is found by its creation time, and the clocks of Armada's parts can disagree.
+        // Runs are ordered by creation time, so keep it increasing even if Armada's clocks disagree.
         Instant created =
                 before == null || before.created() == null || before.created().isBefore(event.time())
                         ? event.time()

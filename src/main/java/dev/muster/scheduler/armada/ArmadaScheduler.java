@@ -18,8 +18,8 @@ import java.util.Set;
 
 /** One event of a job set per line. Events are changes, not whole states, so {@link ArmadaJob} adds them up. */
 public final class ArmadaScheduler implements Scheduler {
-    /** Events that change nothing that Muster shows, but tell the time. */
-    private static final Set<String> INERT = Set.of("preempting", "utilisation", "ingressinfo");
+    /** Events that only advance the clock. */
+    private static final Set<String> TIME_ONLY = Set.of("preempting", "utilisation", "ingressinfo");
 
     @Override
     public String name() {
@@ -54,7 +54,7 @@ public final class ArmadaScheduler implements Scheduler {
             ArmadaEvent.Kind kind = EnumNames.find(ArmadaEvent.Kind.class, name);
             if (value.present() && kind != null) {
                 decode(result.get("id"), kind, message.get(name), out);
-            } else if (value.present() && INERT.contains(name.toLowerCase(Locale.ROOT))) {
+            } else if (value.present() && TIME_ONLY.contains(name.toLowerCase(Locale.ROOT))) {
                 out.saw(ArmadaEvent.time(message.get(name).get("created")));
             }
         });

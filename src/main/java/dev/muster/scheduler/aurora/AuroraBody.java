@@ -27,7 +27,8 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUpti
             @Nullable Reason stopReason,
             @Nullable String message) {
         static Event read(Fields event) {
-            // The history only adds times and reasons, and INIT gives neither.
+            // The event history only supplies times and stop reasons, so an unknown status is read as INIT, which has
+            // neither.
             AuroraStatus status = event.get("status").oneOf(AuroraStatus.class, AuroraStatus.INIT);
             return new Event(
                     event.get("timestamp").time(),
@@ -61,7 +62,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUpti
             throw scheduled.get("taskEvents").mustBe("a list of at least one event");
         }
         Instant time = events.get(events.size() - 1).time();
-        // Bodies order by time, then by the length of their history. Aurora's milliseconds leave room for that length.
+        // Ties in time are broken by the length of the event history, stored in the unused sub-millisecond digits.
         Stamp stamp = new Stamp(0, time.plusNanos(Math.min(events.size(), MAX_NANOS)));
         TaskState state = scheduled.get("status").oneOf(AuroraStatus.class).state();
         Instant started = null;
@@ -76,7 +77,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUpti
                 stopMessage = event.message();
             }
         }
-        // Why it was told to stop says more than the executor's last word.
+        // Prefer the message of the stop request to the executor's final one, which does not give the cause.
         String message = stopMessage != null
                 ? stopMessage
                 : events.get(events.size() - 1).message();
@@ -96,7 +97,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUpti
                 .build();
     }
 
-    /** Null for a coordinator's policy too: only that outside service knows its answer. */
+    /** Null without a policy, and for a coordinator policy, which an external service evaluates. */
     private static @Nullable Budget budget(Fields policy) {
         Fields value = policy.get("value");
         return switch (policy.get("setField").word()) {

@@ -54,7 +54,7 @@ public final class AuroraScheduler implements Scheduler {
     private static void describeJob(AuroraBody body, JobHistory history) {
         Job known = history.job();
         if (known != null && known.status() != null) {
-            // Someone sends this job's own records, which know more than its tasks do.
+            // Only explicit job records have a status, and they take precedence over what is derived from tasks.
             return;
         }
         Instant launched = requireNonNull(body.task().created());

@@ -60,7 +60,7 @@ public final class MusterFormat implements Scheduler {
             case DEVICES -> Update.of(MusterNodes.sample(line, stamp, deleted));
             case HEARTBEAT -> null;
         };
-        // Only now, so that a rejected line does not move the clock.
+        // After decoding, so that a rejected line does not advance the clock.
         out.saw(time);
         if (update != null) {
             out.add(update);

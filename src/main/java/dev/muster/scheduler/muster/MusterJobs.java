@@ -12,6 +12,8 @@ import dev.muster.scheduler.Schedules;
 import dev.muster.state.Labels;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Checks;
 import dev.muster.state.cluster.Constraint;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Health;
@@ -31,6 +33,7 @@ import dev.muster.state.cluster.TaskState;
 import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.cluster.UpdateStatus;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -98,14 +101,14 @@ final class MusterJobs {
                 .rollout(line.get("rollout").orNull(MusterJobs::rollout))
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
-                .minUptimeMillis(1000L * countOrZero(line.get("minUptime")))
+                .minUptimeMillis(1000L * line.get("minUptime").count(0))
                 .pool(line.get("pool").nonEmpty())
                 .constraints(constraints)
                 .updating(updating && (updateStatus == null || updateStatus.rolling()))
                 .updateStatus(updateStatus)
                 .updatePhase(line.get("updateWaiting").bool(false) ? UpdatePhase.WAITING : null)
                 .placementFailures(
-                        Limits.placementFailures(line.get("placementFailures"), MusterJobs::placementFailure))
+                        line.get("placementFailures").list(PlacementFailure.MAX_PER_JOB, MusterJobs::placementFailure))
                 .parent(line.get("parent").nonEmpty())
                 .queue(line.get("queue").nonEmpty())
                 .priority(line.get("priority").orNull(Fields::whole))
@@ -142,17 +145,14 @@ final class MusterJobs {
                 group.get("maxUnavailable").orNull(MusterJobs::budget),
                 group.get("constraints").list(MusterJobs::constraint),
                 group.get("requires").list(MusterJobs::requirement),
-                1000L * countOrZero(group.get("healthyDeadline")),
-                countOrZero(group.get("migrateMaxParallel")),
+                1000L * group.get("healthyDeadline").count(0),
+                group.get("migrateMaxParallel").count(0),
                 resources(group.get("resources")));
     }
 
     static Resources resources(Fields resources) {
-        return new Resources(countOrZero(resources.get("cpu")), countOrZero(resources.get("memory")));
-    }
-
-    private static int countOrZero(Fields count) {
-        return count.present() ? count.count() : 0;
+        return new Resources(
+                resources.get("cpu").count(0), resources.get("memory").count(0));
     }
 
     private static PlacementFailure placementFailure(Fields failure) {
@@ -175,7 +175,7 @@ final class MusterJobs {
         return new Requirement(
                 requirement.get("kind").oneOf(Requirement.Kind.class),
                 requirement.get("name").id(),
-                requireNonNullElse(requirement.get("count").orNull(Fields::count), 1),
+                requirement.get("count").count(1),
                 requirement.get("constraints").list(MusterJobs::constraint));
     }
 
@@ -207,9 +207,9 @@ final class MusterJobs {
                 .specVersion(line.get("specVersion").orNull(Fields::whole))
                 .stopWanted(line.get("goal").oneOfOrNull(Goal.class, out) == Goal.STOP)
                 .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
-                .checks(MusterChecks.read(line, out))
+                .checks(checks(line, out))
                 .reason(line.get("reason").oneOfOrNull(Reason.class, out))
-                .restarts(line.get("restarts").present() ? line.get("restarts").count() : 0)
+                .restarts(line.get("restarts").count(0))
                 .processRestarts(line.get("processRestarts").orNull(MusterJobs::counts))
                 .failedProcess(line.get("failedProcess").nonEmpty())
                 .message(message(line))
@@ -226,6 +226,25 @@ final class MusterJobs {
                 .attempted(line.get("attempted").bool(false))
                 .devices(line.get("devices").list(Fields::id))
                 .build();
+    }
+
+    /** Reads a task's checks. An unrecognized status makes the results unknown without rejecting the update. */
+    private static @Nullable Checks checks(Fields line, Decoded out) {
+        Fields knowledge = line.get("checkResults");
+        List<Check> results = new ArrayList<>();
+        Checks.Knowledge known = knowledge.present()
+                ? requireNonNullElse(knowledge.oneOfOrNull(Checks.Knowledge.class, out), Checks.Knowledge.UNKNOWN)
+                : Checks.Knowledge.CURRENT;
+        for (Fields check : line.get("checks").list(item -> item)) {
+            Check.Status status = check.get("status").oneOfOrNull(Check.Status.class, out);
+            if (status == null) {
+                known = Checks.Knowledge.UNKNOWN;
+            } else {
+                results.add(
+                        new Check(check.get("name").id(), check.get("readiness").bool(false), status));
+            }
+        }
+        return results.isEmpty() && known == Checks.Knowledge.CURRENT ? null : new Checks(known, results);
     }
 
     private static Map<String, Integer> counts(Fields byName) {

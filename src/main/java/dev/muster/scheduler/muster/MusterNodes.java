@@ -59,10 +59,7 @@ final class MusterNodes {
                 attributes.put(name, value.operand());
             }
         });
-        List<DeviceGroup> devices = line.get("devices").list(MusterNodes::inventory);
-        Limits.checkDevices(
-                line.get("devices"),
-                devices.stream().mapToInt(group -> group.instances().size()).sum());
+        List<DeviceGroup> devices = Limits.devices(line.get("devices"), MusterNodes::inventory);
         return node.name(line.get("name").nonEmpty())
                 .status(requireNonNullElse(line.get("status").oneOfOrNull(NodeStatus.class), NodeStatus.READY))
                 .datacenter(line.get("datacenter").nonEmpty())

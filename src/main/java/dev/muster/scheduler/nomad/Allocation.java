@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the rules need of a Nomad allocation.
  *
- * @param jobVersion only a listing has it
- * @param deployment only the stream has it
+ * @param jobVersion set only in a listing
+ * @param deployment set only in the event stream
  * @param followUp the evaluation that is to replace it; null once it has a replacement
  * @param stopNotice what Nomad's description of the stop says, if it says anything known
  * @param healthy the deployment's verdict, if there is one

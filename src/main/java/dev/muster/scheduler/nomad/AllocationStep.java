@@ -1,5 +1,6 @@
 package dev.muster.scheduler.nomad;
 
+import dev.muster.scheduler.nomad.Processes.FailureReason;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Health;
@@ -18,28 +19,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a report of an allocation into a task. What Nomad leaves out is derived from the job and earlier reports. */
-final class AllocationStep {
-    private final JobChanges news;
-    private final @Nullable Job job;
-    private final JobNote jobNote;
-    private final Instant now;
-    private final Set<String> drainingNodes;
-
-    AllocationStep(JobChanges news, @Nullable Job job, JobNote jobNote, Instant now, Set<String> drainingNodes) {
-        this.news = news;
-        this.job = job;
-        this.jobNote = jobNote;
-        this.now = now;
-        this.drainingNodes = drainingNodes;
-    }
+record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, Instant now, Set<String> drainingNodes) {
 
     Task next(Allocation allocation, @Nullable Task before) {
         TaskNote earlier = TaskNote.of(before);
-        TaskNote note = remember(allocation, before, earlier);
+        TaskNote note = nextNote(allocation, before, earlier);
         Processes processes = allocation.processes();
         TaskState state = allocation.state();
         Health health = health(allocation, note);
-        TaskBuilder task = Task.of(news.id(), allocation.id(), new Stamp(allocation.version(), now), state)
+        TaskBuilder task = Task.of(changes.id(), allocation.id(), new Stamp(allocation.version(), now), state)
                 .group(allocation.group())
                 .instance(job != null && job.type().perNode() ? null : allocation.instance())
                 .node(allocation.node())
@@ -65,27 +53,27 @@ final class AllocationStep {
                 .attempted(state == TaskState.FAILED || state == TaskState.LOST)
                 .devices(allocation.devices())
                 .resources(allocation.resources())
-                .baseline(before == null ? news.listed() : before.baseline())
+                .baseline(before == null ? changes.listed() : before.baseline())
                 .nomadNote(note);
         if (processes.exitCode() == null && before != null) {
-            // Newer events have pushed the last exit out of Nomad's short list.
+            // Nomad keeps only a task's last ten events, so keep an exit code that has dropped out of them.
             task.exitCode(before.exitCode()).oomKilled(before.oomKilled());
         }
         return task.build();
     }
 
-    private TaskNote remember(Allocation allocation, @Nullable Task before, TaskNote earlier) {
-        // Only a plan changes an allocation's deployment, so a listing's guess at it is not wanted in between.
+    private TaskNote nextNote(Allocation allocation, @Nullable Task before, TaskNote earlier) {
+        // The deployment changes only with the evaluation. In between, ignore the one inferred from a listing.
         boolean planned = before == null || !Objects.equals(allocation.evaluation(), earlier.evaluation());
         Deployment deployment = planned ? Deployments.of(jobNote, allocation) : null;
         boolean deployed = (earlier.deployed() || deployment != null || allocation.deployment() != null)
                 && !jobNote.unjudgedGroups().contains(allocation.group());
         boolean running = allocation.state() == TaskState.RUNNING;
-        // An allocation that is older than its deployment was updated in place, which blanks its health.
+        // An allocation older than its deployment was updated in place: its health is reset but it still serves.
         boolean inherited = before == null && deployment != null && allocation.createIndex() < deployment.createIndex();
         boolean serving = running && allocation.processes().mainUp() && (!deployed || inherited);
         boolean verdictVoid = verdictVoid(allocation, earlier);
-        // An update in place blanks the verdict, which does not make an unhealthy allocation serve.
+        // An in-place update resets the health verdict, so without one the earlier result is carried over.
         boolean proven =
                 allocation.healthy() == null ? earlier.proven() || serving : allocation.healthy() || verdictVoid;
         TaskNote note = TaskNoteBuilder.builder(earlier)
@@ -106,7 +94,7 @@ final class AllocationStep {
                         .build();
     }
 
-    /** Nomad judges health only once. "Unhealthy" from before the main tasks had started says nothing of how they run. */
+    /** Whether an "unhealthy" verdict predates the main tasks' start. Nomad never revises it, so it is ignored. */
     private static boolean verdictVoid(Allocation allocation, TaskNote earlier) {
         if (!Boolean.FALSE.equals(allocation.healthy())) {
             return false;
@@ -134,7 +122,7 @@ final class AllocationStep {
                 : earlier.count();
     }
 
-    /** A drain and a user's stop set the same mark, and the drain can be over by the time of the stop. */
+    /** Drains and manual stops both set Migrate. The cause is recorded at once, as the drain may end first. */
     private @Nullable Reason migration(Allocation allocation) {
         if (!allocation.migrate()) {
             return null;
@@ -142,10 +130,13 @@ final class AllocationStep {
         if (allocation.node() != null && drainingNodes.contains(allocation.node())) {
             return Reason.MAINTENANCE;
         }
-        return news.listed() && allocation.stopWanted() ? null : Reason.REQUEST;
+        return changes.listed() && allocation.stopWanted() ? null : Reason.REQUEST;
     }
 
-    /** During a canary, replacements run the old version; an update in place keeps the old deployment. */
+    /**
+     * The job version it runs, which the stream omits: at first its deployment's (during a canary, replacements run the
+     * old version), and the job's current one after an in-place update, which keeps the old deployment.
+     */
     private @Nullable Long specVersion(Allocation allocation, @Nullable Task before, TaskNote earlier) {
         if (allocation.jobVersion() != null) {
             return allocation.jobVersion();
@@ -168,7 +159,7 @@ final class AllocationStep {
         return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;
     }
 
-    /** A failure from which a process has recovered only explains an allocation that runs and has not proved healthy since. */
+    /** The failure message. After a recovery it is kept only while the allocation runs and is not yet healthy. */
     private static @Nullable String message(Allocation allocation, Health health) {
         FailureReason failure = allocation.processes().failureReason();
         boolean unproven =
@@ -184,21 +175,21 @@ final class AllocationStep {
         return failure == null || allocation.stopWanted() ? null : failure.nextTry();
     }
 
-    /** A change that was witnessed has the clock's time, which null asks for. Any other has Nomad's. */
+    /** Null for a start seen live, which the job stage stamps with the clock; otherwise Nomad's own time. */
     private @Nullable Instant started(Allocation allocation, @Nullable Task before, TaskNote earlier) {
         if (before != null && (earlier.ran() || before.started() != null)) {
             return before.started();
         }
         TaskState state = allocation.state();
-        boolean witnessed = before != null && !news.listed() && state == TaskState.RUNNING;
-        return witnessed ? null : notAfterNow(allocation.processes().started());
+        boolean observedLive = before != null && !changes.listed() && state == TaskState.RUNNING;
+        return observedLive ? null : notAfterNow(allocation.processes().started());
     }
 
     private @Nullable Instant ended(Allocation allocation, @Nullable Task before) {
         if (before != null && before.state().ended() && allocation.state().ended()) {
             return before.ended();
         }
-        return before != null && !news.listed() ? null : notAfterNow(allocation.ended());
+        return before != null && !changes.listed() ? null : notAfterNow(allocation.ended());
     }
 
     private @Nullable Instant changed(Allocation allocation, @Nullable Task before) {
@@ -209,7 +200,7 @@ final class AllocationStep {
                 && before.restarts() == allocation.processes().totalRestarts()) {
             return before.changed();
         }
-        return news.listed() || news.late() ? notAfterNow(allocation.modified()) : null;
+        return changes.listed() || changes.late() ? notAfterNow(allocation.modified()) : null;
     }
 
     private @Nullable Instant notAfterNow(@Nullable Instant time) {

@@ -37,7 +37,7 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
         return new CheckReport(allocation, knowledge, passing, true);
     }
 
-    /** Adds what this says to what was known of the task. Null if it turns out to have no checks. */
+    /** Merges this report into the task's previous checks. Null if the task has no checks. */
     @Nullable
     Checks after(@Nullable Checks before, Health verdict) {
         List<Check> last = before == null ? List.of() : before.results();
@@ -47,7 +47,7 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
         if (results.isEmpty()) {
             return null;
         }
-        // In a deployment that still waits for its verdict, the checks may well never have passed.
+        // Do not assume an earlier pass while the deployment's health verdict is pending.
         boolean assumePassed = passed && last.isEmpty() && verdict != Health.AWAITED;
         boolean allRun = true;
         List<Check> next = new ArrayList<>(results.size());
@@ -58,7 +58,8 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
                     .orElse(null);
             boolean hasPassed = earlier == null ? assumePassed : earlier.status() != Check.Status.AWAITED;
             if (result.status() == Check.Status.AWAITED && hasPassed) {
-                // A client that restarts forgets its results.
+                // A restarted Nomad client resets its checks to pending, so keep the earlier result and mark it
+                // unknown.
                 allRun = false;
                 Optional.ofNullable(earlier).ifPresent(next::add);
             } else if (result.status() == Check.Status.FAILING && !hasPassed) {

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a job's tasks the results of their checks. */
+/** Applies check reports to a job's tasks. */
 final class CheckStep {
     private final Map<String, CheckReport> reports = new HashMap<>();
     private final JobHistory history;
 
-    CheckStep(JobChanges news, JobHistory history) {
-        news.checks().forEach(report -> reports.put(report.allocation(), report));
+    CheckStep(JobChanges changes, JobHistory history) {
+        changes.checks().forEach(report -> reports.put(report.allocation(), report));
         this.history = history;
     }
 
-    /** Completes the task that an allocation has become. If no report came with it, nobody polls its checks. */
+    /** Adds check results to a task built from an allocation. Without a report, its checks are not being polled. */
     Task complete(Task task, @Nullable Task before, JobNote note) {
         Checks checks = next(task, before == null ? null : before.checks(), reports.remove(task.id()), note);
         return checks == null ? task : task.edit().checks(checks).build();

@@ -52,7 +52,7 @@ public final class DeploymentReader {
                 status.equals("running") && held ? rollingGroups(groups) : List.of());
     }
 
-    /** Nomad leaves {@code ModifyTime} out when a deployment ends. One that failed had most often reached its deadline. */
+    /** Nomad omits {@code ModifyTime} when a deployment ends. The latest progress deadline stands in for it. */
     private static @Nullable Instant modified(Fields deployment) {
         Stream<@Nullable Instant> deadlines = deployment.get("TaskGroups").entries().values().stream()
                 .map(group -> group.get("RequireProgressBy").orNull(Values::time));

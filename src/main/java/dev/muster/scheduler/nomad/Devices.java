@@ -40,15 +40,7 @@ public final class Devices {
                 group.get("Name").text(""));
     }
 
-    static List<DeviceGroup> inventory(Fields list) {
-        List<DeviceGroup> groups = list.list(Devices::group);
-        Limits.checkDevices(
-                list,
-                groups.stream().mapToInt(group -> group.instances().size()).sum());
-        return groups;
-    }
-
-    private static DeviceGroup group(Fields group) {
+    static DeviceGroup group(Fields group) {
         List<String> instances = new ArrayList<>();
         List<String> unhealthy = new ArrayList<>();
         for (Fields instance : group.get("Instances").items()) {

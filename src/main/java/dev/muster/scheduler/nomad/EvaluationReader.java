@@ -25,7 +25,7 @@ public final class EvaluationReader {
 
     private EvaluationReader() {}
 
-    /** Whether it waits or has waited. Most evaluations run at once, and explain nothing. */
+    /** Whether it is or was blocked or delayed. All others run at once, and carry no reason for a pending task. */
     static boolean matters(Fields evaluation) {
         return evaluation.get("Status").is("blocked")
                 || evaluation.get("TriggeredBy").is("queued-allocs")
@@ -55,7 +55,7 @@ public final class EvaluationReader {
         return failures;
     }
 
-    /** What is exhausted comes first: those nodes passed every constraint, and are the ones that should take it. */
+    /** Exhausted resources are listed first: those nodes passed every constraint, so they are the likely fix. */
     private static List<String> obstacles(Fields metrics, boolean countNodes) {
         List<String> obstacles = new ArrayList<>();
         metrics.get("QuotaExhausted").items().forEach(limit -> obstacles.add("quota: " + limit.prose()));

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.SchedulerText;
+import dev.muster.scheduler.nomad.Processes.FailureReason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the events of one of an allocation's tasks, to find the one that explains it. That is seldom the last: "Not
+ * Scans the events of one of an allocation's tasks for the cause of its failure. That is seldom the last event: "Not
  * Restarting" and "Alloc Unhealthy" come after the failure that caused them.
  */
 final class FailureReasonReader {
@@ -30,8 +31,8 @@ final class FailureReasonReader {
     private @Nullable Instant nextTry;
     private boolean up;
 
-    /** Whether Nomad has told it to stop, so that its exit is no news. */
-    private boolean asked;
+    /** Whether Nomad has told it to stop, so that its exit is not a failure. */
+    private boolean stopRequested;
 
     void add(String type, Fields event) {
         switch (type) {
@@ -40,10 +41,10 @@ final class FailureReasonReader {
                 awaited = null;
                 nextTry = null;
                 up = true;
-                asked = false;
+                stopRequested = false;
             }
             case "terminated" -> {
-                if (!asked) {
+                if (!stopRequested) {
                     fail(exit(event), true);
                     cleanExit = event.get("ExitCode").whole(0) == 0;
                 }
@@ -81,7 +82,7 @@ final class FailureReasonReader {
             awaited = null;
         }
         nextTry = null;
-        asked = true;
+        stopRequested = true;
     }
 
     private void fail(String text, boolean endsRun) {
@@ -108,7 +109,7 @@ final class FailureReasonReader {
     /**
      * The reason that remains after all of the task's events, if any.
      *
-     * @param failed whether Nomad has given the task up
+     * @param failed whether Nomad has marked the task as failed and will not restart it
      */
     @Nullable
     FailureReason result(String name, Fields state, boolean failed) {

@@ -12,9 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** What one write changed: a line of the event stream. */
+/** One line of Nomad's event stream: the changes of one Raft write. */
 public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
     private static final Projection EVENT = Projection.of("Topic", "Type")
             .with(
@@ -89,7 +88,8 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
         private void job(Fields type, Fields payload) {
             Fields job = payload.get("Job");
             JobId id = Values.jobId(job, "ID");
-            // Before 1.11.3 only its index tells a removal from a stop: a removed job is sent as it last was.
+            // Before 1.11.3 there is no Deleted flag. A purged job is sent unchanged, so its index is below the
+            // frame's.
             boolean deregistered = type.is("JobDeregistered") || type.is("JobBatchDeregistered");
             if (payload.get("Deleted").bool(false)
                     || (deregistered && job.get("ModifyIndex").whole() < index)) {
@@ -97,14 +97,14 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
             } else {
                 JobSpec spec = JobSpec.read(job, out);
                 draft(id).job(spec, version);
-                saw(spec.submitted());
+                out.saw(spec.submitted());
             }
         }
 
         private void allocation(Fields fields) {
             JobId id = Values.jobId(fields, "JobID");
             Allocation allocation = Allocation.read(fields, version);
-            saw(allocation.modified());
+            out.saw(allocation.modified());
             draft(id).add(allocation);
         }
 
@@ -124,17 +124,11 @@ public record Frame(long index, List<NodeSpec> nodes, List<JobChanges> jobs) {
             NodeSpec spec = NodeSpec.read(fields, version);
             nodes.add(type.is("NodeDeregistration") ? spec.removed() : spec);
             Instant updated = spec.node().stamp().time();
-            saw(updated.equals(Instant.EPOCH) ? null : updated);
+            out.saw(updated.equals(Instant.EPOCH) ? null : updated);
         }
 
         private JobChanges.Draft draft(JobId id) {
             return jobs.computeIfAbsent(id, JobChanges.Draft::new);
-        }
-
-        private void saw(@Nullable Instant time) {
-            if (time != null) {
-                out.saw(time);
-            }
         }
     }
 }

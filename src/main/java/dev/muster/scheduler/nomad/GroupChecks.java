@@ -34,7 +34,7 @@ public record GroupChecks(
     /** A check as the job names it. The client fills in variables such as <code>${NOMAD_ALLOC_INDEX}</code>. */
     public record Name(String service, String check) {}
 
-    /** Those of each group that has any. Work that runs to completion serves nobody, so its checks are left out. */
+    /** The checks of each group that has any. Batch jobs serve no traffic, so theirs are ignored. */
     static List<GroupChecks> read(Fields job) {
         if (!job.get("Type").is("service") && !job.get("Type").is("system")) {
             return List.of();
@@ -85,7 +85,7 @@ public record GroupChecks(
                 .sum();
     }
 
-    /** What can be assumed of another version of the job, which may have had fewer. */
+    /** The checks to expect of another version of the job, which may have declared fewer: at most one. */
     public GroupChecks ofAnotherVersion() {
         return new GroupChecks(group, consul, Math.min(1, lasting), gateDeployments, readiness, shortLived);
     }

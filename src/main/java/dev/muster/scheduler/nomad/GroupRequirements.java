@@ -42,10 +42,10 @@ final class GroupRequirements {
                     .list(device -> new Requirement(
                             Kind.DEVICE,
                             device.get("Name").text(""),
-                            device.get("Count").present() ? device.get("Count").count() : 1,
+                            device.get("Count").count(1),
                             JobSpec.constraints(device))));
         }
-        // Go writes maps in any order.
+        // Sorted for a stable result, since Go serializes maps in any order.
         for (Fields volume : new TreeMap<>(group.get("Volumes").entries()).values()) {
             if (volume.get("Type").is("csi")) {
                 // Only the volume's own record names its plugin, and Muster's token cannot read that.

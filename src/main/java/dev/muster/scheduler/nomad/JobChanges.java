@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version that of the job or of its removal
  * @param listed whether it comes from a listing, which shows states and not changes
- * @param completeTo the version up to which an allocation or a deployment that is missing here no longer exists, and an
- *     evaluation no longer waits
+ * @param completeTo set for a complete listing: allocations, deployments and waiting evaluations up to this version
+ *     that it lacks are gone
  * @param checks what the live source adds, for the allocations whose checks it polls
- * @param late whether the live source is catching up, so that it may have happened long ago
+ * @param late whether the live source is catching up, so that the change may be much older than its arrival
  */
 public record JobChanges(
         JobId id,
@@ -128,7 +128,7 @@ public record JobChanges(
         }
 
         private JobChanges build(boolean listed, @Nullable Long completeTo) {
-            // A predecessor ends before its replacement starts.
+            // Oldest first, so that an allocation's end is applied before its replacement's start.
             allocations.sort(OLDEST_FIRST);
             return new JobChanges(
                     id,

@@ -1,7 +1,5 @@
 package dev.muster.scheduler.nomad;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.input.BadInput;
 import dev.muster.input.Decoded;
 import dev.muster.input.Fields;
@@ -24,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,14 +108,9 @@ public record JobSpec(
                 .stopped(job.get("Stop").bool(false))
                 .launcher(launches(job))
                 .groups(groups)
-                .unjudgedGroups(job.get("TaskGroups").items().stream()
-                        .filter(group -> group.get("Update").get("MaxParallel").whole(0) == 0)
-                        .map(group -> group.get("Name").id())
-                        .toList())
-                .taggedCanaryGroups(job.get("TaskGroups").items().stream()
-                        .filter(group -> job.get("Type").is("service") && tagsCanaries(group))
-                        .map(group -> group.get("Name").id())
-                        .toList())
+                .unjudgedGroups(groupNames(
+                        job, group -> group.get("Update").get("MaxParallel").whole(0) == 0))
+                .taggedCanaryGroups(groupNames(job, group -> job.get("Type").is("service") && tagsCanaries(group)))
                 .checks(GroupChecks.read(job))
                 .budget(budget(job, out))
                 .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
@@ -140,7 +134,7 @@ public record JobSpec(
         return job.get("Periodic").present() || dispatches(job);
     }
 
-    /** Such a job is never launched by its schedule, which it hands on to what it dispatches. */
+    /** Whether it is a parameterized parent. Its schedule applies only to the children that it dispatches. */
     private static boolean dispatches(Fields job) {
         return job.get("ParameterizedJob").present() && !job.get("Dispatched").bool(false);
     }
@@ -156,7 +150,7 @@ public record JobSpec(
         try {
             return text.bool(false);
         } catch (BadInput e) {
-            out.reject(requireNonNull(e.getMessage()));
+            out.reject(e.getMessage());
             return false;
         }
     }
@@ -179,6 +173,13 @@ public record JobSpec(
                 (int) Math.max(
                         0, Math.min(group.get("Migrate").get("MaxParallel").whole(0), Limits.GROUP_COUNT)),
                 ResourceSums.ofGroup(group));
+    }
+
+    private static List<String> groupNames(Fields job, Predicate<Fields> filter) {
+        return job.get("TaskGroups").items().stream()
+                .filter(filter)
+                .map(group -> group.get("Name").id())
+                .toList();
     }
 
     private static boolean tagsCanaries(Fields group) {
@@ -204,7 +205,7 @@ public record JobSpec(
         }
         Optional<Budget> budget = Budget.parse(text.token().toLowerCase(Locale.ROOT));
         if (budget.isEmpty()) {
-            out.reject(requireNonNull(text.mustBe(Budget.SYNTAX).getMessage()));
+            out.reject(text.mustBe(Budget.SYNTAX).getMessage());
         }
         return budget.orElse(null);
     }

@@ -23,51 +23,51 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one job's news to its history: the job, its deployments and its evaluations first, its allocations last. */
+/** Applies {@link JobChanges} to a job's state: the job, deployments and evaluations first, then allocations. */
 final class JobStep {
-    private final JobChanges news;
+    private final JobChanges changes;
     private final JobHistory history;
     private final CheckStep checks;
 
-    JobStep(JobChanges news, JobHistory history) {
-        this.news = news;
+    JobStep(JobChanges changes, JobHistory history) {
+        this.changes = changes;
         this.history = history;
-        this.checks = new CheckStep(news, history);
+        this.checks = new CheckStep(changes, history);
     }
 
     void apply(Set<String> drainingNodes) {
         Job known = history.job();
-        boolean fresh = known == null || stamp(news.version()).replaces(known.stamp());
-        JobSpec spec = news.job();
-        if (news.removed()) {
+        boolean fresh = known == null || stamp(changes.version()).replaces(known.stamp());
+        JobSpec spec = changes.job();
+        if (changes.removed()) {
             if (fresh) {
                 remove();
             }
             return;
         }
         if (spec != null && fresh) {
-            if (news.listed() && (known == null || known.deleted()) && forgotten(listedEnd(spec))) {
+            if (changes.listed() && (known == null || known.deleted()) && pastRetention(listedEnd(spec))) {
                 return;
             }
             register(spec, known);
-        } else if (!news.deployments().isEmpty()) {
+        } else if (!changes.deployments().isEmpty()) {
             deploy(known);
         }
         evaluate();
         allocate(drainingNodes);
         checks.applyRest();
-        if (news.completeTo() != null) {
-            dropUnlisted(news.completeTo());
+        if (changes.completeTo() != null) {
+            dropUnlisted(changes.completeTo());
         }
     }
 
-    /** Nomad deletes a removed job's allocations without a word, even running ones. */
+    /** Deletes the job and its tasks: Nomad sends no events for a purged job's allocations, even running ones. */
     private void remove() {
         for (String id : history.taskIds()) {
             Task task = requireNonNull(history.task(id));
-            delete(task, Math.max(news.version(), task.stamp().version()));
+            delete(task, Math.max(changes.version(), task.stamp().version()));
         }
-        history.put(Job.of(news.id(), stamp(news.version())).deleted(true).build());
+        history.put(Job.of(changes.id(), stamp(changes.version())).deleted(true).build());
     }
 
     private void register(JobSpec spec, @Nullable Job known) {
@@ -79,8 +79,12 @@ final class JobStep {
         }
         Job before = same && known != null && !known.deleted() ? known : null;
         note = Deployments.update(
-                withSpec(note, spec, before), news.deployments(), news.listed(), news.completeTo(), history.now());
-        JobBuilder job = Job.of(news.id(), stamp(news.version()))
+                withSpec(note, spec, before),
+                changes.deployments(),
+                changes.listed(),
+                changes.completeTo(),
+                history.now());
+        JobBuilder job = Job.of(changes.id(), stamp(changes.version()))
                 .name(spec.name())
                 .type(spec.type())
                 .status(spec.status())
@@ -100,7 +104,7 @@ final class JobStep {
                 .meta(spec.meta())
                 .created(before == null ? spec.submitted() : before.created())
                 .ended(ended(spec, before))
-                .baseline(before == null ? news.listed() : before.baseline())
+                .baseline(before == null ? changes.listed() : before.baseline())
                 .nomadNote(note);
         history.put(Deployments.describeUpdate(note, job).build());
     }
@@ -122,32 +126,34 @@ final class JobStep {
         if (before != null && endedBefore && spec.ended()) {
             return before.ended();
         }
-        return news.listed() ? listedEnd(spec) : null;
+        return changes.listed() ? listedEnd(spec) : null;
     }
 
-    /** Nomad does not say when a job ended, so it is the last thing known to have happened to it. */
+    /** Nomad has no end time for a job, so this takes the latest of its submit time and its allocations' ends. */
     private @Nullable Instant listedEnd(JobSpec spec) {
         if (!spec.ended()
-                || news.allocations().stream().anyMatch(each -> !each.state().ended())) {
+                || changes.allocations().stream().anyMatch(each -> !each.state().ended())) {
             return null;
         }
         return Stream.concat(
-                        Stream.of(spec.submitted()), news.allocations().stream().map(Allocation::ended))
+                        Stream.of(spec.submitted()),
+                        changes.allocations().stream().map(Allocation::ended))
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
                 .map(end -> end.isAfter(history.now()) ? history.now() : end)
                 .orElse(null);
     }
 
-    /** A stream without a snapshot can show a rollout and never its job, which then gets a record without a status. */
+    /** Applies deployments that came without their job. An unknown job gets a placeholder without a status. */
     private void deploy(@Nullable Job known) {
-        if (known == null ? news.allocations().isEmpty() : known.deleted()) {
+        if (known == null ? changes.allocations().isEmpty() : known.deleted()) {
             return;
         }
-        JobNote note = Deployments.update(JobNote.of(known), news.deployments(), news.listed(), null, history.now());
+        JobNote note =
+                Deployments.update(JobNote.of(known), changes.deployments(), changes.listed(), null, history.now());
         // The version stays that of the job itself, so that a deployment cannot outrank a report of the job.
         JobBuilder job = known == null
-                ? Job.of(news.id(), stamp(0))
+                ? Job.of(changes.id(), stamp(0))
                 : known.edit().stamp(stamp(known.stamp().version()));
         if (note.createIndex() == 0 && !note.deployments().isEmpty()) {
             job.specVersion(note.deployments().get(0).jobVersion());
@@ -157,11 +163,11 @@ final class JobStep {
 
     private void evaluate() {
         Job known = history.job();
-        if (known == null || known.deleted() || (news.evaluations().isEmpty() && news.completeTo() == null)) {
+        if (known == null || known.deleted() || (changes.evaluations().isEmpty() && changes.completeTo() == null)) {
             return;
         }
         JobNote before = JobNote.of(known);
-        JobNote note = Evaluations.update(before, news.evaluations(), news.completeTo());
+        JobNote note = Evaluations.update(before, changes.evaluations(), changes.completeTo());
         if (!note.equals(before)) {
             history.put(known.edit()
                     .placementFailures(Evaluations.failures(note))
@@ -171,39 +177,42 @@ final class JobStep {
     }
 
     private void allocate(Set<String> drainingNodes) {
-        if (news.allocations().isEmpty()) {
+        if (changes.allocations().isEmpty()) {
             return;
         }
         Job record = history.job();
         Job job = record == null || record.deleted() ? null : record;
         JobNote note = JobNote.of(job);
         long oldest = record != null && record.deleted() ? record.stamp().version() + 1 : note.createIndex();
-        Set<String> lasting = news.listed() && job != null && job.type().runsToCompletion()
-                ? newestOfInstances(job.type())
-                : Set.of();
-        AllocationStep step = new AllocationStep(news, job, note, history.now(), drainingNodes);
-        for (Allocation allocation : news.allocations()) {
+        Set<String> exemptFromRetention =
+                changes.listed() && job != null && job.type().runsToCompletion()
+                        ? newestOfInstances(job.type())
+                        : Set.of();
+        AllocationStep step = new AllocationStep(changes, job, note, history.now(), drainingNodes);
+        for (Allocation allocation : changes.allocations()) {
             Task known = history.task(allocation.id());
             boolean stale = known != null && !stamp(allocation.version()).replaces(known.stamp());
             Task before = known == null || known.deleted() ? null : known;
-            boolean expired = before == null && forgotten(allocation.ended()) && !lasting.contains(allocation.id());
+            boolean expired = before == null
+                    && pastRetention(allocation.ended())
+                    && !exemptFromRetention.contains(allocation.id());
             if (allocation.createIndex() >= oldest && !stale && !expired) {
                 history.put(checks.complete(step.next(allocation, before), before, note));
             }
         }
     }
 
-    /** In batch work these say what is done, however long ago it was. Only a listing shows which they are. */
+    /** The newest allocation of each instance in a listing. Batch completion is counted from these, however old. */
     private Set<String> newestOfInstances(JobType type) {
         Map<List<Object>, String> newest = new HashMap<>();
-        for (Allocation each : news.allocations()) {
+        for (Allocation each : changes.allocations()) {
             newest.put(Arrays.asList(each.group(), type.perNode() ? each.node() : each.instance()), each.id());
         }
         return Set.copyOf(newest.values());
     }
 
     private void dropUnlisted(long completeTo) {
-        Set<String> listed = news.allocations().stream().map(Allocation::id).collect(Collectors.toSet());
+        Set<String> listed = changes.allocations().stream().map(Allocation::id).collect(Collectors.toSet());
         for (String id : history.taskIds()) {
             if (!listed.contains(id)) {
                 delete(requireNonNull(history.task(id)), completeTo);
@@ -216,8 +225,8 @@ final class JobStep {
                 task.edit().stamp(stamp(version)).deleted(true).nomadNote(null).build());
     }
 
-    /** What has expired here can outlive that in Nomad, and must not come back each time Nomad mentions it. */
-    private boolean forgotten(@Nullable Instant ended) {
+    /** Whether it ended before the retention cutoff. Nomad may keep it longer, and must not re-create its state. */
+    private boolean pastRetention(@Nullable Instant ended) {
         return ended != null && !ended.isAfter(history.horizon());
     }
 

@@ -1,6 +1,7 @@
 package dev.muster.scheduler.nomad;
 
 import dev.muster.input.Fields;
+import dev.muster.input.Limits;
 import dev.muster.input.Projection;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Node;
@@ -26,7 +27,7 @@ public record NodeSpec(Node node, long modifyIndex) {
     /** Reads a whole node. */
     public static NodeSpec read(Fields node, long version) {
         Fields updated = node.get("StatusUpdatedAt");
-        Instant time = updated.present() ? updated.seconds() : Instant.EPOCH;
+        Instant time = updated.present() ? updated.seconds(0) : Instant.EPOCH;
         return new NodeSpec(
                 Node.of(node.get("ID").id(), new Stamp(version, time))
                         .name(node.get("Name").nonEmpty())
@@ -40,7 +41,7 @@ public record NodeSpec(Node node, long modifyIndex) {
                         .capabilities(GroupRequirements.capabilities(node))
                         .capacity(ResourceSums.ofNode(node))
                         .joined(node.get("CreateIndex").whole(0))
-                        .devices(Devices.inventory(node.get("NodeResources").get("Devices")))
+                        .devices(Limits.devices(node.get("NodeResources").get("Devices"), Devices::group))
                         .build(),
                 node.get("ModifyIndex").whole(0));
     }

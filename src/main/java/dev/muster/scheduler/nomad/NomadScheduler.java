@@ -39,7 +39,7 @@ public final class NomadScheduler implements LiveScheduler {
         Frame frame = Frame.read(line, 0, out);
         // Nodes go first: why an allocation stops depends on whether its node drains.
         frame.nodes().forEach(node -> out.add(Update.of(node.node())));
-        frame.jobs().forEach(news -> out.add(news.toUpdate()));
+        frame.jobs().forEach(changes -> out.add(changes.toUpdate()));
     }
 
     @Override

@@ -1,9 +1,8 @@
 package dev.muster.scheduler.nomad;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.muster.input.Fields;
 import dev.muster.input.Projection;
+import dev.muster.scheduler.nomad.Processes.FailureReason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up an allocation's task states. Nomad keeps only the last ten events of each, so nothing is counted by them. */
+/** Aggregates an allocation's task states. Nomad keeps only ten events of each, so no count relies on events. */
 final class ProcessReader {
     /** That of an allocation's {@code TaskStates}. */
     static final Projection PROJECTION =
@@ -31,18 +30,18 @@ final class ProcessReader {
         Map<String, Fields> hooks =
                 allocation.get("AllocatedResources").get("TaskLifecycles").entries();
         Map<String, Fields> states = allocation.get("TaskStates").entries();
-        List<TaskLog> all = new ArrayList<>(states.size());
+        List<TaskSummary> all = new ArrayList<>(states.size());
         // Go writes maps in any order, and the first of two events with one time wins.
         (states.size() > 1 ? new TreeMap<>(states) : states).forEach((name, state) -> {
             Fields hook = hooks.get(name);
-            all.add(new TaskLog(name, state, hook == null || !hook.present()));
+            all.add(new TaskSummary(name, state, hook == null || !hook.present()));
         });
 
         Map<String, Integer> restarts = new TreeMap<>();
         Event restart = null;
         String failed = null;
         Instant finished = null;
-        for (TaskLog task : all) {
+        for (TaskSummary task : all) {
             if (task.restarts > 0) {
                 restarts.put(task.name, task.restarts);
             }
@@ -56,7 +55,7 @@ final class ProcessReader {
         for (Map.Entry<String, Fields> hook : hooks.entrySet()) {
             allReported &= hook.getValue().present() || states.containsKey(hook.getKey());
         }
-        Event exit = tellingExit(all, complete);
+        Event exit = relevantExit(all, complete);
         return ofMain(all, !pending && allReported)
                 .restarts(restarts)
                 .restartRequested(restart != null && restart.requestsRestart())
@@ -68,8 +67,8 @@ final class ProcessReader {
                 .build();
     }
 
-    /** The part that only the main tasks decide. */
-    private static ProcessesBuilder ofMain(List<TaskLog> all, boolean mayBeUp) {
+    /** The fields that depend only on the main tasks, which are those without a lifecycle hook. */
+    private static ProcessesBuilder ofMain(List<TaskSummary> all, boolean mayBeUp) {
         int main = 0;
         int running = 0;
         int paused = 0;
@@ -77,7 +76,7 @@ final class ProcessReader {
         boolean cutShort = false;
         Instant started = null;
         Instant allFirstStarted = Instant.MIN;
-        for (TaskLog task : all) {
+        for (TaskSummary task : all) {
             if (!task.main) {
                 continue;
             }
@@ -102,11 +101,11 @@ final class ProcessReader {
                 .allFirstStarted(main == 0 ? null : allFirstStarted);
     }
 
-    /** That of the task that failed, else of one that is down, else of any. */
-    private static @Nullable FailureReason failureReason(List<TaskLog> all) {
+    /** The reason of the task that failed, else of one that is down, else of any. */
+    private static @Nullable FailureReason failureReason(List<TaskSummary> all) {
         return all.stream()
                 .filter(task -> task.failureReason != null)
-                .min(Comparator.comparing((TaskLog task) -> !task.failed)
+                .min(Comparator.comparing((TaskSummary task) -> !task.failed)
                         .thenComparing(task -> task.running)
                         .thenComparing(task -> !task.main))
                 .map(task -> task.failureReason)
@@ -114,13 +113,13 @@ final class ProcessReader {
     }
 
     /** The exit of the task that failed, else of a main one or of a helper that keeps restarting. */
-    private static @Nullable Event tellingExit(List<TaskLog> all, boolean complete) {
+    private static @Nullable Event relevantExit(List<TaskSummary> all, boolean complete) {
         boolean anyFailed = false;
-        for (TaskLog task : all) {
+        for (TaskSummary task : all) {
             anyFailed |= task.failed;
         }
         Event exit = null;
-        for (TaskLog task : all) {
+        for (TaskSummary task : all) {
             if (anyFailed ? task.failed : (task.main && !task.followedLeader) || (!complete && task.restarts > 0)) {
                 exit = later(exit, task.exit);
             }
@@ -133,7 +132,7 @@ final class ProcessReader {
     }
 
     /** One task's state, and what its events add up to. */
-    private static final class TaskLog {
+    private static final class TaskSummary {
         final String name;
         final boolean main;
         final boolean paused;
@@ -159,21 +158,21 @@ final class ProcessReader {
         private boolean signalled;
 
         /** Whether it has exited and no restart has followed. */
-        private boolean over;
+        private boolean exited;
 
         /** Whether Nomad has dropped none of its events yet. */
         private boolean allEvents;
 
         private @Nullable Instant firstStartEvent;
 
-        TaskLog(String name, Fields state, boolean main) {
+        TaskSummary(String name, Fields state, boolean main) {
             this.name = name;
             this.main = main;
             running = state.get("State").is("running");
             paused = state.get("Paused").is("scheduled_pause")
                     || state.get("Paused").is("force_pause");
             failed = state.get("Failed").bool(false);
-            restarts = requireNonNullElse(state.get("Restarts").orNull(Fields::count), 0);
+            restarts = state.get("Restarts").count(0);
             started = Values.time(state.get("StartedAt"));
             finished = Values.time(state.get("FinishedAt"));
             FailureReasonReader reasons = new FailureReasonReader();
@@ -190,16 +189,16 @@ final class ProcessReader {
                 case "leader task dead" -> followedLeader = true;
                 case "received" -> allEvents = true;
                 // Nomad before 1.10.3 also sends this to tasks that have exited, when sidecars stop and at collection.
-                case "killing" -> killed |= !over;
+                case "killing" -> killed |= !exited;
                 case "terminated" -> {
                     exit = later(exit, Event.read(event, false));
-                    over = true;
+                    exited = true;
                 }
                 case "started" -> {
                     firstStartEvent =
                             firstStartEvent == null ? event.get("Time").nanos() : firstStartEvent;
                     signalled = false;
-                    over = false;
+                    exited = false;
                 }
                 case "restart signaled" -> {
                     restartCause = Event.read(event, true);
@@ -208,13 +207,13 @@ final class ProcessReader {
                 case "restarting" -> {
                     restartCause = signalled ? restartCause : Event.read(event, false);
                     signalled = false;
-                    over = false;
+                    exited = false;
                 }
                 default -> {}
             }
         }
 
-        /** Each restart overwrites {@code StartedAt}, unless the task had failed to start at all. */
+        /** The first start, or null if unknown. Restarts overwrite {@code StartedAt}, so it then comes from events. */
         @Nullable
         Instant firstStart() {
             if (restarts == 0 || exit == null) {

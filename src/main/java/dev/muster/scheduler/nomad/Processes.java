@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an allocation's own tasks add up to. They are called processes here, since Muster's task is the allocation. A
+ * A summary of an allocation's Nomad tasks. They are called processes here, since Muster's task is the allocation. A
  * main one has no lifecycle hook.
  *
  * @param mainUp whether every main process runs, leaving out those that are paused
@@ -44,4 +44,14 @@ public record Processes(
         }
         return (int) Math.min(total, Integer.MAX_VALUE);
     }
+
+    /**
+     * Why one of an allocation's tasks last failed, or what keeps it from starting.
+     *
+     * @param message names the task
+     * @param recovered whether the task runs again
+     * @param nextTry when it will be restarted in place
+     */
+    public record FailureReason(
+            String message, boolean recovered, @Nullable Instant nextTry) {}
 }

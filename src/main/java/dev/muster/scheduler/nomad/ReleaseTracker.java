@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Updates a job's {@link Releases}. Nomad makes a new version and a deployment of every change, a rollback and a change
- * of count too, and the success of those does not mean that a release has worked.
+ * Updates a job's {@link Releases}. Nomad creates a version and a deployment for rollbacks and scaling too, so a
+ * successful deployment does not always clear a failed release.
  */
 final class ReleaseTracker {
     private static final List<String> CONTENT = List.of("Config", "Env", "Templates", "Artifacts", "Resources");
@@ -28,7 +28,7 @@ final class ReleaseTracker {
 
     private ReleaseTracker() {}
 
-    /** It has 16 bits: enough to notice a change, and too few to confirm a guess at a secret in the spec. */
+    /** A checksum of the tasks' content. 16 bits detect a change, but cannot confirm a guess at a secret in it. */
     static long checksum(Fields job) {
         return job.get("TaskGroups").items().stream()
                         .flatMap(group -> group.get("Tasks").items().stream())
@@ -40,7 +40,7 @@ final class ReleaseTracker {
                 & 0xffff;
     }
 
-    /** The value without its spelling: 5, 5.0 and "5" are the same. */
+    /** Normalizes a JSON value, so that 5, 5.0 and "5" hash alike. */
     private static Object plain(JsonNode value) {
         if (value.isObject()) {
             return value.propertyStream()
@@ -52,7 +52,7 @@ final class ReleaseTracker {
         return value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText();
     }
 
-    /** Adds a report of the job. To stop a job is to give up its failed release. */
+    /** Applies a report of the job. Stopping the job clears its failed release. */
     static Releases update(Releases releases, JobSpec spec, @Nullable Job before) {
         boolean sameRelease = before != null
                 && (before.specVersion() == spec.specVersion()
@@ -76,9 +76,9 @@ final class ReleaseTracker {
     }
 
     /**
-     * Gives a report of a deployment what Nomad does not say, or keeps that from the report before.
+     * Fills in a deployment's times and release number, which Nomad omits, from the previous report or the clock.
      *
-     * @param listed whether the report may tell of something long past
+     * @param listed whether the report is from a listing, so that its change may be much older than {@code now}
      */
     static Deployment complete(
             Releases releases, Deployment report, @Nullable Deployment known, boolean listed, Instant now) {
@@ -100,26 +100,26 @@ final class ReleaseTracker {
         return time == null || time.isAfter(now) ? now : time;
     }
 
-    /** Goes through the job's latest deployments, which come newest first. */
+    /** Finds the unresolved failure by replaying the deployments, oldest first. The list is newest first. */
     static Releases update(Releases releases, List<Deployment> deployments) {
-        Deployment standing = releases.failure();
+        Deployment openFailure = releases.failure();
         long closed = releases.closedTo();
         for (int i = deployments.size() - 1; i >= 0; i--) {
             Deployment next = deployments.get(i);
-            if (next.createIndex() <= closed || (standing != null && next.createIndex() <= standing.createIndex())) {
+            if (next.createIndex() <= closed
+                    || (openFailure != null && next.createIndex() <= openFailure.createIndex())) {
                 continue;
             }
             if (next.failed()) {
-                // A change of count that overtakes a release takes over its rollout, and so its failure is the
-                // release's.
-                boolean overtook = standing != null || !releaseWorked(next, deployments);
-                standing = overtook ? next.edit().release(next.jobVersion()).build() : next;
-            } else if (standing != null && next.succeeded() && makesUpFor(standing, next)) {
-                standing = null;
+                // Scaling during a rollout replaces its deployment, so a failure then counts as the release's.
+                boolean overtook = openFailure != null || !releaseWorked(next, deployments);
+                openFailure = overtook ? next.edit().release(next.jobVersion()).build() : next;
+            } else if (openFailure != null && next.succeeded() && resolves(openFailure, next)) {
+                openFailure = null;
                 closed = next.createIndex();
             }
         }
-        return new Releases(releases.content(), releases.newest(), standing, closed);
+        return new Releases(releases.content(), releases.newest(), openFailure, closed);
     }
 
     private static boolean releaseWorked(Deployment failure, List<Deployment> deployments) {
@@ -129,8 +129,11 @@ final class ReleaseTracker {
         return earlier.isEmpty() || earlier.stream().anyMatch(Deployment::succeeded);
     }
 
-    /** Another release does, and so does another try of the same one. Anything does after a change of count that failed. */
-    private static boolean makesUpFor(Deployment failure, Deployment success) {
+    /**
+     * Whether the success clears the failure: it is of a later release (not the automatic revert) or a retry of the
+     * same version, or the failed deployment only scaled the job.
+     */
+    private static boolean resolves(Deployment failure, Deployment success) {
         return success.release() > failure.jobVersion() + (failure.reverts() ? 1 : 0)
                 || success.jobVersion() == failure.jobVersion()
                 || failure.release() < failure.jobVersion();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CPU and memory: what a group asks for, what an allocation holds, and what a node offers. */
 final class ResourceSums {
-    /** Nomad gives nodes and allocations these two fields, and the tasks of a job others. */
+    /** The resource fields of nodes and allocations. A job's tasks use other names. */
     static final Projection AMOUNTS =
             Projection.of().with("Cpu", Projection.of("CpuShares")).with("Memory", Projection.of("MemoryMB"));
 
@@ -48,7 +48,7 @@ final class ResourceSums {
         return Math.max(0, Math.min(number.whole(0), Integer.MAX_VALUE));
     }
 
-    /** Tasks that never run at the same time share their room, so Nomad reserves only the most that any phase takes. */
+    /** Nomad reserves the sidecars' resources plus the largest of the prestart, main and poststop phases. */
     private static final class Peak {
         private Resources throughout = Resources.NONE;
         private Resources before = Resources.NONE;

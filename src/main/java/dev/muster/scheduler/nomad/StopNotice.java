@@ -3,7 +3,7 @@ package dev.muster.scheduler.nomad;
 import dev.muster.input.Fields;
 import org.jspecify.annotations.Nullable;
 
-/** What Nomad says in words about a stop. */
+/** The cause of a stop, parsed from an allocation's description text. */
 public enum StopNotice {
     PREEMPTED,
     TIMED_OUT,

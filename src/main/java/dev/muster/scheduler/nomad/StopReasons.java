@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class StopReasons {
     private StopReasons() {}
 
-    /** The lasting reason, or null if the allocation is not stopping or Nomad gives no sign of why. */
+    /** The reason to store, or null if the allocation is not stopping or Nomad gives no sign of why. */
     static @Nullable Reason decide(Allocation allocation, TaskNote note, @Nullable Job job) {
         return switch (allocation.state()) {
             case PENDING, STARTING, RUNNING, SUCCEEDED -> null;
@@ -24,7 +24,7 @@ final class StopReasons {
         };
     }
 
-    /** The lasting reason, or else one that holds only for now. */
+    /** The stored reason, or else a transient one: a disconnected node or a requested restart. */
     static @Nullable Reason shown(Allocation allocation, TaskNote note) {
         if (note.stop() != null
                 && (allocation.stopWanted() || allocation.state().ended())) {

@@ -7,7 +7,7 @@ import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Nomad's spellings of names and times. */
+/** Reads job ids and times from Nomad's JSON. */
 public final class Values {
     private Values() {}
 

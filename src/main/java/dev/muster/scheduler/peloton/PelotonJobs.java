@@ -64,7 +64,7 @@ final class PelotonJobs {
         int limit = summary.get("sla").get("maximum_unavailable_instances").count(Integer.MAX_VALUE);
         Budget budget = limit == 0 ? Budget.NONE : new Budget(Budget.Kind.COUNT, limit);
         UpdateStatus update = updateStatus(status.get("workflow_status"));
-        // Only the list has batch jobs, so their rows would never change. Deleting one also ends what is stored of it.
+        // Batch jobs are listed but not watched, so their rows would go stale. A deletion also clears their state.
         boolean batch = goal == JobState.SUCCEEDED;
         return Job.of(id, status.get("revision").stamp(arrival))
                 .deleted(batch || state == JobState.DELETED)

@@ -74,7 +74,7 @@ final class PelotonPods {
 
     private PelotonPods() {}
 
-    /** Only a batch job's pod is meant to succeed. It can be listed, but the watch never says what became of it. */
+    /** Only a batch pod has the goal SUCCEEDED. Such pods are listed, but the watch omits their updates. */
     static boolean isBatch(Proto pod) {
         return goal(pod) == PodState.SUCCEEDED;
     }
@@ -98,7 +98,7 @@ final class PelotonPods {
         } else if (reason == null && (podState == PodState.PREEMPTING || goal == PodState.PREEMPTING)) {
             reason = Reason.PREEMPTION;
         }
-        // A pod that was only picked for a stop serves until the stop begins.
+        // A termination reason can be set before the stop begins, and the pod counts as serving until then.
         boolean stopping = (state == TaskState.STOPPING || state.ended()) && reason != null && !reason.fault();
 
         String host = status.get("host").value().nonEmpty();

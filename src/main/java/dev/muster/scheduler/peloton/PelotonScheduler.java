@@ -30,8 +30,8 @@ public final class PelotonScheduler implements Scheduler {
     private static final List<String> FIELDS =
             List.of("watch_id", "pods", "pods_not_found", "stateless_jobs", "stateless_jobs_not_found");
 
-    /** What needs the job's history. Exactly one field is set. */
-    private record News(
+    /** The payload of a {@link NativeUpdate}: a change that needs the job's state. Exactly one field is set. */
+    private record Change(
             @Nullable Task run,
             @Nullable Integer missingPod,
             @Nullable Long deletedAtVersion) {}
@@ -78,16 +78,16 @@ public final class PelotonScheduler implements Scheduler {
             Task run =
                     PelotonPods.run(pod, out.arrival()).edit().baseline(listed).build();
             out.saw(run.stamp().time());
-            add(run.job(), new News(run, null, null), out);
+            add(run.job(), new Change(run, null, null), out);
         });
         each(response.get("pods_not_found"), out, pod -> {
             PelotonPods.Name name = PelotonPods.Name.read(pod);
-            add(name.job(), new News(null, name.instance(), null), out);
+            add(name.job(), new Change(null, name.instance(), null), out);
         });
         each(
                 response.get("stateless_jobs_not_found"),
                 out,
-                job -> add(PelotonJobs.id(job.wrapped().id()), new News(null, null, 0L), out));
+                job -> add(PelotonJobs.id(job.wrapped().id()), new Change(null, null, 0L), out));
     }
 
     private static void each(Proto list, Decoded out, Consumer<Proto> read) {
@@ -98,24 +98,24 @@ public final class PelotonScheduler implements Scheduler {
         Job job = PelotonJobs.job(summary, out.arrival());
         out.saw(job.stamp().time());
         if (job.deleted()) {
-            add(job.id(), new News(null, null, job.stamp().version()), out);
+            add(job.id(), new Change(null, null, job.stamp().version()), out);
         } else {
             out.add(Update.of(job));
         }
     }
 
-    private void add(JobId job, News news, Decoded out) {
-        out.add(Update.of(new NativeUpdate(name(), job, Json.bytes(news), List.of())));
+    private void add(JobId job, Change change, Decoded out) {
+        out.add(Update.of(new NativeUpdate(name(), job, Json.bytes(change), List.of())));
     }
 
     @Override
     public void step(NativeUpdate update, JobHistory history) {
-        News news = Json.read(update.payload(), News.class);
-        if (news.run() != null) {
-            RunSequence.put(news.run(), history);
-        } else if (news.missingPod() != null) {
-            // It is not retired: as long as the job's count includes the instance, it is missed.
-            for (Task run : history.openTasks(Group.DEFAULT, news.missingPod())) {
+        Change change = Json.read(update.payload(), Change.class);
+        if (change.run() != null) {
+            RunSequence.put(change.run(), history);
+        } else if (change.missingPod() != null) {
+            // Not marked as retired: the instance counts as unavailable while the job's count includes it.
+            for (Task run : history.openTasks(Group.DEFAULT, change.missingPod())) {
                 history.put(run.edit()
                         .state(TaskState.KILLED)
                         .reason(Reason.REQUEST)
@@ -123,13 +123,13 @@ public final class PelotonScheduler implements Scheduler {
                         .build());
             }
         } else {
-            deleteJob(update.job(), requireNonNull(news.deletedAtVersion()), history);
+            deleteJob(update.job(), requireNonNull(change.deletedAtVersion()), history);
         }
     }
 
     /** A deletion has no time of its own, and must come after the last report of the job and of each pod. */
     private static void deleteJob(JobId id, long version, JobHistory history) {
-        // The clock counts milliseconds, and pods report nanoseconds.
+        // The last nanosecond of the clock's millisecond, since pods' stamps have nanosecond precision.
         Stamp stamp = new Stamp(version, history.now().plusMillis(1).minusNanos(1));
         Job known = history.job();
         if (known != null && !stamp.replaces(known.stamp())) {

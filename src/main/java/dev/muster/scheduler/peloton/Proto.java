@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * number, 64-bit numbers with or without quotes, and defaults written or left out.
  */
 record Proto(Fields value) {
-    private static final Pattern DIGITS = Pattern.compile("\\d{1,19}");
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
 
     /** Keeps these fields, by their names in snake case. */
     static Projection projection(List<String> names) {
@@ -62,9 +62,9 @@ record Proto(Fields value) {
         return number;
     }
 
-    int count(int most) {
-        if (unsigned() > most) {
-            throw value.mustBe("between 0 and " + most);
+    int count(int max) {
+        if (unsigned() > max) {
+            throw value.mustBe("between 0 and " + max);
         }
         return (int) unsigned();
     }
@@ -83,13 +83,13 @@ record Proto(Fields value) {
             return null;
         }
         String first = version.split("-", 2)[0];
-        if (first.length() > 18 || !DIGITS.matcher(first).matches()) {
+        if (!DIGITS.matcher(first).matches()) {
             throw wrapped().mustBe("numbers joined by hyphens");
         }
         return Long.valueOf(first);
     }
 
-    /** Orders the reports of one pod or job by this revision. {@code arrival} stands in for a missing time. */
+    /** This revision as a stamp, which orders a pod's or job's reports. {@code arrival} replaces a missing time. */
     Stamp stamp(@Nullable Instant arrival) {
         Instant updated = get("updated_at").value.nanos();
         Instant time = updated != null ? updated : arrival;
@@ -104,7 +104,7 @@ record Proto(Fields value) {
         return find(type, prefix).orElseThrow(() -> value.mustBe("a " + prefix + "* name or its number"));
     }
 
-    /** The same for a field that its update can do without, where a newer Peloton's value is read as {@code unknown}. */
+    /** The same, but an unrecognized value, as a newer Peloton may send, gives {@code unknown}. */
     <E extends Enum<E>> E constant(Class<E> type, String prefix, E unknown) {
         return find(type, prefix).orElse(unknown);
     }

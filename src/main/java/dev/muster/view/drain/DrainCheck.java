@@ -35,7 +35,7 @@ public final class DrainCheck {
         this.options = options;
     }
 
-    /** Says whether the nodes can be drained together. With patience, it asks until they can. */
+    /** Says whether the nodes can be drained together. With a wait timeout, it asks until they can. */
     public DrainAnswer answer() throws InterruptedException {
         return askUntil(
                 evidence -> DrainAnswer.of(selection.names(), evidence),
@@ -43,7 +43,7 @@ public final class DrainCheck {
                 answer -> answer.verdict() == DrainAnswer.Verdict.UNKNOWN);
     }
 
-    /** Splits the nodes into waves of at most so many. With patience, it asks until there is a wave. */
+    /** Splits the nodes into waves of at most so many. With a wait timeout, it asks until there is a wave. */
     public DrainPlan plan(int most) throws InterruptedException {
         return askUntil(
                 evidence -> Planner.plan(evidence, most),
@@ -92,9 +92,10 @@ public final class DrainCheck {
         }
     }
 
-    /** Pauses before the next question, or returns false if the patience is used up. */
+    /** Pauses before the next question, or returns false if the wait timeout has passed. */
     private boolean pauseIfPatient(long started) throws InterruptedException {
-        long left = options.patience().minusNanos(System.nanoTime() - started).toMillis();
+        long left =
+                options.waitTimeout().minusNanos(System.nanoTime() - started).toMillis();
         if (left > 0) {
             Thread.sleep(Math.min(left, PAUSE_BETWEEN_QUESTIONS.toMillis()));
         }

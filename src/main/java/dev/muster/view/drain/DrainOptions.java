@@ -10,7 +10,7 @@ import java.util.List;
  * @param requireRoom whether a stranded group blocks
  * @param allowed the ids or names of the jobs that do not block
  * @param timeout how long to wait for fresh data
- * @param patience how long to go on asking for an answer that lets the drain begin
+ * @param waitTimeout how long to go on asking for an answer that lets the drain begin
  */
 public record DrainOptions(
         boolean paced,
@@ -18,4 +18,4 @@ public record DrainOptions(
         List<String> allowed,
         boolean allowStale,
         Duration timeout,
-        Duration patience) {}
+        Duration waitTimeout) {}

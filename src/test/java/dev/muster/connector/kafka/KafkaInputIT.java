@@ -276,7 +276,7 @@ class KafkaInputIT {
         try (RunningInput input = read()) {
             input.awaitThePresent();
             assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE))
-                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null, true));
+                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null, true, null));
             watermark = input.watermark();
             savepoint = input.stop(savepoints);
         }

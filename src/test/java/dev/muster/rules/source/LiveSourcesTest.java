@@ -28,7 +28,8 @@ class LiveSourcesTest {
                 millis(completeToSecond),
                 0,
                 said == SourceState.STALE ? "refused" : null,
-                false);
+                false,
+                null);
         sources.hear(sourceStatus, second * 1000);
         completeness.hear(sourceStatus, second * 1000);
     }

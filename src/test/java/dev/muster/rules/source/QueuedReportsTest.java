@@ -13,7 +13,7 @@ class QueuedReportsTest {
     private final QueuedReports reports = new QueuedReports(new LiveSources(1, Policy.DEFAULTS, NOW));
 
     private void hear(SourceState state, long now, long watermark) {
-        reports.hear(new SourceStatus("kafka:updates", state, now, null, 0, null, true), now, watermark, now);
+        reports.hear(new SourceStatus("kafka:updates", state, now, null, 0, null, true, null), now, watermark, now);
     }
 
     @Test

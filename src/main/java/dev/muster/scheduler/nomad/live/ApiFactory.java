@@ -14,7 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -42,19 +45,34 @@ final class ApiFactory {
 
     HttpApi connect() throws NomadException {
         URI url = requireNonNull(settings.url());
-        String token =
-                settings.tokenFile() == null ? variable(product.tokenVariable()) : read("token", settings.tokenFile());
-        NomadCredentials identity = new NomadCredentials(
-                product,
-                token == null || token.isBlank() ? null : token.strip(),
-                variable(product.variable("HTTP_AUTH")),
-                product == Product.NOMAD ? variable("NOMAD_REGION") : null);
+        Map<String, String> authHeaders = authHeaders();
+        String region = product == Product.NOMAD ? variable("NOMAD_REGION") : null;
         Tls tls = url.getScheme().equals("https") ? readTls() : null;
         try {
-            return new HttpApi(product, clients.get(tls), url, identity, tls != null && tls.certificate() == null);
+            return new HttpApi(
+                    product, clients.get(tls), url, authHeaders, region, tls != null && tls.certificate() == null);
         } catch (TlsException e) {
             throw new NomadException(e.problem());
         }
+    }
+
+    private Map<String, String> authHeaders() throws NomadException {
+        Map<String, String> headers = new HashMap<>();
+        String token =
+                settings.tokenFile() == null ? variable(product.tokenVariable()) : read("token", settings.tokenFile());
+        if (token != null && !token.isBlank()) {
+            // Checked here, because the HTTP client would quote a bad header value in its exception.
+            if (!token.strip().matches("[!-~]+")) {
+                throw new NomadException("the token must be one word of printable ASCII");
+            }
+            headers.put(product.tokenHeader(), token.strip());
+        }
+        String login = variable(product.variable("HTTP_AUTH"));
+        if (login != null) {
+            byte[] pair = (login.contains(":") ? login : login + ":").getBytes(StandardCharsets.UTF_8);
+            headers.put("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+        }
+        return headers;
     }
 
     private Tls readTls() throws NomadException {
@@ -104,7 +122,7 @@ final class ApiFactory {
         return value == null || value.isEmpty() ? null : value;
     }
 
-    /** The message leaves the path out: a secret is easily put where its path belongs. */
+    /** The error omits the path, in case a user has put the secret itself in its place. */
     private static String read(String what, String path) throws NomadException {
         try {
             return new String(Files.readAllBytes(Path.of(path)), StandardCharsets.UTF_8).replace("\uFEFF", "");

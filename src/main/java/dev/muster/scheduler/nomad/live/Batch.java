@@ -35,7 +35,7 @@ sealed interface Batch {
     /** Every job and node that exists. One that is missing, and not newer than {@code version}, is gone. */
     record ExistingIds(long version, Set<JobId> jobs, Set<String> nodes) {}
 
-    /** The source's report on itself. With {@code confirmed} it moves the clock to that time. */
+    /** A source status. If {@code confirmed} is set, the watermark advances to it. */
     record Status(SourceStatus sourceStatus, @Nullable Long confirmed) implements Batch {}
 
     /** A poll of one node's devices. */

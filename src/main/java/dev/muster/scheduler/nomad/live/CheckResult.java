@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckResult(
         CheckTarget target, List<Check> checks, @Nullable String problem) {
-    /** Checks of several services can share a name. The worst then speaks for them. */
+    /** Checks of several services can share a name. Only the worst status of each name is kept. */
     static CheckResult of(CheckTarget target, List<Check> checks) {
         Comparator<Check> byName = Comparator.comparing(Check::name).thenComparing(Check::readiness);
         Map<Check, Check> worst = new TreeMap<>(byName);

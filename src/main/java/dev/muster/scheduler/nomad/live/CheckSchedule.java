@@ -15,37 +15,37 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whose checks to ask Nomad for next. It is thread-safe, and is told the time in nanoseconds.
+ * Schedules the polls of Nomad's checks. It is thread-safe, and takes times from {@link System#nanoTime}.
  *
- * <p>Three queues take turns, so that none can starve another: the allocations that pass; those that have just started
- * or fail, where a late result would page for nothing; and the nodes that did not answer. A node has one call at a
- * time, and those that did not answer share a few calls among them.
+ * <p>Three queues are served round-robin, so that none starves: passing allocations; starting or failing ones, where a
+ * late result would cause a false alert; and unresponsive nodes. Each node has at most one call in flight, and
+ * unresponsive nodes share a small limit.
  */
 final class CheckSchedule {
     /** Nomad allows one address 100 connections. */
-    static final int MOST_CALLS = 48;
+    static final int MAX_CALLS = 48;
 
-    private static final int MOST_CALLS_TO_SILENT_NODES = 8;
+    private static final int MAX_RETRY_CALLS = 8;
 
     private final long interval;
-    private final Queue<Turn> passing = new PriorityQueue<>(Comparator.comparingLong(Turn::due));
-    private final Queue<Turn> urgent = new PriorityQueue<>(Comparator.comparingLong(Turn::due));
-    private final Queue<Client> silent = new ArrayDeque<>();
+    private final Queue<Poll> passing = new PriorityQueue<>(Comparator.comparingLong(Poll::due));
+    private final Queue<Poll> urgent = new PriorityQueue<>(Comparator.comparingLong(Poll::due));
+    private final Queue<Client> unresponsive = new ArrayDeque<>();
     private final Map<String, Client> clients = new HashMap<>();
     private int calls;
-    private int callsToSilentNodes;
+    private int retryCalls;
     private int lastQueue;
 
-    private record Turn(CheckTarget target, long due, boolean urgent) {}
+    private record Poll(CheckTarget target, long due, boolean urgent) {}
 
     private static final class Client {
         final Set<CheckTarget> targets = new HashSet<>();
 
-        /** The turns that came while it was being called or was silent. */
-        final Queue<Turn> waiting = new ArrayDeque<>();
+        /** The polls that fell due while the node had a call in flight or was unresponsive. */
+        final Queue<Poll> waiting = new ArrayDeque<>();
 
-        boolean called;
-        boolean silent;
+        boolean inFlight;
+        boolean unresponsive;
         long retry;
     }
 
@@ -55,7 +55,7 @@ final class CheckSchedule {
 
     synchronized void add(CheckTarget target, long now) {
         clients.computeIfAbsent(target.node, node -> new Client()).targets.add(target);
-        queue(new Turn(target, now, target.starting()));
+        queue(new Poll(target, now, target.starting()));
     }
 
     /** Whether a call is under way, after which another may be due. */
@@ -65,11 +65,11 @@ final class CheckSchedule {
 
     /** The target to call now, if any. The call must end in {@link #answered} or {@link #unanswered}. */
     synchronized @Nullable CheckTarget next(long now) {
-        for (int i = 0; i < 3 && calls < MOST_CALLS; i++) {
+        for (int i = 0; i < 3 && calls < MAX_CALLS; i++) {
             lastQueue = (lastQueue + 1) % 3;
             CheckTarget target = lastQueue == 0 ? retry(now) : take(lastQueue == 1 ? urgent : passing, now);
             if (target != null) {
-                client(target).called = true;
+                client(target).inFlight = true;
                 calls++;
                 return target;
             }
@@ -77,64 +77,64 @@ final class CheckSchedule {
         return null;
     }
 
-    private @Nullable CheckTarget take(Queue<Turn> queue, long now) {
+    private @Nullable CheckTarget take(Queue<Poll> queue, long now) {
         while (!queue.isEmpty() && queue.element().due() <= now) {
-            Turn turn = queue.remove();
-            Client client = client(turn.target());
-            if (client.called || client.silent) {
-                client.waiting.add(turn);
-            } else if (turn.target().retired) {
-                forget(turn.target());
+            Poll poll = queue.remove();
+            Client client = client(poll.target());
+            if (client.inFlight || client.unresponsive) {
+                client.waiting.add(poll);
+            } else if (poll.target().retired) {
+                forget(poll.target());
             } else {
-                return turn.target();
+                return poll.target();
             }
         }
         return null;
     }
 
     private @Nullable CheckTarget retry(long now) {
-        while (callsToSilentNodes < MOST_CALLS_TO_SILENT_NODES && !silent.isEmpty() && silent.element().retry <= now) {
-            Client client = silent.remove();
-            for (Turn turn = client.waiting.poll(); turn != null; turn = client.waiting.poll()) {
-                if (!turn.target().retired) {
-                    callsToSilentNodes++;
-                    return turn.target();
+        while (retryCalls < MAX_RETRY_CALLS && !unresponsive.isEmpty() && unresponsive.element().retry <= now) {
+            Client client = unresponsive.remove();
+            for (Poll poll = client.waiting.poll(); poll != null; poll = client.waiting.poll()) {
+                if (!poll.target().retired) {
+                    retryCalls++;
+                    return poll.target();
                 }
-                forget(turn.target());
+                forget(poll.target());
             }
-            client.silent = false;
+            client.unresponsive = false;
         }
         return null;
     }
 
     synchronized void answered(CheckTarget target, boolean allPass, long now) {
         Client client = endCall(target);
-        client.silent = false;
+        client.unresponsive = false;
         client.waiting.forEach(this::queue);
         client.waiting.clear();
-        queue(new Turn(target, now + interval, !allPass));
+        queue(new Poll(target, now + interval, !allPass));
     }
 
-    /** Gives all the targets on the node, since none of their results can be trusted now. */
+    /** Marks the node as unresponsive, and returns all its targets, whose results are now unknown. */
     synchronized List<CheckTarget> unanswered(CheckTarget target, long now) {
         Client client = endCall(target);
-        client.silent = true;
+        client.unresponsive = true;
         client.retry = now + interval;
-        client.waiting.add(new Turn(target, now, false));
-        silent.add(client);
+        client.waiting.add(new Poll(target, now, false));
+        unresponsive.add(client);
         return List.copyOf(client.targets);
     }
 
     private Client endCall(CheckTarget target) {
         Client client = client(target);
-        client.called = false;
+        client.inFlight = false;
         calls--;
-        callsToSilentNodes -= client.silent ? 1 : 0;
+        retryCalls -= client.unresponsive ? 1 : 0;
         return client;
     }
 
-    private void queue(Turn turn) {
-        (turn.urgent() ? urgent : passing).add(turn);
+    private void queue(Poll poll) {
+        (poll.urgent() ? urgent : passing).add(poll);
     }
 
     private void forget(CheckTarget target) {

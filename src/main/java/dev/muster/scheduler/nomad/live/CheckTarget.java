@@ -26,7 +26,7 @@ final class CheckTarget {
 
     volatile boolean retired;
 
-    /** Whether it is known to have checks, so that their absence is a loss. Only the reader's thread uses it. */
+    /** Whether it is known to have checks, so that missing results count as unknown. Reader's thread only. */
     boolean hasChecks;
 
     CheckTarget(JobId job, String node, @Nullable Instant started, @Nullable GroupChecks declared, CheckReport report) {

@@ -34,16 +34,16 @@ final class CheckTargets {
     private final boolean pollsNomad;
     private final boolean pollsConsul;
     private final Consumer<CheckTarget> schedule;
-    private final Map<JobId, Followed> jobs = new HashMap<>();
+    private final Map<JobId, TrackedJob> jobs = new HashMap<>();
     private final Set<CheckTarget> inConsul = ConcurrentHashMap.newKeySet();
     private final Set<CheckTarget> unknown = new HashSet<>();
     private @Nullable String problem;
 
-    private static final class Followed {
-        final Map<String, Seen> allocations = new HashMap<>();
+    private static final class TrackedJob {
+        final Map<String, LastReport> allocations = new HashMap<>();
 
-        /** What a resumed stream has brought before the listing that brings the job. */
-        final List<Allocation> early = new ArrayList<>();
+        /** Allocations that a resumed stream delivered before a listing supplied the job's spec. */
+        final List<Allocation> awaitingSpec = new ArrayList<>();
 
         @Nullable
         JobSpec spec;
@@ -52,7 +52,7 @@ final class CheckTargets {
     }
 
     /** What matters of an allocation's last report. {@code declared} is of the version that it runs. */
-    private record Seen(
+    private record LastReport(
             long version,
             @Nullable String evaluation,
             boolean mainUp,
@@ -79,70 +79,71 @@ final class CheckTargets {
         return unknown.isEmpty() ? null : new UnknownChecks(unknown.size(), problem);
     }
 
-    /** Takes note of a job's news, and adds to it what is known of the checks of its allocations. */
-    JobChanges follow(JobChanges news) {
+    /** Updates the job's poll targets, and attaches their current check reports to the changes. */
+    JobChanges follow(JobChanges changes) {
         if (!pollsNomad && !pollsConsul) {
-            return news;
+            return changes;
         }
-        Followed job = jobs.computeIfAbsent(news.id(), id -> new Followed());
-        if (news.version() >= job.version && news.removed()) {
-            jobs.remove(news.id());
-            job.allocations.values().forEach(seen -> retire(seen.target()));
-            return news;
+        TrackedJob job = jobs.computeIfAbsent(changes.id(), id -> new TrackedJob());
+        if (changes.version() >= job.version && changes.removed()) {
+            jobs.remove(changes.id());
+            job.allocations.values().forEach(previous -> retire(previous.target()));
+            return changes;
         }
-        if (news.version() >= job.version && news.job() != null) {
-            job.spec = news.job();
-            job.version = news.version();
+        if (changes.version() >= job.version && changes.job() != null) {
+            job.spec = changes.job();
+            job.version = changes.version();
         }
-        job.early.addAll(news.allocations());
+        job.awaitingSpec.addAll(changes.allocations());
         JobSpec spec = job.spec;
         if (spec == null) {
-            return news.with(news.allocations().stream()
+            return changes.with(changes.allocations().stream()
                     .map(allocation -> CheckReport.unknown(allocation.id()))
                     .toList());
         }
         Map<String, CheckReport> reports = new LinkedHashMap<>();
-        for (Allocation allocation : spec.type().runsToCompletion() ? List.<Allocation>of() : job.early) {
-            Seen seen = job.allocations.get(allocation.id());
-            if (seen == null || allocation.version() >= seen.version()) {
-                seen = next(news.id(), spec, allocation, seen);
-                job.allocations.put(allocation.id(), seen);
+        for (Allocation allocation : spec.type().runsToCompletion() ? List.<Allocation>of() : job.awaitingSpec) {
+            LastReport previous = job.allocations.get(allocation.id());
+            if (previous == null || allocation.version() >= previous.version()) {
+                previous = next(changes.id(), spec, allocation, previous);
+                job.allocations.put(allocation.id(), previous);
             }
-            CheckTarget target = seen.target();
+            CheckTarget target = previous.target();
             reports.compute(allocation.id(), (id, old) -> target == null ? null : target.report);
         }
-        job.early.clear();
-        if (news.completeTo() != null) {
-            dropUnlisted(job, news.allocations(), news.completeTo());
+        job.awaitingSpec.clear();
+        if (changes.completeTo() != null) {
+            dropUnlisted(job, changes.allocations(), changes.completeTo());
         }
-        return news.with(List.copyOf(reports.values()));
+        return changes.with(List.copyOf(reports.values()));
     }
 
-    private Seen next(JobId job, JobSpec spec, Allocation allocation, @Nullable Seen seen) {
+    private LastReport next(JobId job, JobSpec spec, Allocation allocation, @Nullable LastReport previous) {
         Processes processes = allocation.processes();
-        GroupChecks declared = declared(spec, allocation, seen);
+        GroupChecks declared = declared(spec, allocation, previous);
         boolean healthy = Boolean.TRUE.equals(allocation.healthy());
-        boolean startSeen = seen != null && (!seen.mainUp() || !Objects.equals(seen.started(), processes.started()));
+        boolean startSeen =
+                previous != null && (!previous.mainUp() || !Objects.equals(previous.started(), processes.started()));
         boolean inNomad = declared != null && !declared.consul();
         boolean polled = inNomad ? pollsNomad : pollsConsul;
 
-        CheckTarget last = seen == null ? null : seen.target();
+        CheckTarget last = previous == null ? null : previous.target();
         CheckTarget target = null;
         if (polled && allocation.state() == TaskState.RUNNING && processes.mainUp() && allocation.node() != null) {
             CheckReport report = last == null ? CheckReport.unknown(allocation.id()) : last.report;
             report = startSeen ? CheckReport.starting(allocation.id()) : report;
-            if (seen != null && healthy && !seen.healthy() && declared != null && declared.gateDeployments()) {
+            if (previous != null && healthy && !previous.healthy() && declared != null && declared.gateDeployments()) {
                 report = report.passedInDeployment();
             }
             target = last != null && !startSeen && Objects.equals(last.declared, declared)
                     ? last
-                    : enlist(new CheckTarget(job, allocation.node(), processes.started(), declared, report), inNomad);
+                    : register(new CheckTarget(job, allocation.node(), processes.started(), declared, report), inNomad);
             record(target, report);
         }
         if (last != target) {
             retire(last);
         }
-        return new Seen(
+        return new LastReport(
                 allocation.version(),
                 allocation.evaluation(),
                 processes.mainUp(),
@@ -152,11 +153,11 @@ final class CheckTargets {
                 target);
     }
 
-    /** An allocation keeps the checks of its own version of the job, which only a plan changes. */
-    private static @Nullable GroupChecks declared(JobSpec spec, Allocation allocation, @Nullable Seen seen) {
+    /** The checks of the job version that the allocation runs. That changes only with its evaluation. */
+    private static @Nullable GroupChecks declared(JobSpec spec, Allocation allocation, @Nullable LastReport previous) {
         boolean older = allocation.jobVersion() != null && allocation.jobVersion() != spec.specVersion();
-        if (seen != null && Objects.equals(seen.evaluation(), allocation.evaluation())) {
-            return seen.declared();
+        if (previous != null && Objects.equals(previous.evaluation(), allocation.evaluation())) {
+            return previous.declared();
         }
         return spec.checks().stream()
                 .filter(checks -> checks.group().equals(allocation.group()))
@@ -165,7 +166,7 @@ final class CheckTargets {
                 .orElse(null);
     }
 
-    private CheckTarget enlist(CheckTarget target, boolean inNomad) {
+    private CheckTarget register(CheckTarget target, boolean inNomad) {
         if (inNomad) {
             schedule.accept(target);
         } else {
@@ -174,7 +175,7 @@ final class CheckTargets {
         return target;
     }
 
-    private void dropUnlisted(Followed job, List<Allocation> listed, long completeTo) {
+    private void dropUnlisted(TrackedJob job, List<Allocation> listed, long completeTo) {
         Set<String> ids = listed.stream().map(Allocation::id).collect(Collectors.toSet());
         job.allocations.entrySet().removeIf(entry -> {
             boolean gone = entry.getValue().version() <= completeTo && !ids.contains(entry.getKey());
@@ -191,7 +192,7 @@ final class CheckTargets {
         }
     }
 
-    /** The updates for the results that are news. */
+    /** Records poll results, and returns updates for those that have changed. */
     List<JobChanges> accept(List<CheckResult> results) {
         Map<JobId, List<CheckReport>> changed = new LinkedHashMap<>();
         for (CheckResult result : results) {

@@ -52,9 +52,9 @@ final class ConsulPoller {
         this.batches = batches;
     }
 
-    /** Polls once, and pauses. The slower Consul answers, the longer it is left alone. */
+    /** Polls once, then sleeps for the interval or as long as the call took, to limit the load on a slow Consul. */
     void poll() throws InterruptedException {
-        // Taken first, so that no answer is older than the start of the task that it is applied to.
+        // Copied before the request, so that a task that starts meanwhile does not get an older result.
         List<CheckTarget> asked = targets.inConsul();
         if (asked.isEmpty()) {
             return;

@@ -1,11 +1,11 @@
 package dev.muster.scheduler.nomad.live;
 
 /**
- * A place in Nomad's history. Its field names are stored.
+ * The source's position in Nomad's event stream. Its field names are part of the checkpoint format.
  *
  * @param frameIndex the index of the last frame, where the stream resumes; 0 before the first
  * @param highestIndex the highest index of any frame or list
- * @param versionOffset what turns an index into a version, which never goes back even when Nomad's indexes do
+ * @param versionOffset added to an index to get a version, so that versions rise even if Nomad's indexes restart
  * @param gaps how often updates were lost
  */
 record Cursor(long frameIndex, long highestIndex, long versionOffset, long gaps) {
@@ -23,7 +23,7 @@ record Cursor(long frameIndex, long highestIndex, long versionOffset, long gaps)
         return new Cursor(frameIndex, highestIndex, versionOffset, gaps + 1);
     }
 
-    /** Starts over with a cluster that was restored or rebuilt, so that all it says outranks what is known. */
+    /** Resets the indexes for a restored or rebuilt cluster, with an offset above every version emitted so far. */
     Cursor rewound() {
         return new Cursor(0, 0, versionOffset + highestIndex + 1, gaps + 1);
     }

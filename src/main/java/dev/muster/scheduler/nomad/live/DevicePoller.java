@@ -49,7 +49,7 @@ final class DevicePoller {
         }
     }
 
-    /** A failed poll gives no readings, so that old figures do not pass for current ones. */
+    /** A failed poll gives an empty sample, which clears the node's stale readings. */
     private static List<DeviceReading> poll(NomadApi api, Node node) throws InterruptedException {
         try {
             Fields stats = node.status() == NodeStatus.READY ? api.hostStats(node.id()) : null;

@@ -1,7 +1,5 @@
 package dev.muster.scheduler.nomad.live;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.connector.Lines;
 import dev.muster.connector.OrderedPool;
 import dev.muster.input.BadInput;
@@ -31,7 +29,7 @@ final class EventStream implements AutoCloseable {
     private final Future<Boolean> reading;
     private volatile boolean accepted;
 
-    /** Returns once the first heartbeat has come. A refusal is a success status with no data. */
+    /** Returns once the first line has arrived. Nomad refuses a stream with status 200 and an empty body. */
     static EventStream open(NomadApi api, Cursor from, Sequencer sequencer, ExecutorService threads, LongAdder count)
             throws NomadException, InterruptedException {
         EventStream stream = new EventStream(
@@ -50,13 +48,13 @@ final class EventStream implements AutoCloseable {
         return stream;
     }
 
-    /** A refusal and a disabled event broker look alike, but only the broker also silences a stream that is allowed. */
+    /** Tells a refused token from a disabled event broker by opening a node-only stream, which the token may read. */
     private static NomadException whyEmpty(NomadApi api, ExecutorService threads)
             throws NomadException, InterruptedException {
         if (answers(api.nodeEvents(), threads)) {
-            return api.refusal(NomadApi.STREAM_NEEDS);
+            return api.http().refusal(NomadApi.STREAM_NEEDS);
         }
-        // This names the cause if the token or the servers have gone since the last probe.
+        // Throws a more exact error if the token or the servers have gone since the last probe.
         api.index(ListEndpoint.NODES);
         return new NomadException("Nomad accepts the token but streams no events: its event broker is disabled"
                 + " (enable_event_broker), or a proxy holds the stream back");
@@ -96,7 +94,7 @@ final class EventStream implements AutoCloseable {
             }
             pool.drain();
         } catch (IOException e) {
-            // Whether a broken connection matters shows at the next connect.
+            // A broken connection just ends the stream. If the fault persists, the reconnect reports it.
             if (e.getCause() instanceof NomadException refusal) {
                 throw refusal;
             }
@@ -115,7 +113,7 @@ final class EventStream implements AutoCloseable {
             }
             pool.submit(line.length, () -> decode(line));
         } catch (BadInput tooLong) {
-            pool.submit(0, () -> unreadable(requireNonNull(tooLong.getMessage())));
+            pool.submit(0, () -> unreadable(tooLong.getMessage()));
         }
         return true;
     }
@@ -130,7 +128,7 @@ final class EventStream implements AutoCloseable {
             Frame frame = Frame.read(fields, offset, out);
             return () -> sequencer.received(frame, out.cause());
         } catch (BadInput e) {
-            return unreadable(requireNonNull(e.getMessage()));
+            return unreadable(e.getMessage());
         } catch (RuntimeException e) {
             // Failing the job would only bring the same line back after each restart.
             return unreadable("the decoder failed on it with " + e.getClass().getSimpleName());
@@ -141,7 +139,7 @@ final class EventStream implements AutoCloseable {
         return () -> sequencer.unreadable(cause);
     }
 
-    /** Once {@link #close} has returned, nothing of this connection can get among the frames of the next. */
+    /** Synchronized with {@link #close}, so that no frame of a closed connection mixes with those of the next. */
     private synchronized void deliver(Delivery delivery) throws IOException, InterruptedException {
         if (body.closed()) {
             throw new IOException("The stream is closed");

@@ -17,26 +17,36 @@ import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
-/** Sends signed requests to one product's API, and says in plain words why one got no answer. */
+/** Sends authenticated requests to Nomad or Consul, and turns transport errors into readable messages. */
 final class HttpApi {
     private final Product product;
     private final HttpClient client;
     private final URI url;
-    private final NomadCredentials identity;
+    private final Map<String, String> authHeaders;
+    private final @Nullable String region;
     private final boolean tlsWithoutCertificate;
 
-    HttpApi(Product product, HttpClient client, URI url, NomadCredentials identity, boolean tlsWithoutCertificate) {
+    HttpApi(
+            Product product,
+            HttpClient client,
+            URI url,
+            Map<String, String> authHeaders,
+            @Nullable String region,
+            boolean tlsWithoutCertificate) {
         this.product = product;
         this.client = client;
         this.url = url;
-        this.identity = identity;
+        this.authHeaders = authHeaders;
+        this.region = region;
         this.tlsWithoutCertificate = tlsWithoutCertificate;
     }
 
@@ -47,22 +57,20 @@ final class HttpApi {
 
     NomadException refusal(String needs) {
         return new NomadException(
-                identity.hasToken()
+                authHeaders.containsKey(product.tokenHeader())
                         ? product + " refuses the token: it is unknown, has expired, or lacks " + needs
                         : "%s wants a token with %s, in %s or %s.tokenFile"
                                 .formatted(product, needs, product.tokenVariable(), product.section()));
     }
 
-    HttpRequest.Builder request(String target) throws NomadException {
-        String region = identity.region() == null
-                ? ""
-                : (target.contains("?") ? "&" : "?") + "region=" + encode(identity.region());
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + target + region));
-        identity.sign(request);
+    HttpRequest.Builder request(String target) {
+        String regionParameter = region == null ? "" : (target.contains("?") ? "&" : "?") + "region=" + encode(region);
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + target + regionParameter));
+        authHeaders.forEach(request::header);
         return request;
     }
 
-    /** A request's own timeout would end with the headers, and a body can hang too. */
+    /** Applies the time limit to the future, since {@code HttpRequest.timeout} does not cover the body. */
     <T> HttpResponse<T> send(HttpRequest.Builder request, Duration limit, HttpResponse.BodyHandler<T> body)
             throws NomadException, InterruptedException {
         Future<HttpResponse<T>> response = client.sendAsync(request.build(), body);
@@ -78,7 +86,7 @@ final class HttpApi {
     }
 
     private String describe(ExecutionException failure) {
-        // A server that misses a client certificate sends an alert or just hangs up, whichever arrives first.
+        // A server that needs a client certificate may send a TLS alert or just close, so both get the hint.
         String hint = tlsWithoutCertificate
                 ? "; for mutual TLS set " + product.variable("CLIENT_CERT") + " and " + product.variable("CLIENT_KEY")
                 : "";

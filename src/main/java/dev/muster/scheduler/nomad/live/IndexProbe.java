@@ -3,8 +3,8 @@ package dev.muster.scheduler.nomad.live;
 import java.util.List;
 
 /**
- * How far Nomad's leader has got. Unlike a heartbeat of the stream, which a server without quorum sends too, it takes
- * consistent reads.
+ * The leader's latest write index, from consistent reads. Stream heartbeats cannot prove progress, because a server
+ * without quorum sends them too.
  *
  * @param time the wall-clock time before the reads: every earlier write has an index up to {@code index}
  * @param index that of the last write to nodes, jobs, allocations or deployments
@@ -20,7 +20,7 @@ record IndexProbe(long time, long index, long namespaces, boolean rewound) {
                 List.of(ListEndpoint.NODES, ListEndpoint.JOBS, ListEndpoint.ALLOCATIONS, ListEndpoint.DEPLOYMENTS)) {
             index = Math.max(index, api.index(table));
         }
-        // The highest index seen can be that of an evaluation, which is written by itself.
+        // The highest index seen may be that of a write to evaluations alone, so check those before concluding.
         boolean rewound = index < before.highestIndex() && api.index(ListEndpoint.EVALUATIONS) < before.highestIndex();
         // Last, so that it covers the namespace of every write up to the index.
         return new IndexProbe(time, index, api.index(ListEndpoint.NAMESPACES), rewound);

@@ -32,11 +32,11 @@ enum ListEndpoint {
     }
 
     /**
-     * What a full list is asked with.
+     * The query parameters of a full listing.
      *
-     * <p>Nomad sorts allocations, deployments and evaluations by their create index, but before 1.10.2 it compares their page tokens
-     * as text. Once indexes differ in length, pages then repeat or skip. A search by prefix is sorted and paged by id on
-     * every version, and the prefix {@code -} matches all ids because Nomad drops a UUID's hyphens.
+     * <p>Nomad sorts allocations, deployments and evaluations by their create index, but before 1.10.2 it compares
+     * their page tokens as text. Once indexes differ in length, pages then repeat or skip. A search by prefix is sorted
+     * and paged by id on every version, and the prefix {@code -} matches all ids because Nomad drops a UUID's hyphens.
      *
      * <p>An allocation's resources say which of its tasks are main ones, and which devices it holds.
      */

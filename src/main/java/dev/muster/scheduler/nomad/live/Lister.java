@@ -26,10 +26,11 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the cluster once. A list of all namespaces leaves out what the token may not see without saying so, and that
- * would pass for deleted. So each namespace is listed by name, where the same gives a refusal.
+ * Lists the cluster once. A wildcard list silently omits the namespaces that the token cannot read, whose jobs would
+ * look deleted. So each namespace is listed by name, which fails with a refusal instead.
  */
 final class Lister {
     private static final Pattern BEFORE_1_9_6 = Pattern.compile("(0|1\\.[0-8]|1\\.9\\.[0-5])\\b");
@@ -63,8 +64,8 @@ final class Lister {
                     ListEndpoint.ALL_NAMESPACES,
                     (item, index) -> namespaces.add(item.get("Name").id()));
             listNodes();
-            // Older servers also open the stream for a token that sees only some namespaces. No client is newer than
-            // they.
+            // Before 1.9.6 the stream also opens for a token that sees only some namespaces. Servers are at least as
+            // new as their clients, so the check is needed only if all clients are that old.
             if (!nodes.isEmpty() && nodes.stream().allMatch(Lister::before196)) {
                 api.requireWildcard();
             }
@@ -72,7 +73,7 @@ final class Lister {
                 listJobs(namespace);
             }
         } catch (BadInput e) {
-            // Without the id of each entry there is no telling what is missing.
+            // If an entry's id is unreadable, deletions cannot be detected, so the whole listing fails.
             throw new NomadException("a list from Nomad cannot be read: " + e.getMessage());
         }
         List<JobChanges> jobs = new ArrayList<>();
@@ -87,7 +88,7 @@ final class Lister {
                 .lookingAt();
     }
 
-    /** After a restore a list's own index can be older than what is known, and the list must still win. */
+    /** At least the floor: after a snapshot restore a list's index can be below known versions, yet must win. */
     private long version(long index) {
         highest = Math.max(highest, index);
         return offset + Math.max(floor, index);
@@ -122,7 +123,7 @@ final class Lister {
         nodes.add(node.edit().stamp(new Stamp(version, node.stamp().time())).build());
     }
 
-    /** Jobs go first. What belongs to a job that is registered after that comes with the stream. */
+    /** Lists jobs before their parts. Parts of a job registered in between are skipped; the stream brings them. */
     private void listJobs(String namespace) throws NomadException, InterruptedException {
         Map<JobId, Long> changed = new LinkedHashMap<>();
         Map<JobId, NomadApi.Stub> stubs = new HashMap<>();
@@ -194,4 +195,19 @@ final class Lister {
     private interface PartReader {
         void read(JobChanges.Draft draft, Fields item, long version);
     }
+
+    /**
+     * A snapshot of the cluster. It takes many calls, so it is not atomic.
+     *
+     * @param index every write up to it is included; later ones may be
+     * @param highest the highest index of any answer
+     * @param rejected why some objects could not be read, if any could not
+     */
+    record Listing(
+            long index,
+            long highest,
+            List<Node> nodes,
+            List<JobChanges> jobs,
+            Batch.ExistingIds existingIds,
+            @Nullable String rejected) {}
 }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that Muster makes. All are reads, and all but the stream, stats and checks are answered by the leader. */
-final class NomadApi {
+record NomadApi(HttpApi http) {
     static final String STREAM_NEEDS = "read-job in every namespace and node read";
     static final Duration QUICK = Duration.ofSeconds(10);
 
@@ -46,19 +46,13 @@ final class NomadApi {
     /** What a list says of a job's last change. */
     record Stub(long modifyIndex, String status) {}
 
-    private final HttpApi http;
-
-    NomadApi(HttpApi http) {
-        this.http = http;
-    }
-
     /** The index of the last write to a table, in any namespace. */
     long index(ListEndpoint table) throws NomadException, InterruptedException {
         String query = "?namespace=*&per_page=1&task_states=false";
         return index(get(table.path() + query, table.needs(ListEndpoint.ALL_NAMESPACES), QUICK, false));
     }
 
-    /** Only a policy for all namespaces lets a token read one that does not exist. */
+    /** Checks for a wildcard policy by reading a random namespace, which no other policy allows. */
     void requireWildcard() throws NomadException, InterruptedException {
         get(
                 ListEndpoint.ALLOCATIONS.path() + "?namespace=" + UUID.randomUUID(),
@@ -89,7 +83,7 @@ final class NomadApi {
             }
             // A job's token holds its id in UTF-8, and Java reads each byte of a header as one character.
             target = first + "&next_token=" + URLEncoder.encode(token, StandardCharsets.ISO_8859_1);
-            // The slower the leader answers, the longer it is left alone.
+            // Sleep for as long as the page took, to limit the load on a slow leader.
             TimeUnit.NANOSECONDS.sleep(tookNanos);
         }
     }
@@ -107,7 +101,7 @@ final class NomadApi {
         if (versions == null || !(versions.json().path("Versions").path(0) instanceof ObjectNode newest)) {
             return versions;
         }
-        // A version keeps the status that the job had when it was written.
+        // A stored version has the status from when it was written, so take the current one from the stub.
         if (newest.path("ModifyIndex").asLong() <= stub.modifyIndex()) {
             newest.put("ModifyIndex", stub.modifyIndex()).put("Status", stub.status());
         }
@@ -167,10 +161,6 @@ final class NomadApi {
         throw failure(status, "", STREAM_NEEDS);
     }
 
-    NomadException refusal(String needs) {
-        return http.refusal(needs);
-    }
-
     /** An id that no URL can hold, such as {@code ..}, gives a missing value. */
     private @Nullable Fields find(String target, String needs) throws NomadException, InterruptedException {
         HttpResponse<byte[]> response = get(target, needs, QUICK, true);
@@ -193,7 +183,7 @@ final class NomadApi {
 
     private NomadException failure(int status, String body, String needs) {
         if (status == 403 || (status == 500 && REFUSALS.stream().anyMatch(body::contains))) {
-            return refusal(needs);
+            return http.refusal(needs);
         }
         return new NomadException("Nomad answers with status " + status
                 + KNOWN_ERRORS.stream()

@@ -7,62 +7,32 @@ import dev.muster.state.cluster.Check;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for the results of the checks that Nomad runs itself. No event tells of them, and each call is for one allocation. */
-final class NomadCheckPoller {
+record NomadCheckPoller(
+        int callsPerSecond, CheckSchedule schedule, Batch.Sink batches, Consumer<NomadFetcher.Step> background) {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** The parser skips {@code Output}, which is the application's own text. */
     private static final Projection RESULTS =
             Projection.mapOf(Projection.of("Task", "Check", "Mode", "Status", "Timestamp"));
 
-    private final long pauseNanos;
-    private final CheckSchedule schedule;
-    private final Batch.Sink batches;
-    private final Consumer<Throwable> onFailure;
-    private final ExecutorService threads;
-
-    NomadCheckPoller(
-            int callsPerSecond,
-            CheckSchedule schedule,
-            Batch.Sink batches,
-            Consumer<Throwable> onFailure,
-            ExecutorService threads) {
-        this.pauseNanos = TimeUnit.SECONDS.toNanos(1) / callsPerSecond;
-        this.schedule = schedule;
-        this.batches = batches;
-        this.onFailure = onFailure;
-        this.threads = threads;
-    }
-
     /** Makes the calls that are due, no faster than the rate. Each takes the newest connection, with its token. */
     void pollDue(Supplier<@Nullable NomadApi> connection) throws InterruptedException {
-        for (NomadApi api = connection.get(); api != null; api = connection.get()) {
+        for (NomadApi next = connection.get(); next != null; next = connection.get()) {
+            NomadApi api = next;
             CheckTarget target = schedule.next(System.nanoTime());
             if (target != null) {
-                start(api, target);
+                background.accept(() -> poll(api, target));
             } else if (!schedule.calling()) {
                 return;
             }
-            TimeUnit.NANOSECONDS.sleep(pauseNanos);
+            TimeUnit.NANOSECONDS.sleep(TimeUnit.SECONDS.toNanos(1) / callsPerSecond);
         }
-    }
-
-    private void start(NomadApi api, CheckTarget target) {
-        threads.execute(() -> {
-            try {
-                poll(api, target);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } catch (RuntimeException e) {
-                onFailure.accept(e);
-            }
-        });
     }
 
     private void poll(NomadApi api, CheckTarget target) throws InterruptedException {
@@ -101,7 +71,10 @@ final class NomadCheckPoller {
         }
     }
 
-    /** Checks go on while a task restarts, so a result can be that of its former run. Both times are its node's. */
+    /**
+     * A result from before the task's start is of its previous run, so it counts as awaited. Both times are from the
+     * node's clock.
+     */
     private static Check.Status status(CheckTarget target, Fields check) {
         if (target.started != null && check.get("Timestamp").whole(Long.MAX_VALUE) < target.started.getEpochSecond()) {
             return Check.Status.AWAITED;

@@ -2,7 +2,6 @@ package dev.muster.scheduler.nomad.live;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Owns the source's threads, and starts one session after another for as long as the job runs. */
+/** Owns the source's threads: the stream follower, the status reporter and the pollers. */
 final class NomadFetcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NomadFetcher.class);
     private static final long FIRST_BACKOFF_MILLIS = 250;
@@ -32,7 +31,7 @@ final class NomadFetcher implements AutoCloseable {
     private final CheckTargets checkTargets;
     private final SpecCache specCache;
     private final Sequencer sequencer;
-    private final ListSchedule schedule;
+    private final StreamFollower follower;
     private final LongAdder lines = new LongAdder();
     private final ExecutorService threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("nomad"));
     private volatile @Nullable NomadApi api;
@@ -61,7 +60,7 @@ final class NomadFetcher implements AutoCloseable {
                 specCache,
                 batches,
                 System::currentTimeMillis);
-        this.schedule = new ListSchedule(settings.relist());
+        this.follower = new StreamFollower(sequencer, specCache, settings.relist(), threads, lines);
     }
 
     void start(MetricGroup metrics) {
@@ -69,7 +68,7 @@ final class NomadFetcher implements AutoCloseable {
         metrics.gauge("gaps", () -> sequencer.cursor().gaps());
         metrics.gauge("lagMillis", sequencer::lagMillis);
         DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), specCache, batches, threads);
-        repeat(sequencer::pulseIfDue);
+        repeat(sequencer::reportStatusIfDue);
         repeat(this::follow);
         repeat(() -> {
             NomadApi current = api;
@@ -79,7 +78,7 @@ final class NomadFetcher implements AutoCloseable {
         });
         if (settings.checkRate() > 0) {
             NomadCheckPoller checks =
-                    new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, onFailure, threads);
+                    new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, this::inBackground);
             repeat(() -> checks.pollDue(() -> api));
         }
         if (settings.consul().url() != null) {
@@ -91,7 +90,7 @@ final class NomadFetcher implements AutoCloseable {
         return checkTargets;
     }
 
-    /** Runs sessions until one ends as it should. After each failure it waits longer. */
+    /** Reconnects with exponential backoff and jitter, until a connection ends without an error. */
     private void follow() throws InterruptedException {
         long backoff = FIRST_BACKOFF_MILLIS;
         while (true) {
@@ -99,7 +98,7 @@ final class NomadFetcher implements AutoCloseable {
             try {
                 NomadApi connected = new NomadApi(apis.connect());
                 api = connected;
-                new Session(connected, sequencer, specCache, schedule, threads, lines).run();
+                follower.run(connected);
                 return;
             } catch (NomadException e) {
                 if (sequencer.failed(e.problem())) {
@@ -114,22 +113,24 @@ final class NomadFetcher implements AutoCloseable {
     }
 
     private void repeat(Step step) {
-        CompletableFuture.runAsync(
-                        () -> {
-                            try {
-                                while (!threads.isShutdown()) {
-                                    step.run();
-                                    Thread.sleep(TICK_MILLIS);
-                                }
-                            } catch (InterruptedException e) {
-                                Thread.currentThread().interrupt();
-                            }
-                        },
-                        threads)
-                .exceptionally(failure -> {
-                    onFailure.accept(failure);
-                    return null;
-                });
+        inBackground(() -> {
+            while (!threads.isShutdown()) {
+                step.run();
+                Thread.sleep(TICK_MILLIS);
+            }
+        });
+    }
+
+    private void inBackground(Step step) {
+        threads.execute(() -> {
+            try {
+                step.run();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (RuntimeException | Error e) {
+                onFailure.accept(e);
+            }
+        });
     }
 
     @Override
@@ -144,7 +145,7 @@ final class NomadFetcher implements AutoCloseable {
         }
     }
 
-    private interface Step {
+    interface Step {
         void run() throws InterruptedException;
     }
 }

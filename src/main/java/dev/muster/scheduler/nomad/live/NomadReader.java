@@ -12,7 +12,10 @@ import dev.muster.state.cluster.Node;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -117,7 +120,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
         } else if (batch instanceof Batch.Sample sample) {
             pending.add(() -> Update.of(new DeviceSample(sample.node(), stamp(0), sample.readings())));
         } else if (batch instanceof Batch.CheckResults polled) {
-            checks().accept(polled.results()).forEach(news -> pending.add(news::toUpdate));
+            checks().accept(polled.results()).forEach(changes -> pending.add(changes::toUpdate));
         } else if (batch instanceof Batch.Rejected rejected) {
             pending.add(() -> Update.of(rejected.reject()));
         }
@@ -131,7 +134,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
     private void take(Batch.Changes changes) {
         cursor = changes.cursor();
         Batch.ExistingIds existingIds = changes.existingIds();
-        // A frame that overtook a listing has the last word on whether a node drains.
+        // Drop listed nodes that a newer frame has already reported, or their drain flag could go back.
         changes.nodes().stream()
                 .filter(node -> !nodes.hasNewer(node.id(), node.stamp().version()))
                 .forEach(this::queue);
@@ -157,12 +160,12 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
         });
     }
 
-    private void queue(JobChanges news) {
+    private void queue(JobChanges changes) {
         pending.add(() -> {
-            if (news.showsJob()) {
-                jobs.reported(news.id(), news.version(), news.removed());
+            if (changes.showsJob()) {
+                jobs.reported(changes.id(), changes.version(), changes.removed());
             }
-            return checks().follow(news).toUpdate();
+            return checks().follow(changes).toUpdate();
         });
     }
 
@@ -191,6 +194,35 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
     public void close() {
         if (fetcher != null) {
             fetcher.close();
+        }
+    }
+
+    /** The jobs or the nodes that the source has reported. Nomad removes some without an event. */
+    private static final class ReportedIds<K> {
+        private final Map<K, Long> versions = new HashMap<>();
+
+        void reported(K id, long version, boolean removed) {
+            if (removed) {
+                versions.computeIfPresent(id, (key, known) -> known > version ? known : null);
+            } else {
+                versions.merge(id, version, Math::max);
+            }
+        }
+
+        boolean hasNewer(K id, long version) {
+            return versions.getOrDefault(id, 0L) > version;
+        }
+
+        /** Those that a complete list lacks, unless the stream has reported them since the list began. */
+        List<K> missingFrom(Set<K> listed, long version) {
+            return versions.entrySet().stream()
+                    .filter(known -> known.getValue() <= version && !listed.contains(known.getKey()))
+                    .map(Map.Entry::getKey)
+                    .toList();
+        }
+
+        List<K> ids() {
+            return List.copyOf(versions.keySet());
         }
     }
 }

@@ -52,7 +52,7 @@ final class NomadSource implements Source<Update, NomadSplit, Boolean> {
         return new JsonSerializer<>(Boolean.class);
     }
 
-    /** A caller that makes one itself loads Flink when it is verified, and the readers' commands must not. */
+    /** Returns the interface type, so that bytecode verification of the caller loads no Flink class. */
     static Source<Update, ?, ?> of(NomadSettings settings) {
         return new NomadSource(settings);
     }

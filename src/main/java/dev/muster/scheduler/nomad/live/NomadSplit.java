@@ -7,7 +7,7 @@ import org.apache.flink.api.connector.source.SourceSplit;
 /**
  * What the source checkpoints. Its field names are stored.
  *
- * @param clock the latest clock time it has given
+ * @param clock the latest event timestamp that it has assigned
  * @param jobs the jobs it has reported and not removed, so that it can remove them once a listing lacks them
  * @param nodes the same for nodes
  */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes many calls to Nomad, a few at a time. */
 final class ParallelCalls {
-    private static final int AT_A_TIME = 4;
+    private static final int MAX_CONCURRENT = 4;
 
     private ParallelCalls() {}
 
@@ -23,25 +23,25 @@ final class ParallelCalls {
         V make(K key) throws NomadException, InterruptedException;
     }
 
-    interface Taker<K, V> {
-        void take(K key, V value) throws InterruptedException;
+    interface Handler<K, V> {
+        void handle(K key, V value) throws InterruptedException;
     }
 
     /** Calls for each key, and hands the answers that are not null to {@code taker}, in order and on this thread. */
-    static <K, V> void fetch(ExecutorService threads, Collection<K> keys, Call<K, V> call, Taker<K, V> taker)
+    static <K, V> void fetch(ExecutorService threads, Collection<K> keys, Call<K, V> call, Handler<K, V> handler)
             throws NomadException, InterruptedException {
         Deque<Map.Entry<K, Future<Optional<V>>>> running = new ArrayDeque<>();
         Iterator<K> waiting = keys.iterator();
         try {
             while (waiting.hasNext() || !running.isEmpty()) {
-                while (waiting.hasNext() && running.size() < AT_A_TIME) {
+                while (waiting.hasNext() && running.size() < MAX_CONCURRENT) {
                     K key = waiting.next();
                     running.add(Map.entry(key, threads.submit(() -> Optional.ofNullable(call.make(key)))));
                 }
                 Optional<V> answer = result(running.element().getValue());
                 K key = running.remove().getKey();
                 if (answer.isPresent()) {
-                    taker.take(key, answer.get());
+                    handler.handle(key, answer.get());
                 }
             }
         } finally {

@@ -2,7 +2,7 @@ package dev.muster.scheduler.nomad.live;
 
 import java.util.Locale;
 
-/** HashiCorp's servers that the source talks to. They take tokens and TLS alike, under different names. */
+/** The HashiCorp servers that the source calls. Tokens and TLS work alike in both, under different names. */
 enum Product {
     NOMAD("Nomad", "NOMAD_TOKEN"),
     CONSUL("Consul", "CONSUL_HTTP_TOKEN");

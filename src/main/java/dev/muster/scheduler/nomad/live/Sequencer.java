@@ -8,6 +8,7 @@ import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.NodeSpec;
+import dev.muster.scheduler.nomad.live.Lister.Listing;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,16 +17,16 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts frames, listings and probes in one order, and decides how far they can be trusted.
+ * Orders stream frames, listings and index probes, and tracks up to which time the data is complete.
  *
- * <p>A probe is <em>confirmed</em> once every write up to its index has been handed over, by the stream or by a listing.
- * Only that moves time in silence, and only that counts as hearing from Nomad.
+ * <p>A probe is <em>confirmed</em> once every write up to its index has been delivered, by the stream or by a listing.
+ * Only that advances the watermark while the stream is idle, and only that counts as contact with Nomad.
  *
- * <p>At the first start and after a loss, frames are <em>held</em> until a listing has filled the hole: on top of it they
- * would show a cluster that never was.
+ * <p>At the first start and after a gap, frames are <em>held</em> in a buffer until a listing has filled the gap.
+ * Applied to incomplete state, they would give an inconsistent view of the cluster.
  */
 final class Sequencer {
-    private static final long PULSE_MILLIS = 1_000;
+    private static final long STATUS_INTERVAL_MILLIS = 1_000;
     private static final long LIVE_MILLIS = 10_000;
     private static final int MAX_HELD = 50_000;
 
@@ -39,24 +40,24 @@ final class Sequencer {
     private volatile Cursor cursor;
     private volatile @Nullable Long confirmed;
 
-    /** Every write up to this index has been handed over. */
-    private long accounted;
+    /** Every write up to this index has been delivered to the reader. */
+    private long deliveredIndex;
 
-    /** Frames up to this index are history that a listing has replaced. */
-    private long replaced;
+    /** Frames up to this index are superseded by a listing, and are not emitted. */
+    private long supersededIndex;
 
     private long namespaces = -1;
     private boolean holding;
-    private boolean owesListing = true;
+    private boolean needsListing = true;
     private boolean lossSinceListingBegan;
     private boolean lastListingFailed;
 
-    /** Whether this connection is known to join on to what came before it. */
-    private boolean joined;
+    /** Whether this connection is known to continue the previous one without a gap. */
+    private boolean contiguous;
 
     private @Nullable String problem;
     private @Nullable SourceState lastState;
-    private long lastPulse;
+    private long lastStatusMillis;
 
     private record Received(Frame frame, @Nullable String rejected) {}
 
@@ -67,7 +68,7 @@ final class Sequencer {
         this.batches = batches;
         this.wallClock = wallClock;
         this.started = wallClock.getAsLong();
-        this.accounted = from.frameIndex();
+        this.deliveredIndex = from.frameIndex();
         this.holding = from.frameIndex() == 0;
     }
 
@@ -84,20 +85,20 @@ final class Sequencer {
         return last != null && last >= time;
     }
 
-    synchronized boolean owesListing() {
-        return owesListing;
+    synchronized boolean needsListing() {
+        return needsListing;
     }
 
     /** Begins a connection, and says where its stream starts. */
     synchronized Cursor connecting(IndexProbe probe) {
-        joined = false;
+        contiguous = false;
         held.clear();
         unconfirmed.clear();
         if (probe.rewound()) {
             cursor = cursor.rewound();
-            accounted = 0;
-            replaced = 0;
-            specCache.distrust();
+            deliveredIndex = 0;
+            supersededIndex = 0;
+            specCache.invalidate();
             hold();
         } else if (namespaces >= 0 && namespaces != probe.namespaces()) {
             hold();
@@ -115,36 +116,36 @@ final class Sequencer {
         confirm();
     }
 
-    /** Notes a failure, and says whether it is news. */
+    /** Records a failure, and returns whether it differs from the last one. */
     synchronized boolean failed(String why) throws InterruptedException {
-        boolean news = !why.equals(problem);
+        boolean changed = !why.equals(problem);
         problem = why;
         unconfirmed.clear();
-        if (news) {
+        if (changed) {
             sourceStatus(null);
         }
-        return news;
+        return changed;
     }
 
     /** Takes a probe that began after the stream opened. */
     synchronized void probed(IndexProbe probe) throws InterruptedException {
-        joined |= probe.index() <= accounted;
+        contiguous |= probe.index() <= deliveredIndex;
         unconfirmed.add(probe);
         confirm();
     }
 
     /** The oldest probe that has waited this long for its writes, if any. */
-    synchronized @Nullable IndexProbe unexplainedFor(Duration wait) {
+    synchronized @Nullable IndexProbe unconfirmedFor(Duration wait) {
         IndexProbe oldest = unconfirmed.peek();
         return oldest != null && wallClock.getAsLong() - oldest.time() >= wait.toMillis() ? oldest : null;
     }
 
     synchronized void received(Frame frame, @Nullable String rejected) throws InterruptedException, NomadException {
-        // Nomad starts later, and says nothing, if the index asked for has left its buffer.
-        if (!joined && frame.index() > accounted) {
+        // If the requested index has left its event buffer, Nomad silently starts at a later one.
+        if (!contiguous && frame.index() > deliveredIndex) {
             lost();
         }
-        joined = true;
+        contiguous = true;
         if (!holding) {
             pass(new Received(frame, rejected));
             confirm();
@@ -155,7 +156,7 @@ final class Sequencer {
         }
     }
 
-    /** A whole line could not be read, so only a listing can tell what it said. */
+    /** Rejects an unreadable line and treats it as a gap, which forces a listing. */
     synchronized void unreadable(String cause) throws InterruptedException {
         batches.put(new Batch.Rejected(new Reject(source, cursor.frameIndex() + 1, cause)));
         lost();
@@ -170,7 +171,7 @@ final class Sequencer {
 
     private void hold() {
         holding = true;
-        owesListing = true;
+        needsListing = true;
         lossSinceListingBegan = true;
     }
 
@@ -180,7 +181,7 @@ final class Sequencer {
     }
 
     synchronized void listingFailed() {
-        owesListing = true;
+        needsListing = true;
         lastListingFailed = true;
     }
 
@@ -197,12 +198,12 @@ final class Sequencer {
                 listing.existingIds(),
                 reject(listing.index(), listing.rejected())));
         specCache.retain(listing.existingIds());
-        accounted = Math.max(accounted, listing.index());
-        replaced = holding ? listing.index() : replaced;
+        deliveredIndex = Math.max(deliveredIndex, listing.index());
+        supersededIndex = holding ? listing.index() : supersededIndex;
         holding = false;
-        owesListing = false;
+        needsListing = false;
         lastListingFailed = false;
-        joined = true;
+        contiguous = true;
         problem = null;
         while (!held.isEmpty()) {
             pass(held.remove());
@@ -217,7 +218,7 @@ final class Sequencer {
             return;
         }
         Cursor next = cursor.atFrame(frame.index());
-        if (frame.index() > replaced) {
+        if (frame.index() > supersededIndex) {
             batches.put(new Batch.Changes(
                     next,
                     wallClock.getAsLong(),
@@ -231,11 +232,11 @@ final class Sequencer {
                     reject(frame.index(), received.rejected())));
             specCache.add(frame);
         } else {
-            // Nothing to tell, but a checkpoint should resume from here.
+            // An empty batch, which only advances the checkpointed cursor.
             batches.put(new Batch.Changes(next, 0, List.of(), List.of(), null, null));
         }
         cursor = next;
-        accounted = Math.max(accounted, frame.index());
+        deliveredIndex = Math.max(deliveredIndex, frame.index());
     }
 
     private @Nullable Reject reject(long index, @Nullable String cause) {
@@ -244,7 +245,7 @@ final class Sequencer {
 
     private void confirm() throws InterruptedException {
         Long time = null;
-        while (!owesListing && !unconfirmed.isEmpty() && unconfirmed.element().index() <= accounted) {
+        while (!needsListing && !unconfirmed.isEmpty() && unconfirmed.element().index() <= deliveredIndex) {
             time = unconfirmed.remove().time();
         }
         if (time != null) {
@@ -253,18 +254,18 @@ final class Sequencer {
         }
     }
 
-    synchronized void pulseIfDue() throws InterruptedException {
-        if (state() != lastState || Math.abs(wallClock.getAsLong() - lastPulse) >= PULSE_MILLIS) {
+    synchronized void reportStatusIfDue() throws InterruptedException {
+        if (state() != lastState || Math.abs(wallClock.getAsLong() - lastStatusMillis) >= STATUS_INTERVAL_MILLIS) {
             sourceStatus(null);
         }
     }
 
     private void sourceStatus(@Nullable Long justConfirmed) throws InterruptedException {
         lastState = state();
-        lastPulse = wallClock.getAsLong();
-        // A frame moves the watermark to its arrival even if more are on their way, hence completeTo.
+        lastStatusMillis = wallClock.getAsLong();
+        // Frames advance the watermark to their arrival even with a backlog, so completeTo is the confirmed time.
         SourceStatus sourceStatus = new SourceStatus(
-                source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem, false);
+                source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem, false, null);
         batches.put(new Batch.Status(sourceStatus, justConfirmed));
     }
 
@@ -272,6 +273,6 @@ final class Sequencer {
         if (problem != null) {
             return SourceState.STALE;
         }
-        return owesListing || lagMillis() > LIVE_MILLIS ? SourceState.CATCHING_UP : SourceState.LIVE;
+        return needsListing || lagMillis() > LIVE_MILLIS ? SourceState.CATCHING_UP : SourceState.LIVE;
     }
 }

@@ -33,11 +33,11 @@ final class SpecCache {
         for (NodeSpec spec : frame.nodes()) {
             add(spec);
         }
-        for (JobChanges news : frame.jobs()) {
-            if (news.removed()) {
-                jobs.remove(news.id());
-            } else if (news.job() != null) {
-                add(news.id(), news.job(), news.version());
+        for (JobChanges changes : frame.jobs()) {
+            if (changes.removed()) {
+                jobs.remove(changes.id());
+            } else if (changes.job() != null) {
+                add(changes.id(), changes.job(), changes.version());
             }
         }
     }
@@ -88,8 +88,8 @@ final class SpecCache {
                         && !existingIds.nodes().contains(spec.node().id()));
     }
 
-    /** Once indexes have gone back, an equal index no longer means equal content. */
-    void distrust() {
+    /** Drops all specs. After Nomad's indexes have gone back, an equal index no longer means equal content. */
+    void invalidate() {
         jobs.replaceAll((id, entry) -> Entry.UNREAD);
         nodes.clear();
     }

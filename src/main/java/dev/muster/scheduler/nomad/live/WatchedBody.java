@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A response that does not end, and tells other threads how long its reader has been waiting for more. */
+/** A streaming response body that exposes how long the current read has blocked, to detect a stalled stream. */
 final class WatchedBody extends FilterInputStream {
     private volatile @Nullable Long waitingSince;
     private volatile boolean closed;

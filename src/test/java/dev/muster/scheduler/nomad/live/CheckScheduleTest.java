@@ -51,7 +51,7 @@ class CheckScheduleTest {
             CheckTarget target = schedule.next(now);
             if (target != null && frozen.contains(target.node)) {
                 hanging.add(Map.entry(now + 5 * SECOND, target));
-                assertThat(hanging.size()).isLessThanOrEqualTo(CheckSchedule.MOST_CALLS);
+                assertThat(hanging.size()).isLessThanOrEqualTo(CheckSchedule.MAX_CALLS);
             } else if (target != null) {
                 answered.put(target, now);
                 unknown.remove(target);

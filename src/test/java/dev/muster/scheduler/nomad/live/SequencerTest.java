@@ -6,6 +6,7 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.scheduler.nomad.JobChanges;
+import dev.muster.scheduler.nomad.live.Lister.Listing;
 import dev.muster.state.cluster.JobId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ class SequencerTest {
     }
 
     private void drain() throws InterruptedException {
-        sequencer.pulseIfDue();
+        sequencer.reportStatusIfDue();
         for (Batch batch = queue.poll(); batch != null; batch = queue.poll()) {
             if (batch instanceof Batch.Changes changes) {
                 changes.jobs().forEach(news -> frames.add(news.version()));
@@ -102,7 +103,7 @@ class SequencerTest {
         sequencer.unreadable("not valid JSON");
         finishListing(20);
 
-        assertThat(sequencer.owesListing()).isTrue();
+        assertThat(sequencer.needsListing()).isTrue();
     }
 
     @Test

@@ -21,7 +21,10 @@ public final class Budgets {
         };
     }
 
-    /** Whether its owner accepts that nothing serves. A count never says so, since the group may have shrunk to it. */
+    /**
+     * Whether the budget permits all instances to be down. A fixed count never does, even if the group has shrunk to
+     * that count.
+     */
     public static boolean allowsTotalOutage(Budget budget) {
         return switch (budget.kind()) {
             case NONE -> true;
@@ -31,12 +34,15 @@ public final class Budgets {
         };
     }
 
-    /** Aurora loosens a policy so that one instance can always go. */
+    /** The instances beyond those to keep, but at least one: Aurora relaxes a policy that would block every drain. */
     private static int allBut(int kept, int desired) {
         return Math.max(1, desired - kept);
     }
 
-    /** The percentage of the desired, rounded up. In decimal, since in binary 7% of 100 is above 7. */
+    /**
+     * The percentage of the desired count, rounded up. Avoids doubles, in which 7% of 100 exceeds 7 and would round to
+     * 8.
+     */
     private static int share(Budget budget, int desired) {
         long whole = (long) budget.amount();
         if (whole == budget.amount()) {

@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the change from one report of a task to the next: whether it crashed, and why its instance is down. */
+/** Compares consecutive reports of a task, to count its crashes and to find why its instance is down. */
 public final class Causes {
     private Causes() {}
 
-    /** Why a task stops or stopped, with the default of its state. */
+    /** The task's reported stop reason, or else the one that its state implies. */
     public static @Nullable Reason reason(Task task) {
         if (task.reason() != null) {
             return task.reason();
@@ -29,8 +29,8 @@ public final class Causes {
     }
 
     /**
-     * How often each process of a service's or system job's task crashed between two reports. The key is empty where the
-     * scheduler does not say which process it was. The restarts of a task that is seen for the first time are old.
+     * The crashes of each process of a service or system task between two reports. The key is empty if the scheduler
+     * does not name the process. Restarts in a task's first report are not counted, since their time is unknown.
      */
     public static Map<Optional<String>, Integer> crashes(@Nullable Task before, Task after) {
         boolean failed = failed(after, false) && (before == null ? !after.baseline() : !failed(before, false));
@@ -43,7 +43,7 @@ public final class Causes {
         if (before == null || restarts == 0 || byProcess == null) {
             Counts.add(crashes, Optional.empty(), restarts);
         } else if (before.processRestarts() == null && before.restarts() > 0) {
-            // The earlier report has only the sum, which shows no more than that some process crashed.
+            // The earlier report has no counts per process to subtract, so one unattributed crash is counted.
             Counts.add(crashes, Optional.empty(), 1);
         } else {
             Map<String, Integer> earlier = requireNonNullElse(before.processRestarts(), Map.of());
@@ -54,13 +54,16 @@ public final class Causes {
         return crashes;
     }
 
-    /** The instance's cause after this change. A fault stands until the instance serves again. */
+    /**
+     * The instance's cause after this change. A fault is not replaced by a planned reason until the instance has served
+     * again.
+     */
     public static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after, boolean meantToEnd) {
         if (after.paused()) {
             return null;
         }
         if (before != null && before.stoppedOnPurpose() && after.state() == TaskState.LOST) {
-            // The instance had already done without this task, and its replacement may be fine elsewhere.
+            // Losing a task that was already being stopped is no new fault: its replacement may be healthy elsewhere.
             return cause;
         }
         Reason signal = signal(after, meantToEnd);
@@ -69,7 +72,7 @@ public final class Causes {
         } else if (signal == null || (before != null && signal == signal(before, meantToEnd))) {
             return cause;
         }
-        // A snapshot does not show whether the instance served between two of its tasks.
+        // A task first seen in a snapshot resets the fault, since the instance may have served in between.
         boolean faultStands = cause != null && cause.fault() && !(before == null && after.baseline());
         if (faultStands && !signal.fault()) {
             return cause;
@@ -77,7 +80,10 @@ public final class Causes {
         return signal == Reason.REQUEST ? null : signal;
     }
 
-    /** The cause, unless an open task shows a fault that began while another still served, and so was not kept. */
+    /**
+     * The cause, or else a fault of an open task. Such a fault is not recorded while another task of the instance
+     * serves.
+     */
     public static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
         for (Task task : open) {
             Reason signal = signal(task, false);
@@ -88,7 +94,9 @@ public final class Causes {
         return cause;
     }
 
-    /** Of an instance's recent tasks, the one that gave it this cause, or else the newest: a replacement runs on another node. */
+    /**
+     * The recent task that shows this cause, or else the newest. Summaries name its node, not that of its replacement.
+     */
     public static Task culprit(List<Task> recent, @Nullable Reason cause) {
         return recent.stream()
                 .filter(task -> signal(task, false) == cause || (cause == Reason.FAILURE && task.restarts() > 0))
@@ -112,7 +120,10 @@ public final class Causes {
         return unhealthy ? Reason.FAILURE : task.reason();
     }
 
-    /** A task that exits because it was told to stop has not failed. One that should run for ever has, with any code. */
+    /**
+     * Whether the task ended in a failure. An exit on request is none; an exit of a long-running task is one, even with
+     * code 0.
+     */
     private static boolean failed(Task task, boolean meantToEnd) {
         Reason reason = task.reason();
         if (task.state() == TaskState.SUCCEEDED) {
@@ -121,7 +132,7 @@ public final class Causes {
         return task.state() == TaskState.FAILED && (reason == null || reason.fault() || !task.stopWanted());
     }
 
-    /** Whether a main process has exited unasked from a task that goes on. */
+    /** Whether the main process has exited unexpectedly while the task stays active. */
     private static boolean lostProcess(Task before, Task after) {
         return before.state() == TaskState.RUNNING
                 && before.health() != Health.MAIN_DOWN

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a job fares on one node: the {@code jobClientStatus} rule of Nomad's UI. */
+/** A job's status on one node, by the {@code jobClientStatus} rule of Nomad's UI. */
 public final class ClientStatusRule {
     private ClientStatusRule() {}
 
-    /** Whether a node is reported at all. */
+    /**
+     * Whether the datacenter matches one of a job's patterns. A job has no status on the nodes of other datacenters.
+     */
     public static boolean inDatacenters(List<String> patterns, String datacenter) {
         return patterns.stream().anyMatch(pattern -> Glob.matches(pattern, datacenter));
     }
@@ -39,7 +41,7 @@ public final class ClientStatusRule {
         return status(groups, Counts.total(all), current);
     }
 
-    /** The same rule on tasks that are all taken as current. */
+    /** The same rule without the filter on the job's version. */
     public static ClientStatus of(int groups, Map<TaskState, Integer> tasks) {
         return status(groups, Counts.total(tasks), tasks);
     }

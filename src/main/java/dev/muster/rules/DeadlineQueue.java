@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A key's deadlines, earliest first, as a binary heap in a table.
  *
- * <p>Flink's timers cannot serve: they wait for the watermark, while a job must end its own waits before it applies a
- * later update. Entries are never withdrawn, so whoever takes one checks that it still applies.
+ * <p>Flink's timers do not fit: they fire only at a watermark, while a job must process its due deadlines before it
+ * applies a later update. Entries cannot be cancelled, so the caller checks that a polled one still applies.
  */
 public final class DeadlineQueue {
     /** Ties are broken too, so that the output does not depend on the order in which entries were added. */
@@ -61,12 +61,12 @@ public final class DeadlineQueue {
         heap.set(left, null);
         size.set(left == 0 ? null : left);
         if (left > 0) {
-            sink(last, left);
+            siftDown(last, left);
         }
         return first;
     }
 
-    private void sink(Due moved, int count) {
+    private void siftDown(Due moved, int count) {
         int at = 0;
         for (int child = 1; child < count; child = 2 * at + 1) {
             Due earlier = entry(child);

@@ -3,27 +3,32 @@ package dev.muster.rules;
 /**
  * The logic of one stage, for one key.
  *
- * <p>Its caller keeps to clock order. It applies all events of an instant, then settles that instant; and it settles
- * each instant that {@link #due} names before it goes past it. Rules are judged only on settling, so that updates with
- * one timestamp are judged together.
+ * <p>The operator calls it in clock-time order: {@link #apply} for all events of an instant, then {@link #settle}. It
+ * also calls {@code settle} at each {@link #due} time, as a timer would. Rules are evaluated only there, so they never
+ * see half of the updates that share a timestamp.
  */
 public interface KeyedLogic<E> {
     void apply(E event, RuleContext context);
 
-    /** Whether the event shows that time has passed. If not, it is applied at the watermark and ends no wait. */
+    /**
+     * Whether the event advances the key's clock. If not, it is applied at the watermark's time and fires no deadline.
+     */
     default boolean advancesClock(E event) {
         return true;
     }
 
-    /** Ends the waits that are due, forgets what has expired and judges the rules. */
+    /** Fires the deadlines that are due, removes expired state and evaluates the rules. */
     void settle(RuleContext context);
 
-    /** Takes all rows as changed and has all rules judged anew, because the settings or the output may have changed. */
+    /**
+     * Called after a restore. Marks all rows dirty and all rules for evaluation, since the settings or the output may
+     * have changed.
+     */
     void refresh(RuleContext context);
 
     /**
-     * States the rows that were held back to merge their changes. Which those are is not stored, so this is called
-     * before the key leaves the cache.
+     * Emits the dirty rows, which are deferred so that several changes give one record. The dirty marks are not in
+     * Flink's state, so this is called before the key is evicted from the cache.
      */
     default void writeRows(RuleContext context) {}
 

@@ -30,7 +30,7 @@ public record MetaKeys(Map<String, String> labels, Map<String, String> annotatio
         return labels.containsValue(key) || annotations.containsValue(key) || matched.contains(key);
     }
 
-    /** An override's labels, with the job's own over them. */
+    /** The override's labels, overwritten by those from the job's meta. */
     Map<String, String> labelsOf(Map<String, String> meta, Map<String, String> ofOverride) {
         return copy(labels, meta, ofOverride);
     }

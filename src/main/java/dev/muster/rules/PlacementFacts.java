@@ -16,17 +16,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * States what services need and what nodes offer, so that a drain check can look for room.
+ * Extracts what services require and what nodes offer into the output, for the drain check's capacity search.
  *
- * <p>Each is stated whole or not at all, since half of it would show room where there is none.
+ * <p>Oversized data is omitted, not truncated: a partial list of constraints would admit nodes that do not fit.
  */
 public final class PlacementFacts {
     /** With these limits a record stays below Kafka's default of 1 MB, even if every character needs an escape. */
-    private static final int MOST_CHARS_OF_JOB = 20_000;
+    private static final int MAX_CHARS_OF_JOB = 20_000;
 
-    private static final int MOST_CHARS_OF_NODE = 100_000;
+    private static final int MAX_CHARS_OF_NODE = 100_000;
 
-    /** About what the field names and punctuation around one text take. */
+    /** Estimated JSON overhead per string: field name and punctuation. */
     private static final int CHARS_AROUND_TEXT = 16;
 
     private PlacementFacts() {}
@@ -52,7 +52,7 @@ public final class PlacementFacts {
             chars += chars(group.name()) + constraintChars(group.constraints());
             groups.put(group.name(), new Needs.OfGroup(group.constraints(), requires, group.resources()));
         }
-        return chars > MOST_CHARS_OF_JOB ? null : new Needs(job.datacenters(), job.pool(), job.constraints(), groups);
+        return chars > MAX_CHARS_OF_JOB ? null : new Needs(job.datacenters(), job.pool(), job.constraints(), groups);
     }
 
     /** Null unless what the node offers is known. */
@@ -61,7 +61,7 @@ public final class PlacementFacts {
         for (List<String> names : node.capabilities().values()) {
             chars += chars(names);
         }
-        return node.capacity() == null || chars > MOST_CHARS_OF_NODE
+        return node.capacity() == null || chars > MAX_CHARS_OF_NODE
                 ? null
                 : new NodeSpecRow(node.id(), node.attributes(), node.capabilities(), node.capacity());
     }

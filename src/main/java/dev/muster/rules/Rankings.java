@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks the latest member of a set in constant time and space.
+ * Tracks the latest member of a set by keeping only its top few, in constant time and space.
  *
  * <p>Members usually leave oldest first, so a few runners-up make a search of the whole set very rare.
  */
@@ -30,7 +30,7 @@ public final class Rankings {
         while (place < latest.size() && ORDER.compare(mark, latest.get(place)) <= 0) {
             place++;
         }
-        // Behind the last one kept there may be others, unless all are kept.
+        // Append at the end only if the list holds the whole set; otherwise an untracked member may rank higher.
         if (place < latest.size() || (place < KEPT && latest.size() == ranking.size())) {
             latest = new ArrayList<>(latest.subList(0, Math.min(latest.size(), KEPT - 1)));
             latest.add(place, mark);
@@ -44,7 +44,7 @@ public final class Rankings {
         return new Ranking(latest, ranking.size() - 1);
     }
 
-    /** Makes {@link #latest} usable again after removals. It asks for the whole set only if it has to. */
+    /** Rebuilds the list from the whole set if removals have emptied it. Call it before {@link #latest}. */
     public static Ranking refill(Ranking ranking, Supplier<Stream<TimedId>> members) {
         return ranking.latest().isEmpty() && ranking.size() > 0
                 ? new Ranking(members.get().sorted(ORDER.reversed()).limit(KEPT).toList(), ranking.size())

@@ -4,7 +4,9 @@ import dev.muster.state.Labels;
 
 /** When a readiness check that does not pass keeps its task from serving. */
 public enum ReadinessMode {
-    /** Only when no task of the group serves and passes them, since a leader's standbys fail them by design. */
+    /**
+     * Only if no serving task of the group passes its readiness checks, since a leader's standbys fail them by design.
+     */
     GROUP,
     /** Always, like any other check. */
     INSTANCE,

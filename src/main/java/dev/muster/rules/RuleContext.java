@@ -11,17 +11,17 @@ import dev.muster.state.sla.SlaEvent;
 import dev.muster.state.violation.Violation;
 import java.util.List;
 
-/** A clock time at which a stage's logic acts, and the way out for what that causes. */
+/** The current clock time of a stage's logic, and the collector of its rows, violations and events. */
 public interface RuleContext {
     /** A time that never comes. */
     long NEVER = Long.MAX_VALUE;
 
     long now();
 
-    /** States a row. Stating a current row again unchanged is harmless. */
+    /** Upserts a row. An unchanged row is dropped, so repeating one is harmless. */
     void put(Row row);
 
-    /** States a row that removes itself at a clock time. */
+    /** Upserts a row that is deleted automatically at a clock time. */
     void putUntil(Row row, long expires);
 
     /** Removes a row, if there is one. */
@@ -30,10 +30,13 @@ public interface RuleContext {
     /** The highest {@code seq} among this key's removals from a stream, for another stage that takes the rows over. */
     long lastRemoval(StreamName streamName);
 
-    /** Numbers the rows that this key begins in a stream after another stage's {@link #lastRemoval}. */
+    /** Starts the {@code seq} of this key's new rows in a stream above the previous owner's {@link #lastRemoval}. */
     void takeOver(StreamName streamName, long lastRemoval);
 
-    /** Leaves this key's current rows to another stage without removing them, and gives the highest {@code seq} so far. */
+    /**
+     * Forgets this key's rows without emitting removals, so that another stage can own them. Returns their highest
+     * {@code seq}.
+     */
     long giveUpRows();
 
     /** Announces that an episode fired or resolved. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param objective the share of the measured time that a group is meant to be within its budget
  * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
- * @param jobDecides whether it applies only to jobs that ask for it, as {@code required} does unless {@code enabled} is written
+ * @param jobDecides whether jobs must opt in to the rule, as for {@code required} unless {@code enabled} is set
  * @param labels those of the override that the settings come from
  */
 @RecordBuilder
@@ -38,12 +38,12 @@ public record RuleSettings(
         Map<String, String> labels)
         implements Serializable {
 
-    /** For how long after an instance of this group last served a rolling update can excuse it. */
+    /** How long an instance of this group may be down during a rolling update before it counts against the budget. */
     public long updateGraceMillis(@Nullable Group group) {
         return Math.max(updateGrace.toMillis(), group == null ? 0 : group.healthyDeadlineMillis());
     }
 
-    /** The defaults of a rule that waits this long. */
+    /** A builder with the common defaults and this {@code for}. */
     public static RuleSettingsBuilder waiting(Duration hold) {
         return RuleSettingsBuilder.builder()
                 .enabled(true)

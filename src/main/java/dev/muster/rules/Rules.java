@@ -18,7 +18,9 @@ import java.util.stream.IntStream;
 
 /** The table of violation rules. */
 public final class Rules {
-    /** Causes come before their effects. Views list violations in this order, and a stage judges its rules in it. */
+    /**
+     * Ordered from root causes to symptoms. Views list violations in this order, and a stage evaluates its rules in it.
+     */
     public static final List<ViolationRule> ALL = List.of(
             new SourceStaleRule(),
             new NodeDownRule(),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceStatus {
     private ServiceStatus() {}
 
-    /** States the job's row on a node, or removes it if no task there counts. */
+    /** Upserts the job's row for a node, or removes it if the job has no counted task there. */
     public static void write(JobId id, String node, @Nullable Presence presence, Policy policy, RuleContext context) {
         if (presence == null || presence.counted.isEmpty()) {
             context.remove(StreamName.CLIENT_STATUS, List.of(id.namespace(), id.job(), node));

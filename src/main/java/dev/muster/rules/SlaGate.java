@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Peloton's gate: decides which changes to a service's instances may go ahead.
+ * Peloton's admission check for a disruption budget: decides which changes to a service's instances may go ahead.
  *
- * <p>Each change sees the sets as the changes before it left them, so ask in ascending order of instance.
+ * <p>An allowed change updates the sets, and so affects the next. Ask in ascending order of instance for a repeatable
+ * result.
  */
 public final class SlaGate {
     /** The answer for one instance. */
@@ -25,7 +26,7 @@ public final class SlaGate {
     }
 
     /**
-     * An instance as it stands.
+     * The current state and goal of an instance.
      *
      * @param known whether both its state and its goal are known
      */
@@ -79,7 +80,10 @@ public final class SlaGate {
         };
     }
 
-    /** Asks for a retry where the change would be denied if the other instances that are in doubt were down. */
+    /**
+     * Like {@link #ask(Disruption.Change, Standing)}, but returns RETRY if the change would be denied with the other
+     * {@code inDoubt} instances, whose health is unknown, counted as down.
+     */
     public Verdict ask(Disruption.Change change, Standing standing, Set<Integer> inDoubt) {
         if (!inDoubt.isEmpty() && hasRoomFor(change.instance())) {
             Set<Integer> atWorst = new HashSet<>(inDoubt);
@@ -126,7 +130,7 @@ public final class SlaGate {
         return Stream.concat(unavailable.stream(), warmingUp.stream()).sorted().toList();
     }
 
-    /** Those of them that are down, or have leave to go down. */
+    /** The instances that are down or have been allowed to go down, ascending. */
     public List<Integer> unavailable() {
         return List.copyOf(unavailable);
     }

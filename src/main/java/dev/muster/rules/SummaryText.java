@@ -101,7 +101,7 @@ public final class SummaryText {
                 + requireNonNullElse(job.name(), job.id().job());
     }
 
-    /** Names the group only where that tells something. */
+    /** The job's name, followed by the group's unless that is the default group. */
     public static String group(Job job, String group) {
         return group.equals(Group.DEFAULT) ? job(job) : job(job) + " (group " + group + ")";
     }
@@ -127,10 +127,7 @@ public final class SummaryText {
         return task.listedNodeName() != null ? task.listedNodeName() : task.node();
     }
 
-    /**
-     * Gives " (disk full; exit code 2; next try at ...)" for the task that tells most, or nothing. All parts
-     * are of that one task.
-     */
+    /** Returns " (disk full; exit code 2; next try at ...)" for the task with the most details, or the empty string. */
     public static String why(Collection<Task> tasks, long now) {
         return tasks.stream()
                 .min(Comparator.comparing((Task task) -> task.message() == null)

@@ -2,7 +2,7 @@ package dev.muster.rules;
 
 import java.util.Comparator;
 
-/** The order of everything that Muster sorts. */
+/** The string order of all sorted output. */
 public final class TextOrder {
     /** By Unicode code point, as Go sorts. {@link String#compareTo} differs above U+FFFF. */
     public static final Comparator<String> CODE_POINTS = TextOrder::compare;

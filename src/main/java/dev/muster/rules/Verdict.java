@@ -16,12 +16,14 @@ public record Verdict(boolean holds, Supplier<Finding> finding, boolean mayFire,
         return new Verdict(holds, finding, true, RuleContext.NEVER);
     }
 
-    /** Asks for another judgement at this time. */
+    /** Requests a re-evaluation at this time at the latest. */
     public Verdict until(long time) {
         return new Verdict(holds, finding, mayFire, Math.min(nextChange, time));
     }
 
-    /** Keeps an episode from firing. Its wait counts on, so it fires as soon as a verdict lets it. */
+    /**
+     * Suppresses firing. The {@code for} period keeps running, so the episode can fire as soon as the inhibition ends.
+     */
     public Verdict inhibitedIf(boolean inhibited) {
         return new Verdict(holds, finding, !inhibited, nextChange);
     }

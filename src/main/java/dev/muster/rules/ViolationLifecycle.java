@@ -72,13 +72,16 @@ public record ViolationLifecycle(
         return now >= clearing.due() ? end(clearing, context) : clearing;
     }
 
-    /** Judges the rule's episode among those of its subject, and gives the time at which to judge it again. */
+    /** Updates this rule's entry in a subject's episodes, and returns when to evaluate it next. */
     public long judgeIn(Map<Rule, Episode> episodes, Verdict verdict, RuleContext context) {
         Episode next = episodes.compute(rule, (unused, episode) -> judge(episode, verdict, context));
         return Math.min(due(next), verdict.nextChange());
     }
 
-    /** Ends an episode at once, and gives what is left of it: nothing. */
+    /**
+     * Ends an episode without waiting for {@code clearAfter}, and reports it resolved if it had fired. Always returns
+     * null, for the caller to store.
+     */
     public static @Nullable Episode end(@Nullable Episode episode, RuleContext context) {
         if (episode != null && episode.fired() != null) {
             context.report(ViolationBuilder.builder(episode.fired())
@@ -89,7 +92,7 @@ public record ViolationLifecycle(
         return null;
     }
 
-    /** States the row of a firing episode again. */
+    /** Emits the row of a firing episode again, in case the output has lost it. */
     public static void restate(@Nullable Episode episode, RuleContext context) {
         if (episode != null && episode.fired() != null) {
             context.put(ViolationRow.of(episode.fired()));
@@ -104,7 +107,7 @@ public record ViolationLifecycle(
         return episode == null ? RuleContext.NEVER : episode.due();
     }
 
-    /** The earlier of a deadline and a time, leaving out a time that has come. */
+    /** The earlier of {@code deadline} and {@code time}, ignoring {@code time} unless it is in the future. */
     public static long sooner(long deadline, long time, RuleContext context) {
         return time > context.now() ? Math.min(deadline, time) : deadline;
     }

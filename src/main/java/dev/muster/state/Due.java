@@ -1,6 +1,6 @@
 package dev.muster.state;
 
-/** One of a key's deadlines: something to look at again at a clock time. */
+/** An entry of a key's deadline queue: the clock time at which to re-evaluate the thing with this id. */
 public record Due(long time, Kind kind, String id) {
     /** What the id names. */
     public enum Kind {

@@ -1,6 +1,9 @@
 package dev.muster.state;
 
-/** An event between two stages. It carries its own time, because one element or timer can cause events at several. */
+/**
+ * An event between two stages. It has its own timestamp instead of the stream record's, because one input element or
+ * timer can emit events at several clock times.
+ */
 public interface TimedEvent {
     long clock();
 }

@@ -50,7 +50,7 @@ public final class CoverageMigration implements StageMigration<CoverageEvent> {
     /** Holds the presences that waited in this stage's buffer, from the restore until they are sent on. */
     private static final String WAITING = "waiting-presences";
 
-    /** What a stored event has beyond today's: a job's presence on a node, which now goes to the job's own key. */
+    /** The fields of a stored event that {@link CoverageEvent} no longer has: a job's presence on a node. */
     record EventFields(@Nullable String nodeId, @Nullable Presence presence) {}
 
     /** The parts of a stored key, which is the length of the node's id, a hash sign, that id and the job's key. */
@@ -103,7 +103,7 @@ public final class CoverageMigration implements StageMigration<CoverageEvent> {
         return former.store().getListState(new ListStateDescriptor<>(WAITING, CompactType.of(SystemJobEvent.class)));
     }
 
-    /** Release 0.1.0 did not know a system job's updates. */
+    /** Defaults the update phase, which release 0.1.0 did not store. */
     private static Placement withPhase(Placement stored) {
         return PlacementBuilder.builder(stored)
                 .phase(requireNonNullElse(stored.phase(), UpdatePhase.NONE))

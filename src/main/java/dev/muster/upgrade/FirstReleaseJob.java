@@ -36,10 +36,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a job that release 0.1.0 stored under the present rules, so that the upgrade by itself pages nobody. */
+/** Converts a job stored by release 0.1.0, filling in the new fields so that the upgrade itself fires no alert. */
 final class FirstReleaseJob {
     /**
-     * What a stored job tally has beyond today's.
+     * The fields of a stored job tally that {@link JobTally} no longer has.
      *
      * @param format 2 once release 0.2.0 has migrated or created the job
      */
@@ -80,13 +80,13 @@ final class FirstReleaseJob {
     }
 
     void migrateTally() {
-        file(fields.pending(), Rule.PENDING, tally.episodes);
-        file(fields.batchFailed(), Rule.BATCH_FAILED, tally.episodes);
+        copyEpisode(fields.pending(), Rule.PENDING, tally.episodes);
+        copyEpisode(fields.batchFailed(), Rule.BATCH_FAILED, tally.episodes);
         tally.endedCancelled = dead() && !failed();
         fields.groups().forEach((name, stored) -> migrate(requireNonNull(tally.groups.get(name)), stored));
     }
 
-    private static void file(@Nullable Episode episode, Rule rule, Map<Rule, Episode> episodes) {
+    private static void copyEpisode(@Nullable Episode episode, Rule rule, Map<Rule, Episode> episodes) {
         if (episode != null) {
             episodes.put(rule, episode);
         }
@@ -109,11 +109,14 @@ final class FirstReleaseJob {
         return outcomes.contains(Outcome.FAILED) && !outcomes.contains(Outcome.CANCELLED);
     }
 
-    /** All instances keep the grace that the group had. An update's excuse had no end, so its wait starts now. */
+    /**
+     * Converts the group's grace period into per-instance ones. The update grace was unbounded in 0.1.0, so it starts
+     * now.
+     */
     private void migrate(GroupTally group, GroupFields stored) {
         long rose = stored.lastRise();
-        file(stored.availability(), Rule.AVAILABILITY, group.episodes);
-        file(stored.crashLoop(), Rule.CRASH_LOOP, group.episodes);
+        copyEpisode(stored.availability(), Rule.AVAILABILITY, group.episodes);
+        copyEpisode(stored.crashLoop(), Rule.CRASH_LOOP, group.episodes);
         group.scaleUps.add(new ScaleUp(rose, 0));
         stored.vacated()
                 .forEach((cause, count) -> group.vacancies.put(new Outage(cause, false, rose, context.now()), count));
@@ -135,7 +138,8 @@ final class FirstReleaseJob {
         if (stored.crashes() != null && !recent.isEmpty() && !job.type().runsToCompletion()) {
             Task crashed = Causes.culprit(recent, Reason.FAILURE);
             long version = requireNonNullElse(crashed.specVersion(), job.specVersion());
-            // One restart of several processes was stored as several crashes. An open episode keeps what it began with.
+            // Release 0.1.0 stored one crash per process, so deduplicate by time, unless that could resolve an open
+            // episode.
             Stream<Long> times =
                     requireNonNull(tally.groups.get(instance.group())).episodes.containsKey(Rule.CRASH_LOOP)
                             ? stored.crashes().stream()

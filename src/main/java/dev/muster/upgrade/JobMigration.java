@@ -31,9 +31,9 @@ import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Migrates {@code by-job}, each job when it is first loaded. The tallies and instances of releases 0.1.0 and 0.2.0 have
- * fields that today's lack, so they are read raw from their former states, and moved to today's. A job is migrated once
- * its former tally is gone, so a checkpoint can fall between any two.
+ * Migrates {@code by-job} lazily, when a key is first loaded. The tallies and instances of releases 0.1.0 and 0.2.0
+ * have fields that were since removed, so they are read as {@link RawValue}s and written under new state names.
+ * Clearing the old tally marks a key as migrated, so a checkpoint may hold both kinds of keys.
  */
 public final class JobMigration implements StageMigration<Update> {
     private static final long serialVersionUID = 1L;
@@ -78,7 +78,7 @@ public final class JobMigration implements StageMigration<Update> {
             }
             JobTally tally = readTally.apply(stored);
             FirstReleaseJob.TallyFields fields = readTallyFields.apply(stored);
-            // Release 0.2.0 migrated a job at its first use too, so its snapshots can hold jobs that it never got to.
+            // Release 0.2.0 also migrated lazily, so its snapshots can still hold jobs in the format of 0.1.0.
             if (fields.format() == 2) {
                 former.edit(state -> move(JobTables.in(state), tally, readInstance));
                 return logic;
@@ -93,7 +93,7 @@ public final class JobMigration implements StageMigration<Update> {
                 });
                 logic.recount(context);
             };
-            // A deadline that has passed is settled before the refresh, and must find the job migrated too.
+            // An overdue deadline calls settle before refresh, so settle has to trigger the migration too.
             return new MigratingLogic<>(logic, migration) {
                 @Override
                 public long due() {

@@ -31,7 +31,8 @@ public record MovedOperatorState(boolean mayResume) {
     /** For {@code intake}. Release 0.1.0 stored only the ids of the draining nodes, in a list that Flink splits among the subtasks. */
     public StateFallback<NodeDrain> drains() {
         return (store, runtime) -> {
-            // Both are union states, so all subtasks decide alike, and none waits for another in vain.
+            // Both are union states, so all subtasks take the same branch, and gather cannot wait for one that skipped
+            // it.
             Set<String> restored = store.getRegisteredStateNames();
             if (!restored.contains(EPOCH) || restored.contains("node-drains")) {
                 return List.of();

@@ -32,7 +32,7 @@ public final class NodeMigration implements StageMigration<NodeEvent> {
             if (tally == null || node == null || node.deleted()) {
                 return logic.create(state, policy);
             }
-            // The node counts as older than every job.
+            // Time 0 means that the node did not join after any sysbatch job's launch.
             tally.firstReported = 0L;
             former.edit(edited -> tally(edited).set(tally));
             Node joined =

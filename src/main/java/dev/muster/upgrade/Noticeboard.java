@@ -10,8 +10,8 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
 
 /**
- * Lets subtasks tell each other, through the JobManager, what they have restored. It is Flink's global aggregate,
- * which only an internal class exposes.
+ * Exchanges restored operator state between subtasks through the JobManager's {@code GlobalAggregateManager}, which
+ * only the internal {@link StreamingRuntimeContext} exposes.
  *
  * <p>Notes are strings, because Flink's RPC cannot load the job's classes.
  */

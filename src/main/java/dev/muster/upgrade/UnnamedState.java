@@ -12,11 +12,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** Finds out which cluster a savepoint is of when it does not say, as none of release 0.1.0 does. */
+/** Infers the cluster of a savepoint that has no cluster name, as those of release 0.1.0 do. */
 public final class UnnamedState {
     private UnnamedState() {}
 
-    /** Only a folder tells, since it is one job's alone. Kafka's topics may be shared. */
+    /** The clusters in the output folder. Empty for Kafka output, whose topics may be shared with other jobs. */
     public static List<String> clustersInOutput(Settings settings) throws IOException {
         if (!(settings.output() instanceof Endpoint.Local folder) || !Files.isDirectory(Path.of(folder.path()))) {
             return List.of();

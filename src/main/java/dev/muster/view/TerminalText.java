@@ -2,7 +2,7 @@ package dev.muster.view;
 
 import java.util.stream.Collectors;
 
-/** Keeps users' text from acting on a terminal. */
+/** Escapes users' text against terminal escape injection. */
 public final class TerminalText {
     private TerminalText() {}
 
@@ -11,15 +11,15 @@ public final class TerminalText {
      * all, in the way of a Java string literal. All other text is unchanged.
      */
     public static String safe(String text) {
-        if (text.codePoints().noneMatch(TerminalText::acts)) {
+        if (text.codePoints().noneMatch(TerminalText::needsEscape)) {
             return text;
         }
         StringBuilder shown = new StringBuilder();
-        text.codePoints().forEach(point -> shown.append(acts(point) ? spell(point) : Character.toString(point)));
+        text.codePoints().forEach(point -> shown.append(needsEscape(point) ? escape(point) : Character.toString(point)));
         return shown.toString();
     }
 
-    private static boolean acts(int point) {
+    private static boolean needsEscape(int point) {
         return switch (Character.getType(point)) {
             case Character.CONTROL,
                     Character.FORMAT,
@@ -30,7 +30,7 @@ public final class TerminalText {
         };
     }
 
-    private static String spell(int point) {
+    private static String escape(int point) {
         return switch (point) {
             case '\n' -> "\\n";
             case '\r' -> "\\r";

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A job's sums while its cells change. */
+/** A mutable accumulator for a system job's totals, used while its per-node cells are recounted. */
 final class CellSums {
     private final CoveredJob job;
     private final Map<String, Integer> byStatus;

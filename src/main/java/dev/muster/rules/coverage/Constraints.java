@@ -22,7 +22,7 @@ public final class Constraints {
     private static final Pattern REAL = Pattern.compile("[+-]?+(?:(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+"
             + "|0[xX](?:\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)[pP][+-]?+\\d++)");
 
-    /** The pattern of a version takes stack for each of its parts. */
+    /** The version regex recurses for each part, so longer input could overflow the stack. */
     private static final int MAX_VERSION_CHARS = 256;
 
     private Constraints() {}
@@ -115,7 +115,7 @@ public final class Constraints {
         Double leftReal = real(left);
         Double rightReal = real(right);
         if (leftReal != null && rightReal != null) {
-            // Equal infinities have no difference.
+            // Subtracting equal infinities would give NaN.
             return leftReal.equals(rightReal) && leftReal.isInfinite() ? 0 : leftReal - rightReal;
         }
         return TextOrder.CODE_POINTS.compare(left, right);

@@ -30,17 +30,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one system or sysbatch job against the nodes of its datacenters.
+ * The logic of {@code by-system-job}: compares where one system or sysbatch job should run with where it does.
  *
- * <p>A cell lives as long as its job and its node do. Their stages own their expiry, and say so here. A job that
- * changes to another type keeps its rows on nodes here, so that they change owner at most once.
+ * <p>It keeps one cell per node, with no TTL of its own: {@code by-job} and {@code by-node} send an event when the job
+ * or node expires. A job that changes to another type keeps its {@code client-status} rows here, so that they change
+ * owner at most once.
  *
- * <p>A presence and a placement of one instant come by different ways, so either order must give the same result.
+ * <p>Presence events come from {@code by-job} and placement events through {@code coverage}, so those of one instant
+ * can arrive in either order, and both orders must give the same result.
  */
 public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     /** Puts state that a restore has moved here from another stage into the tables. */
     public interface Importer {
-        /** Returns whether the job is now to be judged as after a restore. */
+        /** Returns whether {@link CoverageLogic#refresh} is to run next. */
         boolean adopt(byte[] migrated, CoverageTables tables, RuleContext context);
     }
 
@@ -115,7 +117,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             }
         }
         if (known == null) {
-            // The rows that it had as a job of another type.
+            // Rewrite the rows from before the job became a system job.
             tables.presences().all().keySet().forEach(node -> dirtyRows.put(node, null));
         }
         CoveredJob job = known == null
@@ -266,7 +268,9 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         });
     }
 
-    /** The rows of a job of another type are left to its own stage, which sends all its presences again. */
+    /**
+     * Skips a job that is no longer a system job: {@code by-job} resends all its presences, which rewrites its rows.
+     */
     @Override
     public void refresh(RuleContext context) {
         CoveredJob job = tables.job().get();

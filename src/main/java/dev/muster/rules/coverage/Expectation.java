@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param groups the groups that are expected, sorted
  */
 record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups) {
-    /** Takes the groups whose task this node has lost to a fault that lasts. */
+    /**
+     * {@code broken} names the groups whose task failed on this node and whose requirement the node no longer meets.
+     */
     static Expectation of(Placement job, Site site, Presence presence, List<String> broken) {
         if (!wantsToRun(job)) {
             return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
@@ -93,7 +95,8 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
     private static Optional<Expectation> ruledOut(Group group, Site site, boolean ranThere) {
         Optional<String> constraint =
                 Optional.ofNullable(site.unmetConstraints().get(group.name()));
-        // A node that loses a driver or a device from under a task has a fault, which must not pass for its nature.
+        // Requirements are ignored where the group has run: losing a driver or device is a fault, and must not make the
+        // node count as unsuitable.
         if (constraint.isPresent() || ranThere) {
             return constraint.map(Expectation::unmetConstraint);
         }

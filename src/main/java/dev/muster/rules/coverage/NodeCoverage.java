@@ -36,7 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How a system or sysbatch job fares on one node. */
+/** Computes the status of a system or sysbatch job on one node. */
 final class NodeCoverage {
     private final Placement job;
     private final Site site;
@@ -51,7 +51,8 @@ final class NodeCoverage {
         this.job = job;
         this.site = site;
         this.presence = presence;
-        // A failed task expires or is collected. That repairs nothing, so it must not end an alert.
+        // While the alert fires, carry the broken groups over, so that garbage collection of the failed task does not
+        // resolve it.
         List<Group> known = before != null && ViolationLifecycle.firing(before.episode())
                 ? requireNonNullElse(before.broken(), List.of())
                 : List.of();
@@ -71,7 +72,7 @@ final class NodeCoverage {
         if (job.type() == JobType.SYSTEM) {
             return presence.serving.containsKey(group);
         }
-        // Batch work goes on when one of its processes has finished, although it does not serve then.
+        // A running sysbatch task covers its node even if it does not serve, as when one of its processes has finished.
         TaskState state = presence.newest.get(group);
         return state == TaskState.SUCCEEDED || (state == TaskState.RUNNING && !presence.notStarted.containsKey(group));
     }
@@ -119,7 +120,7 @@ final class NodeCoverage {
                 .build();
     }
 
-    /** The cell that follows this one, without its episode. */
+    /** The updated cell. The caller sets its episode. */
     CoverageCellBuilder cell(@Nullable CoverageCell before, Policy policy, long now) {
         boolean sysbatch = job.type() == JobType.SYSBATCH;
         // A sysbatch job is placed once, so a node that was out of service then, or is new, never gets it.
@@ -141,7 +142,8 @@ final class NodeCoverage {
                 .passedOver(passedOver ? job.launched() : null);
         Map<String, Long> earlier = before == null ? Map.of() : requireNonNullElse(before.missingSince(), Map.of());
         if (missing.isEmpty() || passedOver || over) {
-            // A drain that comes and goes must not renew the excuse of a task that is down all along.
+            // Keep missingSince while the node is out of service, or each drain would restart the update grace of a
+            // task that is still down.
             boolean stillDown = expectation.outOfService()
                     && !earlier.isEmpty()
                     && presence.outages.keySet().containsAll(earlier.keySet());

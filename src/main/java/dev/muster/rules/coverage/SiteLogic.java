@@ -14,8 +14,8 @@ import dev.muster.state.coverage.SystemJobEventBuilder;
 import java.util.List;
 
 /**
- * Holds all nodes under one key, and tells each system or sysbatch job how they suit it. It acts only when a node or
- * such a job changes. Task updates go straight to {@link CoverageLogic}.
+ * The logic of {@code coverage}: joins all nodes with all system and sysbatch jobs under one key, and sends each match
+ * result to the job's {@link CoverageLogic}. Task updates bypass this stage, so it is no bottleneck.
  */
 public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     private final Store.Table<String, Node> nodes;
@@ -41,7 +41,7 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
         }
     }
 
-    /** The placement takes this way too, so that the job never has it without the sites that go with it. */
+    /** Forwards the placement and its sites in one event, so that the job never sees one without the other. */
     private void register(JobId id, CoverageEvent event, RuleContext context) {
         Placement before = placements.get(id.key());
         Placement after = event.placement();

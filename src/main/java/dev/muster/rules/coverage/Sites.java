@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Holds what a system or sysbatch job needs against what a node has. */
+/** Matches the constraints and requirements of a system or sysbatch job against nodes. */
 public final class Sites {
     private Sites() {}
 
-    /** Whether two placements can see a node differently. */
+    /** Whether two placements differ in a field that decides which nodes match. */
     static boolean needsDiffer(Placement one, Placement other) {
         return !one.groups().equals(other.groups())
                 || !one.datacenters().equals(other.datacenters())
@@ -30,7 +30,7 @@ public final class Sites {
                 || !one.constraints().equals(other.constraints());
     }
 
-    /** Those of the nodes in the job's datacenters. */
+    /** The sites of the nodes that are in the job's datacenters. */
     public static List<Site> of(Placement job, Collection<Node> nodes) {
         return nodes.stream()
                 .filter(node -> isReported(job, node))

@@ -46,7 +46,8 @@ final class StrandingUpdates {
         if (placement.stopped()) {
             return ViolationLifecycle.end(job.rollout(), context);
         }
-        // The job's own stage can have an episode of this rule too, and each needs its own key and labels.
+        // by-job can have a rollout episode for this job too. The group in the subject gives this one a distinct row
+        // key and label set.
         String group = placement.groups().isEmpty()
                 ? Group.DEFAULT
                 : placement.groups().get(0).name();

@@ -5,7 +5,10 @@ import java.util.List;
 
 /** Nomad's two readings of a list of version bounds, such as {@code >= 1.2, < 2}. */
 enum VersionRange {
-    /** The {@code version} operator: it has {@code ~>}, and a prerelease lies only within bounds that name its release. */
+    /**
+     * The {@code version} operator: it supports {@code ~>}, and a prerelease satisfies an inequality only against a
+     * prerelease of the same version.
+     */
     LOOSE,
     /** The {@code semver} operator: prereleases take their place in the order. */
     SEMANTIC;
@@ -41,7 +44,7 @@ enum VersionRange {
         };
     }
 
-    /** Whether only the last number that the bound wrote may have risen. */
+    /** The {@code ~>} test: all but the last written component of the bound must be equal. */
     private static boolean sameSeries(Version version, Version bound) {
         int fixed = bound.written() - 1;
         int last = bound.numbers().size() - 1;

@@ -13,14 +13,14 @@ import dev.muster.state.parent.ParentEventBuilder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a change of a job: stores the presences that it touched, marks its rows as dirty, and tells the later stages. */
+/** Completes a change of a job: stores the modified presences, marks the rows dirty, and sends events downstream. */
 final class Changes {
     private Changes() {}
 
     static void publish(JobState jobState) {
         publishPresences(jobState);
         jobState.dirtyRows.markStats();
-        tellParent(jobState);
+        notifyParent(jobState);
     }
 
     static void publishPresences(JobState jobState) {
@@ -42,7 +42,7 @@ final class Changes {
         jobState.touched.clear();
     }
 
-    private static void tellParent(JobState jobState) {
+    private static void notifyParent(JobState jobState) {
         Child before = jobState.tally.child;
         Child after = child(jobState);
         if (Objects.equals(before, after)) {
@@ -74,7 +74,7 @@ final class Changes {
                 job.meta());
     }
 
-    /** Worked out once, since that takes a look at every instance. */
+    /** Reuses the text that was last sent to the parent, since computing it scans all instances. */
     private static String failure(JobState jobState) {
         Child told = jobState.tally.child;
         return told != null && told.failure() != null ? told.failure() : BatchFailedRule.howItFailed(jobState);

@@ -42,7 +42,7 @@ final class Contributions {
         if (!after.equals(before)) {
             add(jobState, group, before, -1);
             add(jobState, group, after, 1);
-            // A row on a node is rendered again whenever its presence is touched.
+            // Skip unchanged locations: touching a presence marks its client-status row dirty.
             if (before.reserved() != after.reserved() || !before.locations().equals(after.locations())) {
                 addLocations(jobState, group, before, -1);
                 addLocations(jobState, group, after, 1);
@@ -79,8 +79,7 @@ final class Contributions {
                 serving++;
                 spending += Counts.one(InstanceAvailability.unavailable(task));
             } else if (task.stoppedOnPurpose()) {
-                // One that a person stopped, or that is scaled away, will not be replaced, however long it takes to
-                // end.
+                // A task stopped on request or by a scale-down gets no replacement, so it is not counted as spare.
                 leaving += Counts.one(task.reason() != Reason.REQUEST);
             } else {
                 arriving += Counts.one(task.state().active());
@@ -120,7 +119,7 @@ final class Contributions {
                 .build();
     }
 
-    /** The same contribution, once the instance's cause and times are up to date. */
+    /** The contribution with its outage rebuilt from the instance's updated cause and timestamps. */
     static Contribution timed(Contribution contribution, Instance instance) {
         Outage outage = contribution.outage();
         return outage == null
@@ -159,10 +158,13 @@ final class Contributions {
         return never && (starting || task.state() == TaskState.RUNNING) && !task.stopWanted() && !task.paused();
     }
 
-    /** Without wanted counts, an instance is desired until a user stops it or an update drops it. */
+    /**
+     * For a scheduler that reports no desired counts: an instance is desired until a user stops it, or until an update
+     * has stopped it and no replacement has come within {@code grace}.
+     */
     private static boolean stillWanted(JobState jobState, Instance instance, TaskRecord newest) {
         Task task = newest.task();
-        // A stop that ends in a failure or a loss is still a stop.
+        // stopWanted also covers a task that failed or was lost while it was being stopped.
         boolean stopped = task.stoppedOnPurpose() || task.stopWanted();
         if (stopped && task.reason() == Reason.REQUEST) {
             return false;

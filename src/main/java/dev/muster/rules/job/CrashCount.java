@@ -16,19 +16,22 @@ import java.util.TreeMap;
 /**
  * Counts an instance's crashes so that one incident counts once.
  *
- * <p>What runs side by side is counted apart, and the largest count stands: the processes of one task, and twins. Tasks
- * that followed each other add up. Two tasks are known to be twins if both are still there, or if their crashes overlap.
+ * <p>Concurrent crashes count as their maximum: those of one task's processes, and those of twins (tasks that share an
+ * instance number at the same time). Crashes of successive tasks add up. Two tasks count as twins if both are open, or
+ * if the periods of their crashes overlap.
  */
 final class CrashCount {
     private final Map<String, OfTask> byTask = new HashMap<>();
 
-    /** The crashes of one task. One that has not ended may crash again, so it has no last. */
+    /** The crashes of one task. While it is open, {@code last} is unbounded, so that it overlaps every later task. */
     private static final class OfTask {
         final Map<Optional<String>, Integer> byProcess = new HashMap<>();
         long first = Long.MAX_VALUE;
         long last;
 
-        /** A crash of no named process may have been that of the worst one. */
+        /**
+         * The count of the process that crashed most, plus the unattributed crashes, which may be that process's too.
+         */
         int count() {
             int worst = byProcess.entrySet().stream()
                     .filter(process -> process.getKey().isPresent())
@@ -52,7 +55,7 @@ final class CrashCount {
         Counts.add(requireNonNull(byTask.get(crash.task())).byProcess, Optional.ofNullable(crash.process()), 1);
     }
 
-    /** The most crashes in any line of tasks that followed each other. */
+    /** The largest sum over tasks that do not overlap in time (weighted interval scheduling). */
     int total() {
         List<OfTask> tasks = new ArrayList<>(byTask.values());
         tasks.sort(Comparator.<OfTask>comparingLong(task -> task.last).thenComparingLong(task -> task.first));

@@ -36,11 +36,10 @@ final class Crashes {
         }
         int needed = settings(jobState, instance).restarts();
         List<Crash> all = new ArrayList<>(instance.recentCrashes());
-        // A stream that is joined late repeats failures that are long past.
+        // Use the task's own timestamp, so that old failures replayed by a stream do not count as recent.
         Instant stated = before == null && task.ended() != null ? task.ended() : task.changed();
         long last = stated == null ? jobState.now() : Math.min(jobState.now(), stated.toEpochMilli());
-        // A listing after a gap shows only how many there were since the last report, so they are spread over that
-        // time.
+        // After a gap only the number of crashes is known, so spread them evenly over the time since the last report.
         long span = before == null || task.changed() == null
                 ? 0
                 : Math.max(
@@ -65,7 +64,7 @@ final class Crashes {
             return false;
         }
         Crash last = crashes.get(crashes.size() - 1);
-        // An older task that is moved to the new version in place has not been started anew.
+        // Require a new task: an in-place update raises the version without restarting anything.
         boolean newest = instance.tasks().latest().stream()
                 .limit(1)
                 .anyMatch(mark -> mark.id().equals(task.id()));
@@ -86,7 +85,7 @@ final class Crashes {
         while (from > 0 && crashes.get(from - 1).time() > oldest && count.total() < settings.restarts()) {
             count.add(crashes.get(--from));
         }
-        // A loop that is over stays on record for the episode that it may still hold.
+        // Keep a past loopEnds: tookPart compares it with the start of the open episode.
         long loopEnds = count.total() >= settings.restarts()
                 ? crashes.get(from).time() + within
                 : Math.min(instance.loopEnds(), jobState.now());

@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers disruption requests through the gate, and holds budget for what it allows. */
+/** Answers disruption requests with {@link SlaGate}, and reserves budget for the changes that it allows. */
 final class Disruptions {
     private final JobState jobState;
 
@@ -114,7 +114,9 @@ final class Disruptions {
                 .build();
     }
 
-    /** At least the instances that the request names, and those that may spend budget. */
+    /**
+     * The instances that the request names or that may spend budget; the whole group if its bitmap index is incomplete.
+     */
     private List<Instance> relevant(Disruption request, BitSet unsteady) {
         if (jobState.group(request.group()).unmarked > 0) {
             return jobState.instances(request.group());
@@ -143,7 +145,7 @@ final class Disruptions {
         return unavailable;
     }
 
-    /** The desired instances that serve only by check results that can no longer be fetched. */
+    /** The desired instances whose serving tasks all have check results that can no longer be refreshed. */
     private Set<Integer> inDoubt(Map<Integer, Instance> numbered) {
         Set<Integer> inDoubt = new HashSet<>();
         numbered.forEach((number, instance) -> {
@@ -170,7 +172,7 @@ final class Disruptions {
                 .toList();
     }
 
-    /** The task that speaks for an instance: one that serves, or else the newest. */
+    /** The task that represents an instance: one that serves, or else the newest. */
     private @Nullable Task current(Instance instance) {
         TaskRecord newest = jobState.newest(instance);
         return jobState.open(instance).stream()

@@ -11,21 +11,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two bits for each number in a service's group: whether it has an instance, and whether that is <em>steady</em>, so
- * that it can spend no budget. A disruption request then looks only at the few that are not.
+ * Two bitmaps over the instance numbers of a service's group: {@code known} (the instance exists) and {@code steady}
+ * (it spends no budget). With them a disruption request reads only the few unsteady instances from state.
  */
 final class InstanceMarks {
-    /** No group can want a higher number, and a bit for each up to any number would be megabytes. */
+    /** Bounds the bitmaps' size. No group's desired count is higher. */
     private static final int NUMBERS = 100_000;
 
     private InstanceMarks() {}
 
-    /** Whether an instance has no bits, and so makes a request look at the whole group. */
+    /** Whether an instance is missing from the bitmaps, which forces requests to scan the whole group. */
     static boolean unmarked(@Nullable Integer number, boolean present) {
         return number == null ? present : number >= NUMBERS;
     }
 
-    /** Follows an instance's new contribution. */
+    /** Updates an instance's bits from its new contribution. */
     static void update(JobState jobState, Instance instance, Contribution contribution, List<Task> open) {
         Integer number = instance.number();
         if (number != null && number < NUMBERS) {
@@ -72,7 +72,10 @@ final class InstanceMarks {
         return numbers;
     }
 
-    /** Compares many bytes at once. To make a {@link BitSet} of a large group's marks costs as much as a request. */
+    /**
+     * The next index at which the arrays differ. The vectorized comparison avoids copying large bitmaps into {@link
+     * BitSet}s.
+     */
     private static int nextDifference(byte[] one, byte[] other, int from) {
         int offset = Arrays.mismatch(one, from, one.length, other, from, other.length);
         return offset < 0 ? one.length : from + offset;

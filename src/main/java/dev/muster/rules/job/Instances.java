@@ -48,7 +48,7 @@ final class Instances {
         return task.instance() == null ? "task#" + task.id() : key(task.group(), task.instance());
     }
 
-    /** Follows the change of a task. The table of tasks already has the new record. */
+    /** Applies a task's change to its instance. The table of tasks already has the new record. */
     void change(@Nullable TaskRecord before, @Nullable TaskRecord after) {
         if (before != null && after != null && sameInstance(before.task(), after.task())) {
             save(follow(known(before), before, after, before.task()));
@@ -83,7 +83,7 @@ final class Instances {
     /**
      * The instance after one record of a task has left it and another has entered.
      *
-     * @param previous the report before the entering one, in whichever instance it was
+     * @param previous the task's preceding report, even if that belonged to another instance
      */
     private Instance follow(
             Instance instance, @Nullable TaskRecord leaving, @Nullable TaskRecord entering, @Nullable Task previous) {
@@ -110,7 +110,8 @@ final class Instances {
             boolean meantToEnd = jobState.job().type().runsToCompletion();
             next.cause(Causes.next(instance.cause(), previous, task, meantToEnd));
             if (previous == null && task.baseline() && jobState.job().type() == JobType.SERVICE) {
-                // A snapshot does not show when the instance last served, which may be just before this task.
+                // A snapshot does not show when the instance last served, so assume that it did until this task was
+                // created.
                 long created = Math.min(jobState.now(), entering.created().toEpochMilli());
                 next.downSince(Math.max(instance.downSince(), created));
             }
@@ -125,7 +126,7 @@ final class Instances {
         return record != null && !record.task().state().ended();
     }
 
-    /** A task that outlived the retention as the newest of its instance gets another look when that may have changed. */
+    /** Schedules another expiry check for a task that was kept past its retention as the newest of its instance. */
     void expireIfOverdue(TaskRecord record) {
         if (record.expires() <= jobState.now()) {
             jobState.tables
@@ -134,7 +135,9 @@ final class Instances {
         }
     }
 
-    /** Whether this task is all that says that its instance is done, retired or in a crash loop, so that it cannot expire. */
+    /**
+     * Whether the task must not expire, because its instance's outcome, retirement or crash loop is derived from it.
+     */
     boolean dependsOn(TaskRecord record) {
         Instance instance = known(record);
         return keepsNewest(instance) && record.mark().equals(Rankings.latest(instance.tasks()));
@@ -148,7 +151,7 @@ final class Instances {
         return contribution.retired() || contribution.downAfterLoop();
     }
 
-    /** Looks at an instance again because time has passed. */
+    /** Recomputes an instance at one of its deadlines, and drops its reservation if that has expired. */
     void review(String key) {
         Instance instance = table.get(key);
         if (instance != null) {
@@ -160,7 +163,7 @@ final class Instances {
         }
     }
 
-    /** Looks at all instances again because the settings may have changed. */
+    /** Recomputes all instances, since the settings may have changed. */
     void reviewAll() {
         table.all().values().forEach(instance -> save(Crashes.recount(jobState, instance)));
     }
@@ -197,7 +200,7 @@ final class Instances {
                 Vacancies.close(jobState.group(group), was - is - affected.size());
             }
             for (Instance instance : affected) {
-                // What happened to an instance before it was scaled away or stopped does not make its return a failure.
+                // Clear the old cause of an instance that is desired again, so that it counts as new and not as failed.
                 boolean returns = is > was && !instance.contribution().present();
                 save(returns ? instance.edit().cause(null).build() : instance);
             }
@@ -217,7 +220,7 @@ final class Instances {
                 .toList();
     }
 
-    /** Stores an instance, and exchanges its old contribution of the tallies for its new one. */
+    /** Stores an instance, and replaces its old contribution to the tallies with its new one. */
     void save(Instance changed) {
         Ranking tasks = Rankings.refill(
                 changed.tasks(),

@@ -22,7 +22,7 @@ public final class JobLogic implements KeyedLogic<Update> {
     private final Policy policy;
     private final BiConsumer<NativeUpdate, JobHistory> step;
 
-    /** @param step has the scheduler that decoded a native update turn it into job and task records */
+    /** @param step converts a native update into job and task records, using the scheduler that decoded it */
     public JobLogic(Store store, Policy policy, BiConsumer<NativeUpdate, JobHistory> step) {
         this.tables = JobTables.in(store);
         this.policy = policy;
@@ -55,7 +55,10 @@ public final class JobLogic implements KeyedLogic<Update> {
         tables.tally().set(tally);
     }
 
-    /** A request must not end the job's waits while the source that could refute them is out of contact. */
+    /**
+     * While a source is disconnected, a request must not advance the clock: deadlines would fire although updates are
+     * missing.
+     */
     @Override
     public boolean advancesClock(Update update) {
         return update.disruption() == null || update.disruption().sourcesLive();
@@ -111,7 +114,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         tables.tally().set(jobState.tally);
     }
 
-    /** Works out each instance's part in the tallies again, after a migration has changed the stored instances. */
+    /** Recomputes each instance's contribution, after a migration has changed the stored instances. */
     public void recount(RuleContext context) {
         JobState jobState = open(context);
         new Instances(jobState).reviewAll();

@@ -67,18 +67,21 @@ final class JobRecords {
                 Runs.rewrite(jobState);
             }
         } else {
-            tellCoverage(placement, placement());
+            notifyCoverage(placement, placement());
         }
     }
 
-    /** A deletion has no meta. It keeps the job's, so that an alert about the removal still finds its owner. */
+    /**
+     * Drops the meta keys that the settings do not name. A deletion has no meta and inherits the job's, so that an
+     * alert about the removal keeps its routing labels.
+     */
     private Job withNamedMeta(Job report) {
         Map<String, String> named =
                 jobState.policy.metaKeys().retain(report.deleted() ? jobState.meta() : report.meta());
         return named.equals(report.meta()) ? report : report.edit().meta(named).build();
     }
 
-    /** Forgets the meta that was stored under other settings, here and in the later stages. */
+    /** Drops the stored meta keys that the settings no longer name, here and downstream. */
     void dropUnnamedMeta() {
         Job known = jobState.record();
         if (known == null) {
@@ -92,15 +95,15 @@ final class JobRecords {
 
     private void noteDeletion(Job report, boolean wins) {
         Stamp last = tally.deletion;
-        boolean news = last == null
+        boolean isNew = last == null
                 || report.stamp().version() > last.version()
-                // A sender that repeats a numbered deletion after the job is back has not deleted it again.
+                // A deletion with the same version that is resent after the job was registered again is a duplicate.
                 || (report.stamp().replaces(last)
                         && (wins
                                 || report.stamp()
                                         .time()
                                         .isBefore(jobState.job().stamp().time())));
-        if (news) {
+        if (isNew) {
             tally.deletion = report.stamp();
             tally.deletionExpires = jobState.now() + jobState.policy.retention().toMillis();
         }
@@ -122,7 +125,10 @@ final class JobRecords {
         }
     }
 
-    /** Keeps enough of the reports to tell when the job ended, in whatever order and however often they come. */
+    /**
+     * Records the earliest "ended" reports after the last "alive" one, so that the end time does not depend on arrival
+     * order or duplicates.
+     */
     private void noteEnding(Job report, boolean wins) {
         boolean ended = report.stopped() || (report.type().runsToCompletion() && report.status() == JobStatus.DEAD);
         if (!ended) {
@@ -180,7 +186,7 @@ final class JobRecords {
         }
         if (before.type() == after.type()) {
             jobState.setRecord(record);
-            tellCoverage(placement, placement());
+            notifyCoverage(placement, placement());
             tally.endedCancelled &= jobState.dead();
             Vacancies.resize(jobState, before, wantedSince);
             new Instances(jobState).resize(before);
@@ -196,13 +202,13 @@ final class JobRecords {
             tally.covered = true;
         }
         jobState.setRecord(record);
-        tellCoverage(placement, placement());
+        notifyCoverage(placement, placement());
         tally.groups.values().forEach(group -> group.vacancies.clear());
         Vacancies.resize(jobState, before, wantedSince);
         tasks.putBack(all);
     }
 
-    private void tellCoverage(@Nullable Placement before, @Nullable Placement placement) {
+    private void notifyCoverage(@Nullable Placement before, @Nullable Placement placement) {
         if (!Objects.equals(before, placement)) {
             jobState.context.send(CoverageEventBuilder.builder()
                     .clock(jobState.now())
@@ -217,7 +223,7 @@ final class JobRecords {
         return jobState.job().type().perNode() ? Placement.of(jobState.job(), tally.firstReported) : null;
     }
 
-    /** What the job would be to its children, if it has any; null if it has no record, or is a child that launches none. */
+    /** The job's state as a parent; null if it has no record, or is itself a child without a schedule. */
     private static ParentEvent.@Nullable Standing standing(@Nullable Job job) {
         if (job == null || (job.parent() != null && job.schedule() == null)) {
             return null;
@@ -233,12 +239,12 @@ final class JobRecords {
         return schedule != null && schedule.enabled() && standing(job) == ParentEvent.Standing.LAUNCHING;
     }
 
-    /** Keeps whether the job must run, since its deletion will not say. */
+    /** Stores whether the job is required, since a deletion record does not carry that. */
     void noteRequired() {
         Job record = jobState.record();
         if (record != null && !record.deleted()) {
             RuleSettings settings = jobState.settings(Rule.REQUIRED);
-            // Children and batch work that has ended by itself are collected in time, and nobody misses them.
+            // Children and finished batch jobs are never required: the scheduler garbage-collects them.
             tally.required = (settings.jobDecides() ? record.required() : settings.enabled())
                     && record.status() != null
                     && record.parent() == null
@@ -275,7 +281,7 @@ final class JobRecords {
 
     private long jobExpires() {
         Instant ended = jobState.ended();
-        // A job that must run is missed for as long as it is stopped.
+        // A stopped required job does not expire, or its alert would resolve.
         return ended == null || tally.episodes.containsKey(Rule.REQUIRED)
                 ? RuleContext.NEVER
                 : ended.toEpochMilli() + jobState.policy.retention().toMillis();

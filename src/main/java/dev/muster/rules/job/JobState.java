@@ -37,7 +37,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One job, opened for one event or judgement: its stored state, and what can be read off it. */
+/** Access to one job's state for the duration of one event or evaluation, with the values derived from it. */
 final class JobState implements JobView {
 
     final JobTables tables;
@@ -95,7 +95,7 @@ final class JobState implements JobView {
         return context.now();
     }
 
-    /** The clock time at which something that ended at this time of its own is forgotten. */
+    /** The clock time at which to forget something that ended at this timestamp. A future timestamp counts as now. */
     long expiry(Instant ended) {
         return Math.min(ended.toEpochMilli(), now()) + policy.retention().toMillis();
     }
@@ -204,7 +204,7 @@ final class JobState implements JobView {
         return tally.episodes.get(rule);
     }
 
-    /** The job's presence on a node, to be changed. */
+    /** The job's presence on a node, marked as modified so that {@link Changes} stores it. */
     Presence touch(String node) {
         Presence presence = touched.get(node);
         if (presence == null) {

@@ -128,17 +128,18 @@ final class JobStatistics {
         if (all > 0 && succeeded == all) {
             return Outcome.SUCCEEDED;
         }
-        // To stop one instance does not excuse the failure of another.
+        // A cancelled instance hides another's failure only if the whole job was stopped.
         boolean calledOff = job.stopped() || job.cancelRequested();
         if (newest.containsKey(Outcome.CANCELLED) && (calledOff || !newest.containsKey(Outcome.FAILED))) {
             return Outcome.CANCELLED;
         }
         boolean killed = known > Counts.total(newest);
         if (calledOff) {
-            // To stop work that has already failed does not cancel it.
+            // A job that had already failed stays failed when it is stopped.
             return newest.containsKey(Outcome.FAILED) && !killed ? Outcome.FAILED : Outcome.CANCELLED;
         }
-        // An instance without a task never ran, unless its task was deleted or ended before the input began.
+        // An instance without a task counts as failed only if the job was seen alive and none of its tasks was deleted.
+        // Otherwise it may have succeeded unseen.
         boolean seenWhole = jobState.tally.alive != null && jobState.tally.records == jobState.tally.runs.runs();
         return known > succeeded || (all > known && seenWhole) ? Outcome.FAILED : Outcome.CANCELLED;
     }

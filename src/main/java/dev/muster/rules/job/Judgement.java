@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the rules for their verdicts on a job and its groups at one instant, and keeps the episodes that follow. */
+/** Evaluates the rules on a job and its groups at one instant, and updates their episodes. */
 final class Judgement {
     private static final List<GroupRule> GROUP_RULES = Rules.of(GroupRule.class);
     private static final List<JobRule> JOB_RULES = Rules.of(JobRule.class);
@@ -93,7 +93,7 @@ final class Judgement {
     }
 
     private void apply(Verdict verdict, Rule rule, @Nullable String group, Map<Rule, Episode> episodes) {
-        // Nearly every verdict is false and finds no episode, and then the rule's settings need not be looked up.
+        // Fast path: with a false verdict and no episode, skip the lookup of the rule's settings.
         long next = verdict.holds() || episodes.containsKey(rule)
                 ? jobState.lifecycle(rule, group).judgeIn(episodes, verdict, context)
                 : verdict.nextChange();

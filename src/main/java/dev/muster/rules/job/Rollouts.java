@@ -10,11 +10,10 @@ import dev.muster.state.job.UpdateWatch;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps when a job's update began, and when one failed that no later one has made up for. */
+/** Tracks when a job's current update began, and the last failed update that no successful one has followed. */
 final class Rollouts {
     private Rollouts() {}
 
-    /** Brings that up to date with the job's newest record. */
     static void follow(JobState jobState) {
         Job job = jobState.job();
         UpdateWatch before = jobState.tally.updates;
@@ -25,7 +24,7 @@ final class Rollouts {
         boolean scaled = before != null
                 && before.specVersion() == job.specVersion()
                 && (before.scaled() || before.count() != count);
-        // To stop a job is to give up its update, and a failure does not come back when it is started again.
+        // Stopping a job clears its rollout, so that an old failure does not fire again when it is started.
         Rollout rollout = jobState.wantsTasks() && job.status() != null
                 ? requireNonNullElse(job.rollout(), infer(before, job, scaled, jobState.now()))
                 : Rollout.NONE;
@@ -49,7 +48,7 @@ final class Rollouts {
         if (status == null || !status.failure()) {
             return new Rollout(started, false, known.failed(), known.rolledBack(), null);
         }
-        // A rollback can have a version of its own.
+        // A rollback may bump the job's version, but is the same failure and keeps its time.
         boolean repeated = before != null
                 && before.status() != null
                 && before.status().failure()

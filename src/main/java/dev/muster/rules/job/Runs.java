@@ -20,7 +20,10 @@ final class Runs {
 
     private Runs() {}
 
-    /** Writes a task's row if it has changed. Nothing downstream remembers these rows, so they are compared here. */
+    /**
+     * Emits a task's row if it has changed. The row emitter keeps no digests for {@code runs}, so duplicates are
+     * dropped here.
+     */
     static void write(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
         if (!jobState.policy.writes(StreamName.RUNS)) {
             return;
@@ -40,8 +43,8 @@ final class Runs {
     }
 
     /**
-     * Writes all runs again when their stream is back. When it has been left out, the open ones become unknown, since
-     * they may end and be forgotten meanwhile.
+     * Handles a change of the {@code streams} setting. Enabling {@code runs} emits all runs again. Disabling it marks
+     * the open ones unknown, since their ends will not be written.
      */
     static void followSettings(JobState jobState) {
         boolean recorded = jobState.policy.writes(StreamName.RUNS);

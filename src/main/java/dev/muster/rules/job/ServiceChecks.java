@@ -46,8 +46,8 @@ final class ServiceChecks {
     }
 
     /**
-     * The report as it is to be stored. Left to {@link #review}, an unready task would serve for a moment with each
-     * report, and lose its cause.
+     * The report with its {@code readinessCounts} decided. Deferring that to {@link #review} would count an unready
+     * task as serving for a moment, which clears its instance's cause.
      */
     static Task judge(JobState jobState, @Nullable TaskRecord known, Task report) {
         if (!onlyUnready(report)) {

@@ -19,14 +19,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Works out why each missing instance of a service's group is missing, and which of them have an excuse. */
+/**
+ * Finds the cause of each missing instance of a service's group, and whether it is excused: within {@code grace} or
+ * {@code updateGrace}.
+ */
 final class Shortfalls {
     /** An instance of which nothing is known has no excuse. */
     private static final Outage UNEXPLAINED = Outage.added(0);
 
     private Shortfalls() {}
 
-    /** Notes in the group's tally whether it is short now, forgets the vacancies that have been filled, and gives what it lacks. */
+    /**
+     * Returns the group's shortfall. Also records in the tally whether the group is short, and drops filled vacancies.
+     */
     static Shortfall follow(JobState jobState, String name, int desired) {
         GroupTally group = jobState.group(name);
         boolean isShort = group.serving < desired;
@@ -79,7 +84,8 @@ final class Shortfalls {
         for (Outage outage : new LinkedHashSet<>(candidates)) {
             int ofInstances = Math.min(left, Counts.of(group.outages, outage));
             int vacant = Math.min(left - ofInstances, Counts.of(group.vacancies, outage));
-            // A twin that starts, or a task that is still stopping, stands for a place that has no task of its own.
+            // Credit spare tasks (an extra one starting, an old one stopping) to missing instances that have no task,
+            // so that a rolling update excuses those too.
             int withTask = outage.excusable() && !outage.active() ? Math.min(ofInstances + vacant, spare) : 0;
             Counts.add(outages, outage, ofInstances + vacant - withTask);
             Counts.add(outages, outage.withTask(), withTask);
@@ -91,7 +97,10 @@ final class Shortfalls {
         return outages;
     }
 
-    /** The worst and oldest first, so that a surplus elsewhere cannot hide a failure or renew an excuse. */
+    /**
+     * Faults and older outages first, so that a surplus task neither hides a failure nor restarts a grace period.
+     * Superseded outages come last.
+     */
     private static Comparator<Outage> likeliestFirst(GroupTally group, long now) {
         return Comparator.<Outage, Boolean>comparing(outage -> Vacancies.superseded(group, outage, now))
                 .thenComparing(Outage::excusable)

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the {@code sla} stage how a service's groups stand, whenever that changes. */
+/** Sends the {@code sla} stage a sample of a service's group whenever its availability changes. */
 final class SlaSamples {
     private SlaSamples() {}
 
@@ -54,7 +54,7 @@ final class SlaSamples {
     private static void send(JobState jobState, String name, @Nullable GroupSample sample) {
         GroupTally group = jobState.group(name);
         if (!Objects.equals(sample, group.sample)) {
-            if (group.sample != null && sample != null && grave(sample) != grave(group.sample)) {
+            if (group.sample != null && sample != null && breached(sample) != breached(group.sample)) {
                 jobState.dirtyRows.markUrgent();
             }
             group.sample = sample;
@@ -68,7 +68,10 @@ final class SlaSamples {
         }
     }
 
-    /** Ends the measuring of the job's groups when {@code sla-stats} has been left out, and begins it when that is back. */
+    /**
+     * Handles a change of the {@code streams} setting: withdraws the samples if {@code sla-stats} is now off, and
+     * resends them if it is on.
+     */
     static void followSettings(JobState jobState) {
         boolean measured = jobState.policy.writes(StreamName.SLA_STATS);
         if (jobState.tally.unmeasured == measured) {
@@ -83,11 +86,11 @@ final class SlaSamples {
         }
     }
 
-    private static boolean grave(GroupSample sample) {
+    private static boolean breached(GroupSample sample) {
         return sample.outage() || sample.overBudget();
     }
 
-    /** Takes a group whose episode of {@code availability} has just fired. */
+    /** Counts an incident for a group whose {@code availability} episode has just fired. */
     static void countIncident(JobState jobState, String name) {
         send(jobState, event(jobState, name).incident(true));
     }
@@ -97,14 +100,14 @@ final class SlaSamples {
         boolean starting = task.state() == TaskState.PENDING || task.state() == TaskState.STARTING;
         boolean justCreated = task.stamp().time().equals(task.created());
         boolean neverServed = known == null ? (starting && task.restarts() == 0) || justCreated : known.awaited();
-        // The time in which its schedule pauses it says nothing of how fast it starts.
+        // A paused task is not timed, since the pause would inflate its time to serve.
         return neverServed
                 && !InstanceAvailability.serving(task)
                 && !task.paused()
                 && !task.state().ended();
     }
 
-    /** Passes on how long a service's task took, if this change is its first to serving. */
+    /** Sends the time from a service task's creation to its first serving, if this change is that moment. */
     static void noteServing(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
         Task task = after.task();
         if (before != null

@@ -61,7 +61,7 @@ final class TaskRecords {
         store(known, record.gone(isGone(task)).build());
     }
 
-    /** Replaces a known task with what the rules have made of it. */
+    /** Replaces a stored task with a locally modified copy that has the same stamp. */
     void amend(Task task) {
         TaskRecord known = jobState.task(task.id());
         store(
@@ -113,7 +113,7 @@ final class TaskRecords {
     private void forget(TaskRecord record) {
         jobState.tables.tasks().set(record.task().id(), null);
         tally.records--;
-        tellNodes(visible(record), null);
+        notifyNodes(visible(record), null);
         count(visible(record), null);
     }
 
@@ -121,7 +121,7 @@ final class TaskRecords {
     void takeOut(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             jobState.tables.tasks().set(record.task().id(), null);
-            tellNodes(record, null);
+            notifyNodes(record, null);
             count(record, null);
         }
     }
@@ -129,7 +129,7 @@ final class TaskRecords {
     void putBack(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             jobState.tables.tasks().set(record.task().id(), record);
-            tellNodes(null, record);
+            notifyNodes(null, record);
             count(null, record);
             instances.expireIfOverdue(record);
         }
@@ -152,7 +152,7 @@ final class TaskRecords {
         }
         Runs.write(jobState, before, after);
         SlaSamples.noteServing(jobState, before, after);
-        tellNodes(visible(before), visible(after));
+        notifyNodes(visible(before), visible(after));
         count(visible(before), visible(after));
     }
 
@@ -195,7 +195,7 @@ final class TaskRecords {
         }
     }
 
-    private void tellNodes(@Nullable TaskRecord before, @Nullable TaskRecord after) {
+    private void notifyNodes(@Nullable TaskRecord before, @Nullable TaskRecord after) {
         NodeUse was = nodeUse(before);
         NodeUse is = nodeUse(after);
         if (Objects.equals(was, is)) {

@@ -21,7 +21,9 @@ final class Uptime {
         return Math.max(setting.toMillis(), jobState.job().minUptimeMillis());
     }
 
-    /** The clock time until which a task serves without counting; 0 if it does not serve, or counts at once. */
+    /**
+     * The clock time at which a serving task reaches {@code minUptime}; 0 if it does not serve or there is no minimum.
+     */
     static long warmsUpUntil(JobState jobState, Task task) {
         if (jobState.job().type() != JobType.SERVICE || !InstanceAvailability.serving(task)) {
             return 0;
@@ -41,14 +43,17 @@ final class Uptime {
         return !known.gone() && sameStretch(known.task(), report) ? since(known) : changedAt(known.task(), report, now);
     }
 
-    /** When a task changed. A check's result, and what the rules make of it, leave its stamp as it was. */
+    /** The time of a task's change: its stamp, or now if the stamp is unchanged, as it is for check results. */
     static Instant changedAt(Task before, Task after, long now) {
         return before.stamp().equals(after.stamp())
                 ? Instant.ofEpochMilli(now)
                 : after.stamp().time();
     }
 
-    /** Since when a task serves, after a late report. It can show a break, after which only the newest report is known to serve. */
+    /**
+     * Since when a task serves, after an out-of-order report. If that shows an interruption, uptime restarts at the
+     * newest report.
+     */
     static @Nullable Instant afterOutdated(TaskRecord known, Task report) {
         if (!InstanceAvailability.serving(known.task())) {
             return null;
@@ -58,7 +63,7 @@ final class Uptime {
         return interrupted ? known.task().stamp().time() : since(known);
     }
 
-    /** A quick restart can fall between two reports, and then shows only in the count. */
+    /** Whether the task served throughout. A restart between two reports shows only in the restart count. */
     private static boolean sameStretch(Task earlier, Task serving) {
         return InstanceAvailability.serving(earlier) && earlier.restarts() >= serving.restarts();
     }

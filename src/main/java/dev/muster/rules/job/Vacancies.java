@@ -22,19 +22,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, for each place in a service's group, since when it has been wanted and since when it has been down.
+ * Tracks, for each slot of a service's group, since when it has been desired and since when it has been down. The grace
+ * periods run from these times.
  *
- * <p>An instance holds those times itself. A place that no instance stands for is a vacancy of the group: one that a
- * scale-up has added, that a task without a number has left, or that one of two twins has left. The next task takes a
- * vacancy over together with its times, so replacing a task never renews an excuse.
+ * <p>An instance stores them itself. A slot without an instance is a <em>vacancy</em>, stored in the group's tally. It
+ * arises from a scale-up, from the end of an unnumbered task, or from the end of one of two <em>twins</em>: tasks that
+ * share an instance number. The next task inherits a vacancy's times, so replacing a task never restarts a grace
+ * period.
  */
 final class Vacancies {
-    /** From this many different outages on, new times are cut to seconds, so that a large group's tally stays small. */
+    /**
+     * With this many distinct outages, new timestamps are rounded down to seconds, so that entries merge and the tally
+     * stays small.
+     */
     private static final int MANY_OUTAGES = 64;
 
     private Vacancies() {}
 
-    /** Follows a new job record, whose added instances became wanted at this time. */
+    /** Opens a vacancy for each instance that a new job record adds, desired since {@code time}. */
     static void resize(JobState jobState, Job before, long time) {
         for (String name : jobState.tally.groups.keySet()) {
             int count = count(jobState.job(), name);
@@ -54,7 +59,7 @@ final class Vacancies {
         }
     }
 
-    /** Closes this many of the places that were added and never had a task, the newest first. */
+    /** On a scale-down, removes this many vacancies that never had a task, the newest first. */
     static void close(GroupTally group, int places) {
         List<Outage> newestFirst = group.vacancies.keySet().stream()
                 .filter(vacancy -> vacancy.equals(Outage.added(vacancy.wantedSince())))
@@ -87,7 +92,7 @@ final class Vacancies {
             return instance;
         }
         if (before.paused() > after.paused() && before.present() && after.placed() > before.placed()) {
-            // The second of two twins resumes.
+            // The second of two twins resumes from a pause, so its slot is desired again from now.
             Counts.add(group.vacancies, Outage.added(now), 1);
             return instance;
         }
@@ -102,7 +107,8 @@ final class Vacancies {
         }
         Instance timed = instance;
         if (before.serving() > 0 && after.serving() == 0) {
-            // An instance without a number has used its grace once it has served, so it cannot pass it on.
+            // Reset wantedSince of an unnumbered instance that has served, so that its replacement inherits no startup
+            // grace.
             timed = with(instance, instance.number() == null && !jobState.inferred() ? 0 : instance.wantedSince(), now);
         } else if ((before.paused() > after.paused() || before.retired()) && holdsPlace(after)) {
             timed = with(instance, now, now);
@@ -113,7 +119,7 @@ final class Vacancies {
                 && (!after.wanted() || superseded(group, before.outage(), now))) {
             timed = filling(group, instance, after, now);
         }
-        // The replacement of an instance that is scaled away or has no desired number will be another instance.
+        // Open a vacancy when the instance gives up its slot, since the replacement will have another instance key.
         boolean forgotten = before.wanted() && !after.hasTask() && !jobState.inferred();
         boolean leaves =
                 (before.present() || !before.hasTask() || forgotten) && !holdsPlace(after) && after.paused() == 0;
@@ -126,8 +132,8 @@ final class Vacancies {
     }
 
     /**
-     * One of several tasks under one number has begun to serve. It fills a place that was empty when it was created. If
-     * the instance's own outage began later, that one is a twin's, and goes on as a vacancy.
+     * A twin has begun to serve, and fills the newest vacancy that predates its creation. If the instance's own outage
+     * began after that, it belongs to the other twin and becomes a vacancy.
      */
     private static void fillByTwin(JobState jobState, GroupTally group, Instance instance, @Nullable Outage own) {
         long created = instance.open().stream()
@@ -156,32 +162,32 @@ final class Vacancies {
         return outage != null && !outage.active() && group.desired > 0 && outage.downSince() < lastComplete;
     }
 
-    /** Without counts an instance is wanted from its task's creation, however late that is reported. */
+    /** For a scheduler without desired counts: the instance is desired since its task's creation time. */
     private static Instance created(JobState jobState, Instance instance, long now) {
         Instant created = requireNonNull(jobState.newest(instance)).task().created();
         long since = created == null ? now : Math.min(now, created.toEpochMilli());
         return with(instance, since, since);
     }
 
-    /** A desired number gets its first task, or a task's number becomes a desired one. */
+    /** Sets the times of a newly desired instance from the vacancy of the scale-up that added its number. */
     private static Instance added(GroupTally group, Instance instance, long now) {
         long since = 0;
-        long nextRise = RuleContext.NEVER;
+        long nextScaleUp = RuleContext.NEVER;
         for (ScaleUp scaleUp : group.scaleUps) {
             if (scaleUp.from() <= requireNonNull(instance.number())) {
                 since = scaleUp.time();
             } else {
-                nextRise = Math.min(nextRise, scaleUp.time());
+                nextScaleUp = Math.min(nextScaleUp, scaleUp.time());
             }
         }
-        // Twins may already stand for the places of its own rise.
+        // Take a vacancy of that scale-up, unless spare tasks already account for them all.
         int own = Counts.of(group.vacancies, Outage.added(since));
         if (own > group.spare) {
             Counts.add(group.vacancies, Outage.added(since), -1);
             return with(instance, since, since);
         }
-        // The places of later rises belong to higher numbers, if there is a choice.
-        Outage vacancy = own > 0 ? null : takeNewest(group, nextRise - 1);
+        // Prefer vacancies from before the next scale-up, whose own belong to higher numbers.
+        Outage vacancy = own > 0 ? null : takeNewest(group, nextScaleUp - 1);
         vacancy = vacancy != null ? vacancy : takeNewest(group, RuleContext.NEVER);
         if (vacancy != null) {
             return with(instance, vacancy.wantedSince(), vacancy.downSince());
@@ -189,7 +195,7 @@ final class Vacancies {
         return with(instance, since, group.isShort ? since : now);
     }
 
-    /** A task arrives for a place that its instance did not stand for. */
+    /** Sets the times of an instance that held no slot and now has a task, from the newest vacancy. */
     private static Instance filling(GroupTally group, Instance instance, Contribution after, long now) {
         Outage vacancy = takeNewest(group, RuleContext.NEVER);
         if (vacancy == null && after.wanted() && group.isShort) {
@@ -201,7 +207,10 @@ final class Vacancies {
         return after.wanted() ? timed.edit().cause(null).build() : timed;
     }
 
-    /** Takes the newest, so that a place that has long been empty cannot be passed off as a fresh one. */
+    /**
+     * Removes and returns the newest excusable vacancy that began by {@code emptyBy}. The older ones remain, so that
+     * their grace still runs out.
+     */
     private static @Nullable Outage takeNewest(GroupTally group, long emptyBy) {
         Outage newest = null;
         for (Outage vacancy : group.vacancies.keySet()) {

@@ -25,7 +25,7 @@ public final class DeviceText {
 
     private DeviceText() {}
 
-    /** Names a make as {@code vendor/type/name}. Unlike a qualified id, it keeps the slash of an empty part. */
+    /** Names a model as {@code vendor/type/name}. Unlike a qualified id, it keeps the slash of an empty part. */
     public static String group(DeviceModel model) {
         return model.vendor() + "/" + model.type() + "/" + model.name();
     }
@@ -101,7 +101,9 @@ public final class DeviceText {
         return value.unit() == null || value.unit().isEmpty() ? number : number + " " + value.unit();
     }
 
-    /** Cuts the text, not the number, so 1.2004 keeps its zeros and -0.0001 its sign. */
+    /**
+     * Truncates the decimal string instead of rounding, as Nomad does: 1.2004 gives 1.200, and -0.0001 gives -0.000.
+     */
     private static String decimal(double value) {
         if (!Double.isFinite(value)) {
             return Double.isNaN(value) ? "NaN" : value > 0 ? "+Inf" : "-Inf";

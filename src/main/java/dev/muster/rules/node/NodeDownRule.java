@@ -94,7 +94,7 @@ public final class NodeDownRule implements NodeRule {
     }
 
     private static void noteDown(Node node, NodeTally tally, long now) {
-        // A node that is first seen down has no "just before", so its present stands in.
+        // A node first seen down has no earlier evaluation to compare with, so use its current jobs.
         List<String> before = NodeJobs.namesWhenJudged(tally);
         List<String> jobs = tally.eligibleBefore == null && before.isEmpty() ? NodeJobs.names(tally) : before;
         boolean idle = tally.idleBefore != null

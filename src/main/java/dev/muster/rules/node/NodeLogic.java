@@ -61,7 +61,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         } else if (event.sample() != null) {
             put(event.sample(), tally, context);
         } else {
-            // A task that only changes does both, and leaves the node's jobs as they are.
+            // A change of a task sets both left and arrived, and does not affect the job counts.
             NodeTask left = event.left();
             NodeTask arrived = event.arrived();
             if (left != null) {
@@ -108,19 +108,19 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         }
         if (known != null && !node.stamp().replaces(known.stamp())) {
             if (!Objects.equals(joined, joined(known, tally))) {
-                tellCoverage(known, tally, context);
+                notifyCoverage(known, tally, context);
             }
             return;
         }
         record.set(node);
         tally.deletionExpires = context.now() + policy.retention().toMillis();
-        // Nomad repeats a node with nearly every allocation update.
+        // Skip a report that differs only in its stamp: Nomad resends the node with nearly every allocation update.
         if (known != null
                 && known.edit().stamp(node.stamp()).build().equals(node)
                 && Objects.equals(joined, joined(node, tally))) {
             return;
         }
-        tellCoverage(node, tally, context);
+        notifyCoverage(node, tally, context);
         dirtyRows = true;
         writeSpec(tally, context);
         writeDevices(tally, context);
@@ -130,7 +130,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         return node.joined() != null ? node.joined() : tally.firstReported;
     }
 
-    private static void tellCoverage(Node node, NodeTally tally, RuleContext context) {
+    private static void notifyCoverage(Node node, NodeTally tally, RuleContext context) {
         context.send(CoverageEventBuilder.builder()
                 .clock(context.now())
                 .node(node.edit().joined(joined(node, tally)).build())

@@ -12,6 +12,6 @@ interface NodeRule extends ViolationRule {
     /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
     long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context);
 
-    /** States the rows of its firing episodes again. */
+    /** Emits the rows of its firing episodes again. */
     void restate(NodeTally tally, RuleContext context);
 }

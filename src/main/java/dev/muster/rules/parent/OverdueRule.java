@@ -46,7 +46,7 @@ public final class OverdueRule implements ParentRule {
         return List.of("within");
     }
 
-    /** Notes the parent's schedule. One that is new starts the count again. */
+    /** Stores the parent's schedule. After a change, only later launches are expected. */
     static void follow(ParentTally tally, @Nullable Schedule reported, long now) {
         Schedule schedule = reported != null && reported.enabled() ? reported : null;
         if (!Objects.equals(schedule, tally.schedule)) {
@@ -55,7 +55,10 @@ public final class OverdueRule implements ParentRule {
         }
     }
 
-    /** Notes whether children can be seen. An episode that fires rests on what was seen, and outlasts a gap. */
+    /**
+     * Suspends or resumes the rule. After lost updates it restarts from now, unless it already fires: that episode was
+     * based on complete data.
+     */
     static void follow(ParentTally tally, ParentEvent.Watch watch, long now) {
         tally.unwatched = watch == ParentEvent.Watch.SUSPENDED;
         Episode episode = tally.episodes.get(Rule.OVERDUE);
@@ -65,7 +68,7 @@ public final class OverdueRule implements ParentRule {
         }
     }
 
-    /** Notes a change of a child. */
+    /** Advances {@code lastChild} when a child appears, runs or ends. */
     static void follow(ParentTally tally, @Nullable Child before, @Nullable Child after, long now) {
         if (before == null && after != null && after.created() != null) {
             tally.lastChild = Math.max(tally.lastChild, Math.min(after.created().toEpochMilli(), now + SLACK_MILLIS));
@@ -96,7 +99,8 @@ public final class OverdueRule implements ParentRule {
         long since = Math.min(
                 missed, successDue(tally, launches, lifecycle.settings().within()));
 
-        // Without the slack, each launch would hold the condition for a moment, and frequent ones would never clear it.
+        // Wait a little after each launch. Otherwise the condition is true until the child appears, and with frequent
+        // launches it never stays false for clearAfter.
         long slack = Math.min(SLACK_MILLIS, lifecycle.settings().hold().toMillis());
         long noticed = since == RuleContext.NEVER ? since : since + slack;
         boolean overdue = context.now() >= noticed;

@@ -101,7 +101,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         }
     }
 
-    /** Counts a child in or out. An outcome that leaves with its child stays in the totals; one that is taken back does not. */
+    /** Adds a child to the tallies or subtracts it. The outcome of a child that is {@code gone} stays in the totals. */
     private static void count(ParentTally tally, String id, Child child, int sign, boolean gone) {
         if (child.outcome() == null) {
             tally.running += sign * Counts.one(child.placed());

@@ -17,7 +17,9 @@ interface ParentRule extends ViolationRule {
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
     long judge(ParentTally tally, Policy policy, RuleContext context);
 
-    /** The life cycle under the parent's meta. A dispatch can add keys that the parent lacks, such as who asked. */
+    /**
+     * The life cycle with the parent's meta laid over the child's, since a dispatch can add keys that the parent lacks.
+     */
     static ViolationLifecycle lifecycle(Rule rule, ParentTally tally, Policy policy) {
         Map<String, String> meta = new HashMap<>(tally.childMeta);
         meta.putAll(tally.meta);

@@ -16,11 +16,11 @@ import dev.muster.state.parent.ScheduleEventBuilder;
 import dev.muster.state.parent.SourceOutage;
 
 /**
- * Tells each periodic job when Muster cannot see its children, so that {@code overdue} does not take a launch that was
- * not seen for one that did not happen.
+ * Suspends the {@code overdue} rule of every periodic job while a source is disconnected, so that an unseen launch is
+ * not taken for a missed one.
  *
- * <p>A source that loses contact holds its clock, and when it is back the clock jumps over the launches in between. Its
- * reports meanwhile carry the time before the jump, so a parent is told to wait before any of its timers fire.
+ * <p>A disconnected source holds its watermark, which jumps past the missed launches on reconnection. Its status
+ * reports carry the held time, so the suspension reaches a parent before those timers fire.
  */
 public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
     private final Store.Cell<SourceOutage> stored;
@@ -49,23 +49,23 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
         if (parent != null) {
             parents.set(parent.key(), event.scheduled() ? parent : null);
             if (event.scheduled() && outage.suspended) {
-                tell(parent, ParentEvent.Watch.SUSPENDED, context);
+                send(parent, ParentEvent.Watch.SUSPENDED, context);
             }
             return;
         }
-        hear(outage, requireNonNull(event.source()), event);
+        recordStatus(outage, requireNonNull(event.source()), event);
         boolean unreachable = !outage.unreachable.isEmpty();
         if (unreachable && !outage.suspended) {
-            tellAll(ParentEvent.Watch.SUSPENDED, context);
+            broadcast(ParentEvent.Watch.SUSPENDED, context);
         } else if (!unreachable && (outage.suspended || outage.lost)) {
-            tellAll(outage.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
+            broadcast(outage.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
             outage.lost = false;
         }
         outage.suspended = unreachable;
         stored.set(unreachable || !outage.gaps.isEmpty() ? outage : null);
     }
 
-    private static void hear(SourceOutage outage, String source, ScheduleEvent report) {
+    private static void recordStatus(SourceOutage outage, String source, ScheduleEvent report) {
         boolean gap = report.gaps() > outage.gaps.getOrDefault(source, 0L);
         outage.gaps.compute(source, (unused, last) -> report.gaps() == 0 ? null : report.gaps());
         outage.lost |= gap;
@@ -75,11 +75,11 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
         }
     }
 
-    private void tellAll(ParentEvent.Watch watch, RuleContext context) {
-        parents.all().values().forEach(parent -> tell(parent, watch, context));
+    private void broadcast(ParentEvent.Watch watch, RuleContext context) {
+        parents.all().values().forEach(parent -> send(parent, watch, context));
     }
 
-    private static void tell(JobId parent, ParentEvent.Watch watch, RuleContext context) {
+    private static void send(JobId parent, ParentEvent.Watch watch, RuleContext context) {
         context.send(ParentEventBuilder.builder()
                 .clock(context.now())
                 .parent(parent)
@@ -90,7 +90,10 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
     @Override
     public void settle(RuleContext context) {}
 
-    /** A source that was taken out of the settings never reports again, and must not silence the rule for good. */
+    /**
+     * Forgets the unreachable sources: one that was removed from the settings never reports again, and would suspend
+     * the rule for ever.
+     */
     @Override
     public void refresh(RuleContext context) {
         SourceOutage outage = stored.get();

@@ -17,10 +17,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Adds up the SLA figures of the service groups in one of the {@link SlaShards}, day by day, and writes {@code sla-stats}.
+ * Adds up the SLA figures of the service groups in one of the {@link SlaShards}, day by day, and writes {@code
+ * sla-stats}.
  *
- * <p>The groups share one {@link SlaClock}. A source that goes stale stops that, and no group
- * has to be told. An event touches only its own group, whose last sample has held since the event before.
+ * <p>The groups share one {@link SlaClock}, so a stale source pauses all measuring with a single state write. An event
+ * updates only its own group, by crediting the elapsed time to the group's previous sample.
  *
  * <p>A group's tally is deleted at the first midnight at which it is not wanted.
  */
@@ -33,7 +34,10 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
     /** The same for all other rows, which are nearly all there are. */
     private static final long QUIET_WRITE_INTERVAL = Duration.ofMinutes(15).toMillis();
 
-    /** Measuring stops this long after the last event. One wrong year in a replay would write millions of rows. */
+    /**
+     * Measuring stops this long after the last event. Otherwise a timestamp far in the future would emit a row per
+     * group for every day up to it.
+     */
     private static final long LONGEST_SILENCE = 366 * DAY;
 
     private final Store.Cell<SlaClock> storedClock;
@@ -52,7 +56,8 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         SourceLease lease = event.lease();
         if (lease != null) {
             SourceLeases.renew(clock, lease, event.sources());
-            // Reports pace the writing because they follow the wall clock: a backlog of months writes few rows.
+            // Writes are triggered by source reports, which arrive at wall-clock pace, so replaying a long backlog
+            // emits few rows.
             clock.writeDue |= lease.ended() || clock.at - clock.lastWrite >= WRITE_INTERVAL;
         } else {
             applyToGroup(event, clock);
@@ -75,7 +80,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         } else if (event.millisToServe() == null) {
             SlaTallies.setSample(tally, event.sample());
         } else if (SourceLeases.trustedUntil(clock) > clock.at) {
-            // Otherwise the news may be late, and the task may have served for long.
+            // Recorded only while the sources are current, since a delayed update would inflate the time.
             SlaTallies.addTimeToServe(tally, event.millisToServe());
         }
         tally.changed = true;
@@ -140,7 +145,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         clock.writeDue = false;
     }
 
-    /** The rows share their numbering, so in another order a restored job would give them another {@code seq}. */
+    /** Sorted by key, because {@code seq} is assigned in emission order and must be the same after a restore. */
     private Map<String, SlaTally> inOrder() {
         return new TreeMap<>(tallies.all());
     }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums of one group's day. */
 final class SlaTallies {
-    /** Percentiles of days do not add up, but buckets do. These are a second wide up to 100, and then at most 10%. */
+    /**
+     * Rounds times to serve into histogram buckets, which unlike percentiles can be summed over days. A bucket is 1 s
+     * wide up to 100 s, and at most 10% above.
+     */
     private static final MathContext BUCKET = new MathContext(2, RoundingMode.CEILING);
 
     private SlaTallies() {}

@@ -18,24 +18,28 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Decides which time is measured.
+ * Decides which time counts for the SLA figures. Each report of a source renews a lease, and time is measured only
+ * while all leases hold.
  *
- * <p>A source that loses contact holds its clock, and when it is back the clock jumps. Its reports meanwhile carry the
- * time before the jump, so they end its lease there, and the jump is left out.
+ * <p>A disconnected source holds its watermark, which jumps on reconnection. Its reports carry the held time and end
+ * its lease there, so the gap is not measured.
  */
 public final class SourceLeases {
     private SourceLeases() {}
 
-    /** What a source's report at this clock time means for measuring, in a job with so many sources: one event for each shard. */
+    /**
+     * Converts a source's report into a lease event for each shard. {@code sources} is the number of configured
+     * sources.
+     */
     public static List<SlaEvent> events(SourceStatus status, long clock, int sources, Policy policy) {
-        long patience = policy.settings(Rule.SOURCE_STALE, Subject.CLUSTER, Map.of())
+        long timeout = policy.settings(Rule.SOURCE_STALE, Subject.CLUSTER, Map.of())
                 .hold()
                 .toMillis();
         long until = switch (status.state()) {
-            // A Kafka topic stays live when its sender dies. Only the last heartbeat grows old.
-            case LIVE -> requireNonNullElse(status.lastHeard(), clock) + patience;
+            // The lease runs from the last heartbeat, since a Kafka source stays LIVE when its producer dies.
+            case LIVE -> requireNonNullElse(status.lastHeard(), clock) + timeout;
             case CATCHING_UP -> status.keepsTimes() ? RuleContext.NEVER : clock;
-            // The next run may go on with the replay.
+            // No expiry, since a later run may continue the replay.
             case ENDED -> RuleContext.NEVER;
             case STALE -> clock;
         };
@@ -60,7 +64,8 @@ public final class SourceLeases {
         clock.leases.removeIf(last -> last.source().equals(lease.source()));
         clock.leases.add(
                 SourceLeaseBuilder.builder(lease).recovering(recovering).build());
-        // A source that was taken out of the settings never reports again, and must not stop the measuring for good.
+        // Evict the least recently renewed: a source removed from the settings would otherwise stop the measuring for
+        // ever.
         while (clock.leases.size() > sources) {
             clock.leases.remove(0);
         }

@@ -1,2 +1,2 @@
-/** How far the live sources can be trusted. Internal. */
+/** The {@code sla} stage: each service group's availability figures per day. Internal. */
 package dev.muster.rules.sla;

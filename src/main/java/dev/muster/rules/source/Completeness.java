@@ -7,7 +7,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** Up to what time the senders vouch for their data, as far as the watermark has passed what they sent before. */
+/**
+ * Tracks the time up to which all sources' data has been processed. A source's {@code completeTo} takes effect only
+ * once the watermark passes the report that carried it, so the updates before it have arrived.
+ */
 public final class Completeness {
     private record Claim(String source, long completeTo, long clock) {}
 

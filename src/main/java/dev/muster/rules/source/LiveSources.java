@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the live sources have said of themselves since this start of the job. All times are on the wall clock.
+ * The latest status report of each live source. All times are on the wall clock.
  *
- * <p>Nothing here is restored: after a restart no source is trusted until it has spoken again.
+ * <p>It is not checkpointed: after a restart, no source counts as live until it has reported again.
  */
 public final class LiveSources {
-    /** A source reports about once a second. One that has not for this long is stuck, whatever it said last. */
-    static final long PULSE_LIFE_MILLIS = 10_000;
+    /** A source reports about once a second. One whose last report is older than this no longer counts as live. */
+    static final long REPORT_TTL_MILLIS = 10_000;
 
     private final int expected;
     private final long started;
@@ -52,15 +52,15 @@ public final class LiveSources {
 
     /** The state of the worst source. */
     public SourceState state(long now) {
-        if (now - Math.max(started, requireNonNullElse(lastHeard(), started)) >= patience()) {
+        if (now - Math.max(started, requireNonNullElse(lastHeard(), started)) >= timeout()) {
             return SourceState.STALE;
         }
         SourceState worst = reports.size() < expected ? SourceState.CATCHING_UP : SourceState.LIVE;
         for (Report report : reports.values()) {
             SourceStatus sourceStatus = report.sourceStatus();
-            boolean doubtful = now - report.received() > PULSE_LIFE_MILLIS
+            boolean doubtful = now - report.received() > REPORT_TTL_MILLIS
                     || sourceStatus.lastHeard() == null
-                    || now - sourceStatus.lastHeard() >= patience();
+                    || now - sourceStatus.lastHeard() >= timeout();
             SourceState state = sourceStatus.state() == SourceState.LIVE && doubtful
                     ? SourceState.CATCHING_UP
                     : sourceStatus.state();
@@ -85,7 +85,7 @@ public final class LiveSources {
         return reports.values().stream().map(Report::sourceStatus);
     }
 
-    private long patience() {
+    private long timeout() {
         return lifecycle.settings().hold().toMillis();
     }
 
@@ -97,7 +97,8 @@ public final class LiveSources {
     public FreshnessState judge(FreshnessState before, @Nullable Long complete, RuleContext context) {
         Long heard = lastHeard() != null ? lastHeard() : before.lastHeard();
         Long asOf = before.asOf();
-        // A stream that is written again is whole only as of a time after the restore.
+        // A re-enabled stream stays listed as omitted until asOf advances past the restore, when its rows have been
+        // rewritten.
         List<String> omitted = policy.omittedNames(requireNonNullElse(before.omitted(), List.of()));
         if (complete != null && reports.size() >= expected && complete > requireNonNullElse(asOf, 0L)) {
             asOf = complete;

@@ -7,8 +7,8 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Holds back a source's report that it is live until the updates that it had read by then have arrived. A report takes
- * another way than the updates of parallel readers, and can overtake a backlog of them.
+ * Delays a source's LIVE report until the watermark shows that the updates read before it have arrived. Reports and
+ * updates travel on different channels, so a report can overtake a backlog.
  */
 public final class QueuedReports {
     private record Report(SourceStatus status, long clock, long received) {}
@@ -44,8 +44,8 @@ public final class QueuedReports {
             if (arrived) {
                 sources.hear(report.status(), report.received());
             }
-            // Another source can hold the watermark for days.
-            if (arrived || held.get(held.size() - 1).received() - report.received() > LiveSources.PULSE_LIFE_MILLIS) {
+            // Also drop expired reports, to bound the list while another source holds the watermark back.
+            if (arrived || held.get(held.size() - 1).received() - report.received() > LiveSources.REPORT_TTL_MILLIS) {
                 reports.remove();
             }
         }

@@ -27,7 +27,7 @@ public final class SourceStaleRule implements ViolationRule {
         return RuleSettings.waiting(Duration.ofSeconds(90)).build();
     }
 
-    /** Every source is silent for a moment between two messages. */
+    /** With {@code for: 0s} it would fire between any two messages. */
     @Override
     public boolean canFireAtOnce() {
         return false;
@@ -46,7 +46,8 @@ public final class SourceStaleRule implements ViolationRule {
             @Nullable Long heard,
             @Nullable SourceStatus quietest,
             RuleContext context) {
-        // The time that Muster itself was stopped is no silence of the source; but a restart does not end one either.
+        // Count the silence from this run's start, so that Muster's own downtime is excluded. An open episode keeps its
+        // start.
         long floor = before == null ? started : before.since();
         long since = Math.max(floor, requireNonNullElse(heard, floor));
         boolean silent = context.now() - since >= lifecycle.settings().hold().toMillis();

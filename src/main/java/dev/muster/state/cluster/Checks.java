@@ -14,7 +14,7 @@ public record Checks(Knowledge knowledge, List<Check> results, boolean readiness
     /** How far the results can be trusted. */
     public enum Knowledge {
         CURRENT,
-        /** The task has just started, and nobody has asked yet. */
+        /** The task has just started, and has not been polled yet. */
         AWAITED,
         /** They cannot be fetched. */
         UNKNOWN,
@@ -35,7 +35,10 @@ public record Checks(Knowledge knowledge, List<Check> results, boolean readiness
         return new Checks(knowledge, results, counts);
     }
 
-    /** A live result replaces the scheduler's one-time verdict, both ways. */
+    /**
+     * Combines the scheduler's one-time deployment health with the check results, which override it for better or
+     * worse.
+     */
     Health over(Health verdict) {
         if (verdict == Health.MAIN_DOWN) {
             return verdict;

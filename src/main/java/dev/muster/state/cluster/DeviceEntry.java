@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One measurement or attribute of a device.
  *
- * @param path the keys that lead to it, outermost first; Flink cannot store the recursive original
+ * @param path its keys in the scheduler's nested map, outermost first; flattened because stored types cannot be
+ *     recursive
  */
 public record DeviceEntry(List<String> path, @Nullable DeviceValue value) {}

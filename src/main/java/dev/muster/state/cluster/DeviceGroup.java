@@ -3,7 +3,7 @@ package dev.muster.state.cluster;
 import java.util.List;
 
 /**
- * A node's devices of one make.
+ * A node's devices of one model.
  *
  * @param unhealthy those of the instances that the node reports unhealthy
  */

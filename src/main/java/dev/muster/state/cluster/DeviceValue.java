@@ -3,7 +3,7 @@ package dev.muster.state.cluster;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A measured or stated value. Any number of its kinds may be present. */
+/** A measurement or attribute value. More than one of the typed fields may be set. */
 @RecordBuilder
 public record DeviceValue(
         @Nullable Boolean bool,

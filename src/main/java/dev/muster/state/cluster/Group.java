@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Instances of a job that are alike.
+ * A task group: the instances of a job that share one specification.
  *
  * @param constraints the group's own and those of its tasks
  * @param healthyDeadlineMillis how long its scheduler lets a new task take to become healthy; 0 if unknown

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param ended when it ended, if that was before this report
  * @param baseline whether the job may be older than the first report of it, so that grace counts from {@code created}
  * @param note what the job's format remembers about it; opaque to everything else
- * @param nomadNote the same for Nomad, which remembers more than suits a string
+ * @param nomadNote the same for Nomad, as a record
  * @param meta its owner's keys and values; once it is stored, only those that the settings name
  */
 @RecordBuilder

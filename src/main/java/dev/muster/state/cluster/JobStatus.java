@@ -2,7 +2,7 @@ package dev.muster.state.cluster;
 
 import dev.muster.state.Labels;
 
-/** The scheduler's own word on a job. It flickers for services, so only batch work depends on it. */
+/** The job status that the scheduler reports. It flaps for services, so only batch jobs depend on it. */
 public enum JobStatus {
     PENDING,
     RUNNING,

@@ -14,7 +14,7 @@ public enum Reason {
     DEADLINE,
     REQUEST;
 
-    /** Whether nobody chose it. */
+    /** Whether the stop was unplanned. */
     public boolean fault() {
         return this == FAILURE || this == NODE_FAILURE;
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How a job's updates have gone, beyond the status of the newest.
  *
  * @param started when the update that is under way began; null if none is
- * @param failed when an update failed that no later one has made up for
+ * @param failed when an update failed, unless a later one has succeeded
  * @param rolledBack whether that failure made the scheduler go back to an older version
  * @param message the scheduler's words on that failure
  */

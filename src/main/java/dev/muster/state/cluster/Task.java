@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * @param devices the qualified ids of the devices it holds
  * @param resources what it holds on its node; null if that is not reported
  * @param changed when its state or its restarts last changed, if the report of that may have come much later
- * @param baseline whether it comes from a snapshot, so that at first sight its failure is history, not news
+ * @param baseline whether it comes from a snapshot, so that a failure in its first report is not counted as a new crash
  * @param note what the task's format remembers about it; opaque to everything else
- * @param nomadNote the same for Nomad, which remembers more than suits a string
+ * @param nomadNote the same for Nomad, as a record
  */
 @RecordBuilder
 public record Task(

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param missingSince by group that is missed there, when it last served or became expected
  * @param excusedUntil when a rolling update stops excusing one of those groups; 0 if one has no excuse
  * @param passedOver the launch of a sysbatch job that the node was out of service for
- * @param broken the groups whose task failed here, while the node lacks what they require; it outlasts the task
+ * @param broken the groups whose task failed here while the node lacks what they require; kept after the task is
+ *     deleted
  * @param problem what is wrong, as a clause; null unless the job is missed there
  */
 @RecordBuilder

@@ -7,10 +7,11 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for the coverage stage. It is one of: a {@code node}; a {@code job} with its {@code placement}; or a {@code job}
- * alone, which is no system job any more.
+ * An input of {@code coverage}. It is one of: a {@code node}; a {@code job} with its {@code placement}; or a {@code
+ * job} alone, which is no system job any more.
  *
- * @param lastRemoval with a placement, the last {@code seq} of the rows on nodes that the job's own stage has given up
+ * @param lastRemoval with a placement: the highest {@code seq} of the job's {@code client-status} removals in {@code
+ *     by-job}
  */
 @RecordBuilder
 public record CoverageEvent(

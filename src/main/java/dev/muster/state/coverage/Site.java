@@ -7,7 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node as one system or sysbatch job sees it. It is a small part of the node's size, since each such job has a copy.
+ * The result of matching a node against one system or sysbatch job. Each job stores one per node, so it omits the
+ * node's attributes.
  *
  * @param gone whether the node is deleted or outside the job's datacenters
  * @param unmet the job's first constraint that the node does not meet, for people

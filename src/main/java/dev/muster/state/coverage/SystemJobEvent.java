@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for one system or sysbatch job. Its kind says which other fields are set.
+ * An input of {@code by-system-job}. Its kind says which other fields are set.
  *
- * @param lastRemoval the last {@code seq} of the rows that another stage has given up to this one
+ * @param lastRemoval the highest {@code seq} of the rows' previous owner, above which this stage continues
  */
 @RecordBuilder
 @SuppressWarnings("ArrayRecordComponent") // Events are never compared.

@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param placed its tasks that are neither stopping, ended, paused nor standing by
  * @param paused its tasks that their schedule has paused
- * @param spare its tasks on a node that do not serve, beyond the one that its own outage stands for
+ * @param spare its active tasks that do not serve, minus one if the instance itself is down
  * @param wanted whether it is one of the desired instances
  * @param present whether it has a task that may yet serve
  * @param notStarted whether its newest task has a node but has never started
  * @param displaced whether it is batch work that was preempted, drained or lost, and has no new task yet
- * @param surplus whether it is batch work that a lower count has dropped, so that it has no say in the outcome
+ * @param surplus whether it is a batch instance above the group's count, which is ignored for the job's outcome
  * @param looping whether it has crashed often enough, and lately enough, for a crash loop
  * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
- * @param unmarked whether a disruption request can find it only by looking at the whole group
+ * @param unmarked whether it is missing from the group's bitmaps, so that a disruption request must scan the group
  * @param node of a system or sysbatch job: the node that it is the instance of
  * @param outcome how its newest task ended, where that bears on the job's outcome
  */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a task says about why it is down, for its job's row on its node.
  *
- * @param crashed whether it has been restarted unasked, which also shows on a task whose crash was not witnessed
+ * @param crashed whether its restart count shows a crash, even one from before its first report
  */
 public record Explanation(
         String group, @Nullable String message, @Nullable Instant nextTry, boolean crashed) {

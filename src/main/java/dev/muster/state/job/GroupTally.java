@@ -41,18 +41,18 @@ public final class GroupTally {
 
     public int unreadyDown;
 
-    /** Of a service: a bit for each number that has an instance, and one for each that can spend no budget. */
+    /** Of a service: bitmaps by instance number, of the instances that exist and of those that spend no budget. */
     public byte[] known = {};
 
     public byte[] steady = {};
 
-    /** Its instances that have no such bits. */
+    /** The number of instances that the bitmaps do not cover. */
     public int unmarked;
 
-    /** The missing places that no instance stands for, until others serve in them. */
+    /** The missing slots that have no instance, counted by cause and start time. See {@code Vacancies}. */
     public Map<Outage, Integer> vacancies = new SmallMap<>();
 
-    /** The rises in its count that can still excuse an instance, oldest first. */
+    /** The scale-ups whose grace period may still run, oldest first. */
     public List<ScaleUp> scaleUps = new ArrayList<>();
 
     /** The desired count at the last judgement. */
@@ -64,7 +64,7 @@ public final class GroupTally {
     /** When it was last complete; 0 if it has been short from its start. */
     public long shortSince;
 
-    /** What the {@code sla} stage was last told; null if that the group is not wanted. */
+    /** The last sample sent to the {@code sla} stage; null if the group is not being measured. */
     public @Nullable GroupSample sample;
 
     public Map<Rule, Episode> episodes = new SmallMap<>();

@@ -27,13 +27,15 @@ public final class JobTally {
     /** Tasks that have a node. */
     public int placed;
 
-    /** Task records, the gone ones too, and remembered requests. The key ends only after the last of them. */
+    /**
+     * The number of task records, tombstones included, and remembered requests. The key's state is kept until it is 0.
+     */
     public int records;
 
     /** The job's latest deletion, also if it has been registered again since. */
     public @Nullable Stamp deletion;
 
-    /** Tasks that were not updated after this time went with that deletion. */
+    /** Tasks that were not updated after this time count as deleted with the job. */
     public @Nullable Instant purgedTo;
 
     /** When to forget that deletion. */
@@ -42,7 +44,10 @@ public final class JobTally {
     /** The earliest time of a report of the job. */
     public @Nullable Long firstReported;
 
-    /** Whether a restore has pinned the outcome {@code cancelled}, which was already written. A revival unpins it. */
+    /**
+     * Set by the migration if release 0.1.0 had already written the outcome {@code cancelled}, so that it does not turn
+     * into {@code failed}. Cleared when the job runs again.
+     */
     public boolean endedCancelled;
 
     /** The newest report of the job as not ended. */
@@ -54,13 +59,13 @@ public final class JobTally {
     /** Whether it is or was a system or sysbatch job. From then on {@code by-system-job} writes its rows on nodes. */
     public boolean covered;
 
-    /** Whether the {@code sla} stage is told nothing of it, because its stream is left out. */
+    /** Whether {@code sla-stats} was disabled when the job was last refreshed, to detect a change of that setting. */
     public boolean unmeasured;
 
-    /** Whether its runs are not written, because their stream is left out. */
+    /** The same for {@code runs}. */
     public boolean unrecorded;
 
-    /** What the job's parent was last told. */
+    /** The last value sent to {@code by-parent}, to send only changes. */
     public @Nullable Child child;
 
     /** Its updates as of the last judgement; null if there is nothing to say of them. */
@@ -71,7 +76,7 @@ public final class JobTally {
 
     public Map<Rule, Episode> episodes = new SmallMap<>();
 
-    /** When time alone will next change anything. */
+    /** The next deadline of the job, its tasks or its rules. */
     public long due = Long.MAX_VALUE;
 
     /** The parent of a job that was removed, for the runs that end after that. */

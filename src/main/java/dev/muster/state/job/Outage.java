@@ -5,7 +5,7 @@ import dev.muster.state.cluster.UpdatePhase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why an instance does not serve, and since when. The times are 0 where no excuse depends on them.
+ * Why an instance does not serve, and since when. The times start its grace periods, and are 0 where none applies.
  *
  * @param cause null for a new instance
  * @param active whether it has a task on a node

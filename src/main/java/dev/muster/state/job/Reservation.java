@@ -5,7 +5,8 @@ import java.util.Map;
 /**
  * Budget held for an allowed disruption.
  *
- * @param runs the instance's tasks at the time, each with its restarts; serving in any other run frees the budget
- * @param inPlace whether a restart of one of those tasks is such a run
+ * @param runs the restart count of each of the instance's tasks at the time; the budget is freed once another task
+ *     serves
+ * @param inPlace whether it is also freed once one of those tasks serves after a restart
  */
 public record Reservation(long expires, Map<String, Integer> runs, boolean inPlace) {}

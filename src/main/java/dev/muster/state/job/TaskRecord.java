@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task's newest report, and what earlier reports add to it.
  *
- * @param gone whether it or its job was deleted, so that it only stays to outrank older reports
+ * @param gone whether it or its job was deleted, so that it is only a tombstone against late reports
  * @param servingSince when it last began to serve; null if it does not
- * @param expires the clock time at which to forget it; the end of time while it is open
+ * @param expires the clock time at which to forget it; {@code Long.MAX_VALUE} while it is open
  * @param awaited whether it has been watched from its start, has not served yet and still may
  */
 @RecordBuilder

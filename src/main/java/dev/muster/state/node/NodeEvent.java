@@ -7,8 +7,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for one node: the {@code node} itself, a {@code sample}, or a task that has {@code arrived} or {@code left}.
- * A task that changes on its node does both.
+ * An input of {@code by-node}: the {@code node} itself, a {@code sample}, or a task that has {@code arrived} or {@code
+ * left}. A change of a task sets both, to its new and old value.
  *
  * @param lost whether the task has left because it was lost
  */

@@ -63,6 +63,6 @@ public final class NodeTally {
     public @Nullable Episode nodeDown;
     public Map<String, Episode> unhealthy = new HashMap<>();
 
-    /** When time alone will next change anything. */
+    /** The next deadline of the node or its rules. */
     public long due = Long.MAX_VALUE;
 }

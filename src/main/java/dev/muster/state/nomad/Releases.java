@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param content a checksum of what the job's tasks run
  * @param newest the version of the newest release
- * @param failure the newest deployment that failed, unless a later one has made up for it
+ * @param failure the newest deployment that failed, unless a later one has succeeded
  * @param closedTo deployments that were created up to this index no longer count
  */
 public record Releases(long content, long newest, @Nullable Deployment failure, long closedTo) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A parent's children with one outcome.
  *
- * @param known those that are still in state, and so could take the outcome back
+ * @param known those that are still in state, whose outcome can still change
  * @param gone how many have left the state with this outcome
  * @param lastGone the latest of those
  */

@@ -8,7 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for one parent: of a child, of the {@code watch} on its children, or else of the parent job itself.
+ * An input of {@code by-parent}: a change of a child, of the {@code watch} on its children, or else of the parent job
+ * itself.
  *
  * @param child null if the child of that id is gone
  * @param meta that of the parent job

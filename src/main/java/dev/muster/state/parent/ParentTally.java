@@ -46,12 +46,12 @@ public final class ParentTally {
     /** The meta of the parent's own job. */
     public Map<String, String> meta = Map.of();
 
-    /** That of the child that failed last, or until then of the latest. A job set has no other. */
+    /** The meta of the child that failed last, or else of the latest child. A job set has no meta of its own. */
     public Map<String, String> childMeta = Map.of();
 
     public @Nullable Episode batchFailed;
     public Map<Rule, Episode> episodes = new SmallMap<>();
 
-    /** When time alone will next change anything. */
+    /** The next deadline of the parent or its rules. */
     public long due = Long.MAX_VALUE;
 }

@@ -5,17 +5,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Whether the sources let Muster see the children of periodic jobs as they come and go. */
+/** The state of {@code schedules}: the source outages that hide the children of periodic jobs. */
 public final class SourceOutage {
-    /** The sources through which it cannot. */
+    /** The sources that are disconnected, or still catching up after that. */
     public List<String> unreachable = new ArrayList<>();
 
     /** How often each source has lost updates, if ever. */
     public Map<String, Long> gaps = new HashMap<>();
 
-    /** Whether the parents were last told to wait. */
+    /** Whether the last event sent to the parents was SUSPENDED. */
     public boolean suspended;
 
-    /** Whether there is a gap that they have not been told of. */
+    /** Whether updates were lost, and RESTARTED is yet to be sent to the parents. */
     public boolean lost;
 }

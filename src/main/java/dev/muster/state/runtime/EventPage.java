@@ -5,6 +5,6 @@ package dev.muster.state.runtime;
  *
  * @param id higher for events that arrived later
  * @param taken how many of them have been applied
- * @param clock the clock time of the first of the others
+ * @param clock the clock time of the first event that has not been applied
  */
 public record EventPage(long id, int taken, long clock) {}

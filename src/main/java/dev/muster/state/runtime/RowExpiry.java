@@ -3,7 +3,7 @@ package dev.muster.state.runtime;
 import java.util.Map;
 
 /**
- * When a row removes itself, and what its removal has to say.
+ * When a row is deleted automatically, and the fields of its removal record.
  *
  * @param identity the identifying fields that have a value
  */

@@ -3,7 +3,7 @@ package dev.muster.state.runtime;
 import dev.muster.state.SmallMap;
 import java.util.Map;
 
-/** What one key of a stage knows of its output beyond the single rows. */
+/** The output bookkeeping of one key that is not specific to a current row. */
 public final class RowTally {
     /** By stream, the highest {@code seq} among the rows that have no {@link WrittenRow}: removed ones, and history. */
     public Map<String, Long> floors = new SmallMap<>();

@@ -32,7 +32,7 @@ public final class SlaTally {
     /** Seconds, rounded up to two significant digits, to the number of tasks that took so long. */
     public Map<Long, Integer> secondsToServe = new HashMap<>();
 
-    /** Whether there is more to tell since its row was written than that time has passed in good health. */
+    /** Whether an event has changed it since its row was written. Elapsed time alone does not set this. */
     public boolean changed;
 
     /** When its row was written. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param falseSince null while the condition is true
  * @param fired null until it fires
- * @param due when time alone will next change it
+ * @param due when it will fire or clear unless the condition changes
  */
 public record Episode(
         long since, @Nullable Long falseSince, @Nullable Violation fired, long due) {}

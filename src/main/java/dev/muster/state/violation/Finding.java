@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary one sentence: what, how many, where and why
  * @param nodes some of the nodes involved, where the subject is not a node
- * @param cause the one of {@code causes} that is to blame. It is a label of the alert, so an episode that an older
- *     release fired must stay without
+ * @param cause the main one of {@code causes}. It stays null for an episode fired by an older release, since adding a
+ *     label would change the alert's identity
  */
 @RecordBuilder
 public record Finding(

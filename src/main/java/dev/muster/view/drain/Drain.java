@@ -80,8 +80,8 @@ record Drain(Cluster cluster, Set<String> nodes) {
         return found;
     }
 
-    /** Says which jobs the nodes' own rows list although {@code job-stats} lacks them. */
-    Stream<String> strangers() {
+    /** A message for each job that the nodes' {@code node-status} rows list and {@code job-stats} lacks. */
+    Stream<String> unknownJobs() {
         Rows rows = cluster.rows();
         Set<String> known = rows.jobs().keySet().stream().map(JobId::toString).collect(Collectors.toSet());
         return nodes.stream()

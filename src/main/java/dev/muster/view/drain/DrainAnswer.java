@@ -55,9 +55,9 @@ public record DrainAnswer(
         for (Evidence.Ruled each : evidence.drains()) {
             DrainRule rule = each.rule();
             Set<String> leaving = each.drain().nodes();
-            Map<ServiceGroup, Share> shares = new TreeMap<>(BY_NAME);
+            Map<ServiceGroup, ServingCounts> shares = new TreeMap<>(BY_NAME);
             leaving.forEach(
-                    node -> rule.groupsOn(node).forEach(group -> shares.merge(group, group.on(node), Share::plus)));
+                    node -> rule.groupsOn(node).forEach(group -> shares.merge(group, group.on(node), ServingCounts::plus)));
             shares.forEach((group, here) -> {
                 Room.Finding finding = rule.search(group, here, leaving).finding();
                 rule.doubt(group, finding).ifPresent(reasons::add);

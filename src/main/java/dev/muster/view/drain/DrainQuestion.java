@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** One question about a drain, put to each new snapshot of the output until one is fit to answer from. */
+/** One drain check, evaluated against successive snapshots of the output until one is fresh and consistent. */
 final class DrainQuestion {
     private final NodeSelection selection;
     private final DrainOptions options;
@@ -33,7 +33,7 @@ final class DrainQuestion {
      * For each cluster, the jobs whose {@code job-stats} and {@code client-status} have disagreed in every fresh
      * snapshot.
      */
-    private final Map<String, Set<JobId>> suspects = new HashMap<>();
+    private final Map<String, Set<JobId>> inconsistent = new HashMap<>();
 
     DrainQuestion(NodeSelection selection, DrainOptions options, Policy policy, Instant start) {
         this.selection = selection;
@@ -53,9 +53,9 @@ final class DrainQuestion {
         for (Cluster cluster : clusters) {
             Freshness fresh = snapshot.freshness(cluster, now);
             freshness.put(cluster.name(), fresh);
-            Optional<String> objection = objection(cluster, fresh);
-            objection.ifPresent(reasons::add);
-            worthWaiting |= objection.isPresent() && !options.allowStale() && !ended(cluster);
+            Optional<String> staleness = staleness(cluster, fresh);
+            staleness.ifPresent(reasons::add);
+            worthWaiting |= staleness.isPresent() && !options.allowStale() && !ended(cluster);
         }
         if (reasons.isEmpty()) {
             drains.forEach(drain -> reasons.addAll(contradictions(drain)));
@@ -91,7 +91,7 @@ final class DrainQuestion {
         return cluster.source() != null && cluster.source().state() == SourceState.ENDED;
     }
 
-    private Optional<String> objection(Cluster cluster, Freshness freshness) {
+    private Optional<String> staleness(Cluster cluster, Freshness freshness) {
         Instant asOf = freshness.asOf();
         if (asOf == null || freshness.state() == Freshness.State.UNKNOWN) {
             return Optional.of("the rows of cluster " + cluster.name() + " cannot be trusted");
@@ -110,19 +110,19 @@ final class DrainQuestion {
     }
 
     /**
-     * Names the jobs whose rows disagree. In a busy cluster some job is always between two writes, so for a job that is
-     * not on the nodes it is enough that they agreed once.
+     * Names the jobs whose rows disagree. The streams are not written atomically, so in a busy cluster some job always
+     * does. A job that is not on the nodes therefore passes once it has agreed in any snapshot.
      */
     private List<String> contradictions(Drain drain) {
         Map<JobId, String> found = drain.contradictions();
-        Set<JobId> lasting = suspects.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));
+        Set<JobId> lasting = inconsistent.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));
         lasting.retainAll(found.keySet());
         Set<JobId> here = drain.jobsHere();
         return Stream.concat(
                         found.entrySet().stream()
                                 .filter(job -> lasting.contains(job.getKey()) || here.contains(job.getKey()))
                                 .map(Map.Entry::getValue),
-                        drain.strangers())
+                        drain.unknownJobs())
                 .distinct()
                 .sorted()
                 .toList();

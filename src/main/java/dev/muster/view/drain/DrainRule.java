@@ -64,18 +64,18 @@ final class DrainRule {
     }
 
     /** Looks for room for a group's instances on the nodes. */
-    Room.Search search(ServiceGroup group, Share here, Set<String> nodes) {
+    Room.Search search(ServiceGroup group, ServingCounts here, Set<String> nodes) {
         return room.search(group, group.replacements(here), nodes);
     }
 
     /** The same, but only if the result can decide whether the group blocks. */
-    Room.Search searchIfDecisive(ServiceGroup group, Share here, Set<String> nodes) {
+    Room.Search searchIfDecisive(ServiceGroup group, ServingCounts here, Set<String> nodes) {
         boolean decisive = options.requireRoom() || (options.paced() && group.pace() < here.unreserved());
         return decisive && !allowed.contains(group.id) ? search(group, here, nodes) : Room.Search.POSSIBLE;
     }
 
     /** What it does to a group if its instances {@code here} leave. */
-    GroupImpact impact(ServiceGroup group, Share here, Room.Finding finding) {
+    GroupImpact impact(ServiceGroup group, ServingCounts here, Room.Finding finding) {
         GroupStats stats = group.stats;
         int reserved = requireNonNullElse(stats.reserved(), 0);
         int onDraining = group.total.draining() - here.draining();
@@ -84,9 +84,8 @@ final class DrainRule {
         int atOnce = options.paced() && mayFit ? Math.min(here.unreserved(), group.pace()) : here.unreserved();
         int staying = Math.max(0, stats.available() - reserved - onDraining - warmingUp);
         int availableAfter = Math.max(0, staying - atOnce);
-        // A surplus over the desired count can leave without using any budget.
-        // A reservation may be older than the failure of another instance, so the reserved ones here are asked about
-        // again.
+        // A surplus over the desired count can leave without using any budget. The reserved instances here are checked
+        // again, since another instance may have failed after their reservation.
         int spentBefore = Math.max(0, group.desired() - staying - (here.serving() - here.unreserved()));
         int spentAfter = Math.max(0, group.desired() - availableAfter);
         boolean overBudget = refuses(stats.maxUnavailable(), spentBefore, spentAfter);
@@ -114,7 +113,7 @@ final class DrainRule {
     }
 
     /** Whether a group blocks, or would if the instances that stay and have unknown check results were down. */
-    boolean mayBlock(ServiceGroup group, Share here, Room.Finding finding) {
+    boolean mayBlock(ServiceGroup group, ServingCounts here, Room.Finding finding) {
         GroupImpact impact = impact(group, here, finding);
         int inDoubt = stayingInDoubt(group, here, impact);
         if (impact.blocks() || inDoubt == 0 || allowed.contains(group.id)) {
@@ -127,13 +126,16 @@ final class DrainRule {
                 Math.max(0, group.desired() - atWorst));
     }
 
-    /** A paced drain also relies on the instances that wait for their turn. */
-    private static int stayingInDoubt(ServiceGroup group, Share here, GroupImpact impact) {
+    /**
+     * The instances with unknown checks that must keep serving: those elsewhere, and in a paced drain those here that
+     * move later.
+     */
+    private static int stayingInDoubt(ServiceGroup group, ServingCounts here, GroupImpact impact) {
         return group.total.inDoubt() - here.inDoubt() + Math.min(here.inDoubt(), here.unreserved() - impact.atOnce());
     }
 
     /** Says whose unknown check results leave it open whether a group blocks. */
-    String checksInDoubt(ServiceGroup group, Share here, GroupImpact impact, Set<String> leaving) {
+    String checksInDoubt(ServiceGroup group, ServingCounts here, GroupImpact impact, Set<String> leaving) {
         boolean paced = impact.atOnce() < here.unreserved();
         List<String> nodes = group.byNode.keySet().stream()
                 .filter(node ->
@@ -155,7 +157,10 @@ final class DrainRule {
                 .anyMatch(change -> gate.ask(change, SERVING) != SlaGate.Verdict.ALLOWED);
     }
 
-    /** Says what was asked for that the rows cannot show, as when an earlier release wrote them. */
+    /**
+     * Why the group cannot be judged, if its rows lack a field that the options or settings need, as those of an
+     * earlier release do.
+     */
     Optional<String> doubt(ServiceGroup group, Room.Finding finding) {
         if (allowed.contains(group.id)) {
             return Optional.empty();

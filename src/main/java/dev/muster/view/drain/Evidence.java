@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one snapshot gives to answer from.
+ * The input of a drain verdict, taken from one snapshot.
  *
  * @param drains one for each cluster with its rule; none if there are reasons
  * @param reasons why the snapshot gives no answer

@@ -61,7 +61,9 @@ final class Room {
         }
     }
 
-    /** The part of a group's needs that a node meets by its nature. Most groups share theirs with many others. */
+    /**
+     * The static part of a group's placement needs. It is the cache key for matching hosts, since most groups share it.
+     */
     private record Filter(
             List<String> datacenters, @Nullable String pool, List<Constraint> constraints, List<Requirement> requires) {
         boolean admits(Node node) {

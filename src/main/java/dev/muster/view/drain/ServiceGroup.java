@@ -11,7 +11,7 @@ import dev.muster.state.cluster.JobId;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One group of a service, and where it serves. A plan looks these up all the time, so they compare by identity. */
+/** One group of a service, and where it serves. It is a hot map key in planning, so it keeps identity equality. */
 final class ServiceGroup {
     final JobId id;
     final String title;
@@ -20,9 +20,9 @@ final class ServiceGroup {
     final GroupStats stats;
 
     /** Only the nodes where it serves. */
-    final Map<String, Share> byNode = new HashMap<>();
+    final Map<String, ServingCounts> byNode = new HashMap<>();
 
-    final Share total;
+    final ServingCounts total;
 
     ServiceGroup(Rows rows, JobStatsRow job, String name) {
         this.id = Rows.id(job);
@@ -31,17 +31,17 @@ final class ServiceGroup {
         this.job = job;
         this.stats = requireNonNull(job.groups().get(name));
         for (ClientStatusRow row : rows.placements(id)) {
-            Share share = Share.of(
+            ServingCounts share = ServingCounts.of(
                     row, name, requireNonNull(rows.nodes().get(row.node())).leaving());
             if (share.serving() > 0) {
                 byNode.put(row.node(), share);
             }
         }
-        this.total = byNode.values().stream().reduce(Share.NONE, Share::plus);
+        this.total = byNode.values().stream().reduce(ServingCounts.NONE, ServingCounts::plus);
     }
 
-    Share on(String node) {
-        return byNode.getOrDefault(node, Share.NONE);
+    ServingCounts on(String node) {
+        return byNode.getOrDefault(node, ServingCounts.NONE);
     }
 
     int desired() {
@@ -49,7 +49,7 @@ final class ServiceGroup {
     }
 
     /** How many of these instances need a new node. A surplus needs none. */
-    int replacements(Share leaving) {
+    int replacements(ServingCounts leaving) {
         return Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
     }
 

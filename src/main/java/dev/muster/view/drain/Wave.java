@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Nodes of one cluster that are safe to drain together. It stays so as it grows. */
+/** A set of nodes of one cluster that are safe to drain together. */
 final class Wave {
     private final DrainRule rule;
     private final Set<String> nodes = new HashSet<>();
-    private final Map<ServiceGroup, Share> shares = new HashMap<>();
+    private final Map<ServiceGroup, ServingCounts> shares = new HashMap<>();
 
-    /** For a node outside the wave, the groups that were judged with its room. Only they can miss it if it joins. */
+    /**
+     * For each node outside the wave, the groups whose replacements were counted on it. They are searched again if it
+     * joins.
+     */
     private final Map<String, Set<ServiceGroup>> countingOn = new HashMap<>();
 
     Wave(DrainRule rule) {
@@ -37,7 +40,7 @@ final class Wave {
         Map<ServiceGroup, Room.Search> searches = new HashMap<>();
         nodes.add(node);
         for (ServiceGroup group : affected) {
-            Share here = shareWith(node, group);
+            ServingCounts here = shareWith(node, group);
             Room.Search search = rule.searchIfDecisive(group, here, nodes);
             if (search.finding() != Room.Finding.POSSIBLE && rule.mayBlock(group, here, search.finding())) {
                 nodes.remove(node);
@@ -54,7 +57,7 @@ final class Wave {
         return true;
     }
 
-    private Share shareWith(String node, ServiceGroup group) {
-        return shares.getOrDefault(group, Share.NONE).plus(group.on(node));
+    private ServingCounts shareWith(String node, ServiceGroup group) {
+        return shares.getOrDefault(group, ServingCounts.NONE).plus(group.on(node));
     }
 }

@@ -54,7 +54,7 @@ public final class Counters {
                 if (firstReading && (freshness.state() != Freshness.State.ENDED || pastCompacted)) {
                     counters.startAt(now);
                 }
-                // By the source's own word, since a reading that fails leaves the replay as it was.
+                // Use the sources row, not the freshness, which a failed read turns UNKNOWN even for an ended replay.
                 if (cluster.source() == null || cluster.source().state() != SourceState.ENDED) {
                     uncounted.remove(cluster.name());
                 } else if (firstReading && pastCompacted) {
@@ -67,7 +67,9 @@ public final class Counters {
         settled = counts;
     }
 
-    /** Null for a finished replay that could not be counted, where 0 would pass for one without trouble. */
+    /**
+     * Null for an ended replay whose history was compacted, since zeros would wrongly suggest that nothing happened.
+     */
     @Nullable
     Map<GroupId, GroupCounts> of(String cluster) {
         return uncounted.contains(cluster) ? null : settled.getOrDefault(cluster, Map.of());

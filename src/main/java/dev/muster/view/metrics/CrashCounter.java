@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Turns {@code runs} records, which are states and may repeat, into restarts and out-of-memory kills. */
 final class CrashCounter {
-    static final int MOST_ENDED = 50_000;
+    static final int MAX_ENDED = 50_000;
 
     private final Map<String, Counted> open = new HashMap<>();
     private final Map<String, Counted> ended = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ final class CrashCounter {
     /**
      * How far one task has been counted.
      *
-     * @param killedLife the last of its processes, numbered from 0, that ran out of memory; -1 if none did
+     * @param killedLife the restart count at the last out-of-memory kill; -1 if there was none
      */
     private record Counted(int restarts, int killedLife, Instant time) {}
 
@@ -48,8 +48,8 @@ final class CrashCounter {
     }
 
     /**
-     * Which of the task's processes ran out of memory last. {@code oomKilled} describes the last exit, and can be
-     * reported both before and after the restart that follows it.
+     * The restart count at which the task last ran out of memory, or -1. {@code oomKilled} describes the last exit, and
+     * can be reported both before and after the restart that follows it.
      */
     private static int killedLife(RunRow run, Counted before) {
         int life = run.restarts();
@@ -70,7 +70,7 @@ final class CrashCounter {
         } else if (counted.restarts > 0 || counted.killedLife >= 0) {
             ended.put(key, counted);
         }
-        if (ended.size() > MOST_ENDED) {
+        if (ended.size() > MAX_ENDED) {
             Counted forgotten =
                     requireNonNull(ended.remove(ended.keySet().iterator().next()));
             horizon = forgotten.time.isAfter(horizon) ? forgotten.time : horizon;

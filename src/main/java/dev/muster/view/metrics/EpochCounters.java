@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * ended is counted whole, if its records are all there.
  */
 final class EpochCounters {
-    private static final int MOST_CHILDREN = 100_000;
+    private static final int MAX_CHILDREN = 100_000;
 
     /**
      * For how many passes over the output a job's counts are kept without a job row. Its runs may be read before that
@@ -66,7 +66,7 @@ final class EpochCounters {
             if (job.parent() != null) {
                 parents.remove(id);
                 parents.put(id, new JobId(job.namespace(), job.parent()));
-                if (parents.size() > MOST_CHILDREN) {
+                if (parents.size() > MAX_CHILDREN) {
                     parents.remove(parents.keySet().iterator().next());
                 }
             }

@@ -123,7 +123,7 @@ public final class Exposition {
 
     private void gauges(JobStatsRow job) {
         Labels owner = with(owner(Rows.id(job)), "type", Display.label(job.type()));
-        // A job that has ended adds 0, so that its series stay.
+        // An ended job contributes 0 instead of nothing, so that its series do not disappear.
         int weight = Boolean.TRUE.equals(job.terminal()) ? 0 : 1;
         job.groups().forEach((name, group) -> {
             Labels labels = with(owner, "group", name);

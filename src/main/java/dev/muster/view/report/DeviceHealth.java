@@ -12,7 +12,7 @@ public enum DeviceHealth {
     UNKNOWN,
     HEALTHY;
 
-    /** A node that is not ready reports nothing, so its last word that a device was healthy no longer counts. */
+    /** The device's health. "Healthy" becomes unknown while the node is not ready, since the report is then stale. */
     public static DeviceHealth of(DeviceRow device, Rows rows) {
         if (device.healthy() == null) {
             return UNKNOWN;

@@ -27,16 +27,16 @@ public final class Episodes {
         return rows.episodes().stream()
                 .filter(Rows::open)
                 .filter(wanted)
-                .sorted(Comparator.comparingInt(Episodes::gravity).thenComparingInt(Episodes::breadth))
+                .sorted(Comparator.comparingInt(Episodes::severityRank).thenComparingInt(Episodes::ruleRank))
                 .toList();
     }
 
-    private static int gravity(ViolationRow episode) {
+    private static int severityRank(ViolationRow episode) {
         int rank = SEVERITIES.indexOf(episode.severity().toLowerCase(Locale.ROOT));
         return rank < 0 ? SEVERITIES.indexOf("warning") : rank;
     }
 
-    private static int breadth(ViolationRow episode) {
+    private static int ruleRank(ViolationRow episode) {
         return episode.rule() == null ? Integer.MAX_VALUE : Rules.rank(episode.rule());
     }
 

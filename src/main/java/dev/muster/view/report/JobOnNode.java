@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param unmet the constraint or requirement that rules the node out
  * @param message why it is down or not placed there, in the scheduler's words
  * @param idle whether it runs there but nothing serves, as when its health check fails
- * @param trouble whether the job should be doing better there
+ * @param trouble whether the job is expected there, and does not cover the node
  */
 public record JobOnNode(
         String namespace,
@@ -116,7 +116,8 @@ public record JobOnNode(
 
     private static List<JobOnNode> listed(
             List<ClientStatusRow> placed, Stream<Optional<JobOnNode>> outside, Rows rows) {
-        // The streams are not written in step, so a row can outlast a change of datacenter for a moment.
+        // The streams are not written atomically, so after a datacenter change a pair can be in both inputs. The row
+        // wins.
         Map<List<String>, JobOnNode> pairs = new HashMap<>();
         Stream.concat(placed.stream().map(row -> of(row, rows)), outside.flatMap(Optional::stream))
                 .forEach(each -> pairs.putIfAbsent(List.of(each.namespace, each.job, each.node), each));

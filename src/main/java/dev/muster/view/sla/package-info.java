@@ -1,2 +1,2 @@
-/** How far the live sources can be trusted. Internal. */
+/** Sums the daily SLA rows for {@code report} and the page. Internal. */
 package dev.muster.view.sla;

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Prints the answer of a drain check, or a plan. */
 public final class DrainText {
-    private static final int MOST_REASONS = 10;
+    private static final int MAX_REASONS = 10;
 
     private DrainText() {}
 
@@ -89,9 +89,9 @@ public final class DrainText {
 
     /** Says why there is no answer, or how old the data behind it is. */
     private static void basis(Screen screen, List<String> reasons, Map<String, Freshness> freshness) {
-        reasons.stream().limit(MOST_REASONS).forEach(reason -> screen.line("  - ", reason));
-        if (reasons.size() > MOST_REASONS) {
-            screen.line("  - and " + (reasons.size() - MOST_REASONS) + " more; --json lists them");
+        reasons.stream().limit(MAX_REASONS).forEach(reason -> screen.line("  - ", reason));
+        if (reasons.size() > MAX_REASONS) {
+            screen.line("  - and " + (reasons.size() - MAX_REASONS) + " more; --json lists them");
         }
         freshness.forEach(screen::freshness);
         if (reasons.isEmpty() && !freshness.values().stream().allMatch(Freshness::live)) {

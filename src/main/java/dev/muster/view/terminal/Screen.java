@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Prints lines and tables. Everything passes through {@link Text}, which escapes control characters in names. */
 public final class Screen {
-    private static final int MOST_ROWS = 20;
+    private static final int MAX_ROWS = 20;
 
     /** A longer value shifts only the rest of its own row, and does not widen the column. */
     private static final int WIDEST_COLUMN = 60;
@@ -55,9 +55,9 @@ public final class Screen {
         heading(title);
         List<List<?>> rows = new ArrayList<>();
         rows.add(Arrays.stream(header.split("\\|", -1)).map(Tone.FAINT::of).toList());
-        shown(items, MOST_ROWS).forEach(item -> rows.add(cells.apply(item)));
+        shown(items, MAX_ROWS).forEach(item -> rows.add(cells.apply(item)));
         columns(rows, "  ");
-        rest(items, MOST_ROWS, "");
+        rest(items, MAX_ROWS, "");
     }
 
     void columns(List<? extends List<?>> rows, String separator) {

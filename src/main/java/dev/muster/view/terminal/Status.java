@@ -31,7 +31,7 @@ public final class Status {
     private final Screen screen;
     private final boolean json;
     private final Snapshot snapshot;
-    /** Where names are looked up. Of a past time, more may be known by name than by state. */
+    /** The snapshot for name lookups. For a past time it can include jobs and nodes that have no row at that time. */
     private final Snapshot names;
 
     private final @Nullable Freshness ofPast;

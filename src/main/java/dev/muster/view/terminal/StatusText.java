@@ -47,7 +47,7 @@ final class StatusText {
         tables.parents(overview.parents());
         tables.nodes(overview.nodes());
         new DeviceTables(screen, cluster.rows()).overview(overview.devices());
-        remind();
+        warnIfStale();
     }
 
     void print(JobReport report) {
@@ -77,7 +77,7 @@ final class StatusText {
         tables.childRuns(report.childRuns(), cluster.rows());
         tables.runs("Recent runs", "NODE", report.runs(), RunRow::nodeName);
         new DeviceTables(screen, cluster.rows()).holdings(report.devices());
-        remind();
+        warnIfStale();
     }
 
     void print(NodeReport report) {
@@ -100,7 +100,7 @@ final class StatusText {
         tables.runs(
                 "Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(new JobId(run.namespace(), run.job())));
         new DeviceTables(screen, cluster.rows()).print(report.devices());
-        remind();
+        warnIfStale();
     }
 
     void print(QueueReport report) {
@@ -109,7 +109,7 @@ final class StatusText {
         screen.line(report.queued().size() + " queued, " + report.started().size() + " started");
         tables.queue("Queued, in scheduling order (" + report.order() + ")", report.queued());
         tables.queue("Started", report.started());
-        remind();
+        warnIfStale();
     }
 
     private void facts(JobSummary summary) {
@@ -141,7 +141,7 @@ final class StatusText {
     }
 
     /** Repeats the warning about stale data at the end, since the first line of a long report has scrolled away. */
-    private void remind() {
+    private void warnIfStale() {
         String warning = switch (freshness.state()) {
             case LIVE, ENDED, PAST -> null;
             case PARTIAL -> "Some rows are left out: what they held at that time is not known.";

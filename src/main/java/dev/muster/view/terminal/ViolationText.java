@@ -13,8 +13,10 @@ import java.util.stream.Collectors;
 
 /** Prints open violations, or what their absence means. */
 record ViolationText(Screen screen, Rows rows, Freshness freshness) {
-    /** The list is cut for each rule apart, so that one system job missing on 2,000 nodes hides no other violation. */
-    private static final int MOST_OF_A_KIND = 5;
+    /**
+     * The limit applies per severity and rule, so that one system job missing on 2,000 nodes hides no other violation.
+     */
+    private static final int MAX_PER_KIND = 5;
 
     void print(List<ViolationRow> open) {
         if (open.isEmpty()) {
@@ -33,10 +35,10 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                 .collect(Collectors.groupingBy(ViolationText::kind, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(alike -> {
-                    screen.shown(alike, MOST_OF_A_KIND).forEach(this::print);
+                    screen.shown(alike, MAX_PER_KIND).forEach(this::print);
                     screen.rest(
                             alike,
-                            MOST_OF_A_KIND,
+                            MAX_PER_KIND,
                             " of " + Display.label(alike.get(0).rule()));
                 });
     }

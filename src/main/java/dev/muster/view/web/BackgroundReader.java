@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * themselves, so a reader that hangs shows as stale data.
  */
 final class BackgroundReader implements AutoCloseable {
-    private static final Duration PAUSE = Duration.ofMillis(500);
-    private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
+    private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Counters counters = new Counters();
@@ -54,7 +54,7 @@ final class BackgroundReader implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
     private BackgroundReader following() {
-        thread.scheduleWithFixedDelay(this::refresh, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(this::refresh, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
         return this;
     }
 
@@ -66,7 +66,7 @@ final class BackgroundReader implements AutoCloseable {
         try {
             reader.readSla(sla, Days.before(next.endOfData(Instant.now()), Days.DEFAULT_COUNT));
         } catch (IOException e) {
-            // The table keeps the reason for the page. What is wrong now must still show without the figures.
+            // Ignored so that current status still shows without SLA figures. The table keeps the error for the page.
         }
         return next;
     }
@@ -122,7 +122,7 @@ final class BackgroundReader implements AutoCloseable {
     public void close() {
         thread.shutdownNow();
         try {
-            if (thread.awaitTermination(LONGEST_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (thread.awaitTermination(SHUTDOWN_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
                 reader.close();
             }
         } catch (InterruptedException e) {

@@ -33,8 +33,8 @@ record Grid(
     private static final int NODES = 24;
 
     /**
-     * A search keeps the jobs and nodes of the cells that it finds, the other jobs that it finds with all their nodes,
-     * and the nodes that it finds with all their jobs.
+     * Builds one page of the grid. A search keeps a matching cell's job and node, a matching job with all its nodes,
+     * and a matching node with all its jobs.
      */
     static Grid of(Overview overview, Rows rows, Query query, Search search) {
         Set<String> foundNodes = overview.nodes().stream()

@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The parameters of a request. */
 record Query(Map<String, String> values) {
-    /** The server has already refused a URI with a broken escape. */
+    /** Decoding cannot fail: the server rejects a URI with a malformed escape. */
     static Query of(URI uri) {
         Map<String, String> values = new HashMap<>();
         for (String pair : requireNonNullElse(uri.getRawQuery(), "").split("&", -1)) {

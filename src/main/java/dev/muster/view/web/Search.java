@@ -32,8 +32,8 @@ final class Search {
     private final Pattern words;
     private final Rows rows;
 
-    /** A fleet has many rows but few distinct states and notes. */
-    private final Map<String, Boolean> judged = new HashMap<>();
+    /** Caches the regex result per phrase, since many rows share few distinct states and notes. */
+    private final Map<String, Boolean> matchCache = new HashMap<>();
 
     Search(String typed, Rows rows) {
         this.text = typed.strip().toLowerCase(Locale.ROOT);
@@ -95,7 +95,7 @@ final class Search {
     private boolean inWords(@Nullable Object... phrases) {
         return Arrays.stream(phrases)
                 .anyMatch(phrase -> phrase != null
-                        && judged.computeIfAbsent(
+                        && matchCache.computeIfAbsent(
                                 phrase.toString(),
                                 each -> words.matcher(each.toLowerCase(Locale.ROOT))
                                         .find()));

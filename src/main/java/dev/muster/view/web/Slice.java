@@ -3,7 +3,7 @@ package dev.muster.view.web;
 import java.util.List;
 import java.util.function.Function;
 
-/** One page of a list, so that no answer grows with the fleet. */
+/** One page of a list, which bounds the size of a response. */
 record Slice<T>(List<T> items, int from, int size, int total) {
     /** A page beyond the end is the last one: the list may have shrunk since the browser asked for it. */
     static <T> Slice<T> of(List<T> all, int page, int size) {

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** What an address asks for. People write addresses by hand too, so a name will do for an id, and the rest is optional. */
+/**
+ * The view that a page URL selects. URLs are also typed by hand, so names are accepted for ids, and cluster and
+ * namespace are optional.
+ */
 sealed interface Target {
     Cluster cluster();
 

@@ -43,14 +43,14 @@ public final class DirtyRows {
     }
 
     /**
-     * Asks for the rows to be written at the end of this instant, because an outage began or ended. Merged with the
-     * opposite change later in the batch, that would leave no trace in the output.
+     * Forces a write at the end of this instant, because an outage began or ended. Deferred, it could be cancelled out
+     * by the opposite change in the same mini-batch.
      */
     public void markUrgent() {
         urgent = true;
     }
 
-    /** Whether they are urgent. The call resets that. */
+    /** Returns and clears the flag that {@link #markUrgent} sets. */
     public boolean takeUrgent() {
         boolean was = urgent;
         urgent = false;

@@ -9,7 +9,7 @@ import java.util.Map;
  * A job's counts.
  *
  * @param states how many of its tasks are in each state
- * @param waiting the pending tasks, and the instances that have no task to be pending
+ * @param waiting the pending tasks, plus the desired instances that have no task
  * @param queued whether batch work waits for its next run
  */
 public record JobFigures(

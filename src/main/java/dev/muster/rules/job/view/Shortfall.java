@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The instances that a service's group lacks, held against its budget.
+ * The missing instances of a service's group, and its budget.
  *
  * @param outages one for each missing instance, the gravest first
  * @param unexcused how many of them neither grace nor an update excuses
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Shortfall(
         int desired, int serving, Budget budget, Map<Outage, Integer> outages, int unexcused, long nextExpiry) {
-    /** Stands for any group that lacks nothing or is no service's. Its counts are not the group's. */
+    /** A placeholder for a complete group, or one that is not a service's. Its counts are meaningless. */
     public static final Shortfall NONE = new Shortfall(0, 0, Budget.NONE, Map.of(), 0, RuleContext.NEVER);
 
     /** How many instances may be unavailable; null for no limit. */

@@ -50,14 +50,14 @@ public final class BatchFailedRule implements JobRule {
     /** What follows "failed" in a summary, which may be nothing. It costs in proportion to the job's size. */
     public static String howItFailed(JobView view) {
         List<Task> all = view.newestTasks(instance -> true);
-        Map<String, List<Task>> byFate = unfinished(all).stream()
-                .collect(Collectors.groupingBy(BatchFailedRule::fate, TreeMap::new, Collectors.toList()));
+        Map<String, List<Task>> byResult = unfinished(all).stream()
+                .collect(Collectors.groupingBy(BatchFailedRule::result, TreeMap::new, Collectors.toList()));
         StringJoiner detail = new StringJoiner("; ", ": ", "").setEmptyValue("");
-        byFate.forEach((fate, tasks) -> detail.add("%d of %s %s%s%s"
+        byResult.forEach((result, tasks) -> detail.add("%d of %s %s%s%s"
                 .formatted(
                         tasks.size(),
                         SummaryText.count(all.size(), "instance"),
-                        fate,
+                        result,
                         SummaryText.on(SummaryText.nodes(tasks)),
                         SummaryText.why(tasks, view.now()))));
         return detail + SummaryText.placementFailure(view.job(), view.groupNames());
@@ -69,7 +69,7 @@ public final class BatchFailedRule implements JobRule {
                 .toList();
     }
 
-    private static String fate(Task task) {
+    private static String result(Task task) {
         if (!task.stoppedOnPurpose()) {
             return task.state().ended() ? "failed or got lost" : "did not finish";
         }

@@ -18,8 +18,8 @@ import java.util.List;
 /**
  * The {@code crash-loop} rule: one instance of a group has crashed {@code restarts} times {@code within} a period.
  *
- * <p>A firing episode also holds while such an instance stays down, since a scheduler tries ever more rarely. It lets go
- * of an instance that serves in a new task of a newer version.
+ * <p>A firing episode also stays open while such an instance is down, since the scheduler's back-off spaces the crashes
+ * beyond the period. An instance stops counting once a new task of a newer version serves.
  */
 public final class CrashLoopRule implements GroupRule {
     @Override

@@ -34,7 +34,7 @@ final class MissingInstances {
     private final int limit;
     private final int unavailable;
 
-    /** Takes a group that has a limit. */
+    /** The group must have a limit. */
     MissingInstances(GroupView group) {
         this.group = group;
         this.shortfall = group.shortfall();
@@ -86,8 +86,8 @@ final class MissingInstances {
     }
 
     /**
-     * The cause to blame. Alerts that blame nodes share one page, so nodes are blamed only if the group would have been
-     * within its budget without their loss.
+     * The alert's {@code cause} label. Alertmanager groups all node-failure alerts into one page, so that cause is
+     * given only if the group would be within budget without the lost nodes.
      */
     private String cause() {
         Map<Outage, Integer> others = new LinkedHashMap<>(shortfall.outages());

@@ -47,7 +47,7 @@ public final class PendingRule implements JobRule {
         Job job = view.job();
         JobFigures figures = view.figures();
         int counted = figures.waiting() + sum(figures, GroupStats::displaced);
-        // Work that waits for another try has a task, the failed one, and so is not among the unplaced.
+        // A job that waits for a retry still has its failed task, so the unplaced count misses it.
         boolean retrying = job.status() == JobStatus.PENDING
                 && figures.queued()
                 && (job.groups().isEmpty() || job.groups().stream().anyMatch(group -> group.count() > 0));

@@ -17,8 +17,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The {@code rollout} rule: an update has failed and none has made up for it, or one has been under way for too long.
- * The coverage stage adds a third case, an update that leaves a system job with no node.
+ * The {@code rollout} rule: an update has failed and no later one has succeeded, or one has been under way for too
+ * long. {@code by-system-job} adds a third case, an update that leaves a system job with no node.
  */
 public final class RolloutRule implements JobRule {
     @Override
@@ -65,13 +65,13 @@ public final class RolloutRule implements JobRule {
                             rollout.message() == null ? "" : ": " + SummaryText.cut(rollout.message()));
         } else {
             what = "began at %s and %s"
-                    .formatted(SummaryText.time(requireNonNull(rollout.started())), holdUp(job, rollout));
+                    .formatted(SummaryText.time(requireNonNull(rollout.started())), delayReason(job, rollout));
         }
         return Finding.of("An update of %s %s.".formatted(SummaryText.job(job), what))
                 .build();
     }
 
-    private static String holdUp(Job job, Rollout rollout) {
+    private static String delayReason(Job job, Rollout rollout) {
         if (rollout.awaitsPromotion()) {
             return "awaits the promotion of its canaries";
         }

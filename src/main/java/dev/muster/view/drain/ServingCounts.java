@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
  * @param warmingUp those of the remaining unreserved that have not yet served for {@code minUptime}
  * @param inDoubt those on a node that does not drain whose check results cannot be fetched
  */
-record Share(int serving, int unreserved, int draining, int warmingUp, int inDoubt) {
-    static final Share NONE = new Share(0, 0, 0, 0, 0);
+record ServingCounts(int serving, int unreserved, int draining, int warmingUp, int inDoubt) {
+    static final ServingCounts NONE = new ServingCounts(0, 0, 0, 0, 0);
 
-    static Share of(ClientStatusRow row, String group, boolean nodeDrains) {
+    static ServingCounts of(ClientStatusRow row, String group, boolean nodeDrains) {
         int serving = count(row.serving(), group);
         int unreserved = Math.max(0, serving - count(row.reserved(), group));
         return nodeDrains
-                ? new Share(serving, unreserved, unreserved, 0, 0)
-                : new Share(serving, unreserved, 0, count(row.warmingUp(), group), count(row.unknownChecks(), group));
+                ? new ServingCounts(serving, unreserved, unreserved, 0, 0)
+                : new ServingCounts(serving, unreserved, 0, count(row.warmingUp(), group), count(row.unknownChecks(), group));
     }
 
     private static int count(@Nullable Map<String, Integer> byGroup, String group) {
         return byGroup == null ? 0 : Counts.of(byGroup, group);
     }
 
-    Share plus(Share other) {
-        return new Share(
+    ServingCounts plus(ServingCounts other) {
+        return new ServingCounts(
                 serving + other.serving,
                 unreserved + other.unreserved,
                 draining + other.draining,

@@ -24,7 +24,6 @@ import dev.muster.rules.node.NodeLogic;
 import dev.muster.rules.parent.ParentLogic;
 import dev.muster.rules.parent.ScheduleLogic;
 import dev.muster.rules.sla.SlaLogic;
-import dev.muster.rules.sla.SlaShards;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
@@ -131,7 +130,7 @@ public record Pipeline(
                         (store, policy) -> new SlaLogic(store),
                         EventMigration.of(SlaEvent.class))
                 .withEpochFallback(moved.epoch());
-        var sla = stage("sla", slaEvents, SlaShards::key, slaOperator);
+        var sla = stage("sla", slaEvents, SlaLogic::shard, slaOperator);
         limit(sla, FEW_KEY_GROUPS);
 
         var statuses = intake.getSideOutput(Intake.SOURCE_STATUSES);

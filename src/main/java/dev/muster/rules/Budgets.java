@@ -21,10 +21,7 @@ public final class Budgets {
         };
     }
 
-    /**
-     * Whether the budget permits all instances to be down. A fixed count never does, even if the group has shrunk to
-     * that count.
-     */
+    /** Whether the budget permits a total outage. A fixed count never does, even if the group shrinks to it. */
     public static boolean allowsTotalOutage(Budget budget) {
         return switch (budget.kind()) {
             case NONE -> true;
@@ -39,10 +36,7 @@ public final class Budgets {
         return Math.max(1, desired - kept);
     }
 
-    /**
-     * The percentage of the desired count, rounded up. Avoids doubles, in which 7% of 100 exceeds 7 and would round to
-     * 8.
-     */
+    /** The percentage of the desired count, rounded up. Not in doubles, where 7% of 100 would round up to 8. */
     private static int share(Budget budget, int desired) {
         long whole = (long) budget.amount();
         if (whole == budget.amount()) {

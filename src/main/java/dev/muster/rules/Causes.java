@@ -54,10 +54,7 @@ public final class Causes {
         return crashes;
     }
 
-    /**
-     * The instance's cause after this change. A fault is not replaced by a planned reason until the instance has served
-     * again.
-     */
+    /** The instance's cause after this change. A planned reason replaces no fault until the instance serves. */
     public static @Nullable Reason next(@Nullable Reason cause, @Nullable Task before, Task after, boolean meantToEnd) {
         if (after.paused()) {
             return null;
@@ -80,10 +77,7 @@ public final class Causes {
         return signal == Reason.REQUEST ? null : signal;
     }
 
-    /**
-     * The cause, or else a fault of an open task. Such a fault is not recorded while another task of the instance
-     * serves.
-     */
+    /** The cause, or else an open task's fault, which went unrecorded if another task was serving at the time. */
     public static @Nullable Reason standing(@Nullable Reason cause, List<Task> open) {
         for (Task task : open) {
             Reason signal = signal(task, false);
@@ -120,10 +114,7 @@ public final class Causes {
         return unhealthy ? Reason.FAILURE : task.reason();
     }
 
-    /**
-     * Whether the task ended in a failure. An exit on request is none; an exit of a long-running task is one, even with
-     * code 0.
-     */
+    /** Whether the task failed. A requested exit is no failure; a service's own exit is one, even with code 0. */
     private static boolean failed(Task task, boolean meantToEnd) {
         Reason reason = task.reason();
         if (task.state() == TaskState.SUCCEEDED) {

@@ -18,12 +18,9 @@ public interface KeyedLogic<E> {
     }
 
     /** Fires the deadlines that are due, removes expired state and evaluates the rules. */
-    void settle(RuleContext context);
+    default void settle(RuleContext context) {}
 
-    /**
-     * Called after a restore. Marks all rows dirty and all rules for evaluation, since the settings or the output may
-     * have changed.
-     */
+    /** After a restore, rewrites all rows and re-evaluates all rules: settings or output may have changed. */
     void refresh(RuleContext context);
 
     /**
@@ -33,7 +30,9 @@ public interface KeyedLogic<E> {
     default void writeRows(RuleContext context) {}
 
     /** The next instant to settle even if no event comes; {@link RuleContext#NEVER} if there is none. */
-    long due();
+    default long due() {
+        return RuleContext.NEVER;
+    }
 
     /** Whether the key has no state left. */
     boolean isEmpty();

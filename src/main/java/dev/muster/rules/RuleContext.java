@@ -33,10 +33,7 @@ public interface RuleContext {
     /** Starts the {@code seq} of this key's new rows in a stream above the previous owner's {@link #lastRemoval}. */
     void takeOver(StreamName streamName, long lastRemoval);
 
-    /**
-     * Forgets this key's rows without emitting removals, so that another stage can own them. Returns their highest
-     * {@code seq}.
-     */
+    /** Forgets this key's rows without removing them, for another stage to own. Returns the highest {@code seq}. */
     long giveUpRows();
 
     /** Announces that an episode fired or resolved. */

@@ -1,5 +1,6 @@
 package dev.muster.rules;
 
+import dev.muster.state.Labels;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.Group;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -29,7 +30,7 @@ public record RuleSettings(
         Duration grace,
         Duration updateGrace,
         double objective,
-        ReadinessMode readiness,
+        Readiness readiness,
         Duration minUptime,
         int restarts,
         int flaps,
@@ -37,6 +38,21 @@ public record RuleSettings(
         boolean inQueues,
         Map<String, String> labels)
         implements Serializable {
+    /** When a readiness check that does not pass keeps its task from serving. */
+    public enum Readiness {
+        /**
+         * Only if no serving task of the group passes its readiness checks, since a leader's standbys fail them by design.
+         */
+        GROUP,
+        /** Always, like any other check. */
+        INSTANCE,
+        IGNORE;
+
+        @Override
+        public String toString() {
+            return Labels.kebab(this);
+        }
+    }
 
     /** How long an instance of this group may be down during a rolling update before it counts against the budget. */
     public long updateGraceMillis(@Nullable Group group) {
@@ -53,7 +69,7 @@ public record RuleSettings(
                 .maxUnavailable(Budget.NONE)
                 .grace(Duration.ZERO)
                 .updateGrace(Duration.ZERO)
-                .readiness(ReadinessMode.GROUP)
+                .readiness(Readiness.GROUP)
                 .minUptime(Duration.ZERO)
                 .within(Duration.ZERO)
                 .labels(Map.of());

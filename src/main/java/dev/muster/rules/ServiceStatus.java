@@ -25,20 +25,25 @@ public final class ServiceStatus {
         Explanation why = presence.explanations.keySet().stream()
                 .min(Explanation.MOST_TELLING_FIRST)
                 .orElse(null);
-        context.put(ClientStatusRowBuilder.builder()
-                .namespace(id.namespace())
-                .job(id.job())
-                .node(node)
+        context.put(row(id, node, presence, why)
                 .nodeName(presence.nodeName)
                 .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
                 .expected(true)
+                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
+                .warmingUp(presence.warmingUp.isEmpty() ? null : Map.copyOf(presence.warmingUp))
+                .build());
+    }
+
+    /** The fields that a system job's row has too. */
+    public static ClientStatusRowBuilder row(JobId id, String node, Presence presence, @Nullable Explanation why) {
+        return ClientStatusRowBuilder.builder()
+                .namespace(id.namespace())
+                .job(id.job())
+                .node(node)
                 .message(why == null ? null : why.message())
                 .nextTry(why == null ? null : why.nextTry())
                 .serving(Map.copyOf(presence.serving))
                 .failingChecks(SummaryText.checkNames(presence.failingChecks.keySet()))
-                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks))
-                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
-                .warmingUp(presence.warmingUp.isEmpty() ? null : Map.copyOf(presence.warmingUp))
-                .build());
+                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks));
     }
 }

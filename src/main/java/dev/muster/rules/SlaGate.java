@@ -38,14 +38,12 @@ public final class SlaGate {
     private final SortedSet<Integer> killed;
     private final Set<Integer> warmingUp;
 
-    /** Starts from two disjoint sets of instances. Only a null limit is no limit; 0 refuses. */
-    public SlaGate(@Nullable Integer limit, Collection<Integer> unavailable, Collection<Integer> killed) {
-        this(limit, unavailable, killed, List.of());
-    }
-
     /**
-     * Adds a third set, as Aurora does: the instances that serve, but not yet for long enough to be relied on. Each
-     * spends budget when another is asked about. It gets no leave for free itself, since its users would notice.
+     * Starts from three disjoint sets of instances.
+     *
+     * @param limit null for no limit; 0 denies every change that spends budget
+     * @param warmingUp those that have served for less than {@code minUptime}. As in Aurora, they count against changes
+     *     to other instances. A change to one of them still needs budget, since it does serve
      */
     public SlaGate(
             @Nullable Integer limit,
@@ -101,7 +99,12 @@ public final class SlaGate {
 
     private boolean hasRoomFor(int instance) {
         int othersWarmingUp = warmingUp.size() - Counts.one(warmingUp.contains(instance));
-        return limit == null || unavailable.contains(instance) || unavailable.size() + othersWarmingUp < limit;
+        return unavailable.contains(instance) || fits(limit, unavailable.size() + othersWarmingUp + 1);
+    }
+
+    /** Whether this many instances may spend budget at the same time. */
+    public static boolean fits(@Nullable Integer limit, int spending) {
+        return limit == null || spending <= limit;
     }
 
     private Verdict askWithoutReason(Disruption.Change change, Standing standing) {

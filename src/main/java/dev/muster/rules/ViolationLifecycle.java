@@ -78,10 +78,7 @@ public record ViolationLifecycle(
         return Math.min(due(next), verdict.nextChange());
     }
 
-    /**
-     * Ends an episode without waiting for {@code clearAfter}, and reports it resolved if it had fired. Always returns
-     * null, for the caller to store.
-     */
+    /** Ends an episode at once, and reports it resolved if it had fired. Returns null for the caller to store. */
     public static @Nullable Episode end(@Nullable Episode episode, RuleContext context) {
         if (episode != null && episode.fired() != null) {
             context.report(ViolationBuilder.builder(episode.fired())

@@ -4,21 +4,35 @@ import dev.muster.state.violation.Rule;
 import java.util.List;
 
 /**
- * What settings, alerts and views know of a rule. The interface that extends this one in a stage's package says how
- * that stage judges it. Rules hold no state of their own.
+ * What settings, alerts and views know of a rule. The subclass in a stage's package says how that stage evaluates it.
+ * Rules are immutable; their episodes are in the stage's state.
  */
-public interface ViolationRule {
-    Rule name();
+public abstract class ViolationRule {
+    private final Rule name;
+    private final RuleSettings defaults;
+    private final List<String> ownSettings;
 
-    RuleSettings defaults();
+    /** @param ownSettings the keys that it takes besides those of all rules */
+    protected ViolationRule(Rule name, RuleSettingsBuilder defaults, String... ownSettings) {
+        this.name = name;
+        this.defaults = defaults.build();
+        this.ownSettings = List.of(ownSettings);
+    }
 
-    /** The keys that it takes besides those of all rules. */
-    default List<String> ownSettings() {
-        return List.of();
+    public final Rule name() {
+        return name;
+    }
+
+    public final RuleSettings defaults() {
+        return defaults;
+    }
+
+    public final List<String> ownSettings() {
+        return ownSettings;
     }
 
     /** Whether {@code for} may be 0s. */
-    default boolean canFireAtOnce() {
+    public boolean canFireAtOnce() {
         return true;
     }
 }

@@ -15,7 +15,7 @@ import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.state.coverage.CoverageEventBuilder;
+import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.job.Crash;
 import dev.muster.state.job.GroupTally;
@@ -109,10 +109,7 @@ final class FirstReleaseJob {
         return outcomes.contains(Outcome.FAILED) && !outcomes.contains(Outcome.CANCELLED);
     }
 
-    /**
-     * Converts the group's grace period into per-instance ones. The update grace was unbounded in 0.1.0, so it starts
-     * now.
-     */
+    /** Gives each instance the group's grace period. The update grace was unbounded in 0.1.0, so it starts now. */
     private void migrate(GroupTally group, GroupFields stored) {
         long rose = stored.lastRise();
         copyEpisode(stored.availability(), Rule.AVAILABILITY, group.episodes);
@@ -153,12 +150,11 @@ final class FirstReleaseJob {
     /** Sends the later stages what that release did not tell them: the whole placement, and which tasks are expendable. */
     void announce() {
         if (job.type().perNode()) {
-            context.send(CoverageEventBuilder.builder()
-                    .clock(context.now())
-                    .job(job.id())
-                    .placement(Placement.of(job, tally.firstReported))
-                    .lastRemoval(context.lastRemoval(StreamName.CLIENT_STATUS))
-                    .build());
+            context.send(CoverageEvent.ofJob(
+                    context.now(),
+                    job.id(),
+                    Placement.of(job, tally.firstReported),
+                    context.lastRemoval(StreamName.CLIENT_STATUS)));
         }
         for (TaskRecord record : tables.tasks().all().values()) {
             Task task = record.task();

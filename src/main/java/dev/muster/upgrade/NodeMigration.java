@@ -8,7 +8,7 @@ import dev.muster.runtime.MiniBatchOperator.LogicFactory;
 import dev.muster.runtime.StageMigration;
 import dev.muster.serial.RawValue;
 import dev.muster.state.cluster.Node;
-import dev.muster.state.coverage.CoverageEventBuilder;
+import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.node.NodeEvent;
 import dev.muster.state.node.NodeTally;
 import org.apache.flink.api.common.state.KeyedStateStore;
@@ -38,11 +38,7 @@ public final class NodeMigration implements StageMigration<NodeEvent> {
             Node joined =
                     node.edit().joined(requireNonNullElse(node.joined(), 0L)).build();
             return new MigratingLogic<>(
-                    logic.create(state, policy),
-                    context -> context.send(CoverageEventBuilder.builder()
-                            .clock(context.now())
-                            .node(joined)
-                            .build()));
+                    logic.create(state, policy), context -> context.send(CoverageEvent.ofNode(context.now(), joined)));
         };
     }
 

@@ -114,12 +114,7 @@ final class NomadNotes {
     }
 
     /** The bytes of one record. */
-    private static final class Input {
-        private final ByteBuffer bytes;
-
-        Input(ByteBuffer bytes) {
-            this.bytes = bytes;
-        }
+    private record Input(ByteBuffer bytes) {
 
         /** A varint: seven bits a byte, lowest first, with the top bit set if more follow. */
         long number() {

@@ -43,21 +43,14 @@ public final class Renames implements FormerNames {
 
     private record Member(Class<?> type, String storedName) {}
 
-    private static final Map<Member, String> MEMBERS = Map.of(
-            new Member(Contribution.class, "spots"),
-            "locations",
-            new Member(Instance.class, "share"),
-            "contribution",
-            new Member(Presence.class, "active"),
-            DROPPED,
-            new Member(Progress.class, "waiting"),
-            DROPPED,
-            new Member(SourceOutage.class, "blind"),
-            "unreachable",
-            new Member(SystemJobEvent.Kind.class, "INHERITANCE"),
-            "MIGRATED",
-            new Member(SystemJobEvent.Kind.class, "REFRESH"),
-            "MIGRATED");
+    private static final Map<Member, String> MEMBERS = Map.ofEntries(
+            Map.entry(new Member(Contribution.class, "spots"), "locations"),
+            Map.entry(new Member(Instance.class, "share"), "contribution"),
+            Map.entry(new Member(Presence.class, "active"), DROPPED),
+            Map.entry(new Member(Progress.class, "waiting"), DROPPED),
+            Map.entry(new Member(SourceOutage.class, "blind"), "unreachable"),
+            Map.entry(new Member(SystemJobEvent.Kind.class, "INHERITANCE"), "MIGRATED"),
+            Map.entry(new Member(SystemJobEvent.Kind.class, "REFRESH"), "MIGRATED"));
 
     private static Map<String, Class<?>> types() {
         Map<String, Class<?>> types = new HashMap<>();

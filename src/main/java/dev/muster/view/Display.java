@@ -1,7 +1,6 @@
 package dev.muster.view;
 
 import dev.muster.rules.SummaryText;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,12 +19,9 @@ public final class Display {
 
     private Display() {}
 
-    public static String time(Instant time) {
-        return SummaryText.time(time);
-    }
-
-    public static String age(Duration age) {
-        return SummaryText.age(age);
+    /** Null if the scheduler has not scheduled another try. */
+    public static @Nullable String nextTry(@Nullable Instant time) {
+        return SummaryText.nextTry(time, Long.MIN_VALUE);
     }
 
     public static String shortId(String id) {

@@ -15,7 +15,8 @@ public final class TerminalText {
             return text;
         }
         StringBuilder shown = new StringBuilder();
-        text.codePoints().forEach(point -> shown.append(needsEscape(point) ? escape(point) : Character.toString(point)));
+        text.codePoints()
+                .forEach(point -> shown.append(needsEscape(point) ? escape(point) : Character.toString(point)));
         return shown.toString();
     }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.rules.node.DeviceRows;
 import dev.muster.rules.node.DeviceText;
+import dev.muster.scheduler.nomad.NomadTables;
 import dev.muster.state.cluster.DeviceEntry;
 import dev.muster.state.cluster.DeviceGroup;
 import dev.muster.state.cluster.DeviceReading;
@@ -48,7 +49,7 @@ class DeviceStatsConformanceTest {
 
             JsonNode expected = vector.expected();
             assertThat(ids).isEqualTo(Vectors.texts(expected.get("qualifiedIds")));
-            assertThat(DeviceText.table(measured.entrySet().stream()
+            assertThat(NomadTables.sorted(measured.entrySet().stream()
                             .map(device -> Map.entry(
                                     device.getKey(),
                                     DeviceText.measurement(device.getValue().summary())))))
@@ -80,7 +81,7 @@ class DeviceStatsConformanceTest {
             Set<String> devices = new HashSet<>(inventory);
             expected.get("details").fieldNames().forEachRemaining(devices::add);
             assertThat(rows).containsOnlyKeys(devices);
-            assertThat(DeviceText.table(inventory.stream()
+            assertThat(NomadTables.sorted(inventory.stream()
                             .map(id -> Map.entry(
                                     id,
                                     requireNonNullElse(
@@ -107,14 +108,14 @@ class DeviceStatsConformanceTest {
     private static boolean shows(JsonNode table, String heading, Map<String, String> texts) {
         List<String> lines = Vectors.texts(table).subList(1, table.size());
         return table.get(0).asText().equals(heading)
-                && lines.containsAll(DeviceText.table(texts.entrySet().stream()))
+                && lines.containsAll(NomadTables.sorted(texts.entrySet().stream()))
                 && lines.stream()
                         .allMatch(line -> texts.keySet().stream().anyMatch(path -> line.startsWith(path + "|")));
     }
 
     private static List<String> table(
             String heading, List<DeviceEntry> entries, Function<@Nullable DeviceValue, String> text) {
-        List<String> lines = DeviceText.table(
+        List<String> lines = NomadTables.sorted(
                 entries.stream().map(entry -> Map.entry(DeviceText.path(entry), text.apply(entry.value()))));
         return Stream.concat(Stream.of(heading), lines.stream()).toList();
     }

@@ -28,7 +28,8 @@ class SlaGateConformanceTest {
             SlaGate gate = new SlaGate(
                     limit == 0 ? null : limit,
                     Vectors.numbers(input.get("unavailable")),
-                    Vectors.numbers(input.get("killed")));
+                    Vectors.numbers(input.get("killed")),
+                    List.of());
             Map<Integer, SlaGate.Standing> standings = input.get("instances")
                     .valueStream()
                     .collect(Collectors.toMap(

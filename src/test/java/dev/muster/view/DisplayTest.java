@@ -2,6 +2,7 @@ package dev.muster.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.rules.SummaryText;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,6 @@ class DisplayTest {
         "187300, 2d4h"
     })
     void shouldCutAnAgeToItsTwoLargestUnits(long seconds, String shown) {
-        assertThat(Display.age(Duration.ofSeconds(seconds))).isEqualTo(shown);
+        assertThat(SummaryText.age(Duration.ofSeconds(seconds))).isEqualTo(shown);
     }
 }

@@ -17,15 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code coverage} rule: a system job does not serve on a node where it is expected, and has no excuse. */
-public final class CoverageRule implements ViolationRule {
-    @Override
-    public Rule name() {
-        return Rule.COVERAGE;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(2)).build();
+public final class CoverageRule extends ViolationRule {
+    public CoverageRule() {
+        super(Rule.COVERAGE, RuleSettings.waiting(Duration.ofMinutes(2)));
     }
 
     static boolean violated(CoverageCell cell, RuleContext context) {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.log.row.Absence;
 import dev.muster.log.row.ClientStatus;
 import dev.muster.log.row.ClientStatusRow;
-import dev.muster.log.row.ClientStatusRowBuilder;
 import dev.muster.rules.ClientStatusRule;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.ServiceStatus;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Group;
@@ -97,26 +97,18 @@ final class NodeCoverage {
                 .map(this::explain)
                 .min(Explanation.MOST_TELLING_FIRST)
                 .orElse(null);
-        return ClientStatusRowBuilder.builder()
-                .namespace(job.id().namespace())
-                .job(job.id().job())
-                .node(site.node())
+        return ServiceStatus.row(job.id(), site.node(), presence, why)
                 .nodeName(site.nodeName())
                 .status(status())
                 .expected(expectation.expected())
                 .reason(placed ? expectation.reason() : Absence.NOT_PLACED)
                 .unmet(expectation.unmet())
-                .message(why == null ? null : why.message())
-                .nextTry(why == null ? null : why.nextTry())
                 .covered(expectation.expected() ? covered() : null)
                 .uiStatus(ClientStatusRule.asInNomad(
                         job.status(),
                         job.specVersion(),
                         Math.max(1, job.groups().size()),
                         presence.allocations))
-                .serving(Map.copyOf(presence.serving))
-                .failingChecks(SummaryText.checkNames(presence.failingChecks.keySet()))
-                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks))
                 .build();
     }
 

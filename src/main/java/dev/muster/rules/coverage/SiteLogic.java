@@ -61,15 +61,7 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     }
 
     @Override
-    public void settle(RuleContext context) {}
-
-    @Override
     public void refresh(RuleContext context) {}
-
-    @Override
-    public long due() {
-        return RuleContext.NEVER;
-    }
 
     @Override
     public boolean isEmpty() {

@@ -31,12 +31,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers disruption requests with {@link SlaGate}, and reserves budget for the changes that it allows. */
-final class Disruptions {
-    private final JobState jobState;
-
-    Disruptions(JobState jobState) {
-        this.jobState = jobState;
-    }
+record Disruptions(JobState jobState) {
 
     void answer(Disruption request) {
         String key = request.group().length() + "#" + request.group() + request.request();

@@ -72,10 +72,7 @@ final class InstanceMarks {
         return numbers;
     }
 
-    /**
-     * The next index at which the arrays differ. The vectorized comparison avoids copying large bitmaps into {@link
-     * BitSet}s.
-     */
+    /** The next index at which the arrays differ. It is vectorized, and needs no copy into a {@link BitSet}. */
     private static int nextDifference(byte[] one, byte[] other, int from) {
         int offset = Arrays.mismatch(one, from, one.length, other, from, other.length);
         return offset < 0 ? one.length : from + offset;

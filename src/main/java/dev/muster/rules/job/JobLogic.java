@@ -55,10 +55,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         tables.tally().set(tally);
     }
 
-    /**
-     * While a source is disconnected, a request must not advance the clock: deadlines would fire although updates are
-     * missing.
-     */
+    /** While a source is disconnected a request must not advance the clock, or deadlines would fire on old data. */
     @Override
     public boolean advancesClock(Update update) {
         return update.disruption() == null || update.disruption().sourcesLive();

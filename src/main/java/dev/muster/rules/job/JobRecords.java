@@ -10,7 +10,7 @@ import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.Schedule;
-import dev.muster.state.coverage.CoverageEventBuilder;
+import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.job.TaskRecord;
@@ -67,7 +67,7 @@ final class JobRecords {
                 Runs.rewrite(jobState);
             }
         } else {
-            notifyCoverage(placement, placement());
+            notifyCoverage(placement);
         }
     }
 
@@ -186,7 +186,7 @@ final class JobRecords {
         }
         if (before.type() == after.type()) {
             jobState.setRecord(record);
-            notifyCoverage(placement, placement());
+            notifyCoverage(placement);
             tally.endedCancelled &= jobState.dead();
             Vacancies.resize(jobState, before, wantedSince);
             new Instances(jobState).resize(before);
@@ -202,20 +202,17 @@ final class JobRecords {
             tally.covered = true;
         }
         jobState.setRecord(record);
-        notifyCoverage(placement, placement());
+        notifyCoverage(placement);
         tally.groups.values().forEach(group -> group.vacancies.clear());
         Vacancies.resize(jobState, before, wantedSince);
         tasks.putBack(all);
     }
 
-    private void notifyCoverage(@Nullable Placement before, @Nullable Placement placement) {
+    private void notifyCoverage(@Nullable Placement before) {
+        Placement placement = placement();
         if (!Objects.equals(before, placement)) {
-            jobState.context.send(CoverageEventBuilder.builder()
-                    .clock(jobState.now())
-                    .job(jobState.id)
-                    .placement(placement)
-                    .lastRemoval(jobState.context.lastRemoval(StreamName.CLIENT_STATUS))
-                    .build());
+            jobState.context.send(CoverageEvent.ofJob(
+                    jobState.now(), jobState.id, placement, jobState.context.lastRemoval(StreamName.CLIENT_STATUS)));
         }
     }
 
@@ -243,7 +240,7 @@ final class JobRecords {
     void noteRequired() {
         Job record = jobState.record();
         if (record != null && !record.deleted()) {
-            RuleSettings settings = jobState.settings(Rule.REQUIRED);
+            RuleSettings settings = jobState.settings(Rule.REQUIRED, null);
             // Children and finished batch jobs are never required: the scheduler garbage-collects them.
             tally.required = (settings.jobDecides() ? record.required() : settings.enabled())
                     && record.status() != null

@@ -189,14 +189,9 @@ final class JobState implements JobView {
                 policy, rule, Subject.of(id).group(group).build(), meta());
     }
 
-    /** A rule's settings for a group, or with null for the job as a whole. */
-    RuleSettings settings(Rule rule, @Nullable String group) {
-        return lifecycle(rule, group).settings();
-    }
-
     @Override
-    public RuleSettings settings(Rule rule) {
-        return settings(rule, null);
+    public RuleSettings settings(Rule rule, @Nullable String group) {
+        return lifecycle(rule, group).settings();
     }
 
     @Override
@@ -232,8 +227,8 @@ final class JobState implements JobView {
         return newest == null ? null : task(newest.id());
     }
 
-    /** The instance's few newest tasks, newest first. */
-    List<Task> recent(Instance instance) {
+    @Override
+    public List<Task> recentTasks(Instance instance) {
         return instance.tasks().latest().stream()
                 .map(mark -> task(mark.id()).task())
                 .toList();
@@ -258,8 +253,8 @@ final class JobState implements JobView {
         return open;
     }
 
-    /** The instances of a group in a fixed order. It costs in proportion to the job's size. */
-    List<Instance> instances(String group) {
+    @Override
+    public List<Instance> instances(String group) {
         return tables.instances().all().values().stream()
                 .filter(instance -> instance.group().equals(group))
                 .sorted(Comparator.comparing(Instance::key))

@@ -4,6 +4,7 @@ import dev.muster.rules.RuleContext;
 import dev.muster.rules.Rules;
 import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
+import dev.muster.rules.job.view.GroupView;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.rules.job.violation.GroupRule;
 import dev.muster.rules.job.violation.JobRule;
@@ -12,6 +13,7 @@ import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -56,17 +58,23 @@ final class Judgement {
     private void judgeGroup(String name, GroupTally group) {
         JobType type = jobState.job().type();
         Shortfall shortfall = Shortfalls.follow(jobState, name, JobStatistics.desired(jobState, name));
-        GroupState state = new GroupState(jobState, name, group, shortfall);
+        GroupView view = new GroupView(
+                jobState,
+                name,
+                Collections.unmodifiableMap(group.episodes),
+                shortfall,
+                group.looping,
+                group.downAfterLoop);
         SlaSamples.sample(jobState, name, shortfall);
-        boolean wasFiring = ViolationLifecycle.firing(state.episode(Rule.AVAILABILITY));
+        boolean wasFiring = ViolationLifecycle.firing(group.episodes.get(Rule.AVAILABILITY));
         for (GroupRule rule : GROUP_RULES) {
             if (rule.watches(type)) {
-                apply(rule.judge(state), rule.name(), name, group.episodes);
+                apply(rule.judge(view), rule.name(), name, group.episodes);
             } else {
                 end(rule.name(), group.episodes);
             }
         }
-        if (!wasFiring && ViolationLifecycle.firing(state.episode(Rule.AVAILABILITY))) {
+        if (!wasFiring && ViolationLifecycle.firing(group.episodes.get(Rule.AVAILABILITY))) {
             SlaSamples.countIncident(jobState, name);
         }
     }

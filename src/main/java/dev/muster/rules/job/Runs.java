@@ -4,26 +4,41 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.StreamName;
-import dev.muster.rules.RunHistory;
+import dev.muster.rules.Counts;
+import dev.muster.rules.Rankings;
 import dev.muster.rules.job.row.RunRows;
+import dev.muster.state.TimedId;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.job.RunTally;
 import dev.muster.state.job.TaskRecord;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A job's history: the {@code runs} stream, and the run counts of {@code job-stats}. */
 final class Runs {
     /** Tasks that are removed in this order cause no search for the latest run until the last one. */
-    static final Comparator<TaskRecord> OLDEST_FIRST = Comparator.comparing(Runs::run, RunHistory.ORDER);
+    static final Comparator<TaskRecord> OLDEST_FIRST = Comparator.comparing(Rank::of, Rank.ORDER);
+
+    /**
+     * Orders runs by creation time. Armada breaks a tie by which it wrote last; the time of the newest report stands in
+     * for that, so that the result does not depend on the order of arrival.
+     */
+    private record Rank(TimedId mark, Instant reported) {
+        static final Comparator<Rank> ORDER = Comparator.comparing((Rank rank) -> rank.mark.time())
+                .thenComparing(Rank::reported)
+                .thenComparing(Rank::mark, Rankings.ORDER);
+
+        static Rank of(TaskRecord record) {
+            return new Rank(record.mark(), record.task().stamp().time());
+        }
+    }
 
     private Runs() {}
 
-    /**
-     * Emits a task's row if it has changed. The row emitter keeps no digests for {@code runs}, so duplicates are
-     * dropped here.
-     */
+    /** Emits a task's row if it has changed. The row emitter does not deduplicate {@code runs}, so this does. */
     static void write(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
         if (!jobState.policy.writes(StreamName.RUNS)) {
             return;
@@ -31,7 +46,7 @@ final class Runs {
         RunRow row = after.task().deleted() ? deleted(jobState, before, after.task()) : current(jobState, after);
         boolean comparable = before != null && !before.task().deleted();
         if (row != null && !(comparable && row.equals(current(jobState, requireNonNull(before))))) {
-            put(jobState, row);
+            jobState.dirtyRows.putRun(row);
         }
     }
 
@@ -63,12 +78,6 @@ final class Runs {
         }
     }
 
-    private static void put(JobState jobState, RunRow row) {
-        if (jobState.policy.writes(StreamName.RUNS)) {
-            jobState.dirtyRows.putRun(row);
-        }
-    }
-
     private static RunRow current(JobState jobState, TaskRecord record) {
         Instant purged = jobState.tally.purgedTo;
         return record.gone() && purged != null && !record.task().state().ended()
@@ -86,7 +95,9 @@ final class Runs {
 
     /** Ends the row of a run that is still open when its job is forgotten. */
     static void close(JobState jobState, TaskRecord record) {
-        put(jobState, rows(jobState).closed(record, Instant.ofEpochMilli(jobState.now())));
+        if (jobState.policy.writes(StreamName.RUNS)) {
+            jobState.dirtyRows.putRun(rows(jobState).closed(record, Instant.ofEpochMilli(jobState.now())));
+        }
     }
 
     static @Nullable String parent(JobState jobState) {
@@ -97,19 +108,28 @@ final class Runs {
         return new RunRows(jobState.job(), parent(jobState));
     }
 
+    /** Updates the run counts, which are Armada's, after the addition, change or removal of a task. */
     static void count(JobState jobState, @Nullable TaskRecord before, @Nullable TaskRecord after) {
-        // Only batch work shows its latest run, and only there is it worth a search.
-        jobState.tally.runs = RunHistory.change(
-                jobState.tally.runs,
-                before == null ? null : run(before),
-                after == null ? null : run(after),
-                () -> jobState.job().type().runsToCompletion()
-                        ? jobState.tasks().stream().map(Runs::run)
-                        : Stream.empty());
+        RunTally runs = jobState.tally.runs;
+        Rank latest = runs.latest() == null ? null : new Rank(runs.latest(), requireNonNull(runs.latestReported()));
+        Rank changed = after == null ? null : Rank.of(after);
+        if (changed != null && (latest == null || Rank.ORDER.compare(changed, latest) >= 0)) {
+            latest = changed;
+        } else if (before != null && before.mark().equals(runs.latest())) {
+            // Only a batch job's row shows the latest run, so other jobs skip the scan of all tasks.
+            List<TaskRecord> all = jobState.job().type().runsToCompletion() ? jobState.tasks() : List.of();
+            latest = all.isEmpty() ? null : Rank.of(all.get(all.size() - 1));
+        }
+        jobState.tally.runs = new RunTally(
+                runs.runs() + difference(before, after, task -> true),
+                runs.attempts() + difference(before, after, Task::attempted),
+                runs.returned() + difference(before, after, Task::returned),
+                latest == null ? null : latest.mark(),
+                latest == null ? null : latest.reported());
     }
 
-    private static RunHistory.Run run(TaskRecord record) {
-        Task task = record.task();
-        return new RunHistory.Run(record.mark(), task.stamp().time(), task.returned(), task.attempted());
+    private static int difference(@Nullable TaskRecord before, @Nullable TaskRecord after, Predicate<Task> counts) {
+        return Counts.one(after != null && counts.test(after.task()))
+                - Counts.one(before != null && counts.test(before.task()));
     }
 }

@@ -19,10 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Finds the cause of each missing instance of a service's group, and whether it is excused: within {@code grace} or
- * {@code updateGrace}.
- */
+/** Finds the cause of each missing instance of a service's group, and whether a grace period excuses it. */
 final class Shortfalls {
     /** An instance of which nothing is known has no excuse. */
     private static final Outage UNEXPLAINED = Outage.added(0);

@@ -68,10 +68,7 @@ final class SlaSamples {
         }
     }
 
-    /**
-     * Handles a change of the {@code streams} setting: withdraws the samples if {@code sla-stats} is now off, and
-     * resends them if it is on.
-     */
+    /** Withdraws the samples if the settings have disabled {@code sla-stats}, and resends them if re-enabled. */
     static void followSettings(JobState jobState) {
         boolean measured = jobState.policy.writes(StreamName.SLA_STATS);
         if (jobState.tally.unmeasured == measured) {

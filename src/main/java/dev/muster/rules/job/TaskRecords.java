@@ -113,7 +113,6 @@ final class TaskRecords {
     private void forget(TaskRecord record) {
         jobState.tables.tasks().set(record.task().id(), null);
         tally.records--;
-        notifyNodes(visible(record), null);
         count(visible(record), null);
     }
 
@@ -121,7 +120,6 @@ final class TaskRecords {
     void takeOut(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             jobState.tables.tasks().set(record.task().id(), null);
-            notifyNodes(record, null);
             count(record, null);
         }
     }
@@ -129,7 +127,6 @@ final class TaskRecords {
     void putBack(List<TaskRecord> records) {
         for (TaskRecord record : records) {
             jobState.tables.tasks().set(record.task().id(), record);
-            notifyNodes(null, record);
             count(null, record);
             instances.expireIfOverdue(record);
         }
@@ -152,7 +149,6 @@ final class TaskRecords {
         }
         Runs.write(jobState, before, after);
         SlaSamples.noteServing(jobState, before, after);
-        notifyNodes(visible(before), visible(after));
         count(visible(before), visible(after));
     }
 
@@ -167,6 +163,7 @@ final class TaskRecords {
     }
 
     private void count(@Nullable TaskRecord before, @Nullable TaskRecord after) {
+        notifyNodes(before, after);
         if (before != null) {
             add(before.task(), -1);
         }

@@ -50,10 +50,7 @@ final class Uptime {
                 : after.stamp().time();
     }
 
-    /**
-     * Since when a task serves, after an out-of-order report. If that shows an interruption, uptime restarts at the
-     * newest report.
-     */
+    /** Since when a task serves, after a late report. An interruption in it resets that to the newest report. */
     static @Nullable Instant afterOutdated(TaskRecord known, Task report) {
         if (!InstanceAvailability.serving(known.task())) {
             return null;

@@ -31,10 +31,7 @@ import org.jspecify.annotations.Nullable;
  * period.
  */
 final class Vacancies {
-    /**
-     * With this many distinct outages, new timestamps are rounded down to seconds, so that entries merge and the tally
-     * stays small.
-     */
+    /** From this many distinct outages on, new times are rounded to seconds, so that the tally's entries merge. */
     private static final int MANY_OUTAGES = 64;
 
     private Vacancies() {}

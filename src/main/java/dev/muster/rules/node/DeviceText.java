@@ -1,6 +1,5 @@
 package dev.muster.rules.node;
 
-import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.DeviceEntry;
 import dev.muster.state.cluster.DeviceModel;
 import dev.muster.state.cluster.DeviceReading;
@@ -9,9 +8,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes device measurements and attributes in the exact text of Nomad's CLI. */
@@ -88,13 +85,6 @@ public final class DeviceText {
             return value.text();
         }
         return value.bool() == null ? NO_KIND : value.bool().toString();
-    }
-
-    /** The rows of one of Nomad's tables, as {@code label|text}. It sorts whole rows, not labels. */
-    public static List<String> table(Stream<Map.Entry<String, String>> rows) {
-        return rows.map(row -> row.getKey() + "|" + row.getValue())
-                .sorted(TextOrder.CODE_POINTS)
-                .toList();
     }
 
     private static String withUnit(String number, DeviceValue value) {

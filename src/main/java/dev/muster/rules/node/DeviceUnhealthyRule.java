@@ -23,15 +23,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code device-unhealthy} rule: a node reports one of its devices as unhealthy. */
-public final class DeviceUnhealthyRule implements NodeRule {
-    @Override
-    public Rule name() {
-        return Rule.DEVICE_UNHEALTHY;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(1)).build();
+public final class DeviceUnhealthyRule extends NodeRule {
+    public DeviceUnhealthyRule() {
+        super(Rule.DEVICE_UNHEALTHY, RuleSettings.waiting(Duration.ofMinutes(1)));
     }
 
     /** The task that holds a device. If several do, the choice does not depend on which arrived first. */
@@ -44,7 +38,7 @@ public final class DeviceUnhealthyRule implements NodeRule {
     }
 
     @Override
-    public long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
+    long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
         Map<String, Episode> before = tally.unhealthy;
         if (before.isEmpty() && (node == null || node.devices().isEmpty())) {
             return RuleContext.NEVER;
@@ -90,7 +84,7 @@ public final class DeviceUnhealthyRule implements NodeRule {
     }
 
     @Override
-    public void restate(NodeTally tally, RuleContext context) {
+    void restate(NodeTally tally, RuleContext context) {
         tally.unhealthy.values().forEach(episode -> ViolationLifecycle.restate(episode, context));
     }
 }

@@ -21,30 +21,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code node-down} rule: a node is down without a planned shutdown, or keeps going down. */
-public final class NodeDownRule implements NodeRule {
+public final class NodeDownRule extends NodeRule {
     /** How much earlier than the node's own report the loss of its tasks may come. */
     private static final long REPORT_LAG_MILLIS = 60_000;
 
-    @Override
-    public Rule name() {
-        return Rule.NODE_DOWN;
+    public NodeDownRule() {
+        super(
+                Rule.NODE_DOWN,
+                RuleSettings.waiting(Duration.ofMinutes(1)).flaps(3).within(Duration.ofMinutes(15)),
+                "flaps",
+                "within");
     }
 
     @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(1))
-                .flaps(3)
-                .within(Duration.ofMinutes(15))
-                .build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("flaps", "within");
-    }
-
-    @Override
-    public long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
+    long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context) {
         tally.justLost.values().removeIf(time -> time + REPORT_LAG_MILLIS < context.now());
         long due = RuleContext.NEVER;
         if (node == null) {
@@ -135,7 +125,7 @@ public final class NodeDownRule implements NodeRule {
     }
 
     @Override
-    public void restate(NodeTally tally, RuleContext context) {
+    void restate(NodeTally tally, RuleContext context) {
         ViolationLifecycle.restate(tally.nodeDown, context);
     }
 }

@@ -19,7 +19,7 @@ import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.DeviceSample;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.Resources;
-import dev.muster.state.coverage.CoverageEventBuilder;
+import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.node.NodeEvent;
 import dev.muster.state.node.NodeTally;
 import dev.muster.state.node.NodeTask;
@@ -131,10 +131,8 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
     }
 
     private static void notifyCoverage(Node node, NodeTally tally, RuleContext context) {
-        context.send(CoverageEventBuilder.builder()
-                .clock(context.now())
-                .node(node.edit().joined(joined(node, tally)).build())
-                .build());
+        context.send(CoverageEvent.ofNode(
+                context.now(), node.edit().joined(joined(node, tally)).build()));
     }
 
     private void put(DeviceSample newer, NodeTally tally, RuleContext context) {

@@ -18,7 +18,6 @@ import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -27,23 +26,12 @@ import org.jspecify.annotations.Nullable;
  * The {@code overdue} rule: a scheduled launch brought no child while none ran, or two launches have passed since the
  * last success. With {@code within}, the second test is that nothing has succeeded for that long.
  */
-public final class OverdueRule implements ParentRule {
+public final class OverdueRule extends ParentRule {
     /** A child appears a moment after its launch, and the scheduler's clock may differ from Muster's by as much. */
     private static final long SLACK_MILLIS = 60_000;
 
-    @Override
-    public Rule name() {
-        return Rule.OVERDUE;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(10)).build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("within");
+    public OverdueRule() {
+        super(Rule.OVERDUE, RuleSettings.waiting(Duration.ofMinutes(10)), "within");
     }
 
     /** Stores the parent's schedule. After a change, only later launches are expected. */
@@ -80,7 +68,7 @@ public final class OverdueRule implements ParentRule {
     }
 
     @Override
-    public long judge(ParentTally tally, Policy policy, RuleContext context) {
+    long judge(ParentTally tally, Policy policy, RuleContext context) {
         Schedule schedule = tally.schedule;
         if (schedule == null) {
             tally.overdueSince = null;
@@ -91,7 +79,7 @@ public final class OverdueRule implements ParentRule {
         if (tally.unwatched) {
             return RuleContext.NEVER;
         }
-        ViolationLifecycle lifecycle = ParentRule.lifecycle(name(), tally, policy);
+        ViolationLifecycle lifecycle = lifecycle(name(), tally, policy);
         Launches launches = Launches.of(schedule);
         long missed = tally.pending + tally.running > 0
                 ? RuleContext.NEVER

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.RuleSettingsBuilder;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.parent.ParentTally;
@@ -13,9 +14,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A rule whose subject is a job that launches others. Its episode is kept under its name in the parent's tally. */
-interface ParentRule extends ViolationRule {
+abstract class ParentRule extends ViolationRule {
+    ParentRule(Rule name, RuleSettingsBuilder defaults, String... ownSettings) {
+        super(name, defaults, ownSettings);
+    }
+
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
-    long judge(ParentTally tally, Policy policy, RuleContext context);
+    abstract long judge(ParentTally tally, Policy policy, RuleContext context);
 
     /**
      * The life cycle with the parent's meta laid over the child's, since a dispatch can add keys that the parent lacks.

@@ -87,13 +87,7 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
                 .build());
     }
 
-    @Override
-    public void settle(RuleContext context) {}
-
-    /**
-     * Forgets the unreachable sources: one that was removed from the settings never reports again, and would suspend
-     * the rule for ever.
-     */
+    /** Forgets the unreachable sources, since one removed from the settings would suspend the rule for ever. */
     @Override
     public void refresh(RuleContext context) {
         SourceOutage outage = stored.get();
@@ -101,11 +95,6 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
             outage.unreachable.clear();
             stored.set(outage);
         }
-    }
-
-    @Override
-    public long due() {
-        return RuleContext.NEVER;
     }
 
     @Override

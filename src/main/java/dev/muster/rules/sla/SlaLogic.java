@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Adds up the SLA figures of the service groups in one of the {@link SlaShards}, day by day, and writes {@code
+ * Adds up the SLA figures of the service groups in one shard, day by day, and writes {@code
  * sla-stats}.
  *
  * <p>The groups share one {@link SlaClock}, so a stale source pauses all measuring with a single state write. An event
@@ -26,6 +26,12 @@ import java.util.TreeMap;
  * <p>A group's tally is deleted at the first midnight at which it is not wanted.
  */
 public final class SlaLogic implements KeyedLogic<SlaEvent> {
+    /**
+     * The number of keys. Every report of a source is copied to each, which rules out a key per job. A job's shard is
+     * part of every savepoint, so this never changes.
+     */
+    static final int SHARDS = 16;
+
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** How often a row is written while its group changes or is short. */
@@ -34,10 +40,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
     /** The same for all other rows, which are nearly all there are. */
     private static final long QUIET_WRITE_INTERVAL = Duration.ofMinutes(15).toMillis();
 
-    /**
-     * Measuring stops this long after the last event. Otherwise a timestamp far in the future would emit a row per
-     * group for every day up to it.
-     */
+    /** Measuring stops this long after the last event, or a far-future timestamp would emit years of daily rows. */
     private static final long LONGEST_SILENCE = 366 * DAY;
 
     private final Store.Cell<SlaClock> storedClock;
@@ -46,6 +49,14 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
     public SlaLogic(Store store) {
         storedClock = store.cell("sla-clock", SlaClock.class);
         tallies = store.table("sla-tallies", String.class, SlaTally.class);
+    }
+
+    /** The stage's key selector. */
+    public static String shard(SlaEvent event) {
+        return Integer.toString(
+                event.job() == null
+                        ? event.shard()
+                        : Math.floorMod(event.job().key().hashCode(), SHARDS));
     }
 
     @Override

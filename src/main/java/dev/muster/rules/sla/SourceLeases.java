@@ -27,10 +27,7 @@ import java.util.stream.IntStream;
 public final class SourceLeases {
     private SourceLeases() {}
 
-    /**
-     * Converts a source's report into a lease event for each shard. {@code sources} is the number of configured
-     * sources.
-     */
+    /** Converts the report of one of the job's {@code sources} into a lease event for each shard. */
     public static List<SlaEvent> events(SourceStatus status, long clock, int sources, Policy policy) {
         long timeout = policy.settings(Rule.SOURCE_STALE, Subject.CLUSTER, Map.of())
                 .hold()
@@ -52,7 +49,7 @@ public final class SourceLeases {
                 .build();
         SlaEventBuilder event =
                 SlaEventBuilder.builder().clock(clock).lease(lease).sources(sources);
-        return IntStream.range(0, SlaShards.COUNT)
+        return IntStream.range(0, SlaLogic.SHARDS)
                 .mapToObj(shard -> event.shard(shard).build())
                 .toList();
     }

@@ -16,15 +16,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code source-stale} rule: a live source has not been heard for {@code for}, by the wall clock. */
-public final class SourceStaleRule implements ViolationRule {
-    @Override
-    public Rule name() {
-        return Rule.SOURCE_STALE;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofSeconds(90)).build();
+public final class SourceStaleRule extends ViolationRule {
+    public SourceStaleRule() {
+        super(Rule.SOURCE_STALE, RuleSettings.waiting(Duration.ofSeconds(90)));
     }
 
     /** With {@code for: 0s} it would fire between any two messages. */

@@ -35,10 +35,7 @@ public record Checks(Knowledge knowledge, List<Check> results, boolean readiness
         return new Checks(knowledge, results, counts);
     }
 
-    /**
-     * Combines the scheduler's one-time deployment health with the check results, which override it for better or
-     * worse.
-     */
+    /** The scheduler's one-time health verdict, overridden by the check results for better or worse. */
     Health over(Health verdict) {
         if (verdict == Health.MAIN_DOWN) {
             return verdict;

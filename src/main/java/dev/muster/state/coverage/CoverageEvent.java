@@ -20,4 +20,12 @@ public record CoverageEvent(
         @Nullable JobId job,
         @Nullable Placement placement,
 
-        long lastRemoval) implements TimedEvent {}
+        long lastRemoval) implements TimedEvent {
+    public static CoverageEvent ofNode(long clock, Node node) {
+        return new CoverageEvent(clock, node, null, null, 0);
+    }
+
+    public static CoverageEvent ofJob(long clock, JobId job, @Nullable Placement placement, long lastRemoval) {
+        return new CoverageEvent(clock, null, job, placement, lastRemoval);
+    }
+}

@@ -6,7 +6,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An input of {@code schedules}: whether a {@code parent} has a schedule, or else the status of a {@code source}.
+ * An input of the schedules stage: whether a {@code parent} has a schedule, or else the status of a {@code source}.
  *
  * @param late whether the source is out of contact or catching up
  * @param keepsTimes whether updates that it reads late get the clock time at which they happened

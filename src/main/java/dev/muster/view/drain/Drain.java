@@ -20,13 +20,16 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A proposed drain of some nodes of one cluster, checked against that cluster's rows. */
 record Drain(Cluster cluster, Set<String> nodes) {
     private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
 
-    Stream<KnownNode> otherDraining() {
-        return cluster.rows().nodes().values().stream().filter(node -> node.draining() && !nodes.contains(node.id()));
+    Stream<String> otherDraining() {
+        return cluster.rows().nodes().values().stream()
+                .filter(node -> node.draining() && !nodes.contains(node.id()))
+                .map(KnownNode::name);
     }
 
     Stream<String> batchWork() {
@@ -45,14 +48,16 @@ record Drain(Cluster cluster, Set<String> nodes) {
 
     /** The services on the nodes whose checks nobody polls. */
     Stream<String> unseenChecks() {
-        Rows rows = cluster.rows();
+        return jobRowsHere()
+                .filter(job -> job.type() == JobType.SERVICE)
+                .filter(job -> job.groups().values().stream().anyMatch(group -> group.unseenChecks() != null))
+                .map(job -> cluster.rows().jobName(Rows.id(job)));
+    }
+
+    /** Only for a drain without {@link #contradictions}, in which every job has its row. */
+    Stream<JobStatsRow> jobRowsHere() {
         return jobsHere().stream()
-                .filter(id -> {
-                    JobStatsRow job = requireNonNull(rows.jobs().get(id));
-                    return job.type() == JobType.SERVICE
-                            && job.groups().values().stream().anyMatch(group -> group.unseenChecks() != null);
-                })
-                .map(rows::jobName);
+                .map(id -> requireNonNull(cluster.rows().jobs().get(id)));
     }
 
     Set<JobId> jobsHere() {
@@ -103,7 +108,7 @@ record Drain(Cluster cluster, Set<String> nodes) {
             if (serving != available) {
                 return Optional.of(subject + available + " available, but " + serving + " serving on its nodes");
             }
-            if (count(id, name, Drain::reserved) > reserved) {
+            if (count(id, name, ClientStatusRow::reserved) > reserved) {
                 return Optional.of(subject + "more are reserved on its nodes than in the group");
             }
         }
@@ -114,13 +119,9 @@ record Drain(Cluster cluster, Set<String> nodes) {
         return nodes.stream().flatMap(node -> cluster.rows().placementsOn(node).stream());
     }
 
-    private int count(JobId id, String group, Function<ClientStatusRow, Map<String, Integer>> counts) {
+    private int count(JobId id, String group, Function<ClientStatusRow, @Nullable Map<String, Integer>> counts) {
         return cluster.rows().placements(id).stream()
-                .mapToInt(row -> counts.apply(row).getOrDefault(group, 0))
+                .mapToInt(row -> ServingCounts.count(counts.apply(row), group))
                 .sum();
-    }
-
-    private static Map<String, Integer> reserved(ClientStatusRow row) {
-        return requireNonNullElse(row.reserved(), Map.of());
     }
 }

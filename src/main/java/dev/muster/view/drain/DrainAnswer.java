@@ -1,7 +1,6 @@
 package dev.muster.view.drain;
 
 import dev.muster.log.read.Freshness;
-import dev.muster.log.read.KnownNode;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.Labels;
 import java.util.ArrayList;
@@ -52,13 +51,12 @@ public record DrainAnswer(
         List<String> reasons = new ArrayList<>(evidence.reasons());
         List<String> mayBlock = new ArrayList<>();
         List<GroupImpact> groups = new ArrayList<>();
-        for (Evidence.Ruled each : evidence.drains()) {
-            DrainRule rule = each.rule();
-            Set<String> leaving = each.drain().nodes();
-            Map<ServiceGroup, ServingCounts> shares = new TreeMap<>(BY_NAME);
-            leaving.forEach(
-                    node -> rule.groupsOn(node).forEach(group -> shares.merge(group, group.on(node), ServingCounts::plus)));
-            shares.forEach((group, here) -> {
+        for (DrainRule rule : evidence.rules()) {
+            Set<String> leaving = rule.drain().nodes();
+            Map<ServiceGroup, ServingCounts> counts = new TreeMap<>(BY_NAME);
+            leaving.forEach(node ->
+                    rule.groupsOn(node).forEach(group -> counts.merge(group, group.on(node), ServingCounts::plus)));
+            counts.forEach((group, here) -> {
                 Room.Finding finding = rule.search(group, here, leaving).finding();
                 rule.doubt(group, finding).ifPresent(reasons::add);
                 GroupImpact impact = rule.impact(group, here, finding);
@@ -85,8 +83,7 @@ public record DrainAnswer(
                     List.of(),
                     List.of());
         }
-        List<Drain> drains =
-                evidence.drains().stream().map(Evidence.Ruled::drain).toList();
+        List<Drain> drains = evidence.rules().stream().map(DrainRule::drain).toList();
         return new DrainAnswer(
                 blocking.isEmpty() ? Verdict.SAFE : Verdict.UNSAFE,
                 nodes,
@@ -97,11 +94,7 @@ public record DrainAnswer(
                 groups.stream()
                         .filter(group -> Boolean.TRUE.equals(group.stranded()))
                         .toList(),
-                drains.stream()
-                        .flatMap(Drain::otherDraining)
-                        .map(KnownNode::name)
-                        .sorted()
-                        .toList(),
+                drains.stream().flatMap(Drain::otherDraining).sorted().toList(),
                 drains.stream().flatMap(Drain::batchWork).sorted().toList(),
                 drains.stream().flatMap(Drain::unseenChecks).sorted().toList());
     }

@@ -64,13 +64,12 @@ final class DrainQuestion {
         if (!reasons.isEmpty()) {
             return Evidence.lacking(reasons, freshness, !worthWaiting);
         }
-        List<Evidence.Ruled> ruled = new ArrayList<>();
+        List<DrainRule> rules = new ArrayList<>();
         for (Drain drain : drains) {
-            Set<JobId> allowed = allowed(drain.cluster(), reasons);
-            ruled.add(new Evidence.Ruled(drain, new DrainRule(drain.cluster(), options, allowed, policy)));
+            rules.add(new DrainRule(drain, options, allowed(drain.cluster(), reasons), policy));
         }
         return reasons.isEmpty()
-                ? new Evidence(ruled, reasons, freshness, true)
+                ? new Evidence(rules, reasons, freshness, true)
                 : Evidence.lacking(reasons, freshness, true);
     }
 
@@ -115,7 +114,8 @@ final class DrainQuestion {
      */
     private List<String> contradictions(Drain drain) {
         Map<JobId, String> found = drain.contradictions();
-        Set<JobId> lasting = inconsistent.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));
+        Set<JobId> lasting =
+                inconsistent.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));
         lasting.retainAll(found.keySet());
         Set<JobId> here = drain.jobsHere();
         return Stream.concat(

@@ -3,8 +3,6 @@ package dev.muster.view.drain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.input.update.Disruption;
-import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
@@ -14,7 +12,6 @@ import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
-import dev.muster.state.cluster.Reason;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.util.HashMap;
@@ -22,15 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges what a drain does to the services of one cluster. The check and the plan both ask here, so they cannot differ. */
 final class DrainRule {
-    private static final SlaGate.Standing SERVING = new SlaGate.Standing(true, true, null, 0);
 
-    private final Cluster cluster;
+    private final Drain drain;
     private final DrainOptions options;
     private final Set<JobId> allowed;
     private final Policy policy;
@@ -38,28 +33,32 @@ final class DrainRule {
     private final Map<JobId, List<ServiceGroup>> groups = new HashMap<>();
 
     /** The rows of the jobs on the nodes that will be asked about must be consistent. */
-    DrainRule(Cluster cluster, DrainOptions options, Set<JobId> allowed, Policy policy) {
-        this.cluster = cluster;
+    DrainRule(Drain drain, DrainOptions options, Set<JobId> allowed, Policy policy) {
+        this.drain = drain;
         this.options = options;
         this.allowed = allowed;
         this.policy = policy;
-        this.room = new Room(cluster.rows());
+        this.room = new Room(drain.cluster().rows());
+    }
+
+    Drain drain() {
+        return drain;
     }
 
     /** The groups of services that have a serving instance on a node. */
     List<ServiceGroup> groupsOn(String node) {
-        return cluster.rows().placementsOn(node).stream()
+        return drain.cluster().rows().placementsOn(node).stream()
                 .flatMap(row -> groups.computeIfAbsent(Rows.id(row), this::groupsOf).stream())
                 .filter(group -> group.byNode.containsKey(node))
                 .toList();
     }
 
     private List<ServiceGroup> groupsOf(JobId id) {
-        JobStatsRow job = requireNonNull(cluster.rows().jobs().get(id));
+        JobStatsRow job = requireNonNull(drain.cluster().rows().jobs().get(id));
         return job.type() != JobType.SERVICE
                 ? List.of()
                 : job.groups().keySet().stream()
-                        .map(name -> new ServiceGroup(cluster.rows(), job, name))
+                        .map(name -> new ServiceGroup(drain.cluster().rows(), job, name))
                         .toList();
     }
 
@@ -90,7 +89,7 @@ final class DrainRule {
         int spentAfter = Math.max(0, group.desired() - availableAfter);
         boolean overBudget = refuses(stats.maxUnavailable(), spentBefore, spentAfter);
         return GroupImpactBuilder.builder()
-                .cluster(cluster.name())
+                .cluster(drain.cluster().name())
                 .namespace(group.id.namespace())
                 .job(group.id.job())
                 .title(group.title)
@@ -126,10 +125,7 @@ final class DrainRule {
                 Math.max(0, group.desired() - atWorst));
     }
 
-    /**
-     * The instances with unknown checks that must keep serving: those elsewhere, and in a paced drain those here that
-     * move later.
-     */
+    /** The instances with unknown checks that stay: those elsewhere, and those that a paced drain moves later. */
     private static int stayingInDoubt(ServiceGroup group, ServingCounts here, GroupImpact impact) {
         return group.total.inDoubt() - here.inDoubt() + Math.min(here.inDoubt(), here.unreserved() - impact.atOnce());
     }
@@ -140,7 +136,7 @@ final class DrainRule {
         List<String> nodes = group.byNode.keySet().stream()
                 .filter(node ->
                         (paced || !leaving.contains(node)) && group.on(node).inDoubt() > 0)
-                .map(cluster.rows()::nodeName)
+                .map(drain.cluster().rows()::nodeName)
                 .sorted(TextOrder.CODE_POINTS)
                 .toList();
         String instances = SummaryText.count(stayingInDoubt(group, here, impact), "instance");
@@ -148,19 +144,12 @@ final class DrainRule {
                 + SummaryText.on(nodes);
     }
 
-    /** Asks the disruption gate. It takes instance numbers and the rows have only counts, so numbers are made up. */
+    /** A drain that spends no more budget passes even if the group is over budget already, as it does at the gate. */
     private static boolean refuses(@Nullable Integer budget, int spentBefore, int spentAfter) {
-        SlaGate gate =
-                new SlaGate(budget, IntStream.range(0, spentBefore).boxed().toList(), List.of());
-        return IntStream.range(spentBefore, spentAfter)
-                .mapToObj(instance -> new Disruption.Change(instance, null, Reason.MAINTENANCE, null, null, null))
-                .anyMatch(change -> gate.ask(change, SERVING) != SlaGate.Verdict.ALLOWED);
+        return spentAfter > spentBefore && !SlaGate.fits(budget, spentAfter);
     }
 
-    /**
-     * Why the group cannot be judged, if its rows lack a field that the options or settings need, as those of an
-     * earlier release do.
-     */
+    /** Why the group cannot be judged, if its rows lack a needed field, as those of an earlier release do. */
     Optional<String> doubt(ServiceGroup group, Room.Finding finding) {
         if (allowed.contains(group.id)) {
             return Optional.empty();

@@ -31,7 +31,7 @@ final class Planner {
     static DrainPlan plan(Evidence evidence, int most) {
         Planner planner = new Planner(most);
         planner.reasons.addAll(evidence.reasons());
-        evidence.drains().forEach(each -> planner.add(each.drain(), each.rule()));
+        evidence.rules().forEach(planner::add);
         if (!planner.reasons.isEmpty()) {
             return new DrainPlan(
                     Verdict.UNKNOWN,
@@ -50,14 +50,11 @@ final class Planner {
                 planner.names);
     }
 
-    private void add(Drain drain, DrainRule rule) {
+    private void add(DrainRule rule) {
         List<Candidate> candidates = new ArrayList<>();
-        for (String node : drain.nodes()) {
-            names.put(node, drain.cluster().rows().nodeName(node));
-            // The gate's work grows with a group's size, and one refusal is enough, so the small ones are asked first.
-            List<ServiceGroup> groups = rule.groupsOn(node).stream()
-                    .sorted(Comparator.comparingInt(ServiceGroup::desired))
-                    .toList();
+        for (String node : rule.drain().nodes()) {
+            names.put(node, rule.drain().cluster().rows().nodeName(node));
+            List<ServiceGroup> groups = rule.groupsOn(node);
             List<String> jobs = blockers(rule, node, groups);
             if (jobs.isEmpty()) {
                 candidates.add(new Candidate(node, groups));

@@ -21,10 +21,11 @@ record ServingCounts(int serving, int unreserved, int draining, int warmingUp, i
         int unreserved = Math.max(0, serving - count(row.reserved(), group));
         return nodeDrains
                 ? new ServingCounts(serving, unreserved, unreserved, 0, 0)
-                : new ServingCounts(serving, unreserved, 0, count(row.warmingUp(), group), count(row.unknownChecks(), group));
+                : new ServingCounts(
+                        serving, unreserved, 0, count(row.warmingUp(), group), count(row.unknownChecks(), group));
     }
 
-    private static int count(@Nullable Map<String, Integer> byGroup, String group) {
+    static int count(@Nullable Map<String, Integer> byGroup, String group) {
         return byGroup == null ? 0 : Counts.of(byGroup, group);
     }
 

@@ -13,10 +13,7 @@ final class Wave {
     private final Set<String> nodes = new HashSet<>();
     private final Map<ServiceGroup, ServingCounts> shares = new HashMap<>();
 
-    /**
-     * For each node outside the wave, the groups whose replacements were counted on it. They are searched again if it
-     * joins.
-     */
+    /** For each outside node, the groups that count on its capacity. They are searched again if it joins. */
     private final Map<String, Set<ServiceGroup>> countingOn = new HashMap<>();
 
     Wave(DrainRule rule) {

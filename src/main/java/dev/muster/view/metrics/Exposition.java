@@ -149,17 +149,13 @@ public final class Exposition {
 
     private void lastOutcomes(ParentRow parent) {
         Labels labels = with(cluster, "namespace", parent.namespace(), "job_name", parent.parent());
-        if (parent.lastSuccess() != null) {
-            samples.add(
-                    Metric.BATCH_LAST_SUCCESS_TIMESTAMP_SECONDS,
-                    labels,
-                    parent.lastSuccess().toEpochMilli() / 1000.0);
-        }
-        if (parent.lastFailure() != null) {
-            samples.add(
-                    Metric.BATCH_LAST_FAILURE_TIMESTAMP_SECONDS,
-                    labels,
-                    parent.lastFailure().toEpochMilli() / 1000.0);
+        timestamp(Metric.BATCH_LAST_SUCCESS_TIMESTAMP_SECONDS, labels, parent.lastSuccess());
+        timestamp(Metric.BATCH_LAST_FAILURE_TIMESTAMP_SECONDS, labels, parent.lastFailure());
+    }
+
+    private void timestamp(Metric metric, Labels labels, @Nullable Instant time) {
+        if (time != null) {
+            samples.add(metric, labels, time.toEpochMilli() / 1000.0);
         }
     }
 

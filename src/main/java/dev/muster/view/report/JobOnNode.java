@@ -134,7 +134,7 @@ public record JobOnNode(
         String why = Stream.of(
                         reason == null || unmet == null ? reason : reason + " " + unmet,
                         message,
-                        Reasons.nextTry(nextTry))
+                        Display.nextTry(nextTry))
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(", "));
         return why.isEmpty() ? null : why;

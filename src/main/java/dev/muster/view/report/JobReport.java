@@ -62,12 +62,7 @@ public record JobReport(
                                 child -> requireNonNullElse(child.stats().created(), Instant.MIN),
                                 Comparator.reverseOrder()))
                         .toList(),
-                runs
-                        .of(
-                                cluster,
-                                run -> run.namespace().equals(id.namespace())
-                                        && run.job().equals(id.job()))
-                        .stream()
+                runs.of(cluster, run -> RunSummary.job(run).equals(id)).stream()
                         .sorted(Comparator.comparing((RunRow run) -> run.serving() || RecentRuns.hasEnded(run))
                                 .thenComparing(
                                         run -> requireNonNullElse(run.ended(), run.created()),

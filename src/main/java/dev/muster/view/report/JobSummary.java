@@ -78,11 +78,8 @@ public record JobSummary(
         JobId id = Rows.id(job);
         CoverageRow coverage = rows.coverage().get(id);
         ParentRow children = rows.parents().get(id);
-        int available =
-                job.groups().values().stream().mapToInt(GroupStats::available).sum();
-        int desired = job.groups().values().stream()
-                .mapToInt(group -> requireNonNullElse(group.desired(), 0))
-                .sum();
+        int available = sum(job, GroupStats::available);
+        int desired = sum(job, GroupStats::desired);
         if (coverage != null) {
             available = coveredNodes(job, coverage, rows);
             desired = coverage.totalNodes();
@@ -99,7 +96,7 @@ public record JobSummary(
             condition = Condition.OVERDUE;
         } else if (condition == Condition.OK && job.updateFailed() != null) {
             condition = Condition.UPDATE_FAILED;
-        } else if (condition == Condition.OK && CheckNotes.unknown(job) > 0) {
+        } else if (condition == Condition.OK && sum(job, GroupStats::unknownChecks) > 0) {
             condition = Condition.UNKNOWN;
         }
         List<String> notes = new ArrayList<>();
@@ -109,8 +106,8 @@ public record JobSummary(
         notes.addAll(shortfalls(job, coverage, available));
         // A job that has all it wants, or whose work is done, can still have rows of tasks that once failed.
         boolean lacking = job.outcome() == null ? available < desired : job.outcome() == Outcome.FAILED;
-        notes.addAll(Reasons.notes(job, lacking ? rows.placements(id) : List.of()));
-        notes.addAll(CheckNotes.of(job));
+        notes.addAll(JobNotes.reasons(job, lacking ? rows.placements(id) : List.of()));
+        notes.addAll(JobNotes.checks(job));
         if (coverage != null && noNodeFits(coverage) && job.outcome() == null) {
             notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id), rows));
         }
@@ -217,7 +214,7 @@ public record JobSummary(
                 .sum();
     }
 
-    private static int sum(JobStatsRow job, Function<GroupStats, @Nullable Integer> count) {
+    static int sum(JobStatsRow job, Function<GroupStats, @Nullable Integer> count) {
         return job.groups().values().stream()
                 .mapToInt(group -> requireNonNullElse(count.apply(group), 0))
                 .sum();

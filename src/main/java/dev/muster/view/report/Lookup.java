@@ -3,7 +3,6 @@ package dev.muster.view.report;
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.RecentRuns;
-import dev.muster.log.read.Rows;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
@@ -47,12 +46,10 @@ public final class Lookup {
     public static List<Match<JobId>> jobsOfRuns(Snapshot snapshot, RecentRuns runs, String text) {
         Predicate<RunRow> named = run -> text.endsWith(run.job())
                 && (run.job().equals(text) || RunSummary.job(run).toString().equals(text));
-        return snapshot.clusters().stream()
-                .flatMap(cluster -> runs.of(cluster, named).stream()
-                        .map(RunSummary::job)
-                        .distinct()
-                        .map(job -> new Match<>(cluster, job, job.toString())))
-                .toList();
+        return candidates(
+                snapshot.clusters(),
+                cluster -> runs.of(cluster, named).stream().map(RunSummary::job).distinct(),
+                JobId::toString);
     }
 
     private static List<Match<JobId>> currentJobs(Snapshot snapshot) {
@@ -61,15 +58,15 @@ public final class Lookup {
 
     /** Every current job, and some more of each cluster, such as those that have been removed. */
     public static List<Match<JobId>> jobsAnd(Snapshot snapshot, Function<Cluster, List<JobId>> more) {
-        return snapshot.clusters().stream()
-                .flatMap(cluster -> Stream.of(
+        return candidates(
+                snapshot.clusters(),
+                cluster -> Stream.of(
                                 cluster.rows().jobs().keySet(),
                                 cluster.rows().parents().keySet(),
                                 more.apply(cluster))
                         .flatMap(Collection::stream)
-                        .distinct()
-                        .map(job -> new Match<>(cluster, job, job.toString())))
-                .toList();
+                        .distinct(),
+                JobId::toString);
     }
 
     public static List<Match<JobId>> jobs(List<Match<JobId>> all, String text) {
@@ -93,11 +90,7 @@ public final class Lookup {
 
     /** Matches a cluster's jobs by their whole id or name, with or without the namespace. */
     public static List<Match<JobId>> exactJobs(Cluster cluster, String text) {
-        return exactly(
-                cluster.rows().jobs().keySet().stream()
-                        .map(id -> new Match<>(cluster, id, id.toString()))
-                        .toList(),
-                text);
+        return exactly(candidates(List.of(cluster), own -> own.rows().jobs().keySet().stream(), JobId::toString), text);
     }
 
     private static List<Match<JobId>> exactly(List<Match<JobId>> all, String text) {
@@ -143,14 +136,14 @@ public final class Lookup {
     }
 
     private static List<Match<KnownNode>> allNodes(Snapshot snapshot) {
-        return candidates(snapshot, rows -> rows.nodes().values().stream(), KnownNode::id);
+        return candidates(snapshot.clusters(), cluster -> cluster.rows().nodes().values().stream(), KnownNode::id);
     }
 
     public static List<Match<String>> queues(Snapshot snapshot, String text) {
         return best(
                 candidates(
-                        snapshot,
-                        rows -> rows.jobs().values().stream()
+                        snapshot.clusters(),
+                        cluster -> cluster.rows().jobs().values().stream()
                                 .map(JobStatsRow::queue)
                                 .filter(Objects::nonNull)
                                 .distinct(),
@@ -174,10 +167,9 @@ public final class Lookup {
     }
 
     private static <T> List<Match<T>> candidates(
-            Snapshot snapshot, Function<Rows, Stream<T>> values, Function<T, String> id) {
-        return snapshot.clusters().stream()
-                .flatMap(
-                        cluster -> values.apply(cluster.rows()).map(each -> new Match<>(cluster, each, id.apply(each))))
+            List<Cluster> clusters, Function<Cluster, Stream<T>> values, Function<T, String> id) {
+        return clusters.stream()
+                .flatMap(cluster -> values.apply(cluster).map(each -> new Match<>(cluster, each, id.apply(each))))
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import dev.muster.log.row.RunRow;
 import dev.muster.log.row.RunRowBuilder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.view.Display;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +39,7 @@ public final class RunSummary {
                         run.oomKilled() ? "out of memory" : "",
                         run.returned() ? "returned" : "",
                         Objects.toString(run.message(), ""),
-                        Objects.toString(Reasons.nextTry(run.nextTry()), ""))
+                        Objects.toString(Display.nextTry(run.nextTry()), ""))
                 .filter(note -> !note.isEmpty())
                 .collect(Collectors.joining(", "));
     }

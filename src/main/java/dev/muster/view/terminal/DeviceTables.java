@@ -33,12 +33,7 @@ record DeviceTables(Screen screen, Rows rows) {
         list(title, doubtful);
     }
 
-    /** The devices that one job holds. */
-    void holdings(List<DeviceRow> devices) {
-        list("Devices", devices);
-    }
-
-    private void list(String title, List<DeviceRow> devices) {
+    void list(String title, List<DeviceRow> devices) {
         screen.table(
                 title,
                 "DEVICE|NODE|HEALTH|TASK|SUMMARY",

@@ -15,10 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints the SLA figures for a spreadsheet, under the names that they have in JSON. */
 public final class ReportCsv {
-    /**
-     * Guards against CSV injection: in many locales a spreadsheet also splits at semicolons, so a formula can start
-     * inside a name.
-     */
+    /** Against CSV injection: many locales also split cells at semicolons, so a formula can start inside a name. */
     private static final Pattern FORMULA_AFTER_SEPARATOR = Pattern.compile("(?<=[;\\t\\r\\n])(?=[ \"]*[=+@-])");
 
     private ReportCsv() {}

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Rows;
 import dev.muster.log.read.Snapshot;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.Display;
 import dev.muster.view.sla.GroupFigures;
 import dev.muster.view.sla.SlaReport;
 import dev.muster.view.terminal.Text.Tone;
@@ -64,7 +64,8 @@ public final class ReportText {
                 percent(group.platformUptime(), 3),
                 median == null || slow == null
                         ? null
-                        : Display.age(Duration.ofSeconds(median)) + "/" + Display.age(Duration.ofSeconds(slow)));
+                        : SummaryText.age(Duration.ofSeconds(median)) + "/"
+                                + SummaryText.age(Duration.ofSeconds(slow)));
     }
 
     /** Rounds down, so that a group that was down for a moment does not read 100%. */
@@ -78,7 +79,7 @@ public final class ReportText {
     }
 
     private static String duration(BigDecimal seconds) {
-        return Display.age(
+        return SummaryText.age(
                 Duration.ofSeconds(seconds.setScale(0, RoundingMode.CEILING).longValue()));
     }
 }

@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output once, and prints what was asked for as tables or as JSON. */
@@ -77,11 +76,8 @@ public final class Status {
                 ? reader.allRunsMentioning(name, name.substring(name.indexOf('/') + 1))
                 : reader.runsMentioning(only("job", name, known).value().job());
         Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.jobsOfRuns(snapshot, runs, name) : known);
-        show(
-                job.cluster(),
-                freshness(job.cluster()).withRunsOf(job.cluster()),
-                fresh -> JobReport.of(job.cluster(), fresh, job.value(), runs),
-                StatusText::print);
+        Freshness fresh = freshness(job.cluster()).withRunsOf(job.cluster());
+        show(job.cluster(), fresh, JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
     }
 
     public void node(String name) throws IOException {
@@ -91,28 +87,21 @@ public final class Status {
                 .rows()
                 .nodes()
                 .getOrDefault(node.id(), new KnownNode(node.id(), node.value().name(), null));
-        show(
-                node.cluster(),
-                freshness(node.cluster()).withRunsOf(node.cluster()),
-                fresh -> NodeReport.of(node.cluster(), fresh, known, runs),
-                StatusText::print);
+        Freshness fresh = freshness(node.cluster()).withRunsOf(node.cluster());
+        show(node.cluster(), fresh, NodeReport.of(node.cluster(), fresh, known, runs), StatusText::print);
     }
 
     public void queue(String name, QueueOrder order) {
         Match<String> queue = only("queue", name, Lookup.queues(names, name));
-        show(
-                queue.cluster(),
-                freshness(queue.cluster()),
-                fresh -> QueueReport.of(queue.cluster(), fresh, queue.value(), order),
-                StatusText::print);
+        Freshness fresh = freshness(queue.cluster());
+        show(queue.cluster(), fresh, QueueReport.of(queue.cluster(), fresh, queue.value(), order), StatusText::print);
     }
 
-    private <R> void show(
-            Cluster cluster, Freshness freshness, Function<Freshness, R> report, BiConsumer<StatusText, R> print) {
+    private <R> void show(Cluster cluster, Freshness freshness, R report, BiConsumer<StatusText, R> print) {
         if (json) {
-            screen.json(report.apply(freshness));
+            screen.json(report);
         } else {
-            print.accept(new StatusText(screen, cluster, freshness), report.apply(freshness));
+            print.accept(new StatusText(screen, cluster, freshness), report);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobType;
 import dev.muster.view.Display;
 import dev.muster.view.report.Condition;
@@ -177,6 +178,7 @@ record StatusTables(Screen screen, Freshness freshness) {
     private String ago(@Nullable Instant time) {
         return time == null
                 ? "-"
-                : Display.age(Duration.between(time, freshness.reference())) + (freshness.live() ? " ago" : " before");
+                : SummaryText.age(Duration.between(time, freshness.reference()))
+                        + (freshness.live() ? " ago" : " before");
     }
 }

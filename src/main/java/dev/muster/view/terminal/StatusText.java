@@ -8,7 +8,6 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.state.Labels;
-import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobReport;
@@ -17,6 +16,7 @@ import dev.muster.view.report.NodeReport;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
 import dev.muster.view.report.QueueReport;
+import dev.muster.view.report.RunSummary;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -76,7 +76,7 @@ final class StatusText {
         tables.jobs("Children, the latest first", report.children());
         tables.childRuns(report.childRuns(), cluster.rows());
         tables.runs("Recent runs", "NODE", report.runs(), RunRow::nodeName);
-        new DeviceTables(screen, cluster.rows()).holdings(report.devices());
+        new DeviceTables(screen, cluster.rows()).list("Devices", report.devices());
         warnIfStale();
     }
 
@@ -97,8 +97,7 @@ final class StatusText {
         new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         tables.placements(
                 "Jobs: " + Display.counts(report.jobs(), JobOnNode::standing), "JOB", report.jobs(), JobOnNode::title);
-        tables.runs(
-                "Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(new JobId(run.namespace(), run.job())));
+        tables.runs("Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(RunSummary.job(run)));
         new DeviceTables(screen, cluster.rows()).print(report.devices());
         warnIfStale();
     }

@@ -3,6 +3,7 @@ package dev.muster.view.terminal;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.ViolationRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.view.Display;
 import dev.muster.view.report.Episodes;
 import dev.muster.view.terminal.Text.Tone;
@@ -48,7 +49,7 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                 (episode.severity().equals("warning") ? Tone.WARNING : Tone.BAD).of(kind(episode)),
                 "  ",
                 Tone.STRONG.of(Episodes.subject(episode, rows)),
-                "  for " + Display.age(Duration.between(episode.since(), freshness.reference())));
+                "  for " + SummaryText.age(Duration.between(episode.since(), freshness.reference())));
         screen.line("  ", Episodes.summary(episode, rows));
     }
 

@@ -54,7 +54,8 @@ final class BackgroundReader implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // If the readings stop, the data ages, and every view says so.
     private BackgroundReader following() {
-        thread.scheduleWithFixedDelay(this::refresh, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(
+                this::refresh, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
         return this;
     }
 

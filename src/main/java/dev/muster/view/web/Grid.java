@@ -6,6 +6,7 @@ import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
+import dev.muster.view.web.Query.Slice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

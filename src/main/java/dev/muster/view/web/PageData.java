@@ -24,6 +24,7 @@ import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
 import dev.muster.view.report.RunSummary;
 import dev.muster.view.sla.SlaStrips;
+import dev.muster.view.web.Query.Slice;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The parameters of a request. */
 record Query(Map<String, String> values) {
@@ -29,6 +30,16 @@ record Query(Map<String, String> values) {
 
     /** The page of the list that the parameter of that name asks for, or else the first. */
     <T> Slice<T> slice(String name, List<T> all, int size) {
-        return Slice.of(all, text(name).matches("\\d{1,6}") ? Integer.parseInt(text(name)) : 0, size);
+        int page = text(name).matches("\\d{1,6}") ? Integer.parseInt(text(name)) : 0;
+        // Clamp to the last page: the list may have shrunk since the browser asked for it.
+        int from = Math.min(page, Math.max(0, all.size() - 1) / size) * size;
+        return new Slice<>(all.subList(from, Math.min(all.size(), from + size)), from, size, all.size());
+    }
+
+    /** One page of a list, which bounds the size of a response. */
+    record Slice<T>(List<T> items, int from, int size, int total) {
+        <R> Slice<R> map(Function<T, R> change) {
+            return new Slice<>(items.stream().map(change).toList(), from, size, total);
+        }
     }
 }

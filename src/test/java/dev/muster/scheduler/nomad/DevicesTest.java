@@ -42,7 +42,7 @@ class DevicesTest {
     }
 
     private static List<String> table(List<DeviceEntry> entries, Function<DeviceValue, String> text) {
-        return DeviceText.table(
+        return NomadTables.sorted(
                 entries.stream().map(entry -> Map.entry(DeviceText.path(entry), text.apply(entry.value()))));
     }
 
@@ -57,7 +57,7 @@ class DevicesTest {
 
     @Test
     void shouldGiveTheSummariesThatNomadPrinted() {
-        List<String> summaries = DeviceText.table(readings("client-stats.json").stream()
+        List<String> summaries = NomadTables.sorted(readings("client-stats.json").stream()
                 .map(reading -> Map.entry(reading.model().qualify(reading.id()), DeviceText.summary(reading))));
 
         assertThat(Stream.concat(summaries.stream(), Stream.of("acme/gpu/A16[GPU-2]|<none>")))

@@ -26,8 +26,8 @@ public interface JobView {
 
     Policy policy();
 
-    /** A rule's settings for the job as a whole, with overrides applied. */
-    RuleSettings settings(Rule rule);
+    /** A rule's settings for a group, or with null for the job as a whole, with overrides applied. */
+    RuleSettings settings(Rule rule, @Nullable String group);
 
     /** A rule's episode on the job as a whole. */
     @Nullable
@@ -56,4 +56,10 @@ public interface JobView {
 
     /** The newest task of each instance that passes the filter. It scans all instances, so it is for summaries only. */
     List<Task> newestTasks(Predicate<Instance> filter);
+
+    /** A group's instances in a fixed order. It scans all of the job's, so it is for summaries only. */
+    List<Instance> instances(String group);
+
+    /** An instance's few newest tasks, newest first. */
+    List<Task> recentTasks(Instance instance);
 }

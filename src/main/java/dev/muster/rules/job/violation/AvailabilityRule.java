@@ -8,31 +8,25 @@ import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * The {@code availability} rule. Leaving out what is excused, more of a service's group is down than its budget allows,
  * or something is down and nothing serves.
  */
-public final class AvailabilityRule implements GroupRule {
-    @Override
-    public Rule name() {
-        return Rule.AVAILABILITY;
-    }
+public final class AvailabilityRule extends GroupRule {
+    private static final String[] OWN_SETTINGS = {
+        "maxUnavailable", "grace", "updateGrace", "minUptime", "objective", "readiness"
+    };
 
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(1))
-                .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
-                .grace(Duration.ofMinutes(5))
-                .updateGrace(Duration.ofMinutes(10))
-                .objective(0.999)
-                .build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("maxUnavailable", "grace", "updateGrace", "minUptime", "objective", "readiness");
+    public AvailabilityRule() {
+        super(
+                Rule.AVAILABILITY,
+                RuleSettings.waiting(Duration.ofMinutes(1))
+                        .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
+                        .grace(Duration.ofMinutes(5))
+                        .updateGrace(Duration.ofMinutes(10))
+                        .objective(0.999),
+                OWN_SETTINGS);
     }
 
     @Override

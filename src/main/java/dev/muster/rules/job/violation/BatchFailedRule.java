@@ -18,15 +18,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The {@code batch-failed} rule on a job without a parent. The parent stage judges it on the parents of the others. */
-public final class BatchFailedRule implements JobRule {
-    @Override
-    public Rule name() {
-        return Rule.BATCH_FAILED;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofSeconds(10)).build();
+public final class BatchFailedRule extends JobRule {
+    public BatchFailedRule() {
+        super(Rule.BATCH_FAILED, RuleSettings.waiting(Duration.ofSeconds(10)));
     }
 
     @Override

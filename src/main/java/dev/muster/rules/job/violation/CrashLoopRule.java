@@ -21,23 +21,13 @@ import java.util.List;
  * <p>A firing episode also stays open while such an instance is down, since the scheduler's back-off spaces the crashes
  * beyond the period. An instance stops counting once a new task of a newer version serves.
  */
-public final class CrashLoopRule implements GroupRule {
-    @Override
-    public Rule name() {
-        return Rule.CRASH_LOOP;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ZERO)
-                .restarts(3)
-                .within(Duration.ofMinutes(10))
-                .build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("restarts", "within");
+public final class CrashLoopRule extends GroupRule {
+    public CrashLoopRule() {
+        super(
+                Rule.CRASH_LOOP,
+                RuleSettings.waiting(Duration.ZERO).restarts(3).within(Duration.ofMinutes(10)),
+                "restarts",
+                "within");
     }
 
     @Override
@@ -47,17 +37,18 @@ public final class CrashLoopRule implements GroupRule {
 
     @Override
     public Verdict judge(GroupView group) {
-        boolean stillDown = group.downAfterLoop() > 0 && ViolationLifecycle.firing(group.episode(name()));
+        boolean stillDown = group.downAfterLoop() > 0
+                && ViolationLifecycle.firing(group.episodes().get(name()));
         return Verdict.of(group.looping() > 0 || stillDown, () -> finding(group));
     }
 
     private Finding finding(GroupView group) {
-        RuleSettings settings = group.settings(name());
-        List<Instance> looping = group.instances().stream()
+        RuleSettings settings = group.job().settings(name(), group.name());
+        List<Instance> looping = group.job().instances(group.name()).stream()
                 .filter(instance -> instance.contribution().looping())
                 .toList();
         List<Task> tasks = looping.stream()
-                .map(instance -> Causes.culprit(group.recentTasks(instance), Reason.FAILURE))
+                .map(instance -> Causes.culprit(group.job().recentTasks(instance), Reason.FAILURE))
                 .toList();
         List<String> nodes = SummaryText.nodes(tasks);
         String who = looping.size() == 1 && looping.get(0).number() != null

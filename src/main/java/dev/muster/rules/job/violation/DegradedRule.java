@@ -10,15 +10,9 @@ import dev.muster.state.violation.Rule;
 import java.time.Duration;
 
 /** The {@code degraded} rule: a service's group has lacked an instance without an excuse for long, even within budget. */
-public final class DegradedRule implements GroupRule {
-    @Override
-    public Rule name() {
-        return Rule.DEGRADED;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(30)).build();
+public final class DegradedRule extends GroupRule {
+    public DegradedRule() {
+        super(Rule.DEGRADED, RuleSettings.waiting(Duration.ofMinutes(30)));
     }
 
     @Override
@@ -32,7 +26,7 @@ public final class DegradedRule implements GroupRule {
         return Verdict.of(
                         shortfall.unexcused() > 0 && shortfall.limit() != null,
                         () -> new MissingInstances(group).finding())
-                .inhibitedIf(ViolationLifecycle.firing(group.episode(Rule.AVAILABILITY)))
+                .inhibitedIf(ViolationLifecycle.firing(group.episodes().get(Rule.AVAILABILITY)))
                 .until(shortfall.nextExpiry());
     }
 }

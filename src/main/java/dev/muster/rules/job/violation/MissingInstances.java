@@ -47,7 +47,7 @@ final class MissingInstances {
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
 
-        List<Instance> instances = group.instances();
+        List<Instance> instances = group.job().instances(group.name());
         Map<String, Integer> causes = new HashMap<>();
         List<Task> involved = new ArrayList<>();
         StringJoiner why = new StringJoiner("; ");
@@ -115,10 +115,10 @@ final class MissingInstances {
                 .sorted(Comparator.<Instance, Boolean>comparing(
                                 instance -> instance.contribution().outage() == null)
                         .thenComparing(instance -> instance.tasks().latest().get(0), Rankings.ORDER.reversed()))
-                .map(instance -> Causes.culprit(group.recentTasks(instance), cause));
+                .map(instance -> Causes.culprit(group.job().recentTasks(instance), cause));
         Stream<Task> ofTwins = instances.stream()
                 .filter(instance -> cause != null && instance.contribution().serving() > 0)
-                .flatMap(instance -> group.recentTasks(instance).stream())
+                .flatMap(instance -> group.job().recentTasks(instance).stream())
                 .filter(task -> Causes.signal(task, false) == cause)
                 .sorted(Comparator.comparing((Task task) -> task.stamp().time()).reversed());
         return Stream.concat(ofInstances, ofTwins).limit(count).toList();

@@ -24,22 +24,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code pending} rule: batch work waits for a node, or has one and has never started. */
-public final class PendingRule implements JobRule {
-    @Override
-    public Rule name() {
-        return Rule.PENDING;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(10)).build();
+public final class PendingRule extends JobRule {
+    public PendingRule() {
+        super(Rule.PENDING, RuleSettings.waiting(Duration.ofMinutes(10)));
     }
 
     @Override
     public boolean watches(JobView view) {
         return view.wantsTasks()
                 && view.job().type() == JobType.BATCH
-                && (view.job().queue() == null || view.settings(name()).inQueues());
+                && (view.job().queue() == null || view.settings(name(), null).inQueues());
     }
 
     @Override

@@ -13,15 +13,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code required} rule: a job that must run is stopped, removed, scaled to 0 or has its schedule disabled. */
-public final class RequiredRule implements JobRule {
-    @Override
-    public Rule name() {
-        return Rule.REQUIRED;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ofMinutes(1)).jobDecides(true).build();
+public final class RequiredRule extends JobRule {
+    public RequiredRule() {
+        super(Rule.REQUIRED, RuleSettings.waiting(Duration.ofMinutes(1)).jobDecides(true));
     }
 
     /** A removed job is watched for as long as its removal is remembered. */

@@ -14,26 +14,14 @@ import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * The {@code rollout} rule: an update has failed and no later one has succeeded, or one has been under way for too
  * long. {@code by-system-job} adds a third case, an update that leaves a system job with no node.
  */
-public final class RolloutRule implements JobRule {
-    @Override
-    public Rule name() {
-        return Rule.ROLLOUT;
-    }
-
-    @Override
-    public RuleSettings defaults() {
-        return RuleSettings.waiting(Duration.ZERO).within(Duration.ofHours(1)).build();
-    }
-
-    @Override
-    public List<String> ownSettings() {
-        return List.of("within");
+public final class RolloutRule extends JobRule {
+    public RolloutRule() {
+        super(Rule.ROLLOUT, RuleSettings.waiting(Duration.ZERO).within(Duration.ofHours(1)), "within");
     }
 
     @Override
@@ -47,7 +35,7 @@ public final class RolloutRule implements JobRule {
         long failedUntil = rollout.failedUntil(view.policy().retention());
         long lateAt = rollout.started() == null
                 ? RuleContext.NEVER
-                : rollout.started().plus(view.settings(name()).within()).toEpochMilli();
+                : rollout.started().plus(view.settings(name(), null).within()).toEpochMilli();
         boolean failed = view.now() < failedUntil;
         boolean late = view.now() >= lateAt;
         return Verdict.of(failed || late, () -> finding(view.job(), rollout, failed))

@@ -1,29 +1,27 @@
 package dev.muster.view.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.rules.SummaryText;
 import dev.muster.view.Display;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The scheduler's own reasons, as the views word them. */
-public final class Reasons {
-    private Reasons() {}
-
-    /** Null if the scheduler waits for no time. */
-    public static @Nullable String nextTry(@Nullable Instant time) {
-        return time == null ? null : "next try at " + Display.time(time);
-    }
+/** The notes on a job that come from its scheduler's messages and its service checks. */
+final class JobNotes {
+    private JobNotes() {}
 
     /** The notes on a job that falls short: what waits, why it is not placed, and why one of its tasks is down. */
-    static List<String> notes(JobStatsRow job, Collection<ClientStatusRow> nodes) {
+    static List<String> reasons(JobStatsRow job, Collection<ClientStatusRow> nodes) {
         String unplaced = new TreeMap<>(job.groups())
                 .values().stream()
                         .map(GroupStats::message)
@@ -41,8 +39,26 @@ public final class Reasons {
                         job.pending() == 0 ? null : job.pending() + (backsOff ? " waiting" : " waiting for a node"),
                         unplaced,
                         down == null ? null : down.message(),
-                        nextTry(nextTry))
+                        Display.nextTry(nextTry))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    static List<String> checks(JobStatsRow job) {
+        List<String> notes = new ArrayList<>();
+        List<String> failing = job.groups().values().stream()
+                .flatMap(group -> requireNonNullElse(group.failingChecks(), List.<String>of()).stream())
+                .toList();
+        if (!failing.isEmpty()) {
+            notes.add(SummaryText.failing(failing));
+        }
+        int unknown = JobSummary.sum(job, GroupStats::unknownChecks);
+        if (unknown > 0) {
+            notes.add("the checks of " + SummaryText.count(unknown, "task") + " are unknown");
+        }
+        if (job.groups().values().stream().anyMatch(group -> group.unseenChecks() != null)) {
+            notes.add("checks are not seen");
+        }
+        return notes;
     }
 }

@@ -6,14 +6,8 @@ import java.nio.charset.StandardCharsets;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Stores a connector's position as JSON, so that its record can gain fields without a new version. */
-public final class JsonSerializer<T> implements SimpleVersionedSerializer<T> {
+public record JsonSerializer<T>(Class<T> type) implements SimpleVersionedSerializer<T> {
     private static final int VERSION = 1;
-
-    private final Class<T> type;
-
-    public JsonSerializer(Class<T> type) {
-        this.type = type;
-    }
 
     @Override
     public int getVersion() {

@@ -46,7 +46,7 @@ public final class Lines {
         return whole || line.size() > 0 ? line.toByteArray() : null;
     }
 
-    /** Whether the stream has ended. A line that {@link #next} gave as it did had no newline. */
+    /** Whether the stream has ended. If this is true right after {@link #next}, that line had no newline. */
     public boolean ended() {
         return ended;
     }

@@ -22,7 +22,7 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
  * have to store input, with whatever secrets it holds.
  */
 public final class OrderedPool<T> implements AutoCloseable {
-    /** More would only wait for the one thread that reads the stream and keeps its clock. */
+    /** The single thread that reads the stream cannot keep more decoders busy. */
     private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
 
     private static final int MAX_PENDING = 4 * THREADS;
@@ -30,24 +30,24 @@ public final class OrderedPool<T> implements AutoCloseable {
     /** Decoding takes many times a part's size in memory. */
     private static final int MAX_PENDING_BYTES = 4 << 20;
 
-    /** Takes a result, and may block. */
-    public interface Taker<T> {
+    /** Receives the results in order. It may block, which applies backpressure. */
+    public interface Receiver<T> {
         void take(T result) throws IOException, InterruptedException;
     }
 
     private record Part<T>(int size, Future<T> result) {}
 
     private final ExecutorService threads;
-    private final Taker<T> taker;
+    private final Receiver<T> receiver;
     private final Deque<Part<T>> pending = new ArrayDeque<>();
     private long pendingBytes;
 
-    public OrderedPool(String name, Taker<T> taker) {
+    public OrderedPool(String name, Receiver<T> receiver) {
         this.threads = Executors.newFixedThreadPool(THREADS, new ExecutorThreadFactory(name));
-        this.taker = taker;
+        this.receiver = receiver;
     }
 
-    /** Starts on a part of so many bytes. It hands back the results that are ready, and waits if too much is pending. */
+    /** Queues a part for decoding and passes on the finished results. Blocks while too much is pending. */
     public void submit(int size, Callable<T> decode) throws IOException, InterruptedException {
         pending.add(new Part<>(size, threads.submit(decode)));
         pendingBytes += size;
@@ -59,14 +59,14 @@ public final class OrderedPool<T> implements AutoCloseable {
         }
     }
 
-    /** Hands back all results. */
+    /** Waits for all pending parts and passes on their results. */
     public void drain() throws IOException, InterruptedException {
         while (!pending.isEmpty()) {
             takeOldest();
         }
     }
 
-    /** The same stream, which drains the pool before a read that could wait, since more input may be hours away. */
+    /** Wraps a stream to drain the pool before a read that could block, since more input may be hours away. */
     public InputStream drainingWhenIdle(InputStream stream) {
         return new ProxyInputStream(stream) {
             @Override
@@ -87,7 +87,7 @@ public final class OrderedPool<T> implements AutoCloseable {
         Part<T> oldest = pending.remove();
         pendingBytes -= oldest.size();
         try {
-            taker.take(oldest.result().get());
+            receiver.take(oldest.result().get());
         } catch (ExecutionException e) {
             ExceptionUtils.rethrow(e.getCause());
         }

@@ -7,7 +7,7 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 /**
  * An update on its way to one subtask of {@link Intake}.
  *
- * @param address a key group, or below zero the complement of a subtask's index
+ * @param address a key group or, if negative, the bitwise complement of a subtask's index
  */
 record Addressed(int address, Update update) {
     static Addressed toOwner(int keyHash, Update update) {

@@ -32,7 +32,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the {@code sources} row and judges {@code source-stale}, under one key that never ends. */
+/** Writes the {@code sources} row and evaluates {@code source-stale}. All its state is under one constant key. */
 final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<SourceStatus, SerializedRecord> {
     private static final long serialVersionUID = 1L;
@@ -44,7 +44,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     private transient LiveSources sources;
     private transient Completeness completeness;
     private transient @Nullable Long watermark;
-    private transient @Nullable Long vouchedFor;
+    private transient @Nullable Long asOf;
     private transient boolean ticking;
 
     FreshnessOperator(StageConfig stage) {
@@ -57,7 +57,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         states = new KeyedStates(context.getKeyedStateStore());
         Epoch epoch =
                 new Epoch(context.getOperatorStateStore(), getRuntimeContext(), stage.epoch(), StateFallback.none());
-        // Sinks delay the sources row, so a failure can lose the last one. Without a destination it is written again.
+        // A failure can lose the last sources row, which sinks delay. With no destination, a restore rewrites it.
         rowOutput = new RowOutput(stage.withoutDestination(), epoch, this::emit);
         sources = new LiveSources(stage.liveSources(), stage.policy(), stage.live() ? now() : 0);
         completeness = new Completeness();
@@ -78,7 +78,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         Instant end = sourceStatus.state() == SourceState.ENDED && sourceStatus.lastHeard() != null
                 ? Instant.ofEpochMilli(clock)
                 : null;
-        vouchedFor = end == null ? null : clock;
+        asOf = end == null ? null : clock;
         act(
                 clock,
                 (state, context) -> context.put(new SourcesRow(
@@ -106,7 +106,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         rowOutput.storeEpoch();
     }
 
-    /** Like every stage it names its restored rows before its first watermark. The first tick can be later than that. */
+    /** Emits the restored rows before the first watermark, or {@code LeftoverRemover} would delete them. */
     private void restate() throws Exception {
         setCurrentKey(Pipeline.ONE_KEY);
         act(now(), (state, context) -> {
@@ -118,7 +118,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
 
     private void tick() throws Exception {
         // Before the first watermark the row repeats the restored asOf, and need not wait for any other row.
-        vouchedFor = watermark;
+        asOf = watermark;
         Long complete = watermark == null ? null : completeness.at(watermark);
         setCurrentKey(Pipeline.ONE_KEY);
         act(
@@ -142,8 +142,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     }
 
     private void emit(SerializedRecord record) {
-        output.collect(new StreamRecord<>(
-                record.streamName() == StreamName.SOURCES ? record.vouchingFor(vouchedFor) : record));
+        output.collect(new StreamRecord<>(record.streamName() == StreamName.SOURCES ? record.withAsOf(asOf) : record));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.

@@ -34,8 +34,9 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Adds to a job's update what the key of a job cannot know: what a node is called, whether it is draining, and whether
- * the sources are up to date. It is chained to {@code by-job}, and learns all that from the {@link Router}'s copies.
+ * Enriches a job's update with what its keyed state lacks: a node's name, whether that node is draining, and whether
+ * the sources are up to date. It is chained to {@code by-job}, and learns these from the updates that the {@link
+ * Router} copies to every subtask.
  *
  * <p>The first subtask also writes the rejects, and passes the sources' reports on.
  */

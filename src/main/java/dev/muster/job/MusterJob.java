@@ -49,8 +49,8 @@ public final class MusterJob {
     private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(25);
 
     /**
-     * Most reads are of a task that is new, which a Bloom filter answers. A checkpoint stops a stage until all its states
-     * are flushed, which by default one thread does for the whole TaskManager.
+     * Most reads are misses for new tasks, which a Bloom filter answers without disk access. More flush threads shorten
+     * a checkpoint's synchronous phase; by default the whole TaskManager has one.
      */
     private static final Map<String, String> ROCKSDB =
             Map.of("state.backend.rocksdb.use-bloom-filter", "true", "state.backend.rocksdb.thread.num", "8");
@@ -77,7 +77,7 @@ public final class MusterJob {
         Pipeline pipeline = Pipeline.over(
                 sources,
                 new StageConfig(settings.clusterName(), settings.policy(), settings.liveSources(), epoch, destination),
-                // A replay's last sources record must follow all others, with no checkpoint to wait for. That takes one
+                // A replay's last sources record must follow all others without waiting for a checkpoint, so it has one
                 // writer.
                 settings.live() && settings.output() instanceof Endpoint.Kafka ? env.getParallelism() : 1);
         if (settings.output() instanceof Endpoint.Kafka kafka) {
@@ -158,7 +158,7 @@ public final class MusterJob {
             suggest(given, options, CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
         }
         if (settings.live()) {
-            // A scheduler sends few enough updates to pass each on at once, and then no thread wakes while it is quiet.
+            // A scheduler's updates are few enough to flush one by one, so no flusher thread wakes while idle.
             Duration timeout = settings.inputs().isEmpty() ? Duration.ZERO : BUFFER_TIMEOUT;
             suggest(given, options, ExecutionOptions.BUFFER_TIMEOUT, timeout);
         }

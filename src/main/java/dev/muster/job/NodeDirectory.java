@@ -15,7 +15,7 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.jspecify.annotations.Nullable;
 
-/** What nodes are called, and which of them drain. Every subtask of {@link Intake} has a copy, and the first stores it. */
+/** The nodes' names and drain flags. Every subtask of {@link Intake} has a copy; the first checkpoints it. */
 final class NodeDirectory {
 
     private final ListState<NodeDrain> storedDrains;
@@ -29,7 +29,7 @@ final class NodeDirectory {
     NodeDirectory(
             OperatorStateStore store, RuntimeContext runtime, Duration retention, StateFallback<NodeDrain> fallback)
             throws Exception {
-        // The fallback goes by the names of the restored states, so it is asked before any is registered.
+        // The fallback checks which state names were restored, so call it before registering any.
         fallback.find(store, runtime).forEach(drain -> drains.put(drain.node(), drain));
         this.retention = retention;
         this.stores = runtime.getTaskInfo().getIndexOfThisSubtask() == 0;

@@ -9,8 +9,8 @@ import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 
 /**
- * Sends a job's update to the subtask that owns the job, and what every job has to know to all subtasks. It is chained
- * to a source.
+ * Sends a job's update to the subtask that owns the job, and copies node and source updates to all subtasks. It is
+ * chained to a source.
  *
  * <p>A broadcast stream would race with the jobs' updates. Copies in the same stream keep their place among them, so a
  * replay gives the same result at any parallelism.

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach a Kafka cluster. It holds no secrets, and so may be part of the job graph. */
 public record Brokers(String servers, KafkaSettings settings) implements Serializable {
-    /** How long brokers may take to answer before they count as away. */
+    /** How long brokers may take to answer before they count as unreachable. */
     public static final int TIMEOUT_MILLIS = 10_000;
 
     /** The properties of a client, secrets included. Call it where the client runs, and store the result nowhere. */
@@ -55,7 +55,7 @@ public record Brokers(String servers, KafkaSettings settings) implements Seriali
         return properties;
     }
 
-    /** For a consumer beside the connector's, which must not share its group or its name. */
+    /** For a manually assigned consumer. It drops the group and client ids, which would clash with the connector's. */
     public Properties assignedConsumerProperties() {
         Properties properties = consumerProperties();
         properties.keySet().removeAll(Set.of("group.id", "group.instance.id", "client.id"));
@@ -77,8 +77,8 @@ public record Brokers(String servers, KafkaSettings settings) implements Seriali
         }
     }
 
-    /** Whether the job runs in this process. On a cluster, the properties file and the network are other machines'. */
-    public static boolean inReach(ReadableConfig flink) {
+    /** Whether the job runs in this process. If not, the properties file and brokers may be unreachable from here. */
+    public static boolean runsLocally(ReadableConfig flink) {
         return flink.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
     }
 
@@ -94,7 +94,7 @@ public record Brokers(String servers, KafkaSettings settings) implements Seriali
         return properties;
     }
 
-    /** Also refuses what no client can be made from, such as an unknown host or a missing trust store. */
+    /** Checks the properties and creates a client, which fails on an unknown host or a missing trust store. */
     public void checkClient() {
         try {
             Admin.create(checkProperties()).close(Duration.ZERO);
@@ -103,7 +103,7 @@ public record Brokers(String servers, KafkaSettings settings) implements Seriali
         }
     }
 
-    /** Also refuses brokers that do not answer, or do not accept the credentials. */
+    /** Also lists the topics, which fails if the brokers are unreachable or refuse the credentials. */
     public void checkContact() {
         try (Admin admin = Admin.create(checkProperties())) {
             topics(admin);
@@ -140,7 +140,7 @@ public record Brokers(String servers, KafkaSettings settings) implements Seriali
         }
     }
 
-    /** For use while the graph is built, where the file may be missing and must not be stored. */
+    /** Drops the properties file, for building the job graph: the file may be missing there, and holds secrets. */
     public Brokers withoutFile() {
         return new Brokers(servers, new KafkaSettings(settings.properties(), null));
     }

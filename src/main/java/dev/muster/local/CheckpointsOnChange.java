@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckpointsOnChange {
     static final Duration QUIET_INTERVAL = Duration.ofSeconds(30);
 
-    /** A job that is starting takes no checkpoint. */
+    /** The pause after a failed trigger, as when the job is still starting. */
     private static final Duration RETRY = Duration.ofSeconds(1);
 
     private final Supplier<CompletableFuture<?>> trigger;
@@ -33,7 +33,7 @@ final class CheckpointsOnChange {
         this.nanos = nanos;
     }
 
-    /** Kafka output says how fresh it is once per checkpoint, so it needs them all. */
+    /** False if the user set an interval, or for Kafka output, which writes a {@code sources} row per checkpoint. */
     static boolean suits(Settings settings) {
         return settings.live()
                 && !(settings.output() instanceof Endpoint.Kafka)

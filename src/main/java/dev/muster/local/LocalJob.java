@@ -76,7 +76,7 @@ final class LocalJob implements AutoCloseable {
                 RestartStrategyOptions.RESTART_STRATEGY,
                 settings.live() && !(settings.output() instanceof Endpoint.Standard) ? "exponential-delay" : "none");
         options.set(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, RETAINED);
-        // So a job's checkpoints share no file with what it resumed from, and the state folder can delete that.
+        // With NO_CLAIM new checkpoints share no file with the restored snapshot, so the state folder can delete that.
         options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
         if (CheckpointsOnChange.suits(settings)) {
             options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CheckpointsOnChange.QUIET_INTERVAL);
@@ -115,7 +115,7 @@ final class LocalJob implements AutoCloseable {
     }
 
     /**
-     * Waits for the end, and says whether it came.
+     * Waits for the job to end, and returns false on a timeout.
      *
      * @throws ExecutionException if the job has failed for good
      */
@@ -128,7 +128,7 @@ final class LocalJob implements AutoCloseable {
         }
     }
 
-    /** Why the job is restarting. Each failure is told once. */
+    /** The failure for which the job is restarting. Each one is returned only once. */
     Optional<Throwable> restartCause() throws InterruptedException {
         try {
             if (answer(client.getJobStatus()) == JobStatus.RESTARTING) {
@@ -185,7 +185,7 @@ final class LocalJob implements AutoCloseable {
         }
     }
 
-    /** Gives what went wrong, which may be harmless: the mini-cluster often goes down before it answers. */
+    /** Returns the request's failure, which may be harmless: the mini-cluster often shuts down before it answers. */
     private Optional<Throwable> request(Supplier<CompletableFuture<?>> call) throws InterruptedException {
         try {
             answer(call.get());
@@ -196,7 +196,7 @@ final class LocalJob implements AutoCloseable {
         }
     }
 
-    /** The answer, or else the job's result: a mini-cluster that goes down leaves its questions open. */
+    /** Waits for the answer or the job's result, since a mini-cluster's shutdown leaves requests pending for ever. */
     private Object answer(CompletableFuture<?> question)
             throws InterruptedException, ExecutionException, TimeoutException {
         return CompletableFuture.anyOf(question, result).get(ANSWER_SECONDS, TimeUnit.SECONDS);

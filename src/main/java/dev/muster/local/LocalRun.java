@@ -40,7 +40,7 @@ import org.slf4j.LoggerFactory;
 public final class LocalRun {
     private static final Duration REPLAY_POLL = Duration.ofMillis(200);
 
-    /** Shorter than the pause before a restart, so that each is seen. */
+    /** Shorter than Flink's restart delay, so that polling sees every restart. */
     private static final Duration LIVE_POLL = Duration.ofMillis(500);
 
     private static final Duration END = Duration.ofSeconds(10);
@@ -101,7 +101,7 @@ public final class LocalRun {
         }
     }
 
-    /** Says whether another job is to follow. */
+    /** Runs one job to its end, and returns true if a reload stopped it. */
     private boolean runJob(StateFolder state, RestorePoints points, Signals signals, Runnable beforeJob)
             throws Exception {
         RestorePoints.Choice from = points.choose();
@@ -145,9 +145,9 @@ public final class LocalRun {
         } else if (settings.output() instanceof Endpoint.Local) {
             options.set(JobOptions.EPOCH, epoch);
         }
-        StreamExecutionEnvironment env = SettingsCheck.blamingFlinkOptions(settings, () -> {
+        StreamExecutionEnvironment env = SettingsCheck.checkingFlinkOptions(settings, () -> {
             StreamExecutionEnvironment wired = LocalJob.environment(settings, state, options);
-            report.tap(MusterJob.wire(wired, settings, report.lineTally()));
+            report.tap(MusterJob.wire(wired, settings, report.lineCounter()));
             return wired;
         });
         ClusterNameCheck.check(settings, env.getConfiguration());
@@ -220,11 +220,11 @@ public final class LocalRun {
         }
     }
 
-    private boolean stop(LocalJob job, StateFolder state, Duration patience)
+    private boolean stop(LocalJob job, StateFolder state, Duration timeout)
             throws InterruptedException, ExecutionException {
         progress.close();
         job.stopWithSavepoint(state.savepoints()).ifPresent(exhaustion::check);
-        return job.ended(patience);
+        return job.ended(timeout);
     }
 
     private void checkNewSettings() {
@@ -253,7 +253,7 @@ public final class LocalRun {
                 .warn("The job failed and restarts: {}", ExceptionUtils.getRootCauseMessage(cause));
     }
 
-    /** Prepares for another job after this failure, or throws it. */
+    /** Falls back to the former settings or an older checkpoint, or rethrows the failure if neither applies. */
     private void recover(Exception failure, RestorePoints points) throws Exception {
         exhaustion.check(failure);
         if (former != null) {

@@ -36,7 +36,7 @@ public final class OutOfMemoryHandler {
                     } catch (InterruptedException e) {
                         return;
                     } catch (IOException e) {
-                        // The exit code still tells.
+                        // Standard error is gone; the exit code still reports the failure.
                     }
                     Runtime.getRuntime().halt(exitCode);
                 },

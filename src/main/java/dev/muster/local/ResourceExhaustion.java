@@ -16,13 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Recognizes the failures of a local run that no restart mends: a full disk, a closed pipe and a lack of memory.
  *
- * <p>Java has no types for the first two, so they are known by the system's words, which the launcher keeps in English.
+ * <p>Java has no exception types for the first two, so they are matched by the OS error message. The launcher sets an
+ * English locale for that.
  */
 final class ResourceExhaustion {
     private static final Pattern NO_ROOM =
             Pattern.compile("No space left on device|Dis[ck] quota exceeded|File too large|Read-only file system");
 
-    /** When a checkpoint fails the job, Flink keeps only one of these from its cause. */
+    /** When a checkpoint fails the job, Flink drops the original exception and keeps only one of these messages. */
     private static final List<CheckpointFailureReason> NOT_STORED = List.of(
             CheckpointFailureReason.IO_EXCEPTION,
             CheckpointFailureReason.CHECKPOINT_ASYNC_EXCEPTION,
@@ -37,10 +38,10 @@ final class ResourceExhaustion {
         this.state = settings.state() == null ? temporary : settings.state() + " or " + temporary;
     }
 
-    /** Throws a {@link CommandFailure} if a shortage is behind this one. */
+    /** Throws a {@link CommandFailure} if the failure was caused by one of these conditions. */
     void check(Throwable failure) {
         List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
-        // The root knows most.
+        // Start at the root cause, whose message is the most specific.
         Collections.reverse(causes);
         for (Throwable cause : causes) {
             String line = explain(cause);

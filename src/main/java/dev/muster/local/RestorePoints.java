@@ -25,11 +25,11 @@ final class RestorePoints {
 
     private final StateFolder state;
 
-    /** With the reasons. Nothing is marked on disk, since the cause may lie elsewhere and be mended by the next run. */
+    /** The snapshots that cannot be restored, and why. Not persisted, since the cause may be gone by the next run. */
     private final Map<Path, String> damaged = new HashMap<>();
 
     /**
-     * The choice.
+     * The snapshot to restore.
      *
      * @param path null if nothing can be restored
      * @param skipped a clause for each newer one that cannot be restored
@@ -72,8 +72,8 @@ final class RestorePoints {
     }
 
     /**
-     * By id, since a file's time changes with a copy or a wrong clock. A spare comes last even if it is newer: Flink
-     * itself restarts from checkpoints only, and takes back the output that came after them.
+     * Sorts by checkpoint id, since modification times change with a copy or a wrong clock. A spare savepoint comes
+     * last even if it is newer: Flink fails over to checkpoints only, so the output may have been rolled back past it.
      */
     private List<Found> newestFirst() throws IOException {
         // Flink writes the metadata file last.

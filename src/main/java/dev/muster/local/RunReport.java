@@ -57,7 +57,7 @@ public final class RunReport implements AutoCloseable {
         OPEN.put(id, this);
     }
 
-    ReplayListener lineTally() {
+    ReplayListener lineCounter() {
         String report = id;
         return (read, useless) -> with(report, found -> {
             found.lines.add(read);

@@ -37,7 +37,7 @@ public final class SettingsCheck {
                         .inputs(List.of(new Endpoint.Standard()))
                         .build()
                 : settings;
-        blamingFlinkOptions(settings, () -> {
+        checkingFlinkOptions(settings, () -> {
             StreamExecutionEnvironment env = new StreamExecutionEnvironment(flink);
             MusterJob.wire(env, whole);
             return env.getStreamGraph();
@@ -65,10 +65,10 @@ public final class SettingsCheck {
             throw new BadSetting("a reload would go back to " + StateRecoveryOptions.SAVEPOINT_PATH.key());
         }
         files(next);
-        blamingFlinkOptions(next, () -> MusterJob.wire(StreamExecutionEnvironment.createLocalEnvironment(), next));
+        checkingFlinkOptions(next, () -> MusterJob.wire(StreamExecutionEnvironment.createLocalEnvironment(), next));
     }
 
-    /** A job starts without these files, and then is blind or mute until they appear. */
+    /** Checks the credential files. A job would start without them, but could not read its source or send alerts. */
     private static void files(Settings settings) {
         Map<String, @Nullable String> files = new LinkedHashMap<>();
         settings.schedulers().values().forEach(connection -> files.putAll(connection.files()));
@@ -84,8 +84,8 @@ public final class SettingsCheck {
         });
     }
 
-    /** Flink refuses a malformed option of its own with a general exception, at whichever step first reads it. */
-    static <T> T blamingFlinkOptions(Settings settings, Supplier<T> step) {
+    /** Turns the exception that Flink throws on first reading a malformed option into a {@link BadSetting}. */
+    static <T> T checkingFlinkOptions(Settings settings, Supplier<T> step) {
         try {
             return step.get();
         } catch (IllegalArgumentException e) {

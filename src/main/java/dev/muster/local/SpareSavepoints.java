@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Keeps one recent savepoint of a job safely on disk.
+ * Takes a savepoint every few minutes and fsyncs it, as a fallback after a power cut.
  *
- * <p>Flink does not sync a checkpoint's files, and deletes them before the system would write them by itself, so a power
- * cut can damage all the retained ones. Syncing each would write the whole state every few seconds.
+ * <p>Flink does not fsync a checkpoint's files, and replaces them before the OS flushes its page cache, so a power cut
+ * can damage all the retained ones. Syncing each would write the whole state to disk every few seconds.
  */
 final class SpareSavepoints {
     private static final Duration INTERVAL = Duration.ofMinutes(10);

@@ -17,23 +17,18 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Where a local run keeps its checkpoints: the {@code --state} folder, or a temporary one. One run at a time has it. */
-final class StateFolder implements AutoCloseable {
+/**
+ * Where a local run keeps its checkpoints: the {@code --state} folder, or a temporary one.
+ *
+ * @param scratch for Flink's temporary files; deleted when the run ends
+ * @param lock keeps a second run out
+ */
+record StateFolder(Path root, Path scratch, FileChannel lock) implements AutoCloseable {
     private static final String FIRST_EPOCH = "starting-";
 
     /** The names that Flink gives the folders of jobs and of savepoints. Any other is the user's. */
     private static final Pattern FLINKS_OWN =
             Pattern.compile("\\p{XDigit}{32}|savepoint-\\p{XDigit}{6}-\\p{XDigit}{12}");
-
-    private final Path root;
-    private final Path scratch;
-    private final FileChannel lock;
-
-    private StateFolder(Path root, Path scratch, FileChannel lock) {
-        this.root = root;
-        this.scratch = scratch;
-        this.lock = lock;
-    }
 
     static StateFolder open(@Nullable String folder) throws IOException {
         Path scratch = Files.createTempDirectory("muster");
@@ -54,10 +49,6 @@ final class StateFolder implements AutoCloseable {
         throw new BadSetting("--state " + folder + ": " + refusal);
     }
 
-    Path root() {
-        return root;
-    }
-
     Path checkpoints() {
         return root.resolve("checkpoints");
     }
@@ -73,11 +64,6 @@ final class StateFolder implements AutoCloseable {
 
     Path savepoints() {
         return root.resolve("savepoints");
-    }
-
-    /** A folder for Flink's temporary files, which goes when the run ends. */
-    Path scratch() {
-        return scratch;
     }
 
     boolean holdsCheckpointOf(JobID job) {
@@ -102,8 +88,8 @@ final class StateFolder implements AutoCloseable {
     }
 
     /**
-     * The epoch of a run that ended before its first checkpoint. With it the next run knows the output folder's records
-     * for its own, and can start over there.
+     * The epoch of a run that ended before its first checkpoint. The next run reuses it, so that it recognizes the
+     * output folder as its own and may overwrite it.
      */
     Optional<Long> firstEpoch() {
         return firstEpochs()
@@ -111,7 +97,7 @@ final class StateFolder implements AutoCloseable {
                 .findFirst();
     }
 
-    /** In a file's name, which no crash leaves half written. */
+    /** Stores the epoch as the name of an empty file, since creating one is atomic. */
     void storeFirstEpoch(long epoch) throws IOException {
         Files.createFile(root.resolve(FIRST_EPOCH + epoch));
         sync(root);

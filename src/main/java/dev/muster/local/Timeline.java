@@ -20,7 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tells a finished run's violations in the order in which they fired and resolved. */
+/** Lists a finished run's violations in the order in which they fired and resolved. */
 public final class Timeline {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);

@@ -101,7 +101,7 @@ public final class Json {
         }
     }
 
-    /** Parsers, Jackson's among them, refuse a lone surrogate in a field's name, which a group's name can be. */
+    /** Escapes lone surrogates in map keys, such as group names, since JSON parsers refuse them in a field name. */
     private static final class ValidKeys extends JsonSerializer<String> {
         @Override
         public void serialize(String key, JsonGenerator out, SerializerProvider unused) throws IOException {

@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds a changelog into the newest record of each key. Whatever reads the log, to show it, compact it or correct it,
- * decides here which record that is. It is not thread-safe.
+ * Folds a changelog into the newest record of each key, for all code that shows, compacts or corrects the log. It is
+ * not thread-safe.
  *
  * @param <V> as much of a record as the caller needs: all of it, its unparsed line, or only its offset
  */
@@ -31,7 +31,7 @@ public final class NewestByKey<K, V extends Versioned> {
         this.records = records;
     }
 
-    /** One that lists its records from the least to the most recently used key. */
+    /** Creates one that iterates in access order, least recently used key first. */
     public static <K, V extends Versioned> NewestByKey<K, V> inOrder(Precedence precedence) {
         return new NewestByKey<>(precedence, new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true));
     }

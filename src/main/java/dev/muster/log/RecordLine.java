@@ -20,7 +20,7 @@ public final class RecordLine implements Versioned {
     private static final Field DELETED = new Field("deleted");
     private static final byte[] TRUE = ascii("true");
     private static final byte[] QUOTE = ascii("\"");
-    private static final int MOST_DIGITS = 18;
+    private static final int MAX_DIGITS = 18;
 
     private final byte[] json;
     private final int keyStart;
@@ -80,7 +80,7 @@ public final class RecordLine implements Versioned {
         return startsWith(TRUE, json, valueOf(field));
     }
 
-    /** Whether a field has a value. Those that have none are not written. */
+    /** Whether a field is present. Null fields are never written. */
     public boolean has(Field field) {
         return valueOf(field) < json.length;
     }
@@ -139,11 +139,11 @@ public final class RecordLine implements Versioned {
         return at;
     }
 
-    /** The number that a comma ends; -1 if there is none. */
+    /** Parses the digits at {@code from}; -1 if there are none or no comma follows. */
     private static long number(byte[] json, int from) {
         long value = 0;
         int at = from;
-        for (; at < json.length && at - from < MOST_DIGITS && json[at] >= '0' && json[at] <= '9'; at++) {
+        for (; at < json.length && at - from < MAX_DIGITS && json[at] >= '0' && json[at] <= '9'; at++) {
             value = 10 * value + json[at] - '0';
         }
         return at > from && at < json.length && json[at] == ',' ? value : -1;

@@ -55,7 +55,7 @@ public final class RecordWriter {
         }
     }
 
-    /** The fields of a {@link Header} and the comma after them, a char for each byte. A key needs no escapes. */
+    /** The fields of a {@link Header} and a comma, one char per UTF-8 byte. A percent-encoded key needs no escapes. */
     private String header(StreamName streamName, String key, long seq, long clock) {
         return "{\"stream\":\"" + streamName + "\",\"key\":\"" + key + "\",\"seq\":" + seq + afterSeq
                 + Json.time(Instant.ofEpochMilli(clock)) + afterTime;
@@ -68,7 +68,7 @@ public final class RecordWriter {
 
     /** Writes a row without checking whether it has changed. */
     public SerializedRecord write(Row row, long seq, long clock) {
-        return draft(row.streamName(), row.identity()).stating(row).publish(seq, clock);
+        return draft(row.streamName(), row.identity()).withRow(row).publish(seq, clock);
     }
 
     /** A record that has no header yet. */
@@ -91,12 +91,12 @@ public final class RecordWriter {
                     ^ streamName.toString().hashCode();
         }
 
-        public Draft stating(Row row) {
+        public Draft withRow(Row row) {
             body = render(row);
             return this;
         }
 
-        public Draft removing() {
+        public Draft asRemoval() {
             deleted = true;
             Map<String, Object> fields = new HashMap<>(streamName.identifying(identity));
             fields.put("deleted", true);
@@ -109,7 +109,7 @@ public final class RecordWriter {
             return checksum(body, 0);
         }
 
-        /** A {@linkplain SerializedRecord#repeat repeat} without the row, which no sink can write. */
+        /** A {@linkplain SerializedRecord#repeat repeat} without a body, which marks the key as still known. */
         public SerializedRecord keyOnly(long seq) {
             return SerializedRecord.of(streamName, key, seq, false, body).asRepeat();
         }
@@ -123,7 +123,7 @@ public final class RecordWriter {
         }
     }
 
-    /** Two checksums with unrelated polynomials make one of 64 bits, and processors compute both in hardware. */
+    /** A 64-bit hash from CRC-32 and CRC-32C: their polynomials are unrelated, and both run in hardware. */
     private static long checksum(byte[] bytes, int from) {
         CRC32 crc = new CRC32();
         crc.update(bytes, from, bytes.length - from);

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
  * @param asOf that time, in a {@code sources} record that has one; otherwise null
- * @param repeat whether the row's last record said the same, under the same {@code seq}. A restored job repeats every current row, and
- *     a sink drops the repeats unless its output has lost the stream
- * @param header for its Kafka message
+ * @param repeat whether it repeats the row's last record, with the same {@code seq}. A restored job repeats every
+ *     current row, and a sink drops the repeats unless its output has lost the stream
+ * @param header the value of the {@code muster-topics} header of its Kafka message, if it has one
  */
 @SuppressWarnings("ArrayRecordComponent") // Every sink wants bytes, and a copy of each record would be its main cost.
 public record SerializedRecord(
@@ -30,12 +30,12 @@ public record SerializedRecord(
         return new SerializedRecord(streamName, key, seq, deleted, json, null, false, null);
     }
 
-    /** Which of so many writers takes the records of a row. */
+    /** The partitioner: the index of the sink subtask that writes this key. */
     public static int writerOf(String key, int writers) {
         return Math.floorMod(key.hashCode(), writers);
     }
 
-    /** Whether it is a repeat that only names its row. It has nothing to read or to write. */
+    /** Whether it is a repeat without a body, which only marks its key as still known. */
     public boolean keyOnly() {
         return repeat && json.length == 0;
     }
@@ -44,7 +44,7 @@ public record SerializedRecord(
         return new String(json, StandardCharsets.UTF_8);
     }
 
-    public SerializedRecord vouchingFor(@Nullable Long time) {
+    public SerializedRecord withAsOf(@Nullable Long time) {
         return new SerializedRecord(streamName, key, seq, deleted, json, time, repeat, header);
     }
 

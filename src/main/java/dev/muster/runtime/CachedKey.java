@@ -80,7 +80,7 @@ final class CachedKey<E> {
         context = new OperatorContext(() -> progress.clock, rows, resources.policy(), resources.sideOutputs());
         needsRefresh = restored;
         if (restored) {
-            // After a stop with --drain, Flink has fired the timer that the state still names.
+            // A stop with --drain fires the timer that the state still records, so it has to be set again.
             cancelTimer();
         }
     }
@@ -128,7 +128,7 @@ final class CachedKey<E> {
         return buffer != null && buffer.next() - 1 <= watermark;
     }
 
-    /** The watermark at which an event that has arrived can be applied or settled. */
+    /** The lowest watermark at which it can apply a buffered event or settle an applied one. */
     long nextStep() {
         long buffered = buffer == null ? RuleContext.NEVER : buffer.next();
         return Math.min(
@@ -148,7 +148,7 @@ final class CachedKey<E> {
         return size - before;
     }
 
-    /** Makes sure that the timer fires when time alone will next change anything. */
+    /** Sets the timer for the next deadline of a rule or expiry of a row. */
     void setTimer() {
         setTimer(deadline());
     }
@@ -220,7 +220,7 @@ final class CachedKey<E> {
         return Math.min(logic.due(), progress.rows.due);
     }
 
-    /** A timer that is too early stays: firing for nothing is cheaper than moving it at every update. */
+    /** Only ever moves the timer earlier: a spurious firing is cheaper than moving it at every update. */
     private void setTimer(long time) {
         if (time < progress.timer) {
             cancelTimer();

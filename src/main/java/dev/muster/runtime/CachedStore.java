@@ -54,7 +54,7 @@ public final class CachedStore implements Store {
         return entries;
     }
 
-    /** Writes the changes since the last call. Do not use the store past a heap snapshot, which shares its objects. */
+    /** Writes the changes since the last call. Discard the store at a heap snapshot, which shares its objects. */
     public void writeBack() throws Exception {
         for (Cached part : parts) {
             part.writeBack();
@@ -87,12 +87,12 @@ public final class CachedStore implements Store {
             this.stored = stored;
         }
 
-        /** Notes that the backend is being given the value, and says whether it has to be told. */
+        /** Marks the slot as written back, and returns whether the backend needs a write or a delete. */
         boolean clean() {
-            boolean news = changed && (stored || value != null);
+            boolean needsWrite = changed && (stored || value != null);
             changed = false;
             stored = value != null;
-            return news;
+            return needsWrite;
         }
     }
 

@@ -11,8 +11,8 @@ import org.apache.flink.streaming.api.operators.KeyContext;
 import org.apache.flink.util.function.FunctionWithException;
 
 /**
- * The keys of one operator that are in memory. Their changes are written behind, a short while after the first, so
- * that a busy key costs one write for many updates and a checkpoint barrier finds little left to write.
+ * A write-behind LRU cache of one operator's keys. A key is written a short while after its first change, so that a
+ * busy key costs one write for many updates and a checkpoint barrier finds little left to write.
  */
 final class KeyCache<E> {
     private final KeyContext keyContext;
@@ -34,7 +34,7 @@ final class KeyCache<E> {
         this.loader = loader;
     }
 
-    /** Makes a key the state backend's current one, and gives it to be changed. */
+    /** Sets the backend's current key, loads the key if it is not cached, and marks it dirty. */
     CachedKey<E> open(String name, long wallClock) throws Exception {
         keyContext.setCurrentKey(name);
         CachedKey<E> key = keys.get(name);
@@ -46,7 +46,7 @@ final class KeyCache<E> {
         return key;
     }
 
-    /** Takes note of what has happened to the current key, and gives how much it has grown. */
+    /** Updates the timer and the bookkeeping after a change, and returns how many entries the key has gained. */
     int update(CachedKey<E> key) {
         key.setTimer();
         if (key.nextStep() == RuleContext.NEVER) {
@@ -98,7 +98,7 @@ final class KeyCache<E> {
         forget(key);
     }
 
-    /** Says whether the key has ended. */
+    /** Writes a key back, and returns true if that has removed all its state. */
     private boolean write(CachedKey<E> key, long watermark) throws Exception {
         dirty.remove(key);
         keyContext.setCurrentKey(key.name());

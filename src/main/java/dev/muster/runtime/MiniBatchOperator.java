@@ -51,14 +51,14 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     private static final long serialVersionUID = 1L;
     private static final int MAX_BATCH = 20_000;
-    /** About how many state entries and events a step handles. It keeps up with the input as long as a batch is no larger. */
+    /** State entries and events per step. At least a full batch, or the steps could fall behind the input. */
     private static final int MAX_STEP = MAX_BATCH;
 
     private static final long STEP_PAUSE_MILLIS = 10;
     private static final long LIVE_BATCH_MILLIS = 5;
     private static final long REPLAY_BATCH_MILLIS = 500;
 
-    /** How long a live job keeps a key's changes in the cache alone. A longer time merges more, and delays a barrier more. */
+    /** The write-behind delay of a live job. A longer one merges more writes, but leaves more to write at a barrier. */
     private static final long WRITE_DELAY_MILLIS = 500;
 
     /** Creates a key's logic over its state. */
@@ -222,7 +222,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         processBatch();
         cache.writeBack(Long.MAX_VALUE, watermark);
         if (onHeap()) {
-            // The snapshot shares the cached objects.
+            // The heap backend snapshots the cached objects asynchronously, so they must not change any more.
             cache.shrinkTo(0, watermark);
         }
         resources.rowOutput().storeEpoch();
@@ -254,7 +254,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         writeBehind();
     }
 
-    /** Nobody waits for a replay's barrier, so a replay writes only then, and when the cache is full. */
+    /** A replay writes back only at a barrier or on eviction, since its checkpoint latency does not matter. */
     private void writeBehind() throws Exception {
         if (stage.live()) {
             cache.writeBack(wallClock() - WRITE_DELAY_MILLIS, watermark);
@@ -278,8 +278,8 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
             overdue.add(key.name());
         }
         int growth = cache.update(key);
-        // A replay's batches are large, so a key is seldom needed again soon, and on the heap it is cheaper to open
-        // it again than to have the collector copy it.
+        // A replay seldom needs a key again soon, and reloading it from the heap backend costs less than the garbage
+        // collector's copying of a cached one.
         if (!stage.live() && onHeap() && key.nextStep() == RuleContext.NEVER) {
             cache.evict(key, watermark);
         }

@@ -52,11 +52,11 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
 
     @Override
     public void putUntil(Row row, long expires) {
-        // Runs are left out where they are made, since the open ones get a last record then.
+        // The rules filter runs themselves, because open runs need a last record when the stream is turned off.
         if (policy.writes(row.streamName()) || row.streamName() == StreamName.RUNS) {
             rows.put(row, now(), expires);
         } else if (expires != NEVER) {
-            // An episode that fired while its stream was still written would otherwise fire for ever.
+            // Remove an episode that was written before its stream was turned off, or it would stay firing for ever.
             remove(row.streamName(), row.identity());
         }
     }

@@ -56,7 +56,7 @@ public final class ReorderBuffer<E> {
                 new MapStateDescriptor<>("event-pages", Types.LONG, new ListTypeInfo<>(CompactType.of(eventType))));
     }
 
-    /** Whether enough events are in memory alone to fill a page. */
+    /** Whether the events that are not yet written to state would fill a page. */
     public boolean hasFullPage() {
         return entries.size() >= PAGE_SIZE;
     }

@@ -3,7 +3,6 @@ package dev.muster.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.RecordWriter;
-import dev.muster.log.SerializedRecord;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.DeadlineQueue;
@@ -73,7 +72,7 @@ public final class RowEmitter {
             return;
         }
         RecordWriter.Draft draft =
-                rowOutput.writer().draft(streamName, row.identity()).stating(row);
+                rowOutput.writer().draft(streamName, row.identity()).withRow(row);
         Long id = draft.rowId();
         long digest = draft.digest() ^ rowOutput.salt();
         WrittenRow last = written.get(id);
@@ -101,7 +100,7 @@ public final class RowEmitter {
         WrittenRow last = written.get(id);
         if (last != null) {
             long seq = nextSeq(last.seq(), now);
-            rowOutput.emit(draft.removing().publish(seq, now));
+            rowOutput.emit(draft.asRemoval().publish(seq, now));
             written.set(id, null);
             raiseFloor(streamName, seq);
         }
@@ -122,8 +121,8 @@ public final class RowEmitter {
     }
 
     /**
-     * Names the rows that only wait to expire, so that the output does not take them for leftovers of a crash. They
-     * cannot be written again like the others, since only their keys are stored.
+     * Emits a key-only repeat of each row that is waiting to expire, or {@code LeftoverRemover} would delete it. Such a
+     * row cannot be written again in full, since only its key is stored.
      */
     public void repeatExpiringKeys() {
         if (!rowOutput.mayHaveLeftovers() || tally.due == RuleContext.NEVER) {
@@ -140,7 +139,7 @@ public final class RowEmitter {
         }
     }
 
-    /** Forgets the rows that do not remove themselves, and gives a {@code seq} that is not below any written so far. */
+    /** For a handover to another stage: forgets the rows without an expiry, and returns the highest {@code seq}. */
     long giveUp() {
         long highest = highestFloor();
         for (Map.Entry<Long, WrittenRow> row : written.all().entrySet()) {

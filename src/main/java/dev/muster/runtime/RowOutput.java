@@ -33,7 +33,7 @@ public final class RowOutput {
         return writer;
     }
 
-    /** Makes sure that the next checkpoint has the epoch, also if nothing has been written yet. */
+    /** Resolves the epoch, so that the next checkpoint stores it even if no record has been written yet. */
     public void storeEpoch() {
         var unused = writer();
     }

@@ -22,7 +22,7 @@ import java.util.function.Function;
 record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, boolean immutable) {
     private static final int SMALL_MAP = 16;
 
-    /** Codecs by type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to make. */
+    /** A cache by type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to build. */
     private static final ClassValue<Map<Layout, Codec>> KNOWN = new ClassValue<>() {
         @Override
         protected Map<Layout, Codec> computeValue(Class<?> type) {

@@ -7,7 +7,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a value into an array of its own, and hands that to Flink in one piece, after its length. */
+/** Serializes a value in its {@link Layout}, as one length-prefixed byte array. */
 final class CompactSerializer<T> extends TypeSerializer<T> {
     private static final long serialVersionUID = 1L;
 

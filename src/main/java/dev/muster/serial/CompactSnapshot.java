@@ -10,7 +10,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** What a savepoint says of a state's type. Flink finds this class by its name, which is therefore permanent. */
+/** A stored type's name and {@link Layout}. Savepoints hold this class's name, so it must not change. */
 public final class CompactSnapshot<T> implements TypeSerializerSnapshot<T> {
     private static final int VERSION = 1;
 

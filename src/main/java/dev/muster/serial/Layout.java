@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  * @param parts the layouts of those fields, of a list's items, or of a map's keys and values
  */
 record Layout(Kind kind, List<String> names, List<Layout> parts) implements Serializable {
-    /** The names are stored. */
+    /** Savepoints hold these constants' names, so they must not change. */
     enum Kind {
         BOOLEAN,
         INT,
@@ -101,7 +101,7 @@ record Layout(Kind kind, List<String> names, List<Layout> parts) implements Seri
     }
 
     /**
-     * This stored layout in the terms of a type as it is today.
+     * Maps the names in this stored layout to those that the type has today.
      *
      * @param rename gives today's name for a stored field or constant of a type, or {@link FormerNames#DROPPED}
      * @throws IllegalArgumentException if the type lacks one of those, or has it with another kind

@@ -18,8 +18,9 @@ final class PackedSerializer<T> extends TypeSerializer<byte[]> {
     private final boolean outdated;
 
     /**
-     * It reads and writes values in the first layout, and holds them in the second. A restored state keeps this serializer
-     * until it is registered, and RocksDB leaves its bytes as they are meanwhile, so the snapshot must name the first.
+     * Converts between the {@code stored} layout, in the backend's bytes, and the {@code current} one, in memory. A
+     * restored state keeps this serializer until it is registered, and RocksDB does not rewrite its bytes meanwhile, so
+     * the snapshot must name {@code stored}.
      */
     PackedSerializer(Class<T> type, Layout stored, Layout current) {
         this.type = type;

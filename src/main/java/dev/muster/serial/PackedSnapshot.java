@@ -7,7 +7,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** What a savepoint says of a state of packed values. Flink finds this class by its name, which is therefore permanent. */
+/** The snapshot of a {@link PackedSerializer}. Savepoints hold this class's name, so it must not change. */
 public final class PackedSnapshot<T> implements TypeSerializerSnapshot<byte[]> {
     private final CompactSnapshot<T> values;
 

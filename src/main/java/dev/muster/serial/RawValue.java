@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -13,8 +12,8 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
- * A stored value that has not been decoded, with its layout. A migration reads it into one type for the fields that
- * live on, and into another for those that today's type has lost.
+ * A stored value that has not been decoded, with its layout. A migration can decode it twice: into today's type, and
+ * into a helper type that has the removed fields.
  */
 public final class RawValue {
     private final Layout layout;
@@ -41,7 +40,7 @@ public final class RawValue {
             String name = former.member(owner, stored);
             return Layout.of(owner).names().contains(name) ? name : FormerNames.DROPPED;
         };
-        Map<Layout, ValuePacker<T>> packers = new IdentityHashMap<>();
+        IdentityHashMap<Layout, ValuePacker<T>> packers = new IdentityHashMap<>();
         return value -> packers.computeIfAbsent(
                         value.layout, stored -> new ValuePacker<>(type, stored.bind(type, known)))
                 .unpack(value.bytes);

@@ -51,7 +51,7 @@ class RecordLineTest {
         DeviceRow row = device(text);
         SerializedRecord written = writer.write(row, 1, TIME.toEpochMilli());
         SerializedRecord removed =
-                writer.draft(row.streamName(), row.identity()).removing().publish(2, TIME.toEpochMilli());
+                writer.draft(row.streamName(), row.identity()).asRemoval().publish(2, TIME.toEpochMilli());
 
         for (SerializedRecord record : List.of(written, removed)) {
             assertThat(RecordLine.of(record.json()))

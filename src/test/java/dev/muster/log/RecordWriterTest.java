@@ -65,7 +65,7 @@ class RecordWriterTest {
     @Test
     void shouldKeepTheIdsAndDigestsOfRows() {
         assertThat(rows().map(row ->
-                        writer.draft(row.streamName(), row.identity()).stating(row)))
+                        writer.draft(row.streamName(), row.identity()).withRow(row)))
                 .extracting(RecordWriter.Draft::rowId, RecordWriter.Draft::digest)
                 .containsExactly(
                         tuple(-9181355087317975767L, 9031463643310878689L),
@@ -77,7 +77,7 @@ class RecordWriterTest {
     @Test
     void shouldPercentEncodeAKeyAndNameTheRowInItsRemoval() {
         SerializedRecord removal = writer.draft(StreamName.JOB_STATS, List.of("a.b-c_*", "x/y \u00e9"))
-                .removing()
+                .asRemoval()
                 .publish(1, 0);
 
         assertThat(removal.key()).isEqualTo("east%201/a.b-c_*/x%2Fy%20%C3%A9");

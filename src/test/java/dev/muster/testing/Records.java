@@ -12,6 +12,6 @@ public final class Records {
     public static SerializedRecord of(
             StreamName streamName, String key, boolean deleted, String json, @Nullable Long asOf) {
         return SerializedRecord.of(streamName, key, 1, deleted, json.getBytes(StandardCharsets.UTF_8))
-                .vouchingFor(asOf);
+                .withAsOf(asOf);
     }
 }

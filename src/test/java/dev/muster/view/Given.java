@@ -36,7 +36,7 @@ public final class Given {
     private Given() {}
 
     public static SourcesRow source(SourceState state, Instant asOf) {
-        return new SourcesRow(state, asOf, 0, asOf, null);
+        return new SourcesRow(state, asOf, 0, asOf, null, null, null, null);
     }
 
     public static SourcesRow live() {

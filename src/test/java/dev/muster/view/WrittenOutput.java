@@ -52,7 +52,7 @@ public record WrittenOutput(Path folder, String cluster, long epoch) {
     public String removal(Row row) {
         return new RecordWriter(cluster, epoch)
                 .draft(row.streamName(), row.identity())
-                .removing()
+                .asRemoval()
                 .publish(SEQ.incrementAndGet(), System.currentTimeMillis())
                 .text();
     }

@@ -28,7 +28,7 @@ record Alert(
         Instant endsAt,
         @JsonProperty("generatorURL") @Nullable String link) {
 
-    /** An episode as it is sent at {@code now}. */
+    /** The alert for a violation. It ends at {@code leaseEnd} while it fires, and at its resolution afterwards. */
     static Alert of(Violation violation, String cluster, long now, long leaseEnd) {
         NavigableMap<String, String> labels = labels(violation);
         labels.put("cluster", cluster);
@@ -63,8 +63,8 @@ record Alert(
     }
 
     /**
-     * The label set as a state key, whose spelling is part of every savepoint. It leaves the cluster out: under a new
-     * name a resolution must still find the state that it ends.
+     * The label set as a state key. Savepoints hold it, so its format must not change. It omits the cluster, so that a
+     * resolution still finds its state after the cluster is renamed.
      */
     static String key(Violation violation) {
         StringJoiner key = new StringJoiner("&");

@@ -13,13 +13,13 @@ import org.slf4j.LoggerFactory;
 /**
  * Delivers alerts to one server, on a thread of its own and one request at a time, which keeps each label set in order.
  *
- * <p>No failure reaches the job. Each is counted, and a change between working and not working is logged.
+ * <p>A failed delivery never fails the job. It is counted, and only the start and end of an outage are logged.
  */
 final class AlertSender {
     private static final Logger LOG = LoggerFactory.getLogger(AlertSender.class);
     private static final int BATCH = 256;
-    private static final long FIRST_PAUSE_MILLIS = 250;
-    private static final long LONGEST_PAUSE_MILLIS = 10_000;
+    private static final long MIN_BACKOFF_MILLIS = 250;
+    private static final long MAX_BACKOFF_MILLIS = 10_000;
 
     private final AlertmanagerApi server;
     private final PendingAlerts pending;
@@ -29,7 +29,7 @@ final class AlertSender {
     private final Thread thread;
 
     private boolean working = true;
-    private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private long backoffMillis = MIN_BACKOFF_MILLIS;
 
     AlertSender(AlertmanagerApi server, int capacity, MetricGroup metrics) {
         this.server = server;
@@ -73,21 +73,21 @@ final class AlertSender {
         report(send(batch, again));
         pending.settle(again);
         if (again.isEmpty()) {
-            pauseMillis = FIRST_PAUSE_MILLIS;
+            backoffMillis = MIN_BACKOFF_MILLIS;
         } else {
-            Thread.sleep(pauseMillis);
-            pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+            Thread.sleep(backoffMillis);
+            backoffMillis = Math.min(2 * backoffMillis, MAX_BACKOFF_MILLIS);
         }
     }
 
-    /** Sends alerts, adds those to try later to {@code again}, and returns the best reply that any of them got. */
+    /** Sends alerts and adds those to retry to {@code again}. Returns an acceptance if any part was accepted. */
     private Reply send(List<Entry> entries, List<Entry> again) throws InterruptedException {
         Reply reply = server.post(entries.stream().map(Entry::alert).toList());
         if (reply.kind() != Reply.Kind.ACCEPTED) {
             failedDeliveries.inc();
         }
         if (reply.kind() == Reply.Kind.INVALID && entries.size() > 1) {
-            // One bad alert can spoil a whole request. Halving finds it, and delivers the others.
+            // One invalid alert can fail the whole request, so bisect the batch to deliver the others.
             int half = entries.size() / 2;
             Reply first = send(entries.subList(0, half), again);
             Reply second = send(entries.subList(half, entries.size()), again);

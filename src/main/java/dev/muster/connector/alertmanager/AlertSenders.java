@@ -11,7 +11,7 @@ import org.apache.flink.metrics.MetricGroup;
 record AlertSenders(List<AlertSender> all) implements AlertQueue {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** Per server; some tens of megabytes. An alert that is pushed out comes again with its next renewal. */
+    /** The queue size per server, some tens of megabytes. An evicted alert is sent again at its next renewal. */
     private static final int CAPACITY = 50_000;
 
     static AlertSenders start(AlertSettings settings, MetricGroup metrics) {

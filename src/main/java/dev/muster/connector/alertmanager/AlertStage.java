@@ -120,7 +120,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     }
 
     private void keep(@Nullable AlertState state, TimerService timers) throws IOException {
-        // All keys renew at the same instants: a key then has one timer, and the renewals share requests.
+        // Aligned to the period, so that Flink deduplicates a key's timers and renewals share requests.
         long period = settings.renew().toMillis();
         long next = (timers.currentProcessingTime() / period + 1) * period;
         if (state == null) {

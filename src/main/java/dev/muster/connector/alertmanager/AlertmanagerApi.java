@@ -1,33 +1,45 @@
 package dev.muster.connector.alertmanager;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.AlertSettings;
 import dev.muster.connector.http.HttpClientCache;
+import dev.muster.connector.http.Tls;
 import dev.muster.connector.http.TlsException;
 import dev.muster.log.Json;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 
 /** One Alertmanager's HTTP API. The files of its settings are read at each request, so they can be rotated. */
 final class AlertmanagerApi {
+    private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
+
     private final URI url;
-    private final Credentials credentials;
+    private final AlertSettings settings;
     private final Duration timeout;
     private final HttpClientCache clients;
 
     AlertmanagerApi(URI url, AlertSettings settings, Duration timeout) {
         this.url = url;
-        this.credentials = new Credentials(settings);
+        this.settings = settings;
         this.timeout = timeout;
         this.clients = new HttpClientCache(timeout);
     }
@@ -42,11 +54,11 @@ final class AlertmanagerApi {
             HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v2/alerts"))
                     .header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString(Json.write(alerts)));
-            credentials.authorization().ifPresent(value -> request.header("Authorization", value));
-            return await(
-                    clients.get(credentials.tls()).sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()));
-        } catch (Credentials.Unusable e) {
-            return Reply.unavailable(e.reason());
+            authorization().ifPresent(value -> request.header("Authorization", value));
+            Tls tls = settings.caCert() == null ? null : Tls.trusting(read("alerts.caCert", settings.caCert()));
+            return await(clients.get(tls).sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()));
+        } catch (UnusableFile e) {
+            return Reply.unavailable(requireNonNull(e.getMessage()));
         } catch (TlsException e) {
             return Reply.unavailable("alerts.caCert holds no PEM certificate");
         } catch (RuntimeException e) {
@@ -78,5 +90,39 @@ final class AlertmanagerApi {
             return "TLS fails, so check the URL's scheme and host, and alerts.caCert";
         }
         return "the request fails with " + failure.getClass().getSimpleName();
+    }
+
+    /** The value of the {@code Authorization} header. */
+    private Optional<String> authorization() throws UnusableFile {
+        if (settings.tokenFile() != null) {
+            String token = read("alerts.tokenFile", settings.tokenFile());
+            if (!TOKEN.matcher(token).matches()) {
+                throw new UnusableFile("alerts.tokenFile must hold one token and nothing else");
+            }
+            return Optional.of("Bearer " + token);
+        }
+        if (settings.passwordFile() != null) {
+            String pair = settings.username() + ":" + read("alerts.passwordFile", settings.passwordFile());
+            return Optional.of("Basic " + Base64.getEncoder().encodeToString(pair.getBytes(StandardCharsets.UTF_8)));
+        }
+        return Optional.empty();
+    }
+
+    /** A file's text, without the byte order mark and the line end that an editor adds. */
+    private static String read(String setting, String file) throws UnusableFile {
+        try {
+            return Files.readString(Path.of(file)).replace("\uFEFF", "").strip();
+        } catch (IOException | InvalidPathException e) {
+            throw new UnusableFile(setting + " (" + file + ") cannot be read as text");
+        }
+    }
+
+    /** Its message names the setting, and never quotes the file. */
+    private static final class UnusableFile extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        UnusableFile(String message) {
+            super(message);
+        }
     }
 }

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * firing, resolved --the lease runs out--> unannounced
  * </pre>
  *
- * <p>No delivery is remembered. A firing alert is sent at every renewal, and so is a resolution for as long as the last
- * lease runs; after that Alertmanager has ended the alert by itself. So a lost request or a restore loses nothing.
+ * <p>Deliveries are not tracked. A firing alert is resent at every renewal, and a resolution until the last lease ends,
+ * when Alertmanager expires the alert anyway. So a lost request or a restore loses nothing.
  *
  * @param state what to keep; null once the episode is over and Alertmanager cannot hold it any more
  * @param send what to tell Alertmanager now
  */
 record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
 
-    /** Takes note of an episode. The resolution of an earlier one changes nothing. */
+    /** Records a violation as the newest episode, unless it is the resolution of an earlier one. */
     static AlertState note(@Nullable AlertState state, Violation violation) {
         if (state == null) {
             return new AlertState(violation, null, 0);
@@ -44,7 +44,7 @@ record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
         if (gateOpen && newest.firing()) {
             announced = newest;
         } else if (gateOpen && announced != null && announced.firing()) {
-            // The newest episode may be a later one that came and went unannounced.
+            // Resolve the announced episode: the newest may have fired and resolved while the gate was closed.
             announced = ViolationBuilder.builder(announced)
                     .until(newest.until())
                     .resolvedAt(newest.resolvedAt())

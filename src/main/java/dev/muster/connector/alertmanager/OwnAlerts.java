@@ -8,14 +8,14 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two alerts about Muster itself. The {@code sources} rows drive them, not a timer, so a job that is stuck stops its
- * watchdog just as a dead one does.
+ * Sends {@code MusterWatchdog} and {@code MusterAlertsWithheld}. The {@code sources} rows drive them, not a timer, so
+ * the watchdog also stops when the job is stuck.
  */
 final class OwnAlerts {
     private static final long WITHHELD_MILLIS = 300_000;
 
     /** A job in a restart loop must not pass for alive, so each start has to complete a checkpoint or last this long. */
-    private static final long PROBATION_MILLIS = 300_000;
+    private static final long MIN_UPTIME_MILLIS = 300_000;
 
     /** A dead man's switch notices that Muster has died only when the watchdog's lease ends, so that lease is short. */
     private static final int RENEWALS_PER_LEASE = 3;
@@ -46,10 +46,10 @@ final class OwnAlerts {
     void update(CatchUpGate gate, long now) {
         long start = requireNonNullElse(started, now);
         started = start;
-        boolean sound = checkpointed || now - start >= PROBATION_MILLIS;
+        boolean stable = checkpointed || now - start >= MIN_UPTIME_MILLIS;
         boolean withheld = gate.closedMillis() >= WITHHELD_MILLIS;
         boolean due = now >= nextRenewal || withheld != (withheldSince != null);
-        if (!sound || !due) {
+        if (!stable || !due) {
             return;
         }
         nextRenewal = (now / renewMillis + 1) * renewMillis;

@@ -17,7 +17,7 @@ final class PendingAlerts {
     private final Map<Map<String, String>, Entry> waiting = new LinkedHashMap<>();
     private final int capacity;
     private final Counter dropped;
-    private boolean underWay;
+    private boolean inFlight;
 
     PendingAlerts(int capacity, Counter dropped) {
         this.capacity = capacity;
@@ -50,22 +50,22 @@ final class PendingAlerts {
                 }
             }
         }
-        underWay = true;
+        inFlight = true;
         return batch;
     }
 
-    /** Ends a delivery, and queues the alerts to try again, unless a newer one with the same labels waits. */
+    /** Ends a delivery and requeues the alerts to retry, except where a newer one with the same labels is queued. */
     synchronized void settle(List<Entry> again) {
         again.forEach(entry -> waiting.putIfAbsent(entry.alert().labels(), entry));
         trim();
-        underWay = false;
+        inFlight = false;
         notifyAll();
     }
 
-    /** Waits at most this long until nothing waits or is under way. */
+    /** Waits until the queue is empty and no request is in flight, or the timeout has passed. */
     synchronized void awaitIdle(Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        while ((underWay || !waiting.isEmpty()) && deadline - System.nanoTime() > 0) {
+        while ((inFlight || !waiting.isEmpty()) && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
     }

@@ -3,7 +3,7 @@ package dev.muster.connector.alertmanager;
 /**
  * How a request to Alertmanager ended.
  *
- * @param reason a clause for people; it holds neither credentials nor the server's own words
+ * @param reason for the log; it holds neither credentials nor the response body
  */
 record Reply(Kind kind, String reason) {
 
@@ -14,7 +14,7 @@ record Reply(Kind kind, String reason) {
         UNAVAILABLE,
         /** Something in the body is wrong, so a part of it may still work. */
         INVALID,
-        /** The address or the credentials are wrong. The next renewal asks again. */
+        /** The address or the credentials are wrong. There is no retry before the next renewal. */
         REFUSED
     }
 

@@ -18,7 +18,7 @@ final class FetchQueue {
     private static final int BATCH_ENTRIES = 1024;
     private static final int BATCH_BYTES = 2 << 20;
 
-    /** How long a batch may take to fill. Only input that trickles takes so long. */
+    /** A partial batch is handed over after this time, so that slow input is not held back. */
     private static final long BATCH_TIMEOUT_MILLIS = 50;
 
     private List<ReplayFetcher.Entry> entries = new ArrayList<>();
@@ -26,7 +26,7 @@ final class FetchQueue {
     private CompletableFuture<Void> ready = nextBatch();
     private boolean closed;
 
-    /** Adds an entry, once the reader has taken the last full batch. */
+    /** Adds an entry. Blocks while the batch is full. */
     void put(ReplayFetcher.Entry entry) throws InterruptedException {
         CompletableFuture<Void> wake;
         synchronized (this) {

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one file of a replay, JSON Lines on several threads, and gives its lines to the clock in order. */
+/** Decodes one file, JSON Lines in parallel, and passes its lines to the {@link ReplayClock} in order. */
 final class FileDecoder implements AutoCloseable {
     private static final ThreadLocal<ValuePacker<Update>> PACKERS =
             ThreadLocal.withInitial(() -> new ValuePacker<>(Update.class));
@@ -31,10 +31,10 @@ final class FileDecoder implements AutoCloseable {
 
     private @Nullable JsonSplitter chunks;
 
-    /** See {@link ReplayPosition.InFile}. It is set before the pool gets any work. */
+    /** Identifies the file in a {@link ReplayPosition.InFile}. Set before the pool's threads first read it. */
     private @Nullable Long checksum;
 
-    private long idleLines;
+    private long linesWithoutUpdate;
 
     /** @param known how far an earlier run has read it */
     FileDecoder(String file, ReplayPosition.@Nullable InFile known, LineDecoder decoder, ReplayClock clock) {
@@ -44,13 +44,13 @@ final class FileDecoder implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Reads to the end. If that fails, the clock has still had all lines before the fault. */
+    /** Reads to the end. On a read error, the lines before it are still passed on. */
     void read(InputStream raw) throws IOException, InterruptedException {
         try (Gzip source = new Gzip(pool.drainingWhenIdle(raw))) {
             JsonSplitter splitter = decoder.split(source.text());
             chunks = splitter;
             while (readNext(splitter)) {
-                source.checkIdleLines(idleLines);
+                source.checkExpansion(linesWithoutUpdate);
             }
         } catch (IOException e) {
             pool.drain();
@@ -74,7 +74,7 @@ final class FileDecoder implements AutoCloseable {
         if (chunk == null) {
             return false;
         }
-        // Every recording of Nomad starts with an empty object, so that tells no file from another.
+        // Every recording of Nomad starts with an empty object, whose checksum would not identify the file.
         if (checksum == null && chunk.size() > "{}".length()) {
             checksum = splitter.checksum();
         }
@@ -82,11 +82,11 @@ final class FileDecoder implements AutoCloseable {
         return true;
     }
 
-    /** Leaves out what an earlier run has read. */
+    /** Decodes the chunks, skipping those before the restored position. */
     private List<Line> decode(List<JsonChunk> read) {
         List<Line> lines = new ArrayList<>(read.size());
         for (JsonChunk chunk : read) {
-            // A chunk that breaks off may be finished by the time of a resume, and is then read again.
+            // A truncated chunk gets no position: the file may have grown by the next resume, which must read it again.
             ReplayPosition.InFile position =
                     checksum == null || chunk.unfinished() || file.equals(ReplayInput.STANDARD_INPUT)
                             ? null
@@ -116,7 +116,7 @@ final class FileDecoder implements AutoCloseable {
         for (Line line : lines) {
             clock.add(line.entry(), line.chunk());
             if (line.entry().decoded().updates().isEmpty()) {
-                idleLines++;
+                linesWithoutUpdate++;
             }
         }
     }

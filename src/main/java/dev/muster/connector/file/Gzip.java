@@ -9,49 +9,50 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.CountingInputStream;
 
 /**
- * A file that may be packed with gzip, which shows in its first bytes.
+ * Reads a file, and decompresses it if it starts with gzip's magic number.
  *
- * <p>The JDK unpacks it. Commons Compress would drop the last intact lines of an archive that is cut off or padded.
+ * <p>It uses the JDK, because Commons Compress drops the last intact lines of a truncated or padded archive.
  */
 final class Gzip implements Closeable {
     private static final byte[] MAGIC = {0x1f, (byte) 0x8b};
-    private static final int MAX_IDLE_LINES = 100_000;
-    private static final int MAX_IDLE_LINES_PER_BYTE = 10;
+    private static final int MAX_LINES_WITHOUT_UPDATE = 100_000;
+    private static final int MAX_LINES_PER_BYTE = 10;
 
     private final CountingInputStream file;
     private final InputStream text;
-    private final boolean packed;
+    private final boolean compressed;
 
     Gzip(InputStream raw) throws IOException {
         PushbackInputStream peeked = new PushbackInputStream(raw, MAGIC.length);
         byte[] start = peeked.readNBytes(MAGIC.length);
         peeked.unread(start);
-        packed = Arrays.equals(start, MAGIC);
+        compressed = Arrays.equals(start, MAGIC);
         file = new CountingInputStream(peeked) {
-            /** Java 17 reads the next of several joined archives only if bytes are available, which a pipe may deny. */
+            /** Java 17 stops between concatenated gzip members if this is 0, as it can be for a pipe. */
             @Override
             public int available() {
                 return 1;
             }
         };
-        text = packed ? new GZIPInputStream(file, 1 << 13) : peeked;
+        text = compressed ? new GZIPInputStream(file, 1 << 13) : peeked;
     }
 
-    /** The content, unpacked if need be. */
+    /** The decompressed content. */
     InputStream text() {
         return text;
     }
 
     /**
-     * Takes how many lines have given no update. A long line is passed over cheaply, but a megabyte can also unpack to half a
-     * billion short ones, each of them a reject.
+     * Guards against a decompression bomb: a megabyte can expand to half a billion short lines, each of them a reject.
      *
-     * @throws IOException if the file is made of little else
+     * @throws IOException if the lines that gave no update are out of proportion to the compressed size
      */
-    void checkIdleLines(long idleLines) throws IOException {
-        if (packed && idleLines > Math.max(MAX_IDLE_LINES, MAX_IDLE_LINES_PER_BYTE * file.getByteCount())) {
-            throw new IOException("it unpacks to more than " + MAX_IDLE_LINES + " lines without an update, over "
-                    + MAX_IDLE_LINES_PER_BYTE + " for each of its bytes; if that is right, unpack it first");
+    void checkExpansion(long linesWithoutUpdate) throws IOException {
+        if (compressed
+                && linesWithoutUpdate > Math.max(MAX_LINES_WITHOUT_UPDATE, MAX_LINES_PER_BYTE * file.getByteCount())) {
+            throw new IOException(
+                    "it unpacks to more than " + MAX_LINES_WITHOUT_UPDATE + " lines without an update, over "
+                            + MAX_LINES_PER_BYTE + " for each of its bytes; if that is right, unpack it first");
         }
     }
 

@@ -3,7 +3,7 @@ package dev.muster.connector.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.connector.file.ReplayFetcher.Entry;
-import dev.muster.connector.file.ReplayFetcher.Taker;
+import dev.muster.connector.file.ReplayFetcher.Receiver;
 import dev.muster.input.Decoded;
 import dev.muster.input.FutureTime;
 import dev.muster.input.JsonChunk;
@@ -20,20 +20,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives each line of a replay its clock time: the newest timestamp so far, and before the first, that one.
+ * Gives each line of a replay its clock time: the highest timestamp so far. Lines before the first timestamp get that
+ * one.
  *
- * <p>A time far past the clock is either a long pause in the recording or a sender's wrong clock. Such a line is held
- * back, with those behind it, until the next timestamps tell which: after a pause none of them goes back again.
+ * <p>A timestamp far ahead of the clock is either a long pause in the recording or a sender's wrong clock. That line
+ * and the following ones are buffered until later timestamps decide: if one jumps back, it was a wrong clock.
  */
 final class ReplayClock {
     private static final Logger LOG = LoggerFactory.getLogger(ReplayClock.class);
     private static final int LOOK_AHEAD = 1000;
 
-    /** How many lines may be held back. Beyond that the input is unlikely to have the timestamps that they wait for. */
+    /** Bounds the lines that are buffered while waiting for more timestamps. */
     private static final int MAX_HELD = 10_000;
 
     private static final int MAX_UNTIMED_BYTES = 8 << 20;
-    private static final int MAX_DOUBTED_BYTES = 32 << 20;
+    private static final int MAX_SUSPECT_BYTES = 32 << 20;
 
     /** @param chunk null for the reject of a file that cannot be read */
     private record Line(Entry entry, @Nullable JsonChunk chunk) {
@@ -45,42 +46,42 @@ final class ReplayClock {
 
     private final LineDecoder decoder;
     private final Duration longestStep;
-    private final Taker taker;
+    private final Receiver receiver;
 
-    /** A line whose time is in doubt, and those behind it. */
-    private final Deque<Line> doubted = new ArrayDeque<>();
+    /** A line whose timestamp is suspiciously far ahead, and the lines after it. */
+    private final Deque<Line> suspect = new ArrayDeque<>();
     /** The lines that wait for the first timestamp. */
     private final List<Entry> untimed = new ArrayList<>();
 
     private boolean resuming;
-    private long doubtedBytes;
+    private long suspectBytes;
     private long untimedBytes;
     private @Nullable Long clock;
 
-    ReplayClock(LineDecoder decoder, @Nullable Long start, Duration longestStep, Taker taker) {
+    ReplayClock(LineDecoder decoder, @Nullable Long start, Duration longestStep, Receiver receiver) {
         this.decoder = decoder;
         this.clock = start;
         this.resuming = start != null;
         this.longestStep = longestStep;
-        this.taker = taker;
+        this.receiver = receiver;
     }
 
     /** Takes the next line, whose clock time is not set yet. */
     void add(Entry entry, @Nullable JsonChunk chunk) throws InterruptedException {
         Line line = new Line(entry, chunk);
-        doubted.add(line);
-        doubtedBytes += entry.size();
-        if (line.time() != null || doubted.size() == 1 || full()) {
+        suspect.add(line);
+        suspectBytes += entry.size();
+        if (line.time() != null || suspect.size() == 1 || full()) {
             decide(false);
         }
     }
 
-    /** Whether lines are held back that could be judged by the timestamps seen so far. One far step alone cannot. */
+    /** Whether {@link #decideNow} has evidence to release buffered lines. A jump with no timestamp after it is none. */
     boolean awaitsMore() {
-        return !doubted.isEmpty() && (clock == null || !nextTimes().isEmpty());
+        return !suspect.isEmpty() && (clock == null || !nextTimes().isEmpty());
     }
 
-    /** Judges the lines in doubt by the timestamps seen so far. */
+    /** Releases the buffered lines, judging their timestamps by those seen so far. */
     void decideNow() throws InterruptedException {
         decide(true);
     }
@@ -91,12 +92,12 @@ final class ReplayClock {
     }
 
     private boolean full() {
-        return doubted.size() >= MAX_HELD || doubtedBytes > MAX_DOUBTED_BYTES;
+        return suspect.size() >= MAX_HELD || suspectBytes > MAX_SUSPECT_BYTES;
     }
 
     private void decide(boolean last) throws InterruptedException {
-        while (!doubted.isEmpty()) {
-            Line line = doubted.element();
+        while (!suspect.isEmpty()) {
+            Line line = suspect.element();
             Instant time = line.time();
             FutureTime future = null;
             if (time != null && (clock == null || time.toEpochMilli() - clock > longestStep.toMillis())) {
@@ -107,8 +108,8 @@ final class ReplayClock {
                     return;
                 }
             }
-            Entry entry = doubted.remove().entry();
-            doubtedBytes -= entry.size();
+            Entry entry = suspect.remove().entry();
+            suspectBytes -= entry.size();
             if (future == null) {
                 pass(entry, time);
             } else {
@@ -119,7 +120,7 @@ final class ReplayClock {
     }
 
     private List<Instant> nextTimes() {
-        return doubted.stream()
+        return suspect.stream()
                 .skip(1)
                 .map(Line::time)
                 .filter(Objects::nonNull)
@@ -127,11 +128,11 @@ final class ReplayClock {
                 .toList();
     }
 
-    /** The correction for a time that the next ones show to be in the future; null if they do not. */
+    /** The correction for a timestamp that the following ones show to be in the future; null if it stands. */
     private @Nullable FutureTime refute(Instant time, List<Instant> next) {
         List<Instant> farBefore =
                 next.stream().filter(time.minus(longestStep)::isAfter).toList();
-        // The first timestamp has no clock to be held against, so one old line after it proves nothing.
+        // Without a clock to compare the first timestamp with, it takes a majority of older ones to refute it.
         if (farBefore.size() <= (clock == null ? next.size() / 2 : 0)) {
             return null;
         }
@@ -140,7 +141,7 @@ final class ReplayClock {
     }
 
     private void pass(Entry entry, @Nullable Instant time) throws InterruptedException {
-        // Nothing can refute the time of a last line, so a wrong one may be the clock that this run has resumed with.
+        // The previous run's last timestamp had no later ones to check it, so the restored clock may be wrong.
         if (resuming && time != null) {
             resuming = false;
             Instant reached = Instant.ofEpochMilli(requireNonNull(clock));
@@ -163,7 +164,7 @@ final class ReplayClock {
 
     private void releaseUntimed() throws InterruptedException {
         for (Entry entry : untimed) {
-            taker.take(entry.with(entry.decoded(), clock));
+            receiver.take(entry.with(entry.decoded(), clock));
         }
         untimed.clear();
         untimedBytes = 0;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and decodes the files of a replay. It blocks, so it has its own thread. */
 final class ReplayFetcher {
-    /** How long a pipe may pause before the lines that wait for further timestamps do without them. */
+    /** After a pipe has been idle this long, the {@link ReplayClock} stops waiting for more timestamps. */
     private static final int PAUSE_MILLIS = 1000;
 
     private static final int POLL_MILLIS = 10;
@@ -40,8 +40,8 @@ final class ReplayFetcher {
         }
     }
 
-    /** Takes entries, and may block. */
-    interface Taker {
+    /** Receives the entries in order. It may block, which applies backpressure. */
+    interface Receiver {
         void take(Entry entry) throws InterruptedException;
     }
 
@@ -49,11 +49,11 @@ final class ReplayFetcher {
     private final ReplayPosition start;
     private final ReplayClock clock;
 
-    /** @param retention a time that is more than this ahead of those around it is not believed */
-    ReplayFetcher(LineDecoder decoder, ReplayPosition start, Duration retention, Taker taker) {
+    /** @param retention a timestamp that is more than this ahead of its neighbors counts as wrong */
+    ReplayFetcher(LineDecoder decoder, ReplayPosition start, Duration retention, Receiver receiver) {
         this.decoder = decoder;
         this.start = start;
-        this.clock = new ReplayClock(decoder, start.clock(), retention, taker);
+        this.clock = new ReplayClock(decoder, start.clock(), retention, receiver);
     }
 
     void read(List<String> files) throws InterruptedException {
@@ -84,7 +84,7 @@ final class ReplayFetcher {
         return Files.isRegularFile(Path.of(file)) ? in : new Pipe(in);
     }
 
-    /** A pipe's next lines may be hours away, and those that have come should show meanwhile. */
+    /** Makes the clock release its buffered lines when the pipe goes idle, since the next ones may be hours away. */
     private final class Pipe extends ProxyInputStream {
         Pipe(InputStream in) {
             super(in);

@@ -6,6 +6,6 @@ import java.io.Serializable;
 public interface ReplayListener extends Serializable {
     ReplayListener NONE = (lines, unreadable) -> {};
 
-    /** Adds lines that are not blank, and how many of them were of no use at all. */
+    /** Counts non-blank lines that were read, and how many of them were rejected whole. */
     void count(long lines, long unreadable);
 }

@@ -5,7 +5,7 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a replay has got. Its field names are stored.
+ * The checkpointed position of a replay. Its field names are stored, so they must not change.
  *
  * @param clock null before the first timestamp
  * @param files by path

@@ -8,7 +8,6 @@ import dev.muster.input.update.Update;
 import dev.muster.log.row.Reject;
 import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.LineDecoder;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,28 +27,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
-    /** The stages merge a row's changes between two watermarks. They process this many lines in under a second. */
+    /** The stages merge a row's changes between watermarks, which saves records. So many lines take under a second. */
     private static final int LINES_PER_WATERMARK = 16_384;
 
-    /** The stages also hold the updates between two watermarks in memory. */
+    /** Bounds memory, since the stages buffer the updates between two watermarks. */
     private static final int BYTES_PER_WATERMARK = 48 << 20;
 
     /** For this many first lines a watermark is emitted every second of event time, so that a short replay shows each step. */
     private static final int DETAILED_LINES = 10_000;
 
-    private final List<String> files;
-    private final LineDecoder decoder;
-    private final Duration retention;
-    private final boolean stayOpen;
-    private final ReplayListener listener;
+    private final ReplaySource source;
     private final Counter linesRead;
 
     private final FetchQueue queue = new FetchQueue();
-    private final CompletableFuture<Void> fed = new CompletableFuture<>();
+    private final CompletableFuture<Void> fetched = new CompletableFuture<>();
 
     private final Map<String, ReplayPosition.InFile> positions = new HashMap<>();
 
-    private @Nullable Thread feeder;
+    private @Nullable Thread fetcherThread;
     private @Nullable Long clock;
     private boolean announced;
 
@@ -57,18 +52,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private long linesAtWatermark;
     private long bytesSinceWatermark;
 
-    ReplayReader(
-            List<String> files,
-            LineDecoder decoder,
-            Duration retention,
-            boolean stayOpen,
-            ReplayListener listener,
-            Counter linesRead) {
-        this.files = files;
-        this.decoder = decoder;
-        this.retention = retention;
-        this.stayOpen = stayOpen;
-        this.listener = listener;
+    ReplayReader(ReplaySource source, Counter linesRead) {
+        this.source = source;
         this.linesRead = linesRead;
     }
 
@@ -80,18 +65,19 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         ReplayPosition start = splits.get(0);
         clock = start.clock();
         positions.putAll(start.files());
-        feeder = new Thread(() -> feed(start), "replay-feed");
+        fetcherThread = new Thread(() -> fetch(start), "replay-feed");
         // A read of standard input cannot be interrupted, and must not keep the process alive.
-        feeder.setDaemon(true);
-        feeder.start();
+        fetcherThread.setDaemon(true);
+        fetcherThread.start();
     }
 
-    private void feed(ReplayPosition start) {
+    private void fetch(ReplayPosition start) {
         try {
-            new ReplayFetcher(decoder, start, retention, queue::put).read(files);
-            fed.complete(null);
+            new ReplayFetcher(new LineDecoder(source.format()), start, source.retention(), queue::put)
+                    .read(source.files());
+            fetched.complete(null);
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
-            fed.completeExceptionally(e);
+            fetched.completeExceptionally(e);
         }
         queue.close();
     }
@@ -112,10 +98,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         }
 
         if (batch.last()) {
-            fed.join();
+            fetched.join();
             output.collect(sourceStatus(SourceState.ENDED), now());
             output.emitWatermark(new Watermark(now()));
-            return stayOpen ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
+            return source.stayOpen() ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
         }
         if (lines - linesAtWatermark >= (batch.full() ? LINES_PER_WATERMARK : 1)
                 || bytesSinceWatermark >= BYTES_PER_WATERMARK) {
@@ -132,7 +118,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private void emit(ReplayFetcher.Entry entry, ReaderOutput<Update> output) {
         if (lines == 0 && clock != null) {
-            // So that what a restore changes, such as new settings, counts from where the last run ended.
+            // Emit the restored clock first, so that new settings take effect at the time at which the last run ended.
             emitWatermark(output);
         }
         long second = now() / 1000;
@@ -158,7 +144,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
             positions.put(entry.file(), entry.position());
         }
         linesRead.inc();
-        listener.count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
+        source.listener().count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
     }
 
     private Update sourceStatus(SourceState state) {
@@ -171,7 +157,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     @Override
     public List<ReplayPosition> snapshotState(long checkpoint) {
-        return feeder == null ? List.of() : List.of(new ReplayPosition(clock, Map.copyOf(positions)));
+        return fetcherThread == null ? List.of() : List.of(new ReplayPosition(clock, Map.copyOf(positions)));
     }
 
     @Override
@@ -179,8 +165,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     @Override
     public void close() {
-        if (feeder != null) {
-            feeder.interrupt();
+        if (fetcherThread != null) {
+            fetcherThread.interrupt();
         }
     }
 }

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asks the brokers where one subtask's partitions of a topic end. One thread uses it at a time.
  *
- * <p>A reader that has had every message may still stand before the end, because transaction markers and aborted or
- * compacted messages take offsets too. So where the reader has stopped short, a second consumer looks at what lies
- * ahead of it.
+ * <p>A reader that has consumed every message can still be before the end offset, because transaction markers and
+ * aborted or compacted messages take offsets too. So if a reader's position has not moved, a second consumer checks
+ * whether any message lies ahead of it.
  */
 final class EndOffsetPoller implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
@@ -40,7 +40,7 @@ final class EndOffsetPoller implements AutoCloseable {
     private static final int POLLS_PER_LOOKUP = 50;
 
     private final String topic;
-    private final Share share;
+    private final PartitionAssignment assignment;
     private final Admin admin;
     private final Consumer<byte[], byte[]> lookAhead;
 
@@ -49,12 +49,12 @@ final class EndOffsetPoller implements AutoCloseable {
 
     private Map<Integer, Long> earlierPositions = Map.of();
 
-    EndOffsetPoller(Brokers brokers, String topic, Share share) {
+    EndOffsetPoller(Brokers brokers, String topic, PartitionAssignment assignment) {
         Properties properties = brokers.assignedConsumerProperties();
-        // A broker always sends a first batch, and that is enough.
+        // Only the first message is needed, and a broker returns the first batch whatever its size.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;
-        this.share = share;
+        this.assignment = assignment;
         this.lookAhead = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.admin = Admin.create(properties);
     }
@@ -67,28 +67,28 @@ final class EndOffsetPoller implements AutoCloseable {
                         .get(topic));
     }
 
-    /** Takes the reader's position in each partition that it knows. */
+    /** Looks up the end offsets, and compares them with the reader's positions. */
     EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
         long time = TopicClock.step(System.currentTimeMillis());
         TopicDescription found = describe(admin, topic);
         Set<TopicPartition> partitions = found.partitions().stream()
                 .map(partition -> new TopicPartition(topic, partition.partition()))
-                .filter(partition -> share.has(partition.partition()))
+                .filter(partition -> assignment.has(partition.partition()))
                 .collect(Collectors.toSet());
         ListOffsetsResult starts = offsets(partitions, OffsetSpec.earliest());
         ListOffsetsResult ends = offsets(partitions, OffsetSpec.latest());
 
-        Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
-        // A restored position without a topic id may be in a partition that this topic does not have. It counts as
+        Map<Integer, EndOffsets.OffsetRange> ranges = new HashMap<>();
+        // A position restored without a topic id may be for a partition that no longer exists. Treat that as fully
         // read.
-        positions.forEach((partition, at) -> extents.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
+        positions.forEach((partition, at) -> ranges.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
         for (TopicPartition partition : partitions) {
             long start = starts.partitionResult(partition).get().offset();
             long end = ends.partitionResult(partition).get().offset();
-            extents.put(partition.partition(), extent(partition, positions.get(partition.partition()), start, end));
+            ranges.put(partition.partition(), range(partition, positions.get(partition.partition()), start, end));
         }
         earlierPositions = positions;
-        return new EndOffsets(time, found.topicId().toString(), extents);
+        return new EndOffsets(time, found.topicId().toString(), ranges);
     }
 
     private ListOffsetsResult offsets(Set<TopicPartition> partitions, OffsetSpec which) {
@@ -97,7 +97,7 @@ final class EndOffsetPoller implements AutoCloseable {
                 new ListOffsetsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS));
     }
 
-    private EndOffsets.OffsetRange extent(TopicPartition partition, @Nullable Long position, long start, long end) {
+    private EndOffsets.OffsetRange range(TopicPartition partition, @Nullable Long position, long start, long end) {
         if (position == null) {
             messageAt.remove(partition.partition());
             return new EndOffsets.OffsetRange(0, start, end, false);
@@ -113,7 +113,7 @@ final class EndOffsetPoller implements AutoCloseable {
                 position, stoppedShort ? nextMessage(partition, position) : position, end, false);
     }
 
-    /** The first offset from {@code position} on that holds a committed message, or may yet. */
+    /** The first offset from {@code position} on that holds a committed message, or lies in an open transaction. */
     private long nextMessage(TopicPartition partition, long position) {
         List<TopicPartition> only = List.of(partition);
         long decided = requireNonNull(lookAhead.endOffsets(only, TIMEOUT).get(partition));

@@ -5,7 +5,8 @@ import java.util.Map;
 /**
  * The end offsets of a topic's partitions.
  *
- * @param time the step of the wall clock in which they were asked, so every message written by then lies before an end
+ * @param time the wall clock before the lookup, rounded down to a {@link TopicClock#step}; every message written by
+ *     then lies before these offsets
  */
 record EndOffsets(long time, String topicId, Map<Integer, OffsetRange> partitions) {
 

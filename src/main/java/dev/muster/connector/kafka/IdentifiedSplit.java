@@ -19,15 +19,15 @@ final class IdentifiedSplit extends KafkaPartitionSplit {
         this.topicId = topicId;
     }
 
-    /** Null for a split of the first release. */
+    /** Null for a split that release 0.1.0 stored. */
     static @Nullable String topicIdOf(KafkaPartitionSplit split) {
         return split instanceof IdentifiedSplit identified ? identified.topicId : null;
     }
 
-    /** Puts the id before the connector's own format, which is all that the first release stored. */
+    /** Prefixes the connector's format with the topic id. Also reads the bare format, which release 0.1.0 stored. */
     record Serializer(SimpleVersionedSerializer<KafkaPartitionSplit> connector)
             implements SimpleVersionedSerializer<KafkaPartitionSplit> {
-        /** Far above the connector's versions. */
+        /** Far above the connector's version numbers, so that the two formats can be told apart. */
         private static final int VERSION = 1000;
 
         @Override

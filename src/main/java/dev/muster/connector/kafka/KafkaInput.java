@@ -32,7 +32,7 @@ public final class KafkaInput {
             StateFallback<KafkaProgress> statusFallback) {
         String topic = from.name();
         Brokers brokers = new Brokers(from.servers(), settings.kafka());
-        if (Brokers.inReach(env.getConfiguration())) {
+        if (Brokers.runsLocally(env.getConfiguration())) {
             brokers.checkClient();
         } else {
             brokers.withoutFile().checkProperties();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timestamp negative if it has none
  * @param value null in a tombstone
- * @param topicId if set, this is no message but says which topic the next ones are from
+ * @param topicId set only in a marker, which announces the id of the topic that the next messages are from
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy per message would be wasted.
 public record KafkaMessage(

@@ -24,6 +24,6 @@ record ReaderReport(
         long lastMessage,
         @Nullable Heartbeat heartbeat) {
 
-    /** The time that a heartbeat vouches for, its clock time, and when it was read. */
+    /** The time up to which a heartbeat declares the sender's data complete, its clock time, and when it was read. */
     record Heartbeat(long time, long clock, long readAt) {}
 }

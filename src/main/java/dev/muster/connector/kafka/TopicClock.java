@@ -36,7 +36,7 @@ final class TopicClock {
     private static final long MAX_SPREAD_MILLIS = 5 * STEP_MILLIS;
 
     private final Map<Integer, Partition> partitions = new TreeMap<>();
-    private final Share share;
+    private final PartitionAssignment assignment;
     private long watermark = NO_WATERMARK;
     private long gaps;
     private @Nullable String topicId;
@@ -44,8 +44,8 @@ final class TopicClock {
     /** When end offsets last named all partitions; 0 until they have. Until then an unseen one may be the slowest. */
     private long lookedUp;
 
-    TopicClock(Share share) {
-        this.share = share;
+    TopicClock(PartitionAssignment assignment) {
+        this.assignment = assignment;
     }
 
     /** The start of the step that holds a time. */
@@ -56,7 +56,7 @@ final class TopicClock {
     /** Takes what all subtasks stored, of which there may have been more or fewer. */
     void restore(List<KafkaProgress> all) {
         watermark = all.stream().mapToLong(KafkaProgress::watermark).min().orElse(NO_WATERMARK);
-        gaps = share.has(0) ? all.stream().mapToLong(KafkaProgress::gaps).sum() : 0;
+        gaps = assignment.has(0) ? all.stream().mapToLong(KafkaProgress::gaps).sum() : 0;
         long latest = all.stream()
                 .flatMap(progress -> progress.partitions().stream())
                 .mapToLong(KafkaPartitionProgress::confirmed)
@@ -65,7 +65,7 @@ final class TopicClock {
         for (KafkaProgress progress : all) {
             topicId = topicId == null ? progress.topicId() : topicId;
             for (KafkaPartitionProgress stored : progress.partitions()) {
-                if (share.has(stored.partition())) {
+                if (assignment.has(stored.partition())) {
                     Partition partition = partition(stored.partition());
                     partition.position = stored.position();
                     boolean wasLive = stored.confirmed() > 0 && latest - stored.confirmed() <= MAX_SPREAD_MILLIS;
@@ -127,7 +127,7 @@ final class TopicClock {
         topicId = id;
         if (recreated) {
             // Every subtask sees it, and one counts it.
-            gaps += share.has(0) ? 1 : 0;
+            gaps += assignment.has(0) ? 1 : 0;
             lookedUp = 0;
         }
         // At a checkpoint, some subtasks may have turned to the new topic and others not.
@@ -148,15 +148,15 @@ final class TopicClock {
             return;
         }
         lookedUp = endOffsets.time();
-        endOffsets.partitions().forEach((id, extent) -> {
+        endOffsets.partitions().forEach((id, range) -> {
             Partition partition = partition(id);
-            if (partition.position == extent.position()) {
-                partition.position = extent.next();
+            if (partition.position == range.position()) {
+                partition.position = range.next();
             }
-            if (extent.lost()) {
+            if (range.lost()) {
                 gaps++;
             }
-            partition.expect(new End(extent.end(), endOffsets.time()));
+            partition.expect(new End(range.end(), endOffsets.time()));
         });
     }
 

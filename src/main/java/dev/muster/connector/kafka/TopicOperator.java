@@ -54,7 +54,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     static final OutputTag<ReaderReport> REPORTS = new OutputTag<>("reports", CompactType.of(ReaderReport.class));
 
-    /** How soon a watermark follows a message. Each one ends a batch in every stage, but an alert waits for it. */
+    /** From a message to its watermark. Less makes smaller batches in every stage, and more delays alerts. */
     private static final long WATERMARK_DELAY_MILLIS = 20;
 
     /** A wrong password is refused at once, and should not be tried five times a second. */
@@ -69,7 +69,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private final StateFallback<KafkaProgress> fallback;
 
     private transient ListState<KafkaProgress> stored;
-    private transient Share share;
+    private transient PartitionAssignment assignment;
     private transient TopicClock clock;
     private transient LineDecoder decoder;
     private transient Counter linesRead;
@@ -96,13 +96,13 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         super.initializeState(context);
         OperatorStateStore store = context.getOperatorStateStore();
 
-        share = Share.of(getRuntimeContext().getTaskInfo());
-        report = ReaderReportBuilder.builder().subtask(share.subtask()).subtasks(share.subtasks());
+        assignment = PartitionAssignment.of(getRuntimeContext().getTaskInfo());
+        report = ReaderReportBuilder.builder().subtask(assignment.subtask()).subtasks(assignment.subtasks());
         stored = store.getUnionListState(new ListStateDescriptor<>("shares", CompactType.of(KafkaProgress.class)));
         List<KafkaProgress> all = new ArrayList<>();
         stored.get().forEach(all::add);
 
-        clock = new TopicClock(share);
+        clock = new TopicClock(assignment);
         clock.restore(all.isEmpty() ? fallback.find(store, getRuntimeContext()) : all);
     }
 
@@ -116,7 +116,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         muster.gauge("gaps", clock::gaps);
         long opened = now();
         muster.gauge("lagMillis", () -> now() - (clock.watermark() < 0 ? opened : clock.watermark()));
-        poller = new EndOffsetPoller(brokers, topic, share);
+        poller = new EndOffsetPoller(brokers, topic, assignment);
         lookupThread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("end-offsets-" + topic));
         // Before the first message moves the restored positions, so that it notices messages that expired meanwhile.
         startLookup();
@@ -203,8 +203,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         getProcessingTimeService().registerTimer(time, due -> action.run());
     }
 
-    /** A timer is how the other thread gets back to the task's. Flink drops it once the operator has finished. */
-    private void handBack(long began, Runnable action) {
+    /** Hands an action to the task's thread as a timer that is already due. Flink drops it after the operator ends. */
+    private void onTaskThread(long began, Runnable action) {
         try {
             at(began, action);
         } catch (IllegalStateException e) {
@@ -220,14 +220,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         lookupThread.execute(() -> {
             try {
                 EndOffsets found = poller.endOffsets(positions);
-                handBack(began, () -> {
+                onTaskThread(began, () -> {
                     if (asked == generation) {
                         apply(found);
                     }
                     at(TopicClock.step(began) + TopicClock.STEP_MILLIS, this::startLookup);
                 });
             } catch (ExecutionException | RuntimeException e) {
-                handBack(began, () -> {
+                onTaskThread(began, () -> {
                     fail(e);
                     at(now() + RETRY_INTERVAL_MILLIS, this::startLookup);
                 });
@@ -278,7 +278,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         report.heartbeat(null);
     }
 
-    /** A restored job does not read these messages again, so the checkpoint must have what they have shown. */
+    /** Sends a pending heartbeat ahead of the barrier, since a restored job would not read its message again. */
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) {
         if (report.heartbeat() != null) {

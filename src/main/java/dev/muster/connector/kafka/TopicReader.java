@@ -27,17 +27,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connector's reader, started anew whenever the topic has been created anew.
+ * Wraps the connector's reader, and replaces it when the topic has been deleted and recreated.
  *
- * <p>A split is read only once a lookup has shown that its partition exists and that its offset belongs to this very
- * topic. A partition of its {@link Share} that has no restored offset is read from its start.
+ * <p>A split is read only once a lookup has shown that its partition exists and that its topic id is the current one. A
+ * partition of its {@link PartitionAssignment} that has no restored offset is read from the earliest.
  */
 final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSplit> {
     private static final long LOOKUP_INTERVAL_MILLIS = 1000;
 
     private final Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers;
     private final String topic;
-    private final Share share;
+    private final PartitionAssignment assignment;
     private final Admin admin;
     private final ScheduledExecutorService lookupThread;
 
@@ -55,11 +55,11 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
             Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers,
             Brokers brokers,
             String topic,
-            Share share)
+            PartitionAssignment assignment)
             throws Exception {
         this.readers = readers;
         this.topic = topic;
-        this.share = share;
+        this.assignment = assignment;
         this.reader = readers.call();
         this.admin = Admin.create(brokers.assignedConsumerProperties());
         this.lookupThread = Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("topic-id-" + topic));
@@ -70,7 +70,7 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
         reader.start();
     }
 
-    /** All restored offsets have come, so it can tell which partitions have none. */
+    /** Starts the lookups. All restored splits have arrived, so any other partition is new. */
     @Override
     public void notifyNoMoreSplits() {
         lookUp(lookup, 0);
@@ -121,7 +121,7 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
         restored.values().removeIf(split -> !id.equals(requireNonNullElse(IdentifiedSplit.topicIdOf(split), id)));
         List<KafkaPartitionSplit> added = new ArrayList<>();
         for (int partition = 0; partition < found.partitions().size(); partition++) {
-            if (share.has(partition) && reading.add(partition)) {
+            if (assignment.has(partition) && reading.add(partition)) {
                 added.add(requireNonNullElse(
                         restored.remove(partition),
                         new KafkaPartitionSplit(

@@ -25,6 +25,8 @@ final class TopicSource
 
     private final Brokers brokers;
     private final String topic;
+
+    /** Built without the secrets. It supplies the split serializer, and checks the properties before the job starts. */
     private final KafkaSource<KafkaMessage> unconnected;
 
     TopicSource(Brokers brokers, String topic) {
@@ -53,20 +55,21 @@ final class TopicSource
 
     @Override
     public SourceReader<KafkaMessage, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        Share share = new Share(context.getIndexOfSubtask(), context.currentParallelism());
-        return new TopicReader(() -> build(brokers, topic).createReader(context), brokers, topic, share);
+        PartitionAssignment assignment =
+                new PartitionAssignment(context.getIndexOfSubtask(), context.currentParallelism());
+        return new TopicReader(() -> build(brokers, topic).createReader(context), brokers, topic, assignment);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, Boolean> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return new PartitionDealer(context);
+        return new TopicEnumerator(context);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, Boolean> restoreEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context, Boolean nothing) {
-        return new PartitionDealer(context);
+        return new TopicEnumerator(context);
     }
 
     @Override
@@ -76,7 +79,7 @@ final class TopicSource
 
     @Override
     public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
-        return new PartitionDealer.NoState();
+        return new TopicEnumerator.NoState();
     }
 
     private static final class MessageSchema implements KafkaRecordDeserializationSchema<KafkaMessage> {

@@ -60,7 +60,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
         stored.get().forEach(this::restore);
     }
 
-    /** The fallback relies on the readers, which have all started only once something comes from them. */
+    /** Deferred to the first report or barrier, because the fallback needs all readers to have started. */
     private void completeRestore() throws Exception {
         if (!restored) {
             fallback.find(getOperatorStateBackend(), getRuntimeContext()).forEach(this::restore);

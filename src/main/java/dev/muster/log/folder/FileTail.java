@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the finished lines of a file that may be growing. It stays with the file it opened if that is replaced. */
+/** Reads the complete lines of a growing file through one open channel, so replacing the file does not affect it. */
 public final class FileTail implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 * 1024;
 
@@ -55,7 +55,7 @@ public final class FileTail implements AutoCloseable {
         return found.get(newline) == '\n' && found.slice(0, newline).equals(bookmark.lastLine());
     }
 
-    /** Goes on from a bookmark that {@link #holds}. */
+    /** Continues from a bookmark, which {@link #holds} must have accepted. */
     public void seek(Bookmark bookmark) {
         chunk.limit(0);
         fetched = bookmark.offset();

@@ -24,10 +24,10 @@ import java.util.SortedMap;
  *     where the one before it ends
  */
 public record Manifest(Map<String, Long> lengths, Set<String> incomplete, Map<String, SortedMap<Long, Long>> starts) {
-    /** That of a folder without the file, which is optional. No stream then counts as emptied. */
+    /** Stands in for a missing manifest. No stream then counts as emptied. */
     public static final Manifest NONE = new Manifest(Map.of(), Set.of(), Map.of());
 
-    /** The start of a file that was lost, until the job has written its rows again. */
+    /** The value in {@code starts} for a file that was lost, until the job has written its rows again. */
     public static final long NOT_YET = Long.MAX_VALUE;
 
     public Manifest {

@@ -62,7 +62,7 @@ public final class StreamHistory {
         return before != null ? before.time() : number == 0 ? Instant.EPOCH : null;
     }
 
-    /** A compaction comes after all records up to its time, so the first that is not earlier has them. */
+    /** The file with a time's versions: the first archive dated at or after it, or else the current file. */
     private long numberAt(Instant time) {
         return archives.values().stream()
                 .filter(archive -> !archive.time().isBefore(time))
@@ -81,7 +81,7 @@ public final class StreamHistory {
         long number = numberAt(time);
         long first = folder.streamName().history() ? number - 1 : number;
         for (Segment archive : archives.subMap(first, true, number, true).values()) {
-            unpack(archive.file(), lines);
+            decompress(archive.file(), lines);
         }
         if (number < current) {
             return true;
@@ -98,17 +98,17 @@ public final class StreamHistory {
         // A compaction since the archives were listed has moved the versions into a new one.
         for (Segment archive : folder.archives()) {
             if (archive.number() == current) {
-                unpack(archive.file(), lines);
+                decompress(archive.file(), lines);
                 return true;
             }
         }
         return whole;
     }
 
-    private static void unpack(Path archive, Consumer<byte[]> lines) throws IOException {
-        try (InputStream packed = Files.newInputStream(archive);
+    private static void decompress(Path archive, Consumer<byte[]> lines) throws IOException {
+        try (InputStream compressed = Files.newInputStream(archive);
                 BufferedReader text = new BufferedReader(
-                        new InputStreamReader(new GZIPInputStream(packed, 1 << 16), StandardCharsets.ISO_8859_1))) {
+                        new InputStreamReader(new GZIPInputStream(compressed, 1 << 16), StandardCharsets.ISO_8859_1))) {
             for (String line = text.readLine(); line != null; line = text.readLine()) {
                 lines.accept(line.getBytes(StandardCharsets.ISO_8859_1));
             }

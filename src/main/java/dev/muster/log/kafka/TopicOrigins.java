@@ -14,16 +14,17 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 
 /**
- * Where topics begin. Compaction does not change that, while deleting a topic or its messages does.
+ * Each topic's origin: its id and log start offsets. Compaction changes neither, while deleting the topic or its
+ * messages does.
  *
  * <p>Each {@code sources} message names the origins at which the topics hold every row. Without them a reader could not tell
  * a topic that was emptied from a stream that has no rows.
@@ -31,7 +32,7 @@ import org.apache.kafka.common.header.Headers;
  * @param byTopic each topic's id and the sum of its partitions' first offsets
  */
 public record TopicOrigins(Map<String, String> byTopic) {
-    /** Those of a message without the header, which is optional. No topic then counts as emptied. */
+    /** Stands in for a missing header. No topic then counts as emptied. */
     public static final TopicOrigins NONE = new TopicOrigins(Map.of());
 
     public static final String HEADER = "muster-topics";
@@ -57,19 +58,10 @@ public record TopicOrigins(Map<String, String> byTopic) {
         return existing;
     }
 
-    public static List<TopicPartition> partitions(List<TopicDescription> topics) {
-        return topics.stream()
-                .flatMap(topic ->
-                        topic.partitions().stream().map(each -> new TopicPartition(topic.name(), each.partition())))
-                .toList();
-    }
-
     public static TopicOrigins fetch(Admin admin, List<TopicDescription> topics, Duration timeout)
             throws ExecutionException, InterruptedException, TimeoutException {
-        Map<TopicPartition, OffsetSpec> earliest = new HashMap<>();
-        partitions(topics).forEach(partition -> earliest.put(partition, OffsetSpec.earliest()));
         Map<String, Long> sums = new HashMap<>();
-        admin.listOffsets(earliest)
+        Partitions.offsets(admin, Partitions.of(topics), OffsetSpec.earliest(), new ListOffsetsOptions())
                 .all()
                 .get(timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .forEach((partition, first) -> sums.merge(partition.topic(), first.offset(), Long::sum));

@@ -25,12 +25,12 @@ public record Cluster(
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());
     }
 
-    /** Says so if the setting {@code streams} leaves this one out. Any rows that it has are then from before. */
+    /** A message if the setting {@code streams} leaves this stream out, so that its rows are outdated; else null. */
     public @Nullable String omission(StreamName streamName) {
         return source == null ? null : source.omission(List.of(streamName));
     }
 
-    /** The time of its data. */
+    /** The {@code asOf} of its source, or the time of the newest row while a replay is still being read. */
     @Nullable
     Instant newest() {
         if (source == null) {

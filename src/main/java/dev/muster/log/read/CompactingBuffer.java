@@ -8,11 +8,11 @@ import java.util.Iterator;
 import java.util.function.BiConsumer;
 
 /**
- * Holds back a folder's lines and passes on only the newest of each key, in their order, so that the rest are never
- * parsed. When it is full it passes on what it has, so a key can come out more than once.
+ * Buffers a folder's lines and passes on only the newest of each key, in order, so that the rest are never parsed. It
+ * flushes when it is full, so a key can come out more than once.
  */
 final class CompactingBuffer {
-    private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 16;
+    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private final NewestByKey<String, Held> held;
     private final BiConsumer<String, byte[]> next;
@@ -38,7 +38,7 @@ final class CompactingBuffer {
         if (held.put(key, new Held(line.seq(), file, json))) {
             heldBytes += json.length - (replaced == null ? 0 : replaced.json.length);
         }
-        if (heldBytes >= MOST_BYTES) {
+        if (heldBytes >= MAX_BYTES) {
             flush();
         }
     }

@@ -8,19 +8,19 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 
-/** Where the log is kept: a folder or Kafka. It remembers how far each has been read. */
+/** Reads the output incrementally from a folder or Kafka, and keeps its position in each stream. */
 interface Feed extends AutoCloseable {
     /**
-     * Gives each listener what its stream has gained, up to the end that it has now.
+     * Passes each listener its stream's new records, up to the current end.
      *
-     * @param unabridged the streams whose listeners also need the records that a later one of their key replaces
+     * @param allVersions the streams whose listeners also need the records that a later one of their key replaces
      * @param timeout how long to wait for records that are written but not yet committed
-     * @return false if some of those are still hidden
+     * @return false if an open transaction still hides records after the timeout
      */
-    boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
+    boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration timeout)
             throws IOException;
 
-    /** Whether the last reading found that a stream lacks rows which the {@code sources} row with this key vouches for. */
+    /** Whether the last read found rows missing that existed when this key's {@code sources} row was written. */
     boolean emptied(StreamName streamName, String sourcesKey);
 
     /** Whether a stream is known to have been compacted, so that a reading from its start misses records. */
@@ -28,11 +28,11 @@ interface Feed extends AutoCloseable {
         return false;
     }
 
-    /** Which of a key's records is the truth. */
+    /** How to pick the newest of a key's records from this feed. */
     Precedence precedence();
 
     @Override
-    void close();
+    default void close() {}
 
     /** Takes the content of one stream. */
     interface Listener {
@@ -40,17 +40,17 @@ interface Feed extends AutoCloseable {
         void record(String place, byte[] json);
 
         /** Takes a Kafka message without a value, which removes its key's row. */
-        void tombstone(String key);
+        default void tombstone(String key) {}
 
-        /** What was read so far is void, and the stream follows again from its start. */
+        /** Discards what was read so far, because the stream was rewritten and is read again from its start. */
         void restart();
 
-        /** How much it wants of the history that a folder has moved out of its current file. */
+        /** How many trailing bytes to read of the history segments that a folder's compactions have written. */
         default long historyBytes() {
             return 0;
         }
 
-        /** It wants only the history that was moved out after this. */
+        /** Only history segments that were written after this time are read. */
         default Instant historySince(Instant lastCompaction) {
             return lastCompaction.minus(Duration.ofDays(1));
         }

@@ -34,11 +34,11 @@ final class FolderFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration timeout)
             throws IOException {
         for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
             StreamFolder stream = new StreamFolder(folder, each.getKey());
-            boolean everyLine = unabridged.contains(each.getKey());
+            boolean everyLine = allVersions.contains(each.getKey());
             try {
                 boolean whole = read(stream, each.getValue(), everyLine);
                 // A compaction between reading the manifest and opening the file looks like a loss, but only once.
@@ -57,7 +57,7 @@ final class FolderFeed implements Feed {
         return true;
     }
 
-    /** Returns whether the stream held all that the manifest promises. */
+    /** Returns false if the stream's file is shorter than the manifest says, or is marked incomplete there. */
     private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
         Manifest manifest = Manifest.read(folder);
         Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
@@ -68,7 +68,7 @@ final class FolderFeed implements Feed {
             for (Path file : stream.current()) {
                 tails.put(file, new FileTail(file));
             }
-            // This comes after opening the files, so that what a compaction moves meanwhile is in one or both.
+            // Listed after opening the files, so a concurrent compaction can duplicate records but not hide them.
             List<Segment> finished = listener.historyBytes() > 0 ? recent(stream.finished(), listener) : List.of();
             List<Segment> before = history.getOrDefault(stream.streamName(), List.of());
             if (rewritten(known, tails) || !finished.equals(before)) {
@@ -97,7 +97,7 @@ final class FolderFeed implements Feed {
                 known.getOrDefault(stream.records(), Bookmark.START).offset());
     }
 
-    /** A compaction replaces a file, and a run that resumes cuts it back to its checkpoint. */
+    /** Whether a file was replaced by a compaction, or truncated by a restore, since the last read. */
     private static boolean rewritten(Map<Path, Bookmark> known, Map<Path, FileTail> tails) throws IOException {
         for (Map.Entry<Path, Bookmark> file : known.entrySet()) {
             FileTail tail = tails.get(file.getKey());
@@ -157,7 +157,4 @@ final class FolderFeed implements Feed {
     public Precedence precedence() {
         return Precedence.HIGHEST_SEQ;
     }
-
-    @Override
-    public void close() {}
 }

@@ -31,7 +31,7 @@ public record Freshness(
         UNKNOWN,
         /** The rows of a past time that was asked for. */
         PAST,
-        /** The same, without those whose changes a replay merged. */
+        /** Like {@code PAST}, but without the rows whose changes a replay merged into one record. */
         PARTIAL;
 
         @Override
@@ -100,7 +100,8 @@ public record Freshness(
     }
 
     /**
-     * A replay that has not reached its end, as when a pipe stays open. It vouches for no time, so the state is unknown.
+     * For a replay that has not reached its end, as when a pipe stays open. It has no {@code asOf} yet, so the state is
+     * unknown.
      *
      * @param reached the clock time of its newest record
      */
@@ -124,7 +125,7 @@ public record Freshness(
         return requireNonNullElseGet(asOf, Instant::now);
     }
 
-    /** The same for a view that lists runs. They only add detail, so without them the verdict stands. */
+    /** Adds a note if the {@code runs} stream is not written. The state is kept, since runs only add detail. */
     public Freshness withRunsOf(Cluster cluster) {
         String omission = cluster.omission(StreamName.RUNS);
         return omission == null ? this : new Freshness(state, asOf, ageSeconds, text + "; " + omission);

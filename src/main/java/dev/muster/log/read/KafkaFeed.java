@@ -7,6 +7,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
 import dev.muster.log.Precedence;
+import dev.muster.log.kafka.Partitions;
 import dev.muster.log.kafka.TopicOrigins;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
@@ -29,7 +30,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -45,8 +45,8 @@ final class KafkaFeed implements Feed {
     private final KafkaConsumer<String, byte[]> consumer;
     private final Map<String, String> origins = new HashMap<>();
 
-    /** By the key of a {@code sources} row, the origins that its writer knew. */
-    private final Map<String, TopicOrigins> vouched = new HashMap<>();
+    /** By the key of a {@code sources} row, the topic origins in its message's header. */
+    private final Map<String, TopicOrigins> writerOrigins = new HashMap<>();
 
     private final Map<TopicPartition, Long> positions = new HashMap<>();
 
@@ -93,7 +93,7 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
+    public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration timeout)
             throws IOException {
         Map<String, Listener> listeners = new HashMap<>();
         streams.forEach((topic, listener) -> listeners.put(topic(topic), listener));
@@ -119,13 +119,13 @@ final class KafkaFeed implements Feed {
         }
     }
 
-    /** The partitions of those topics that exist. A topic that was deleted, made anew or emptied starts again. */
+    /** Lists the partitions of the topics that exist, and restarts the listener of a topic whose origin has changed. */
     private List<TopicPartition> partitions(Map<String, Listener> listeners)
             throws ExecutionException, InterruptedException, TimeoutException {
         List<TopicDescription> existing = TopicOrigins.describe(admin, listeners.keySet(), ANSWER_TIMEOUT);
         Map<String, String> now = new HashMap<>(
                 TopicOrigins.fetch(admin, existing, ANSWER_TIMEOUT).byTopic());
-        // Kafka itself deletes old runs, which leaves those that were read as they are.
+        // Retention moves the start offsets of the runs topic, which is no loss, so compare only its id.
         existing.stream()
                 .filter(topic -> topic.name().equals(topic(StreamName.RUNS)))
                 .forEach(topic -> now.put(topic.name(), topic.topicId().toString()));
@@ -136,7 +136,7 @@ final class KafkaFeed implements Feed {
             }
         }
         origins.putAll(now);
-        return TopicOrigins.partitions(existing);
+        return Partitions.of(existing);
     }
 
     private String topic(StreamName streamName) {
@@ -145,7 +145,8 @@ final class KafkaFeed implements Feed {
 
     @Override
     public boolean emptied(StreamName streamName, String sourcesKey) {
-        return vouched.getOrDefault(sourcesKey, TopicOrigins.NONE)
+        return writerOrigins
+                .getOrDefault(sourcesKey, TopicOrigins.NONE)
                 .emptied(topic(streamName), new TopicOrigins(origins));
     }
 
@@ -156,15 +157,15 @@ final class KafkaFeed implements Feed {
 
     private Map<TopicPartition, Long> ends(List<TopicPartition> partitions, IsolationLevel level)
             throws ExecutionException, InterruptedException, TimeoutException {
-        Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-        partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
         Map<TopicPartition, Long> ends = new HashMap<>();
-        await(admin.listOffsets(latest, new ListOffsetsOptions(level)).all())
+        Partitions.offsets(admin, partitions, OffsetSpec.latest(), new ListOffsetsOptions(level))
+                .all()
+                .get(ANSWER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .forEach((partition, end) -> ends.put(partition, end.offset()));
         return ends;
     }
 
-    /** Reads up to the offsets, or gives up after the limit, which may count from the last progress. */
+    /** Reads up to the offsets; false on a timeout. With {@code fromProgress}, each message resets the timeout. */
     private boolean readTo(
             Map<TopicPartition, Long> ends, Map<String, Listener> listeners, Duration limit, boolean fromProgress) {
         List<TopicPartition> behind = behind(ends);
@@ -203,7 +204,7 @@ final class KafkaFeed implements Feed {
     private void deliver(ConsumerRecord<String, byte[]> message, Listener listener) {
         String key = requireNonNullElse(message.key(), "");
         if (message.topic().equals(topic(StreamName.SOURCES))) {
-            vouched.put(key, TopicOrigins.of(message.headers()));
+            writerOrigins.put(key, TopicOrigins.of(message.headers()));
         }
         if (message.value() == null) {
             listener.tombstone(key);
@@ -211,11 +212,6 @@ final class KafkaFeed implements Feed {
             listener.record(key, message.value());
         }
         positions.put(new TopicPartition(message.topic(), message.partition()), message.offset() + 1);
-    }
-
-    private static <T> T await(KafkaFuture<T> answer)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        return answer.get(ANSWER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private static IOException failure(Endpoint.Kafka place, Exception failure) {

@@ -47,7 +47,7 @@ public final class OutputReader implements AutoCloseable {
     /** The streams whose replaced records are needed too, to add up counters. */
     private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
 
-    /** Which of a cluster's rows its {@code sources} row speaks for. The others are leftovers. */
+    /** The rows that a {@code sources} row covers: those of its epoch, in streams that are written. */
     private record Scope(long epoch, List<String> omitted) {
         boolean covers(Header header, StreamName streamName) {
             return header.epoch() == epoch && !omitted.contains(streamName.toString());
@@ -102,8 +102,8 @@ public final class OutputReader implements AutoCloseable {
     }
 
     /**
-     * Makes every later reading take in {@code runs} too, and show the observer each new version of a run or job. Of the
-     * past it may see only the latest versions, unless the output is that of a finished replay.
+     * Makes later reads include {@code runs}, and pass each new version of a run or job to the observer. The first read
+     * may pass only the newest version of each, unless the output is that of a finished replay.
      */
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
@@ -135,7 +135,7 @@ public final class OutputReader implements AutoCloseable {
         return runs;
     }
 
-    /** Brings a table up to date with what {@code sla-stats} says of these days. One reader fills one table. */
+    /** Adds the new {@code sla-stats} rows to a table. The reader keeps the position, so always pass the same one. */
     public void readSla(SlaTable table, Days days) throws IOException {
         table.update(feed, days);
     }
@@ -183,9 +183,9 @@ public final class OutputReader implements AutoCloseable {
     private boolean readRows(Duration timeout) throws IOException {
         boolean replayed = sources.rows().stream()
                 .anyMatch(record -> record.row() instanceof SourcesRow row && row.state() == SourceState.ENDED);
-        boolean unabridged = followed != null && (readBefore || replayed);
+        boolean allVersions = followed != null && (readBefore || replayed);
         readBefore = true;
-        return feed.read(listeners, unabridged ? HISTORY : Set.of(), timeout);
+        return feed.read(listeners, allVersions ? HISTORY : Set.of(), timeout);
     }
 
     private List<Cluster> clusters() {

@@ -29,8 +29,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A folder's rows as they were at a past time.
  *
- * <p>A live run writes each change within milliseconds. A replay or a backlog merges many into one record, which has the
- * time of the last. There a row's next record may stand for a change before the time, so such a row is left out.
+ * <p>A live run writes each change within milliseconds. A replay or a backlog merges many changes into one record,
+ * dated at the last. There a row's next record may include a change from before the requested time, so such a row is
+ * left out.
  */
 public final class Past {
     /** The streams of state that get a record for each change, however fast the input is read. */
@@ -108,7 +109,7 @@ public final class Past {
         return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? null : row.before());
     }
 
-    /** Also has some version of each row that is left out, so that its job or node can be found by name. */
+    /** For finding jobs and nodes by name. It also has some version of each row that {@link #reader} leaves out. */
     public Snapshot names() throws IOException {
         return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? either(row) : row.before())
                 .read();
@@ -147,7 +148,11 @@ public final class Past {
                                 .formatted(SummaryText.time(at), SummaryText.list(leftOut)));
     }
 
-    /** A resumed replay ends the waits before its first update under the new settings, but its row has that update's date. */
+    /**
+     * Reports streams that the next {@code sources} row omits. A resumed replay applies new settings from where the
+     * last run ended, but dates its first {@code sources} row at its first update, so they may already hold at this
+     * time.
+     */
     private @Nullable String omissionOnResuming(SourcesRow then) throws IOException {
         SourcesRow next = source(reader(Set.of(), (streamName, row) -> row.after()));
         if (next == null || at.equals(then.asOf())) {

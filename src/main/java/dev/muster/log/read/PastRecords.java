@@ -106,7 +106,7 @@ final class PastRecords {
         return new Feed() {
             @Override
             public boolean read(
-                    Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration timeout)
+                    Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration timeout)
                     throws IOException {
                 for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
                     each.getValue().restart();
@@ -124,9 +124,6 @@ final class PastRecords {
             public Precedence precedence() {
                 return PRECEDENCE;
             }
-
-            @Override
-            public void close() {}
         };
     }
 
@@ -136,7 +133,7 @@ final class PastRecords {
             Feed.Listener listener)
             throws IOException {
         if (streamName.history()) {
-            // Its rows would not fit in memory.
+            // History is streamed from the files, since its rows would not fit in memory.
             history(streamName).read(at, json -> {
                 RecordLine line = RecordLine.of(json);
                 Instant time = line == null ? null : line.time();

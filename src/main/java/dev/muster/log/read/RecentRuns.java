@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The tasks that have not ended and the latest that have. The whole {@code runs} stream would not fit in memory. */
 public final class RecentRuns {
-    static final int MOST_ENDED = 50_000;
+    static final int MAX_ENDED = 50_000;
 
     private final NewestByKey<String, OutputRecord> open;
     private final NewestByKey<String, OutputRecord> ended;
@@ -36,7 +36,7 @@ public final class RecentRuns {
         open.forget(key);
         ended.forget(key);
         (hasEnded(run) ? ended : open).put(key, record);
-        if (ended.records().size() > MOST_ENDED) {
+        if (ended.records().size() > MAX_ENDED) {
             ended.forget(ended.keys().iterator().next());
         }
         return true;

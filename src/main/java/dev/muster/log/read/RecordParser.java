@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Parses one stream's records, and remembers where it met those that the views could not rely on. */
+/** Parses one stream's records, and remembers the file or Kafka key of each malformed or incomplete one. */
 final class RecordParser {
     /**
      * The accessors of a row's required fields. Enums are left out, since a value from a newer Muster is read as null.
@@ -59,7 +59,7 @@ final class RecordParser {
         }
     }
 
-    /** Notes that a key's damaged Kafka message no longer counts. A file's damaged line does, since its key is unknown. */
+    /** Clears the damage of a Kafka key that has a newer message. A file's stays, since the line's key is unknown. */
     void replaced(String key) {
         damaged.remove(key);
     }

@@ -75,7 +75,7 @@ public final class Rows {
         }
     }
 
-    /** After a crash an episode can be left firing for ever. A later one on its subject shows that it is over. */
+    /** Drops an open episode if a later one has the same rule and subject: a crash can lose a resolution. */
     private void dropSuperseded() {
         episodes.sort(Comparator.comparing(ViolationRow::since).reversed().thenComparing(ViolationRow::summary));
         Set<List<?>> seen = new HashSet<>();

@@ -13,7 +13,7 @@ final class RunsListener implements Feed.Listener {
     /** About as many runs as {@link RecentRuns} keeps. */
     private static final long PARSED_BYTES = 32L << 20;
 
-    /** What a search gets through in a second or two. */
+    /** A text search covers this much in a second or two. */
     private static final long SEARCHED_BYTES = 1L << 30;
 
     private final RecentRuns runs;
@@ -22,7 +22,7 @@ final class RunsListener implements Feed.Listener {
     private final boolean anyAge;
     private final Consumer<OutputRecord> observer;
 
-    /** Unless {@code mentioning} is empty, only records that hold one of its values are parsed, which is most of the work. */
+    /** @param mentioning unless empty, only lines with one of these strings are parsed, which is the costly part */
     RunsListener(RecentRuns runs, List<String> mentioning, boolean anyAge, Consumer<OutputRecord> observer) {
 
         this.runs = runs;
@@ -48,9 +48,6 @@ final class RunsListener implements Feed.Listener {
     private static String bytewise(byte[] text) {
         return new String(text, StandardCharsets.ISO_8859_1);
     }
-
-    @Override
-    public void tombstone(String key) {}
 
     @Override
     public void restart() {

@@ -33,7 +33,7 @@ public final class SlaTable {
 
     private @Nullable String doubt = "the figures have not been read yet";
 
-    /** What is being read. After a restart that is not yet what is {@link #shown}, which would lack days meanwhile. */
+    /** A restarted stream is read into a new map, which replaces {@link #shown} only once it has all days. */
     private Map<Service, NewestByKey<Day, Version>> read = new HashMap<>();
 
     private Map<Service, NewestByKey<Day, Version>> shown = read;
@@ -59,11 +59,11 @@ public final class SlaTable {
         return new SlaTable(true);
     }
 
-    /** Takes in what the feed has gained. */
+    /** Reads the feed's new rows. */
     void update(Feed feed, Days wanted) throws IOException {
         begin(wanted);
         try {
-            // A row that an open transaction hides only adds the last minutes.
+            // Do not wait for open transactions: they hide only the last minutes of the current day.
             feed.read(Map.of(StreamName.SLA_STATS, new Listener(feed.precedence())), Set.of(), Duration.ZERO);
             end();
             if (feed.emptied(StreamName.SLA_STATS, "")) {
@@ -130,12 +130,12 @@ public final class SlaTable {
         }
     }
 
-    /** Rows come before the {@code sources} row that tells where the data ends, so a follower goes by the newest. */
+    /** When following, the window ends at the newest day read, since the {@code sources} row arrives later. */
     private boolean keeps(LocalDate day) {
         return following ? !day.isBefore(newest.minusDays(Days.DEFAULT_COUNT)) : days.contains(day);
     }
 
-    /** A month of a large cluster has over 100,000 rows, with few names among them and mostly empty maps. */
+    /** Interns the names and shrinks the maps to save memory: a month of a large cluster has over 100,000 rows. */
     private static SlaRow compact(SlaRow row) {
         return SlaRowBuilder.builder(row)
                 .namespace(row.namespace().intern())
@@ -162,10 +162,6 @@ public final class SlaTable {
         public void record(String place, byte[] json) {
             parser.parse(place, json).ifPresent(record -> add(record, precedence));
         }
-
-        /** Muster removes no row of history. */
-        @Override
-        public void tombstone(String key) {}
 
         @Override
         public void restart() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The current rows of one stream, of every epoch. */
 final class StreamTable implements Feed.Listener {
-    private static final int MOST_REMOVALS = 100_000;
+    private static final int MAX_REMOVALS = 100_000;
 
     private final RecordParser parser;
     private final NewestByKey<String, OutputRecord> rows;
@@ -27,7 +27,7 @@ final class StreamTable implements Feed.Listener {
         this.cluster = cluster;
     }
 
-    /** Shows the observer each record that becomes the newest of its key. */
+    /** Passes the observer each record that becomes the newest of its key. */
     void observe(Consumer<OutputRecord> observer) {
         this.observer = observer;
     }
@@ -63,7 +63,7 @@ final class StreamTable implements Feed.Listener {
 
     /** Ends a pass over all the stream's files, and says whether the rows have changed since the last one. */
     boolean endPass() {
-        rows.trimRemovals(MOST_REMOVALS);
+        rows.trimRemovals(MAX_REMOVALS);
         boolean result = changed;
         changed = false;
         return result;

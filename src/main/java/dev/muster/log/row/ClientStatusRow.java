@@ -40,11 +40,6 @@ public record ClientStatusRow(
         @Nullable Map<String, Integer> warmingUp)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.CLIENT_STATUS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job, node);
     }

@@ -20,11 +20,6 @@ public record CoverageRow(
         @Nullable String pool)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.JOB_COVERAGE;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job);
     }

@@ -25,11 +25,6 @@ public record DecisionRow(
         List<Integer> killedInstances)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.DISRUPTION_DECISIONS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job, group, request);
     }

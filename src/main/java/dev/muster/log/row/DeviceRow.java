@@ -27,11 +27,6 @@ public record DeviceRow(
         @Nullable String task)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.DEVICE_STATS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(node, device);
     }

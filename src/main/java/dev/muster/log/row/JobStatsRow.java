@@ -43,11 +43,6 @@ public record JobStatsRow(
         @Nullable String latestRun)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.JOB_STATS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job);
     }

@@ -25,11 +25,6 @@ public record NodeRow(
         @Nullable Resources allocated)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.NODE_STATUS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(node);
     }

@@ -16,11 +16,6 @@ public record NodeSpecRow(
         Resources capacity)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.NODE_SPECS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(node);
     }

@@ -20,11 +20,6 @@ public record ParentRow(
         @Nullable Instant overdueSince)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.PARENT_STATS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, parent);
     }

@@ -10,11 +10,6 @@ import java.util.List;
  */
 public record Reject(String source, long position, String cause) implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.REJECTS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(source, position);
     }

@@ -38,11 +38,6 @@ public record RunRow(
         boolean attempted)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.RUNS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job, task);
     }

@@ -30,11 +30,6 @@ public record SlaRow(
         double objective)
         implements Row {
     @Override
-    public StreamName streamName() {
-        return StreamName.SLA_STATS;
-    }
-
-    @Override
     public List<?> identity() {
         return List.of(namespace, job, group, day);
     }

@@ -23,28 +23,13 @@ public record SourcesRow(
         @Nullable Boolean replay,
         @Nullable List<String> omitted)
         implements Row {
-    /** That of live sources that know all their check results, or poll none. */
-    public SourcesRow(
-            SourceState state,
-            @Nullable Instant lastHeard,
-            long gaps,
-            @Nullable Instant asOf,
-            @Nullable String problem) {
-        this(state, lastHeard, gaps, asOf, problem, null, null, null);
-    }
-
-    /** Names those of these streams that are not written, for a reader that needs them. Null if all are. */
+    /** A message naming those of the needed streams that are not written; null if all are. */
     public @Nullable String omission(Collection<StreamName> needed) {
         List<String> missing = needed.stream()
                 .map(StreamName::toString)
                 .filter(name -> omitted != null && omitted.contains(name))
                 .toList();
         return missing.isEmpty() ? null : "the setting streams leaves out " + String.join(", ", missing);
-    }
-
-    @Override
-    public StreamName streamName() {
-        return StreamName.SOURCES;
     }
 
     @Override

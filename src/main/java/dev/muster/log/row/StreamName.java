@@ -1,7 +1,10 @@
 package dev.muster.log.row;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.state.Labels;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -21,6 +24,14 @@ public enum StreamName {
     REJECTS(Reject.class, "source position"),
     SLA_STATS(SlaRow.class, "namespace job group day");
 
+    private static final IdentityHashMap<Class<?>, StreamName> BY_ROW_TYPE = new IdentityHashMap<>();
+
+    static {
+        for (StreamName stream : values()) {
+            BY_ROW_TYPE.put(stream.rowType, stream);
+        }
+    }
+
     private final Class<? extends Row> rowType;
 
     @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
@@ -29,6 +40,10 @@ public enum StreamName {
     StreamName(Class<? extends Row> rowType, String identifyingFields) {
         this.rowType = rowType;
         this.identifyingFields = identifyingFields.isEmpty() ? List.of() : List.of(identifyingFields.split(" "));
+    }
+
+    static StreamName of(Class<? extends Row> rowType) {
+        return requireNonNull(BY_ROW_TYPE.get(rowType));
     }
 
     public Class<? extends Row> rowType() {
@@ -55,7 +70,7 @@ public enum StreamName {
         return this == RUNS || this == REJECTS || this == SLA_STATS;
     }
 
-    /** Whether an answer could be wrong without one of its rows. That of {@code sources} is missed, and soon replaced. */
+    /** Whether a lost row could silently make a view wrong. A lost {@code sources} row is noticed, and rewritten. */
     public boolean needsEveryRow() {
         return !history() && this != SOURCES;
     }

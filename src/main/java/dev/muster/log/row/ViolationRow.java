@@ -88,11 +88,6 @@ public record ViolationRow(
     }
 
     @Override
-    public StreamName streamName() {
-        return StreamName.SLA_VIOLATIONS;
-    }
-
-    @Override
     public List<?> identity() {
         return Arrays.asList(rule, namespace, job, group, node, device, since);
     }

@@ -12,7 +12,8 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 
 /**
- * Writes records as lines, shows them promptly, and shows a {@code sources} record only after those it vouches for.
+ * Writes records as lines, and flushes them on a short timer. A {@code sources} record is held until the watermark
+ * reaches its {@code asOf}, so that it follows all rows up to that time.
  *
  * <p>Closing must not flush. Flink flushes before every orderly end, and after a failed write a second failure in
  * {@code close} would take down the whole TaskManager.
@@ -31,7 +32,7 @@ public abstract class LineWriter implements SinkWriter<SerializedRecord> {
 
     protected abstract void append(SerializedRecord record) throws IOException;
 
-    /** Whether the output has lost rows of a stream. */
+    /** Whether the output has lost rows of a stream, in which case its repeats are written instead of dropped. */
     protected boolean lacks(StreamName streamName) {
         return false;
     }

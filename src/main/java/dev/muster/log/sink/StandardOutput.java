@@ -12,18 +12,14 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** Writes all streams to standard output as JSON Lines. */
-public final class StandardOutput implements Sink<SerializedRecord> {
-    private static final long serialVersionUID = 1L;
-
-    private StandardOutput() {}
-
+public record StandardOutput() implements Sink<SerializedRecord> {
     public static void write(DataStream<SerializedRecord> records) {
         records.sinkTo(new StandardOutput()).uid("sink-stdout").name("stdout").setParallelism(1);
     }
 
     @Override
     public SinkWriter<SerializedRecord> createWriter(WriterInitContext context) {
-        // System.out would hide that the reader of a pipe has gone.
+        // System.out swallows IOExceptions, and so would hide a broken pipe.
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
         return new LineWriter(context.getProcessingTimeService()) {
             @Override

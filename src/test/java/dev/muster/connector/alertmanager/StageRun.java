@@ -49,7 +49,7 @@ final class StageRun implements AlertQueue {
 
     void row(SourceState state) throws Exception {
         Instant now = Instant.ofEpochMilli(now());
-        harness.processElement2(new SourcesRow(state, now, 0, now, null), now());
+        harness.processElement2(new SourcesRow(state, now, 0, now, null, null, null, null), now());
     }
 
     void catchUp() throws Exception {

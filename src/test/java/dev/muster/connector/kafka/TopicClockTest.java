@@ -14,16 +14,16 @@ import org.junit.jupiter.api.Test;
 class TopicClockTest {
     private static final long NOW = 1_000_000;
 
-    private final TopicClock clock = new TopicClock(new Share(0, 1));
+    private final TopicClock clock = new TopicClock(new PartitionAssignment(0, 1));
 
     /** A survey that finds these ends and nothing to skip. */
     private static EndOffsets ends(TopicClock clock, long time, long... ends) {
-        Map<Integer, EndOffsets.OffsetRange> extents = new HashMap<>();
+        Map<Integer, EndOffsets.OffsetRange> ranges = new HashMap<>();
         for (int partition = 0; partition < ends.length; partition++) {
             long position = clock.positions().getOrDefault(partition, 0L);
-            extents.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition], false));
+            ranges.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition], false));
         }
-        return new EndOffsets(time, "id", extents);
+        return new EndOffsets(time, "id", ranges);
     }
 
     private long watermark() {
@@ -122,7 +122,7 @@ class TopicClockTest {
     void shouldKeepEveryClockTimeAboveTheWatermarkThroughRestoresAndNewPartitions() {
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);
-            TopicClock current = new TopicClock(new Share(0, 1));
+            TopicClock current = new TopicClock(new PartitionAssignment(0, 1));
             long[] written = new long[4];
             long[] read = new long[4];
             long[] last = new long[4];
@@ -137,7 +137,7 @@ class TopicClockTest {
                     case 3 -> {
                         KafkaProgress stored =
                                 new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null, null);
-                        current = new TopicClock(new Share(0, 1));
+                        current = new TopicClock(new PartitionAssignment(0, 1));
                         current.restore(List.of(stored));
                     }
                     default -> {

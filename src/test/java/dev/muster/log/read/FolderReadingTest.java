@@ -157,18 +157,19 @@ class FolderReadingTest {
 
     @Test
     void shouldNotCallAnOutputStaleBecauseItTookLongToRead() throws IOException {
-        output.write(new SourcesRow(SourceState.LIVE, null, 0, Instant.now().minusSeconds(3600), null));
+        output.write(
+                new SourcesRow(SourceState.LIVE, null, 0, Instant.now().minusSeconds(3600), null, null, null, null));
         Feed files = new FolderFeed(folder);
         Feed slow = new Feed() {
             @Override
             public boolean read(
-                    Map<StreamName, ? extends Listener> streams, Set<StreamName> unabridged, Duration patience)
+                    Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration patience)
                     throws IOException {
                 if (streams.containsKey(StreamName.JOB_STATS)) {
                     // An hour has passed since the sources row was read, and Muster has written on.
                     output.write(live());
                 }
-                return files.read(streams, unabridged, patience);
+                return files.read(streams, allVersions, patience);
             }
 
             @Override
@@ -196,7 +197,7 @@ class FolderReadingTest {
     @ParameterizedTest
     @CsvSource({"LIVE, 2 3 4", "ENDED, 1 2 3 4"})
     void shouldSkipReplacedVersionsOfThePastButForAReplay(SourceState state, String restarts) throws IOException {
-        output.write(new SourcesRow(state, null, 0, Instant.now(), null));
+        output.write(new SourcesRow(state, null, 0, Instant.now(), null, null, null, null));
         List<String> seen = new ArrayList<>();
         reader.followHistory(record -> seen.add(String.valueOf(((RunRow) record.row()).restarts())));
 
@@ -215,7 +216,7 @@ class FolderReadingTest {
         output.write(run("web", "open", "n1").build());
         output.write(
                 END,
-                IntStream.rangeClosed(0, RecentRuns.MOST_ENDED)
+                IntStream.rangeClosed(0, RecentRuns.MAX_ENDED)
                         .mapToObj(i -> run("web", "t" + i, "n1")
                                 .state(TaskState.SUCCEEDED)
                                 .build())
@@ -225,6 +226,6 @@ class FolderReadingTest {
         List<String> kept = runs.of(reader.read().clusters().get(0), run -> true).stream()
                 .map(RunRow::task)
                 .toList();
-        assertThat(kept).hasSize(RecentRuns.MOST_ENDED + 1).startsWith("open").doesNotContain("t0");
+        assertThat(kept).hasSize(RecentRuns.MAX_ENDED + 1).startsWith("open").doesNotContain("t0");
     }
 }

@@ -33,7 +33,7 @@ class FreshnessTest {
 
     @Test
     void shouldKnowNothingWithoutATime() {
-        SourcesRow refused = new SourcesRow(SourceState.LIVE, null, 0, null, "the token was refused");
+        SourcesRow refused = new SourcesRow(SourceState.LIVE, null, 0, null, "the token was refused", null, null, null);
 
         assertThat(Freshness.judge(null, null, Given.END, Duration.ZERO).state())
                 .isEqualTo(Freshness.State.UNKNOWN);

@@ -73,7 +73,14 @@ class LiveSourcesTest {
 
         assertThat(judge(1001, null))
                 .isEqualTo(new SourcesRow(
-                        SourceState.CATCHING_UP, Instant.ofEpochSecond(10), 0, Instant.ofEpochSecond(10), null));
+                        SourceState.CATCHING_UP,
+                        Instant.ofEpochSecond(10),
+                        0,
+                        Instant.ofEpochSecond(10),
+                        null,
+                        null,
+                        null,
+                        null));
         assertThat(notes.violations).isEmpty();
     }
 

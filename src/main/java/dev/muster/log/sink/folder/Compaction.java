@@ -20,10 +20,11 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces a stream's {@code records.jsonl} by one that holds only what is current at a clock time, and what comes after.
+ * Rewrites a stream's {@code records.jsonl} to hold only the rows that are current at a clock time, and all later
+ * records.
  *
- * <p>The clock is that of the slowest subtask, and in a replay or a backlog another can be days ahead. Its records stay,
- * so that readers find what they need of a time by the files' dates alone.
+ * <p>That time is the watermark, and in a replay or a backlog one subtask can be days ahead of it. Records dated after
+ * it are kept, so that a reader can pick the file for a past time by the dates in the file names.
  *
  * <p>{@link #prepare} does nearly all the work, and may run beside the writer. The old file is replaced last, after its
  * copy is on the disk, so after a crash at any step {@link Rollback} finds the one or the other.
@@ -48,7 +49,7 @@ final class Compaction implements Closeable {
     /**
      * Compacts the first {@code length} bytes. Later ones are copied as they are.
      *
-     * @param horizon a record that is dated later is not left for a clock that would never reach it
+     * @param horizon records dated after this are compacted like past ones, since the clock would never reach them
      */
     Compaction(StreamFolder folder, Instant time, Instant horizon, long number, long length) throws IOException {
         this.folder = folder;
@@ -72,9 +73,9 @@ final class Compaction implements Closeable {
     void prepare() throws IOException {
         NewestByKey<String, Offset> firstKept = firstKept();
         try (FileTail lines = new FileTail(folder.records(), length);
-                OutputStream packed = compress(archive.out())) {
+                OutputStream compressed = compress(archive.out())) {
             for (byte[] json = lines.next(); json != null; json = lines.next()) {
-                writeLine(packed, json);
+                writeLine(compressed, json);
                 StagedFile destination = destination(RecordLine.of(json), lines.offset(), firstKept);
                 if (destination != null) {
                     writeLine(destination.out(), json);
@@ -85,7 +86,7 @@ final class Compaction implements Closeable {
         current.sync();
     }
 
-    /** By row, the first record that stays: its newest at the clock time if that is current, or else its first ahead. */
+    /** By key, the first record to keep: the one that is current at the clock time, or else the first after it. */
     private NewestByKey<String, Offset> firstKept() throws IOException {
         NewestByKey<String, Offset> kept = new NewestByKey<>(Precedence.LAST_READ);
         try (FileTail lines = new FileTail(folder.records(), length)) {
@@ -110,11 +111,11 @@ final class Compaction implements Closeable {
         return kept;
     }
 
-    /** The file that takes a line beside the archive, if any. */
+    /** The file that a line is copied to, besides the archive; null to drop it. */
     private @Nullable StagedFile destination(
             @Nullable RecordLine line, long end, NewestByKey<String, Offset> firstKept) {
         if (line == null) {
-            // It may be a damaged row, and readers must go on saying so.
+            // Keep an unrecognized line: it may be a damaged row, which readers must go on reporting.
             return current;
         }
         Offset first = firstKept.get(line.key());
@@ -142,14 +143,14 @@ final class Compaction implements Closeable {
         };
     }
 
-    /** Adds what was written meanwhile, and returns the length of the new file. Nothing may be written after this. */
+    /** Copies what was appended during {@link #prepare} and returns the new length. No append may follow it. */
     long catchUp() throws IOException {
         try (InputStream in = Files.newInputStream(folder.records());
-                OutputStream packed = compress(archive.out())) {
+                OutputStream compressed = compress(archive.out())) {
             in.skipNBytes(length);
             byte[] buffer = new byte[1 << 16];
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
-                packed.write(buffer, 0, count);
+                compressed.write(buffer, 0, count);
                 current.out().write(buffer, 0, count);
                 leftRecords = true;
             }

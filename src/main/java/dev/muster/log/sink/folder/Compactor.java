@@ -29,31 +29,19 @@ final class Compactor implements AutoCloseable {
     private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
     private static final Duration SHORTEST_INTERVAL = Duration.ofHours(1);
     private static final Duration LONGEST_INTERVAL = Duration.ofDays(1);
-    private static final long LEAST_GROWTH = 1 << 20;
-
-    /** What the compactor needs of the folder's writer. */
-    interface Writer {
-        /** Tells readers that a stream's file is about to shrink to a length. */
-        void announce(StreamName streamName, long length) throws IOException;
-
-        /** Whether a recent checkpoint could not be restored without the archive of this generation. */
-        boolean needs(StreamName streamName, long generation);
-
-        /** Tells readers that a stream's history now starts where this archive ended. */
-        void dropped(StreamName streamName, Segment archive) throws IOException;
-    }
+    private static final long MIN_GROWTH = 1 << 20;
 
     private record Running(StreamFile stream, Generation generation, Compaction compaction, Future<?> prepared) {}
 
     private final Collection<StreamFile> streams;
     private final FolderSettings settings;
     private final boolean live;
-    private final Writer writer;
+    private final FolderWriter writer;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(new ExecutorThreadFactory("compaction"));
     private @Nullable Running running;
     private Instant checked = Instant.MIN;
 
-    Compactor(Collection<StreamFile> streams, FolderSettings settings, boolean live, Writer writer) {
+    Compactor(Collection<StreamFile> streams, FolderSettings settings, boolean live, FolderWriter writer) {
         this.streams = streams;
         this.settings = settings;
         this.live = live;
@@ -80,7 +68,7 @@ final class Compactor implements AutoCloseable {
         }
     }
 
-    /** Growth by half bounds both what readers have to skip and how often a row is copied. */
+    /** Due by age, or after growth by half, which bounds both the stale records and the write amplification. */
     private boolean due(StreamFile stream, Instant clock) throws IOException {
         stream.flush();
         Generation generation = stream.generation();
@@ -93,8 +81,8 @@ final class Compactor implements AutoCloseable {
         if (age.compareTo(SHORTEST_INTERVAL) < 0) {
             return false;
         }
-        // The replay of an incident keeps every record in plain sight.
-        boolean large = (live || generation.number() > 0) && growth >= Math.max(LEAST_GROWTH, generation.carried() / 2);
+        // A replay's first compaction goes by age alone, so that a short replay keeps all its records in records.jsonl.
+        boolean large = (live || generation.number() > 0) && growth >= Math.max(MIN_GROWTH, generation.carried() / 2);
         return large || age.compareTo(LONGEST_INTERVAL) >= 0 || age.compareTo(archiveLife(stream.folder())) >= 0;
     }
 
@@ -109,7 +97,7 @@ final class Compactor implements AutoCloseable {
 
     private Running start(StreamFile stream, Instant clock) throws IOException {
         Generation generation = stream.generation();
-        // A live clock follows the wall clock, whatever dates the state has brought along from a replay.
+        // State restored from a replay can date records in the future, which a live clock would not reach.
         Instant horizon = live ? Instant.now().plus(SHORTEST_INTERVAL) : Instant.MAX;
         // Readers take the time from the files' names, which have no fraction of a second.
         Instant time = clock.truncatedTo(ChronoUnit.SECONDS);
@@ -133,7 +121,7 @@ final class Compactor implements AutoCloseable {
                     "Interrupted while compacting " + stream.folder().records(), e);
         }
         stream.flush();
-        // The generation is another if the file was emptied meanwhile.
+        // Discard the result if the file was emptied meanwhile, which starts a new generation.
         if (stream.generation().equals(done.generation())) {
             long length = compaction.catchUp();
             stream.flush();

@@ -31,22 +31,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  *
  * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
  */
-public final class FolderOutput
+public record FolderOutput(String folder, FolderSettings settings, boolean live, long epoch)
         implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderPosition> {
-    private static final long serialVersionUID = 1L;
-
-    private final String folder;
-    private final FolderSettings settings;
-    private final boolean live;
-    private final long epoch;
-
-    private FolderOutput(String folder, FolderSettings settings, boolean live, long epoch) {
-        this.folder = folder;
-        this.settings = settings;
-        this.live = live;
-        this.epoch = epoch;
-    }
-
     /** Adds the sink to a graph. The epoch is that of a start without state. */
     public static void write(DataStream<SerializedRecord> records, Settings settings, Path folder, long epoch) {
         String path = folder.toAbsolutePath().normalize().toString();

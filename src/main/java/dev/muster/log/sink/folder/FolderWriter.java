@@ -35,9 +35,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Appends to a folder's files, has them compacted, and on a restore takes them back to the checkpoint. */
-final class FolderWriter extends LineWriter
-        implements StatefulSinkWriter<SerializedRecord, FolderPosition>, Compactor.Writer {
+/** Appends to a folder's files and runs their compaction. On a restore it rolls them back to the checkpoint. */
+final class FolderWriter extends LineWriter implements StatefulSinkWriter<SerializedRecord, FolderPosition> {
     private static final Logger LOG = LoggerFactory.getLogger(FolderWriter.class);
 
     /** The newest checkpoint may not complete, and the one before it may turn out to be damaged. */
@@ -72,7 +71,7 @@ final class FolderWriter extends LineWriter
             checkpoints.add(restored);
         }
         incomplete.addAll(start.incomplete());
-        // The sources row goes back first, so that it never vouches for rows that have been taken back.
+        // Roll back sources first, so that its asOf never covers rows that are already truncated.
         restore(StreamName.SOURCES, start);
         for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES))) {
             restore(streamName, start);
@@ -99,7 +98,7 @@ final class FolderWriter extends LineWriter
             if (Files.exists(stream.path())) {
                 LOG.warn("{} no longer holds what it did at the checkpoint", stream.records());
             }
-            // Nobody knows which of its rows the restored job would correct.
+            // The file does not match the checkpoint, so any current row may be wrong. Only history is kept.
             Rollback.cut(
                     stream.records(),
                     streamName.history() ? stream.records().toFile().length() : 0);
@@ -118,9 +117,9 @@ final class FolderWriter extends LineWriter
     protected void append(SerializedRecord record) throws IOException {
         if (record.streamName() == StreamName.SOURCES) {
             if (record.asOf() != null) {
-                // A restored job has written every row again before it vouches for any.
+                // A restored job rewrites every current row before its first asOf, so no stream lacks any now.
                 incomplete.clear();
-                historyStarts.vouch(record.asOf());
+                historyStarts.completeUpTo(record.asOf());
             }
             writeManifest(lengths());
         }
@@ -148,21 +147,21 @@ final class FolderWriter extends LineWriter
         }
     }
 
-    @Override
-    public void announce(StreamName streamName, long length) throws IOException {
+    /** Lowers the length in the manifest before a compaction shrinks the file, or readers would report a loss. */
+    void announce(StreamName streamName, long length) throws IOException {
         Map<String, Long> lengths = lengths();
         lengths.put(streamName.toString(), length);
         writeManifest(lengths);
     }
 
-    @Override
-    public boolean needs(StreamName streamName, long generation) {
+    /** Whether a recent checkpoint could not be restored without the archive of this generation. */
+    boolean needs(StreamName streamName, long generation) {
         return checkpoints.stream()
                 .anyMatch(each -> each.of(streamName).generation().number() == generation);
     }
 
-    @Override
-    public void dropped(StreamName streamName, Segment archive) throws IOException {
+    /** Records in the manifest that a stream's history now starts where this deleted archive ended. */
+    void dropped(StreamName streamName, Segment archive) throws IOException {
         historyStarts.dropped(streamName, archive);
         writeManifest(lengths());
     }
@@ -190,7 +189,7 @@ final class FolderWriter extends LineWriter
                     stream.folder().streamName().toString(),
                     new FolderPosition.OfStream(stream.generation(), stream.length(), checksum));
         }
-        // A job that was restored with another kind of output brings its epoch along.
+        // Prefer the epoch in the files: a job restored from a run with another kind of output writes that run's epoch.
         FolderPosition position = new FolderPosition(epochFound().orElse(epoch), ends, Set.copyOf(incomplete));
         checkpoints.add(position);
         if (checkpoints.size() > RESTORABLE_CHECKPOINTS) {

@@ -5,10 +5,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stream's {@code records.jsonl} between two compactions. Checkpoints store the field names.
  *
- * @param number that of the compaction that will end it
+ * @param number counts up from 0; the compaction that ends this generation puts it in its files' names
  * @param since the clock time of the compaction that began it; null for the first
- * @param carried the bytes that it began with
- * @param leftRecords whether those bytes hold records that came too late for that compaction
+ * @param carried the file's length right after that compaction
+ * @param leftRecords whether that compaction copied records unchanged, because they were dated or appended after it
+ *     began
  */
 record Generation(long number, @Nullable Long since, long carried, boolean leftRecords) {
     static final Generation FIRST = empty(0, null);

@@ -14,15 +14,15 @@ import java.util.TreeMap;
 /** Keeps {@link Manifest#starts}. Without it a reader could not tell a quiet past from one that has been dropped. */
 final class HistoryStarts {
     private final Map<String, SortedMap<Long, Long>> starts;
-    private long vouchedFor = Manifest.NOT_YET;
+    private long completeTo = Manifest.NOT_YET;
 
     HistoryStarts(Manifest earlier) {
         starts = new HashMap<>(earlier.starts());
     }
 
     /** Notes that every stream is complete up to this time, also one that lost its file and began anew. */
-    void vouch(long asOf) {
-        vouchedFor = asOf;
+    void completeUpTo(long asOf) {
+        completeTo = asOf;
     }
 
     void dropped(StreamName streamName, Segment archive) {
@@ -35,7 +35,7 @@ final class HistoryStarts {
         for (StreamFile stream : streams) {
             Generation current = stream.generation();
             SortedMap<Long, Long> known = of(stream.folder().streamName());
-            long start = current.number() == 0 ? 0 : requireNonNullElse(current.since(), vouchedFor);
+            long start = current.number() == 0 ? 0 : requireNonNullElse(current.since(), completeTo);
             known.merge(current.number(), start, Math::min);
             long oldest = known.firstKey();
             known.keySet().removeIf(number -> number != oldest && number != current.number());

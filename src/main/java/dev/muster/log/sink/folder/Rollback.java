@@ -13,27 +13,28 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /**
- * Takes a stream back to a checkpoint, across any compactions since. It can be repeated after a crash at any step.
+ * Rolls a stream's files back to a checkpoint, undoing any compactions since. It is idempotent, so a crash at any step
+ * is safe.
  *
- * <p>What came after the checkpoint is about to be worked out again, and may come out differently. Left in place, it
- * would hold rows that the job does not know of and so never corrects.
+ * <p>The restored job computes the records after the checkpoint again, possibly with other results. If the old ones
+ * stayed, they could hold rows that the job does not know of and so never corrects.
  */
 final class Rollback {
 
     private Rollback() {}
 
-    /** Returns false if the folder no longer holds what the stream was then. */
+    /** Returns false if neither the file nor its archive matches the checkpoint's length and checksum. */
     static boolean to(StreamFolder folder, FolderPosition.OfStream position) throws IOException {
         long generation = position.generation().number();
         List<Segment> archives = from(generation, folder.archives());
         boolean compacted = !archives.isEmpty() && archives.get(0).number() == generation;
         if (!(compacted
-                ? unpack(archives.get(0).file(), folder.records(), position)
+                ? decompress(archives.get(0).file(), folder.records(), position)
                 : holds(folder.records(), position))) {
             return false;
         }
         cut(folder.records(), position.length());
-        // The archive that was unpacked goes last, so that a crash before then leads to the same steps.
+        // The archive that was decompressed goes last, so that a crash before then leads to the same steps.
         for (List<Segment> segments : List.of(from(generation, folder.finished()), archives)) {
             for (int i = segments.size() - 1; i >= 0; i--) {
                 Files.delete(segments.get(i).file());
@@ -63,16 +64,16 @@ final class Rollback {
         return segments.stream().filter(each -> each.number() >= generation).toList();
     }
 
-    private static boolean unpack(Path archive, Path records, FolderPosition.OfStream position) throws IOException {
-        try (StagedFile unpacked = new StagedFile(records);
-                InputStream packed = Files.newInputStream(archive);
-                InputStream in = new GZIPInputStream(packed, 1 << 16)) {
-            in.transferTo(unpacked.out());
-            unpacked.sync();
-            if (!holds(unpacked.path(), position)) {
+    private static boolean decompress(Path archive, Path records, FolderPosition.OfStream position) throws IOException {
+        try (StagedFile decompressed = new StagedFile(records);
+                InputStream compressed = Files.newInputStream(archive);
+                InputStream in = new GZIPInputStream(compressed, 1 << 16)) {
+            in.transferTo(decompressed.out());
+            decompressed.sync();
+            if (!holds(decompressed.path(), position)) {
                 return false;
             }
-            unpacked.commit();
+            decompressed.commit();
             return true;
         } catch (EOFException | ZipException e) {
             return false;

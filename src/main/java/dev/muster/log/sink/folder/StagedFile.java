@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
-/** A file that is written under a hidden name, and then appears whole or not at all. */
+/** A file that is written under a hidden name and then renamed atomically. */
 final class StagedFile implements Closeable {
     private static final String SUFFIX = ".staged";
 
@@ -27,7 +27,7 @@ final class StagedFile implements Closeable {
         Files.createDirectories(target.getParent());
         this.file = new FileOutputStream(staged.toFile());
         this.out = new BufferedOutputStream(file, 1 << 16) {
-            /** A compressor closes what it writes to, and the file has yet to be synced. */
+            /** Ignores the close of a wrapping gzip stream, since the file has yet to be synced. */
             @Override
             public void close() {}
         };
@@ -54,14 +54,14 @@ final class StagedFile implements Closeable {
         return out;
     }
 
-    /** Puts what has been written on the disk, and returns its length. */
+    /** Flushes and fsyncs the file, and returns its length. */
     long sync() throws IOException {
         out.flush();
         file.getFD().sync();
         return Files.size(staged);
     }
 
-    /** Once this returns, not even a power cut brings the old file back. */
+    /** Renames the file, and fsyncs it and its folder so that the rename survives a power cut. */
     void commit() throws IOException {
         sync();
         commitWithoutSync();

@@ -46,7 +46,8 @@ final class StreamFile implements Closeable {
     }
 
     /**
-     * Checks the file first: new records in an emptied one would hide the loss from readers.
+     * Writes the buffer, after checking the file's length: appending to an emptied file would hide the loss from
+     * readers.
      *
      * @throws IOException if current rows are lost. The job then restarts, and a restored job writes them all again
      */
@@ -74,7 +75,7 @@ final class StreamFile implements Closeable {
         }
     }
 
-    /** Goes on in the file that now has the name. */
+    /** Starts a new generation, reopening the file since it has been replaced. */
     void begin(Generation next) throws IOException {
         close();
         generation = next;

@@ -6,7 +6,8 @@ import java.nio.file.Path;
 import java.util.zip.CRC32;
 
 /**
- * The CRC-32 of the last bytes before an offset, which tells a file from another that is as long.
+ * The CRC-32 of the last bytes before an offset, which detects that a file was replaced by another of at least that
+ * length.
  *
  * @param bytes how many it covers
  */
@@ -14,12 +15,12 @@ record TailChecksum(int bytes, long crc) {
     /** It matches every file. */
     static final TailChecksum OF_NOTHING = new TailChecksum(0, 0);
 
-    /** These include a {@code seq} and an epoch, unless the last record is very long. */
-    private static final int MOST_BYTES = 4096;
+    /** Covers the last record's {@code seq} and epoch, which identify the file, unless that record is very long. */
+    private static final int MAX_BYTES = 4096;
 
     /** How many bytes {@link #of} covers in a file of this length. Checkpoints do not store it, so it must not change. */
     static int coverage(long length) {
-        return (int) Math.min(length, MOST_BYTES);
+        return (int) Math.min(length, MAX_BYTES);
     }
 
     static TailChecksum of(Path file, long length) throws IOException {

@@ -15,14 +15,8 @@ import org.slf4j.LoggerFactory;
  * <p>A restored sink commits its last transaction again. The connector fails the job if Kafka no longer knows that
  * transaction (FLINK-39072), and so at each restart, although it was committed or discarded long ago.
  */
-final class GuardedCommitter implements Committer<KafkaCommittable> {
+record GuardedCommitter(Committer<KafkaCommittable> kafka) implements Committer<KafkaCommittable> {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedCommitter.class);
-
-    private final Committer<KafkaCommittable> kafka;
-
-    GuardedCommitter(Committer<KafkaCommittable> kafka) {
-        this.kafka = kafka;
-    }
 
     @Override
     public void commit(Collection<CommitRequest<KafkaCommittable>> requests) throws IOException, InterruptedException {

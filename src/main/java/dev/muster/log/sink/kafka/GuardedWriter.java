@@ -21,7 +21,10 @@ import org.slf4j.LoggerFactory;
  * Guards the connector's writer against a record that Kafka would refuse, which would fail the job at each restart.
  * Such a row is removed, since its last version would otherwise pass for current, and a reject says so.
  */
-final class GuardedWriter
+record GuardedWriter(
+        PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> kafka,
+        int maxMessageBytes,
+        Counter oversized)
         implements PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedWriter.class);
 
@@ -29,19 +32,6 @@ final class GuardedWriter
     private static final int FRAMING_BYTES = 128;
 
     private static final int QUOTED_KEY_LENGTH = 200;
-
-    private final PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> kafka;
-    private final int maxMessageBytes;
-    private final Counter oversized;
-
-    GuardedWriter(
-            PrecommittingStatefulSinkWriter<SerializedRecord, KafkaWriterState, KafkaCommittable> kafka,
-            int maxMessageBytes,
-            Counter oversized) {
-        this.kafka = kafka;
-        this.maxMessageBytes = maxMessageBytes;
-        this.oversized = oversized;
-    }
 
     @Override
     public void write(SerializedRecord record, Context context) throws IOException, InterruptedException {

@@ -9,14 +9,14 @@ import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
- * Writes records to Kafka topics, through a chain of operators that each keep one promise to readers.
+ * Writes records to Kafka topics, through a chain of three operators.
  *
  * <ol>
- *   <li>{@link LeftoverRemover}: no row stays that the job does not know. It comes first, so that its tombstones precede
- *       the {@code sources} record that vouches for them.
- *   <li>{@link SourcesRowDelay}: a {@code sources} record follows the rows that it vouches for, of all subtasks.
- *   <li>{@link TopicWatch}: an emptied topic is noticed and filled again. It comes last, so that a {@code sources}
- *       record gets the topics' origins as they are when it is released.
+ *   <li>{@link LeftoverRemover} deletes rows that the restored job does not know. It comes first, so that its
+ *       tombstones precede the {@code sources} record that declares the output complete.
+ *   <li>{@link SourcesRowDelay} holds a {@code sources} record until all subtasks have written the rows it covers.
+ *   <li>{@link TopicWatch} has an emptied topic filled again. It comes last, so that a {@code sources} record gets the
+ *       topics' origins as they are when it is released.
  * </ol>
  */
 public final class KafkaOutput {
@@ -34,9 +34,9 @@ public final class KafkaOutput {
         Brokers brokers = new Brokers(to.servers(), settings.kafka());
         ProducerSettings producerSettings = new ProducerSettings(
                 settings.delivery(), to.name(), settings.clusterName(), checkpoints.getCheckpointInterval());
-        boolean inReach = Brokers.inReach(env.getConfiguration());
-        producerSettings.checkTransactionTimeout((inReach ? brokers : brokers.withoutFile()).checkProperties());
-        if (inReach) {
+        boolean runsLocally = Brokers.runsLocally(env.getConfiguration());
+        producerSettings.checkTransactionTimeout((runsLocally ? brokers : brokers.withoutFile()).checkProperties());
+        if (runsLocally) {
             brokers.checkContact();
         }
 

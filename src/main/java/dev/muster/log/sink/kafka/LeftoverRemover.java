@@ -19,10 +19,10 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /**
  * Removes the rows that an earlier run has left in the topics and that this run does not know of.
  *
- * <p>With at-least-once delivery, what was written after the last checkpoint stays. The restored job may see those
- * seconds differently, and would then never correct it. So this lists the cluster's rows at the start, and strikes out
- * each one that the job writes or repeats. The rest are removed once the job has caught up, and not before, since it is
- * likely to write most of them again. Nothing is stored: the next start lists the topics anew.
+ * <p>With at-least-once delivery, records written after the last checkpoint stay in the topics, and the restored job
+ * may never write their keys again. So this reads the cluster's keys at the start, and forgets each one that the job
+ * writes or repeats. The rest get tombstones once the job has caught up; before that it may still write them. It has no
+ * state: the next start reads the topics again.
  */
 final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
         implements OneInputStreamOperator<SerializedRecord, SerializedRecord> {
@@ -44,7 +44,7 @@ final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
         this.live = live;
     }
 
-    /** Flink starts a chain from its end, so the topics exist by now. It starts no checkpoint until this returns. */
+    /** Flink opens a chain last operator first, so the sink has created the topics. Checkpoints wait for this. */
     @Override
     public void open() throws Exception {
         super.open();
@@ -66,7 +66,7 @@ final class LeftoverRemover extends AbstractStreamOperator<SerializedRecord>
             caughtUpAt = record.asOf();
             removeIfCaughtUp();
         }
-        // In this mode a restored job emits its rows as ordinary records, so a repeat is only there to claim its key.
+        // Here a restored job writes its rows as ordinary records, so a repeat only claims its key.
         if (!record.repeat()) {
             output.collect(element);
         }

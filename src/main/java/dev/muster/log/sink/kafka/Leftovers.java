@@ -45,7 +45,7 @@ final class Leftovers {
 
     private Leftovers() {}
 
-    /** Reads the topics to their ends, and waits if the brokers are away. Without the right to read it finds no rows. */
+    /** Reads the topics to their ends, retrying on timeouts. Without read permission it finds no rows. */
     static Leftovers read(Brokers brokers, ProducerSettings producerSettings, Predicate<String> wanted) {
         Map<String, StreamName> topics = producerSettings.stateTopics();
         String keyPrefix = RecordCodec.key(producerSettings.cluster(), List.of()) + "/";
@@ -131,7 +131,7 @@ final class Leftovers {
         return rows(StreamName.SLA_VIOLATIONS).records().stream().flatMap(each -> Stream.ofNullable(each.firing()));
     }
 
-    /** A removal of each row. Kafka takes only its key. */
+    /** A tombstone for each remaining key. */
     Stream<SerializedRecord> tombstones() {
         return rows.entrySet().stream()
                 .flatMap(stream -> stream.getValue().keys().stream()

@@ -3,11 +3,11 @@ package dev.muster.log.sink.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.kafka.Brokers;
+import dev.muster.log.kafka.Partitions;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,12 +48,12 @@ final class OutputTopics {
     private static final String SEGMENT_MILLIS =
             Long.toString(Duration.ofHours(1).toMillis());
 
-    /** How often to ask for a topic that another writer has just created, and that a broker may not know yet. */
-    private static final int MAX_LOOKS = 100;
+    /**
+     * How often to describe a topic that another writer has just created, while its metadata spreads to the brokers.
+     */
+    private static final int MAX_ATTEMPTS = 100;
 
-    private static final long LOOK_AGAIN_MILLIS = 100;
-
-    private static final int LEADER_PATIENCE_MILLIS = 10_000;
+    private static final long RETRY_MILLIS = 100;
 
     /** Without these topics the job warns and runs on: failing would cost every alert, and no alert depends on them. */
     private static final Set<StreamName> OPTIONAL = EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS);
@@ -92,8 +92,8 @@ final class OutputTopics {
     }
 
     /**
-     * Lists the topics, and waits if the brokers are away. Failing would restart the job, and reset the timer of {@code
-     * source-stale}.
+     * Lists the topics, retrying while the brokers are unreachable. Failing would restart the job, and reset the timer
+     * of {@code source-stale}.
      */
     private static Set<String> awaitTopics(Admin admin, ProducerSettings producerSettings)
             throws ExecutionException, InterruptedException {
@@ -147,22 +147,18 @@ final class OutputTopics {
     }
 
     /**
-     * A new partition is announced before its leader takes writes. If the leader refuses a producer's first batch and takes
-     * its second, the first is out of sequence for good, and fails the job when it expires.
+     * Waits until each partition's leader answers an offset lookup. A new partition is in the metadata before its
+     * leader takes writes. If that refuses an idempotent producer's first batch and takes its second, the first stays
+     * out of sequence, and fails the job when it expires.
      */
     private static void awaitLeaders(Admin admin, ProducerSettings producerSettings, Set<StreamName> streams)
             throws InterruptedException {
         List<String> topics = streams.stream().map(producerSettings::topic).toList();
         try {
-            Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
-            admin.describeTopics(topics)
-                    .allTopicNames()
-                    .get()
-                    .forEach((topic, description) -> description
-                            .partitions()
-                            .forEach(partition ->
-                                    ends.put(new TopicPartition(topic, partition.partition()), OffsetSpec.latest())));
-            admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(LEADER_PATIENCE_MILLIS))
+            List<TopicPartition> partitions = Partitions.of(
+                    admin.describeTopics(topics).allTopicNames().get().values());
+            ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS);
+            Partitions.offsets(admin, partitions, OffsetSpec.latest(), options)
                     .all()
                     .get();
         } catch (ExecutionException e) {
@@ -202,7 +198,7 @@ final class OutputTopics {
 
     private static Config describe(Admin admin, String topic) throws ExecutionException, InterruptedException {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        for (int look = 1; ; look++) {
+        for (int attempt = 1; ; attempt++) {
             try {
                 return requireNonNull(
                         admin.describeConfigs(List.of(resource)).all().get().get(resource));
@@ -210,10 +206,10 @@ final class OutputTopics {
                 if (e.getCause() instanceof AuthorizationException) {
                     return new Config(List.of());
                 }
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || look == MAX_LOOKS) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || attempt == MAX_ATTEMPTS) {
                     throw e;
                 }
-                Thread.sleep(LOOK_AGAIN_MILLIS);
+                Thread.sleep(RETRY_MILLIS);
             }
         }
     }

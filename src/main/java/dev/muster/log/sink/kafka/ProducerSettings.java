@@ -19,8 +19,8 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
     /** The most that a broker allows by default. The connector's own default is above it. */
     private static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
-    private static final Duration LEAST_TRANSACTION_TIMEOUT = Duration.ofSeconds(30);
-    private static final int LEAST_CHECKPOINTS_PER_TIMEOUT = 10;
+    private static final Duration MIN_TRANSACTION_TIMEOUT = Duration.ofSeconds(30);
+    private static final int MIN_CHECKPOINTS_PER_TIMEOUT = 10;
 
     /** Twice the throughput of Kafka's default, which suits much smaller messages. */
     private static final int BATCH_BYTES = 256 * 1024;
@@ -37,8 +37,8 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
     }
 
     /**
-     * The start of this job's transactional ids. The connector aborts every open transaction whose id starts with it,
-     * so it must not be the start of another job's. The slashes ensure that, since neither part can hold one.
+     * The prefix of this job's transactional ids. The connector aborts every open transaction with this prefix, so it
+     * must not be a prefix of another job's. The slashes ensure that, since neither part can hold one.
      */
     String transactionalIdPrefix() {
         return "muster/" + prefix + "/" + RecordCodec.key(cluster, List.of()) + "/";
@@ -64,8 +64,8 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
      */
     void checkTransactionTimeout(Properties client) {
         long timeout = transactionTimeoutMillis(client);
-        long least = Math.max(
-                LEAST_TRANSACTION_TIMEOUT.toMillis(), LEAST_CHECKPOINTS_PER_TIMEOUT * checkpointIntervalMillis);
+        long least =
+                Math.max(MIN_TRANSACTION_TIMEOUT.toMillis(), MIN_CHECKPOINTS_PER_TIMEOUT * checkpointIntervalMillis);
         if (delivery == Delivery.EXACTLY_ONCE && timeout < least) {
             throw new BadSetting("Kafka's transaction.timeout.ms (" + timeout + ") must be at least " + least
                     + " with a checkpoint every " + checkpointIntervalMillis + " ms, because a transaction that times"

@@ -57,7 +57,7 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        // A stage that works off a restore or a backlog lets barriers pass, but holds its watermark.
+        // A stage that is catching up forwards barriers but holds its watermark, so both are needed.
         if (newest != null && requireNonNull(newest.asOf()) <= watermark) {
             byCheckpoint.put(context.getCheckpointId(), newest);
             newest = null;
@@ -67,7 +67,7 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void notifyCheckpointComplete(long checkpointId) throws Exception {
         super.notifyCheckpointComplete(checkpointId);
-        // A completed checkpoint also stands for earlier ones that failed.
+        // A completed checkpoint subsumes earlier ones that failed.
         NavigableMap<Long, SerializedRecord> covered = byCheckpoint.headMap(checkpointId, true);
         if (!covered.isEmpty()) {
             output.collect(new StreamRecord<>(covered.lastEntry().getValue()));

@@ -29,7 +29,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the current rows written again when someone deletes an output topic or its messages.
+ * Detects that an output topic or its messages were deleted, and restarts the job so that it writes the current rows
+ * again.
  *
  * <p>Before each checkpoint it fetches the topics' {@link TopicOrigins}, and fails the job if one has changed. A restored
  * job emits every current row as a {@linkplain SerializedRecord#repeat repeat}; this drops the repeats, except those of a
@@ -50,7 +51,7 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
     private transient TopicOrigins restored;
     /** Their origins at the start of this run, or at its last checkpoint. */
     private transient TopicOrigins found;
-    /** Whether a watermark has passed, before which a restored job emits every current row again. */
+    /** Set by the first watermark, by which a restored job has repeated every current row. */
     private transient boolean repeated;
 
     TopicWatch(Brokers brokers, ProducerSettings producerSettings) {
@@ -58,14 +59,14 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
         this.producerSettings = producerSettings;
     }
 
-    /** Flink starts a chain from its end, so the sink has created the missing topics by now. */
+    /** Flink initializes a chain from its last operator, so the sink has created the missing topics by now. */
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         stored = context.getOperatorStateStore().getUnionListState(new ListStateDescriptor<>("origins", Types.STRING));
         Map<String, String> origins = new HashMap<>();
         for (String each : stored.get()) {
-            // Where two subtasks disagree, one of them missed a loss; no topic has the empty origin.
+            // If subtasks disagree, one missed a deletion. The empty origin matches no topic, and forces a refill.
             Json.read(each, TopicOrigins.class)
                     .byTopic()
                     .forEach((topic, origin) -> origins.merge(topic, origin, (a, b) -> a.equals(b) ? a : ""));
@@ -116,7 +117,7 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
         return repeated || restored.byTopic().isEmpty() ? found : restored;
     }
 
-    /** Gives nothing if the brokers are away. The producer waits for them, and the next checkpoint looks again. */
+    /** Empty if the brokers are unreachable. The producer waits for them, and the next checkpoint fetches again. */
     private Optional<TopicOrigins> fetch() throws InterruptedException {
         Set<String> topics = producerSettings.stateTopics().keySet();
         Admin client = requireNonNull(admin);

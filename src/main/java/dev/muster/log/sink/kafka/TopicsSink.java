@@ -43,6 +43,8 @@ final class TopicsSink
 
     private final Brokers brokers;
     private final ProducerSettings producerSettings;
+
+    /** Built without the secrets, for the methods that Flink calls while it builds the job graph. */
     private final KafkaSink<SerializedRecord> unconnected;
 
     TopicsSink(Brokers brokers, ProducerSettings producerSettings) {

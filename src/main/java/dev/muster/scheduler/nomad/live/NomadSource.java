@@ -1,29 +1,18 @@
 package dev.muster.scheduler.nomad.live;
 
 import dev.muster.connector.JsonSerializer;
-import dev.muster.connector.OneSplit;
+import dev.muster.connector.SingleSplitSource;
 import dev.muster.input.update.Update;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A cluster's event stream is one ordered whole, so this source has one split. */
-final class NomadSource implements Source<Update, NomadSplit, Boolean> {
-    private static final long serialVersionUID = 1L;
-
-    private final NomadSettings settings;
-
-    NomadSource(NomadSettings settings) {
-        this.settings = settings;
-    }
-
+record NomadSource(NomadSettings settings) implements SingleSplitSource<Update, NomadSplit> {
     @Override
-    public Boundedness getBoundedness() {
-        return Boundedness.CONTINUOUS_UNBOUNDED;
+    public NomadSplit initialSplit() {
+        return NomadSplit.START;
     }
 
     @Override
@@ -32,24 +21,8 @@ final class NomadSource implements Source<Update, NomadSplit, Boolean> {
     }
 
     @Override
-    public SplitEnumerator<NomadSplit, Boolean> createEnumerator(SplitEnumeratorContext<NomadSplit> context) {
-        return new OneSplit<>(context, false, NomadSplit.START);
-    }
-
-    @Override
-    public SplitEnumerator<NomadSplit, Boolean> restoreEnumerator(
-            SplitEnumeratorContext<NomadSplit> context, Boolean assigned) {
-        return new OneSplit<>(context, assigned, NomadSplit.START);
-    }
-
-    @Override
     public SimpleVersionedSerializer<NomadSplit> getSplitSerializer() {
         return new JsonSerializer<>(NomadSplit.class);
-    }
-
-    @Override
-    public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
-        return new JsonSerializer<>(Boolean.class);
     }
 
     /** Returns the interface type, so that bytecode verification of the caller loads no Flink class. */

@@ -56,7 +56,7 @@ final class FolderRun implements AutoCloseable {
     }
 
     void remove(Row row) throws IOException {
-        write(records.draft(row.streamName(), row.identity()).removing().publish(++seq, clock.toEpochMilli()));
+        write(records.draft(row.streamName(), row.identity()).asRemoval().publish(++seq, clock.toEpochMilli()));
     }
 
     void write(SerializedRecord record) throws IOException {
@@ -71,7 +71,7 @@ final class FolderRun implements AutoCloseable {
     void pass(Duration time, SourceState state) throws IOException {
         clock = clock.plus(time);
         write(records.write(Given.source(state, clock), ++seq, clock.toEpochMilli())
-                .vouchingFor(clock.toEpochMilli()));
+                .withAsOf(clock.toEpochMilli()));
         writer.writeWatermark(new Watermark(clock.toEpochMilli()));
     }
 

@@ -9,18 +9,13 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals the restored offsets out again, each to the reader whose {@link Share} has its partition. Readers find new
- * partitions themselves.
+ * Assigns each restored split to the reader whose {@link PartitionAssignment} has its partition. Readers discover new partitions
+ * themselves.
  *
  * <p>It has no state. All readers start and fail together, and Flink takes no checkpoint before all have registered.
  */
-final class PartitionDealer implements SplitEnumerator<KafkaPartitionSplit, Boolean> {
-    private final SplitEnumeratorContext<KafkaPartitionSplit> context;
-
-    PartitionDealer(SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        this.context = context;
-    }
-
+record TopicEnumerator(SplitEnumeratorContext<KafkaPartitionSplit> context)
+        implements SplitEnumerator<KafkaPartitionSplit, Boolean> {
     @Override
     public void addReader(int registered) {
         int readers = context.currentParallelism();
@@ -32,9 +27,9 @@ final class PartitionDealer implements SplitEnumerator<KafkaPartitionSplit, Bool
                 .values()
                 .forEach(reader -> restored.addAll(reader.getReportedSplitsOnRegistration()));
         for (int reader = 0; reader < readers; reader++) {
-            Share share = new Share(reader, readers);
+            PartitionAssignment assignment = new PartitionAssignment(reader, readers);
             for (KafkaPartitionSplit split : restored) {
-                if (share.has(split.getPartition())) {
+                if (assignment.has(split.getPartition())) {
                     context.assignSplit(split, reader);
                 }
             }
@@ -42,7 +37,7 @@ final class PartitionDealer implements SplitEnumerator<KafkaPartitionSplit, Bool
         }
     }
 
-    /** The restarted readers report these again. */
+    /** Nothing to do: the restarted readers report their splits again when they register. */
     @Override
     public void addSplitsBack(List<KafkaPartitionSplit> splits, int reader) {}
 
@@ -60,9 +55,9 @@ final class PartitionDealer implements SplitEnumerator<KafkaPartitionSplit, Bool
     @Override
     public void close() {}
 
-    /** Also reads the first release's state, a list of partitions, which the readers' own state makes needless. */
+    /** Stores nothing, and ignores the partition list that release 0.1.0 stored: the readers' state has the same. */
     static final class NoState implements SimpleVersionedSerializer<Boolean> {
-        /** Far above the connector's versions. */
+        /** Far above the version numbers of the connector's own enumerator state. */
         private static final int VERSION = 1000;
 
         @Override

@@ -37,6 +37,9 @@ public final class Limits {
     private static final int GROUP_NAME_CHARS = 100_000;
     private static final int REGEXPS = 100;
 
+    /** The static ports, or ranges of them, of one group, task or node. */
+    public static final int PORTS = 256;
+
     private Limits() {}
 
     /** The rejection message for a line that is longer than {@link #LINE_BYTES}. */

@@ -49,7 +49,9 @@ public final class PlacementFacts {
                     chars += chars(requirement.name());
                 }
             }
-            chars += chars(group.name()) + constraintChars(group.constraints());
+            chars += chars(group.name())
+                    + constraintChars(group.constraints())
+                    + chars(group.resources().ports());
             groups.put(group.name(), new Needs.OfGroup(group.constraints(), requires, group.resources()));
         }
         return chars > MAX_CHARS_OF_JOB ? null : new Needs(job.datacenters(), job.pool(), job.constraints(), groups);
@@ -61,7 +63,7 @@ public final class PlacementFacts {
         for (List<String> names : node.capabilities().values()) {
             chars += chars(names);
         }
-        return node.capacity() == null || chars > MAX_CHARS_OF_NODE
+        return node.capacity() == null || chars + chars(node.capacity().ports()) > MAX_CHARS_OF_NODE
                 ? null
                 : new NodeSpecRow(node.id(), node.attributes(), node.capabilities(), node.capacity());
     }

@@ -21,6 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,7 @@ final class NomadNotes {
                 .releases(requireNonNullElse(in.optional(NomadNotes::releases), Releases.NONE))
                 .evaluations(in.list(NomadNotes::evaluation))
                 .checkedGroups(in.list(Input::text))
+                .groups(Map.of())
                 .build();
     }
 

@@ -186,6 +186,30 @@ class DrainsTest {
         assertThat(called.exit()).isEqualTo(stranded ? 1 : 0);
     }
 
+    @ParameterizedTest(name = "[{index}] {0} {1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'ports':[443]          | 'ports':[80]           | 'capacity':{'ports':[22]}            | false
+            'ports':[443]          | 'ports':[443]          | 'hostNetworks':['default']           | true
+            'ports':[443]          | 'ports':[443]          | 'hostNetworks':['default','default'] | false
+            'ports':[443]          | 'ports':['public:443'] | 'hostNetworks':['default','public']  | false
+            'ports':['public:443'] | 'ports':[]             | 'capacity':{'ports':['*:400-500']}   | true
+            'cores':2              | 'cores':2              | 'capacity':{'cores':4}               | false
+            'cores':2              | 'cores':3              | 'capacity':{'cores':4}               | true
+            """)
+    void shouldKnowStaticPortsAndReservedCores(String asked, String held, String ofSpare, boolean stranded)
+            throws Exception {
+        Story story = new Story()
+                .add(0, "node", "'node':'a'")
+                .add(0, "node", "'node':'spare'," + ofSpare)
+                .add(0, "job", "'job':'web','groups':[{'maxUnavailable':'none','resources':{" + asked + "}}]")
+                .add(0, "task", "'job':'web','task':'w','instance':0,'node':'a','state':'running'")
+                .add(0, "task", "'job':'other','task':'o','node':'spare','state':'running','resources':{" + held + "}");
+        assertThat(check(story, 1, "", "--json a").json().get("stranded")).hasSize(stranded ? 1 : 0);
+
+        story.add(2, "task", "'job':'other','task':'o','node':'spare','state':'killed','resources':{" + held + "}");
+        assertThat(check(story, 2, "", "--json a").json().get("stranded")).hasSize(ofSpare.contains("*:") ? 1 : 0);
+    }
+
     @Test
     void shouldBlockAStrandedGroupWithinItsBudgetOnlyIfRoomIsRequired() throws Exception {
         Story story = onThreeNodes("", "", "'capacity':{'memory':600}")

@@ -20,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
@@ -37,17 +38,17 @@ class NomadNotesTest {
     void shouldReadATasksNoteOfTheFirstRelease() {
         assertUpgrades(
                 "036531 01ac02 01 00 01 00 07555044415445",
-                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, false));
+                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, false, null));
     }
 
     @Test
     void shouldReadATasksNoteOfTheSecondRelease() {
         assertUpgrades(
                 "036531 01ac02 01 00 01 00 07555044415445 01",
-                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, true));
+                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, true, null));
         assertUpgrades(
                 "00 00 00 01 00 0c4d41494e54454e414e4345 00 00",
-                new TaskNote(null, null, false, true, false, Reason.MAINTENANCE, null, false));
+                new TaskNote(null, null, false, true, false, Reason.MAINTENANCE, null, false, null));
     }
 
     @Test
@@ -89,7 +90,8 @@ class NomadNotesTest {
                         List.of("h"),
                         Releases.NONE,
                         List.of(blocked),
-                        List.of("i")));
+                        List.of("i"),
+                        Map.of()));
     }
 
     @Test
@@ -129,7 +131,7 @@ class NomadNotesTest {
 
     @Test
     void shouldReadFieldsThatANoteLacksAsEmptyAlsoInsideAList() {
-        assertUpgrades("036531", new TaskNote("e1", null, false, false, false, null, null, false));
+        assertUpgrades("036531", new TaskNote("e1", null, false, false, false, null, null, false, null));
         assertUpgrades(
                 "0a 00 02 03 0264 0c 03 0265 0d",
                 registeredAt(10)

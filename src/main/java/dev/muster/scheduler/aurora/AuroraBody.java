@@ -88,6 +88,7 @@ record AuroraBody(Task task, JobType type, @Nullable Budget budget, long minUpti
                 .instance(assigned.get("instanceId").count())
                 .node(host != null ? host : assigned.get("slaveId").nonEmpty())
                 .nodeName(host)
+                .previous(scheduled.get("ancestorId").nonEmpty())
                 .stopWanted(stopReason != null)
                 .reason(stopReason)
                 .message(state == TaskState.RUNNING ? null : message)

@@ -23,6 +23,7 @@ import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.PlacementFailure;
+import dev.muster.state.cluster.PortRange;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Requirement;
 import dev.muster.state.cluster.Resources;
@@ -59,7 +60,7 @@ final class MusterJobs {
             .and(Projection.of("restarts", "exitCode", "oomKilled", "returned", "attempted", "devices"))
             .and(Projection.of("paused", "standby", "processRestarts", "failedProcess"))
             .and(Projection.of("placementFailures", "message", "nextTry", "checks", "checkResults"))
-            .and(Projection.of("minUptime", "started", "resources"))
+            .and(Projection.of("minUptime", "started", "resources", "previous", "abandoned", "killTimeout"))
             .and(Projection.of("request", "changes"));
 
     private enum Goal {
@@ -152,7 +153,16 @@ final class MusterJobs {
 
     static Resources resources(Fields resources) {
         return new Resources(
-                resources.get("cpu").count(0), resources.get("memory").count(0));
+                resources.get("cpu").count(0),
+                resources.get("memory").count(0),
+                resources.get("cores").count(0),
+                resources.get("ports").list(Limits.PORTS, MusterJobs::ports));
+    }
+
+    private static String ports(Fields ports) {
+        return PortRange.parse(ports.text())
+                .orElseThrow(() -> ports.mustBe(PortRange.SYNTAX))
+                .toString();
     }
 
     private static PlacementFailure placementFailure(Fields failure) {
@@ -198,6 +208,7 @@ final class MusterJobs {
                 ? TaskState.KILLED
                 : line.get("state").oneOf(TaskState.class);
         Boolean healthy = line.get("healthy").orNull(Fields::bool);
+        boolean abandoned = line.get("abandoned").bool(false) && state.ended();
         return Task.of(jobId(line), line.get("task").id(), stamp, state)
                 .deleted(deleted)
                 .group(groupName(line))
@@ -213,7 +224,10 @@ final class MusterJobs {
                 .processRestarts(line.get("processRestarts").orNull(MusterJobs::counts))
                 .failedProcess(line.get("failedProcess").nonEmpty())
                 .message(message(line))
-                .nextTry(line.get("nextTry").orNull(Fields::time))
+                .nextTry(abandoned ? null : line.get("nextTry").orNull(Fields::time))
+                .abandoned(abandoned)
+                .previous(line.get("previous").nonEmpty())
+                .killTimeoutMillis(1000L * line.get("killTimeout").count(0))
                 .paused(line.get("paused").bool(false))
                 .notStarted(line.get("notStarted").bool(false))
                 .standby(line.get("standby").bool(false))

@@ -18,6 +18,7 @@ import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeBuilder;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.Requirement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ final class MusterNodes {
                     "devices",
                     "stats")
             .and(Projection.of("joined", "drivers", "hostVolumes", "csiPlugins", "hostNetworks", "networkModes"))
-            .and(Projection.of("capacity"));
+            .and(Projection.of("capacity", "retiring", "unhealthyDrivers"));
 
     private static final Map<Requirement.Kind, String> CAPABILITIES = Map.of(
             Requirement.Kind.DRIVER, "drivers",
@@ -60,6 +61,7 @@ final class MusterNodes {
             }
         });
         List<DeviceGroup> devices = Limits.devices(line.get("devices"), MusterNodes::inventory);
+        Instant joined = line.get("joined").orNull(Fields::time);
         return node.name(line.get("name").nonEmpty())
                 .status(requireNonNullElse(line.get("status").oneOfOrNull(NodeStatus.class), NodeStatus.READY))
                 .datacenter(line.get("datacenter").nonEmpty())
@@ -70,8 +72,22 @@ final class MusterNodes {
                 .devices(devices)
                 .capabilities(capabilities(line))
                 .capacity(MusterJobs.resources(line.get("capacity")))
-                .joined(line.get("joined").orNull(joined -> joined.time().toEpochMilli()))
+                .retiring(line.get("retiring").bool(false))
+                .unhealthyDrivers(unhealthyDrivers(line.get("unhealthyDrivers")))
+                .joined(joined == null ? null : joined.toEpochMilli())
+                .joinedAt(joined)
                 .build();
+    }
+
+    /** Reads a list of names, or an object of names and descriptions. */
+    private static Map<String, String> unhealthyDrivers(Fields drivers) {
+        Map<String, String> unhealthy = new HashMap<>();
+        if (drivers.json().isObject()) {
+            drivers.forEach((name, why) -> unhealthy.put(name, requireNonNullElse(why.message(), "")));
+        } else {
+            drivers.list(Fields::id).forEach(name -> unhealthy.put(name, ""));
+        }
+        return unhealthy;
     }
 
     private static Map<Requirement.Kind, List<String>> capabilities(Fields line) {

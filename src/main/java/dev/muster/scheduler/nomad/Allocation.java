@@ -1,5 +1,7 @@
 package dev.muster.scheduler.nomad;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.input.Fields;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
@@ -19,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jobVersion set only in a listing
  * @param deployment set only in the event stream
+ * @param previous the allocation that it replaces. A listing says so only of one that was rescheduled
+ * @param next the allocation that replaces it
+ * @param attempts the reschedules that led to it; read only once it has failed
+ * @param forced whether a person has asked to reschedule it, whatever its policy
  * @param followUp the evaluation that is to replace it; null once it has a replacement
  * @param stopNotice what Nomad's description of the stop says, if it says anything known
  * @param healthy the deployment's verdict, if there is one
@@ -37,6 +43,10 @@ public record Allocation(
         @Nullable String evaluation,
         @Nullable Long jobVersion,
         @Nullable String deployment,
+        @Nullable String previous,
+        @Nullable String next,
+        List<Attempt> attempts,
+        boolean forced,
         @Nullable String followUp,
         TaskState state,
         boolean stopWanted,
@@ -54,13 +64,19 @@ public record Allocation(
                     "Namespace", "JobID", "ID", "Name", "TaskGroup", "NodeID", "NodeName", "EvalID")
             .and(Projection.of("JobVersion", "DeploymentID", "CreateIndex", "CreateTime", "ModifyTime"))
             .and(Projection.of("DesiredStatus", "DesiredDescription", "ClientStatus", "ClientDescription"))
-            .and(Projection.of("FollowupEvalID", "NextAllocation"))
-            .with("DesiredTransition", Projection.of("Migrate"))
+            .and(Projection.of("FollowupEvalID", "NextAllocation", "PreviousAllocation"))
+            .with("RescheduleTracker", Rescheduling.TRACKER)
+            .with("DesiredTransition", Projection.of("Migrate", "ForceReschedule"))
             .with("DeploymentStatus", Projection.of("Healthy", "Timestamp", "Canary"))
             .with(
                     "AllocatedResources",
                     Projection.of("TaskLifecycles")
-                            .with("Tasks", Projection.mapOf(ResourceSums.AMOUNTS.and(Projection.of("Devices")))))
+                            .with("Shared", StaticPorts.SHARED)
+                            .with(
+                                    "Tasks",
+                                    Projection.mapOf(ResourceSums.AMOUNTS
+                                            .and(Projection.of("Devices"))
+                                            .with("Networks", StaticPorts.NETWORK))))
             .with("TaskStates", ProcessReader.PROJECTION);
 
     private static final int MAX_INSTANCE_DIGITS = 9;
@@ -71,6 +87,9 @@ public record Allocation(
         Status status = allocation.get("ClientStatus").oneOf(Status.class);
         Processes processes = ProcessReader.read(allocation, status == Status.PENDING, status == Status.COMPLETE);
         StopNotice notice = desired == Desired.EVICT ? StopNotice.PREEMPTED : StopNotice.read(allocation);
+        String next = allocation.get("NextAllocation").nonEmpty();
+        List<Fields> attempts =
+                allocation.get("RescheduleTracker").get("Events").items();
         return AllocationBuilder.builder()
                 .id(allocation.get("ID").id())
                 .version(version)
@@ -82,10 +101,17 @@ public record Allocation(
                 .evaluation(allocation.get("EvalID").nonEmpty())
                 .jobVersion(allocation.get("JobVersion").orNull(Fields::whole))
                 .deployment(allocation.get("DeploymentID").nonEmpty())
-                .followUp(
-                        allocation.get("NextAllocation").nonEmpty() == null
-                                ? allocation.get("FollowupEvalID").nonEmpty()
-                                : null)
+                .previous(previous(allocation, attempts))
+                .next(next)
+                .attempts(
+                        status == Status.FAILED
+                                ? attempts.stream().map(Attempt::read).toList()
+                                : List.of())
+                .forced(allocation
+                        .get("DesiredTransition")
+                        .get("ForceReschedule")
+                        .bool(false))
+                .followUp(next == null ? allocation.get("FollowupEvalID").nonEmpty() : null)
                 .state(state(status, desired, processes.cutShort() || notice == StopNotice.TIMED_OUT))
                 .stopWanted(desired != Desired.RUN)
                 .stopNotice(notice)
@@ -99,6 +125,13 @@ public record Allocation(
                 .created(allocation.get("CreateTime").nanos())
                 .modified(allocation.get("ModifyTime").nanos())
                 .build();
+    }
+
+    private static @Nullable String previous(Fields allocation, List<Fields> attempts) {
+        String named = allocation.get("PreviousAllocation").nonEmpty();
+        return named != null || attempts.isEmpty()
+                ? named
+                : attempts.get(attempts.size() - 1).get("PrevAllocID").nonEmpty();
     }
 
     /** The number at the end of a name such as {@code web.app[3]}. */
@@ -146,6 +179,15 @@ public record Allocation(
             }
         });
         return ids.isEmpty() ? List.of() : List.copyOf(ids);
+    }
+
+    /** One reschedule, and the back-off before it in nanoseconds. */
+    public record Attempt(Instant time, long delay) {
+        static Attempt read(Fields event) {
+            return new Attempt(
+                    requireNonNullElse(event.get("RescheduleTime").nanos(), Instant.EPOCH),
+                    event.get("Delay").whole(0));
+        }
     }
 
     private enum Status {

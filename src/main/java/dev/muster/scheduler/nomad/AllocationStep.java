@@ -14,6 +14,7 @@ import dev.muster.state.nomad.JobNote;
 import dev.muster.state.nomad.TaskNote;
 import dev.muster.state.nomad.TaskNoteBuilder;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,18 +22,22 @@ import org.jspecify.annotations.Nullable;
 /** Turns a report of an allocation into a task. What Nomad leaves out is derived from the job and earlier reports. */
 record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, Instant now, Set<String> drainingNodes) {
 
-    Task next(Allocation allocation, @Nullable Task before) {
+    /** {@code predecessor} is the allocation of a listing that names this one as its replacement. */
+    Task next(Allocation allocation, @Nullable Task before, @Nullable String predecessor) {
         TaskNote earlier = TaskNote.of(before);
         TaskNote note = nextNote(allocation, before, earlier);
         Processes processes = allocation.processes();
         TaskState state = allocation.state();
         Health health = health(allocation, note);
+        Long specVersion = specVersion(allocation, before, earlier);
+        boolean abandoned = note.retry() != null && Rescheduling.of(job).abandons(note, specVersion);
         TaskBuilder task = Task.of(changes.id(), allocation.id(), new Stamp(allocation.version(), now), state)
                 .group(allocation.group())
                 .instance(job != null && job.type().perNode() ? null : allocation.instance())
                 .node(allocation.node())
                 .nodeName(allocation.nodeName())
-                .specVersion(specVersion(allocation, before, earlier))
+                .previous(previous(allocation, before, predecessor))
+                .specVersion(specVersion)
                 .stopWanted(allocation.stopWanted())
                 .health(health)
                 .reason(StopReasons.shown(allocation, note))
@@ -43,7 +48,9 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 .processRestarts(processes.restarts().isEmpty() ? null : processes.restarts())
                 .failedProcess(processes.failed())
                 .message(message(allocation, health))
-                .nextTry(nextTry(allocation))
+                .nextTry(abandoned ? null : nextTry(allocation))
+                .abandoned(abandoned)
+                .killTimeoutMillis(killTimeoutMillis(allocation, before))
                 .exitCode(processes.exitCode())
                 .oomKilled(processes.oomKilled())
                 .created(allocation.created())
@@ -60,6 +67,25 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
             task.exitCode(before.exitCode()).oomKilled(before.oomKilled());
         }
         return task.build();
+    }
+
+    private static @Nullable String previous(
+            Allocation allocation, @Nullable Task before, @Nullable String predecessor) {
+        if (before != null && before.previous() != null) {
+            return before.previous();
+        }
+        return predecessor != null ? predecessor : allocation.previous();
+    }
+
+    /** A process that the job no longer defines keeps the timeout that the task had. */
+    private long killTimeoutMillis(Allocation allocation, @Nullable Task before) {
+        Map<String, Long> timeouts = jobNote.group(allocation.group()).killTimeoutMillis();
+        long longest = 0;
+        for (String process : allocation.processes().running()) {
+            longest =
+                    Math.max(longest, timeouts.getOrDefault(process, before == null ? 0 : before.killTimeoutMillis()));
+        }
+        return longest;
     }
 
     private TaskNote nextNote(Allocation allocation, @Nullable Task before, TaskNote earlier) {
@@ -83,6 +109,7 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 .proven(proven)
                 .ran(earlier.ran() || running)
                 .verdictVoid(verdictVoid)
+                .retry(Rescheduling.retry(allocation, jobNote, earlier))
                 .migration(earlier.migration() != null ? earlier.migration() : migration(allocation))
                 .build();
         boolean decided =

@@ -14,22 +14,24 @@ import java.util.stream.Stream;
 
 /** Reads what a task group needs of a node, and what a node has, beyond what constraints say. */
 final class GroupRequirements {
-    private static final Projection PORT = Projection.of("HostNetwork");
+    private static final Projection PORT = Projection.of("HostNetwork", "Value", "IgnoreCollision");
     static final Projection GROUP = Projection.of()
             .with("Volumes", Projection.mapOf(Projection.of("Type", "Source")))
             .with("Networks", Projection.of("Mode").with("ReservedPorts", PORT).with("DynamicPorts", PORT));
     static final Projection TASK = Projection.of("Driver", "Lifecycle")
             .with(
                     "Resources",
-                    Projection.of("CPU", "MemoryMB").with("Devices", Projection.of("Name", "Count", "Constraints")));
+                    Projection.of("CPU", "MemoryMB", "Cores")
+                            .with("Networks", StaticPorts.NETWORK)
+                            .with("Devices", Projection.of("Name", "Count", "Constraints")));
     static final Projection NODE = Projection.of()
-            .with("Drivers", Projection.mapOf(Projection.of("Detected")))
+            .with("Drivers", Projection.mapOf(Projection.of("Detected", "Healthy", "HealthDescription")))
             .with("HostVolumes", Projection.mapOf(Projection.of()))
             .with("HostNetworks", Projection.mapOf(Projection.of()))
             .with("CSINodePlugins", Projection.mapOf(Projection.of()));
     static final Projection NODE_RESOURCES = Projection.of()
             .with("Networks", Projection.of("Mode"))
-            .with("NodeNetworks", Projection.of().with("Addresses", Projection.of("Alias")));
+            .with("NodeNetworks", Projection.of().with("Addresses", Projection.of("Alias", "ReservedPorts")));
 
     private GroupRequirements() {}
 
@@ -86,15 +88,13 @@ final class GroupRequirements {
         capabilities.put(Kind.CSI_PLUGIN, sorted(keys(node.get("CSINodePlugins"))));
 
         Fields resources = node.get("NodeResources");
-        // A host network that is configured but matches no address cannot be used.
-        capabilities.put(
-                Kind.HOST_NETWORK,
-                sorted(
-                        resources.get("NodeNetworks").present()
-                                ? resources.get("NodeNetworks").items().stream()
-                                        .flatMap(network -> network.get("Addresses").items().stream())
-                                        .map(address -> address.get("Alias").text(""))
-                                : keys(node.get("HostNetworks"))));
+        // A host network is listed once for each of its addresses. One that matches no address cannot be used.
+        Stream<String> hostNetworks = resources.get("NodeNetworks").present()
+                ? resources.get("NodeNetworks").items().stream()
+                        .flatMap(network -> network.get("Addresses").items().stream())
+                        .map(address -> address.get("Alias").text(""))
+                : keys(node.get("HostNetworks"));
+        capabilities.put(Kind.HOST_NETWORK, hostNetworks.sorted().toList());
         if (resources.get("Networks").present()) {
             capabilities.put(
                     Kind.NETWORK_MODE,

@@ -13,9 +13,11 @@ import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Schedule;
+import dev.muster.state.nomad.GroupNote;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -48,6 +50,7 @@ public record JobSpec(
         List<Group> groups,
         List<String> unjudgedGroups,
         List<String> taggedCanaryGroups,
+        Map<String, GroupNote> groupNotes,
         List<GroupChecks> checks,
         @Nullable Budget budget,
         List<String> datacenters,
@@ -61,7 +64,7 @@ public record JobSpec(
         Map<String, String> meta) {
     private static final Projection META = Projection.of("muster_max_unavailable", "muster_required");
     private static final Projection SERVICE = Projection.of("CanaryTags").and(GroupChecks.SERVICE);
-    private static final Projection GROUP = Projection.of("Name", "Count", "Constraints")
+    private static final Projection GROUP = Projection.of("Name", "Count", "Constraints", "ReschedulePolicy")
             .and(GroupRequirements.GROUP)
             .with("Meta", META)
             .with("Update", Projection.of("MaxParallel", "HealthyDeadline", "HealthCheck"))
@@ -69,7 +72,7 @@ public record JobSpec(
             .with("Services", SERVICE)
             .with(
                     "Tasks",
-                    Projection.of("Constraints")
+                    Projection.of("Constraints", "Name", "KillTimeout")
                             .and(ReleaseTracker.TASK)
                             .and(GroupRequirements.TASK)
                             .and(GroupChecks.TASK)
@@ -111,6 +114,7 @@ public record JobSpec(
                 .unjudgedGroups(groupNames(
                         job, group -> group.get("Update").get("MaxParallel").whole(0) == 0))
                 .taggedCanaryGroups(groupNames(job, group -> job.get("Type").is("service") && tagsCanaries(group)))
+                .groupNotes(groupNotes(job))
                 .checks(GroupChecks.read(job))
                 .budget(budget(job, out))
                 .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
@@ -164,15 +168,26 @@ public record JobSpec(
                 budget(group, out),
                 List.copyOf(constraints),
                 GroupRequirements.read(group),
-                Math.max(
-                        0,
-                        Duration.ofNanos(group.get("Update")
-                                        .get("HealthyDeadline")
-                                        .whole(0))
-                                .toMillis()),
+                millis(group.get("Update").get("HealthyDeadline")),
                 (int) Math.max(
                         0, Math.min(group.get("Migrate").get("MaxParallel").whole(0), Limits.GROUP_COUNT)),
                 ResourceSums.ofGroup(group));
+    }
+
+    private static Map<String, GroupNote> groupNotes(Fields job) {
+        Map<String, GroupNote> notes = new HashMap<>();
+        for (Fields group : job.get("TaskGroups").items()) {
+            Map<String, Long> killTimeouts = new HashMap<>();
+            for (Fields task : group.get("Tasks").items()) {
+                killTimeouts.put(task.get("Name").text(""), millis(task.get("KillTimeout")));
+            }
+            notes.put(group.get("Name").id(), new GroupNote(Rescheduling.policy(group), killTimeouts));
+        }
+        return notes;
+    }
+
+    private static long millis(Fields nanos) {
+        return Math.max(0, Duration.ofNanos(nanos.whole(0)).toMillis());
     }
 
     private static List<String> groupNames(Fields job, Predicate<Fields> filter) {

@@ -11,6 +11,7 @@ import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.nomad.JobNote;
 import dev.muster.state.nomad.Releases;
+import dev.muster.state.nomad.TaskNote;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -54,6 +55,10 @@ final class JobStep {
             deploy(known);
         }
         evaluate();
+        Rescheduling rescheduling = Rescheduling.of(history.job());
+        if (known != null && !rescheduling.equals(Rescheduling.of(known))) {
+            reconsider(rescheduling);
+        }
         allocate(drainingNodes);
         checks.applyRest();
         if (changes.completeTo() != null) {
@@ -115,6 +120,7 @@ final class JobStep {
                 .createIndex(spec.createIndex())
                 .unjudgedGroups(spec.unjudgedGroups())
                 .taggedCanaryGroups(spec.taggedCanaryGroups())
+                .groups(spec.groupNotes())
                 .releases(ReleaseTracker.update(releases, spec, releases.equals(Releases.NONE) ? null : before))
                 .checkedGroups(spec.checks().stream().map(GroupChecks::group).toList())
                 .build();
@@ -176,6 +182,20 @@ final class JobStep {
         }
     }
 
+    /** A deployment's failure or a new version changes what becomes of failed allocations, which are not sent again. */
+    private void reconsider(Rescheduling rescheduling) {
+        for (String id : history.taskIds()) {
+            Task task = requireNonNull(history.task(id));
+            if (task.abandoned() != rescheduling.abandons(TaskNote.of(task), task.specVersion())) {
+                history.put(task.edit()
+                        .stamp(stamp(task.stamp().version()))
+                        .abandoned(!task.abandoned())
+                        .nextTry(null)
+                        .build());
+            }
+        }
+    }
+
     private void allocate(Set<String> drainingNodes) {
         if (changes.allocations().isEmpty()) {
             return;
@@ -189,6 +209,7 @@ final class JobStep {
                         ? newestOfInstances(job.type())
                         : Set.of();
         AllocationStep step = new AllocationStep(changes, job, note, history.now(), drainingNodes);
+        Map<String, String> predecessors = changes.listed() ? predecessors() : Map.of();
         for (Allocation allocation : changes.allocations()) {
             Task known = history.task(allocation.id());
             boolean stale = known != null && !stamp(allocation.version()).replaces(known.stamp());
@@ -197,9 +218,21 @@ final class JobStep {
                     && pastRetention(allocation.ended())
                     && !exemptFromRetention.contains(allocation.id());
             if (allocation.createIndex() >= oldest && !stale && !expired) {
-                history.put(checks.complete(step.next(allocation, before), before, note));
+                history.put(checks.complete(
+                        step.next(allocation, before, predecessors.get(allocation.id())), before, note));
             }
         }
+    }
+
+    /** A listed allocation names only the one that replaces it. */
+    private Map<String, String> predecessors() {
+        Map<String, String> byNext = new HashMap<>();
+        for (Allocation each : changes.allocations()) {
+            if (each.next() != null) {
+                byNext.put(each.next(), each.id());
+            }
+        }
+        return byNext;
     }
 
     /** The newest allocation of each instance in a listing. Batch completion is counted from these, however old. */

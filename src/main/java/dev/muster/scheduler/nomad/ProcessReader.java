@@ -38,12 +38,16 @@ final class ProcessReader {
         });
 
         Map<String, Integer> restarts = new TreeMap<>();
+        List<String> running = new ArrayList<>(all.size());
         Event restart = null;
         String failed = null;
         Instant finished = null;
         for (TaskSummary task : all) {
             if (task.restarts > 0) {
                 restarts.put(task.name, task.restarts);
+            }
+            if (task.running) {
+                running.add(task.name);
             }
             restart = later(restart, task.restartCause);
             failed = failed == null && task.failed ? task.name : failed;
@@ -57,6 +61,7 @@ final class ProcessReader {
         }
         Event exit = relevantExit(all, complete);
         return ofMain(all, !pending && allReported)
+                .running(running)
                 .restarts(restarts)
                 .restartRequested(restart != null && restart.requestsRestart())
                 .failed(failed)

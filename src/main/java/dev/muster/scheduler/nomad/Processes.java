@@ -2,6 +2,7 @@ package dev.muster.scheduler.nomad;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param mainUp whether every main process runs, leaving out those that are paused
  * @param paused whether a schedule has paused every main process
  * @param cutShort whether a main process was killed or never started
+ * @param running the processes that run
  * @param restarts by process, leaving out those without any
  * @param restartRequested whether a person or a template, and no failure, caused the latest restart
  * @param failed the process whose failure failed the allocation
@@ -26,6 +28,7 @@ public record Processes(
         boolean mainUp,
         boolean paused,
         boolean cutShort,
+        List<String> running,
         Map<String, Integer> restarts,
         boolean restartRequested,
         @Nullable String failed,

@@ -108,6 +108,7 @@ final class PelotonPods {
                 .instance(name.instance())
                 .node(host)
                 .nodeName(host)
+                .previous(status.get("prev_pod_id").wrapped().nonEmpty())
                 .specVersion(status.get("version").configVersion())
                 .retired(retired)
                 .stopWanted(retired || stopping || goal == PodState.PREEMPTING)

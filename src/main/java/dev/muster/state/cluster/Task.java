@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listedNodeName the name in its node's own record when it arrived. That depends on the order of updates, so it
  *     is for summaries and not for rows
+ * @param previous the id of the task that it replaces
  * @param specVersion null for the job's current version
  * @param stopWanted whether the scheduler wants this run to stop
  * @param retired whether the instance is no longer wanted although the group's count still includes it
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param failedProcess the process whose failure ended it, if that is known
  * @param message why it does not serve or why it ended, in its scheduler's words, cut to one short line
  * @param nextTry when the scheduler will restart or replace it, if it waits to
+ * @param abandoned whether it has ended and the scheduler will not try again, although nobody asked it to stop
+ * @param killTimeoutMillis how long it may take to end once it is told to stop; 0 if unknown
  * @param created null for the earliest time it was reported
  * @param started null for the earliest time it was reported running
  * @param ended null for the earliest time it was reported ended
@@ -46,6 +49,7 @@ public record Task(
         @Nullable String node,
         @Nullable String nodeName,
         @Nullable String listedNodeName,
+        @Nullable String previous,
         @Nullable Long specVersion,
         TaskState state,
         boolean stopWanted,
@@ -61,6 +65,8 @@ public record Task(
         @Nullable String failedProcess,
         @Nullable String message,
         @Nullable Instant nextTry,
+        boolean abandoned,
+        long killTimeoutMillis,
         @Nullable Integer exitCode,
         boolean oomKilled,
         @Nullable Instant created,

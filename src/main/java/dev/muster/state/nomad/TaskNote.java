@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param migration why it was marked for migration
  * @param stop why it stops, once that is decided
  * @param verdictVoid whether Nomad called it unhealthy before its main tasks had started
+ * @param retry what can become of it, if it has failed and is neither replaced nor told to stop
  */
 @RecordBuilder
 public record TaskNote(
@@ -26,8 +27,17 @@ public record TaskNote(
         boolean ran,
         @Nullable Reason migration,
         @Nullable Reason stop,
-        boolean verdictVoid) {
-    public static final TaskNote NONE = new TaskNote(null, null, false, false, false, null, null, false);
+        boolean verdictVoid,
+        @Nullable Retry retry) {
+    public static final TaskNote NONE = new TaskNote(null, null, false, false, false, null, null, false, null);
+
+    /**
+     * The prospects of a failed allocation.
+     *
+     * @param spent whether its reschedule policy allows no further attempt
+     * @param deployment the one that placed it, if any
+     */
+    public record Retry(boolean spent, @Nullable String deployment) {}
 
     public static TaskNote of(@Nullable Task task) {
         return task == null || task.nomadNote() == null ? NONE : task.nomadNote();

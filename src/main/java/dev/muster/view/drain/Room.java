@@ -17,10 +17,12 @@ import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Constraint;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.PortRange;
 import dev.muster.state.cluster.Requirement;
 import dev.muster.state.cluster.Resources;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,12 +50,39 @@ final class Room {
         static final Search POSSIBLE = new Search(Finding.POSSIBLE, List.of());
     }
 
-    /** A node that takes new work. */
-    private record Host(Node node, Resources capacity, Resources allocated) {
-        long places(Resources each) {
+    /** A node that takes new work, with the ports that it reserves and those that its tasks hold. */
+    private record Host(
+            Node node, Resources capacity, Resources allocated, List<PortRange> reserved, List<PortRange> held) {
+        Host(Node node, Resources capacity, Resources allocated) {
+            this(node, capacity, allocated, ports(capacity), ports(allocated));
+        }
+
+        long places(Resources each, List<PortRange> ports) {
             return Math.min(
-                    places(capacity.cpu(), allocated.cpu(), each.cpu()),
-                    places(capacity.memory(), allocated.memory(), each.memory()));
+                    Math.min(
+                            places(capacity.cpu(), allocated.cpu(), each.cpu()),
+                            places(capacity.memory(), allocated.memory(), each.memory())),
+                    Math.min(places(capacity.cores(), allocated.cores(), each.cores()), places(ports)));
+        }
+
+        /** Each address of a host network gives a static port to one task. */
+        private long places(List<PortRange> ports) {
+            List<String> addresses = node.capabilities().getOrDefault(Requirement.Kind.HOST_NETWORK, List.of());
+            long places = Integer.MAX_VALUE;
+            for (PortRange port : ports) {
+                long free = Math.max(1, Collections.frequency(addresses, port.network())) - holders(port);
+                places = reserved.stream().anyMatch(port::overlaps) ? 0 : Math.min(places, Math.max(0, free));
+            }
+            return places;
+        }
+
+        /** Counts the holders of one contested port, since those of different ports can share an address. */
+        private long holders(PortRange wanted) {
+            return held.stream()
+                    .filter(wanted::overlaps)
+                    .mapToLong(each -> Collections.frequency(held, each))
+                    .max()
+                    .orElse(0);
         }
 
         private static long places(long capacity, long allocated, long each) {
@@ -129,10 +158,11 @@ final class Room {
             return new Search(Finding.UNKNOWN, List.of());
         }
         List<Spread> spreads = spreads(group, needs, own, leaving);
+        List<PortRange> ports = ports(own.resources());
         List<String> used = new ArrayList<>();
         long found = 0;
         for (Host host : admitted(needs, own)) {
-            long places = leaving.contains(host.node().id()) ? 0 : host.places(own.resources());
+            long places = leaving.contains(host.node().id()) ? 0 : host.places(own.resources(), ports);
             for (Spread spread : spreads) {
                 places = Math.min(places, spread.places(host.node()));
             }
@@ -149,6 +179,12 @@ final class Room {
             }
         }
         return new Search(leaving.containsAll(undescribed) ? Finding.STRANDED : Finding.UNKNOWN, List.of());
+    }
+
+    private static List<PortRange> ports(Resources resources) {
+        return resources.ports().stream()
+                .flatMap(text -> PortRange.parse(text).stream())
+                .toList();
     }
 
     private List<Host> admitted(Needs needs, Needs.OfGroup own) {

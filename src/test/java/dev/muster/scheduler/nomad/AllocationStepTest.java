@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.Reason;
+import dev.muster.state.cluster.Resources;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,5 +143,48 @@ class AllocationStepTest {
                 after(21, allocation(21, "a").put("DeploymentID", "d2").put("EvalID", "e2"), deployment("d2", 21, 1));
 
         assertThat(updated.health()).isEqualTo(Health.AWAITED);
+    }
+
+    @Test
+    void shouldKnowWhatItReplacesFromTheStreamAndFromAListing() {
+        assertThat(after(12, allocation(12, "a").put("PreviousAllocation", "old"))
+                        .previous())
+                .isEqualTo("old");
+        assertThat(history.list(13, job(10, 0, 2), allocation(12, "a"))
+                        .task("a")
+                        .previous())
+                .isEqualTo("old");
+
+        history.list(14, job(10, 0, 2), allocation(14, "a").put("NextAllocation", "b"), allocation(14, "b"));
+
+        assertThat(history.task("b").previous()).isEqualTo("a");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"running, 60000", "dead, 5000"})
+    void shouldTakeTheLongestKillTimeoutOfWhatStillRuns(String main, long millis) {
+        ObjectNode job = job(11, 0, 2);
+        job.withArray("/TaskGroups/0/Tasks").addObject().put("Name", "main").put("KillTimeout", 60_000_000_000L);
+        job.withArray("/TaskGroups/0/Tasks").addObject().put("Name", "proxy").put("KillTimeout", 5_000_000_000L);
+        ObjectNode allocation = allocation(12, "a");
+        Events.task(allocation, "main", main, "Started");
+        Events.sidecar(allocation, "running", "Started");
+
+        assertThat(after(12, job, allocation).killTimeoutMillis()).isEqualTo(millis);
+    }
+
+    @Test
+    void shouldReadCoresAndStaticPortsButNoDynamicOnes() {
+        ObjectNode job = job(11, 0, 2);
+        job.withObject("/TaskGroups/0").setAll(Events.json("""
+                {"Tasks": [{"Resources": {"Cores": 2}}], "Networks": [{"DynamicPorts": [{"Value": 0}], "ReservedPorts": [
+                 {"Value": 443, "HostNetwork": "public"}, {"Value": 53, "IgnoreCollision": true}]}]}"""));
+        ObjectNode allocation = allocation(12, "a").set("AllocatedResources", Events.json("""
+                {"Tasks": {"main": {"Cpu": {"CpuShares": 4000, "ReservedCores": [2, 3]}}},
+                 "Shared": {"Ports": [{"Value": 443}, {"Value": 25000}], "Networks": [
+                  {"ReservedPorts": [{"Value": 443, "HostNetwork": "public"}], "DynamicPorts": [{"Value": 25000}]}]}}"""));
+
+        assertThat(after(12, job, allocation).resources()).isEqualTo(new Resources(4000, 0, 2, List.of("public:443")));
+        assertThat(history.job().group("app").resources()).isEqualTo(new Resources(0, 0, 2, List.of("public:443")));
     }
 }

@@ -3,10 +3,10 @@ package dev.muster.cron;
 import dev.muster.state.cluster.Schedule;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +17,11 @@ public final class Launches {
     public static final long NONE = Long.MAX_VALUE;
 
     private final List<Expression> expressions;
-    private final ZoneId zone;
+    private final List<ZoneRules> zones;
 
-    private Launches(List<Expression> expressions, ZoneId zone) {
+    private Launches(List<Expression> expressions, List<ZoneRules> zones) {
         this.expressions = expressions;
-        this.zone = zone;
+        this.zones = zones;
     }
 
     /**
@@ -36,25 +36,34 @@ public final class Launches {
                             .flatMap(cron -> NomadDialect.toQuartz(cron).stream())
                             .map(Expression::parse)
                             .toList(),
-                    ZoneId.of(schedule.timeZone()));
+                    TimeZones.candidates(schedule.timeZone()));
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(e);
         }
     }
 
+    /** Whether the time zone is known. If not, {@link #after} gives the latest time that any zone would. */
+    public boolean exact() {
+        return zones.size() == 1;
+    }
+
+    /** The first launch strictly after a time. */
+    public long after(long millis) {
+        return millis == NONE
+                ? NONE
+                : zones.stream().mapToLong(zone -> after(millis, zone)).max().orElseThrow();
+    }
+
     /**
-     * The first launch strictly after a time. Nomad launches whenever the local clock shows a matching time: never in
+     * Nomad launches whenever the local clock shows a matching time: never in
      * an hour that daylight saving skips, and twice in one that it repeats. So each interval between two zone
      * transitions is searched with its fixed offset.
      */
-    public long after(long millis) {
-        if (millis == NONE) {
-            return NONE;
-        }
+    private long after(long millis, ZoneRules zone) {
         Instant from = Instant.ofEpochSecond(Math.floorDiv(millis, 1000) + 1);
         while (true) {
-            Instant launch = first(from, zone.getRules().getOffset(from));
-            ZoneOffsetTransition change = zone.getRules().nextTransition(from);
+            Instant launch = first(from, zone.getOffset(from));
+            ZoneOffsetTransition change = zone.nextTransition(from);
             if (launch == null) {
                 return NONE;
             }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.state.cluster.Schedule;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -114,5 +115,40 @@ class LaunchesTest {
     void shouldRefuseWhatIsNoExpression(String cron) {
         assertThatThrownBy(() -> Launches.of(new Schedule(List.of(cron), "UTC", true)))
                 .isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EST, 17:00",
+        "MST, 19:00",
+        "HST, 22:00",
+        "ROC, 04:00",
+        "Factory, 12:00",
+        "EST5EDT, 16:00",
+        "posixrules, 16:00",
+        "America/Coyhaique, 15:00",
+        "posix/Europe/Berlin, 10:00",
+        "right/EST, 17:00"
+    })
+    void shouldReadTheZonesThatGoKnows(String zone, String noonInUtc) {
+        assertThat(launches("0 12 * * *", zone, "2026-07-01T00:00:00Z", 1)).containsExactly("2026-07-01T" + noonInUtc);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PST", "IST", "posix/", "Europe/Nowhere"})
+    void shouldRefuseWhatIsNoZone(String zone) {
+        assertThatThrownBy(() -> Launches.of(new Schedule(List.of(), zone, true)))
+                .isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2026-07-01T00:40:00Z", "2026-03-28T01:40:00Z", "2026-10-31T06:40:00Z"})
+    void shouldExpectALaunchInTheLocalZoneWhenItIsDueInEveryZone(String from) {
+        String latest = ZoneId.getAvailableZoneIds().stream()
+                .map(zone -> launches("30 2 * * *", zone, from, 1).get(0))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+
+        assertThat(launches("30 2 * * *", "Local", from, 1)).containsExactly(latest);
     }
 }

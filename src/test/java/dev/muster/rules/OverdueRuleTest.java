@@ -61,6 +61,32 @@ class OverdueRuleTest extends RuleTest {
     }
 
     @Test
+    void shouldGiveAChildAMinuteToAppearHoweverShortTheWait() throws Exception {
+        String atOnce = "rules: {overdue: {for: 0s}}";
+
+        assertNoEpisode(
+                child(new Story().job("0s", HOURLY), "1h59s", "a", "succeeded").until("1h30m", atOnce));
+        assertEpisodes(new Story().job("0s", HOURLY).until("1h30m", atOnce), "since 1h, fired 1h1m");
+    }
+
+    @Test
+    void shouldNotSayNoChildOfALaunchThatIsJustDue() throws Exception {
+        Story story = new Story().job("0s", HOURLY);
+
+        assertEpisodes(story.until("1h30m", "rules: {overdue: {within: 50m30s}}"), "since 50m30s, fired 1h30s")
+                .withSummary(
+                        "Periodic job default/web is overdue: no success has been seen since 2026-03-02 10:00:00 UTC.");
+    }
+
+    @Test
+    void shouldMissALaunchInTheSchedulersLocalZone() throws Exception {
+        Story story = new Story().job("0s", "'type':'batch','schedule':{'crons':['0 * * * *'],'timeZone':'Local'}");
+
+        assertEpisodes(story.until("2h"), "since 1h, fired 1h10m")
+                .withFields("'summary':'~a launch due by 2026-03-02 11:00:00 UTC brought no child'");
+    }
+
+    @Test
     void shouldCountOnlyLaunchesSinceTheScheduleWasEnabled() throws Exception {
         Story story = new Story()
                 .job("0s", "'type':'batch','schedule':{'crons':['0 * * * *'],'enabled':false}")

@@ -14,35 +14,84 @@ import dev.muster.state.parent.Child;
 import dev.muster.state.parent.ParentTally;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** Judges {@code batch-failed} on a parent: a child has failed, and none has succeeded since. */
+/**
+ * Judges {@code batch-failed} on a parent: a child has failed, and no success has cleared that failure.
+ *
+ * <p>The children of a periodic job repeat the same work, so any later success clears a failure. Those of other parents
+ * do different work. There only a child that was created after the failure can be its retry, and since it may not be,
+ * it clears the failure only once the rule has fired.
+ *
+ * <p>A success that clears the latest failure clears all earlier ones, so two timestamps suffice for any number.
+ */
 final class FailedChildren {
     private FailedChildren() {}
 
+    /** Records a child's new outcome. */
+    static void follow(ParentTally tally, @Nullable Child before, Child after) {
+        Instant created = after.created();
+        Instant ended = after.ended();
+        if (ended == null) {
+            return;
+        }
+        if (after.outcome() == Outcome.FAILED && (before == null || before.outcome() != Outcome.FAILED)) {
+            open(tally, ended);
+        }
+        // A child that is first heard of at its end is dated by that report, and may be of any age.
+        if (after.outcome() == Outcome.SUCCEEDED && created != null && created.isBefore(ended)) {
+            tally.newestSuccessCreated = Math.max(tally.newestSuccessCreated, created.toEpochMilli());
+        }
+    }
+
+    private static void open(ParentTally tally, Instant failed) {
+        tally.openFailuresSince = Math.min(tally.openFailuresSince, failed.toEpochMilli());
+    }
+
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
     static long judge(ParentTally tally, Store.Table<String, Child> children, Policy policy, RuleContext context) {
-        TimedId failure = Outcomes.last(tally, Outcome.FAILED);
-        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
-        long failed = failure == null ? Long.MIN_VALUE : failure.time().toEpochMilli();
-        long forgotten = failed + policy.retention().toMillis();
-        boolean failing = tally.alerts
-                && failure != null
-                && failed > tally.withdrawn
-                && context.now() < forgotten
-                && (success == null || !success.time().isAfter(failure.time()));
         if (tally.withdrawn == context.now()) {
             tally.batchFailed = ViolationLifecycle.end(tally.batchFailed, context);
         }
-        tally.batchFailed = ParentRule.lifecycle(Rule.BATCH_FAILED, tally, policy)
-                .judge(
-                        tally.batchFailed,
-                        Verdict.of(
-                                failing,
-                                () -> finding(tally, requireNonNull(failure).id(), children)),
-                        context);
-        return failing
-                ? Math.min(ViolationLifecycle.due(tally.batchFailed), forgotten)
-                : ViolationLifecycle.due(tally.batchFailed);
+        boolean wasFiring = ViolationLifecycle.firing(tally.batchFailed);
+        long due = judgeOnce(tally, children, policy, context);
+        // Firing lets a retry that has already succeeded clear the failure.
+        return !wasFiring && ViolationLifecycle.firing(tally.batchFailed)
+                ? judgeOnce(tally, children, policy, context)
+                : due;
+    }
+
+    private static long judgeOnce(
+            ParentTally tally, Store.Table<String, Child> children, Policy policy, RuleContext context) {
+        ViolationLifecycle lifecycle = ParentRule.lifecycle(Rule.BATCH_FAILED, tally, policy);
+        TimedId failure = Outcomes.last(tally, Outcome.FAILED);
+        if (failure != null) {
+            openOrClear(tally, failure.time(), lifecycle.settings().enabled());
+        }
+        long failed = failure == null ? Long.MIN_VALUE : failure.time().toEpochMilli();
+        long forgotten = failed + policy.retention().toMillis();
+        boolean failing = tally.alerts
+                && failed >= tally.openFailuresSince
+                && failed > tally.withdrawn
+                && context.now() < forgotten;
+        tally.batchFailed = lifecycle.judge(
+                tally.batchFailed,
+                Verdict.of(failing, () -> finding(tally, requireNonNull(failure).id(), children)),
+                context);
+        return Math.min(ViolationLifecycle.due(tally.batchFailed), failing ? forgotten : RuleContext.NEVER);
+    }
+
+    private static void openOrClear(ParentTally tally, Instant lastFailure, boolean enabled) {
+        TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
+        boolean periodic = tally.schedule != null || tally.scheduleDisabled;
+        boolean retried = tally.newestSuccessCreated > lastFailure.toEpochMilli();
+        boolean yetToFire = enabled && !ViolationLifecycle.firing(tally.batchFailed);
+        if (success == null || !success.time().isAfter(lastFailure)) {
+            open(tally, lastFailure);
+        } else if (periodic || (retried && !yetToFire)) {
+            tally.openFailuresSince = Long.MAX_VALUE;
+        }
     }
 
     private static Finding finding(ParentTally tally, String failed, Store.Table<String, Child> children) {

@@ -37,6 +37,7 @@ public final class OverdueRule extends ParentRule {
     /** Stores the parent's schedule. After a change, only later launches are expected. */
     static void follow(ParentTally tally, @Nullable Schedule reported, long now) {
         Schedule schedule = reported != null && reported.enabled() ? reported : null;
+        tally.scheduleDisabled = reported != null && !reported.enabled();
         if (!Objects.equals(schedule, tally.schedule)) {
             tally.schedule = schedule;
             tally.watchedSince = now;
@@ -84,22 +85,26 @@ public final class OverdueRule extends ParentRule {
         long missed = tally.pending + tally.running > 0
                 ? RuleContext.NEVER
                 : launches.after(Math.max(tally.watchedSince, tally.lastChild));
-        long since = Math.min(
-                missed, successDue(tally, launches, lifecycle.settings().within()));
+        long successDue = successDue(tally, launches, lifecycle.settings().within());
+        long since = Math.min(missed, successDue);
 
         // Wait a little after each launch. Otherwise the condition is true until the child appears, and with frequent
-        // launches it never stays false for clearAfter.
-        long slack = Math.min(SLACK_MILLIS, lifecycle.settings().hold().toMillis());
-        long noticed = since == RuleContext.NEVER ? since : since + slack;
+        // launches it never stays false for clearAfter. A short `for` shortens only the wait for a success.
+        long successSlack = Math.min(SLACK_MILLIS, lifecycle.settings().hold().toMillis());
+        long noticed = Math.min(later(missed, SLACK_MILLIS), later(successDue, successSlack));
         boolean overdue = context.now() >= noticed;
         tally.overdueSince = overdue ? since : null;
         if (overdue) {
             tally.episodes.putIfAbsent(
-                    name(), new Episode(Math.max(since, context.now() - slack), null, null, context.now()));
+                    name(), new Episode(Math.max(since, context.now() - (noticed - since)), null, null, context.now()));
         }
         long due = lifecycle.judgeIn(
-                tally.episodes, Verdict.of(overdue, () -> finding(tally, missed, context.now())), context);
+                tally.episodes, Verdict.of(overdue, () -> finding(tally, launches, missed, context.now())), context);
         return ViolationLifecycle.sooner(due, noticed, context);
+    }
+
+    private static long later(long time, long millis) {
+        return time == RuleContext.NEVER ? time : time + millis;
     }
 
     private static long successDue(ParentTally tally, Launches launches, Duration within) {
@@ -112,12 +117,13 @@ public final class OverdueRule extends ParentRule {
         return from + within.toMillis();
     }
 
-    private static Finding finding(ParentTally tally, long missed, long now) {
+    private static Finding finding(ParentTally tally, Launches launches, long missed, long now) {
         int active = tally.pending + tally.running;
         TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
         StringJoiner why = new StringJoiner("; ");
-        if (missed <= now) {
-            why.add("the launch at " + SummaryText.time(missed) + " brought no child");
+        if (later(missed, SLACK_MILLIS) <= now) {
+            why.add((launches.exact() ? "the launch at " : "a launch due by ") + SummaryText.time(missed)
+                    + " brought no child");
         }
         why.add(
                 success == null

@@ -76,8 +76,11 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         stored.set(tally);
     }
 
-    private void change(ParentTally tally, String id, @Nullable Child after, RuleContext context) {
+    private void change(ParentTally tally, String id, @Nullable Child reported, RuleContext context) {
         Child before = children.get(id);
+        Child after = reported == null || reported.created() != null
+                ? reported
+                : reported.withCreated(before == null ? Instant.ofEpochMilli(context.now()) : before.created());
         children.set(id, after);
         OverdueRule.follow(tally, before, after, context.now());
         if (before != null) {
@@ -86,6 +89,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         if (after != null) {
             count(tally, id, after, 1, false);
             tally.alerts |= after.alerts();
+            FailedChildren.follow(tally, before, after);
         }
         Child last = after != null ? after : before;
         if (last != null) {

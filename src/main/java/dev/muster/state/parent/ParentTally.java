@@ -26,11 +26,20 @@ public final class ParentTally {
     /** Failures up to this time no longer count, because the parent was stopped or removed then. */
     public long withdrawn = Long.MIN_VALUE;
 
+    /** Failures that ended at or after this time are open: no success has cleared them. */
+    public long openFailuresSince = Long.MAX_VALUE;
+
+    /** The latest creation time among the children that have succeeded. */
+    public long newestSuccessCreated = Long.MIN_VALUE;
+
     /** When something last happened to it. Without children it is forgotten a retention later. */
     public long lastActive;
 
     /** Null unless the parent launches children by an enabled schedule. */
     public @Nullable Schedule schedule;
+
+    /** Whether it has a schedule that is disabled, and so is periodic all the same. */
+    public boolean scheduleDisabled;
 
     /** Launches up to this time are not missed: the schedule was not known, or Muster could not have seen them. */
     public long watchedSince;

@@ -1,5 +1,6 @@
 package dev.muster.input;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -10,6 +11,9 @@ import java.time.Instant;
  * @param substitute what each of the line's times beyond the limit is read as
  */
 public record FutureTime(Instant limit, Instant substitute) {
+    /** How far a sender's clock may be ahead of the wall clock. */
+    public static final Duration TOLERATED_SKEW = Duration.ofMinutes(5);
+
     public Instant correct(Instant time) {
         return time.isAfter(limit) ? substitute : time;
     }

@@ -70,8 +70,8 @@ class FutureTimeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, false, 0", "999, true, 1000", "1000, true, 0"})
-    void shouldBelieveAStepUnlessOneOfTheNextThousandTimesGoesBack(int agreeing, boolean goesBack, int rejects) {
+    @CsvSource({"0, false, 1", "999, false, 1000", "1000, false, 0", "999, true, 1000", "1000, true, 0"})
+    void shouldBelieveAStepIntoTheFutureOnlyIfTheNextThousandTimesAgree(int agreeing, boolean goesBack, int rejects) {
         Story story = new Story();
         for (int i = 0; i < 2000; i++) {
             story.add(0, "heartbeat", "");

@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
  * one.
  *
  * <p>A timestamp far ahead of the clock is either a long pause in the recording or a sender's wrong clock. That line
- * and the following ones are buffered until later timestamps decide: if one jumps back, it was a wrong clock.
+ * and the following ones are buffered until later timestamps decide: if one jumps back, it was a wrong clock. Where too
+ * few follow, as at the end of the input, the wall clock decides: nothing has been recorded in the future.
  */
 final class ReplayClock {
     private static final Logger LOG = LoggerFactory.getLogger(ReplayClock.class);
@@ -107,6 +108,9 @@ final class ReplayClock {
                 if (future == null && !complete) {
                     return;
                 }
+                if (future == null && next.size() < LOOK_AHEAD) {
+                    future = refuteByWallClock(time);
+                }
             }
             Entry entry = suspect.remove().entry();
             suspectBytes -= entry.size();
@@ -136,7 +140,17 @@ final class ReplayClock {
         if (farBefore.size() <= (clock == null ? next.size() / 2 : 0)) {
             return null;
         }
-        Instant now = clock == null ? farBefore.get(0) : Instant.ofEpochMilli(clock);
+        return appliedAt(clock == null ? farBefore.get(0) : Instant.ofEpochMilli(clock));
+    }
+
+    /** The correction for a jump past the wall clock; null if it stands. A first timestamp is no jump. */
+    private @Nullable FutureTime refuteByWallClock(Instant time) {
+        return clock != null && time.isAfter(Instant.now().plus(FutureTime.TOLERATED_SKEW))
+                ? appliedAt(Instant.ofEpochMilli(clock))
+                : null;
+    }
+
+    private FutureTime appliedAt(Instant now) {
         return new FutureTime(now.plus(longestStep), now);
     }
 

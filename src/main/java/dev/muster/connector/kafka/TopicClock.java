@@ -1,8 +1,8 @@
 package dev.muster.connector.kafka;
 
+import dev.muster.input.FutureTime;
 import dev.muster.state.source.KafkaPartitionProgress;
 import dev.muster.state.source.KafkaProgress;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,7 +24,7 @@ final class TopicClock {
     static final long NO_WATERMARK = -1;
 
     /** How far a sender's clock may be from Muster's. */
-    static final long MAX_SKEW_MILLIS = Duration.ofMinutes(5).toMillis();
+    static final long MAX_SKEW_MILLIS = FutureTime.TOLERATED_SKEW.toMillis();
 
     /**
      * Live time moves in steps that are the same for all subtasks. Otherwise, of two late messages in different

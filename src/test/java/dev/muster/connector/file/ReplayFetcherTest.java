@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,8 @@ import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayFetcherTest {
     @TempDir
@@ -148,5 +151,33 @@ class ReplayFetcherTest {
         assertThat(read(ReplayPosition.START))
                 .extracting(entry -> entry.position() != null)
                 .containsExactly(true, false);
+    }
+
+    @Test
+    void shouldNotBelieveLastLinesThatJumpPastTheWallClock() throws Exception {
+        long afterAPause = Duration.ofDays(9).toMillis();
+        long future = Instant.now().plus(Duration.ofDays(1)).toEpochMilli();
+        Files.writeString(folder.resolve("a"), beat(1) + "\n" + beat(afterAPause) + "\n" + beat(future));
+        Files.write(folder.resolve("b.gz"), gzip(beat(future + 1) + "\n{}"));
+
+        assertThat(read(ReplayPosition.START))
+                .extracting(ReplayFetcher.Entry::clock, entry -> entry.decoded().cause() != null)
+                .containsExactly(
+                        tuple(1L, false),
+                        tuple(afterAPause, false),
+                        tuple(afterAPause, true),
+                        tuple(afterAPause, true),
+                        tuple(afterAPause, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-60, true", "1, true", "60, false"})
+    void shouldHoldAResumedReplaysOnlyLineAgainstTheWallClock(int minutesAhead, boolean believed) throws Exception {
+        long time = Instant.now().plus(Duration.ofMinutes(minutesAhead)).toEpochMilli();
+        Files.writeString(folder.resolve("a"), beat(time));
+
+        assertThat(read(new ReplayPosition(1L, Map.of())))
+                .extracting(ReplayFetcher.Entry::clock)
+                .containsExactly(believed ? time : 1L);
     }
 }

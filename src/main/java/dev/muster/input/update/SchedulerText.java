@@ -12,28 +12,19 @@ public final class SchedulerText {
 
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
-    /** A failed download quotes its URL, whose user and query can be credentials. */
-    private static final Pattern URL_USER = Pattern.compile("(?<=://)[^ ]+@");
-
-    /** A query in quotes can hold spaces. Without a scheme, only a {@code key=} tells a query from a question. */
-    private static final Pattern URL_QUERY = Pattern.compile(
-            "(\"[^ \"?]+\\?)[^\"]+(?=\")|('[^ '?]+\\?)[^']+(?=')|(://[^ ?]*\\?)(?!…)[^ ]+|([^ ]\\?)[\\w.%&-]+=[^ ]*");
-
     /** What the application itself wrote follows these phrases of Aurora's executor and of Armada's. */
     private static final Pattern OUTPUT =
             Pattern.compile("(?s)(Failed health check|failed with exit code -?\\d+ because \\w*)[!:].*");
 
     private SchedulerText() {}
 
-    /** A message as one short line, without credentials in URLs or an application's output. Null if it is blank. */
+    /** A message as one short line, without an application's output or more of a URL than scheme and host. Null if it is blank. */
     public static @Nullable String message(String text) {
         if (text.isBlank()) {
             return null;
         }
         String line = SPACE.matcher(cut(text, SCANNED_CHARS).strip()).replaceAll(" ");
-        line = URL_USER.matcher(line).replaceAll("…@");
-        line = URL_QUERY.matcher(line).replaceAll("$1$2$3$4…");
-        return cut(OUTPUT.matcher(line).replaceFirst("$1"));
+        return cut(OUTPUT.matcher(Urls.redact(line)).replaceFirst("$1"));
     }
 
     /** Truncates text to the length that a row or a summary allows, at a code point boundary. */

@@ -136,7 +136,7 @@ final class MusterJobs {
                 rollout.get("awaitsPromotion").bool(false),
                 rollout.get("failed").orNull(Fields::time),
                 rollout.get("rolledBack").bool(false),
-                rollout.get("message").nonEmpty());
+                message(rollout));
     }
 
     private static Group group(Fields group) {

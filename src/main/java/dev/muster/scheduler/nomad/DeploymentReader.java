@@ -45,7 +45,7 @@ public final class DeploymentReader {
                 status.equals("running") && !held,
                 WAITING.contains(status),
                 status,
-                status.equals("failed") ? deployment.get("StatusDescription").nonEmpty() : null,
+                status.equals("failed") ? deployment.get("StatusDescription").message() : null,
                 deployment.get("CreateTime").nanos(),
                 modified(deployment),
                 0,

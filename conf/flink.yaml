@@ -2,6 +2,7 @@
 # machine, and on the one that submits the job. docs/operations.md explains them.
 
 # Every machine must see these folders: use a shared mount, or s3://, gs:// or hdfs://.
+# Flink writes them under its own umask, so create them with mode 700 to keep other users out.
 execution.checkpointing.dir: file:///var/lib/muster/checkpoints
 execution.checkpointing.savepoint-dir: file:///var/lib/muster/savepoints
 

@@ -22,6 +22,12 @@ variable "config" {
   default     = "/etc/muster/muster.yaml"
 }
 
+variable "password_file" {
+  type        = string
+  description = "The file with the password of the page and the metrics, which every task on the node can reach."
+  default     = "/etc/muster/password"
+}
+
 variable "data" {
   type        = string
   description = "The folder for state and output. It outlasts every allocation."
@@ -78,6 +84,7 @@ job "muster" {
       progress_deadline = "20m"
     }
 
+    # /healthz needs no password, and gives only its status.
     # No check_restart: the check also fails while Nomad or Kafka is away, and a restart would only delay that page.
     service {
       name     = "muster"
@@ -98,11 +105,13 @@ job "muster" {
       user   = var.user
 
       config {
-        command = "${var.home}/scripts/muster"
+        # Nomad cannot set a umask, so a shell keeps output and state from other users, also where they already exist.
+        command = "/bin/sh"
         args = [
-          "run", "--config", var.config,
+          "-c", "umask 077 && install -d -m 700 \"$1/out\" \"$1/state\" && shift && exec \"$@\"", "sh", var.data,
+          "${var.home}/scripts/muster", "run", "--config", var.config,
           "--output", "${var.data}/out", "--state", "${var.data}/state",
-          "--serve", "--listen", "127.0.0.1:${var.port}",
+          "--serve", "--listen", "127.0.0.1:${var.port}", "--password-file", var.password_file,
         ]
       }
 

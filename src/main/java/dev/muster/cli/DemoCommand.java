@@ -8,10 +8,13 @@ import dev.muster.local.LocalRun;
 import dev.muster.local.RunReport;
 import dev.muster.local.Timeline;
 import dev.muster.view.TerminalText;
+import dev.muster.view.web.PasswordAuthenticator;
 import java.io.PrintWriter;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
@@ -38,6 +41,9 @@ final class DemoCommand implements Callable<Integer> {
             description = "Where --serve listens (default: " + ListenOptions.ADDRESS + ").")
     private String listen = ListenOptions.ADDRESS;
 
+    @Option(names = "--password-file", paramLabel = "FILE", description = ListenOptions.PASSWORD_HELP)
+    private @Nullable Path passwordFile;
+
     @Option(names = "--output", paramLabel = "DIR", description = "Keep the records in this folder.")
     private @Nullable Path output;
 
@@ -54,6 +60,12 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
+        List<String> serving = new ArrayList<>(List.of("serve", "--listen", listen));
+        if (passwordFile != null) {
+            // Refuses a bad file now, and not after the replay.
+            PasswordAuthenticator.read(passwordFile);
+            serving.add("--password-file=" + passwordFile);
+        }
         Path scratch = Files.createTempDirectory("muster-demo");
         // A shutdown hook, because with --serve the process only ends by a signal.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(scratch.toFile())));
@@ -74,7 +86,8 @@ final class DemoCommand implements Callable<Integer> {
             return shown;
         }
         out.println();
-        return Main.dispatch(out, err, "serve", "--from", folder.toString(), "--listen", listen);
+        serving.add("--from=" + folder);
+        return Main.dispatch(out, err, serving.toArray(String[]::new));
     }
 
     /** Only the rules come from {@code --config}: a production file must not send the demo to its Alertmanager. */

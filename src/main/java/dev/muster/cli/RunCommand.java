@@ -8,6 +8,7 @@ import dev.muster.local.LocalRun;
 import dev.muster.local.OwnOutput;
 import dev.muster.local.RunReport;
 import dev.muster.view.TerminalText;
+import dev.muster.view.web.PasswordAuthenticator;
 import dev.muster.view.web.WebServer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -55,11 +56,13 @@ final class RunCommand implements Callable<Integer> {
             throw new BadSetting("--serve reads the output, so --output must be a folder or kafka://HOST:PORT/PREFIX");
         }
         if (!serve && listen.given()) {
-            throw new BadSetting("--listen and --allow-host need --serve");
+            throw new BadSetting("--listen, --allow-host and --password-file need --serve");
         }
+        PasswordAuthenticator password = listen.password();
         PrintWriter err = spec.commandLine().getErr();
         try (RunReport report = new RunReport()) {
-            boolean stopped = new LocalRun(settings, options::settings, report, err).execute(() -> serve(settings));
+            boolean stopped =
+                    new LocalRun(settings, options::settings, report, err).execute(() -> serve(settings, password));
             report.summary(stopped).forEach(line -> err.println(TerminalText.safe(line)));
             if (report.nothingReadable()) {
                 return Main.FAILED;
@@ -77,12 +80,13 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** Starts the server once. It outlives settings reloads, so scrapes go on and counters are not reset. */
-    private void serve(Settings settings) {
+    private void serve(Settings settings, @Nullable PasswordAuthenticator password) {
         if (!serve || server != null) {
             return;
         }
         try {
-            server = WebServer.startAtOnce(OwnOutput.readerSettings(settings), listen.address(), staleAfter.limit());
+            server = WebServer.startAtOnce(
+                    OwnOutput.readerSettings(settings), listen.address(), password, staleAfter.limit());
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }

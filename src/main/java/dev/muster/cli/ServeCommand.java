@@ -35,7 +35,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Duration limit = staleAfter.limit();
-        try (WebServer server = WebServer.start(reader.settings(), listen.address(), limit)) {
+        try (WebServer server = WebServer.start(reader.settings(), listen.address(), listen.password(), limit)) {
             spec.commandLine().getErr().println(announcement(server));
             new CountDownLatch(1).await();
         } catch (IOException e) {

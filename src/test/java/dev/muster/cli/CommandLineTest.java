@@ -48,6 +48,12 @@ class CommandLineTest {
                 "run --input DIR/in --listen 127.0.0.1:0 | need --serve",
                 "run --input DIR/in --output DIR/out --serve --listen 8470 | --listen must be HOST:PORT",
                 "serve --from DIR --allow-host proxy:443 | --allow-host must be a name without a port",
+                "run --input DIR/in --password-file DIR/in | need --serve",
+                "serve --from DIR --password-file DIR/missing | missing: no such file",
+                "serve --from DIR --password-file DIR/used | used: not a readable file",
+                "serve --from DIR --password-file DIR/blank | blank: it is empty",
+                "run --input DIR/in --output DIR/out --serve --password-file DIR/blank | blank: it is empty",
+                "demo --serve --password-file DIR/blank | blank: it is empty",
                 "check | nothing to check",
                 "check --config DIR/in | colour is not a setting",
                 "check --input DIR/in --nomad http://127.0.0.1:1 | cannot go beside Kafka or --nomad",
@@ -56,6 +62,7 @@ class CommandLineTest {
             })
     void shouldNameWhatIsWrongInOneLine(String call, String complaint) throws IOException {
         Files.writeString(folder.resolve("in"), "colour: red");
+        Files.writeString(folder.resolve("blank"), " \n");
         Files.writeString(Files.createDirectories(folder.resolve("used/runs")).resolve("old.jsonl"), "{}");
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();

@@ -1,6 +1,7 @@
 package dev.muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.testing.Child;
@@ -9,9 +10,11 @@ import dev.muster.testing.Output;
 import dev.muster.testing.Tools;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -68,6 +72,13 @@ class ServiceFilesIT {
                 .containsExactly("run", "check");
     }
 
+    @Test
+    void shouldKeepOtherUsersOutInTheUnit() throws IOException {
+        assertThat(Files.readAllLines(UNIT))
+                .contains("StateDirectoryMode=0700", "UMask=0077")
+                .anyMatch(line -> line.matches("ExecStart=.* --serve --password-file .+"));
+    }
+
     /** The real launcher, beside a jar that stands for the classes under test. */
     private Path install() throws IOException {
         Path home = folder.resolve("home");
@@ -96,6 +107,10 @@ class ServiceFilesIT {
     void shouldShipANomadJobThatRunsReloadsAndStopsCleanly() throws IOException {
         try (NomadCluster nomad = NomadCluster.builder().clients("a").start()) {
             Path settings = Files.writeString(folder.resolve("muster.yaml"), "nomad: {url: '" + nomad.url() + "'}");
+            Path password = Files.writeString(folder.resolve("password"), "s3cret");
+            int port = Tools.freePort();
+            Files.setPosixFilePermissions(
+                    Files.createDirectory(folder.resolve("state")), PosixFilePermissions.fromString("rwxr-xr-x"));
             nomad.cli(
                     "job",
                     "run",
@@ -106,7 +121,8 @@ class ServiceFilesIT {
                     "-var=home=" + install(),
                     "-var=config=" + settings,
                     "-var=data=" + folder,
-                    "-var=port=" + Tools.freePort(),
+                    "-var=port=" + port,
+                    "-var=password_file=" + password,
                     Path.of("conf/muster.nomad.hcl").toAbsolutePath().toString());
             nomad.awaitRunning("muster", 1);
             String allocation =
@@ -118,6 +134,11 @@ class ServiceFilesIT {
                             .equals(List.of("success")));
             assertThat(Output.of(folder.resolve("out")).rows("job-stats", "job", "muster"))
                     .hasSize(1);
+            assertThatThrownBy(() -> URI.create("http://127.0.0.1:" + port + "/metrics")
+                            .toURL()
+                            .openStream()
+                            .close())
+                    .hasMessageContaining("401");
 
             nomad.cli("alloc", "signal", "-s", "SIGHUP", allocation);
             await("the reload")
@@ -137,6 +158,18 @@ class ServiceFilesIT {
                             .asInt(-1))
                     .isZero();
             assertThat(logs(nomad)).contains("Stopped.").doesNotContain("No savepoint");
+            assertPrivate(folder.resolve("out"));
+            assertPrivate(folder.resolve("state"));
+        }
+    }
+
+    private static void assertPrivate(Path tree) throws IOException {
+        try (Stream<Path> files = Files.walk(tree)) {
+            assertThat(files)
+                    .hasSizeGreaterThan(1)
+                    .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                            .as("%s", file)
+                            .endsWith("------"));
         }
     }
 }

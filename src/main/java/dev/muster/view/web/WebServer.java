@@ -1,6 +1,7 @@
 package dev.muster.view.web;
 
 import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.BadSetting;
@@ -22,11 +23,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Serves the page and the metrics of an output. It changes nothing, and has no authentication. */
+/** Serves the page and the metrics of an output. It changes nothing. */
 public final class WebServer implements AutoCloseable {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
+    private static final String HEALTH = "/healthz";
     private static final Pattern ASSET = Pattern.compile("/([a-z]+\\.([a-z]+))");
     private static final Map<String, String> ASSET_TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
@@ -46,7 +49,7 @@ public final class WebServer implements AutoCloseable {
     private final HttpServer server;
     private final BackgroundReader reader;
 
-    private WebServer(ListenAddress address, BackgroundReader reader) {
+    private WebServer(ListenAddress address, @Nullable PasswordAuthenticator password, BackgroundReader reader) {
         this.address = address;
         this.reader = reader;
         try {
@@ -56,23 +59,31 @@ public final class WebServer implements AutoCloseable {
             throw new BadSetting("--listen " + address.text() + " cannot be used: " + e.getMessage());
         }
         server.setExecutor(threads);
-        server.createContext("/", this::handle);
+        HttpContext root = server.createContext("/", exchange -> handle(exchange, this::content));
+        if (password != null) {
+            root.setAuthenticator(password);
+            server.createContext(HEALTH, exchange -> handle(exchange, this::bareHealth));
+        }
         server.start();
     }
 
     /**
      * Reads the output once, and then serves it.
      *
+     * @param password null to answer everyone
      * @throws BadSetting if the address cannot be used
      */
-    public static WebServer start(Settings settings, ListenAddress address, Duration staleAfter) throws IOException {
-        return new WebServer(address, BackgroundReader.afterFirstReading(settings, staleAfter));
+    public static WebServer start(
+            Settings settings, ListenAddress address, @Nullable PasswordAuthenticator password, Duration staleAfter)
+            throws IOException {
+        return new WebServer(address, password, BackgroundReader.afterFirstReading(settings, staleAfter));
     }
 
     /** The same without waiting: until the output has been read, the server says that it is starting. */
-    public static WebServer startAtOnce(Settings settings, ListenAddress address, Duration staleAfter)
+    public static WebServer startAtOnce(
+            Settings settings, ListenAddress address, @Nullable PasswordAuthenticator password, Duration staleAfter)
             throws IOException {
-        return new WebServer(address, BackgroundReader.atOnce(settings, staleAfter));
+        return new WebServer(address, password, BackgroundReader.atOnce(settings, staleAfter));
     }
 
     /** Where the page is, with the port that was chosen if 0 was asked for. */
@@ -93,10 +104,14 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private void handle(HttpExchange exchange) throws IOException {
+    private interface Route {
+        Response get(URI uri) throws IOException;
+    }
+
+    private void handle(HttpExchange exchange, Route route) throws IOException {
         try (exchange) {
             boolean head = exchange.getRequestMethod().equals("HEAD");
-            Response response = respond(exchange);
+            Response response = respond(exchange, route);
             Headers headers = exchange.getResponseHeaders();
             headers.set("Allow", "GET, HEAD");
             headers.set("Content-Type", response.type);
@@ -110,20 +125,35 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private Response respond(HttpExchange request) throws IOException {
+    private Response respond(HttpExchange request, Route route) throws IOException {
         if (!address.accepts(request.getRequestHeaders().getFirst("Host"))) {
             return Response.line(403, "This server does not answer under that name; --allow-host adds one.");
         }
         if (!List.of("GET", "HEAD").contains(request.getRequestMethod())) {
             return Response.line(405, "This server is read-only.");
         }
+        return route.get(request.getRequestURI());
+    }
+
+    /**
+     * The health check for clients without the password, such as Nomad's: its status, and no names or causes. The JDK
+     * picks a context by prefix, so other paths arrive here too.
+     */
+    private Response bareHealth(URI uri) throws IOException {
+        if (!uri.getPath().equals(HEALTH)) {
+            return Response.line(404, "Not found.");
+        }
+        int status = content(uri).status;
+        return Response.line(status, status == 200 ? "Healthy." : "Not healthy.");
+    }
+
+    private Response content(URI uri) throws IOException {
         Snapshot snapshot = reader.snapshot();
         if (snapshot == null) {
             return Response.line(503, TerminalText.safe("Starting: " + reader.whyUnread() + "."));
         }
-        URI uri = request.getRequestURI();
         return switch (uri.getPath()) {
-            case "/healthz" -> health(snapshot, Instant.now());
+            case HEALTH -> health(snapshot, Instant.now());
             case "/metrics" ->
                 new Response(
                         200, Exposition.CONTENT_TYPE, Exposition.write(snapshot, reader.counters(), Instant.now()));

@@ -67,18 +67,23 @@ class DashboardAndRoutesIT {
     static void start() throws IOException {
         WrittenOutput output = new WrittenOutput(folder.resolve("out"));
         open(new SourcesTicker(output.write(troubles()), Given::live));
-        WebServer server = open(WebServerTest.serve(output.folder()));
+        Path password = Files.writeString(folder.resolve("password"), "s3cret\n");
+        WebServer server = open(WebServerTest.serve(output.folder(), PasswordAuthenticator.read(password)));
         alertmanager = open(Alertmanager.start(
                 Files.readString(Path.of("conf/alertmanager.yaml")).replace("group_wait: 30s", "group_wait: 1s")));
         Path settings = Files.writeString(folder.resolve("prometheus.yaml"), """
                 global: {scrape_interval: 1s, evaluation_interval: 1s}
                 rule_files: ['%s']
                 alerting: {alertmanagers: [{static_configs: [{targets: ['127.0.0.1:%d']}]}]}
-                scrape_configs: [{job_name: muster, static_configs: [{targets: ['%s']}]}]
+                scrape_configs:
+                  - job_name: muster
+                    static_configs: [{targets: ['%s']}]
+                    basic_auth: {username: muster, password_file: '%s'}
                 """.formatted(
                         Path.of("conf/prometheus-rules.yaml").toAbsolutePath(),
                         alertmanager.port(),
-                        server.url().getAuthority()));
+                        server.url().getAuthority(),
+                        password));
         prometheus = open(Child.start(
                 List.of(
                         Tools.prometheus().toString(),

@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,9 +49,14 @@ class WebServerTest {
     Path folder;
 
     static WebServer serve(Path folder) throws IOException {
+        return serve(folder, null);
+    }
+
+    static WebServer serve(Path folder, @Nullable PasswordAuthenticator password) throws IOException {
         return WebServer.start(
                 reading(folder),
                 ListenAddress.of("127.0.0.1:0", List.of("Muster.Example.com")),
+                password,
                 Duration.ofMinutes(10));
     }
 
@@ -186,8 +192,8 @@ class WebServerTest {
     void shouldRefuseAnAddressThatCannotBeUsed() throws IOException {
         try (WebServer server = serve(folder)) {
             for (String listen : List.of("8470", "127.0.0.1:70000", server.url().getAuthority())) {
-                assertThatThrownBy(() ->
-                                WebServer.start(reading(folder), ListenAddress.of(listen, List.of()), Duration.ZERO))
+                assertThatThrownBy(() -> WebServer.start(
+                                reading(folder), ListenAddress.of(listen, List.of()), null, Duration.ZERO))
                         .isInstanceOf(BadSetting.class)
                         .hasMessageStartingWith("--listen ");
             }

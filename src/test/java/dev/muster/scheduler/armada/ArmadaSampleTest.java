@@ -79,10 +79,10 @@ class ArmadaSampleTest {
                 .containsExactly(
                         tuple("research", "nightly-train", 3L, 4L, 1L, Instant.parse("2026-03-02T10:11:40.310Z")));
         assertThat(output.rows(ViolationRow.class))
-                .extracting(ViolationRow::rule, ViolationRow::job, ViolationRow::since)
+                .extracting(ViolationRow::rule, ViolationRow::job, ViolationRow::since, ViolationRow::resolvedAt)
+                .as("every job that succeeds was submitted before the first failure")
                 .containsExactly(
-                        tuple(Rule.BATCH_FAILED, "nightly-train", Instant.parse("2026-03-02T10:00:08.200Z")),
-                        tuple(Rule.BATCH_FAILED, "nightly-train", Instant.parse("2026-03-02T10:10:25.500Z")));
+                        tuple(Rule.BATCH_FAILED, "nightly-train", Instant.parse("2026-03-02T10:00:08.200Z"), null));
     }
 
     @Test

@@ -119,11 +119,24 @@ class BatchFailedRuleTest extends RuleTest {
         @Test
         void shouldNotTakeAChildOfUnknownOrGreaterAgeForARetry() throws Exception {
             end("1m", "a", "failed");
-            end("2m", "first-seen-at-its-end", "succeeded");
+            story.add("2m", "task", "'job':'web/unknown','task':'t','state':'succeeded'");
+            story.add(
+                    "2m",
+                    "job",
+                    "'job':'web/unknown','type':'batch','parent':'web','status':'dead','created':'" + Story.at("2m")
+                            + "'");
             story.add("3m", "job", "'job':'web/old','type':'batch','parent':'web','created':'" + Story.at(0) + "'");
             end("4m", "old", "succeeded");
 
             assertEpisodes(story.until("1h"), "since 1m, fired 1m10s");
+        }
+
+        @Test
+        void shouldDateAChildWithoutACreationTimeByItsFirstReport() throws Exception {
+            end("1m", "a", "failed");
+            end("2m", "retry", "succeeded");
+
+            assertEpisodes(story.until("1h"), "since 1m, fired 1m10s, until 2m, resolved 2m30s");
         }
 
         @Test

@@ -29,6 +29,18 @@ import org.jspecify.annotations.Nullable;
 final class FailedChildren {
     private FailedChildren() {}
 
+    /**
+     * The child as its parent stores it. Without a creation time it dates from its first report. A time that is not
+     * before its end is dropped: that is how Armada's decoder dates a job that was submitted before the input began.
+     */
+    static Child dated(@Nullable Child before, Child reported, long now) {
+        Instant created = reported.created();
+        if (created == null) {
+            return reported.withCreated(before == null ? Instant.ofEpochMilli(now) : before.created());
+        }
+        return reported.ended() == null || created.isBefore(reported.ended()) ? reported : reported.withCreated(null);
+    }
+
     /** Records a child's new outcome. */
     static void follow(ParentTally tally, @Nullable Child before, Child after) {
         Instant created = after.created();
@@ -39,9 +51,9 @@ final class FailedChildren {
         if (after.outcome() == Outcome.FAILED && (before == null || before.outcome() != Outcome.FAILED)) {
             open(tally, ended);
         }
-        // A child that is first heard of at its end is dated by that report, and may be of any age.
-        if (after.outcome() == Outcome.SUCCEEDED && created != null && created.isBefore(ended)) {
-            tally.newestSuccessCreated = Math.max(tally.newestSuccessCreated, created.toEpochMilli());
+        if (after.outcome() == Outcome.SUCCEEDED && created != null) {
+            long latestPossible = Math.min(created.toEpochMilli(), ended.toEpochMilli());
+            tally.newestSuccessCreated = Math.max(tally.newestSuccessCreated, latestPossible);
         }
     }
 

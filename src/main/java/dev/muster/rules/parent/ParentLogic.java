@@ -78,11 +78,9 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
 
     private void change(ParentTally tally, String id, @Nullable Child reported, RuleContext context) {
         Child before = children.get(id);
-        Child after = reported == null || reported.created() != null
-                ? reported
-                : reported.withCreated(before == null ? Instant.ofEpochMilli(context.now()) : before.created());
+        Child after = reported == null ? null : FailedChildren.dated(before, reported, context.now());
         children.set(id, after);
-        OverdueRule.follow(tally, before, after, context.now());
+        OverdueRule.follow(tally, before, reported, context.now());
         if (before != null) {
             count(tally, id, before, -1, after == null);
         }

@@ -203,7 +203,7 @@ class StoredReplayIT {
     void shouldEndAsAnUndisturbedRunDoes() throws IOException {
         Output whole = undisturbed(Files.readAllLines(fixture.file(ReplayStory.INPUT)));
 
-        assertThat(after.bodies("node-specs")).isNotEmpty().isSubsetOf(whole.bodies("node-specs"));
+        assertThat(nodeSpecs(after)).isNotEmpty().isSubsetOf(nodeSpecs(whole));
         for (StreamName streamName :
                 EnumSet.complementOf(EnumSet.of(StreamName.REJECTS, StreamName.NODE_SPECS, StreamName.SLA_STATS))) {
             List<JsonNode> resumed = withoutNewFields(after.bodies(streamName.toString()));
@@ -251,6 +251,22 @@ class StoredReplayIT {
                         row.get("key").asText(),
                         Math.floor(row.get("measuredSeconds").asDouble())));
         return seconds;
+    }
+
+    /** No stored release counted a node's cores or addresses, so it has them only once it is reported again. */
+    private static List<JsonNode> nodeSpecs(Output output) {
+        List<JsonNode> copies = output.bodies("node-specs").stream()
+                .<JsonNode>map(JsonNode::deepCopy)
+                .toList();
+        for (JsonNode row : copies) {
+            row.withObject("/capacity").remove("cores");
+            List<JsonNode> networks = row.at("/capabilities/host-network")
+                    .valueStream()
+                    .distinct()
+                    .toList();
+            row.withObject("/capabilities").putArray("host-network").addAll(networks);
+        }
+        return copies;
     }
 
     /** The first release did not read these, so a job, node or task has them only once it is reported again. */

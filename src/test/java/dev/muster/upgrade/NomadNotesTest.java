@@ -38,17 +38,17 @@ class NomadNotesTest {
     void shouldReadATasksNoteOfTheFirstRelease() {
         assertUpgrades(
                 "036531 01ac02 01 00 01 00 07555044415445",
-                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, false, null));
+                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, false, null, null));
     }
 
     @Test
     void shouldReadATasksNoteOfTheSecondRelease() {
         assertUpgrades(
                 "036531 01ac02 01 00 01 00 07555044415445 01",
-                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, true, null));
+                new TaskNote("e1", 300, true, false, true, null, Reason.UPDATE, true, null, null));
         assertUpgrades(
                 "00 00 00 01 00 0c4d41494e54454e414e4345 00 00",
-                new TaskNote(null, null, false, true, false, Reason.MAINTENANCE, null, false, null));
+                new TaskNote(null, null, false, true, false, Reason.MAINTENANCE, null, false, null, null));
     }
 
     @Test
@@ -131,7 +131,7 @@ class NomadNotesTest {
 
     @Test
     void shouldReadFieldsThatANoteLacksAsEmptyAlsoInsideAList() {
-        assertUpgrades("036531", new TaskNote("e1", null, false, false, false, null, null, false, null));
+        assertUpgrades("036531", new TaskNote("e1", null, false, false, false, null, null, false, null, null));
         assertUpgrades(
                 "0a 00 02 03 0264 0c 03 0265 0d",
                 registeredAt(10)

@@ -61,6 +61,7 @@ final class MusterJobs {
             .and(Projection.of("paused", "standby", "processRestarts", "failedProcess"))
             .and(Projection.of("placementFailures", "message", "nextTry", "checks", "checkResults"))
             .and(Projection.of("minUptime", "started", "resources", "previous", "abandoned", "killTimeout"))
+            .and(Projection.of("gateUnlimited", "retired", "awaitingHealth", "mainDown"))
             .and(Projection.of("request", "changes"));
 
     private enum Goal {
@@ -102,6 +103,7 @@ final class MusterJobs {
                 .rollout(line.get("rollout").orNull(MusterJobs::rollout))
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
+                .gateUnlimited(line.get("gateUnlimited").bool(false))
                 .minUptimeMillis(1000L * line.get("minUptime").count(0))
                 .pool(line.get("pool").nonEmpty())
                 .constraints(constraints)
@@ -207,7 +209,6 @@ final class MusterJobs {
         TaskState state = deleted && !line.get("state").present()
                 ? TaskState.KILLED
                 : line.get("state").oneOf(TaskState.class);
-        Boolean healthy = line.get("healthy").orNull(Fields::bool);
         boolean abandoned = line.get("abandoned").bool(false) && state.ended();
         return Task.of(jobId(line), line.get("task").id(), stamp, state)
                 .deleted(deleted)
@@ -217,7 +218,8 @@ final class MusterJobs {
                 .nodeName(line.get("nodeName").nonEmpty())
                 .specVersion(line.get("specVersion").orNull(Fields::whole))
                 .stopWanted(line.get("goal").oneOfOrNull(Goal.class, out) == Goal.STOP)
-                .health(healthy == null ? Health.UNCHECKED : healthy ? Health.HEALTHY : Health.UNHEALTHY)
+                .retired(line.get("retired").bool(false))
+                .health(health(line))
                 .checks(checks(line, out))
                 .reason(line.get("reason").oneOfOrNull(Reason.class, out))
                 .restarts(line.get("restarts").count(0))
@@ -240,6 +242,17 @@ final class MusterJobs {
                 .attempted(line.get("attempted").bool(false))
                 .devices(line.get("devices").list(Fields::id))
                 .build();
+    }
+
+    private static Health health(Fields line) {
+        Boolean healthy = line.get("healthy").orNull(Fields::bool);
+        if (line.get("mainDown").bool(false)) {
+            return Health.MAIN_DOWN;
+        }
+        if (healthy != null) {
+            return healthy ? Health.HEALTHY : Health.UNHEALTHY;
+        }
+        return line.get("awaitingHealth").bool(false) ? Health.AWAITED : Health.UNCHECKED;
     }
 
     /** Reads a task's checks. An unrecognized status makes the results unknown without rejecting the update. */

@@ -90,7 +90,7 @@ public record Allocation(
         String next = allocation.get("NextAllocation").nonEmpty();
         List<Fields> attempts =
                 allocation.get("RescheduleTracker").get("Events").items();
-        return AllocationBuilder.builder()
+        Allocation read = AllocationBuilder.builder()
                 .id(allocation.get("ID").id())
                 .version(version)
                 .createIndex(allocation.get("CreateIndex").whole())
@@ -125,6 +125,20 @@ public record Allocation(
                 .created(allocation.get("CreateTime").nanos())
                 .modified(allocation.get("ModifyTime").nanos())
                 .build();
+        return notice == StopNotice.NODE_LOST ? read.afterLoss() : read;
+    }
+
+    /**
+     * This report, of an allocation that was lost. A client that returns without its processes calls it pending and then
+     * complete. It stays lost unless a process is back, or the report shows how the main ones really ended.
+     */
+    Allocation afterLoss() {
+        boolean staysLost = switch (state) {
+            case SUCCEEDED, KILLED -> !processes.killed() && !processes.exitedWell();
+            case STOPPING -> processes.running().isEmpty();
+            default -> false;
+        };
+        return staysLost ? AllocationBuilder.builder(this).state(TaskState.LOST).build() : this;
     }
 
     private static @Nullable String previous(Fields allocation, List<Fields> attempts) {

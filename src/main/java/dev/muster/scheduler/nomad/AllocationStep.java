@@ -13,6 +13,7 @@ import dev.muster.state.nomad.Deployment;
 import dev.muster.state.nomad.JobNote;
 import dev.muster.state.nomad.TaskNote;
 import dev.muster.state.nomad.TaskNoteBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -20,10 +21,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a report of an allocation into a task. What Nomad leaves out is derived from the job and earlier reports. */
-record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, Instant now, Set<String> drainingNodes) {
+record AllocationStep(
+        JobChanges changes,
+        CheckStep checks,
+        @Nullable Job job,
+        JobNote jobNote,
+        Instant now,
+        Set<String> drainingNodes) {
+    /** Allows for a node's clock, and for the time that a verdict takes to reach the servers. */
+    private static final Duration VERDICT_SLACK = Duration.ofMinutes(1);
 
     /** {@code predecessor} is the allocation of a listing that names this one as its replacement. */
-    Task next(Allocation allocation, @Nullable Task before, @Nullable String predecessor) {
+    Task next(Allocation report, @Nullable Task before, @Nullable String predecessor) {
+        Allocation allocation = before != null && before.state() == TaskState.LOST ? report.afterLoss() : report;
         TaskNote earlier = TaskNote.of(before);
         TaskNote note = nextNote(allocation, before, earlier);
         Processes processes = allocation.processes();
@@ -39,6 +49,7 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 .previous(previous(allocation, before, predecessor))
                 .specVersion(specVersion)
                 .stopWanted(allocation.stopWanted())
+                .retired(undefined(job) && state == TaskState.SUCCEEDED && Objects.equals(processes.exitCode(), 0))
                 .health(health)
                 .reason(StopReasons.shown(allocation, note))
                 .paused(processes.paused())
@@ -47,7 +58,7 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 .restarts(processes.totalRestarts())
                 .processRestarts(processes.restarts().isEmpty() ? null : processes.restarts())
                 .failedProcess(processes.failed())
-                .message(message(allocation, health))
+                .message(RestartTriggers.explain(note.trigger(), message(allocation, health)))
                 .nextTry(abandoned ? null : nextTry(allocation))
                 .abandoned(abandoned)
                 .killTimeoutMillis(killTimeoutMillis(allocation, before))
@@ -67,6 +78,11 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
             task.exitCode(before.exitCode()).oomKilled(before.oomKilled());
         }
         return task.build();
+    }
+
+    /** Whether the job's definition was never seen, so that work which ends well may be a batch job's, and done. */
+    static boolean undefined(@Nullable Job job) {
+        return job == null || job.status() == null;
     }
 
     private static @Nullable String previous(
@@ -97,7 +113,8 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
         boolean running = allocation.state() == TaskState.RUNNING;
         // An allocation older than its deployment was updated in place: its health is reset but it still serves.
         boolean inherited = before == null && deployment != null && allocation.createIndex() < deployment.createIndex();
-        boolean serving = running && allocation.processes().mainUp() && (!deployed || inherited);
+        boolean serving =
+                running && allocation.processes().mainUp() && (deployed ? inherited : !verdictComing(allocation));
         boolean verdictVoid = verdictVoid(allocation, earlier);
         // An in-place update resets the health verdict, so without one the earlier result is carried over.
         boolean proven =
@@ -109,6 +126,7 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 .proven(proven)
                 .ran(earlier.ran() || running)
                 .verdictVoid(verdictVoid)
+                .trigger(RestartTriggers.next(allocation, before))
                 .retry(Rescheduling.retry(allocation, jobNote, earlier))
                 .migration(earlier.migration() != null ? earlier.migration() : migration(allocation))
                 .build();
@@ -119,6 +137,20 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
                 : TaskNoteBuilder.builder(note)
                         .stop(StopReasons.decide(allocation, note, job))
                         .build();
+    }
+
+    /**
+     * Whether the only word on its checks will be the verdict that Nomad gives outside a deployment. One that is past
+     * its deadline is not coming: a listing hides that a deployment placed it, which may leave its health to a person.
+     */
+    private boolean verdictComing(Allocation allocation) {
+        long deadline = jobNote.group(allocation.group()).verdictDeadlineMillis();
+        Instant started = allocation.processes().started();
+        return deadline > 0
+                && allocation.deployment() == null
+                && jobNote.checkedGroups().contains(allocation.group())
+                && !checks.polls(allocation.id())
+                && (started == null || now.isBefore(started.plusMillis(deadline).plus(VERDICT_SLACK)));
     }
 
     /** Whether an "unhealthy" verdict predates the main tasks' start. Nomad never revises it, so it is ignored. */
@@ -176,14 +208,14 @@ record AllocationStep(JobChanges changes, @Nullable Job job, JobNote jobNote, In
         return Objects.equals(allocation.evaluation(), earlier.evaluation()) ? before.specVersion() : current;
     }
 
-    private static Health health(Allocation allocation, TaskNote note) {
+    private Health health(Allocation allocation, TaskNote note) {
         if (!allocation.processes().mainUp()) {
             return Health.MAIN_DOWN;
         }
         if (allocation.healthy() != null && !note.verdictVoid()) {
             return allocation.healthy() ? Health.HEALTHY : Health.UNHEALTHY;
         }
-        return note.deployed() && !note.proven() ? Health.AWAITED : Health.UNCHECKED;
+        return !note.proven() && (note.deployed() || verdictComing(allocation)) ? Health.AWAITED : Health.UNCHECKED;
     }
 
     /** The failure message. After a recovery it is kept only while the allocation runs and is not yet healthy. */

@@ -13,17 +13,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param results as the provider gave them, where {@code AWAITED} means that a check has not run yet. While the
  *     knowledge is not current there are none
+ * @param imposed the names of the results that Consul adds only while they fail, and that so were never seen to pass
  * @param passed whether the checks are taken to have passed since the allocation last started: its start was not seen,
  *     or a deployment has seen them pass
  */
-public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Check> results, boolean passed) {
+public record CheckReport(
+        String allocation, Checks.Knowledge knowledge, List<Check> results, List<String> imposed, boolean passed) {
 
     public static CheckReport starting(String allocation) {
-        return new CheckReport(allocation, Checks.Knowledge.AWAITED, List.of(), false);
+        return new CheckReport(allocation, Checks.Knowledge.AWAITED, List.of(), List.of(), false);
     }
 
     public static CheckReport unknown(String allocation) {
-        return new CheckReport(allocation, Checks.Knowledge.UNKNOWN, List.of(), true);
+        return new CheckReport(allocation, Checks.Knowledge.UNKNOWN, List.of(), List.of(), true);
     }
 
     /** A deployment has just seen all but the readiness checks pass, which a poll can miss. */
@@ -32,9 +34,11 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
             return unknown(allocation);
         }
         List<Check> passing = results.stream()
-                .map(check -> check.readiness() ? check : new Check(check.name(), false, Check.Status.PASSING))
+                .map(check -> check.readiness() || imposed.contains(check.name())
+                        ? check
+                        : new Check(check.name(), false, Check.Status.PASSING))
                 .toList();
-        return new CheckReport(allocation, knowledge, passing, true);
+        return new CheckReport(allocation, knowledge, passing, imposed, true);
     }
 
     /** Merges this report into the task's previous checks. Null if the task has no checks. */
@@ -62,7 +66,7 @@ public record CheckReport(String allocation, Checks.Knowledge knowledge, List<Ch
                 // unknown.
                 allRun = false;
                 Optional.ofNullable(earlier).ifPresent(next::add);
-            } else if (result.status() == Check.Status.FAILING && !hasPassed) {
+            } else if (result.status() == Check.Status.FAILING && !hasPassed && !imposed.contains(result.name())) {
                 next.add(new Check(result.name(), result.readiness(), Check.Status.AWAITED));
             } else {
                 next.add(result);

@@ -21,10 +21,16 @@ final class CheckStep {
         this.history = history;
     }
 
+    /** Whether the live source polls this allocation's checks. Ask before {@link #complete}. */
+    boolean polls(String allocation) {
+        return reports.containsKey(allocation);
+    }
+
     /** Adds check results to a task built from an allocation. Without a report, its checks are not being polled. */
     Task complete(Task task, @Nullable Task before, JobNote note) {
         Checks checks = next(task, before == null ? null : before.checks(), reports.remove(task.id()), note);
-        return checks == null ? task : task.edit().checks(checks).build();
+        return RestartTriggers.dropIfServing(
+                checks == null ? task : task.edit().checks(checks).build());
     }
 
     /** Applies the reports that came without their allocation. */
@@ -36,9 +42,9 @@ final class CheckStep {
         reports.forEach((id, report) -> {
             Task task = history.task(id);
             if (task != null && !task.deleted()) {
-                history.put(task.edit()
+                history.put(RestartTriggers.dropIfServing(task.edit()
                         .checks(next(task, task.checks(), report, note))
-                        .build());
+                        .build()));
             }
         });
     }

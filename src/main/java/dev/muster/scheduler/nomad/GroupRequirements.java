@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class GroupRequirements {
     private static final Projection PORT = Projection.of("HostNetwork", "Value", "IgnoreCollision");
     static final Projection GROUP = Projection.of()
-            .with("Volumes", Projection.mapOf(Projection.of("Type", "Source")))
+            .with("Volumes", Projection.mapOf(Projection.of("Type", "Source", "PerAlloc")))
             .with("Networks", Projection.of("Mode").with("ReservedPorts", PORT).with("DynamicPorts", PORT));
     static final Projection TASK = Projection.of("Driver", "Lifecycle")
             .with(
@@ -50,8 +50,7 @@ final class GroupRequirements {
         // Sorted for a stable result, since Go serializes maps in any order.
         for (Fields volume : new TreeMap<>(group.get("Volumes").entries()).values()) {
             if (volume.get("Type").is("csi")) {
-                // Only the volume's own record names its plugin, and Muster's token cannot read that.
-                add(all, Kind.CSI_PLUGIN, "*");
+                all.add(CsiVolume.ANY_PLUGIN);
             } else {
                 add(all, Kind.HOST_VOLUME, volume.get("Source").text(""));
             }

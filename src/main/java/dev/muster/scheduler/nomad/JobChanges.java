@@ -52,6 +52,11 @@ public record JobChanges(
                 id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, reports, late);
     }
 
+    public JobChanges with(JobSpec spec) {
+        return new JobChanges(
+                id, version, spec, removed, deployments, evaluations, allocations, listed, completeTo, checks, late);
+    }
+
     public JobChanges arrivingLate() {
         return new JobChanges(
                 id, version, job, removed, deployments, evaluations, allocations, listed, completeTo, checks, true);

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param unjudgedGroups the groups without an update strategy, whose allocations never get a health result
  * @param launchIndex the index at which its present version was registered
  * @param content a checksum of what its tasks run, which tells a release from a change of count
+ * @param csiVolumes those that its groups mount. The groups require any CSI plugin until a live source says which
  * @param taggedCanaryGroups the groups of a service whose canaries are registered under tags of their own
  */
 @RecordBuilder
@@ -51,6 +52,7 @@ public record JobSpec(
         List<String> unjudgedGroups,
         List<String> taggedCanaryGroups,
         Map<String, GroupNote> groupNotes,
+        List<CsiVolume> csiVolumes,
         List<GroupChecks> checks,
         @Nullable Budget budget,
         List<String> datacenters,
@@ -62,13 +64,15 @@ public record JobSpec(
         boolean required,
         long content,
         Map<String, String> meta) {
+    private static final Duration DEFAULT_HEALTHY_DEADLINE = Duration.ofMinutes(5);
+
     private static final Projection META = Projection.of("muster_max_unavailable", "muster_required");
     private static final Projection SERVICE = Projection.of("CanaryTags").and(GroupChecks.SERVICE);
     private static final Projection GROUP = Projection.of("Name", "Count", "Constraints", "ReschedulePolicy")
             .and(GroupRequirements.GROUP)
             .with("Meta", META)
             .with("Update", Projection.of("MaxParallel", "HealthyDeadline", "HealthCheck"))
-            .with("Migrate", Projection.of("MaxParallel"))
+            .with("Migrate", Projection.of("MaxParallel", "HealthCheck", "HealthyDeadline"))
             .with("Services", SERVICE)
             .with(
                     "Tasks",
@@ -115,6 +119,7 @@ public record JobSpec(
                         job, group -> group.get("Update").get("MaxParallel").whole(0) == 0))
                 .taggedCanaryGroups(groupNames(job, group -> job.get("Type").is("service") && tagsCanaries(group)))
                 .groupNotes(groupNotes(job))
+                .csiVolumes(CsiVolume.read(job))
                 .checks(GroupChecks.read(job))
                 .budget(budget(job, out))
                 .datacenters(datacenters.isEmpty() ? List.of("*") : datacenters)
@@ -181,9 +186,18 @@ public record JobSpec(
             for (Fields task : group.get("Tasks").items()) {
                 killTimeouts.put(task.get("Name").text(""), millis(task.get("KillTimeout")));
             }
-            notes.put(group.get("Name").id(), new GroupNote(Rescheduling.policy(group), killTimeouts));
+            long verdictDeadline = job.get("Type").is("service") ? verdictDeadlineMillis(group.get("Migrate")) : 0;
+            notes.put(group.get("Name").id(), new GroupNote(Rescheduling.policy(group), killTimeouts, verdictDeadline));
         }
         return notes;
+    }
+
+    private static long verdictDeadlineMillis(Fields migrate) {
+        if (!migrate.present() || migrate.get("HealthCheck").is("task_states")) {
+            return 0;
+        }
+        Fields deadline = migrate.get("HealthyDeadline");
+        return deadline.present() ? millis(deadline) : DEFAULT_HEALTHY_DEADLINE.toMillis();
     }
 
     private static long millis(Fields nanos) {

@@ -55,10 +55,7 @@ final class JobStep {
             deploy(known);
         }
         evaluate();
-        Rescheduling rescheduling = Rescheduling.of(history.job());
-        if (known != null && !rescheduling.equals(Rescheduling.of(known))) {
-            reconsider(rescheduling);
-        }
+        reconsider(known);
         allocate(drainingNodes);
         checks.applyRest();
         if (changes.completeTo() != null) {
@@ -182,14 +179,22 @@ final class JobStep {
         }
     }
 
-    /** A deployment's failure or a new version changes what becomes of failed allocations, which are not sent again. */
-    private void reconsider(Rescheduling rescheduling) {
+    /** Corrects what was derived from the job for ended allocations, which Nomad does not send again. */
+    private void reconsider(@Nullable Job before) {
+        Job job = history.job();
+        Rescheduling rescheduling = Rescheduling.of(job);
+        if (AllocationStep.undefined(job)
+                || (!AllocationStep.undefined(before) && rescheduling.equals(Rescheduling.of(before)))) {
+            return;
+        }
         for (String id : history.taskIds()) {
             Task task = requireNonNull(history.task(id));
-            if (task.abandoned() != rescheduling.abandons(TaskNote.of(task), task.specVersion())) {
+            boolean abandoned = rescheduling.abandons(TaskNote.of(task), task.specVersion());
+            if (task.retired() || task.abandoned() != abandoned) {
                 history.put(task.edit()
                         .stamp(stamp(task.stamp().version()))
-                        .abandoned(!task.abandoned())
+                        .retired(false)
+                        .abandoned(abandoned)
                         .nextTry(null)
                         .build());
             }
@@ -208,7 +213,7 @@ final class JobStep {
                 changes.listed() && job != null && job.type().runsToCompletion()
                         ? newestOfInstances(job.type())
                         : Set.of();
-        AllocationStep step = new AllocationStep(changes, job, note, history.now(), drainingNodes);
+        AllocationStep step = new AllocationStep(changes, checks, job, note, history.now(), drainingNodes);
         Map<String, String> predecessors = changes.listed() ? predecessors() : Map.of();
         for (Allocation allocation : changes.allocations()) {
             Task known = history.task(allocation.id());

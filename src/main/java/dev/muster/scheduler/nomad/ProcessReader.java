@@ -40,6 +40,7 @@ final class ProcessReader {
         Map<String, Integer> restarts = new TreeMap<>();
         List<String> running = new ArrayList<>(all.size());
         Event restart = null;
+        boolean restarting = false;
         String failed = null;
         Instant finished = null;
         for (TaskSummary task : all) {
@@ -49,7 +50,10 @@ final class ProcessReader {
             if (task.running) {
                 running.add(task.name);
             }
-            restart = later(restart, task.restartCause);
+            if (task.restartCause != null && (restart == null || task.restartCause.nanos() > restart.nanos())) {
+                restart = task.restartCause;
+                restarting = task.restarting;
+            }
             failed = failed == null && task.failed ? task.name : failed;
             if (task.finished != null && (finished == null || task.finished.isAfter(finished))) {
                 finished = task.finished;
@@ -63,7 +67,8 @@ final class ProcessReader {
         return ofMain(all, !pending && allReported)
                 .running(running)
                 .restarts(restarts)
-                .restartRequested(restart != null && restart.requestsRestart())
+                .restartTrigger(restart == null ? null : restart.trigger())
+                .restarting(restarting)
                 .failed(failed)
                 .failureReason(failureReason(all))
                 .exitCode(exit == null ? null : exit.exitCode())
@@ -78,7 +83,9 @@ final class ProcessReader {
         int running = 0;
         int paused = 0;
         int everStarted = 0;
+        boolean killed = false;
         boolean cutShort = false;
+        boolean exitedWell = true;
         Instant started = null;
         Instant allFirstStarted = Instant.MIN;
         for (TaskSummary task : all) {
@@ -89,7 +96,9 @@ final class ProcessReader {
             running += task.running && !task.paused ? 1 : 0;
             paused += task.paused ? 1 : 0;
             everStarted += task.started != null || task.running || task.exit != null ? 1 : 0;
+            killed |= task.killed && !task.followedLeader;
             cutShort |= task.cutShort();
+            exitedWell &= task.exitedWell || task.followedLeader;
             if (task.started != null && (started == null || task.started.isBefore(started))) {
                 started = task.started;
             }
@@ -100,7 +109,9 @@ final class ProcessReader {
         return ProcessesBuilder.builder()
                 .mainUp(mayBeUp && running > 0 && running + paused == main)
                 .paused(paused > 0 && paused == main)
+                .killed(killed)
                 .cutShort(main == 0 || cutShort)
+                .exitedWell(main > 0 && exitedWell)
                 .started(started)
                 .allStarted(main > 0 && everStarted == main)
                 .allFirstStarted(main == 0 ? null : allFirstStarted);
@@ -160,6 +171,15 @@ final class ProcessReader {
         @Nullable
         Event restartCause;
 
+        /** Whether it has yet to start after that. */
+        boolean restarting;
+
+        /** Whether its last run ended with 0. Nomad also writes a 0, beside an error, for a process that it lost. */
+        boolean exitedWell;
+
+        /** Whether its client came back and did not find it. */
+        private boolean vanished;
+
         private boolean signalled;
 
         /** Whether it has exited and no restart has followed. */
@@ -198,19 +218,29 @@ final class ProcessReader {
                 case "terminated" -> {
                     exit = later(exit, Event.read(event, false));
                     exited = true;
+                    exitedWell = event.get("ExitCode").whole(0) == 0
+                            && event.get("Signal").whole(0) == 0
+                            && event.get("Message").prose().isBlank();
                 }
                 case "started" -> {
                     firstStartEvent =
                             firstStartEvent == null ? event.get("Time").nanos() : firstStartEvent;
                     signalled = false;
                     exited = false;
+                    exitedWell = false;
+                    restarting = false;
+                    vanished = false;
                 }
+                case "failed restoring task" -> vanished = !exited;
                 case "restart signaled" -> {
+                    restarting = true;
                     restartCause = Event.read(event, true);
                     signalled = true;
                 }
                 case "restarting" -> {
                     restartCause = signalled ? restartCause : Event.read(event, false);
+                    restarting = true;
+                    exitedWell = false;
                     signalled = false;
                     exited = false;
                 }
@@ -228,18 +258,22 @@ final class ProcessReader {
         }
 
         boolean cutShort() {
-            return !followedLeader && (killed || (started == null && exit == null));
+            return !followedLeader && (killed || vanished || (started == null && exit == null));
         }
     }
 
-    private record Event(long nanos, int exitCode, boolean oomKilled, boolean requestsRestart) {
+    private record Event(
+            long nanos,
+            int exitCode,
+            boolean oomKilled,
+            @Nullable String trigger) {
         static Event read(Fields event, boolean signal) {
             return new Event(
                     event.get("Time").whole(0),
                     // Windows reports exit codes as unsigned 32-bit numbers.
                     (int) event.get("ExitCode").whole(0),
                     event.get("Details").get("oom_killed").prose().equalsIgnoreCase("true"),
-                    signal && !event.get("RestartReason").prose().startsWith("healthcheck:"));
+                    signal ? RestartTriggers.read(event) : null);
         }
     }
 }

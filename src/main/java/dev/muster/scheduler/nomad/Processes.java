@@ -12,10 +12,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mainUp whether every main process runs, leaving out those that are paused
  * @param paused whether a schedule has paused every main process
- * @param cutShort whether a main process was killed or never started
+ * @param killed whether Nomad killed a main process
+ * @param cutShort whether a main process was killed, never started, or vanished while its node was away
+ * @param exitedWell whether every main process was seen to exit with 0, or ended with its leader
  * @param running the processes that run
  * @param restarts by process, leaving out those without any
- * @param restartRequested whether a person or a template, and no failure, caused the latest restart
+ * @param restartTrigger who or what asked for the latest restart; null if a failure caused it, or there was none
+ * @param restarting whether the process of the latest restart has yet to start again
  * @param failed the process whose failure failed the allocation
  * @param failureReason the one that best explains the allocation's state
  * @param exitCode that of the exit that best explains the allocation's state
@@ -27,10 +30,13 @@ import org.jspecify.annotations.Nullable;
 public record Processes(
         boolean mainUp,
         boolean paused,
+        boolean killed,
         boolean cutShort,
+        boolean exitedWell,
         List<String> running,
         Map<String, Integer> restarts,
-        boolean restartRequested,
+        @Nullable String restartTrigger,
+        boolean restarting,
         @Nullable String failed,
         @Nullable FailureReason failureReason,
         @Nullable Integer exitCode,

@@ -33,7 +33,10 @@ final class StopReasons {
         if (allocation.state() == TaskState.UNKNOWN) {
             return Reason.NODE_FAILURE;
         }
-        return allocation.processes().restartRequested() && !allocation.state().ended() ? Reason.RESTART : null;
+        return allocation.processes().restartTrigger() != null
+                        && !allocation.state().ended()
+                ? Reason.RESTART
+                : null;
     }
 
     private static @Nullable Reason ofChosenStop(Allocation allocation, TaskNote note, @Nullable Job job) {

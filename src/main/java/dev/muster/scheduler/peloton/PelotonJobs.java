@@ -62,7 +62,7 @@ final class PelotonJobs {
         JobState state = status.get("state").constant(JobState.class, "JOB_STATE_", JobState.RUNNING);
         JobState goal = status.get("desired_state").constant(JobState.class, "JOB_STATE_", JobState.RUNNING);
         int limit = summary.get("sla").get("maximum_unavailable_instances").count(Integer.MAX_VALUE);
-        Budget budget = limit == 0 ? Budget.NONE : new Budget(Budget.Kind.COUNT, limit);
+        Budget budget = limit == 0 ? null : new Budget(Budget.Kind.COUNT, limit);
         UpdateStatus update = updateStatus(status.get("workflow_status"));
         // Batch jobs are listed but not watched, so their rows would go stale. A deletion also clears their state.
         boolean batch = goal == JobState.SUCCEEDED;
@@ -74,6 +74,7 @@ final class PelotonJobs {
                 .specVersion(requireNonNullElse(status.get("version").configVersion(), 0L))
                 .groups(List.of(new Group(
                         Group.DEFAULT, summary.get("instance_count").count(Limits.GROUP_COUNT), budget, List.of())))
+                .gateUnlimited(limit == 0)
                 .updating(update != null && update.rolling())
                 .updateStatus(update)
                 .created(status.get("creation_time").time())

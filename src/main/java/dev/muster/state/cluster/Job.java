@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param launcher whether it only launches children (a periodic or parameterized job) and runs nothing itself
  * @param groups empty if the scheduler does not tell the wanted counts; they are then inferred from the tasks
  * @param budget the budget of groups that have none of their own
+ * @param gateUnlimited whether the disruption gate sets no limit, as Peloton's for a job without an SLA
  * @param minUptimeMillis its own {@code minUptime}, which applies if it is longer than the setting
  * @param pool null for any pool
  * @param updating whether a rolling update is making progress: not paused, and not awaiting promotion
@@ -50,6 +51,7 @@ public record Job(
         long specVersion,
         List<Group> groups,
         @Nullable Budget budget,
+        boolean gateUnlimited,
         long minUptimeMillis,
         List<String> datacenters,
         @Nullable String pool,

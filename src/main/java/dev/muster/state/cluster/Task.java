@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param previous the id of the task that it replaces
  * @param specVersion null for the job's current version
  * @param stopWanted whether the scheduler wants this run to stop
- * @param retired whether the instance is no longer wanted although the group's count still includes it
+ * @param retired whether the instance is no longer wanted although the group's count still includes it, or its work is
+ *     done
  * @param paused whether its schedule has paused it, so that it is not wanted meanwhile
  * @param standby whether it gets no live traffic, like a canary that has tags of its own until it is promoted
  * @param notStarted whether none of its main processes has ever started, although a helper process may run

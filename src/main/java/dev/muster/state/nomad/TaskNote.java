@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param migration why it was marked for migration
  * @param stop why it stops, once that is decided
  * @param verdictVoid whether Nomad called it unhealthy before its main tasks had started
+ * @param trigger who or what asked for its restart, until it serves again
  * @param retry what can become of it, if it has failed and is neither replaced nor told to stop
  */
 @RecordBuilder
@@ -28,8 +29,9 @@ public record TaskNote(
         @Nullable Reason migration,
         @Nullable Reason stop,
         boolean verdictVoid,
-        @Nullable Retry retry) {
-    public static final TaskNote NONE = new TaskNote(null, null, false, false, false, null, null, false, null);
+        @Nullable Retry retry,
+        @Nullable String trigger) {
+    public static final TaskNote NONE = new TaskNote(null, null, false, false, false, null, null, false, null, null);
 
     /**
      * The prospects of a failed allocation.

@@ -9,8 +9,10 @@ import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Health;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +54,8 @@ class MusterFormatTest {
                 "{" + TASK + ",'state':'hunter2'} | state must be one of pending",
                 "{" + TASK + ",'state':'running','instance':1.5} | instance must be a whole number",
                 "{" + TASK + ",'state':'running','healthy':'yes'} | healthy must be true or false",
+                "{" + TASK
+                        + ",'state':'running','resources':{'ports':['hunter2:0']}} | resources.ports[0] must be a port",
                 "{'kind':'job','job':'j','time':1,'type':'hunter2'} | type must be one of service",
                 "{'kind':'node','node':'n','time':1,'status':'hunter2'} | status must be one of initializing",
                 "{'kind':'disruption','request':'r','job':'j','time':1,'changes':[{'instance':0,'reason':'hunter2'}]} | changes[0].reason must be one of",
@@ -177,5 +181,52 @@ class MusterFormatTest {
 
         assertThat(decoded.cause()).contains("schedule.crons", "cron expression");
         assertThat(decoded.updates()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'awaitingHealth':true                | AWAITED
+            'awaitingHealth':true,'healthy':true | HEALTHY
+            'mainDown':true,'healthy':true       | MAIN_DOWN
+            'mainDown':false                     | UNCHECKED
+            """)
+    void shouldSayEveryHealthThatNomadCan(String fields, Health health) {
+        assertThat(decode("{" + TASK + ",'state':'running'," + fields + "}", null)
+                        .updates()
+                        .get(0)
+                        .task()
+                        .health())
+                .isEqualTo(health);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"failed, true", "running, false"})
+    void shouldAbandonOnlyATaskThatHasEnded(String state, boolean abandoned) {
+        String fields = "'abandoned':true,'nextTry':9,'previous':'s','killTimeout':30,'retired':true";
+
+        assertThat(decode("{" + TASK + ",'state':'" + state + "'," + fields + "}", null)
+                        .updates()
+                        .get(0)
+                        .task())
+                .returns(abandoned, task -> task.abandoned())
+                .returns(abandoned, task -> task.nextTry() == null)
+                .returns("s", task -> task.previous())
+                .returns(30_000L, task -> task.killTimeoutMillis())
+                .returns(true, task -> task.retired());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {"['docker'] | \"\"", "{'docker':'no daemon'} | no daemon"})
+    void shouldReadWhatAilsANode(String drivers, String description) {
+        String line =
+                "{'kind':'node','node':'n','time':9,'joined':5,'retiring':true,'unhealthyDrivers':" + drivers + "}";
+
+        assertThat(decode(line, null).updates().get(0).node())
+                .returns(Map.of("docker", description), node -> node.unhealthyDrivers())
+                .returns(Instant.ofEpochMilli(5), node -> node.joinedAt())
+                .returns(true, node -> node.retiring());
     }
 }

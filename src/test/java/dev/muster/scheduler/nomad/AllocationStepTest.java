@@ -187,4 +187,122 @@ class AllocationStepTest {
         assertThat(after(12, job, allocation).resources()).isEqualTo(new Resources(4000, 0, 2, List.of("public:443")));
         assertThat(history.job().group("app").resources()).isEqualTo(new Resources(0, 0, 2, List.of("public:443")));
     }
+
+    private static ObjectNode checked(String type, String healthCheck) {
+        ObjectNode job = job(11, 0, 2).put("Type", type);
+        job.withArray("/TaskGroups/0/Services").addObject().putArray("Checks").addObject();
+        job.withObject("/TaskGroups/0/Migrate").put("HealthCheck", healthCheck);
+        return job;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"service, checks, AWAITED", "service, task_states, UNCHECKED", "system, checks, UNCHECKED"})
+    void shouldAwaitTheVerdictOnUnpolledChecksOutsideADeployment(String type, String healthCheck, Health health) {
+        assertThat(after(12, checked(type, healthCheck), allocation(12, "a")).health())
+                .isEqualTo(health);
+
+        ObjectNode judged = allocation(13, "a");
+        judged.putObject("DeploymentStatus").put("Healthy", true);
+        assertThat(after(13, judged).health()).isEqualTo(Health.HEALTHY);
+    }
+
+    @Test
+    void shouldNotAwaitAVerdictThatIsPastItsDeadline() {
+        assertThat(history.list(12, checked("service", "checks"), allocation(12, "a"))
+                        .task("a")
+                        .health())
+                .isEqualTo(Health.AWAITED);
+
+        history.now = history.now.plusSeconds(300);
+
+        assertThat(history.list(12, checked("service", "checks"), allocation(12, "a"))
+                        .task("a")
+                        .health())
+                .isEqualTo(Health.UNCHECKED);
+    }
+
+    @Test
+    void shouldNotBeginToAwaitAVerdictOnATaskThatHasServed() {
+        history.frame(11, allocation(11, "a"));
+
+        assertThat(after(12, checked("service", "checks"), allocation(12, "a")).health())
+                .isEqualTo(Health.UNCHECKED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "pending, pending, 'Started,Failed Restoring Task', {}, LOST",
+        "complete, dead, 'Started,Failed Restoring Task', {}, LOST",
+        "complete, dead, Received, {}, LOST",
+        "complete, dead, 'Started,Terminated,Restarting,Started', {}, LOST",
+        "complete, dead, 'Started,Terminated', '{\"ExitCode\": 1}', LOST",
+        "complete, dead, 'Started,Terminated', '{\"Message\": \"executor: error waiting on process\"}', LOST",
+        "complete, dead, 'Started,Terminated', {}, SUCCEEDED",
+        "complete, dead, 'Started,Killing,Terminated', {}, KILLED",
+        "running, running, Started, {}, STOPPING"
+    })
+    void shouldStayLostUnlessItsEndWasSeen(
+            String status, String state, String events, String last, TaskState expected) {
+        ObjectNode back = allocation(21, "a").put("ClientStatus", status).put("DesiredStatus", "stop");
+        ObjectNode main = Events.task(back, "main", state, events.split(","));
+        main.withObject("/Events/" + (main.get("Events").size() - 1)).setAll(Events.json(last));
+        history.frame(20, allocation(20, "a").put("ClientStatus", "lost").put("DesiredStatus", "stop"));
+        assertThat(after(21, back).state()).isEqualTo(expected);
+
+        back.put("DesiredDescription", "alloc is lost since its node is down");
+        assertThat(new History().list(21, job(10, 0, 2), back).task("a").state())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void shouldNotCallItASuccessIfItsProcessVanishedInAReboot() {
+        ObjectNode gone = allocation(20, "a").put("ClientStatus", "complete").put("DesiredStatus", "stop");
+        Events.task(gone, "main", "dead", "Started", "Failed Restoring Task");
+
+        assertThat(after(20, gone).state()).isEqualTo(TaskState.KILLED);
+    }
+
+    @Test
+    void shouldTakeACleanExitForFinishedWorkUntilTheJobIsSeen() {
+        ObjectNode done = allocation(20, "a").put("ClientStatus", "complete");
+        Events.task(done, "main", "dead", "Started", "Terminated");
+        History unseen = new History().frame(20, done);
+        assertThat(unseen.task("a").retired()).isTrue();
+
+        assertThat(unseen.frame(21, job(21, 0, 2)).task("a").retired()).isFalse();
+        assertThat(after(20, done).retired()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DisplayMessage, Template with change_mode restart re-rendered, a template",
+        "DisplayMessage, Vault: new Vault token acquired, Vault",
+        "RestartReason, User requested running tasks to restart, a person"
+    })
+    void shouldNameARestartsTriggerUntilItServes(String field, String text, String trigger) {
+        ObjectNode allocation = allocation(20, "a").put("ClientStatus", "pending");
+        Events.task(allocation, "main", "pending", "Started", "Restart Signaled", "Terminated", "Restarting")
+                .put("Restarts", 1)
+                .withObject("/Events/1")
+                .put(field, text);
+        assertThat(after(20, allocation).message()).isEqualTo("restarted by " + trigger);
+
+        Events.task(allocation, "main", "pending", "Driver")
+                .put("Restarts", 1)
+                .withObject("/Events/0")
+                .put("DisplayMessage", "Downloading image");
+        assertThat(after(21, allocation).message())
+                .isEqualTo("restarted by " + trigger + "; task main: Downloading image");
+
+        Events.task(allocation, "main", "running", "Restart Signaled", "Restarting", "Started")
+                .put("Restarts", 1);
+        assertThat(after(22, allocation.put("ClientStatus", "running")).message())
+                .isNull();
+
+        Events.task(allocation, "main", "dead", "Restart Signaled", "Restarting", "Started", "Terminated")
+                .put("Restarts", 1)
+                .put("Failed", true);
+        assertThat(after(23, allocation.put("ClientStatus", "failed")).message())
+                .isEqualTo("task main: exit code 0");
+    }
 }

@@ -45,7 +45,6 @@ class FailureReasonReaderTest {
             pending  | pending | Driver Failure=no such image, Restarting, Driver=Downloading image    | no such image
             pending  | pending | Started, Terminated=3, Restarting                                     | exit code 3
             pending  | pending | Started, Restart Signaled=healthcheck: up, Terminated=130, Restarting | healthcheck: up
-            pending  | pending | Started, Restart Signaled=User requested, Terminated=130, Restarting  |
             running  | running | Template=Missing: kv.block(db), Started                               |
             running  | running | Started, Terminated=3, Restarting, Started                            |
             complete | dead    | Started, Terminated=3, Restarting, Started, Killing, Terminated=130   |
@@ -56,6 +55,14 @@ class FailureReasonReaderTest {
         process(allocation, "main", state, events).put("Failed", status.equals("failed"));
 
         assertThat(read(allocation).message()).isEqualTo(expected == null ? null : "task main: " + expected);
+    }
+
+    @Test
+    void shouldNotBlameTheExitOfARequestedRestart() {
+        ObjectNode allocation = allocation(20, "a").put("ClientStatus", "pending");
+        process(allocation, "main", "pending", "Started, Restart Signaled=User requested, Terminated=130, Restarting");
+
+        assertThat(read(allocation).message()).isEqualTo("restarted by a person");
     }
 
     @Test

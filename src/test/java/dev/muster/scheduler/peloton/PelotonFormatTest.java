@@ -9,11 +9,13 @@ import dev.muster.input.Decoded;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
+import dev.muster.scheduler.LineDecoder;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.cluster.UpdateStatus;
 import dev.muster.testing.OneJob;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,16 +59,22 @@ class PelotonFormatTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "stateless_jobs" | "job_id" | "instance_count":3,"sla":{"maximum_unavailable_instances":2} | 3 | 2
-            "statelessJobs"  | "jobId"  | "instanceCount":3,"sla":{"maximumUnavailableInstances":2}    | 3 | 2
-            "jobs"           | "job_id" | "instance_count":3,"sla":{"maximum_unavailable_instances":0} | 3 |
-            "jobs"           | "jobId"  | "sla":null                                                   | 0 |
+            "stateless_jobs" | "job_id" | "instance_count":3,"sla":{"maximum_unavailable_instances":2} | 3 | 2 | false
+            "statelessJobs"  | "jobId"  | "instanceCount":3,"sla":{"maximumUnavailableInstances":2}    | 3 | 2 | false
+            "jobs"           | "job_id" | "instance_count":3,"sla":{"maximum_unavailable_instances":0} | 3 | 1 | true
+            "jobs"           | "jobId"  | "sla":null                                                   | 0 | 0 | true
             """)
     void shouldReadAJobInEverySpelling(
-            String list, String id, String fields, int desired, @Nullable Integer maxUnavailable) {
-        OneJob job = new OneJob().read("""
-                {%s:[{%s:{"value":"job"},"name":"checkout",%s,"status":{"revision":{"updated_at":1}}}]}""".formatted(list, id, fields));
+            String list, String id, String fields, int desired, int maxUnavailable, boolean gateUnlimited) {
+        String line = """
+                {%s:[{%s:{"value":"job"},"name":"checkout",%s,"status":{"revision":{"updated_at":1}}}]}""".formatted(list, id, fields);
+        OneJob job = new OneJob().read(line);
 
+        assertThat(new LineDecoder("peloton")
+                        .decode(line.getBytes(StandardCharsets.UTF_8), null)
+                        .updates())
+                .singleElement()
+                .returns(gateUnlimited, update -> update.job().gateUnlimited());
         assertThat(job.stats().name()).isEqualTo("checkout");
         assertThat(job.group())
                 .returns(desired, GroupStats::desired)

@@ -29,6 +29,10 @@ final class CheckTarget {
     /** Whether it is known to have checks, so that missing results count as unknown. Reader's thread only. */
     boolean hasChecks;
 
+    /** The node on which Consul last showed its checks. Only Consul's poller uses it. */
+    @Nullable
+    String consulNode;
+
     CheckTarget(JobId job, String node, @Nullable Instant started, @Nullable GroupChecks declared, CheckReport report) {
         this.job = job;
         this.allocation = report.allocation();

@@ -202,7 +202,9 @@ final class CheckTargets {
             }
             CheckReport last = target.report;
             Checks.Knowledge knowledge = result.problem() == null ? Checks.Knowledge.CURRENT : Checks.Knowledge.UNKNOWN;
-            record(target, new CheckReport(target.allocation, knowledge, result.checks(), last.passed()));
+            record(
+                    target,
+                    new CheckReport(target.allocation, knowledge, result.checks(), result.imposed(), last.passed()));
             if (result.problem() != null && target.hasChecks) {
                 problem = result.problem();
             }

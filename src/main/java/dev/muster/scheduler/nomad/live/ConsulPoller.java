@@ -8,8 +8,10 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,8 +34,10 @@ final class ConsulPoller {
     private static final Pattern SERVICE_ID =
             Pattern.compile("_nomad-task-(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})-");
 
-    /** The check that fails when a node's Consul agent does. The node's other checks then keep their last status. */
-    private static final String AGENT_CHECK = "serfHealth";
+    /** The name of the check that fails when a node's Consul agent dies. Its other checks keep their last status. */
+    private static final String AGENT_CHECK = "Serf Health Status";
+
+    private static final String SERVICE_MAINTENANCE = "_service_maintenance";
 
     /** The parser skips {@code Output} and {@code Notes}. */
     private static final Projection CHECKS =
@@ -97,7 +101,9 @@ final class ConsulPoller {
             }
             Map<String, List<Fields>> byAllocation = new HashMap<>();
             Map<String, List<Fields>> failingByNode = new HashMap<>();
+            Set<String> nodes = new HashSet<>();
             for (Fields check : all.items()) {
+                nodes.add(check.get("Node").prose());
                 String service = check.get("ServiceID").prose();
                 Matcher id = SERVICE_ID.matcher(service);
                 if (id.lookingAt()) {
@@ -113,8 +119,18 @@ final class ConsulPoller {
             List<CheckResult> results = new ArrayList<>(asked.size());
             for (CheckTarget target : asked) {
                 List<Fields> own = byAllocation.getOrDefault(target.allocation, List.of());
-                if (target.declared == null || own.size() >= target.declared.lasting()) {
-                    results.add(result(target, own, failingByNode));
+                if (!own.isEmpty()) {
+                    target.consulNode = own.get(0).get("Node").prose();
+                }
+                List<Fields> ofNode = failingByNode.getOrDefault(target.consulNode, List.of());
+                if (target.consulNode != null && !nodes.isEmpty() && !nodes.contains(target.consulNode)) {
+                    // An agent that shuts down takes its node out of the catalog. A token without rights sees no node.
+                    results.add(CheckResult.of(
+                            target,
+                            List.of(new Check(AGENT_CHECK, false, Check.Status.FAILING)),
+                            List.of(AGENT_CHECK)));
+                } else if (target.declared == null || own.size() >= target.declared.lasting() || !ofNode.isEmpty()) {
+                    results.add(result(target, own, ofNode));
                 } else if (!target.starting() || nowNanos - target.createdNanos > REGISTRATION.toNanos()) {
                     results.add(CheckResult.unknown(
                             target, "Consul does not show all checks of " + target.job + "; a token needs " + NEEDS));
@@ -126,24 +142,24 @@ final class ConsulPoller {
         }
     }
 
-    /** Consul sends no traffic to any service of a node that fails a check of its own, as in maintenance. */
-    private static CheckResult result(CheckTarget target, List<Fields> own, Map<String, List<Fields>> failingByNode) {
-        List<Fields> all = new ArrayList<>(own);
-        if (!own.isEmpty()) {
-            all.addAll(failingByNode.getOrDefault(own.get(0).get("Node").prose(), List.of()));
-        }
+    /** Consul sends no traffic to any service of a node that fails a check, as in maintenance or with a dead agent. */
+    private static CheckResult result(CheckTarget target, List<Fields> own, List<Fields> failingOfNode) {
         List<Check> checks = new ArrayList<>();
-        for (Fields check : all) {
-            if (check.get("CheckID").prose().equals(AGENT_CHECK)) {
-                return CheckResult.unknown(
-                        target, "the Consul agent on " + check.get("Node").text("") + " is down");
-            }
+        List<String> imposed = new ArrayList<>();
+        for (Fields check : own) {
             String name = check.get("Name").prose();
             boolean readiness = target.declared != null
                     && target.declared.isReadiness(check.get("ServiceName").prose(), name);
             checks.add(new Check(name, readiness, status(check)));
+            if (check.get("CheckID").prose().startsWith(SERVICE_MAINTENANCE)) {
+                imposed.add(name);
+            }
         }
-        return CheckResult.of(target, checks);
+        for (Fields check : failingOfNode) {
+            checks.add(new Check(check.get("Name").prose(), false, Check.Status.FAILING));
+            imposed.add(check.get("Name").prose());
+        }
+        return CheckResult.of(target, checks, imposed);
     }
 
     /** A service with a warning still gets traffic. */

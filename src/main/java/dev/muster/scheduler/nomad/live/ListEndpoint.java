@@ -10,7 +10,8 @@ enum ListEndpoint {
     JOBS("/v1/jobs", "list-jobs", true),
     ALLOCATIONS("/v1/allocations", "read-job", true),
     DEPLOYMENTS("/v1/deployments", "read-job", true),
-    EVALUATIONS("/v1/evaluations", "read-job", true);
+    EVALUATIONS("/v1/evaluations", "read-job", true),
+    VOLUMES("/v1/volumes", "list-jobs", true);
 
     static final String ALL_NAMESPACES = "*";
 
@@ -43,6 +44,7 @@ enum ListEndpoint {
     String listOptions() {
         return switch (this) {
             case NAMESPACES, NODES, JOBS -> "";
+            case VOLUMES -> "&type=csi";
             case DEPLOYMENTS -> "&prefix=-";
             case EVALUATIONS -> "&prefix=-&filter=" + URLEncoder.encode(WAITING, StandardCharsets.UTF_8);
             case ALLOCATIONS -> "&prefix=-&resources=true";

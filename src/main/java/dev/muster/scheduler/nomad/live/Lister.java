@@ -45,6 +45,7 @@ final class Lister {
     private final Set<String> nodeIds = new HashSet<>();
     private final Map<JobId, JobChanges.Draft> drafts = new LinkedHashMap<>();
     private final Set<JobId> incomplete = new HashSet<>();
+    private final Set<String> namespacesWithVolumes = new HashSet<>();
     private long highest;
 
     Lister(NomadApi api, SpecCache specCache, ExecutorService threads, IndexProbe before, Cursor cursor) {
@@ -57,6 +58,7 @@ final class Lister {
     }
 
     Listing list() throws NomadException, InterruptedException {
+        specCache.volumes().listingBegins();
         try {
             SortedSet<String> namespaces = new TreeSet<>(specCache.namespaces());
             api.list(
@@ -77,7 +79,8 @@ final class Lister {
             throw new NomadException("a list from Nomad cannot be read: " + e.getMessage());
         }
         List<JobChanges> jobs = new ArrayList<>();
-        drafts.forEach((id, draft) -> jobs.add(draft.listing(incomplete.contains(id) ? null : offset + floor)));
+        drafts.forEach((id, draft) ->
+                jobs.add(specCache.volumes().resolve(draft.listing(incomplete.contains(id) ? null : offset + floor))));
         Batch.ExistingIds existingIds = new Batch.ExistingIds(offset + floor, drafts.keySet(), nodeIds);
         return new Listing(floor, highest, nodes, jobs, existingIds, faults.cause());
     }
@@ -156,6 +159,9 @@ final class Lister {
                     specCache.add(id, spec, offset + floor);
                     add(id, spec, requireNonNull(changed.get(id)));
                 }));
+        if (namespacesWithVolumes.contains(namespace)) {
+            specCache.volumes().list(api, namespace);
+        }
         listParts(
                 ListEndpoint.DEPLOYMENTS,
                 namespace,
@@ -172,6 +178,9 @@ final class Lister {
     }
 
     private void add(JobId id, JobSpec spec, long index) {
+        if (!spec.csiVolumes().isEmpty()) {
+            namespacesWithVolumes.add(id.namespace());
+        }
         requireNonNull(drafts.get(id)).job(spec, version(Math.max(index, spec.modifyIndex())));
     }
 

@@ -6,7 +6,6 @@ import dev.muster.input.update.SourceStatus;
 import dev.muster.log.row.Reject;
 import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.nomad.Frame;
-import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.scheduler.nomad.NodeSpec;
 import dev.muster.scheduler.nomad.live.Lister.Listing;
 import java.time.Duration;
@@ -219,15 +218,15 @@ final class Sequencer {
         }
         Cursor next = cursor.atFrame(frame.index());
         if (frame.index() > supersededIndex) {
+            boolean live = state() == SourceState.LIVE;
             batches.put(new Batch.Changes(
                     next,
                     wallClock.getAsLong(),
                     frame.nodes().stream().map(NodeSpec::node).toList(),
-                    state() == SourceState.LIVE
-                            ? frame.jobs()
-                            : frame.jobs().stream()
-                                    .map(JobChanges::arrivingLate)
-                                    .toList(),
+                    frame.jobs().stream()
+                            .map(specCache.volumes()::resolve)
+                            .map(changes -> live ? changes : changes.arrivingLate())
+                            .toList(),
                     null,
                     reject(frame.index(), received.rejected())));
             specCache.add(frame);

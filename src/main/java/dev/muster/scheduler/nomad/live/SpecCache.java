@@ -21,12 +21,18 @@ final class SpecCache {
     private final Map<JobId, Entry> jobs = new ConcurrentHashMap<>();
     private final Map<String, NodeSpec> nodes = new ConcurrentHashMap<>();
 
+    private final VolumePlugins volumes = new VolumePlugins();
+
     private record Entry(@Nullable JobSpec spec, long version) {
         static final Entry UNREAD = new Entry(null, 0);
     }
 
     SpecCache(List<JobId> reported) {
         reported.forEach(id -> jobs.put(id, Entry.UNREAD));
+    }
+
+    VolumePlugins volumes() {
+        return volumes;
     }
 
     void add(Frame frame) {

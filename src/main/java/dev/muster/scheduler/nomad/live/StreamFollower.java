@@ -71,7 +71,7 @@ final class StreamFollower {
                         startListing(api, probe);
                     } else if (unconfirmed != null && unconfirmed.index() > first.index()) {
                         return;
-                    } else if (unconfirmed != null && sinceListing >= cooldownNanos) {
+                    } else if ((unconfirmed != null || specCache.volumes().wanted()) && sinceListing >= cooldownNanos) {
                         startListing(api, probe);
                     }
                 }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.input.Decoded;
 import dev.muster.log.row.GroupStats;
-import dev.muster.log.row.UnknownChecks;
 import dev.muster.scheduler.nomad.Events;
 import dev.muster.scheduler.nomad.Frame;
 import dev.muster.state.cluster.Check;
@@ -223,6 +222,34 @@ class CheckResultsTest {
     }
 
     @Test
+    void shouldAwaitNoVerdictOutsideADeploymentWhileItPolls() {
+        ObjectNode spec = spec("nomad", "checks");
+        spec.withObject("/TaskGroups/0/Migrate").put("HealthCheck", "checks");
+
+        frame(spec, Events.allocation(12, ID));
+
+        assertThat(fitness()).isEqualTo(Health.UNCHECKED);
+    }
+
+    @Test
+    void shouldNameARestartsTriggerUntilItsChecksPass() {
+        frame(spec("nomad", "checks"), running(true));
+        ObjectNode restarted = running(true);
+        Events.task(restarted, "main", "running", "Restart Signaled", "Terminated", "Restarting", "Started")
+                .put("Restarts", 1)
+                .put("StartedAt", START.plusSeconds(13).toString())
+                .withObject("/Events/0")
+                .put("DisplayMessage", "Vault: new Vault token acquired");
+
+        frame(restarted);
+        nomadSays("failure");
+        assertThat(job.task(ID).message()).isEqualTo("restarted by Vault");
+
+        nomadSays("success");
+        assertThat(job.task(ID).message()).isNull();
+    }
+
+    @Test
     void shouldSeeNoChecksInAReplay() {
         job.read(Events.frame(11, spec("nomad", "checks"), running(true)));
 
@@ -242,14 +269,35 @@ class CheckResultsTest {
 
         consulSays(ofService("alive", "passing"), leader, ofNode("_node_maintenance"));
         assertThat(group().failingChecks()).containsExactly("_node_maintenance");
+        assertThat(fitness()).isEqualTo(Health.UNHEALTHY);
     }
 
     @Test
-    void shouldNotTrustConsulWhenItsAgentIsDownOrItShowsTooLittle() throws NomadException {
+    void shouldFailTheServicesOfANodeWhoseConsulAgentHasDiedOrLeft() throws NomadException {
         frame(spec("consul", "checks"), running(true));
+        String alive = ofService("alive", "passing");
+        String leader = ofService("leader-0", "passing");
+        String server = "{\"Node\": \"server\", \"CheckID\": \"serfHealth\", \"Status\": \"passing\"}";
 
-        consulSays(ofService("alive", "passing"), ofService("leader-0", "passing"), ofNode("serfHealth"));
-        assertThat(targets.unknown()).isEqualTo(new UnknownChecks(1, "the Consul agent on n1 is down"));
+        for (String[] down : List.of(new String[] {alive, leader, ofNode("serfHealth")}, new String[] {server})) {
+            consulSays(alive, leader);
+            assertThat(group().available()).isOne();
+
+            consulSays(down);
+            assertThat(fitness()).isEqualTo(Health.UNHEALTHY);
+            assertThat(targets.unknown()).isNull();
+        }
+    }
+
+    @Test
+    void shouldNotTrustConsulWhenItShowsTooLittle() throws NomadException {
+        frame(spec("consul", "checks"), running(true));
+        consulSays(ofService("alive", "passing"), ofService("leader-0", "passing"));
+
+        consulSays();
+        assertThat(group())
+                .extracting(GroupStats::available, GroupStats::unknownChecks)
+                .containsExactly(1, 1);
 
         consulSays(ofService("alive", "passing"));
         assertThat(targets.unknown().problem()).contains("does not show all checks of default/web");

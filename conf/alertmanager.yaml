@@ -16,8 +16,11 @@ route:
       group_interval: 1m
       # Repeats are decided at each group_interval. With equal values every second one can come just too early.
       repeat_interval: 50s
-    # All the services that lost their nodes share one page, however many they are. Only availability has this label.
-    - matchers: ['cause = node-failure']
+    # All the services that lost their nodes share one page, however many they are.
+    - matchers: ['alertname = MusterAvailability', 'cause = node-failure']
+      receiver: pager
+      group_by: [cluster, alertname, cause]
+    - matchers: ['alertname = MusterViolation', 'rule = availability', 'cause = node-failure']
       receiver: pager
       group_by: [cluster, alertname, cause]
     # Users feel the first. During the other two Muster is blind, and silence means nothing.
@@ -25,8 +28,17 @@ route:
       receiver: pager
     - matchers: ['alertname = MusterViolation', 'rule =~ "availability|source-stale"']
       receiver: pager
+    # By default these are system-outage and required, besides those above.
     - matchers: ['severity = critical']
       receiver: pager
+    # A failure that a retry has made good resolves 30 seconds after it fires, which the usual wait would swallow.
+    - matchers: ['alertname = MusterBatchFailed']
+      group_wait: 10s
+    # One expired token hides the checks of every job, so a cluster's share one ticket.
+    - matchers: ['alertname = MusterChecksUnknown']
+      group_by: [cluster, alertname]
+    - matchers: ['alertname = MusterViolation', 'rule = checks-unknown']
+      group_by: [cluster, alertname, rule]
 
 inhibit_rules:
   # A group that is short of instances has paged, and its summary names the cause. A crash loop adds
@@ -36,26 +48,40 @@ inhibit_rules:
     target_matchers: ['alertname = MusterCrashLoop', 'severity != critical']
     equal: [cluster, namespace, job, group]
   # These four find trouble that nothing else shows. A job that is plainly in trouble needs no second ticket.
-  - source_matchers: ['alertname =~ "Muster(Availability|Coverage|CrashLoop|Pending|BatchFailed)"']
+  - source_matchers: ['alertname =~ "Muster(Availability|SystemOutage|Coverage|CrashLoop|Pending|BatchFailed)"']
     target_matchers: ['alertname =~ "Muster(Degraded|Rollout|Overdue|Required)"', 'severity != critical']
     equal: [cluster, namespace, job]
   # A dead node explains whatever else is wrong on it. It may be only a ticket, so it hides no page.
   - source_matchers: ['alertname = MusterNodeDown']
     target_matchers: ['alertname =~ "MusterCoverage|MusterDeviceUnhealthy"', 'severity != critical']
     equal: [cluster, node]
+  # So does a broken driver for the system jobs there.
+  - source_matchers: ['alertname = MusterNodeUnhealthy']
+    target_matchers: ['alertname = MusterCoverage', 'severity != critical']
+    equal: [cluster, node]
+  # A system job that is out has paged once, and needs no ticket for each node.
+  - source_matchers: ['alertname = MusterSystemOutage']
+    target_matchers: ['alertname = MusterCoverage', 'severity != critical']
+    equal: [cluster, namespace, job]
   - source_matchers: ['alertname = MusterSourceStale']
     target_matchers: ['alertname = MusterAlertsWithheld']
     equal: [cluster]
-  # The first three again, for violations that come by way of Prometheus.
+  # The first five again, for violations that come by way of Prometheus.
   - source_matchers: ['alertname = MusterViolation', 'rule = availability']
     target_matchers: ['alertname = MusterViolation', 'rule = crash-loop', 'severity != critical']
     equal: [cluster, namespace, job_name, group]
-  - source_matchers: ['alertname = MusterViolation', 'rule =~ "availability|coverage|crash-loop|pending|batch-failed"']
+  - source_matchers: ['alertname = MusterViolation', 'rule =~ "availability|system-outage|coverage|crash-loop|pending|batch-failed"']
     target_matchers: ['alertname = MusterViolation', 'rule =~ "degraded|rollout|overdue|required"', 'severity != critical']
     equal: [cluster, namespace, job_name]
   - source_matchers: ['alertname = MusterViolation', 'rule = node-down']
     target_matchers: ['alertname = MusterViolation', 'rule =~ "coverage|device-unhealthy"', 'severity != critical']
     equal: [cluster, node]
+  - source_matchers: ['alertname = MusterViolation', 'rule = node-unhealthy']
+    target_matchers: ['alertname = MusterViolation', 'rule = coverage', 'severity != critical']
+    equal: [cluster, node]
+  - source_matchers: ['alertname = MusterViolation', 'rule = system-outage']
+    target_matchers: ['alertname = MusterViolation', 'rule = coverage', 'severity != critical']
+    equal: [cluster, namespace, job_name]
 
 receivers:
   - name: pager

@@ -35,18 +35,30 @@ alerts:                   # also pageUrl, username, passwordFile, tokenFile, caC
   replay: false           # whether a replay sends its violations
 
 rules:                    # each also takes enabled (true), severity (warning), for (0s) and clearAfter (30s)
-  availability: {maxUnavailable: 25%, for: 1m, grace: 5m, updateGrace: 10m, minUptime: 0s, objective: 99.9%, readiness: group}
+  availability:
+    severity: critical
+    for: 1m
+    maxUnavailable: 25%
+    grace: 5m
+    updateGrace: 10m
+    outageGrace: 2m
+    minUptime: 0s
+    objective: 99.9%
+    readiness: auto
+  system-outage: {severity: critical, for: 1m}   # also maxUnavailable: how many nodes may lack a system job
+  required: {severity: critical, for: 1m}        # only for jobs that an override enables it for, or whose meta has muster_required
+  source-stale: {severity: critical, for: 90s}
   coverage: {for: 2m}
-  crash-loop: {restarts: 3, within: 10m}
+  crash-loop: {restarts: 3, within: 10m, retries: 9}
   pending: {for: 10m}
   batch-failed: {for: 10s}
-  node-down: {for: 1m, flaps: 3, within: 15m}
+  node-down: {for: 1m, flaps: 3, within: 15m, shutdownGrace: 1h}
+  node-unhealthy: {for: 5m}
   device-unhealthy: {for: 1m}
-  source-stale: {for: 90s}
+  checks-unknown: {for: 10m}
   degraded: {for: 30m}
   rollout: {within: 1h}
   overdue: {for: 10m}     # also within: how long a periodic job may go without a success
-  required: {for: 1m}     # only for jobs that an override enables it for, or whose meta has muster_required
 
 meta:                     # the keys of a job's meta that its violations and alerts carry
   labels: []
@@ -54,5 +66,5 @@ meta:                     # the keys of a job's meta that its violations and ale
 
 overrides: []             # the first match wins, key by key over `rules`; `*` is a wildcard
 # - match: {namespace: shop, job: "web-*", group: api, meta: {tier: gold}}
-#   rules: {availability: {maxUnavailable: 1, severity: critical}}
+#   rules: {availability: {maxUnavailable: 1}, degraded: {severity: critical}}
 #   labels: {team: web}

@@ -5,6 +5,7 @@ import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.DrainCheck;
 import dev.muster.view.drain.DrainOptions;
 import dev.muster.view.drain.NodeSelection;
+import dev.muster.view.terminal.DrainText;
 import dev.muster.view.terminal.Screen;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,11 @@ final class DrainArguments {
 
     @Option(names = "--require-room", description = "A group blocks if its replacements fit on no other node.")
     private boolean requireRoom;
+
+    @Option(
+            names = "--trust-deployment",
+            description = "Where nobody polls the checks, go by the deployment's verdict.")
+    private boolean trustDeployment;
 
     @Option(names = "--allow", paramLabel = "JOB", description = "This job does not block. Repeatable.")
     private List<String> allowed = new ArrayList<>();
@@ -61,10 +67,12 @@ final class DrainArguments {
                 new DrainOptions(
                         paced,
                         requireRoom,
+                        trustDeployment,
                         allowed,
                         allowStale,
                         Durations.option("--timeout", timeout),
-                        Durations.option("--wait", waitTimeout)));
+                        Durations.option("--wait", waitTimeout)),
+                why -> DrainText.waiting(new Screen(spec.commandLine().getErr(), false, true), why));
     }
 
     <A> void print(A answer, BiConsumer<Screen, A> asText) {

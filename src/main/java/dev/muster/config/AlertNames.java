@@ -19,7 +19,16 @@ final class AlertNames {
     private static final Set<String> ROUTING_LABELS = Set.of("cause", "rule", "job_name", "node_name");
 
     private static final Set<String> OWN_ANNOTATIONS = Set.of(
-            "summary", "since", "desired", "available", "unavailable", "maxUnavailable", "causes", "jobs", "nodes");
+            "summary",
+            "since",
+            "downSince",
+            "desired",
+            "available",
+            "unavailable",
+            "maxUnavailable",
+            "causes",
+            "jobs",
+            "nodes");
 
     private AlertNames() {}
 

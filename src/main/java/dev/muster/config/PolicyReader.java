@@ -11,6 +11,7 @@ import dev.muster.rules.Rules;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.violation.Rule;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -112,6 +113,7 @@ final class PolicyReader {
         Section budget = section.get("maxUnavailable");
         Section within = section.get("within");
         Section hold = section.get("for");
+        Section shutdownGrace = section.get("shutdownGrace");
         return RuleSettingsBuilder.builder(base)
                 .enabled(section.get("enabled").bool(base.enabled()))
                 .jobDecides(base.jobDecides() && !section.get("enabled").present())
@@ -124,11 +126,18 @@ final class PolicyReader {
                                 : base.maxUnavailable())
                 .grace(section.get("grace").duration(base.grace()))
                 .updateGrace(section.get("updateGrace").duration(base.updateGrace()))
+                .outageGrace(section.get("outageGrace").duration(base.outageGrace()))
+                .shutdownGrace(shutdownGrace.present() ? durationOrNone(shutdownGrace) : base.shutdownGrace())
                 .objective(section.get("objective").percentage(base.objective()))
                 .readiness(section.get("readiness").oneOf(base.readiness()))
                 .minUptime(section.get("minUptime").duration(base.minUptime()))
                 .flaps(section.get("flaps").between(2, MAX_RESTARTS, base.flaps()))
                 .restarts(section.get("restarts").between(1, MAX_RESTARTS, base.restarts()))
+                .retries(section.get("retries").between(1, MAX_RESTARTS, base.retries()))
                 .within(within.present() ? within.positiveDuration(base.within()) : base.within());
+    }
+
+    private static @Nullable Duration durationOrNone(Section value) {
+        return value.word().equals("none") ? null : value.duration(Duration.ZERO);
     }
 }

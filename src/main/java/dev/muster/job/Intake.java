@@ -20,7 +20,9 @@ import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.node.NodeEvent;
 import dev.muster.state.source.NodeDrain;
+import java.util.List;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.metrics.Counter;
@@ -38,7 +40,7 @@ import org.apache.flink.util.OutputTag;
  * the sources are up to date. It is chained to {@code by-job}, and learns these from the updates that the {@link
  * Router} copies to every subtask.
  *
- * <p>The first subtask also writes the rejects, and passes the sources' reports on.
+ * <p>The first subtask also writes the rejects, and passes on the sources' reports and the nodes' namesakes.
  */
 final class Intake extends ProcessFunction<Addressed, Update> implements CheckpointedFunction {
     static final OutputTag<SourceStatus> SOURCE_STATUSES =
@@ -96,7 +98,10 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
         Update update = addressed.update();
         long clock = context.timestamp();
         if (update.node() != null) {
-            nodes.update(update.node(), clock);
+            List<NodeEvent> namesakes = nodes.update(update.node(), clock);
+            if (addressed.isFirstCopy()) {
+                namesakes.forEach(event -> context.output(OperatorContext.TO_NODES, event));
+            }
         } else if (update.sourceStatus() != null) {
             hear(update.sourceStatus(), addressed.isFirstCopy(), context);
         } else if (update.reject() != null) {

@@ -1,8 +1,10 @@
 package dev.muster.job;
 
+import dev.muster.rules.node.Namesakes;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.state.cluster.Node;
+import dev.muster.state.node.NodeEvent;
 import dev.muster.state.source.NodeDrain;
 import dev.muster.state.source.NodeName;
 import java.time.Duration;
@@ -23,7 +25,7 @@ final class NodeDirectory {
     private final boolean stores;
     private final Duration retention;
     private final Map<String, NodeDrain> drains = new HashMap<>();
-    private final Map<String, String> names = new HashMap<>();
+    private final Namesakes names;
     private long clock;
 
     NodeDirectory(
@@ -37,7 +39,7 @@ final class NodeDirectory {
                 store.getUnionListState(new ListStateDescriptor<>("node-drains", CompactType.of(NodeDrain.class)));
         storedDrains.get().forEach(drain -> drains.put(drain.node(), drain));
         storedNames = store.getUnionListState(new ListStateDescriptor<>("node-names", CompactType.of(NodeName.class)));
-        storedNames.get().forEach(stored -> names.put(stored.node(), stored.name()));
+        names = new Namesakes(storedNames.get());
     }
 
     /** The part of a node that {@link #update} reads. */
@@ -45,24 +47,32 @@ final class NodeDirectory {
         return Node.of(node.id(), node.stamp())
                 .deleted(node.deleted())
                 .name(node.name())
+                .datacenter(node.datacenter())
+                .status(node.status())
+                .joinedAt(node.joinedAt())
                 .draining(node.draining())
                 .build();
     }
 
-    /** Whether a node drains goes by its newest update, as in {@code by-node}, and not by the last to arrive. */
-    void update(Node node, long now) {
+    /**
+     * Keeps a node's newest update, as {@code by-node} does, and not the last to arrive.
+     *
+     * @return see {@link Namesakes#update}
+     */
+    List<NodeEvent> update(Node node, long now) {
         clock = Math.max(clock, now);
-        names.compute(node.id(), (id, known) -> node.deleted() ? null : node.name());
         NodeDrain known = drains.get(node.id());
-        if (known == null || expired(known) || node.stamp().replaces(known.stamp())) {
-            Long expires = node.deleted() ? clock + retention.toMillis() : null;
-            drains.put(node.id(), new NodeDrain(node.id(), node.stamp(), node.draining() && !node.deleted(), expires));
+        if (known != null && !expired(known) && !node.stamp().replaces(known.stamp())) {
+            return List.of();
         }
+        Long expires = node.deleted() ? clock + retention.toMillis() : null;
+        drains.put(node.id(), new NodeDrain(node.id(), node.stamp(), node.draining() && !node.deleted(), expires));
+        return names.update(node, now);
     }
 
     @Nullable
     String name(@Nullable String node) {
-        return names.get(node);
+        return names.name(node);
     }
 
     boolean drains(String node) {
@@ -76,9 +86,7 @@ final class NodeDirectory {
         storedNames.clear();
         if (stores) {
             storedDrains.addAll(List.copyOf(drains.values()));
-            storedNames.addAll(names.entrySet().stream()
-                    .map(entry -> new NodeName(entry.getKey(), entry.getValue()))
-                    .toList());
+            storedNames.addAll(List.copyOf(names.all()));
         }
     }
 

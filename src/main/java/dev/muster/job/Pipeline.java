@@ -39,6 +39,7 @@ import dev.muster.upgrade.EventMigration;
 import dev.muster.upgrade.JobMigration;
 import dev.muster.upgrade.MovedOperatorState;
 import dev.muster.upgrade.NodeMigration;
+import dev.muster.upgrade.SlaMigration;
 import dev.muster.upgrade.SystemJobMigration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +91,7 @@ public record Pipeline(
                 .uid("by-job");
 
         var nodeEvents = union(routers.stream().map(router -> router.getSideOutput(TO_NODES)))
-                .union(byJob.getSideOutput(TO_NODES));
+                .union(intake.getSideOutput(TO_NODES), byJob.getSideOutput(TO_NODES));
         var nodeOperator = inClockOrder(config, NodeEvent.class, NodeLogic::new, new NodeMigration());
         var byNode = stage("by-node", nodeEvents, NodeEvent::nodeId, nodeOperator);
 
@@ -125,10 +126,7 @@ public record Pipeline(
 
         var slaEvents = intake.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
         var slaOperator = inClockOrder(
-                        config,
-                        SlaEvent.class,
-                        (store, policy) -> new SlaLogic(store),
-                        EventMigration.of(SlaEvent.class))
+                        config, SlaEvent.class, (store, policy) -> new SlaLogic(store), new SlaMigration())
                 .withEpochFallback(moved.epoch());
         var sla = stage("sla", slaEvents, SlaLogic::shard, slaOperator);
         limit(sla, FEW_KEY_GROUPS);

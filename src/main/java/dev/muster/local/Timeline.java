@@ -50,6 +50,6 @@ public final class Timeline {
         }
         return Stream.of(head + ", after "
                 + SummaryText.duration(
-                        Duration.between(row.since(), row.until()).toMillis()));
+                        Duration.between(row.began(), row.until()).toMillis()));
     }
 }

@@ -34,19 +34,34 @@ public final class Causes {
      */
     public static Map<Optional<String>, Integer> crashes(@Nullable Task before, Task after) {
         boolean failed = failed(after, false) && (before == null ? !after.baseline() : !failed(before, false));
-        int restarts = before == null ? 0 : restarts(before, after);
+        return crashes(before, after, failed, before == null ? 0 : restarts(before, after));
+    }
+
+    /**
+     * The same for batch work. Its crashes count however old they are, so those in a first report do too. A run that
+     * was handed back has not failed by itself, and one that has never started is a case for {@code pending}.
+     */
+    public static Map<Optional<String>, Integer> batchCrashes(@Nullable Task before, Task after) {
+        boolean failed = failed(after, true) && !after.returned() && (before == null || !failed(before, true));
+        int restarts = before != null ? restarts(before, after) : hasCrashed(after) ? after.restarts() : 0;
+        return crashes(before, after, failed, after.notStarted() ? 0 : restarts);
+    }
+
+    private static Map<Optional<String>, Integer> crashes(
+            @Nullable Task before, Task after, boolean failed, int restarts) {
         if (!failed && restarts == 0) {
             return Map.of();
         }
         Map<Optional<String>, Integer> crashes = new LinkedHashMap<>();
         Map<String, Integer> byProcess = after.processRestarts();
-        if (before == null || restarts == 0 || byProcess == null) {
+        if (restarts == 0 || byProcess == null) {
             Counts.add(crashes, Optional.empty(), restarts);
-        } else if (before.processRestarts() == null && before.restarts() > 0) {
+        } else if (before != null && before.processRestarts() == null && before.restarts() > 0) {
             // The earlier report has no counts per process to subtract, so one unattributed crash is counted.
             Counts.add(crashes, Optional.empty(), 1);
         } else {
-            Map<String, Integer> earlier = requireNonNullElse(before.processRestarts(), Map.of());
+            Map<String, Integer> earlier =
+                    requireNonNullElse(before == null ? null : before.processRestarts(), Map.of());
             byProcess.forEach((process, count) ->
                     Counts.add(crashes, Optional.of(process), Math.max(0, count - Counts.of(earlier, process))));
         }

@@ -56,7 +56,24 @@ public final class InstanceAvailability {
 
     /** Whether a task counts as serving although its check results cannot be fetched. */
     public static boolean servingInDoubt(Task task) {
-        return task.checks() != null && task.checks().knowledge() == Checks.Knowledge.UNKNOWN && serving(task);
+        return checksUnknown(task) && serving(task);
+    }
+
+    /** Whether a task runs, is meant to, and has check results that cannot be fetched. */
+    public static boolean checksUnknown(Task task) {
+        return checks(task, Checks.Knowledge.UNKNOWN);
+    }
+
+    /** Whether a task runs, is meant to, and has checks that nobody polls. */
+    public static boolean checksUnseen(Task task) {
+        return checks(task, Checks.Knowledge.UNSEEN);
+    }
+
+    private static boolean checks(Task task, Checks.Knowledge knowledge) {
+        return task.checks() != null
+                && task.checks().knowledge() == knowledge
+                && task.state() == TaskState.RUNNING
+                && !task.stopWanted();
     }
 
     /**

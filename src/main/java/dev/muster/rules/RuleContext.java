@@ -36,6 +36,9 @@ public interface RuleContext {
     /** Forgets this key's rows without removing them, for another stage to own. Returns the highest {@code seq}. */
     long giveUpRows();
 
+    /** The same for one row. Its {@code seq} then counts toward {@link #lastRemoval}. */
+    void giveUpRow(StreamName streamName, List<?> identity);
+
     /** Announces that an episode fired or resolved. */
     void report(Violation violation);
 

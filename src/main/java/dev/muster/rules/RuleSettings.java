@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hold the {@code for} setting: how long after its start an episode may fire
  * @param objective the share of the measured time that a group is meant to be within its budget
+ * @param maxUnavailable null if none is set, which differs from {@code none}
+ * @param shutdownGrace null for an excuse that never ends
  * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
  * @param jobDecides whether jobs must opt in to the rule, as for {@code required} unless {@code enabled} is set
@@ -26,13 +28,16 @@ public record RuleSettings(
         String severity,
         Duration hold,
         Duration clearAfter,
-        Budget maxUnavailable,
+        @Nullable Budget maxUnavailable,
         Duration grace,
         Duration updateGrace,
+        Duration outageGrace,
+        @Nullable Duration shutdownGrace,
         double objective,
         Readiness readiness,
         Duration minUptime,
         int restarts,
+        int retries,
         int flaps,
         Duration within,
         boolean inQueues,
@@ -40,6 +45,8 @@ public record RuleSettings(
         implements Serializable {
     /** When a readiness check that does not pass keeps its task from serving. */
     public enum Readiness {
+        /** As {@link #GROUP}, but as {@link #INSTANCE} for a check that all instances have passed together. */
+        AUTO,
         /**
          * Only if no serving task of the group passes its readiness checks, since a leader's standbys fail them by design.
          */
@@ -66,12 +73,29 @@ public record RuleSettings(
                 .severity("warning")
                 .hold(hold)
                 .clearAfter(Duration.ofSeconds(30))
-                .maxUnavailable(Budget.NONE)
                 .grace(Duration.ZERO)
                 .updateGrace(Duration.ZERO)
-                .readiness(Readiness.GROUP)
+                .outageGrace(Duration.ZERO)
+                .readiness(Readiness.AUTO)
                 .minUptime(Duration.ZERO)
                 .within(Duration.ZERO)
                 .labels(Map.of());
+    }
+
+    /** The defaults of a rule that wakes a person. Most Alertmanagers page on the severity {@code critical}. */
+    public static RuleSettingsBuilder paging(Duration hold) {
+        return waiting(hold).severity("critical");
+    }
+
+    /**
+     * For how long an update can excuse that nothing of a group serves. A group of one is away in every release, so it
+     * gets the time that a release takes.
+     *
+     * @param millisToServe how long the group's last task took to serve; null if that is not known
+     */
+    public long outageGraceMillis(@Nullable Group group, int desired, @Nullable Long millisToServe) {
+        long healthyDeadline = group == null ? 0 : group.healthyDeadlineMillis();
+        long release = millisToServe == null ? healthyDeadline : 2 * millisToServe;
+        return Math.max(outageGrace.toMillis(), desired == 1 ? release : 0);
     }
 }

@@ -1,8 +1,10 @@
 package dev.muster.rules;
 
 import dev.muster.rules.coverage.CoverageRule;
+import dev.muster.rules.coverage.SystemOutageRule;
 import dev.muster.rules.job.violation.AvailabilityRule;
 import dev.muster.rules.job.violation.BatchFailedRule;
+import dev.muster.rules.job.violation.ChecksUnknownRule;
 import dev.muster.rules.job.violation.CrashLoopRule;
 import dev.muster.rules.job.violation.DegradedRule;
 import dev.muster.rules.job.violation.PendingRule;
@@ -10,6 +12,7 @@ import dev.muster.rules.job.violation.RequiredRule;
 import dev.muster.rules.job.violation.RolloutRule;
 import dev.muster.rules.node.DeviceUnhealthyRule;
 import dev.muster.rules.node.NodeDownRule;
+import dev.muster.rules.node.NodeUnhealthyRule;
 import dev.muster.rules.parent.OverdueRule;
 import dev.muster.rules.source.SourceStaleRule;
 import dev.muster.state.violation.Rule;
@@ -24,8 +27,10 @@ public final class Rules {
     public static final List<ViolationRule> ALL = List.of(
             new SourceStaleRule(),
             new NodeDownRule(),
+            new NodeUnhealthyRule(),
             new RequiredRule(),
             new AvailabilityRule(),
+            new SystemOutageRule(),
             new CrashLoopRule(),
             new BatchFailedRule(),
             new PendingRule(),
@@ -33,7 +38,8 @@ public final class Rules {
             new CoverageRule(),
             new OverdueRule(),
             new RolloutRule(),
-            new DegradedRule());
+            new DegradedRule(),
+            new ChecksUnknownRule());
 
     private Rules() {}
 

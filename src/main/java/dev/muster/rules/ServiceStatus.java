@@ -29,8 +29,8 @@ public final class ServiceStatus {
                 .nodeName(presence.nodeName)
                 .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
                 .expected(true)
-                .reserved(presence.reserved.isEmpty() ? null : Map.copyOf(presence.reserved))
-                .warmingUp(presence.warmingUp.isEmpty() ? null : Map.copyOf(presence.warmingUp))
+                .reserved(unlessEmpty(presence.reserved))
+                .warmingUp(unlessEmpty(presence.warmingUp))
                 .build());
     }
 
@@ -44,6 +44,12 @@ public final class ServiceStatus {
                 .nextTry(why == null ? null : why.nextTry())
                 .serving(Map.copyOf(presence.serving))
                 .failingChecks(SummaryText.checkNames(presence.failingChecks.keySet()))
-                .unknownChecks(presence.unknownChecks.isEmpty() ? null : Map.copyOf(presence.unknownChecks));
+                .starting(unlessEmpty(presence.starting))
+                .unknownChecks(unlessEmpty(presence.unknownChecks))
+                .unseenChecks(unlessEmpty(presence.unseenChecks));
+    }
+
+    private static @Nullable Map<String, Integer> unlessEmpty(Map<String, Integer> counts) {
+        return counts.isEmpty() ? null : Map.copyOf(counts);
     }
 }

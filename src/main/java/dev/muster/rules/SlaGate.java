@@ -33,7 +33,7 @@ public final class SlaGate {
     public record Standing(
             boolean known, boolean meantToRun, @Nullable String desiredTask, long desiredSpecVersion) {}
 
-    private final @Nullable Integer limit;
+    private final Allowance allowance;
     private final SortedSet<Integer> unavailable;
     private final SortedSet<Integer> killed;
     private final Set<Integer> warmingUp;
@@ -51,7 +51,8 @@ public final class SlaGate {
             Collection<Integer> killed,
             Collection<Integer> warmingUp) {
         this.warmingUp = new HashSet<>(warmingUp);
-        this.limit = limit;
+        // Peloton's rule goes by the count alone, so it lets the last instance go if the limit covers that.
+        this.allowance = new Allowance(limit, true);
         this.unavailable = new TreeSet<>(unavailable);
         this.killed = new TreeSet<>(killed);
     }
@@ -90,7 +91,7 @@ public final class SlaGate {
             atWorst.addAll(unavailable);
             List<Integer> stillWarming =
                     warmingUp.stream().filter(each -> !atWorst.contains(each)).toList();
-            if (new SlaGate(limit, atWorst, killed, stillWarming).ask(change, standing) == Verdict.DENIED) {
+            if (new SlaGate(allowance.limit(), atWorst, killed, stillWarming).ask(change, standing) == Verdict.DENIED) {
                 return Verdict.RETRY;
             }
         }
@@ -99,12 +100,7 @@ public final class SlaGate {
 
     private boolean hasRoomFor(int instance) {
         int othersWarmingUp = warmingUp.size() - Counts.one(warmingUp.contains(instance));
-        return unavailable.contains(instance) || fits(limit, unavailable.size() + othersWarmingUp + 1);
-    }
-
-    /** Whether this many instances may spend budget at the same time. */
-    public static boolean fits(@Nullable Integer limit, int spending) {
-        return limit == null || spending <= limit;
+        return unavailable.contains(instance) || allowance.covers(unavailable.size() + othersWarmingUp + 1);
     }
 
     private Verdict askWithoutReason(Disruption.Change change, Standing standing) {

@@ -197,4 +197,9 @@ public final class SummaryText {
                         .map(SummaryText::cut)
                         .toList());
     }
+
+    /** Says that the scheduler has given up on this many instances. */
+    public static String abandoned(int instances) {
+        return "the scheduler will not try " + count(instances, "instance") + " again, so a person must act";
+    }
 }

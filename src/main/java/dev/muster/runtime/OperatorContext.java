@@ -82,6 +82,11 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     }
 
     @Override
+    public void giveUpRow(StreamName streamName, List<?> identity) {
+        rows.giveUp(streamName, identity);
+    }
+
+    @Override
     public void report(Violation violation) {
         output.collect(VIOLATIONS, new StreamRecord<>(violation));
         putUntil(

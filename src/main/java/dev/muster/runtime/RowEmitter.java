@@ -151,6 +151,15 @@ public final class RowEmitter {
         return highest;
     }
 
+    void giveUp(StreamName streamName, List<?> identity) {
+        Long id = rowOutput.writer().draft(streamName, identity).rowId();
+        WrittenRow last = written.get(id);
+        if (last != null) {
+            written.set(id, null);
+            raiseFloor(streamName, last.seq());
+        }
+    }
+
     private long highestFloor() {
         return tally.floors.values().stream().reduce(0L, Math::max);
     }

@@ -120,7 +120,7 @@ public final class CoverageMigration implements StageMigration<CoverageEvent> {
             Placement placement =
                     inheritance.job() == null ? null : inheritance.job().placement();
             placements.set(key, placement);
-            List<Site> sites = placement == null ? List.of() : Sites.of(placement, nodes);
+            List<Site> sites = placement == null ? List.of() : Sites.of(placement, nodes, Map.of());
             // Clock time 0 sorts it before whatever by-job has sent to the job's key since the restore.
             context.send(new Message(inheritance, sites, lastSeq).toEvent(id, 0));
             context.send(new Message(null, null, 0).toEvent(id, context.now()));

@@ -10,6 +10,8 @@ import dev.muster.runtime.MiniBatchOperator.LogicFactory;
 import dev.muster.runtime.StageMigration;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.RawValue;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.job.Instance;
@@ -18,9 +20,12 @@ import dev.muster.state.job.TaskRecord;
 import dev.muster.state.job.TaskRecordBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
@@ -38,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobMigration implements StageMigration<Update> {
     private static final long serialVersionUID = 1L;
     private static final String TALLY = "tally";
+    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     @Override
     public LogicFactory<Update> restore(
@@ -93,17 +99,10 @@ public final class JobMigration implements StageMigration<Update> {
                 });
                 logic.recount(context);
             };
-            // An overdue deadline calls settle before refresh, so settle has to trigger the migration too.
             return new MigratingLogic<>(logic, migration) {
                 @Override
                 public long due() {
                     return pending() ? tally.due : super.due();
-                }
-
-                @Override
-                public void settle(RuleContext context) {
-                    migrate(context);
-                    super.settle(context);
                 }
             };
         }
@@ -120,7 +119,7 @@ public final class JobMigration implements StageMigration<Update> {
             tables.tally().set(tally);
             Job job = tables.job().get();
             if (job != null) {
-                tables.job().set(NomadNotes.upgraded(job));
+                tables.job().set(withoutPelotonsDefault(NomadNotes.upgraded(job)));
             }
             for (Map.Entry<String, RawValue> instance : instances.entries()) {
                 tables.instances().set(instance.getKey(), convert.apply(instance.getValue()));
@@ -134,6 +133,25 @@ public final class JobMigration implements StageMigration<Update> {
             tallies.clear();
             instances.clear();
         }
+    }
+
+    /**
+     * Both releases gave a Peloton job without an SLA the budget {@code none}. A job does not say which format it came
+     * from, but only Peloton's have a UUID and one group without resources.
+     */
+    static Job withoutPelotonsDefault(Job job) {
+        Group group = job.groups().size() == 1 ? job.group(Group.DEFAULT) : null;
+        if (group == null
+                || !Budget.NONE.equals(group.budget())
+                || group.resources() != null
+                || job.nomadNote() != null
+                || !UUID.matcher(job.id().job()).matches()) {
+            return job;
+        }
+        return job.edit()
+                .groups(List.of(new Group(group.name(), group.count(), null, group.constraints())))
+                .gateUnlimited(true)
+                .build();
     }
 
     private static TaskRecord upgraded(TaskRecord record) {

@@ -22,7 +22,7 @@ class MigratingLogic<E> implements KeyedLogic<E> {
         return migration != null;
     }
 
-    final void migrate(RuleContext context) {
+    private void migrate(RuleContext context) {
         if (migration != null) {
             migration.accept(context);
             migration = null;
@@ -41,6 +41,8 @@ class MigratingLogic<E> implements KeyedLogic<E> {
 
     @Override
     public void settle(RuleContext context) {
+        // A deadline that has passed is settled before the refresh.
+        migrate(context);
         logic.settle(context);
     }
 

@@ -1,20 +1,22 @@
 package dev.muster.upgrade;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.Store;
 import dev.muster.runtime.CachedStore;
 import dev.muster.runtime.MiniBatchOperator.LogicFactory;
 import dev.muster.runtime.StageMigration;
 import dev.muster.serial.RawValue;
 import dev.muster.state.cluster.Node;
-import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.node.NodeEvent;
 import dev.muster.state.node.NodeTally;
+import java.util.List;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 
-/** Migrates {@code by-node}. Release 0.1.0 kept no time of a node's first report, and gave {@code coverage} no devices. */
+/**
+ * Migrates {@code by-node}. Release 0.1.0 kept no time of a node's first report, and 0.2.0 wrote {@code node-specs} here.
+ * Neither stored a standing, so {@code by-node} sends {@code coverage} each node again at its first judgement.
+ */
 public final class NodeMigration implements StageMigration<NodeEvent> {
     private static final long serialVersionUID = 1L;
 
@@ -24,22 +26,24 @@ public final class NodeMigration implements StageMigration<NodeEvent> {
         FormerState former = new FormerState(backend, store);
         EventMigration.move(former, NodeEvent.class, RawValue.reader(NodeEvent.class)::apply);
         return (state, policy) -> {
-            Store stored = new CachedStore(former.states());
-            NodeTally tally = tally(stored).get();
-            Node node = tally == null || tally.firstReported != null
-                    ? null
-                    : stored.cell("node", Node.class).get();
-            if (tally == null || node == null || node.deleted()) {
+            NodeTally tally = tally(new CachedStore(former.states())).get();
+            if (tally == null || tally.standing != null || !isReported(former)) {
                 return logic.create(state, policy);
             }
-            // Time 0 means that the node did not join after any sysbatch job's launch.
-            tally.firstReported = 0L;
-            former.edit(edited -> tally(edited).set(tally));
-            Node joined =
-                    node.edit().joined(requireNonNullElse(node.joined(), 0L)).build();
+            if (tally.firstReported == null) {
+                // Time 0 means that the node did not join after any sysbatch job's launch.
+                tally.firstReported = 0L;
+                former.edit(edited -> tally(edited).set(tally));
+            }
             return new MigratingLogic<>(
-                    logic.create(state, policy), context -> context.send(CoverageEvent.ofNode(context.now(), joined)));
+                    logic.create(state, policy),
+                    context -> context.giveUpRow(StreamName.NODE_SPECS, List.of(tally.id)));
         };
+    }
+
+    private static boolean isReported(FormerState former) {
+        Node node = new CachedStore(former.states()).cell("node", Node.class).get();
+        return node != null && !node.deleted();
     }
 
     private static Store.Cell<NodeTally> tally(Store store) {

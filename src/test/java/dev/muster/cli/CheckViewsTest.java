@@ -44,7 +44,11 @@ class CheckViewsTest {
         "unknown-0, 0, SAFE",
         "unknown-1, 3, 1 instance whose checks are unknown on unknown-0",
         "unknown-0 unknown-1, 1, default/unknown",
-        "unseen-1, 0, Checks are not seen for default/unseen"
+        "unseen-1, 3, 1 instance whose checks nobody polls on unseen-0",
+        "--trust-deployment unseen-1, 0, Checks are not seen for default/unseen",
+        "--allow unseen unseen-1, 0, SAFE",
+        "unseen-0 unseen-1, 1, default/unseen",
+        "--trust-deployment unknown-1, 3, whose checks are unknown"
     })
     void shouldCallNoDrainSafeThatDependsOnAnUnknownResult(String nodes, int exit, String says) {
         Called called = Called.call(new DrainCheckCommand(), output, ("--allow-stale " + nodes).split(" "));

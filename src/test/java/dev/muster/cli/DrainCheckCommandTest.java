@@ -128,7 +128,7 @@ class DrainCheckCommandTest {
                 Batch work there may be interrupted: default/report.
                 Room elsewhere is not known for: default/web (main).
 
-                Over budget after the drain
+                Over budget or not serving after the drain
                 JOB          GROUP  DESIRED  AVAILABLE  UNAVAILABLE  BUDGET  BECAUSE
                 default/web  main   2        2 -> 0     0 -> 2       1       1 here, 1 on draining nodes
                 """);

@@ -81,8 +81,8 @@ class DrainPlanCommandTest {
                 2     name-c
 
                 Blocked even alone
-                NODE    JOBS
-                name-d  default/ledger
+                NODE    JOBS            WHY
+                name-d  default/ledger  nothing of default/ledger (main) would serve
                 """);
     }
 

@@ -48,13 +48,18 @@ class FleetPatchIT {
     @Test
     void shouldDrainAndReturnEveryNodeWithoutAViolation() throws IOException {
         Path config = Files.writeString(
-                home.resolve("muster.yaml"), "rules: {availability: {for: 0s, grace: 0s, updateGrace: 0s}}");
+                home.resolve("muster.yaml"),
+                "rules: {availability: {for: 0s, grace: 0s, updateGrace: 0s}, system-outage: {for: 0s}}");
         Path out = home.resolve("out");
-        try (NomadCluster nomad = NomadCluster.builder().clients("a", "b", "c").start()) {
+        try (NomadCluster nomad =
+                NomadCluster.builder().clients("a", "b", "c", "spare").start()) {
+            nomad.cli("node", "eligibility", "-disable", nomad.nodeId("spare"));
+            nomad.submit(ingress());
             nomad.submit(WEB);
             nomad.submit(DATABASE);
             nomad.awaitDeployed("web");
             nomad.awaitDeployed("db");
+            nomad.awaitRunning("ingress", 3);
             try (MusterProcess muster = MusterProcess.start(
                     "run", "--nomad", nomad.url(), "--output", out.toString(), "--config", config.toString())) {
                 muster.await("its output", () -> Files.isDirectory(out.resolve("sources")));
@@ -67,9 +72,17 @@ class FleetPatchIT {
                 assertThat(Files.readAllLines(home.resolve("patched")))
                         .as("each node, and how many tasks ran on it while it was patched")
                         .containsExactlyInAnyOrder(
-                                nomad.nodeId("a") + " 0", nomad.nodeId("b") + " 0", nomad.nodeId("c") + " 0");
-                assertThat(nomad.get("/v1/nodes").findValuesAsText("SchedulingEligibility"))
-                        .containsOnly("eligible");
+                                nomad.nodeId("a") + " 0",
+                                nomad.nodeId("b") + " 0",
+                                nomad.nodeId("c") + " 0",
+                                nomad.nodeId("spare") + " 0");
+                assertThat(nomad.get("/v1/nodes"))
+                        .filteredOn(node ->
+                                !node.get("SchedulingEligibility").asText().equals("eligible"))
+                        .extracting(node -> node.get("Name").asText())
+                        .containsExactly("spare");
+                assertThat(Files.readString(home.resolve("said")))
+                        .contains("nothing of default/ingress (main) would serve");
                 nomad.awaitRunning("db", 3);
                 assertThat(Called.command("drain-check", out, "--paced", "--wait", "2m", "a")
                                 .exit())
@@ -78,8 +91,31 @@ class FleetPatchIT {
                 assertThat(output.rows("runs", "reason", "maintenance")).hasSizeGreaterThanOrEqualTo(7);
                 assertThat(output.rows("sla-violations", "rule", "availability"))
                         .isEmpty();
+                assertThat(output.rows("sla-violations", "rule", "system-outage"))
+                        .isEmpty();
+                assertThat(output.records("job-coverage"))
+                        .extracting(row -> row.at("/groups/main/available").asInt())
+                        .contains(1)
+                        .doesNotContain(0);
             }
         }
+    }
+
+    /** On a node that was patched it starts only once the loop waits for it, so it is out unless the loop does. */
+    private String ingress() {
+        String warmUp = "cd '%s'; [ -e patched ] || exit 0; until grep -q 'Waiting.*ingress' said; do sleep 0.2; done";
+        return NomadJob.of("ingress", "system")
+                .inGroup("""
+                        task "warm-up" {
+                          driver = "raw_exec"
+                          lifecycle { hook = "prestart" }
+                          config {
+                            command = "/bin/sh"
+                            args    = ["-c", "%s"]
+                          }
+                        }
+                        """.formatted(warmUp.formatted(home)))
+                .hcl();
     }
 
     private void runTheLoop(NomadCluster nomad) throws IOException {
@@ -105,7 +141,7 @@ class FleetPatchIT {
                         Tools.nomad().getParent().toString(),
                         Tools.jq().getParent().toString(),
                         System.getenv("PATH")));
-        Child.run(List.of("bash", "-c", "cd '" + home + "' || exit\n" + loop), environment);
+        Child.run(List.of("bash", "-c", "cd '" + home + "' || exit\nexec 2> >(tee said >&2)\n" + loop), environment);
     }
 
     private void script(String name, String body) throws IOException {

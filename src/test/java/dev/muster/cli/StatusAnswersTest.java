@@ -99,7 +99,7 @@ class StatusAnswersTest {
     void shouldNameTheDatacenterThatKeepsASystemJobOffANode() {
         output.write(
                 job("logs", JobType.SYSTEM, group(0, 0, 0, null)).build(),
-                new CoverageRow("default", "logs", 0, Map.of(), 0, true, List.of("eu-*", "ap"), null),
+                new CoverageRow("default", "logs", 0, Map.of(), 0, true, List.of("eu-*", "ap"), null, null),
                 node("n1").datacenter("us-1").build());
 
         assertThat(status("logs")).contains("name-n1 notScheduled no other-datacenter us-1, wants eu-* or ap");
@@ -110,7 +110,7 @@ class StatusAnswersTest {
     void shouldGiveOneAnswerOnTheFirstReleasesOutputForASystemJobThatDoesNotServe() {
         output.write(
                 job("logs", JobType.SYSTEM, group(0, 1, 0, null)).build(),
-                new CoverageRow("default", "logs", 2, Map.of("running", 2), null, null, null, null),
+                new CoverageRow("default", "logs", 2, Map.of("running", 2), null, null, null, null, null),
                 on("logs", "n1", 1).build(),
                 on("logs", "n2", 0).status(ClientStatus.RUNNING).build());
 

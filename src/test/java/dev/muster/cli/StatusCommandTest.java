@@ -89,6 +89,7 @@ class StatusCommandTest {
                         1,
                         false,
                         List.of("*"),
+                        null,
                         null),
                 node("n1").build(),
                 node("n2").status(NodeStatus.DOWN).build(),
@@ -104,7 +105,7 @@ class StatusCommandTest {
 
                 Jobs: 1 alerting, 1 over-budget, 2 degraded, 1 ok
                 JOB            TYPE     LAST STATE   AVAILABLE  NOTE
-                default/web    service  alerting     0/2        availability; 2 unavailable, budget 1
+                default/web    service  alerting     0/2        availability; 2 unavailable, nothing serves
                 default/db     service  over-budget  1/4        3 unavailable, budget 1
                 default/logs   system   degraded     1/2        notScheduled on 1 node
                 default/cache  service  degraded     3/4        1 unavailable, budget 1
@@ -154,7 +155,7 @@ class StatusCommandTest {
         assertThat(report("we")).endsWith("""
                 Groups
                 GROUP  DESIRED  AVAILABLE  UNAVAILABLE  UNPLACED  RESERVED  BUDGET
-                main   2        1          1 (over)     0         0         0
+                main   2        1          1 (down)     0         0         0
 
                 Nodes: 1 failed, 1 running
                 NODE     STATUS   EXPECTED  REASON  SERVING

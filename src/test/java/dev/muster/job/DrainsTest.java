@@ -3,6 +3,7 @@ package dev.muster.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.cli.Called;
 import dev.muster.log.row.DecisionRow;
 import dev.muster.log.row.SourceState;
@@ -243,9 +244,117 @@ class DrainsTest {
     @Test
     void shouldNotKnowTheRoomOfANodeThatIsTooLargeToDescribe() throws Exception {
         String value = "'" + "x".repeat(60_000) + "'";
-        Story story = onThreeNodes("", "", "'attributes':{'one':" + value + ",'two':" + value + "}");
+        Story story = onThreeNodes("", "", "'attributes':{'attr.one':" + value + ",'attr.two':" + value + "}");
 
         assertThat(check(story, 1, "", "--require-room b").exit()).isEqualTo(3);
         assertThat(check(story, 1, "", "--paced a").exit()).isOne();
+    }
+
+    /** The system job {@code web} serves on these nodes. */
+    private static Story systemJob(String group, String... nodes) {
+        Story story = new Story().job(0, "'type':'system','groups':[{" + group + "}]");
+        for (String node : nodes) {
+            story.add(0, "node", "'node':'n-" + node + "'").task(0, node, "running");
+        }
+        return story;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ""                      | n-a n-b             | 0
+            ""                      | n-a n-b n-c         | 1
+            ""                      | --allow web n-a n-b n-c | 0
+            'maxUnavailable':1      | n-a                 | 0
+            'maxUnavailable':1      | --paced n-a n-b     | 1
+            'maxUnavailable':'none' | n-a n-b n-c         | 0
+            """)
+    void shouldRefuseADrainAfterWhichASystemJobWouldBeOut(String group, String args, int exit) throws Exception {
+        assertThat(check(systemJob(group, "a", "b", "c"), 1000, "", args).exit())
+                .isEqualTo(exit);
+    }
+
+    @Test
+    void shouldNotRelyOnASystemJobsNodesThatDrainOrLackIt() throws Exception {
+        Story story = systemJob("", "a", "b", "c")
+                .add(600, "node", "'node':'n-b','draining':true")
+                .task(600, "c", "failed");
+
+        assertThat(check(story, 1000, "", "n-a").exit()).isOne();
+        assertThat(check(story, 1000, "", "n-c").exit())
+                .as("it makes nothing worse")
+                .isZero();
+    }
+
+    @Test
+    void shouldSpendNoBudgetOfASystemJobOnARetiringNode() throws Exception {
+        Story story = systemJob("'maxUnavailable':0", "a", "b").add(600, "node", "'node':'n-b','retiring':true");
+
+        assertThat(check(story, 1000, "", "n-b").exit()).isZero();
+        assertThat(check(story, 1000, "", "n-a").exit()).isOne();
+    }
+
+    @Test
+    void shouldNameANodesOwnAgent() throws Exception {
+        Called called = check(systemJob("", "a"), 1000, "", "--json n-a");
+
+        assertThat(called.exit()).isZero();
+        assertThat(called.json().get("agents")).extracting(JsonNode::asText).containsExactly("default/web");
+        assertThat(check(systemJob("'maxUnavailable':1", "a"), 1000, "", "n-a").exit())
+                .isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "5, 1", "100%, 0", "none, 0"})
+    void shouldLetTheLastInstanceGoOnlyIfItsBudgetAcceptsAnOutage(String budget, int exit) throws Exception {
+        Story story = new Story()
+                .job(0, "'groups':[{'maxUnavailable':'" + budget + "'}]")
+                .task(0, "0a", "running");
+
+        assertThat(check(story, 1000, "", "n-0a").exit()).isEqualTo(exit);
+    }
+
+    @Test
+    void shouldRefuseToEndTheExcuseOfAnInstanceThatIsStarting() throws Exception {
+        Story story = new Story()
+                .job(0, "'groups':[{'count':2}]")
+                .task(0, "0a", "running")
+                .task(0, "1a", "starting");
+        String strict = "rules: {availability: {maxUnavailable: 0}}";
+
+        assertThat(check(story, 60, strict, "n-1a").exit()).isOne();
+        assertThat(check(story, 60, "", "n-1a").exit()).as("within its budget").isZero();
+        assertThat(check(story, 1000, strict, "n-1a").exit())
+                .as("over budget already")
+                .isZero();
+    }
+
+    @Test
+    void shouldFindNoRoomOnANodeWhoseDriverIsUnhealthy() throws Exception {
+        String docker = "'requires':[{'kind':'driver','name':'docker'}],";
+
+        assertThat(check(onThreeNodes("", docker, "'drivers':['docker']"), 1, "", "--require-room b")
+                        .exit())
+                .isZero();
+        assertThat(check(
+                                onThreeNodes("", docker, "'drivers':['docker'],'unhealthyDrivers':['docker']"),
+                                1,
+                                "",
+                                "--require-room b")
+                        .exit())
+                .isOne();
+    }
+
+    @Test
+    void shouldLeaveOnlyTheGateUnlimitedForAJobWithoutAnSla() throws Exception {
+        Story story = new Story()
+                .job(0, "'groups':[{}],'gateUnlimited':true")
+                .task(0, "0a", "running")
+                .add(600, "disruption", "'job':'web','request':'r','changes':[{'instance':0,'reason':'maintenance'}]");
+
+        Fit.assertRows(
+                "gate",
+                story.until(601).rows("disruption-decisions"),
+                Story.wanted("'allowed':[0],'maxUnavailable':null"));
+        assertThat(check(story, 2000, "", "n-0a").exit()).isOne();
     }
 }

@@ -57,7 +57,17 @@ class PromisesTest {
         lines.forEach(recount::add);
         assertEqualsRecount(shuffled::rows, recount, "shuffled");
         ANY_ORDER.forEach(
-                stream -> assertThat(shuffled.bodies(stream)).containsExactlyElementsOf(ordered.bodies(stream)));
+                stream -> assertThat(timeless(shuffled, stream)).containsExactlyElementsOf(timeless(ordered, stream)));
+    }
+
+    /** Leaves out what rests on excuses and planned shutdowns, which depend on when each update came. */
+    private static List<JsonNode> timeless(Output output, String stream) {
+        List<String> timed = stream.equals("job-coverage")
+                ? List.of("state", "desired", "unavailable", "maxUnavailable", "outageAllowed")
+                : List.of("state");
+        List<JsonNode> rows = output.bodies(stream);
+        rows.forEach(row -> row.path("groups").forEach(group -> ((ObjectNode) group).remove(timed)));
+        return rows;
     }
 
     @ParameterizedTest

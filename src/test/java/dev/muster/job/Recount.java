@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the current rows from scratch, from the newest version of everything. It shares no code with the job. */
 final class Recount {
@@ -71,7 +72,7 @@ final class Recount {
             if (!job.isMissingNode() || !mine.isEmpty()) {
                 rows.get("job-stats").put(name + " ", stats(job, mine));
                 if (text(job, "type").startsWith("sys")) {
-                    systemRows(name, job, mine, rows);
+                    systemRows(name, job, mine, all, rows);
                 } else {
                     serviceRows(name, mine, rows.get("client-status"));
                 }
@@ -102,7 +103,12 @@ final class Recount {
         if (job.isMissingNode()) {
             newest(mine, Recount::instance)
                     .forEach(task -> counts.merge(
-                            text(task, "group"), text(task, "reason").equals("request") ? 0 : 1, Integer::sum));
+                            text(task, "group"),
+                            text(task, "reason").equals("request")
+                                            || state(task).equals("succeeded")
+                                    ? 0
+                                    : 1,
+                            Integer::sum));
         }
         ObjectNode row = object().put("type", type);
         ObjectNode groups = row.putObject("groups");
@@ -150,7 +156,12 @@ final class Recount {
                                 .put("expected", true)));
     }
 
-    private void systemRows(String name, JsonNode job, List<JsonNode> mine, Map<String, Map<String, ObjectNode>> rows) {
+    private void systemRows(
+            String name,
+            JsonNode job,
+            List<JsonNode> mine,
+            List<JsonNode> all,
+            Map<String, Map<String, ObjectNode>> rows) {
         List<String> groups = job.get("groups").findValuesAsText("name");
         ObjectNode byStatus = object();
         int total = 0;
@@ -161,7 +172,7 @@ final class Recount {
                 continue;
             }
             List<JsonNode> here = where(mine, task -> text(task, "node").equals(text(node, "node")));
-            String reason = whyNot(job, node, here);
+            String reason = whyNot(job, node, here, all);
             boolean expected = reason == null;
             List<JsonNode> counted = where(
                     newest(here, task -> text(task, "group")),
@@ -191,9 +202,16 @@ final class Recount {
                 .put(name + " ", object().put("totalNodes", total).set("byStatus", byStatus));
     }
 
-    private String whyNot(JsonNode job, JsonNode node, List<JsonNode> here) {
+    private String whyNot(JsonNode job, JsonNode node, List<JsonNode> here, List<JsonNode> all) {
         List<JsonNode> kept = where(newest(here, task -> text(task, "group")), task -> !onPurpose(task));
         boolean runs = inStates(kept, ACTIVE) > 0 || here.stream().anyMatch(Recount::serving);
+        boolean failed =
+                text(job, "type").equals("system") && inStates(kept, Set.of("failed", "lost", "succeeded")) > 0;
+        boolean busy = all.stream()
+                .anyMatch(task -> task.path("node").equals(node.get("node"))
+                        && ACTIVE.contains(state(task))
+                        && !onPurpose(task)
+                        && !isSystem(jobs.get(text(task, "job"))));
         if (job.get("stopped").asBoolean()) {
             return "job-stopped";
         } else if (job.has("pool") && !job.get("pool").equals(node.get("pool"))) {
@@ -202,11 +220,15 @@ final class Recount {
             return "node-down";
         } else if (node.get("draining").asBoolean()) {
             return "node-draining";
-        } else if (!node.get("eligible").asBoolean() && !runs) {
+        } else if (!node.get("eligible").asBoolean() && !runs && !(failed && busy)) {
             return "node-ineligible";
         }
         boolean late = firstReported.get(text(node, "node")) > firstReported.get(text(job, "job"));
         return late && text(job, "type").equals("sysbatch") && here.isEmpty() ? "joined-later" : null;
+    }
+
+    private static boolean isSystem(@Nullable JsonNode job) {
+        return job != null && !deleted(job) && text(job, "type").equals("system");
     }
 
     private static String status(int groups, List<JsonNode> all, List<JsonNode> current) {

@@ -29,8 +29,21 @@ class RecordWriterTest {
 
     static Stream<Row> rows() {
         return Stream.of(
-                new NodeRow(ODD, "", null, "p", NodeStatus.DOWN, true, false, -1, List.of("a", ODD, ","), null),
-                new CoverageRow("n", "j,", 0, Map.of(), null, null, null, null),
+                new NodeRow(
+                        ODD,
+                        "",
+                        null,
+                        "p",
+                        NodeStatus.DOWN,
+                        true,
+                        false,
+                        null,
+                        null,
+                        null,
+                        -1,
+                        List.of("a", ODD, ","),
+                        null),
+                new CoverageRow("n", "j,", 0, Map.of(), null, null, null, null, null),
                 DeviceRowBuilder.builder()
                         .node("n")
                         .device("d")

@@ -38,7 +38,13 @@ class AvailabilityRuleTest extends RuleTest {
                 "input-ends-early",
                 "job-removed",
                 "late-healthy",
+                "last-ready-instance",
                 "overrides-and-budgets",
+                "peloton-without-sla",
+                "recording-begins-mid-batch",
+                "secret-in-url-path",
+                "template-restarts-all",
+                "update-takes-all-down",
                 "paused-task",
                 "peloton-listed-batch",
                 "rolling-updates",
@@ -165,7 +171,8 @@ class AvailabilityRuleTest extends RuleTest {
                 .task("10m1s", "0b", "starting")
                 .task("10m2s", "0a", "lost", "'goal':'stop'");
 
-        assertNoEpisode(story.until("20m")).andNoOtherRule();
+        assertNoEpisode(story.until("20m", "rules: {availability: {outageGrace: 10m}}"))
+                .andNoOtherRule();
     }
 
     @Test
@@ -204,7 +211,7 @@ class AvailabilityRuleTest extends RuleTest {
         assertEpisodes(output, "since 10m, fired 11m")
                 .andNoOtherRule()
                 .withSummary(
-                        "default/web has 2 of 2 instances down, over its budget of 0: 1 failed on n-0a (out of memory);"
+                        "default/web has 2 of 2 instances down since 2026-03-02 10:10:00 UTC, over its budget of 0: 1 failed on n-0a (out of memory);"
                                 + " 1 lost to a node failure on n-1a.")
                 .withFields("'nodes':['n-0a','n-1a'],'causes':{'failure':1,'node-failure':1}");
     }
@@ -263,5 +270,52 @@ class AvailabilityRuleTest extends RuleTest {
 
             Fit.assertRows("violations", rig.rows("sla-violations"), Story.wanted("'nodes':['rack-1']"));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // The healthy deadline in seconds, how long the last task took to serve, and when the excuse ends.
+        "0,   ,    12m",
+        "300, ,    15m",
+        "300, 10s, 12m",
+        "0,   3m,  16m",
+        "0,   9m,  20m"
+    })
+    void shouldGiveAGroupOfOneTheTimeThatItsReleasesTake(int deadline, String took, String ends) throws Exception {
+        String one = "'groups':[{'healthyDeadline':" + deadline + "}]";
+        Story story = new Story().job("0s", one);
+        if (took != null) {
+            story.task("0s", "0a", "starting");
+        }
+        story.task(took == null ? "0s" : took, "0a", "running")
+                .job("10m", one + ",'updating':true")
+                .task("10m", "0a", "killed", UPDATED)
+                .task("10m", "0b", "starting");
+
+        assertEpisodes(
+                        story.until("1h", "rules: {availability: {for: 0s, grace: 9m30s}}"),
+                        "since %s, fired %1$s".formatted(ends))
+                .withFields("'downSince':'" + Story.at("10m") + "'");
+    }
+
+    @Test
+    void shouldSayThatAPersonMustActOnceTheSchedulerHasGivenUp() throws Exception {
+        Story story = new Story()
+                .job("0s", count(1))
+                .task("1s", "0a", "running")
+                .task("10m", "0a", "failed", "'abandoned':true");
+
+        Output output = story.until("3d");
+        assertEpisodes(output, "since 10m, fired 11m")
+                .withFields("'summary':'~not try 1 instance again, so a person must act'");
+        Fit.assertRows("job", output.rows("job-stats"), Story.wanted("'groups':{'default':{'abandoned':1}}"));
+    }
+
+    @Test
+    void shouldTakeASuccessForFinishedWorkUntilTheJobIsKnownToBeAService() throws Exception {
+        Story story = new Story().task("0s", "0a", "running").task("10m", "0a", "succeeded");
+
+        assertNoEpisode(story.until("1h")).andNoOtherRule();
+        assertEpisodes(story.job("20m", count(1)).until("1h"), "since 25m, fired 26m");
     }
 }

@@ -15,6 +15,7 @@ class BatchFailedRuleTest extends RuleTest {
     BatchFailedRuleTest() {
         super(
                 "batch-failed",
+                "job-set-failures-masked",
                 "armada-late-lease-return",
                 "batch-failed-and-preempted",
                 "batch-killed-by-drain",

@@ -17,8 +17,10 @@ class CoverageRuleTest extends RuleTest {
         super(
                 "coverage",
                 "deletion-stays",
+                "docker-dead-node-ready",
                 "driver-day",
                 "fault-trials",
+                "ineligible-resolves-coverage",
                 "nodes-join-and-leave",
                 "not-expected-here",
                 "sysbatch-late-node",
@@ -51,7 +53,7 @@ class CoverageRuleTest extends RuleTest {
                 .add("10m", "node", "'node':'n','draining':true")
                 .add("10m1s", "node", "'node':'n'");
 
-        assertEpisodes(story.until("16m40s"), "since 11m40s, fired 13m40s").andNoOtherRule();
+        assertEpisodes(story.until("16m40s"), "since 11m40s, fired 13m40s");
     }
 
     @Test
@@ -96,5 +98,17 @@ class CoverageRuleTest extends RuleTest {
                         "System job default/web is missing on n-a: it crashed and has not come back (bad flag).",
                         "System job default/web is missing on n-b: it has not started (pulling).",
                         "System job default/web is missing on n-c: it is not placed there (no room).");
+    }
+
+    @Test
+    void shouldExpectAFailedJobOnAnIneligibleNodeForAsLongAsOtherWorkIsThere() throws Exception {
+        String work = "'job':'db','task':'d','node':'n','state':";
+        Story story = agent().add("1s", "task", work + "'running'")
+                .add("10m", "task", "'job':'web','task':'a','node':'n','state':'failed'")
+                .add("20m", "node", "'node':'n','eligible':false")
+                .add("30m", "task", "'job':'web','task':'a','deleted':true")
+                .add("40m", "task", work + "'killed','reason':'request'");
+
+        assertEpisodes(story.until("1h"), "since 10m, fired 12m, until 40m, resolved 40m30s");
     }
 }

@@ -24,7 +24,7 @@ class OverdueRuleTest extends RuleTest {
     private static final String HOURLY = "'type':'batch','schedule':{'crons':['0 * * * *']}";
 
     OverdueRuleTest() {
-        super("overdue", "cron-hangs-or-stops", "fault-trials");
+        super("overdue", "cron-zone-est", "cron-hangs-or-stops", "fault-trials");
     }
 
     @Test

@@ -59,6 +59,9 @@ public class RecordingContext implements RuleContext {
     public void send(SystemJobEvent event) {}
 
     @Override
+    public void giveUpRow(StreamName streamName, List<?> identity) {}
+
+    @Override
     public void report(Violation violation) {
         violations.add(violation);
     }

@@ -71,7 +71,9 @@ final class NomadFeed implements Feed {
                 .addObject()
                 .put("Name", JobSpec.GROUP)
                 .put("Count", spec.system() ? 1 : job.count());
-        group.putObject("Meta").put("muster_max_unavailable", spec.budget());
+        if (!spec.system()) {
+            group.putObject("Meta").put("muster_max_unavailable", spec.budget());
+        }
         group.putObject("Update")
                 .put("MaxParallel", spec.maxParallel())
                 .put("Canary", spec.canaries())

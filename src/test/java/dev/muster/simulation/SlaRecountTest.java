@@ -31,8 +31,9 @@ class SlaRecountTest {
         Simulation simulation = Simulation.faulty(seed, seed % 2 == 0 ? new MusterFeed() : new NomadFeed());
         Timings timings = simulation.settings();
         List<String> lines = simulation.lines();
-        String withoutWaits = "rules: {availability: {grace: %ds, updateGrace: %ds, for: 0s, clearAfter: 0s}}"
-                .formatted(timings.grace(), timings.updateGrace());
+        String withoutWaits =
+                "rules: {availability: {grace: %ds, updateGrace: %ds, outageGrace: 1h, for: 0s, clearAfter: 0s}}"
+                        .formatted(timings.grace(), timings.updateGrace());
 
         Output undisturbed = Rig.replayWhole(lines, timings.yaml());
         Output restored = Rig.replayWhole(lines, timings.yaml(), line -> line % (lines.size() / 3) == seed);

@@ -18,7 +18,7 @@ record Timings(int grace, int updateGrace, int availabilityFor, int coverageFor)
     }
 
     String yaml() {
-        return "rules: {availability: {grace: %ds, updateGrace: %ds, for: %ds}, coverage: {for: %ds}}"
+        return "rules: {availability: {grace: %ds, updateGrace: %ds, outageGrace: 1h, for: %ds}, coverage: {for: %ds}}"
                 .formatted(grace, updateGrace, availabilityFor, coverageFor);
     }
 }

@@ -53,6 +53,8 @@ record Census(Set<String> registered, Set<String> filled) {
             "/event-pages",
             "/inbox-pages",
             "/event-pages",
+            "sla/sla-tallies",
+            "sla/sla-groups",
             "by-job/tally",
             "by-job/job-tally",
             "by-job/instances",

@@ -17,6 +17,16 @@ public record KnownNode(String id, String name, @Nullable NodeRow row) {
 
     /** Whether its tasks cannot be relied on to stay. Those of a dead node serve on paper until they are reported lost. */
     public boolean leaving() {
-        return row != null && (row.draining() || row.status() == NodeStatus.DOWN);
+        return row != null
+                && (row.draining() || row.status() == NodeStatus.DOWN || row.status() == NodeStatus.DISCONNECTED);
+    }
+
+    public boolean retiring() {
+        return row != null && Boolean.TRUE.equals(row.retiring());
+    }
+
+    /** Whether it is down, and a rebuilt node has taken its name. */
+    public boolean replaced() {
+        return row != null && row.replacedBy() != null;
     }
 }

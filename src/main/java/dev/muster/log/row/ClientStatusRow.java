@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param reserved group to how many of those are counted in the group's {@code reserved}; null if none is
  * @param failingChecks the checks that keep a task here from serving; null if there are none
  * @param unknownChecks group to how many of its serving tasks have check results that cannot be fetched; null if none has
+ * @param unseenChecks the same for those whose checks nobody polls
+ * @param starting group to how many of its tasks here do not serve yet and have shown no fault; null if none
  * @param warmingUp group to how many of the others have not yet served for {@code minUptime}; null if all have
  */
 @RecordBuilder
@@ -37,6 +39,8 @@ public record ClientStatusRow(
         @Nullable Map<String, Integer> reserved,
         @Nullable List<String> failingChecks,
         @Nullable Map<String, Integer> unknownChecks,
+        @Nullable Map<String, Integer> unseenChecks,
+        @Nullable Map<String, Integer> starting,
         @Nullable Map<String, Integer> warmingUp)
         implements Row {
     @Override

@@ -1,5 +1,6 @@
 package dev.muster.log.row;
 
+import dev.muster.state.job.GroupState;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The figures of one group. A system or sysbatch job has only {@code available} and those of checks.
  *
+ * @param state of a service that is meant to serve; read it through {@code Allowance.stateOf}
+ * @param abandoned those of a service's {@code unplaced} that the scheduler will not try again; null if there are none
+ * @param outageAllowed true if there is a limit, but the budget accepts that nothing serves; otherwise null
  * @param reserved instances that still serve but already spend budget, because their disruption was allowed or begun
  * @param notStarted of batch work: instances that have a node but have never started; null if there are none
  * @param maxUnavailable null for no limit
@@ -20,14 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 @RecordBuilder
 public record GroupStats(
+        @Nullable GroupState state,
         @Nullable Integer desired,
         int available,
         @Nullable Integer unavailable,
         @Nullable Integer unplaced,
+        @Nullable Integer abandoned,
         @Nullable Integer notStarted,
         @Nullable Integer displaced,
         @Nullable Integer reserved,
         @Nullable Integer maxUnavailable,
+        @Nullable Boolean outageAllowed,
         @Nullable String message,
         @Nullable List<String> failingChecks,
         @Nullable Integer unknownChecks,

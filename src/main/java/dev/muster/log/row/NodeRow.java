@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node, and the sorted {@code namespace/job} names of what is active on it.
  *
+ * @param retiring true if it is meant never to come back; otherwise null
+ * @param replacedBy the id of the rebuilt node that has taken its name while it is down
+ * @param unhealthyDrivers of a ready node: its drivers that are unhealthy or gone; null if there are none
  * @param allocated what the active tasks hold, leaving out those that were told to stop; null if none reports any
  */
 @RecordBuilder
@@ -20,6 +23,9 @@ public record NodeRow(
         NodeStatus status,
         boolean eligible,
         boolean draining,
+        @Nullable Boolean retiring,
+        @Nullable String replacedBy,
+        @Nullable List<String> unhealthyDrivers,
         int activeTasks,
         List<String> jobs,
         @Nullable Resources allocated)

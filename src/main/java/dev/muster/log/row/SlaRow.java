@@ -1,5 +1,8 @@
 package dev.muster.log.row;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -21,6 +24,8 @@ public record SlaRow(
         LocalDate day,
         boolean closed,
         BigDecimal measuredSeconds,
+        BigDecimal downSeconds,
+        BigDecimal startingSeconds,
         BigDecimal overBudgetSeconds,
         BigDecimal outageSeconds,
         BigDecimal wantedSeconds,
@@ -29,6 +34,13 @@ public record SlaRow(
         Map<Long, Integer> secondsToServe,
         double objective)
         implements Row {
+
+    /** Releases before 0.3.0 wrote neither of these two. The greater sum is the least that the downtime can have been. */
+    public SlaRow {
+        downSeconds = requireNonNullElseGet(downSeconds, () -> overBudgetSeconds.max(outageSeconds));
+        startingSeconds = requireNonNullElse(startingSeconds, BigDecimal.ZERO);
+    }
+
     @Override
     public List<?> identity() {
         return List.of(namespace, job, group, day);

@@ -1,5 +1,7 @@
 package dev.muster.log.row;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.state.Labels;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
@@ -21,6 +23,7 @@ public record ViolationRow(
         Map<String, String> labels,
         @Nullable Map<String, String> annotations,
         String summary,
+        @Nullable Instant downSince,
         Instant since,
         Instant firedAt,
         @Nullable Instant until,
@@ -62,6 +65,7 @@ public record ViolationRow(
                 .labels(violation.labels())
                 .annotations(violation.annotations().isEmpty() ? null : violation.annotations())
                 .summary(finding.summary())
+                .downSince(instant(violation.downSince()))
                 .since(Instant.ofEpochMilli(violation.since()))
                 .firedAt(Instant.ofEpochMilli(violation.firedAt()))
                 .until(instant(violation.until()))
@@ -81,6 +85,11 @@ public record ViolationRow(
                 .jobs(finding.jobs())
                 .nodes(finding.nodes())
                 .build();
+    }
+
+    /** The start that people are shown: that of the trouble, not that of the condition, which an excuse delays. */
+    public Instant began() {
+        return requireNonNullElse(downSince, since);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

@@ -79,8 +79,8 @@ public final class Constraints {
         if (!operand.startsWith("${")) {
             return operand;
         }
-        String name = operand.substring(2, operand.length() - (operand.endsWith("}") ? 1 : 0));
-        if (name.startsWith("attr.") || name.startsWith("meta.")) {
+        String name = attributeName(operand).orElse(null);
+        if (name != null) {
             return attribute(node, name, name.substring(name.indexOf('.') + 1));
         }
         return switch (operand) {
@@ -88,9 +88,16 @@ public final class Constraints {
             case "${node.unique.name}" -> requireNonNullElse(node.name(), "");
             case "${node.datacenter}" -> requireNonNullElse(node.datacenter(), "");
             case "${node.pool}" -> requireNonNullElse(node.pool(), "");
-            case "${node.class}" -> requireNonNullElse(attribute(node, name, name), "");
+            case "${node.class}" -> requireNonNullElse(attribute(node, "node.class", "node.class"), "");
             default -> null;
         };
+    }
+
+    /** The name inside a reference to a node's attribute or meta, as in {@code ${meta.rack}}. */
+    static Optional<String> attributeName(String operand) {
+        return operand.startsWith("${attr.") || operand.startsWith("${meta.")
+                ? Optional.of(operand.substring(2, operand.length() - (operand.endsWith("}") ? 1 : 0)))
+                : Optional.empty();
     }
 
     private static @Nullable String attribute(Node node, String name, String bareName) {

@@ -17,6 +17,7 @@ import dev.muster.state.coverage.CoverageCellBuilder;
 import dev.muster.state.coverage.CoveredJob;
 import dev.muster.state.coverage.CoveredJobBuilder;
 import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.Replica;
 import dev.muster.state.coverage.Site;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.job.Presence;
@@ -53,6 +54,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     /** The rows of {@code client-status} that this instant has touched, by node; null where there is no cell. */
     private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
 
+    private boolean dirtyJobRow;
     private @Nullable JobId id;
 
     public CoverageLogic(Store store, Policy policy, Importer importer) {
@@ -82,7 +84,13 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         CoveredJob job = tables.job().get();
         if (job == null) {
             dirtyRows.put(node, null);
-        } else if (tables.sites().get(node) != null) {
+        } else {
+            recountNode(job, node, context);
+        }
+    }
+
+    private void recountNode(CoveredJob job, String node, RuleContext context) {
+        if (tables.sites().get(node) != null) {
             storeIfChanged(job, recount(job, List.of(node), context), context);
         }
     }
@@ -137,6 +145,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         nodes.forEach(node -> removeCell(node, context));
         tables.presences().all().keySet().forEach(node -> dirtyRows.put(node, null));
         ViolationLifecycle.end(job.rollout(), context);
+        ViolationLifecycle.end(job.outage(), context);
         tables.job().set(null);
         tables.sites().clear();
         JobId ended = job.placement().id();
@@ -172,9 +181,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         if (job.rollout() != null || StrandingUpdates.stranded(job)) {
             tables.deadlines().add(context.now(), Due.Kind.ROLLOUT, "");
         }
-        if (policy.writes(StreamName.JOB_COVERAGE)) {
-            context.put(CellSums.row(job));
-        }
+        dirtyJobRow = true;
     }
 
     private CoverageCell updateCell(Placement job, Site site, @Nullable CoverageCell before, RuleContext context) {
@@ -193,6 +200,13 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         if (cell.excusedUntil() > context.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
             tables.deadlines().add(cell.excusedUntil(), Due.Kind.COVERAGE, node);
         }
+        cell.replicas().forEach((group, replica) -> {
+            Replica known = before == null ? null : before.replicas().get(group);
+            if (replica.until() != (known == null ? RuleContext.NEVER : known.until())
+                    && replica.until() != RuleContext.NEVER) {
+                tables.deadlines().add(replica.until(), Due.Kind.INSTANCE, node);
+            }
+        });
         return cell;
     }
 
@@ -217,21 +231,36 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             }
         });
         dirtyRows.clear();
+        CoveredJob job = tables.job().get();
+        if (dirtyJobRow && job != null && policy.writes(StreamName.JOB_COVERAGE)) {
+            context.put(CellSums.row(job, policy, context.now()));
+        }
+        dirtyJobRow = false;
     }
 
     @Override
     public void settle(RuleContext context) {
-        writeRows(context);
         CoveredJob job = tables.job().get();
         for (Due due = tables.deadlines().poll(context.now());
                 due != null;
                 due = tables.deadlines().poll(context.now())) {
             if (job != null && due.kind() == Due.Kind.ROLLOUT) {
                 judgeJob(due, context);
+            } else if (job != null && due.kind() == Due.Kind.INSTANCE) {
+                recountNode(requireNonNull(tables.job().get()), due.id(), context);
             } else if (job != null) {
                 judgeCell(due, job.placement(), context);
             }
         }
+        if (job != null) {
+            CoveredJob before = requireNonNull(tables.job().get());
+            CoveredJob after = SystemOutageRule.judge(before, tables.cells(), policy, context);
+            if (!after.equals(before)) {
+                tables.job().set(after);
+                dirtyJobRow = true;
+            }
+        }
+        writeRows(context);
     }
 
     private void judgeCell(Due due, Placement job, RuleContext context) {
@@ -277,6 +306,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         if (job != null) {
             store(recount(job, tables.sites().all().keySet(), context), context);
             ViolationLifecycle.restate(job.rollout(), context);
+            ViolationLifecycle.restate(job.outage(), context);
             tables.cells().all().values().forEach(cell -> ViolationLifecycle.restate(cell.episode(), context));
             judgeAgain(context);
         }
@@ -284,7 +314,10 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
 
     @Override
     public long due() {
-        return tables.deadlines().next();
+        CoveredJob job = tables.job().get();
+        return Math.min(
+                tables.deadlines().next(),
+                job == null || job.outageDue() == null ? RuleContext.NEVER : job.outageDue());
     }
 
     @Override

@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it is not expected; null if it is
  * @param unmet the constraint or requirement behind that reason, for people
  * @param groups the groups that are expected, sorted
+ * @param fitting the groups that would be if the node were in service
  */
-record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups) {
+record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String> groups, List<String> fitting) {
     /**
      * {@code broken} names the groups whose task failed on this node and whose requirement the node no longer meets.
+     * {@code failed} is whether a system job has failed here.
      */
-    static Expectation of(Placement job, Site site, Presence presence, List<String> broken) {
+    static Expectation of(Placement job, Site site, Presence presence, List<String> broken, boolean failed) {
         if (!wantsToRun(job)) {
             return not(job.launcher() && !job.stopped() ? Absence.PARENT_JOB : Absence.JOB_STOPPED);
         }
@@ -40,13 +42,16 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
             return suited;
         }
         if (site.status() != NodeStatus.READY) {
-            return not(Absence.NODE_DOWN);
+            return suited.but(Absence.NODE_DOWN);
         }
         if (site.draining()) {
-            return not(Absence.NODE_DRAINING);
+            return suited.but(Absence.NODE_DRAINING);
         }
-        if (!site.eligible() && !runsThere(presence)) {
-            return not(Absence.NODE_INELIGIBLE);
+        // Making a node ineligible does not mend a failure, and the work that stays there still needs the job.
+        if (!site.eligible()
+                && !runsThere(presence)
+                && !(failed && site.standing().busy())) {
+            return suited.but(Absence.NODE_INELIGIBLE);
         }
         boolean late = job.launched() != null && site.joined() != null && site.joined() > job.launched();
         if (late && presence.isEmpty()) {
@@ -55,7 +60,7 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
         List<String> awake = suited.groups.stream()
                 .filter(group -> !presence.paused.containsKey(group))
                 .toList();
-        return awake.isEmpty() ? not(Absence.PAUSED) : new Expectation(null, null, awake);
+        return awake.isEmpty() ? not(Absence.PAUSED) : new Expectation(null, null, awake, awake);
     }
 
     /** A task that is stopping does not count: nothing will replace it on a node that takes no new work. */
@@ -89,7 +94,9 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
                 }
             }
         }
-        return suited.isEmpty() ? requireNonNull(refusal) : new Expectation(null, null, List.copyOf(suited));
+        return suited.isEmpty()
+                ? requireNonNull(refusal)
+                : new Expectation(null, null, List.copyOf(suited), List.copyOf(suited));
     }
 
     private static Optional<Expectation> ruledOut(Group group, Site site, boolean ranThere) {
@@ -101,15 +108,19 @@ record Expectation(@Nullable Absence reason, @Nullable String unmet, List<String
             return constraint.map(Expectation::unmetConstraint);
         }
         return Optional.ofNullable(site.unmetRequirements().get(group.name()))
-                .map(unmet -> new Expectation(Requirements.absence(unmet), unmet.name(), List.of()));
+                .map(unmet -> new Expectation(Requirements.absence(unmet), unmet.name(), List.of(), List.of()));
     }
 
     private static Expectation not(Absence reason) {
-        return new Expectation(reason, null, List.of());
+        return new Expectation(reason, null, List.of(), List.of());
+    }
+
+    private Expectation but(Absence outOfService) {
+        return new Expectation(outOfService, null, List.of(), fitting);
     }
 
     private static Expectation unmetConstraint(String text) {
-        return new Expectation(Absence.CONSTRAINT, text, List.of());
+        return new Expectation(Absence.CONSTRAINT, text, List.of(), List.of());
     }
 
     boolean expected() {

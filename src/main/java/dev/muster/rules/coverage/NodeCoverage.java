@@ -1,5 +1,6 @@
 package dev.muster.rules.coverage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.Absence;
@@ -42,6 +43,7 @@ final class NodeCoverage {
     private final Site site;
     private final Presence presence;
     private final List<Group> broken;
+    private final boolean failed;
     private final Expectation expectation;
 
     /** The expected groups that neither serve nor have completed their work. */
@@ -51,19 +53,21 @@ final class NodeCoverage {
         this.job = job;
         this.site = site;
         this.presence = presence;
-        // While the alert fires, carry the broken groups over, so that garbage collection of the failed task does not
+        // While the alert fires, carry the failure over, so that garbage collection of the failed task does not
         // resolve it.
-        List<Group> known = before != null && ViolationLifecycle.firing(before.episode())
-                ? requireNonNullElse(before.broken(), List.of())
-                : List.of();
+        boolean firing = before != null && ViolationLifecycle.firing(before.episode());
+        List<Group> known = firing ? requireNonNullElse(requireNonNull(before).broken(), List.of()) : List.of();
         this.broken = job.groups().stream()
                 .filter(group -> known.contains(group)
                         || presence.newest.get(group.name()) == TaskState.FAILED
                         || presence.newest.get(group.name()) == TaskState.LOST)
                 .filter(group -> site.unmetRequirements().containsKey(group.name()))
                 .toList();
+        this.failed = job.type() == JobType.SYSTEM
+                && (presence.newest.values().stream().anyMatch(TaskState::ended)
+                        || (firing && requireNonNull(before).failed()));
         this.expectation = Expectation.of(
-                job, site, presence, broken.stream().map(Group::name).toList());
+                job, site, presence, broken.stream().map(Group::name).toList(), failed);
         this.missing =
                 expectation.groups().stream().filter(group -> !covers(group)).toList();
     }
@@ -131,8 +135,17 @@ final class NodeCoverage {
                 .covered(covered())
                 .fits(expectation.fits())
                 .broken(broken.isEmpty() ? null : broken)
+                .failed(failed && !missing.isEmpty())
                 .passedOver(passedOver ? job.launched() : null);
         Map<String, Long> earlier = before == null ? Map.of() : requireNonNullElse(before.missingSince(), Map.of());
+        cell.replicas(new Replicas(job, site, presence, expectation, policy, now)
+                .following(
+                        before == null ? Map.of() : before.replicas(),
+                        group -> missing.stream()
+                                .filter(name -> job.groups().isEmpty() || name.equals(group))
+                                .mapToLong(name -> excusedUntil(subject, name, earlier.getOrDefault(name, now), policy))
+                                .min()
+                                .orElse(0)));
         if (missing.isEmpty() || passedOver || over) {
             // Keep missingSince while the node is out of service, or each drain would restart the update grace of a
             // task that is still down.
@@ -156,12 +169,8 @@ final class NodeCoverage {
         if (!presence.outages.getOrDefault(name, Outage.added(since)).excusedBy(job.phase(name))) {
             return 0;
         }
-        Group group = job.groups().stream()
-                .filter(each -> each.name().equals(name))
-                .findFirst()
-                .orElse(null);
         Subject ofGroup = SubjectBuilder.builder(subject).group(name).build();
-        return since + policy.settings(Rule.AVAILABILITY, ofGroup, job.meta()).updateGraceMillis(group);
+        return since + policy.settings(Rule.AVAILABILITY, ofGroup, job.meta()).updateGraceMillis(job.group(name));
     }
 
     private String problem(long now) {
@@ -191,14 +200,14 @@ final class NodeCoverage {
             return "is not placed there";
         }
         Outage outage = presence.outages.get(group);
-        boolean failed = crashed || (outage != null && outage.cause() == Reason.FAILURE);
+        boolean faulty = crashed || (outage != null && outage.cause() == Reason.FAILURE);
         return switch (state) {
-            case PENDING, STARTING -> failed ? "crashed and has not come back" : "has not started";
+            case PENDING, STARTING -> faulty ? "crashed and has not come back" : "has not started";
             case RUNNING -> {
                 if (!presence.failingChecks.isEmpty()) {
                     yield "does not serve";
                 }
-                yield failed ? "crashed or is unhealthy, and does not serve" : "does not serve yet";
+                yield faulty ? "crashed or is unhealthy, and does not serve" : "does not serve yet";
             }
             case STOPPING, KILLED -> "is " + state;
             case UNKNOWN -> "is in an unknown state";

@@ -1,7 +1,6 @@
 package dev.muster.rules.coverage;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.muster.log.row.StreamName;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
@@ -11,6 +10,7 @@ import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.coverage.SystemJobEventBuilder;
+import dev.muster.state.node.NodeStanding;
 import java.util.List;
 
 /**
@@ -19,10 +19,14 @@ import java.util.List;
  */
 public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     private final Store.Table<String, Node> nodes;
+    private final Store.Table<String, NodeStanding> standings;
     private final Store.Table<String, Placement> placements;
+    private final NodeSpecs specs;
 
     public SiteLogic(Store store) {
         this.nodes = store.table("nodes", String.class, Node.class);
+        this.standings = store.table("standings", String.class, NodeStanding.class);
+        this.specs = new NodeSpecs(store);
         this.placements = store.table("placements", String.class, Placement.class);
     }
 
@@ -31,13 +35,20 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
         Node node = event.node();
         if (node != null) {
             nodes.set(node.id(), node.deleted() ? null : node);
+            if (event.standing() != null) {
+                standings.set(node.id(), node.deleted() ? null : event.standing());
+                context.takeOver(StreamName.NODE_SPECS, event.lastRemoval());
+                specs.markNode(node.id());
+            }
             for (Placement job : placements.all().values()) {
                 context.send(event(job.id(), SystemJobEvent.Kind.NODE, context)
-                        .sites(List.of(Sites.of(job, node)))
+                        .sites(List.of(Sites.of(job, node, event.standing())))
                         .build());
             }
+        } else if (event.job() != null) {
+            register(event.job(), event, context);
         } else {
-            register(requireNonNull(event.job()), event, context);
+            specs.count(event.references());
         }
     }
 
@@ -50,7 +61,7 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
                 .placement(after)
                 .sites(
                         after != null && (before == null || Sites.needsDiffer(before, after))
-                                ? Sites.of(after, nodes.all().values())
+                                ? Sites.of(after, nodes.all().values(), standings.all())
                                 : null)
                 .lastRemoval(event.lastRemoval())
                 .build());
@@ -61,10 +72,17 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     }
 
     @Override
-    public void refresh(RuleContext context) {}
+    public void refresh(RuleContext context) {
+        specs.markAll();
+    }
+
+    @Override
+    public void writeRows(RuleContext context) {
+        specs.write(nodes, standings, context);
+    }
 
     @Override
     public boolean isEmpty() {
-        return nodes.isEmpty() && placements.isEmpty();
+        return nodes.isEmpty() && placements.isEmpty() && specs.isEmpty();
     }
 }

@@ -11,12 +11,14 @@ import dev.muster.state.cluster.Requirement;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.Site;
 import dev.muster.state.coverage.SiteBuilder;
+import dev.muster.state.node.NodeStanding;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Matches the constraints and requirements of a system or sysbatch job against nodes. */
 public final class Sites {
@@ -31,14 +33,14 @@ public final class Sites {
     }
 
     /** The sites of the nodes that are in the job's datacenters. */
-    public static List<Site> of(Placement job, Collection<Node> nodes) {
+    public static List<Site> of(Placement job, Collection<Node> nodes, Map<String, NodeStanding> standings) {
         return nodes.stream()
                 .filter(node -> isReported(job, node))
-                .map(node -> of(job, node))
+                .map(node -> of(job, node, standings.get(node.id())))
                 .toList();
     }
 
-    static Site of(Placement job, Node node) {
+    static Site of(Placement job, Node node, @Nullable NodeStanding standing) {
         Map<String, String> constraints = new HashMap<>();
         Map<String, Requirement> requirements = new HashMap<>();
         for (Group group : job.groups()) {
@@ -54,6 +56,8 @@ public final class Sites {
                 .status(node.status())
                 .eligible(node.eligible())
                 .draining(node.draining())
+                .retiring(node.retiring())
+                .standing(standing)
                 .joined(node.joined())
                 .inPool(ClientStatusRule.inPool(job.pool(), node.pool()))
                 .unmet(firstUnmet(job.constraints(), node).orElse(null))

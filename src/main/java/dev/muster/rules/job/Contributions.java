@@ -23,6 +23,7 @@ import dev.muster.state.job.Presence;
 import dev.muster.state.job.TaskLocation;
 import dev.muster.state.job.TaskRecord;
 import dev.muster.state.violation.Rule;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ final class Contributions {
     static Contribution of(JobState jobState, Instance instance, List<Task> open) {
         TaskRecord newestRecord = jobState.newest(instance);
         if (newestRecord == null) {
-            return Contribution.NONE;
+            return Crashes.withoutTask(jobState, instance);
         }
         Task newest = newestRecord.task();
         boolean desiredNumber =
@@ -108,7 +109,9 @@ final class Contributions {
                 .present(present)
                 .reserved(serving > 0 && (instance.reservation() != null || spending == serving))
                 .notStarted(jobState.job().type().runsToCompletion() && notStarted(newestRecord))
-                .looping(instance.loopEnds() > jobState.now())
+                .abandoned(wanted && !perNode && !batch && open.isEmpty() && newest.abandoned())
+                .passedChecks(ReadinessChecks.passed(open))
+                .looping(!surplus && instance.loopEnds() > jobState.now())
                 .downAfterLoop(stays && serving == 0 && Crashes.tookPart(jobState, instance))
                 .unmarked(
                         jobState.job().type() == JobType.SERVICE && InstanceMarks.unmarked(instance.number(), present))
@@ -166,7 +169,7 @@ final class Contributions {
         Task task = newest.task();
         // stopWanted also covers a task that failed or was lost while it was being stopped.
         boolean stopped = task.stoppedOnPurpose() || task.stopWanted();
-        if (stopped && task.reason() == Reason.REQUEST) {
+        if ((stopped && task.reason() == Reason.REQUEST) || jobState.finishedWork(task)) {
             return false;
         }
         if (!stopped || !task.state().ended() || task.reason() != Reason.UPDATE) {
@@ -213,8 +216,13 @@ final class Contributions {
         }
         boolean serving = InstanceAvailability.serving(task);
         boolean crashed = !serving && Causes.hasCrashed(task);
-        Explanation explanation = crashed || task.message() != null || task.nextTry() != null
-                ? new Explanation(task.group(), task.message(), task.nextTry(), crashed)
+        Instant nextTry =
+                task.nextTry() == null || task.nextTry().toEpochMilli() <= jobState.now() ? null : task.nextTry();
+        if (nextTry != null) {
+            jobState.tables.deadlines().add(nextTry.toEpochMilli(), Due.Kind.INSTANCE, instance.key());
+        }
+        Explanation explanation = crashed || task.message() != null || nextTry != null
+                ? new Explanation(task.group(), task.message(), nextTry, crashed)
                 : null;
         return new TaskLocation(
                 requireNonNull(task.node()),
@@ -223,7 +231,14 @@ final class Contributions {
                 serving,
                 newest,
                 explanation,
-                warm > jobState.now());
+                warm > jobState.now(),
+                !serving && !crashed && !jobState.job().type().runsToCompletion() && starting(task),
+                serving && InstanceAvailability.checksUnseen(task));
+    }
+
+    private static boolean starting(Task task) {
+        Reason signal = Causes.signal(task, false);
+        return task.state().active() && !task.paused() && !task.standby() && (signal == null || !signal.fault());
     }
 
     private static void add(JobState jobState, String name, Contribution contribution, int sign) {
@@ -238,6 +253,8 @@ final class Contributions {
         group.surplus += sign * Counts.one(contribution.surplus());
         group.looping += sign * Counts.one(contribution.looping());
         group.downAfterLoop += sign * Counts.one(contribution.downAfterLoop());
+        group.abandoned += sign * Counts.one(contribution.abandoned());
+        contribution.passedChecks().forEach(check -> Counts.add(group.passing, check, sign));
         group.unmarked += sign * Counts.one(contribution.unmarked());
         group.wanted += sign * Counts.one(contribution.wanted());
         group.retired += sign * Counts.one(contribution.retired());
@@ -270,7 +287,9 @@ final class Contributions {
             if (location.explanation() != null) {
                 Counts.add(presence.explanations, location.explanation(), sign);
             }
+            Counts.add(presence.starting, name, sign * Counts.one(location.starting()));
             if (location.serving()) {
+                Counts.add(presence.unseenChecks, name, sign * Counts.one(location.unseenChecks()));
                 Counts.add(presence.serving, name, sign);
                 Counts.add(presence.reserved, name, sign * Counts.one(reserved));
                 Counts.add(presence.warmingUp, name, sign * Counts.one(location.warmingUp() && !reserved));

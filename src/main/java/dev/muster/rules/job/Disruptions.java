@@ -68,7 +68,9 @@ record Disruptions(JobState jobState) {
                 && all.stream()
                         .noneMatch(instance -> instance.number() == null
                                 && instance.contribution().present());
-        Integer limit = known ? JobStatistics.group(jobState, group).maxUnavailable() : null;
+        Integer limit = known && !jobState.job().gateUnlimited()
+                ? JobStatistics.group(jobState, group).maxUnavailable()
+                : null;
         Set<Integer> unavailable = unavailable(group, numbered, unsteady);
         SlaGate gate = new SlaGate(limit, unavailable, List.of(), warmingUp(numbered, unavailable));
         Set<Integer> inDoubt = inDoubt(numbered);

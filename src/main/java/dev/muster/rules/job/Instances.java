@@ -107,7 +107,7 @@ final class Instances {
         }
         if (entering != null) {
             Task task = entering.task();
-            boolean meantToEnd = jobState.job().type().runsToCompletion();
+            boolean meantToEnd = jobState.job().type().runsToCompletion() || jobState.finishedWork(task);
             next.cause(Causes.next(instance.cause(), previous, task, meantToEnd));
             if (previous == null && task.baseline() && jobState.job().type() == JobType.SERVICE) {
                 // A snapshot does not show when the instance last served, so assume that it did until this task was
@@ -115,9 +115,7 @@ final class Instances {
                 long created = Math.min(jobState.now(), entering.created().toEpochMilli());
                 next.downSince(Math.max(instance.downSince(), created));
             }
-            if (!meantToEnd) {
-                return Crashes.follow(jobState, next.build(), previous, task);
-            }
+            return Crashes.follow(jobState, next.build(), previous, task);
         }
         return next.build();
     }
@@ -148,7 +146,7 @@ final class Instances {
     }
 
     private static boolean restsOnNewest(Contribution contribution) {
-        return contribution.retired() || contribution.downAfterLoop();
+        return contribution.retired() || contribution.abandoned() || contribution.downAfterLoop();
     }
 
     /** Recomputes an instance at one of its deadlines, and drops its reservation if that has expired. */
@@ -173,7 +171,8 @@ final class Instances {
         Job after = jobState.job();
         // Other meta may select an override with another minUptime.
         if (before.minUptimeMillis() != after.minUptimeMillis()
-                || !before.meta().equals(after.meta())) {
+                || !before.meta().equals(after.meta())
+                || (after.groups().isEmpty() && JobTables.unreported(before) != JobTables.unreported(after))) {
             table.all().values().forEach(this::save);
         }
         if (before.groups().equals(after.groups())
@@ -248,7 +247,8 @@ final class Instances {
         if (restsOnNewest(changed.contribution()) && !restsOnNewest(contribution) && tasks.size() > 0) {
             expireIfOverdue(requireNonNull(jobState.newest(instance)));
         }
-        boolean empty = tasks.size() == 0 && instance.reservation() == null;
+        boolean empty =
+                tasks.size() == 0 && instance.reservation() == null && !Crashes.outlivesTasks(jobState, instance);
         table.set(
                 instance.key(),
                 empty ? null : instance.edit().contribution(contribution).build());

@@ -50,7 +50,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         } else if (update.disruption() != null) {
             new Disruptions(jobState).answer(update.disruption());
         }
-        ServiceChecks.review(jobState);
+        ReadinessChecks.review(jobState);
         Changes.publish(jobState);
         tables.tally().set(tally);
     }
@@ -101,8 +101,10 @@ public final class JobLogic implements KeyedLogic<Update> {
         SlaSamples.followSettings(jobState);
         Runs.followSettings(jobState);
         new JobRecords(jobState).dropUnnamedMeta();
+        new JobRecords(jobState).notifyReferences();
         new Instances(jobState).reviewAll();
-        ServiceChecks.review(jobState);
+        ReadinessChecks.invalidate(jobState);
+        ReadinessChecks.review(jobState);
         if (!jobState.job().type().perNode()) {
             tables.presences().all().keySet().forEach(jobState::touch);
         }

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.StreamName;
+import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
+import dev.muster.rules.coverage.NodeSpecs;
 import dev.muster.state.Stamp;
+import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobStatus;
 import dev.muster.state.cluster.Schedule;
 import dev.muster.state.coverage.CoverageEvent;
+import dev.muster.state.coverage.CoverageEventBuilder;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.job.TaskRecord;
@@ -20,6 +24,7 @@ import dev.muster.state.parent.ScheduleEventBuilder;
 import dev.muster.state.violation.Rule;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -184,6 +189,11 @@ final class JobRecords {
                     .scheduled(scheduled(record))
                     .build());
         }
+        if (isRelease(before, after)) {
+            ReadinessChecks.forget(jobState);
+        } else if (!before.meta().equals(after.meta())) {
+            ReadinessChecks.invalidate(jobState);
+        }
         if (before.type() == after.type()) {
             jobState.setRecord(record);
             notifyCoverage(placement);
@@ -206,13 +216,43 @@ final class JobRecords {
         tally.groups.values().forEach(group -> group.vacancies.clear());
         Vacancies.resize(jobState, before, wantedSince);
         tasks.putBack(all);
+        new Instances(jobState).reviewAll();
+    }
+
+    /** Whether the job has a new version that changes more than a count. */
+    private static boolean isRelease(Job before, Job after) {
+        if (before.release() != null && after.release() != null) {
+            return !before.release().equals(after.release());
+        }
+        return before.specVersion() != after.specVersion() && counts(before).equals(counts(after));
+    }
+
+    private static List<Integer> counts(Job job) {
+        return job.groups().stream().map(Group::count).toList();
     }
 
     private void notifyCoverage(@Nullable Placement before) {
+        notifyReferences();
         Placement placement = placement();
         if (!Objects.equals(before, placement)) {
             jobState.context.send(CoverageEvent.ofJob(
                     jobState.now(), jobState.id, placement, jobState.context.lastRemoval(StreamName.CLIENT_STATUS)));
+        }
+    }
+
+    /** Tells {@code coverage} which node attributes the job names. A child names only those of its parent. */
+    void notifyReferences() {
+        Job job = jobState.job();
+        List<String> names = job.status() == null || job.parent() != null ? List.of() : NodeSpecs.referencedBy(job);
+        if (!names.equals(tally.nodeAttributes)) {
+            Map<String, Integer> changes = new HashMap<>();
+            tally.nodeAttributes.forEach(name -> Counts.add(changes, name, -1));
+            names.forEach(name -> Counts.add(changes, name, 1));
+            tally.nodeAttributes = names;
+            jobState.context.send(CoverageEventBuilder.builder()
+                    .clock(jobState.now())
+                    .references(changes)
+                    .build());
         }
     }
 

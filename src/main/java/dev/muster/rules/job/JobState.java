@@ -1,6 +1,7 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.rules.Policy;
@@ -126,6 +127,15 @@ final class JobState implements JobView {
     }
 
     @Override
+    public int unknownChecks() {
+        int tasks = 0;
+        for (GroupTally group : tally.groups.values()) {
+            tasks += group.unknownChecks;
+        }
+        return tasks;
+    }
+
+    @Override
     public @Nullable Outcome outcome() {
         return JobStatistics.outcome(this);
     }
@@ -152,6 +162,13 @@ final class JobState implements JobView {
         return tally.endings.isEmpty()
                 ? job.stamp().time()
                 : tally.endings.get(0).time();
+    }
+
+    /** Whether a task has ended well in a job that was never reported, and so may be batch work. */
+    boolean finishedWork(Task task) {
+        return JobTables.unreported(job)
+                && task.state() == TaskState.SUCCEEDED
+                && requireNonNullElse(task.exitCode(), 0) == 0;
     }
 
     /** Whether the wanted counts have to be inferred from the tasks. */

@@ -1,20 +1,24 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.GroupStatsBuilder;
-import dev.muster.rules.Budgets;
+import dev.muster.rules.Allowance;
 import dev.muster.rules.Counts;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TaskCounts;
 import dev.muster.rules.job.view.JobFigures;
+import dev.muster.rules.job.violation.RequiredRule;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Downtime;
+import dev.muster.state.job.GroupState;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.violation.Rule;
 import java.util.Collections;
@@ -48,9 +52,15 @@ final class JobStatistics {
                     .build();
         }
         Group declared = job.group(name);
-        return stats.unavailable(Math.max(0, desired - tally.serving))
-                .unplaced(Math.max(0, desired - tally.placed))
-                .maxUnavailable(Budgets.limit(budget(jobState, name), desired))
+        Allowance allowance = allowance(jobState, name, desired);
+        int unplaced = Math.max(0, desired - tally.placed);
+        int abandoned = Math.min(tally.abandoned, unplaced);
+        return stats.state(state(jobState, name, desired))
+                .unavailable(Math.max(0, desired - tally.serving))
+                .unplaced(unplaced)
+                .abandoned(abandoned == 0 ? null : abandoned)
+                .maxUnavailable(allowance.limit())
+                .outageAllowed((allowance.limit() != null && allowance.outageAllowed()) ? true : null)
                 .minUptime((Uptime.minimumMillis(jobState, name) + 999) / 1000)
                 .migrateMaxParallel(
                         declared == null || declared.migrateMaxParallel() == 0 ? null : declared.migrateMaxParallel())
@@ -82,12 +92,59 @@ final class JobStatistics {
         return Math.max(0, Contributions.count(jobState.job(), name) - tally.retired - paused);
     }
 
-    static Budget budget(JobState jobState, String name) {
+    static Allowance allowance(JobState jobState, String name, int desired) {
         Group group = jobState.job().group(name);
         Budget own = group != null && group.budget() != null
                 ? group.budget()
                 : jobState.job().budget();
-        return own != null ? own : jobState.settings(Rule.AVAILABILITY, name).maxUnavailable();
+        return Allowance.of(
+                own != null
+                        ? own
+                        : requireNonNull(
+                                jobState.settings(Rule.AVAILABILITY, name).maxUnavailable()),
+                desired);
+    }
+
+    /**
+     * The state of a group, by its present counts and the excuses of its last judgement; null unless it is a service's
+     * and meant to serve.
+     */
+    static @Nullable GroupState state(JobState jobState, String name, int desired) {
+        if (jobState.job().type() != JobType.SERVICE) {
+            return null;
+        }
+        if (desired == 0) {
+            return requiredButOff(jobState, name);
+        }
+        GroupTally group = jobState.group(name);
+        if (group.serving >= desired) {
+            // Fast path for a complete group, which needs no lookup of its settings.
+            return GroupState.UP;
+        }
+        Downtime downtime = group.downtime;
+        int missing = desired - group.serving;
+        int excused = downtime == null ? 0 : Math.min(missing, downtime.excused);
+        return allowance(jobState, name, desired)
+                .state(group.serving, missing, missing - excused, downtime != null && downtime.startingSince != 0);
+    }
+
+    /**
+     * The state of a group that has no desired instance. It is down while {@code required} holds for its service, unless
+     * it is a spare group that was at 0 while others served.
+     */
+    private static @Nullable GroupState requiredButOff(JobState jobState, String name) {
+        if (!RequiredRule.holds(jobState)) {
+            return null;
+        }
+        Group declared = jobState.job().group(name);
+        boolean meantToServe = jobState.group(name).state != null
+                || (declared != null && (declared.count() > 0 || neverSeenWanted(jobState)));
+        return meantToServe ? GroupState.OUTAGE : null;
+    }
+
+    private static boolean neverSeenWanted(JobState jobState) {
+        return jobState.job().groups().stream().allMatch(group -> group.count() == 0)
+                && jobState.tally.groups.values().stream().allMatch(group -> group.state == null);
     }
 
     private static boolean queued(JobState jobState) {

@@ -29,6 +29,11 @@ public record JobTables(
         return record == null || record.deleted() ? Job.of(id, UNREPORTED).build() : record;
     }
 
+    /** Whether this is such a stand-in. */
+    static boolean unreported(Job job) {
+        return job.stamp().equals(UNREPORTED);
+    }
+
     public static JobTables in(Store store) {
         return new JobTables(
                 store.cell("job", Job.class),

@@ -8,7 +8,9 @@ import dev.muster.rules.job.view.GroupView;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.rules.job.violation.GroupRule;
 import dev.muster.rules.job.violation.JobRule;
+import dev.muster.rules.job.violation.RequiredRule;
 import dev.muster.state.cluster.JobType;
+import dev.muster.state.job.GroupState;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.violation.Episode;
@@ -38,6 +40,7 @@ final class Judgement {
     /** Judges all rules, and gives the next time at which a verdict or an episode could change without an event. */
     static long of(JobState jobState) {
         Judgement judgement = new Judgement(jobState);
+        new JobRecords(jobState).noteRequired();
         judgement.judgeGroups();
         judgement.judgeJob();
         return judgement.due;
@@ -48,6 +51,10 @@ final class Judgement {
         for (String name : watched) {
             judgeGroup(name, jobState.group(name));
         }
+        if (watched.isEmpty() && RequiredRule.holds(jobState)) {
+            // A required job that is first seen stopped has no tallies yet, and its downtime is measured in them.
+            jobState.groupNames().forEach(jobState::group);
+        }
         if (tally.groups.size() > watched.size()) {
             Map<String, GroupTally> unwatched = new TreeMap<>(tally.groups);
             watched.forEach(unwatched::remove);
@@ -57,7 +64,8 @@ final class Judgement {
 
     private void judgeGroup(String name, GroupTally group) {
         JobType type = jobState.job().type();
-        Shortfall shortfall = Shortfalls.follow(jobState, name, JobStatistics.desired(jobState, name));
+        Shortfall shortfall = measure(name, group, JobStatistics.desired(jobState, name));
+        due = Math.min(due, ReadinessChecks.learn(jobState, name));
         GroupView view = new GroupView(
                 jobState,
                 name,
@@ -65,7 +73,6 @@ final class Judgement {
                 shortfall,
                 group.looping,
                 group.downAfterLoop);
-        SlaSamples.sample(jobState, name, shortfall);
         boolean wasFiring = ViolationLifecycle.firing(group.episodes.get(Rule.AVAILABILITY));
         for (GroupRule rule : GROUP_RULES) {
             if (rule.watches(type)) {
@@ -79,17 +86,39 @@ final class Judgement {
         }
     }
 
-    /** The group is no longer wanted. Its tally stays for as long as it has instances. */
+    /** Ends the episodes of a group that is no longer wanted. Its tally stays while it has instances or is down. */
     private void endGroup(String name, GroupTally group) {
-        SlaSamples.sample(jobState, name, Shortfalls.follow(jobState, name, 0));
+        measure(name, group, 0);
         GROUP_RULES.forEach(rule -> end(rule.name(), group.episodes));
-        if (group.instances == 0 && !InstanceMarks.any(group)) {
+        if (group.instances + group.looping + group.downAfterLoop == 0
+                && !InstanceMarks.any(group)
+                && group.state == null) {
             tally.groups.remove(name);
         }
     }
 
+    /** Decides whether a group is up or down, and tells its row and the {@code sla} stage. */
+    private Shortfall measure(String name, GroupTally group, int desired) {
+        // Without a new judgement, the row would be rendered with this.
+        GroupState unjudged = group.serving < desired ? JobStatistics.state(jobState, name, desired) : group.state;
+        Shortfall shortfall = Shortfalls.follow(jobState, name, desired);
+        GroupState state = JobStatistics.state(jobState, name, desired);
+        if (state != unjudged || state != group.state) {
+            jobState.dirtyRows.markStats();
+        }
+        if (state != group.state && (isDown(state) || isDown(group.state) || group.state == GroupState.STARTING)) {
+            jobState.dirtyRows.markUrgent();
+        }
+        group.state = state;
+        SlaSamples.sample(jobState, name, shortfall, state);
+        return shortfall;
+    }
+
+    private static boolean isDown(@Nullable GroupState state) {
+        return state != null && state.down();
+    }
+
     private void judgeJob() {
-        new JobRecords(jobState).noteRequired();
         Rollouts.follow(jobState);
         for (JobRule rule : JOB_RULES) {
             if (rule.watches(jobState)) {

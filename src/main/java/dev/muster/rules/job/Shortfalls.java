@@ -1,14 +1,18 @@
 package dev.muster.rules.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
+import dev.muster.rules.Allowance;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.job.view.Shortfall;
+import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.UpdatePhase;
+import dev.muster.state.job.Downtime;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Outage;
 import dev.muster.state.violation.Rule;
@@ -18,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds the cause of each missing instance of a service's group, and whether a grace period excuses it. */
 final class Shortfalls {
@@ -36,37 +41,83 @@ final class Shortfalls {
         if (complete || (!group.isShort && group.shortSince > 0)) {
             group.shortSince = jobState.now();
         }
+        boolean becameWanted = group.desired == 0;
         group.isShort = isShort;
         group.desired = desired;
         if (isShort && jobState.job().type() == JobType.SERVICE) {
-            return excuse(jobState, name, group);
+            return excuse(jobState, name, group, becameWanted);
         }
         group.vacancies.clear();
+        group.downtime = null;
         return Shortfall.NONE;
     }
 
-    private static Shortfall excuse(JobState jobState, String name, GroupTally group) {
+    private static Shortfall excuse(JobState jobState, String name, GroupTally group, boolean becameWanted) {
+        long now = jobState.now();
         RuleSettings settings = jobState.settings(Rule.AVAILABILITY, name);
-        long grace = settings.grace().toMillis();
-        long updateGrace = settings.updateGraceMillis(jobState.job().group(name));
+        Group declared = jobState.job().group(name);
         UpdatePhase phase = jobState.job().phase(name);
+        Allowance allowance = JobStatistics.allowance(jobState, name, group.desired);
+        Map<Outage, Integer> outages = explain(group, now);
+        Downtime downtime = timed(group, allowance, outages.keySet(), becameWanted, now);
 
-        Map<Outage, Integer> outages = explain(group, jobState.now());
+        long grace = settings.grace().toMillis();
+        long updateGrace = settings.updateGraceMillis(declared);
+        long outageGraceEnds = group.serving > 0
+                ? RuleContext.NEVER
+                : downtime.outageSince + settings.outageGraceMillis(declared, group.desired, group.millisToServe);
         int unexcused = 0;
         long nextExpiry = RuleContext.NEVER;
         for (Map.Entry<Outage, Integer> entry : outages.entrySet()) {
             Outage outage = entry.getKey();
             long excusedUntil = Math.max(
                     outage.excusable() ? outage.wantedSince() + grace : 0,
-                    outage.excusedBy(phase) ? outage.downSince() + updateGrace : 0);
-            if (excusedUntil > jobState.now()) {
+                    outage.excusedBy(phase) ? Math.min(outage.downSince() + updateGrace, outageGraceEnds) : 0);
+            if (excusedUntil > now) {
                 nextExpiry = Math.min(nextExpiry, excusedUntil);
             } else {
                 unexcused += entry.getValue();
             }
         }
+        downtime.excused = group.desired - group.serving - unexcused;
+        if (downtime.startingSince != 0 && downtime.startingSince + grace > now) {
+            nextExpiry = Math.min(nextExpiry, downtime.startingSince + grace);
+        } else {
+            downtime.startingSince = 0;
+        }
         return new Shortfall(
-                group.desired, group.serving, JobStatistics.budget(jobState, name), outages, unexcused, nextExpiry);
+                group.desired,
+                group.serving,
+                allowance,
+                outages,
+                unexcused,
+                nextExpiry,
+                downtime.since,
+                downtime.overBudgetSince);
+    }
+
+    /** Starts or stops each of the short group's stopwatches. */
+    private static Downtime timed(
+            GroupTally group, Allowance allowance, Set<Outage> outages, boolean becameWanted, long now) {
+        Downtime downtime = requireNonNullElseGet(group.downtime, Downtime::new);
+        group.downtime = downtime;
+        downtime.since = since(downtime.since, true, now);
+        downtime.outageSince = since(downtime.outageSince, group.serving == 0, now);
+        downtime.overBudgetSince =
+                since(downtime.overBudgetSince, allowance.exceeded(group.serving, group.desired - group.serving), now);
+        if (group.serving > 0) {
+            downtime.startingSince = 0;
+        } else if (becameWanted) {
+            // Not now: a job that is first seen in a listing has been wanted since it was created.
+            downtime.startingSince =
+                    outages.stream().mapToLong(Outage::wantedSince).min().orElseThrow();
+        }
+        return downtime;
+    }
+
+    /** When a condition turned true; 0 if it is false. */
+    private static long since(long before, boolean holds, long now) {
+        return !holds ? 0 : before == 0 ? now : before;
     }
 
     /** Picks one outage for each missing instance. With canaries, twins or tasks without numbers there can be more. */

@@ -1,18 +1,19 @@
 package dev.muster.rules.job;
 
 import dev.muster.log.row.StreamName;
-import dev.muster.rules.Budgets;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.GroupState;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.TaskRecord;
 import dev.muster.state.sla.GroupSample;
 import dev.muster.state.sla.SlaEventBuilder;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -22,13 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class SlaSamples {
     private SlaSamples() {}
 
-    /** Samples a group at a judgement. Only a service's wanted groups are measured. */
-    static void sample(JobState jobState, String name, Shortfall shortfall) {
+    /** Samples a group at a judgement. Only a service's groups that are meant to serve are measured. */
+    static void sample(JobState jobState, String name, Shortfall shortfall, @Nullable GroupState state) {
         GroupTally group = jobState.group(name);
-        boolean overBudget = shortfall.overBudget();
-        if (jobState.job().type() != JobType.SERVICE
-                || group.desired == 0
-                || (!overBudget && restsOnUnknownChecks(jobState, name))) {
+        if (state == null || (state == GroupState.UP && restsOnUnknownChecks(jobState, name))) {
             send(jobState, name, null);
             return;
         }
@@ -37,26 +35,34 @@ final class SlaSamples {
                 .outages()
                 .forEach(
                         (outage, count) -> missing.merge(Objects.toString(outage.cause(), "new"), count, Integer::sum));
-        double objective = jobState.settings(Rule.AVAILABILITY, name).objective();
-        send(jobState, name, new GroupSample(group.desired, group.serving == 0, overBudget, missing, objective));
+        send(
+                jobState,
+                name,
+                new GroupSample(
+                        group.desired,
+                        group.serving == 0 || group.desired == 0,
+                        shortfall.overBudget(),
+                        state == GroupState.STARTING,
+                        missing,
+                        jobState.settings(Rule.AVAILABILITY, name).objective()));
     }
 
-    /** Whether the group would be over budget if its tasks with unknown check results were down. Such time is not measured. */
+    /** Whether the group would be down if its tasks with unknown check results were. Such time is not measured. */
     private static boolean restsOnUnknownChecks(JobState jobState, String name) {
         GroupTally group = jobState.group(name);
         if (group.unknownChecks == 0) {
             return false;
         }
-        Integer limit = Budgets.limit(JobStatistics.budget(jobState, name), group.desired);
-        return limit != null && group.desired - group.serving + group.unknownChecks > limit;
+        int serving = Math.max(0, group.serving - group.unknownChecks);
+        int missing = Math.max(0, group.desired - serving);
+        return JobStatistics.allowance(jobState, name, group.desired)
+                .state(serving, missing, missing, false)
+                .down();
     }
 
     private static void send(JobState jobState, String name, @Nullable GroupSample sample) {
         GroupTally group = jobState.group(name);
         if (!Objects.equals(sample, group.sample)) {
-            if (group.sample != null && sample != null && breached(sample) != breached(group.sample)) {
-                jobState.dirtyRows.markUrgent();
-            }
             group.sample = sample;
             send(jobState, event(jobState, name).sample(sample));
         }
@@ -83,10 +89,6 @@ final class SlaSamples {
         }
     }
 
-    private static boolean breached(GroupSample sample) {
-        return sample.outage() || sample.overBudget();
-    }
-
     /** Counts an incident for a group whose {@code availability} episode has just fired. */
     static void countIncident(JobState jobState, String name) {
         send(jobState, event(jobState, name).incident(true));
@@ -104,16 +106,19 @@ final class SlaSamples {
                 && !task.state().ended();
     }
 
-    /** Sends the time from a service task's creation to its first serving, if this change is that moment. */
+    /** Notes the time from a task's creation to its first serving, if this change is that moment. */
     static void noteServing(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
         Task task = after.task();
-        if (before != null
-                && before.awaited()
-                && InstanceAvailability.serving(task)
-                && jobState.job().type() == JobType.SERVICE) {
-            long millis = Duration.between(after.created(), Uptime.changedAt(before.task(), task, jobState.now()))
-                    .toMillis();
-            send(jobState, event(jobState, task.group()).millisToServe(Math.max(0, millis)));
+        if (before == null || !before.awaited() || !InstanceAvailability.serving(task)) {
+            return;
+        }
+        Instant served = Uptime.changedAt(before.task(), task, jobState.now());
+        long millis = Math.max(0, Duration.between(after.created(), served).toMillis());
+        if (jobState.job().type() == JobType.SERVICE) {
+            jobState.group(task.group()).millisToServe = millis;
+            send(jobState, event(jobState, task.group()).millisToServe(millis));
+        } else if (jobState.job().type() == JobType.SYSTEM && task.node() != null) {
+            jobState.touch(task.node()).millisToServe.put(task.group(), millis);
         }
     }
 

@@ -38,7 +38,7 @@ final class TaskRecords {
         TaskRecord known = jobState.tables.tasks().get(report.id());
         boolean wins = known == null || report.stamp().replaces(known.task().stamp());
         Task task = wins
-                ? ServiceChecks.judge(jobState, known, report)
+                ? ReadinessChecks.judge(jobState, known, report)
                 : requireNonNull(known).task();
         Instant time = report.stamp().time();
         Instant started = report.started() != null || report.state() != TaskState.RUNNING ? report.started() : time;

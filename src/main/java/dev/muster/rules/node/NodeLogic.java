@@ -7,10 +7,8 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.DeviceRowBuilder;
 import dev.muster.log.row.NodeRowBuilder;
-import dev.muster.log.row.NodeSpecRow;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.KeyedLogic;
-import dev.muster.rules.PlacementFacts;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Rules;
@@ -18,9 +16,11 @@ import dev.muster.rules.Store;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.DeviceSample;
 import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.Resources;
-import dev.muster.state.coverage.CoverageEvent;
+import dev.muster.state.coverage.CoverageEventBuilder;
 import dev.muster.state.node.NodeEvent;
+import dev.muster.state.node.NodeStanding;
 import dev.muster.state.node.NodeTally;
 import dev.muster.state.node.NodeTask;
 import java.util.ArrayList;
@@ -60,19 +60,23 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
             put(event.node(), tally, context);
         } else if (event.sample() != null) {
             put(event.sample(), tally, context);
+        } else if (event.namesake() != null) {
+            tally.namesake = event.namesake();
         } else {
+            NodeLoss.followTask(event, tally, context.now());
             // A change of a task sets both left and arrived, and does not affect the job counts.
             NodeTask left = event.left();
             NodeTask arrived = event.arrived();
             if (left != null) {
                 count(left, -1, arrived == null, tally, context);
-                if (event.lost() && !left.expendable()) {
-                    tally.justLost.put(left.job().toString(), context.now());
-                }
             }
             if (arrived != null) {
                 count(arrived, 1, left == null, tally, context);
             }
+        }
+        Node node = node();
+        if (node != null) {
+            followStanding(node, tally, context);
         }
         stored.set(tally);
     }
@@ -120,9 +124,9 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
                 && Objects.equals(joined, joined(node, tally))) {
             return;
         }
+        NodeUnhealthyRule.followDrivers(known, node, tally, context.now());
         notifyCoverage(node, tally, context);
         dirtyRows = true;
-        writeSpec(tally, context);
         writeDevices(tally, context);
     }
 
@@ -131,8 +135,13 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
     }
 
     private static void notifyCoverage(Node node, NodeTally tally, RuleContext context) {
-        context.send(CoverageEvent.ofNode(
-                context.now(), node.edit().joined(joined(node, tally)).build()));
+        tally.standing = requireNonNullElse(tally.standing, NodeStanding.NONE);
+        context.send(CoverageEventBuilder.builder()
+                .clock(context.now())
+                .node(node.edit().joined(joined(node, tally)).build())
+                .standing(tally.standing)
+                .lastRemoval(context.lastRemoval(StreamName.NODE_SPECS))
+                .build());
     }
 
     private void put(DeviceSample newer, NodeTally tally, RuleContext context) {
@@ -168,6 +177,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         NodeTally tally = requireNonNull(stored.get());
         Node node = node();
         if (node != null && policy.writes(StreamName.NODE_STATUS)) {
+            List<String> brokenDrivers = NodeUnhealthyRule.brokenDrivers(node, tally);
             context.put(NodeRowBuilder.builder()
                     .node(node.id())
                     .name(node.name())
@@ -176,22 +186,15 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
                     .status(node.status())
                     .eligible(node.eligible())
                     .draining(node.draining())
+                    .retiring(node.retiring() ? true : null)
+                    .replacedBy(node.status() == NodeStatus.READY ? null : tally.replacedBy)
+                    .unhealthyDrivers(brokenDrivers.isEmpty() ? null : brokenDrivers)
                     .activeTasks(NodeJobs.tasks(tally))
                     .jobs(NodeJobs.names(tally))
                     .allocated(tally.allocated.equals(Resources.NONE) ? null : tally.allocated)
                     .build());
         } else if (node == null && record.get() != null) {
             context.remove(StreamName.NODE_STATUS, List.of(tally.id));
-        }
-    }
-
-    private void writeSpec(NodeTally tally, RuleContext context) {
-        Node node = node();
-        NodeSpecRow spec = node == null ? null : PlacementFacts.of(node);
-        if (spec == null) {
-            context.remove(StreamName.NODE_SPECS, List.of(tally.id));
-        } else {
-            context.put(spec);
         }
     }
 
@@ -230,10 +233,7 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         if (node == null && tally.deletionExpires <= context.now()) {
             record.set(null);
         }
-        tally.due = RuleContext.NEVER;
-        for (NodeRule rule : RULES) {
-            tally.due = Math.min(tally.due, rule.judge(node, tally, policy, context));
-        }
+        judge(node, tally, context);
         if (sample.get() != null) {
             tally.due = Math.min(tally.due, tally.sampleExpires);
         }
@@ -243,11 +243,32 @@ public final class NodeLogic implements KeyedLogic<NodeEvent> {
         stored.set(node == null && tally.jobs.isEmpty() && tally.due == RuleContext.NEVER ? null : tally);
     }
 
+    private void judge(@Nullable Node node, NodeTally tally, RuleContext context) {
+        String replacedBy = tally.replacedBy;
+        int lostDrivers = tally.lostDrivers.size();
+        NodeLoss.follow(node, tally, context.now());
+        tally.due = RuleContext.NEVER;
+        for (NodeRule rule : RULES) {
+            tally.due = Math.min(tally.due, rule.judge(tally.replacedBy == null ? node : null, tally, policy, context));
+        }
+        if (node != null) {
+            dirtyRows |= lostDrivers != tally.lostDrivers.size() || !Objects.equals(replacedBy, tally.replacedBy);
+            followStanding(node, tally, context);
+        }
+    }
+
+    private void followStanding(Node node, NodeTally tally, RuleContext context) {
+        NodeStanding standing = NodeLoss.standing(node, tally, policy, context.now());
+        if (!standing.equals(tally.standing)) {
+            tally.standing = standing;
+            notifyCoverage(node, tally, context);
+        }
+    }
+
     @Override
     public void refresh(RuleContext context) {
         NodeTally tally = requireNonNull(stored.get());
         dirtyRows = true;
-        writeSpec(tally, context);
         writeDevices(tally, context);
         RULES.forEach(rule -> rule.restate(tally, context));
         stored.set(tally);

@@ -15,7 +15,7 @@ abstract class NodeRule extends ViolationRule {
         super(name, defaults, ownSettings);
     }
 
-    /** Judges the node, which is null if it has no record, and gives the next time at which a verdict could change. */
+    /** Judges the node, which is null if it has no record or was replaced, and gives the next time at which a verdict could change. */
     abstract long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context);
 
     /** Emits the rows of its firing episodes again. */

@@ -32,6 +32,9 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
      */
     static final int SHARDS = 16;
 
+    /** The name of the state that holds the groups' tallies. */
+    public static final String TALLIES = "sla-groups";
+
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** How often a row is written while its group changes or is short. */
@@ -48,7 +51,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
 
     public SlaLogic(Store store) {
         storedClock = store.cell("sla-clock", SlaClock.class);
-        tallies = store.table("sla-tallies", String.class, SlaTally.class);
+        tallies = store.table(TALLIES, String.class, SlaTally.class);
     }
 
     /** The stage's key selector. */

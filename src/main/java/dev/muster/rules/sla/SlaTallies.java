@@ -48,7 +48,8 @@ final class SlaTallies {
     }
 
     static boolean isShort(SlaTally tally) {
-        return tally.sample != null && !tally.sample.missing().isEmpty();
+        return tally.sample != null
+                && (tally.sample.down() || !tally.sample.missing().isEmpty());
     }
 
     /** Adds the measured time since the last call, in all of which the group stood as its sample says. */
@@ -58,6 +59,8 @@ final class SlaTallies {
         GroupSample sample = tally.sample;
         if (sample != null && millis > 0) {
             tally.measuredMillis += millis;
+            tally.downMillis += sample.down() ? millis : 0;
+            tally.startingMillis += sample.starting() ? millis : 0;
             tally.overBudgetMillis += sample.overBudget() ? millis : 0;
             tally.outageMillis += sample.outage() ? millis : 0;
             tally.wantedMillis += millis * sample.wanted();
@@ -85,6 +88,8 @@ final class SlaTallies {
                 .day(day)
                 .closed(closed)
                 .measuredSeconds(seconds(tally.measuredMillis))
+                .downSeconds(seconds(tally.downMillis))
+                .startingSeconds(seconds(tally.startingMillis))
                 .overBudgetSeconds(seconds(tally.overBudgetMillis))
                 .outageSeconds(seconds(tally.outageMillis))
                 .wantedSeconds(seconds(tally.wantedMillis))

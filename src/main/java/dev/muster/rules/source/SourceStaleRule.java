@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code source-stale} rule: a live source has not been heard for {@code for}, by the wall clock. */
 public final class SourceStaleRule extends ViolationRule {
     public SourceStaleRule() {
-        super(Rule.SOURCE_STALE, RuleSettings.waiting(Duration.ofSeconds(90)));
+        super(Rule.SOURCE_STALE, RuleSettings.paging(Duration.ofSeconds(90)));
     }
 
     /** With {@code for: 0s} it would fire between any two messages. */

@@ -95,6 +95,7 @@ final class JobStep {
                 .schedule(spec.schedule())
                 .required(spec.required())
                 .specVersion(spec.specVersion())
+                .release(note.releases().newest())
                 .groups(spec.groups())
                 .budget(spec.budget())
                 .datacenters(spec.datacenters())

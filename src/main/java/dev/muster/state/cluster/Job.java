@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param name what people call it, where the id is not that
  * @param status null where the scheduler has no job records: the job then lives and ends with its tasks
  * @param launcher whether it only launches children (a periodic or parameterized job) and runs nothing itself
+ * @param release the newest version that changed more than a count; null if the format cannot tell
  * @param groups empty if the scheduler does not tell the wanted counts; they are then inferred from the tasks
  * @param budget the budget of groups that have none of their own
  * @param gateUnlimited whether the disruption gate sets no limit, as Peloton's for a job without an SLA
@@ -49,6 +50,7 @@ public record Job(
         boolean stopped,
         boolean launcher,
         long specVersion,
+        @Nullable Long release,
         List<Group> groups,
         @Nullable Budget budget,
         boolean gateUnlimited,

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param passedOver the launch of a sysbatch job that the node was out of service for
  * @param broken the groups whose task failed here while the node lacks what they require; kept after the task is
  *     deleted
+ * @param failed whether a system job is missed here after its task failed; it outlasts the task
+ * @param replicas of a system job, by group
  * @param problem what is wrong, as a clause; null unless the job is missed there
  */
 @RecordBuilder
@@ -31,5 +33,7 @@ public record CoverageCell(
         long excusedUntil,
         @Nullable Long passedOver,
         @Nullable List<Group> broken,
+        boolean failed,
+        Map<String, Replica> replicas,
         @Nullable String problem,
         @Nullable Episode episode) {}

@@ -1,5 +1,7 @@
 package dev.muster.state.coverage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.state.violation.Episode;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param byStatus how many of its expected nodes have each status
  * @param servedUntil when it last stopped serving anywhere
  * @param narrowed whether an update changed what it needs while it served, and no node has changed its fit since
+ * @param outage the episode of {@code system-outage}
+ * @param outageDue when time alone will next change that; null for never
  */
 @RecordBuilder
 public record CoveredJob(
@@ -20,7 +24,15 @@ public record CoveredJob(
         int fitting,
         long servedUntil,
         boolean narrowed,
-        @Nullable Episode rollout) {
+        @Nullable Episode rollout,
+        Map<String, ReplicaSums> groups,
+        @Nullable Episode outage,
+        @Nullable Long outageDue) {
+
+    public CoveredJob {
+        groups = requireNonNullElse(groups, Map.of());
+    }
+
     public CoveredJobBuilder edit() {
         return CoveredJobBuilder.builder(this);
     }

@@ -62,4 +62,11 @@ public record Placement(
     public UpdatePhase phase(String groupName) {
         return updatingGroups.contains(groupName) ? UpdatePhase.ROLLING : phase;
     }
+
+    public @Nullable Group group(String groupName) {
+        return groups.stream()
+                .filter(group -> group.name().equals(groupName))
+                .findFirst()
+                .orElse(null);
+    }
 }

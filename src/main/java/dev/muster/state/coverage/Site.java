@@ -1,7 +1,10 @@
 package dev.muster.state.coverage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.Requirement;
+import dev.muster.state.node.NodeStanding;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +26,15 @@ public record Site(
         NodeStatus status,
         boolean eligible,
         boolean draining,
+        boolean retiring,
+        NodeStanding standing,
         @Nullable Long joined,
         boolean inPool,
         @Nullable String unmet,
         Map<String, String> unmetConstraints,
-        Map<String, Requirement> unmetRequirements) {}
+        Map<String, Requirement> unmetRequirements) {
+
+    public Site {
+        standing = requireNonNullElse(standing, NodeStanding.NONE);
+    }
+}

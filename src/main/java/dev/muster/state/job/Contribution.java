@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param looping whether it has crashed often enough, and lately enough, for a crash loop
  * @param downAfterLoop whether it was in a crash loop, is wanted and does not serve
  * @param unmarked whether it is missing from the group's bitmaps, so that a disruption request must scan the group
+ * @param abandoned whether it is wanted, has no task left, and its scheduler will not try it again
+ * @param passedChecks the readiness checks that its tasks pass
  * @param node of a system or sysbatch job: the node that it is the instance of
  * @param outcome how its newest task ended, where that bears on the job's outcome
  */
@@ -39,11 +41,15 @@ public record Contribution(
         boolean looping,
         boolean downAfterLoop,
         boolean unmarked,
+        boolean abandoned,
         @Nullable String node,
         @Nullable Outage outage,
         @Nullable Outcome outcome,
+        List<String> passedChecks,
         List<TaskLocation> locations) {
 
-    public static final Contribution NONE =
-            ContributionBuilder.builder().locations(List.of()).build();
+    public static final Contribution NONE = ContributionBuilder.builder()
+            .passedChecks(List.of())
+            .locations(List.of())
+            .build();
 }

@@ -25,6 +25,7 @@ public final class GroupTally {
     public int surplus;
     public int looping;
     public int downAfterLoop;
+    public int abandoned;
     public Map<Outage, Integer> outages = new SmallMap<>();
     public Map<Outcome, Integer> outcomes = new SmallMap<>();
 
@@ -40,6 +41,18 @@ public final class GroupTally {
     public int unreadyServing;
 
     public int unreadyDown;
+
+    /** Whether all of those were judged as counting for want of a ready task; null if they may differ. */
+    public @Nullable Boolean noneReady;
+
+    /** By readiness check, the running tasks that pass it by current results. */
+    public Map<String, Integer> passing = new SmallMap<>();
+
+    /** By readiness check, since when all instances pass it together. */
+    public Map<String, Long> allPassingSince = new SmallMap<>();
+
+    /** The readiness checks that all instances have passed together for long enough, and so elect no leader. */
+    public List<String> perInstanceChecks = List.of();
 
     /** Of a service: bitmaps by instance number, of the instances that exist and of those that spend no budget. */
     public byte[] known = {};
@@ -66,6 +79,15 @@ public final class GroupTally {
 
     /** The last sample sent to the {@code sla} stage; null if the group is not being measured. */
     public @Nullable GroupSample sample;
+
+    /** Null unless it is a service's and was short at the last judgement. */
+    public @Nullable Downtime downtime;
+
+    /** Of a service, at the last judgement; null if it was not meant to serve. */
+    public @Nullable GroupState state;
+
+    /** How long its last timed task took from its creation to serving. */
+    public @Nullable Long millisToServe;
 
     public Map<Rule, Episode> episodes = new SmallMap<>();
 }

@@ -65,6 +65,9 @@ public final class JobTally {
     /** The same for {@code runs}. */
     public boolean unrecorded;
 
+    /** The node attributes that {@code coverage} was last told it names. */
+    public List<String> nodeAttributes = List.of();
+
     /** The last value sent to {@code by-parent}, to send only changes. */
     public @Nullable Child child;
 

@@ -44,6 +44,15 @@ public final class Presence {
     /** The serving tasks whose check results are unknown, by group. */
     public Map<String, Integer> unknownChecks = new SmallMap<>();
 
+    /** The serving tasks whose checks nobody polls, by group. */
+    public Map<String, Integer> unseenChecks = new SmallMap<>();
+
+    /** The tasks that do not serve yet and have shown no fault, by group. */
+    public Map<String, Integer> starting = new SmallMap<>();
+
+    /** Of a system job: how long each group's last timed task here took from its creation to serving. */
+    public Map<String, Long> millisToServe = new SmallMap<>();
+
     public boolean isEmpty() {
         return counted.isEmpty() && allocations.isEmpty();
     }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param newest whether it is the newest task of its instance
  * @param warmingUp whether it serves, but has not yet done so for {@code minUptime}
+ * @param starting whether it does not serve yet, and has shown no fault
+ * @param unseenChecks whether it serves, but has checks that nobody polls
  */
 public record TaskLocation(
         String node,
@@ -16,4 +18,6 @@ public record TaskLocation(
         boolean serving,
         boolean newest,
         @Nullable Explanation explanation,
-        boolean warmingUp) {}
+        boolean warmingUp,
+        boolean starting,
+        boolean unseenChecks) {}

@@ -1,6 +1,7 @@
 package dev.muster.state.node;
 
 import dev.muster.state.cluster.Resources;
+import dev.muster.state.source.NodeName;
 import dev.muster.state.violation.Episode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,12 +55,31 @@ public final class NodeTally {
     /** Whether it is down or disconnected, as of the last judgement. */
     public boolean down;
 
+    /** When it went down; 0 if it is up. */
+    public long downSince;
+
     /** Whether it went down in a planned shutdown. */
     public boolean switchedOff;
 
     /** The jobs that were active just before the {@code node-down} episode began. */
     public List<String> jobsLost = new ArrayList<>();
 
+    /** The clock time by which each stopping task will have been killed, by the task's key. */
+    public Map<String, Long> killDeadlines = new HashMap<>();
+
+    /** The ready node of the same name that was last announced. */
+    public @Nullable NodeName namesake;
+
+    /** The id of the rebuilt node that has taken its place while it is down. */
+    public @Nullable String replacedBy;
+
+    /** The drivers that it had and has lost, and when. */
+    public Map<String, Long> lostDrivers = new HashMap<>();
+
+    /** What {@code coverage} was last told; null if nothing yet. */
+    public @Nullable NodeStanding standing;
+
+    public @Nullable Episode nodeUnhealthy;
     public @Nullable Episode nodeDown;
     public Map<String, Episode> unhealthy = new HashMap<>();
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An active task, as its node knows it.
  *
  * @param expendable whether a planned shutdown may end it: it is a system job's, or has been told to stop
+ * @param killTimeoutMillis how long it may take to end, if it has been told to stop; 0 if not, or if that is unknown
  * @param resources what it holds; null if that is not reported, or if it has been told to stop
  */
 public record NodeTask(
@@ -18,6 +19,7 @@ public record NodeTask(
         String task,
         List<String> devices,
         boolean expendable,
+        long killTimeoutMillis,
         @Nullable Resources resources) {
     /** Of a task that is active on a node. */
     public static NodeTask of(Task task, JobType type) {
@@ -27,6 +29,7 @@ public record NodeTask(
                 task.id(),
                 task.devices(),
                 type == JobType.SYSTEM || stopping,
+                stopping ? task.killTimeoutMillis() : 0,
                 stopping ? null : task.resources());
     }
 

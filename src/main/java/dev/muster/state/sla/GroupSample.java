@@ -1,5 +1,6 @@
 package dev.muster.state.sla;
 
+import dev.muster.state.job.GroupState;
 import java.util.Map;
 
 /**
@@ -7,7 +8,18 @@ import java.util.Map;
  *
  * @param outage whether nothing serves
  * @param overBudget whether the condition of {@code availability} holds
+ * @param starting see {@link GroupState#STARTING}
  * @param missing the instances that do not serve, by the name of their cause
  */
 public record GroupSample(
-        int wanted, boolean outage, boolean overBudget, Map<String, Integer> missing, double objective) {}
+        int wanted,
+        boolean outage,
+        boolean overBudget,
+        boolean starting,
+        Map<String, Integer> missing,
+        double objective) {
+
+    public boolean down() {
+        return GroupState.of(starting, overBudget, outage).down();
+    }
+}

@@ -20,6 +20,8 @@ public final class SlaTally {
     public long summedTo;
 
     public long measuredMillis;
+    public long downMillis;
+    public long startingMillis;
     public long overBudgetMillis;
     public long outageMillis;
 

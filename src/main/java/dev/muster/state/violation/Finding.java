@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodes some of the nodes involved, where the subject is not a node
  * @param cause the main one of {@code causes}. It stays null for an episode fired by an older release, since adding a
  *     label would change the alert's identity
+ * @param downSince when the shortfall began, before any excuse
  */
 @RecordBuilder
 public record Finding(
@@ -23,7 +24,8 @@ public record Finding(
         @Nullable Map<String, Integer> causes,
         @Nullable List<String> jobs,
         @Nullable List<String> nodes,
-        @Nullable String cause) {
+        @Nullable String cause,
+        @Nullable Long downSince) {
 
     public static FindingBuilder of(String summary) {
         return FindingBuilder.builder().summary(summary);

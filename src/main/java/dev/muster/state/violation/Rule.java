@@ -18,7 +18,10 @@ public enum Rule {
     DEGRADED,
     ROLLOUT,
     OVERDUE,
-    REQUIRED;
+    REQUIRED,
+    SYSTEM_OUTAGE,
+    CHECKS_UNKNOWN,
+    NODE_UNHEALTHY;
 
     /** Spells {@code CRASH_LOOP} as {@code MusterCrashLoop}. */
     public String alertName() {

@@ -80,6 +80,8 @@ record Drain(Cluster cluster, Set<String> nodes) {
             JobStatsRow job = rows.jobs().get(id);
             if (job == null || job.type() == null) {
                 found.put(id, id + UNKNOWN_TYPE);
+            } else if (job.type() == JobType.SYSTEM && !rows.coverage().containsKey(id)) {
+                found.put(id, id + " is on these nodes, but where else it serves is not known");
             }
         }
         return found;

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The answer of a drain check, as {@code --json} prints it.
@@ -18,6 +20,7 @@ import java.util.TreeMap;
  * @param stranded those of the groups whose replacements provably fit nowhere else
  * @param draining the other nodes whose drains were counted
  * @param batch the batch jobs that run on the nodes; they have no budget, and never block
+ * @param agents the system jobs that only one of the nodes fits and that set no budget; they never block
  * @param unseenChecks the services on the nodes whose checks nobody polls
  */
 public record DrainAnswer(
@@ -30,6 +33,7 @@ public record DrainAnswer(
         List<GroupImpact> stranded,
         List<String> draining,
         List<String> batch,
+        List<String> agents,
         List<String> unseenChecks) {
     private static final Comparator<ServiceGroup> BY_NAME = Comparator.comparing(
                     (ServiceGroup group) -> group.id.toString(), TextOrder.CODE_POINTS)
@@ -51,6 +55,7 @@ public record DrainAnswer(
         List<String> reasons = new ArrayList<>(evidence.reasons());
         List<String> mayBlock = new ArrayList<>();
         List<GroupImpact> groups = new ArrayList<>();
+        Set<String> agents = new TreeSet<>(TextOrder.CODE_POINTS);
         for (DrainRule rule : evidence.rules()) {
             Set<String> leaving = rule.drain().nodes();
             Map<ServiceGroup, ServingCounts> counts = new TreeMap<>(BY_NAME);
@@ -60,9 +65,15 @@ public record DrainAnswer(
                 Room.Finding finding = rule.search(group, here, leaving).finding();
                 rule.doubt(group, finding).ifPresent(reasons::add);
                 GroupImpact impact = rule.impact(group, here, finding);
-                groups.add(impact);
+                // Most system jobs have no budget and run on every node, so listing them would bury the services.
+                if (!group.perNode() || impact.overBudget() || impact.maxUnavailable() != null) {
+                    groups.add(impact);
+                }
+                if (group.nodeAgent) {
+                    agents.add(group.title);
+                }
                 if (rule.mayBlock(group, here, finding)) {
-                    mayBlock.add(rule.checksInDoubt(group, here, impact, leaving));
+                    mayBlock.add(rule.whyBlocking(group, here, impact, leaving));
                 }
             });
         }
@@ -76,6 +87,7 @@ public record DrainAnswer(
                     nodes,
                     reasons,
                     evidence.freshness(),
+                    List.of(),
                     List.of(),
                     List.of(),
                     List.of(),
@@ -96,6 +108,13 @@ public record DrainAnswer(
                         .toList(),
                 drains.stream().flatMap(Drain::otherDraining).sorted().toList(),
                 drains.stream().flatMap(Drain::batchWork).sorted().toList(),
+                List.copyOf(agents),
                 drains.stream().flatMap(Drain::unseenChecks).sorted().toList());
+    }
+
+    /** Why it is not safe, for people. */
+    List<String> obstacles() {
+        return Stream.concat(reasons.stream(), blocking.stream().map(GroupImpact::whyBlocking))
+                .toList();
     }
 }

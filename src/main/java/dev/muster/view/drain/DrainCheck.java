@@ -3,12 +3,14 @@ package dev.muster.view.drain;
 import dev.muster.config.Settings;
 import dev.muster.log.read.OutputReader;
 import dev.muster.log.row.StreamName;
+import dev.muster.rules.SummaryText;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -17,8 +19,12 @@ import java.util.function.Predicate;
  * cannot be read gives an unknown answer, not an exception.
  */
 public final class DrainCheck {
-    private static final Set<StreamName> STREAMS =
-            Set.of(StreamName.JOB_STATS, StreamName.CLIENT_STATUS, StreamName.NODE_STATUS, StreamName.NODE_SPECS);
+    private static final Set<StreamName> STREAMS = Set.of(
+            StreamName.JOB_STATS,
+            StreamName.JOB_COVERAGE,
+            StreamName.CLIENT_STATUS,
+            StreamName.NODE_STATUS,
+            StreamName.NODE_SPECS);
     private static final Duration PAUSE = Duration.ofMillis(200);
     private static final Duration PAUSE_BETWEEN_QUESTIONS = Duration.ofSeconds(1);
 
@@ -28,8 +34,12 @@ public final class DrainCheck {
     private final Settings settings;
     private final NodeSelection selection;
     private final DrainOptions options;
+    private final Consumer<String> onWait;
+    private List<String> waitsFor = List.of();
 
-    public DrainCheck(Settings settings, NodeSelection selection, DrainOptions options) {
+    /** @param onWait is told why it waits, whenever that changes */
+    public DrainCheck(Settings settings, NodeSelection selection, DrainOptions options, Consumer<String> onWait) {
+        this.onWait = onWait;
         this.settings = settings;
         this.selection = selection;
         this.options = options;
@@ -40,7 +50,8 @@ public final class DrainCheck {
         return askUntil(
                 evidence -> DrainAnswer.of(selection.names(), evidence),
                 answer -> answer.verdict() == DrainAnswer.Verdict.SAFE,
-                answer -> answer.verdict() == DrainAnswer.Verdict.UNKNOWN);
+                answer -> answer.verdict() == DrainAnswer.Verdict.UNKNOWN,
+                DrainAnswer::obstacles);
     }
 
     /** Splits the nodes into waves of at most so many. With a wait timeout, it asks until there is a wave. */
@@ -48,10 +59,12 @@ public final class DrainCheck {
         return askUntil(
                 evidence -> Planner.plan(evidence, most),
                 plan -> !plan.waves().isEmpty(),
-                plan -> plan.waves().isEmpty());
+                plan -> plan.waves().isEmpty(),
+                DrainPlan::obstacles);
     }
 
-    private <A> A askUntil(Function<Evidence, A> judge, Predicate<A> good, Predicate<A> undecided)
+    private <A> A askUntil(
+            Function<Evidence, A> judge, Predicate<A> good, Predicate<A> undecided, Function<A, List<String>> obstacles)
             throws InterruptedException {
         Duration staleAfter = options.timeout().compareTo(STALE_AFTER) > 0 ? options.timeout() : STALE_AFTER;
         long started = System.nanoTime();
@@ -64,15 +77,16 @@ public final class DrainCheck {
                     Evidence evidence =
                             gather(reader, asked, found -> found.awaitsChecks() && undecided.test(judge.apply(found)));
                     A answer = judge.apply(evidence);
-                    if (good.test(answer) || evidence.ended() || !pauseIfPatient(started)) {
+                    if (good.test(answer) || evidence.ended() || !pause(started, obstacles.apply(answer))) {
                         return answer;
                     }
                     // Each question needs data newer than itself, since Muster may have stopped during the wait.
                     asked = Instant.now();
                 }
             } catch (IOException e) {
-                if (!pauseIfPatient(started)) {
-                    return judge.apply(Evidence.lacking(List.of(String.valueOf(e.getMessage())), Map.of(), true));
+                List<String> reasons = List.of(String.valueOf(e.getMessage()));
+                if (!pause(started, reasons)) {
+                    return judge.apply(Evidence.lacking(reasons, Map.of(), true));
                 }
             }
         }
@@ -93,10 +107,14 @@ public final class DrainCheck {
     }
 
     /** Pauses before the next question, or returns false if the wait timeout has passed. */
-    private boolean pauseIfPatient(long started) throws InterruptedException {
+    private boolean pause(long started, List<String> obstacles) throws InterruptedException {
         long left =
                 options.waitTimeout().minusNanos(System.nanoTime() - started).toMillis();
         if (left > 0) {
+            if (!obstacles.equals(waitsFor)) {
+                waitsFor = obstacles;
+                onWait.accept(SummaryText.list(obstacles));
+            }
             Thread.sleep(Math.min(left, PAUSE_BETWEEN_QUESTIONS.toMillis()));
         }
         return left > 0;

@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param paced whether the drain has no deadline, so that the scheduler moves a few of a group at a time
  * @param requireRoom whether a stranded group blocks
+ * @param trustDeployment whether an instance whose checks nobody polls counts by its deployment's verdict
  * @param allowed the ids or names of the jobs that do not block
  * @param timeout how long to wait for fresh data
  * @param waitTimeout how long to go on asking for an answer that lets the drain begin
@@ -15,6 +16,7 @@ import java.util.List;
 public record DrainOptions(
         boolean paced,
         boolean requireRoom,
+        boolean trustDeployment,
         List<String> allowed,
         boolean allowStale,
         Duration timeout,

@@ -3,6 +3,7 @@ package dev.muster.view.drain;
 import dev.muster.log.read.Freshness;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A plan of drains, as {@code --json} prints it.
@@ -19,6 +20,13 @@ public record DrainPlan(
         List<List<String>> waves,
         List<Blocked> blocked,
         Map<String, String> names) {
-    /** A node that is not safe even alone, and the {@code namespace/job} names of what blocks it. */
-    public record Blocked(String node, List<String> jobs) {}
+    /** A node that is not safe even alone, the {@code namespace/job} names of what blocks it, and why each does. */
+    public record Blocked(String node, List<String> jobs, List<String> reasons) {}
+
+    /** Why nodes are in no wave, for people. */
+    List<String> obstacles() {
+        return Stream.concat(reasons.stream(), blocked.stream().flatMap(node -> node.reasons().stream()))
+                .distinct()
+                .toList();
+    }
 }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.GroupStats;
-import dev.muster.log.row.JobStatsRow;
+import dev.muster.rules.Allowance;
 import dev.muster.rules.Policy;
-import dev.muster.rules.SlaGate;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
-import dev.muster.state.cluster.JobType;
+import dev.muster.state.job.GroupState;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.util.HashMap;
@@ -19,10 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Judges what a drain does to the services of one cluster. The check and the plan both ask here, so they cannot differ. */
+/** Judges what a drain does to the services and system jobs of one cluster. The check and the plan both ask here, so they cannot differ. */
 final class DrainRule {
 
     private final Drain drain;
@@ -45,21 +44,18 @@ final class DrainRule {
         return drain;
     }
 
-    /** The groups of services that have a serving instance on a node. */
+    /** The groups of services and system jobs that have an instance on a node, serving or starting. */
     List<ServiceGroup> groupsOn(String node) {
-        return drain.cluster().rows().placementsOn(node).stream()
-                .flatMap(row -> groups.computeIfAbsent(Rows.id(row), this::groupsOf).stream())
+        Rows rows = drain.cluster().rows();
+        return rows.placementsOn(node).stream()
+                .flatMap(row -> groups
+                        .computeIfAbsent(
+                                Rows.id(row),
+                                id -> ServiceGroup.of(
+                                        rows, requireNonNull(rows.jobs().get(id))))
+                        .stream())
                 .filter(group -> group.byNode.containsKey(node))
                 .toList();
-    }
-
-    private List<ServiceGroup> groupsOf(JobId id) {
-        JobStatsRow job = requireNonNull(drain.cluster().rows().jobs().get(id));
-        return job.type() != JobType.SERVICE
-                ? List.of()
-                : job.groups().keySet().stream()
-                        .map(name -> new ServiceGroup(drain.cluster().rows(), job, name))
-                        .toList();
     }
 
     /** Looks for room for a group's instances on the nodes. */
@@ -83,11 +79,7 @@ final class DrainRule {
         int atOnce = options.paced() && mayFit ? Math.min(here.unreserved(), group.pace()) : here.unreserved();
         int staying = Math.max(0, stats.available() - reserved - onDraining - warmingUp);
         int availableAfter = Math.max(0, staying - atOnce);
-        // A surplus over the desired count can leave without using any budget. The reserved instances here are checked
-        // again, since another instance may have failed after their reservation.
-        int spentBefore = Math.max(0, group.desired() - staying - (here.serving() - here.unreserved()));
-        int spentAfter = Math.max(0, group.desired() - availableAfter);
-        boolean overBudget = refuses(stats.maxUnavailable(), spentBefore, spentAfter);
+        boolean overBudget = refuses(group, here, staying, availableAfter);
         return GroupImpactBuilder.builder()
                 .cluster(drain.cluster().name())
                 .namespace(group.id.namespace())
@@ -104,49 +96,78 @@ final class DrainRule {
                 .warmingUp(warmingUp)
                 .atOnce(atOnce)
                 .availableAfter(availableAfter)
-                .unavailableAfter(spentAfter)
+                .unavailableAfter(missing(group, here, availableAfter))
                 .overBudget(overBudget)
                 .stranded(finding == Room.Finding.UNKNOWN ? null : !mayFit)
                 .blocks((overBudget || (options.requireRoom() && !mayFit)) && !allowed.contains(group.id))
                 .build();
     }
 
-    /** Whether a group blocks, or would if the instances that stay and have unknown check results were down. */
+    /**
+     * Whether the drain takes a group over its budget. One that makes nothing worse passes even if the group is over
+     * budget already, as at the gate.
+     *
+     * @param staying the instances that can be relied on before the drain, those {@code here} included
+     */
+    private static boolean refuses(ServiceGroup group, ServingCounts here, int staying, int availableAfter) {
+        // A surplus over the desired count can leave without using any budget. The reserved instances here are checked
+        // again, since another instance may have failed after their reservation.
+        int before = staying + here.serving() - here.unreserved();
+        int missingAfter = missing(group, here, availableAfter);
+        if (group.perNode() && availableAfter == 0 && before > 0 && !group.allowance.accepts(0)) {
+            return true;
+        }
+        boolean spends = missingAfter > Math.max(0, group.desired() - before + group.total.retiring());
+        // An instance that is stopped while it starts loses the excuse of its grace or its update.
+        boolean endsExcuse = here.starting() > 0 && Allowance.stateOf(group.stats) != GroupState.OVER_BUDGET;
+        return (spends || endsExcuse) && group.allowance.exceeded(availableAfter, missingAfter);
+    }
+
+    /** How many desired instances a group lacks if so many are left. One on a retiring node fills no place. */
+    private static int missing(ServiceGroup group, ServingCounts here, int available) {
+        return Math.max(0, group.desired() - Math.max(0, available - (group.total.retiring() - here.retiring())));
+    }
+
+    /** Whether a group blocks, or would if the instances that stay and whose checks are in doubt were down. */
     boolean mayBlock(ServiceGroup group, ServingCounts here, Room.Finding finding) {
         GroupImpact impact = impact(group, here, finding);
-        int inDoubt = stayingInDoubt(group, here, impact);
+        int inDoubt = staying(group, here, impact, this::inDoubt);
         if (impact.blocks() || inDoubt == 0 || allowed.contains(group.id)) {
             return impact.blocks();
         }
         int atWorst = Math.max(0, impact.availableAfter() - inDoubt);
-        return refuses(
-                impact.maxUnavailable(),
-                Math.max(0, group.desired() - atWorst - impact.atOnce()),
-                Math.max(0, group.desired() - atWorst));
+        return refuses(group, here, atWorst + impact.atOnce(), atWorst);
     }
 
-    /** The instances with unknown checks that stay: those elsewhere, and those that a paced drain moves later. */
-    private static int stayingInDoubt(ServiceGroup group, ServingCounts here, GroupImpact impact) {
-        return group.total.inDoubt() - here.inDoubt() + Math.min(here.inDoubt(), here.unreserved() - impact.atOnce());
+    private int inDoubt(ServingCounts counts) {
+        return counts.unknown() + (options.trustDeployment() ? 0 : counts.unseen());
     }
 
-    /** Says whose unknown check results leave it open whether a group blocks. */
-    String checksInDoubt(ServiceGroup group, ServingCounts here, GroupImpact impact, Set<String> leaving) {
+    /** How many of some kind of instance stay: those elsewhere, and those that a paced drain moves later. */
+    private static int staying(
+            ServiceGroup group, ServingCounts here, GroupImpact impact, ToIntFunction<ServingCounts> kind) {
+        int ofKindHere = kind.applyAsInt(here);
+        return kind.applyAsInt(group.total) - ofKindHere + Math.min(ofKindHere, here.unreserved() - impact.atOnce());
+    }
+
+    /** Says why a group that {@link #mayBlock} does. */
+    String whyBlocking(ServiceGroup group, ServingCounts here, GroupImpact impact, Set<String> leaving) {
+        if (impact.blocks()) {
+            return impact.whyBlocking();
+        }
         boolean paced = impact.atOnce() < here.unreserved();
         List<String> nodes = group.byNode.keySet().stream()
-                .filter(node ->
-                        (paced || !leaving.contains(node)) && group.on(node).inDoubt() > 0)
+                .filter(node -> (paced || !leaving.contains(node)) && inDoubt(group.on(node)) > 0)
                 .map(drain.cluster().rows()::nodeName)
                 .sorted(TextOrder.CODE_POINTS)
                 .toList();
-        String instances = SummaryText.count(stayingInDoubt(group, here, impact), "instance");
-        return group + " stays within its budget only by " + instances + " whose checks are unknown"
-                + SummaryText.on(nodes);
-    }
-
-    /** A drain that spends no more budget passes even if the group is over budget already, as it does at the gate. */
-    private static boolean refuses(@Nullable Integer budget, int spentBefore, int spentAfter) {
-        return spentAfter > spentBefore && !SlaGate.fits(budget, spentAfter);
+        int inDoubt = staying(group, here, impact, this::inDoubt);
+        String reliance = group + " stays within its budget only by " + SummaryText.count(inDoubt, "instance");
+        return inDoubt == staying(group, here, impact, ServingCounts::unknown)
+                ? reliance + " whose checks are unknown" + SummaryText.on(nodes)
+                : reliance + " whose checks nobody polls" + SummaryText.on(nodes)
+                        + "; follow Nomad live with consul.url set and nomad.checkRate above 0,"
+                        + " or give --trust-deployment";
     }
 
     /** Why the group cannot be judged, if its rows lack a needed field, as those of an earlier release do. */
@@ -157,7 +178,7 @@ final class DrainRule {
         if (options.requireRoom() && finding == Room.Finding.UNKNOWN) {
             return Optional.of("the rows do not say what " + group + " needs, or what the other nodes offer");
         }
-        if (group.stats.minUptime() == null && wantsUptime(group)) {
+        if (!group.perNode() && group.stats.minUptime() == null && wantsUptime(group)) {
             return Optional.of("the rows of " + group + " are from a release that does not apply minUptime");
         }
         return Optional.empty();

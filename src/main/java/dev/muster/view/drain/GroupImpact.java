@@ -4,7 +4,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a drain does to one group of a service. Its serving instances that leave are in exactly one of
+ * What a drain does to one group of a service or system job. Its serving instances that leave are in exactly one of
  * {@code onNodes}, {@code onDraining} and {@code reserved}.
  *
  * @param onNodes those on the nodes that were asked about
@@ -34,4 +34,17 @@ public record GroupImpact(
         int unavailableAfter,
         boolean overBudget,
         @Nullable Boolean stranded,
-        boolean blocks) {}
+        boolean blocks) {
+
+    /** Why it {@link #blocks}, for people. */
+    String whyBlocking() {
+        String name = title + " (" + group + ")";
+        if (!overBudget) {
+            return "no other node has room for " + name;
+        }
+        return availableAfter == 0
+                ? "nothing of " + name + " would serve"
+                : "%s would have %d of %d unavailable, over its budget of %d"
+                        .formatted(name, unavailableAfter, desired, maxUnavailable);
+    }
+}

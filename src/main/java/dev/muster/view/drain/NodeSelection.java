@@ -50,7 +50,7 @@ public record NodeSelection(
     private List<String> admittedIds(Snapshot snapshot) {
         return snapshot.clusters().stream()
                 .flatMap(cluster -> cluster.rows().nodes().values().stream())
-                .filter(this::admits)
+                .filter(node -> admits(node) && !node.replaced())
                 .map(KnownNode::id)
                 .distinct()
                 .sorted()

@@ -55,11 +55,11 @@ final class Planner {
         for (String node : rule.drain().nodes()) {
             names.put(node, rule.drain().cluster().rows().nodeName(node));
             List<ServiceGroup> groups = rule.groupsOn(node);
-            List<String> jobs = blockers(rule, node, groups);
-            if (jobs.isEmpty()) {
+            DrainPlan.Blocked blockers = blockers(rule, node, groups);
+            if (blockers.jobs().isEmpty()) {
                 candidates.add(new Candidate(node, groups));
             } else {
-                blocked.add(new DrainPlan.Blocked(node, jobs));
+                blocked.add(blockers);
             }
         }
         candidates.sort(Comparator.comparingInt(candidate -> -candidate.groups().size()));
@@ -69,17 +69,20 @@ final class Planner {
     }
 
     /** The jobs that block a drain of this node alone. */
-    private List<String> blockers(DrainRule rule, String node, List<ServiceGroup> groups) {
+    private DrainPlan.Blocked blockers(DrainRule rule, String node, List<ServiceGroup> groups) {
         Set<String> jobs = new TreeSet<>(TextOrder.CODE_POINTS);
+        Set<String> why = new TreeSet<>(TextOrder.CODE_POINTS);
         for (ServiceGroup group : groups) {
             Room.Finding finding =
                     rule.searchIfDecisive(group, group.on(node), Set.of(node)).finding();
             rule.doubt(group, finding).ifPresent(reasons::add);
             if (rule.mayBlock(group, group.on(node), finding)) {
                 jobs.add(group.id.toString());
+                why.add(rule.whyBlocking(
+                        group, group.on(node), rule.impact(group, group.on(node), finding), Set.of(node)));
             }
         }
-        return List.copyOf(jobs);
+        return new DrainPlan.Blocked(node, List.copyOf(jobs), List.copyOf(why));
     }
 
     private void place(Candidate candidate, List<Wave> own, DrainRule rule) {

@@ -139,12 +139,24 @@ final class Room {
                 .datacenter(row.datacenter())
                 .pool(row.pool())
                 .attributes(spec.attributes())
-                .capabilities(spec.capabilities())
+                .capabilities(working(spec, row))
                 .build();
         described.put(node.id(), node);
         if (takesWork) {
             hosts.add(new Host(node, spec.capacity(), requireNonNullElse(row.allocated(), Resources.NONE)));
         }
+    }
+
+    /** The scheduler places nothing on a driver that is unhealthy. */
+    private static Map<Requirement.Kind, List<String>> working(NodeSpecRow spec, NodeRow row) {
+        List<String> unhealthy = requireNonNullElse(row.unhealthyDrivers(), List.of());
+        Map<Requirement.Kind, List<String>> working = new HashMap<>(spec.capabilities());
+        working.computeIfPresent(
+                Requirement.Kind.DRIVER,
+                (kind, drivers) -> drivers.stream()
+                        .filter(driver -> !unhealthy.contains(driver))
+                        .toList());
+        return working;
     }
 
     /** Searches the nodes that are not {@code leaving}, and stops as soon as there are enough places. */

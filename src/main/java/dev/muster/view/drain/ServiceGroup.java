@@ -2,42 +2,132 @@ package dev.muster.view.drain;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
+import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.SystemGroupStats;
+import dev.muster.rules.Allowance;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.job.GroupState;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
-/** One group of a service, and where it serves. It is a hot map key in planning, so it keeps identity equality. */
+/**
+ * One group of a service or system job, and where it serves. A plan looks these up all the time, so they compare by
+ * identity.
+ */
 final class ServiceGroup {
     final JobId id;
     final String title;
     final String name;
     final JobStatsRow job;
     final GroupStats stats;
+    final Allowance allowance;
 
-    /** Only the nodes where it serves. */
-    final Map<String, ServingCounts> byNode = new HashMap<>();
+    /** Whether it is a system job's that only one node fits, and that is needed only while that node is. */
+    final boolean nodeAgent;
+
+    /** Only the nodes where it serves or is starting. */
+    final Map<String, ServingCounts> byNode;
 
     final ServingCounts total;
 
-    ServiceGroup(Rows rows, JobStatsRow job, String name) {
+    private ServiceGroup(
+            Rows rows,
+            JobStatsRow job,
+            String name,
+            GroupStats stats,
+            Allowance allowance,
+            boolean nodeAgent,
+            Map<String, ServingCounts> byNode) {
         this.id = Rows.id(job);
         this.title = rows.jobName(id);
         this.name = name;
         this.job = job;
-        this.stats = requireNonNull(job.groups().get(name));
-        for (ClientStatusRow row : rows.placements(id)) {
-            ServingCounts share = ServingCounts.of(
-                    row, name, requireNonNull(rows.nodes().get(row.node())).leaving());
-            if (share.serving() > 0) {
-                byNode.put(row.node(), share);
+        this.stats = stats;
+        this.allowance = allowance;
+        this.nodeAgent = nodeAgent;
+        this.byNode = byNode;
+        this.total = byNode.values().stream().reduce(ServingCounts.NONE, ServingCounts::plus);
+    }
+
+    /** The groups of a job that have a budget. Batch work has none. */
+    static List<ServiceGroup> of(Rows rows, JobStatsRow job) {
+        if (job.type() == JobType.SERVICE) {
+            return job.groups().entrySet().stream()
+                    .map(group -> ofService(rows, job, group.getKey(), group.getValue()))
+                    .toList();
+        }
+        return job.type() != JobType.SYSTEM
+                ? List.of()
+                : systemGroups(rows, Rows.id(job)).entrySet().stream()
+                        .map(group -> ofSystemJob(rows, job, group.getKey(), group.getValue()))
+                        .toList();
+    }
+
+    private static ServiceGroup ofService(Rows rows, JobStatsRow job, String name, GroupStats stats) {
+        Map<String, ServingCounts> byNode =
+                byNode(rows, job, (row, node) -> ServingCounts.ofService(row, name, stats, node));
+        return new ServiceGroup(rows, job, name, stats, Allowance.of(stats), false, byNode);
+    }
+
+    private static ServiceGroup ofSystemJob(Rows rows, JobStatsRow job, String name, SystemGroupStats own) {
+        Map<String, ServingCounts> byNode =
+                byNode(rows, job, (row, node) -> ServingCounts.ofSystemJob(row, name, node));
+        int serving = 0;
+        int counted = 0;
+        for (Map.Entry<String, ServingCounts> node : byNode.entrySet()) {
+            serving += node.getValue().serving();
+            counted += requireNonNull(rows.nodes().get(node.getKey())).retiring()
+                    ? 0
+                    : node.getValue().serving();
+        }
+        GroupStats stats = GroupStatsBuilder.builder()
+                .state(own.state())
+                .desired(own.unavailable() + counted)
+                .available(serving)
+                .unavailable(own.unavailable())
+                .maxUnavailable(own.maxUnavailable())
+                .build();
+        Allowance allowance = new Allowance(own.maxUnavailable(), own.outageAllowed());
+        return new ServiceGroup(rows, job, name, stats, allowance, own.nodeAgent(), byNode);
+    }
+
+    /** Releases before 0.3.0 wrote no groups. Their job is taken as a whole, and has no budget. */
+    private static Map<String, SystemGroupStats> systemGroups(Rows rows, JobId id) {
+        return requireNonNullElseGet(requireNonNull(rows.coverage().get(id)).groups(), () -> {
+            int fitting = (int) rows.placements(id).stream()
+                    .filter(row -> row.expected()
+                            || (row.reason() != null && row.reason().outOfService()))
+                    .count();
+            return Map.of(
+                    SystemGroupStats.WHOLE_JOB,
+                    new SystemGroupStats(GroupState.OVER_BUDGET, 0, 0, 0, null, fitting <= 1, fitting == 1));
+        });
+    }
+
+    private static Map<String, ServingCounts> byNode(
+            Rows rows, JobStatsRow job, BiFunction<ClientStatusRow, KnownNode, ServingCounts> count) {
+        Map<String, ServingCounts> byNode = new HashMap<>();
+        for (ClientStatusRow row : rows.placements(Rows.id(job))) {
+            ServingCounts counts = count.apply(row, requireNonNull(rows.nodes().get(row.node())));
+            if (counts.serving() + counts.starting() > 0) {
+                byNode.put(row.node(), counts);
             }
         }
-        this.total = byNode.values().stream().reduce(ServingCounts.NONE, ServingCounts::plus);
+        return byNode;
+    }
+
+    boolean perNode() {
+        return job.type() == JobType.SYSTEM;
     }
 
     ServingCounts on(String node) {
@@ -48,9 +138,11 @@ final class ServiceGroup {
         return requireNonNullElse(stats.desired(), 0);
     }
 
-    /** How many of these instances need a new node. A surplus needs none. */
+    /** How many of these instances need a new node. A surplus needs none, nor does a system job. */
     int replacements(ServingCounts leaving) {
-        return Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
+        return perNode()
+                ? 0
+                : Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
     }
 
     /** The most instances that a drain without a deadline takes down at a time. */

@@ -1,28 +1,62 @@
 package dev.muster.view.drain;
 
+import dev.muster.log.read.KnownNode;
 import dev.muster.log.row.ClientStatusRow;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.SystemGroupStats;
 import dev.muster.rules.Counts;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The serving instances of one group on some nodes.
+ * The instances of one group on some nodes.
  *
- * @param unreserved those that spend no budget yet
+ * @param unreserved those of the serving that spend no budget yet
  * @param draining those of the unreserved that are on a draining node
  * @param warmingUp those of the remaining unreserved that have not yet served for {@code minUptime}
- * @param inDoubt those on a node that does not drain whose check results cannot be fetched
+ * @param unknown those that serve on a node that does not drain, and whose check results cannot be fetched
+ * @param unseen the same for those whose checks nobody polls
+ * @param retiring of a system job: those that serve on a retiring node that does not drain, which its budget leaves out
+ * @param starting those that do not serve yet
  */
-record ServingCounts(int serving, int unreserved, int draining, int warmingUp, int inDoubt) {
-    static final ServingCounts NONE = new ServingCounts(0, 0, 0, 0, 0);
+@RecordBuilder
+record ServingCounts(
+        int serving, int unreserved, int draining, int warmingUp, int unknown, int unseen, int retiring, int starting) {
+    static final ServingCounts NONE = ServingCountsBuilder.builder().build();
 
-    static ServingCounts of(ClientStatusRow row, String group, boolean nodeDrains) {
+    static ServingCounts ofService(ClientStatusRow row, String group, GroupStats stats, KnownNode node) {
         int serving = count(row.serving(), group);
         int unreserved = Math.max(0, serving - count(row.reserved(), group));
-        return nodeDrains
-                ? new ServingCounts(serving, unreserved, unreserved, 0, 0)
-                : new ServingCounts(
-                        serving, unreserved, 0, count(row.warmingUp(), group), count(row.unknownChecks(), group));
+        ServingCountsBuilder counts = ServingCountsBuilder.builder()
+                .serving(serving)
+                .unreserved(unreserved)
+                .starting(count(row.starting(), group));
+        if (node.leaving()) {
+            return counts.draining(unreserved).build();
+        }
+        // Rows without a state do not say where the unseen checks are, so they may be anywhere.
+        boolean anywhere = stats.state() == null && stats.unseenChecks() != null;
+        return counts.warmingUp(count(row.warmingUp(), group))
+                .unknown(count(row.unknownChecks(), group))
+                .unseen(anywhere ? serving : count(row.unseenChecks(), group))
+                .build();
+    }
+
+    /** A system job's instance is the node, however many tasks it holds. */
+    static ServingCounts ofSystemJob(ClientStatusRow row, String group, KnownNode node) {
+        if (!SystemGroupStats.has(row.serving(), group)) {
+            return ServingCountsBuilder.builder()
+                    .starting(Counts.one(row.expected()))
+                    .build();
+        }
+        ServingCountsBuilder counts = ServingCountsBuilder.builder().serving(1).unreserved(1);
+        return node.leaving()
+                ? counts.draining(1).build()
+                : counts.unknown(Counts.one(SystemGroupStats.has(row.unknownChecks(), group)))
+                        .unseen(Counts.one(SystemGroupStats.has(row.unseenChecks(), group)))
+                        .retiring(Counts.one(node.retiring()))
+                        .build();
     }
 
     static int count(@Nullable Map<String, Integer> byGroup, String group) {
@@ -35,6 +69,9 @@ record ServingCounts(int serving, int unreserved, int draining, int warmingUp, i
                 unreserved + other.unreserved,
                 draining + other.draining,
                 warmingUp + other.warmingUp,
-                inDoubt + other.inDoubt);
+                unknown + other.unknown,
+                unseen + other.unseen,
+                retiring + other.retiring,
+                starting + other.starting);
     }
 }

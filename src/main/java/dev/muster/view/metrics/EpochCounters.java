@@ -14,7 +14,6 @@ import dev.muster.view.report.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +41,7 @@ final class EpochCounters {
     private final Map<JobId, Integer> absences = new HashMap<>();
     private final Map<JobId, JobId> parents = new LinkedHashMap<>();
 
-    /** For each service, its groups that are over budget, and the time up to which they have been counted. */
+    /** For each service, its groups that are down, and the time up to which they have been counted. */
     private final Map<JobId, Breach> breaches = new HashMap<>();
 
     private Instant countedTo = Instant.MIN;
@@ -50,7 +49,7 @@ final class EpochCounters {
     private boolean accruing = true;
     private Header latest;
 
-    private record Breach(Set<String> groups, Instant countedTo) {}
+    private record Breach(List<String> groups, Instant countedTo) {}
 
     EpochCounters(Header first, Instant since) {
         this.latest = first;
@@ -71,10 +70,7 @@ final class EpochCounters {
                 }
             }
             if (job.type() == JobType.SERVICE) {
-                Set<String> over = new HashSet<>(job.groups().keySet());
-                over.removeIf(group ->
-                        !JobSummary.overBudget(requireNonNull(job.groups().get(group))));
-                breaches.put(id, new Breach(over, accrue(id, latest.time())));
+                breaches.put(id, new Breach(JobSummary.downGroups(job, null), accrue(id, latest.time())));
             }
         }
     }

@@ -21,6 +21,7 @@ import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.violation.Rule;
 import dev.muster.view.Display;
+import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -136,6 +137,11 @@ public final class Exposition {
             }
         });
         CoverageRow coverage = rows.coverage().get(Rows.id(job));
+        if (job.type() == JobType.SERVICE || job.type() == JobType.SYSTEM) {
+            job.groups().keySet().forEach(name -> samples.add(Metric.GROUP_DOWN, with(owner, "group", name), 0));
+            JobSummary.downGroups(job, coverage)
+                    .forEach(name -> samples.add(Metric.GROUP_DOWN, with(owner, "group", name), 1));
+        }
         if (coverage != null) {
             samples.add(Metric.COVERAGE_EXPECTED_NODES, owner, (double) weight * coverage.totalNodes());
             if (coverage.coveredNodes() != null) {

@@ -6,6 +6,7 @@ import dev.muster.state.Labels;
 public enum Condition {
     /** It has an open violation. */
     ALERTING,
+    /** A group is down, and its violation has not fired. */
     OVER_BUDGET,
     /** It lacks instances or nodes. */
     DEGRADED,

@@ -35,8 +35,11 @@ final class JobNotes {
                 .orElse(null);
         Instant nextTry = down == null ? null : down.nextTry();
         boolean backsOff = unplaced == null && nextTry != null;
+        int abandoned = JobSummary.sum(job, GroupStats::abandoned);
+        int waiting = job.pending() - abandoned;
         return Stream.of(
-                        job.pending() == 0 ? null : job.pending() + (backsOff ? " waiting" : " waiting for a node"),
+                        abandoned == 0 ? null : SummaryText.abandoned(abandoned),
+                        waiting == 0 ? null : waiting + (backsOff ? " waiting" : " waiting for a node"),
                         unplaced,
                         down == null ? null : down.message(),
                         Display.nextTry(nextTry))

@@ -11,13 +11,16 @@ import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.SystemGroupStats;
 import dev.muster.log.row.ViolationRow;
+import dev.muster.rules.Allowance;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.Labels;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Outcome;
+import dev.muster.state.job.GroupState;
 import dev.muster.view.Display;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * @param available serving instances or, for a job that runs on each node, the covered nodes
  * @param desired null where that means nothing, as for work that has ended
  * @param note what is wrong or special, for people
+ * @param downGroups the sorted names of its groups that are down
  */
 public record JobSummary(
         String namespace,
@@ -51,6 +55,7 @@ public record JobSummary(
         int available,
         @Nullable Integer desired,
         String note,
+        List<String> downGroups,
         JobStatsRow stats,
         @Nullable CoverageRow coverage) {
     private static final Comparator<JobSummary> WORST_FIRST = Comparator.comparing(JobSummary::condition)
@@ -84,7 +89,10 @@ public record JobSummary(
             available = coveredNodes(job, coverage, rows);
             desired = coverage.totalNodes();
         }
-        Condition condition = alerts.isEmpty() ? judge(job, coverage, available < desired) : Condition.ALERTING;
+        List<String> down = downGroups(job, coverage);
+        Condition condition = !alerts.isEmpty()
+                ? Condition.ALERTING
+                : down.isEmpty() ? judge(job, coverage, available < desired) : Condition.OVER_BUDGET;
         boolean nodesAway = coverage != null
                 && desired == 0
                 && job.outcome() == null
@@ -126,6 +134,7 @@ public record JobSummary(
                 available,
                 over ? null : desired,
                 String.join("; ", notes),
+                down,
                 job,
                 coverage);
     }
@@ -144,7 +153,6 @@ public record JobSummary(
         if (job.type() == null || (job.type().perNode() && coverage == null)) {
             return Condition.UNKNOWN;
         }
-        Collection<GroupStats> groups = job.groups().values();
         return switch (job.type()) {
             case SYSTEM, SYSBATCH -> {
                 if (noNodeFits(requireNonNull(coverage))) {
@@ -157,12 +165,7 @@ public record JobSummary(
                                 || Boolean.TRUE.equals(job.queued())
                         ? Condition.PENDING
                         : Condition.OK;
-            case SERVICE -> {
-                if (groups.stream().anyMatch(JobSummary::overBudget)) {
-                    yield Condition.OVER_BUDGET;
-                }
-                yield groups.stream().anyMatch(group -> unavailable(group) > 0) ? Condition.DEGRADED : Condition.OK;
-            }
+            case SERVICE -> sum(job, GroupStats::unavailable) > 0 ? Condition.DEGRADED : Condition.OK;
         };
     }
 
@@ -171,10 +174,23 @@ public record JobSummary(
         new TreeMap<>(job.groups()).forEach((name, group) -> {
             if (unavailable(group) > 0) {
                 notes.add((job.groups().size() > 1 ? name + ": " : "") + unavailable(group) + " unavailable, "
-                        + (group.maxUnavailable() == null ? "no limit" : "budget " + group.maxUnavailable()));
+                        + (group.available() == 0 && Allowance.stateOf(group).down()
+                                ? "nothing serves"
+                                : group.maxUnavailable() == null ? "no limit" : "budget " + group.maxUnavailable()));
+            } else if (job.type() == JobType.SERVICE && Allowance.stateOf(group).down()) {
+                notes.add((job.groups().size() > 1 ? name + ": " : "") + "must run, and nothing serves");
             }
         });
         if (coverage != null) {
+            for (String name : downGroups(job, coverage)) {
+                SystemGroupStats group =
+                        requireNonNull(requireNonNull(coverage.groups()).get(name));
+                notes.add((job.groups().size() > 1 ? name + ": " : "")
+                        + (group.available() == 0
+                                ? "serves nowhere"
+                                : "missing on " + SummaryText.count(group.unavailable(), "node") + ", budget "
+                                        + group.maxUnavailable()));
+            }
             new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
                 if (count > 0 && !covers(job.type(), status)) {
                     notes.add(status + " on " + SummaryText.count(count, "node"));
@@ -261,8 +277,24 @@ public record JobSummary(
                         && status.equals(ClientStatus.COMPLETE.toString()));
     }
 
-    public static boolean overBudget(GroupStats group) {
-        return group.maxUnavailable() != null && unavailable(group) > group.maxUnavailable();
+    /** A system job that serves nowhere is not down while its rule excuses that, as for a pool that is scaled to 0. */
+    public static List<String> downGroups(JobStatsRow job, @Nullable CoverageRow coverage) {
+        List<String> down = new ArrayList<>();
+        if (job.type() == JobType.SERVICE) {
+            job.groups().forEach((name, group) -> {
+                if (Allowance.stateOf(group).down()) {
+                    down.add(name);
+                }
+            });
+        } else if (coverage != null && coverage.groups() != null) {
+            coverage.groups().forEach((name, group) -> {
+                if (group.state() == GroupState.OVER_BUDGET) {
+                    down.add(name);
+                }
+            });
+        }
+        down.sort(TextOrder.CODE_POINTS);
+        return down;
     }
 
     private static int unavailable(GroupStats group) {

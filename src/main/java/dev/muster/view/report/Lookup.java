@@ -105,12 +105,18 @@ public final class Lookup {
                 title.substring(job.value().namespace().length() + 1));
     }
 
+    /** A name means the live node, and not the one that it has replaced. */
     public static List<Match<KnownNode>> nodes(Snapshot snapshot, String text) {
         return best(
                 allNodes(snapshot),
                 List.of(
                         node -> node.id().equals(text),
+                        node -> node.value().name().equals(text)
+                                && !node.value().replaced(),
                         node -> node.value().name().equals(text),
+                        node -> (node.value().name().startsWith(text)
+                                        && !node.value().replaced())
+                                || node.id().startsWith(text),
                         node -> node.id().startsWith(text)
                                 || node.value().name().startsWith(text)));
     }
@@ -123,6 +129,9 @@ public final class Lookup {
         List<Match<KnownNode>> all = allNodes(snapshot);
         Map<String, List<Match<KnownNode>>> index = new HashMap<>(
                 all.stream().collect(Collectors.groupingBy(node -> node.value().name())));
+        index.putAll(all.stream()
+                .filter(node -> !node.value().replaced())
+                .collect(Collectors.groupingBy(node -> node.value().name())));
         index.putAll(all.stream().collect(Collectors.groupingBy(Match::id)));
         return text -> {
             if (index.containsKey(text) || !SHORT_UUID.matcher(text).matches()) {

@@ -8,9 +8,10 @@ import dev.muster.log.read.Rows;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.RunRowBuilder;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.TaskState;
-import dev.muster.view.Display;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +32,7 @@ public final class RunSummary {
     }
 
     /** What there is to say beside its state, such as {@code failure, exit 1}. */
-    public static String note(RunRow run) {
+    public static String note(RunRow run, Instant now) {
         return Stream.of(
                         run.state() == TaskState.RUNNING && !run.serving() ? "not serving" : "",
                         Objects.toString(run.reason(), ""),
@@ -39,7 +40,7 @@ public final class RunSummary {
                         run.oomKilled() ? "out of memory" : "",
                         run.returned() ? "returned" : "",
                         Objects.toString(run.message(), ""),
-                        Objects.toString(Display.nextTry(run.nextTry()), ""))
+                        Objects.toString(SummaryText.nextTry(run.nextTry(), now.toEpochMilli()), ""))
                 .filter(note -> !note.isEmpty())
                 .collect(Collectors.joining(", "));
     }

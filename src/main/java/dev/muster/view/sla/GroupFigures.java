@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One group's days, added up. The shares are null if nothing was measured.
+ * One group's days, added up. The shares are null if no time was either up or down.
  *
  * @param objective that of the last day
  * @param tasksTimed how many tasks the two times to serve are taken from
@@ -27,6 +27,8 @@ public record GroupFigures(
         String job,
         String group,
         BigDecimal measuredSeconds,
+        BigDecimal downSeconds,
+        BigDecimal startingSeconds,
         BigDecimal overBudgetSeconds,
         BigDecimal outageSeconds,
         Map<String, BigDecimal> missingSeconds,
@@ -49,8 +51,10 @@ public record GroupFigures(
             day.secondsToServe().forEach((seconds, tasks) -> timesToServe.merge(seconds, (long) tasks, Long::sum));
         }
         BigDecimal measured = sum(days, SlaRow::measuredSeconds);
-        BigDecimal overBudget = sum(days, SlaRow::overBudgetSeconds);
-        BigDecimal allowed = measured.multiply(BigDecimal.ONE.subtract(BigDecimal.valueOf(last.objective())));
+        BigDecimal down = sum(days, SlaRow::downSeconds);
+        BigDecimal starting = sum(days, SlaRow::startingSeconds);
+        BigDecimal upOrDown = measured.subtract(starting);
+        BigDecimal allowed = upOrDown.multiply(BigDecimal.ONE.subtract(BigDecimal.valueOf(last.objective())));
         BigDecimal platformDown = sum(
                 List.of(Reason.NODE_FAILURE, Reason.MAINTENANCE, Reason.PREEMPTION),
                 cause -> missing.getOrDefault(cause.toString(), BigDecimal.ZERO));
@@ -61,14 +65,16 @@ public record GroupFigures(
                 .job(last.job())
                 .group(last.group())
                 .measuredSeconds(measured)
-                .overBudgetSeconds(overBudget)
+                .downSeconds(down)
+                .startingSeconds(starting)
+                .overBudgetSeconds(sum(days, SlaRow::overBudgetSeconds))
                 .outageSeconds(sum(days, SlaRow::outageSeconds))
                 .missingSeconds(missing)
                 .incidents(days.stream().mapToInt(SlaRow::incidents).sum())
-                .uptime(shareLeft(overBudget, measured))
+                .uptime(shareLeft(down, upOrDown))
                 .platformUptime(shareLeft(platformDown, sum(days, SlaRow::wantedSeconds)))
                 .objective(last.objective())
-                .errorBudgetLeft(shareLeft(overBudget, allowed))
+                .errorBudgetLeft(shareLeft(down, allowed))
                 .tasksTimed(tasks)
                 .medianSecondsToServe(percentile(timesToServe, tasks, 50))
                 .p95SecondsToServe(percentile(timesToServe, tasks, 95))

@@ -34,6 +34,9 @@ public final class DrainText {
         if (!answer.batch().isEmpty()) {
             screen.line("Batch work there may be interrupted: ", SummaryText.list(answer.batch()), ".");
         }
+        if (!answer.agents().isEmpty()) {
+            screen.line("Their own agents stop with them: ", SummaryText.list(answer.agents()), ".");
+        }
         if (!answer.unseenChecks().isEmpty()) {
             screen.line(Tone.WARNING.of("Checks are not seen for " + SummaryText.list(answer.unseenChecks()) + "."));
         }
@@ -47,7 +50,10 @@ public final class DrainText {
                 "Room elsewhere is not known for: ",
                 Stream.concat(answer.blocking().stream(), answer.passing().stream())
                         .filter(group -> group.stranded() == null));
-        groups(screen, "Over budget after the drain", answer.blocking().stream().filter(GroupImpact::overBudget));
+        groups(
+                screen,
+                "Over budget or not serving after the drain",
+                answer.blocking().stream().filter(GroupImpact::overBudget));
         groups(
                 screen,
                 "Within budget, but without room",
@@ -82,9 +88,16 @@ public final class DrainText {
                         plan.waves().get(wave).stream().map(name).sorted().collect(Collectors.joining(" "))));
         screen.table(
                 "Blocked even alone",
-                "NODE|JOBS",
+                "NODE|JOBS|WHY",
                 plan.blocked(),
-                blocked -> List.of(name.apply(blocked.node()), SummaryText.list(blocked.jobs())));
+                blocked -> List.of(
+                        name.apply(blocked.node()),
+                        SummaryText.list(blocked.jobs()),
+                        blocked.reasons().get(0)));
+    }
+
+    public static void waiting(Screen screen, String why) {
+        screen.line("Waiting: " + why + ".");
     }
 
     /** Says why there is no answer, or how old the data behind it is. */
@@ -119,7 +132,7 @@ public final class DrainText {
                         group.available() + " -> " + group.availableAfter(),
                         (group.blocks() ? Tone.BAD : Tone.PLAIN)
                                 .of(group.unavailable() + " -> " + group.unavailableAfter()),
-                        Objects.toString(group.maxUnavailable(), "no limit"),
+                        Objects.toString(group.maxUnavailable(), group.overBudget() ? "not all" : "no limit"),
                         group.onNodes() + " here"
                                 + (group.atOnce() < group.onNodes() ? " (" + group.atOnce() + " at a time)" : "")
                                 + (group.onDraining() > 0 ? ", " + group.onDraining() + " on draining nodes" : "")

@@ -51,6 +51,8 @@ public final class ReportCsv {
                 .forEach(cause -> columns.put(
                         "missingSeconds." + cause,
                         group -> number(group.missingSeconds().getOrDefault(cause, BigDecimal.ZERO))));
+        columns.put("downSeconds", group -> number(group.downSeconds()));
+        columns.put("startingSeconds", group -> number(group.startingSeconds()));
         return columns;
     }
 

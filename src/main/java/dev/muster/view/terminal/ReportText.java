@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Prints the SLA figures for people. */
 public final class ReportText {
     private static final String HEADER =
-            "JOB|GROUP|UPTIME|OBJECTIVE|BUDGET LEFT|MEASURED|OVER BUDGET|OUTAGE|INCIDENTS|PLATFORM|TO SERVE p50/p95";
+            "JOB|GROUP|UPTIME|OBJECTIVE|BUDGET LEFT|MEASURED|DOWN|NOTHING SERVED|INCIDENTS|PLATFORM|TO SERVE p50/p95";
 
     private ReportText() {}
 
@@ -58,7 +58,7 @@ public final class ReportText {
                 BigDecimal.valueOf(group.objective()).movePointRight(2).toPlainString() + "%",
                 tone.of(percent(left, 0)),
                 duration(group.measuredSeconds()),
-                duration(group.overBudgetSeconds()),
+                duration(group.downSeconds()),
                 duration(group.outageSeconds()),
                 group.incidents(),
                 percent(group.platformUptime(), 3),

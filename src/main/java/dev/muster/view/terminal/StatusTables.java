@@ -23,6 +23,7 @@ import dev.muster.view.terminal.Text.Tone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,8 @@ record StatusTables(Screen screen, Freshness freshness) {
                         requireNonNull(node.details()).activeTasks()));
     }
 
-    void groups(JobStatsRow job) {
+    void groups(JobSummary summary) {
+        JobStatsRow job = summary.stats();
         screen.table(
                 "Groups",
                 "GROUP|DESIRED|AVAILABLE|UNAVAILABLE|UNPLACED|RESERVED|BUDGET",
@@ -85,8 +87,8 @@ record StatusTables(Screen screen, Freshness freshness) {
                             entry.getKey(),
                             group.desired(),
                             group.available(),
-                            JobSummary.overBudget(group)
-                                    ? Tone.BAD.of(group.unavailable() + " (over)")
+                            summary.downGroups().contains(entry.getKey())
+                                    ? Tone.BAD.of(Objects.toString(group.unavailable(), "-") + " (down)")
                                     : group.unavailable(),
                             group.unplaced(),
                             group.reserved(),
@@ -125,7 +127,7 @@ record StatusTables(Screen screen, Freshness freshness) {
                         run.restarts(),
                         ago(run.created()),
                         ago(run.ended()),
-                        RunSummary.note(run)));
+                        RunSummary.note(run, freshness.reference())));
     }
 
     void childRuns(List<RunRow> runs, Rows rows) {
@@ -139,7 +141,7 @@ record StatusTables(Screen screen, Freshness freshness) {
                         run.nodeName(),
                         (RunSummary.failed(run) ? Tone.BAD : Tone.PLAIN).of(Display.label(run.state())),
                         ago(run.ended()),
-                        RunSummary.note(run)));
+                        RunSummary.note(run, freshness.reference())));
     }
 
     void queue(String title, List<JobStatsRow> jobs) {

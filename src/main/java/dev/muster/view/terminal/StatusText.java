@@ -66,7 +66,7 @@ final class StatusText {
         }
         new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
         if (summary != null) {
-            tables.groups(summary.stats());
+            tables.groups(summary);
         }
         tables.placements(
                 "Nodes: " + Display.counts(report.nodes(), JobOnNode::standing),

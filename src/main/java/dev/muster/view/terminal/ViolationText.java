@@ -49,7 +49,7 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                 (episode.severity().equals("warning") ? Tone.WARNING : Tone.BAD).of(kind(episode)),
                 "  ",
                 Tone.STRONG.of(Episodes.subject(episode, rows)),
-                "  for " + SummaryText.age(Duration.between(episode.since(), freshness.reference())));
+                "  for " + SummaryText.age(Duration.between(episode.began(), freshness.reference())));
         screen.line("  ", Episodes.summary(episode, rows));
     }
 

@@ -83,7 +83,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
 
     private static Map<String, ?> overview(Overview overview, Cluster cluster, RecentRuns runs, Query query) {
         Rows rows = cluster.rows();
-        Search search = new Search(query.text("q"), rows);
+        Search search = new Search(query.text("q"), rows, overview.freshness().reference());
         List<ViolationRow> violations =
                 overview.violations().stream().filter(search::finds).toList();
         List<NodeSummary> nodes = overview.nodes().stream()
@@ -110,7 +110,14 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         data.put("devices", devices(devices, EPISODES, rows, query));
         if (search.active()) {
             data.put("search", query.text("q").strip());
-            data.put("runs", runs("runs", RunSummary.failedFirst(cluster, runs, search::finds), rows, query));
+            data.put(
+                    "runs",
+                    runs(
+                            "runs",
+                            RunSummary.failedFirst(cluster, runs, search::finds),
+                            rows,
+                            overview.freshness(),
+                            query));
         }
         return data;
     }
@@ -128,8 +135,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         data.put("placements", query.slice("placements", report.nodes(), ROWS));
         data.put("children", query.slice("children", report.children(), ROWS));
         data.put("devices", devices(report.devices(), ROWS, rows, query));
-        data.put("runs", runs("runs", report.runs(), rows, query));
-        data.put("childRuns", runs("childRuns", report.childRuns(), rows, query));
+        data.put("runs", runs("runs", report.runs(), rows, report.freshness(), query));
+        data.put("childRuns", runs("childRuns", report.childRuns(), rows, report.freshness(), query));
         return data;
     }
 
@@ -140,7 +147,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 "violations", episodes("violations", report.violations(), VIOLATIONS, rows, query),
                 "timeline", timeline(episode -> Episodes.concerns(episode, node), rows, query),
                 "placements", query.slice("placements", report.jobs(), ROWS),
-                "runs", runs("runs", report.runs(), rows, query),
+                "runs", runs("runs", report.runs(), rows, report.freshness(), query),
                 "devices", devices(report.devices(), ROWS, rows, query));
     }
 
@@ -153,9 +160,10 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 .map(episode -> new Episode(Episodes.subject(episode, rows), Episodes.summary(episode, rows), episode));
     }
 
-    private static Slice<Run> runs(String name, List<RunRow> all, Rows rows, Query query) {
+    private static Slice<Run> runs(String name, List<RunRow> all, Rows rows, Freshness freshness, Query query) {
         return query.slice(name, all, ROWS)
-                .map(run -> new Run(rows.jobName(RunSummary.job(run)), RunSummary.note(run), run));
+                .map(run ->
+                        new Run(rows.jobName(RunSummary.job(run)), RunSummary.note(run, freshness.reference()), run));
     }
 
     private static Slice<DeviceRow> devices(List<DeviceRow> all, int size, Rows rows, Query query) {

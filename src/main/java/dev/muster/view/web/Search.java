@@ -13,6 +13,7 @@ import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.RunSummary;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -31,11 +32,13 @@ final class Search {
     private final String text;
     private final Pattern words;
     private final Rows rows;
+    private final Instant now;
 
     /** Caches the regex result per phrase, since many rows share few distinct states and notes. */
     private final Map<String, Boolean> matchCache = new HashMap<>();
 
-    Search(String typed, Rows rows) {
+    Search(String typed, Rows rows, Instant now) {
+        this.now = now;
         this.text = typed.strip().toLowerCase(Locale.ROOT);
         this.words = Pattern.compile("(?<![\\p{L}\\p{N}])" + Pattern.quote(text)
                 + (text.length() < SHORTEST_PREFIX ? "(?![\\p{L}\\p{N}])" : ""));
@@ -84,7 +87,7 @@ final class Search {
 
     boolean finds(RunRow run) {
         return inNames(rows.jobName(RunSummary.job(run)), run.job(), run.parent(), run.task())
-                || inWords(run.state(), RunSummary.note(run));
+                || inWords(run.state(), RunSummary.note(run, now));
     }
 
     private boolean inNames(@Nullable String... names) {

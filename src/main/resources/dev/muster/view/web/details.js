@@ -24,10 +24,10 @@ function placements(page, title, column, name) {
       Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")  || null]);
 }
 
-function groups(stats) {
+function groups(stats, down) {
   const rows = Object.entries(stats?.groups ?? {}).map(([name, group]) => [
     name, group.desired, group.available,
-    group.unavailable > group.maxUnavailable ? badge("over-budget", `${group.unavailable}, over budget`) : group.unavailable,
+    down.includes(name) ? badge("over-budget", `${group.unavailable ?? "–"}, down`) : group.unavailable,
     group.unplaced, group.reserved, group.maxUnavailable ?? (stats.type === "service" ? "no limit" : null),
   ]);
   return rows.length > 0 && section("groups", "Groups", null,
@@ -55,7 +55,7 @@ export function job(page) {
       Note: removed ? absence : summary?.note,
     }),
     violations(page),
-    groups(stats),
+    groups(stats, summary?.downGroups),
     sla(page),
     placements(page, "Nodes", "Node", (placed) => link(nodeHref(page, placed.node), placed.nodeName)),
     listing("children", "Children, the latest first", children, ["Job", "State", "Created (UTC)", "Note"],

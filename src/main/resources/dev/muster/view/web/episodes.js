@@ -7,6 +7,9 @@ function subject(page, { subject, row }) {
   return row.node ? link(nodeHref(page, row.node), subject) : subject;
 }
 
+/** When the trouble began, which an excuse puts before the start of the episode. */
+const began = (row) => Date.parse(row.downSince ?? row.since);
+
 const keyOf = ({ subject, row }) => `${row.rule} ${subject} ${row.since}`;
 
 function none(page) {
@@ -20,7 +23,7 @@ export function violations(page) {
     el("div.line",
       badge("firing", `${episode.row.severity} · ${episode.row.rule ?? "other"}`, episode.row.severity === "warning" ? "warn" : "bad"),
       el("strong", subject(page, episode)),
-      el("span.faint.nowrap", "for " + duration(dataTime(page) - Date.parse(episode.row.since)))),
+      el("span.faint.nowrap", "for " + duration(dataTime(page) - began(episode.row)))),
     el("p", episode.summary));
   return section("violations", "Open violations", pager("violations", slice),
     slice.total === 0 ? none(page) : el("ul.violations", slice.items.map(item)));
@@ -30,7 +33,7 @@ export function timeline(page) {
   const slice = page.data.timeline;
   if (slice.total === 0) return null;
   const spans = slice.items.map(({ row }) =>
-    [Date.parse(row.since), Date.parse(row.firedAt), row.until ? Date.parse(row.until) : dataTime(page)]);
+    [began(row), Date.parse(row.firedAt), row.until ? Date.parse(row.until) : dataTime(page)]);
   const start = Math.min(...spans.flat());
   const end = Math.max(...spans.flat(), slice.from === 0 ? dataTime(page) : start);
   const share = (millis) => (100 * Math.max(0, millis) / Math.max(1, end - start)).toFixed(1) + "%";

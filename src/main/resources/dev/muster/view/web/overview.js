@@ -77,5 +77,7 @@ export function overview(page) {
 
 export function nodeBadge({ details, trouble, state }) {
   if (!details) return null;
+  if (details.replacedBy) return badge("stopped", state);
+  if (details.unhealthyDrivers) return badge("unhealthy", state);
   return badge(trouble ? details.status : details.draining ? "draining" : details.eligible ? "ready" : "ineligible", state);
 }

@@ -6,9 +6,9 @@ const DAY_SECONDS = 86400;
 
 // Each kind of day has a sign of its own, so that colour only repeats it.
 const KINDS = {
-  clean: ["✓", "never over budget"],
-  partial: ["~", "never over budget in the part that was measured"],
-  dented: ["▲", "over budget, within the objective"],
+  clean: ["✓", "never down"],
+  partial: ["~", "never down in the part that was measured"],
+  dented: ["▲", "down, within the objective"],
   missed: ["✕", "below the objective"],
   unmeasured: ["·", "not measured"],
 };
@@ -23,7 +23,7 @@ const time = (seconds) => duration(Math.ceil(seconds) * 1000);
 
 function kind(day) {
   if (day?.uptime == null) return "unmeasured";
-  if (day.overBudgetSeconds > 0) return day.errorBudgetLeft < 0 ? "missed" : "dented";
+  if (day.downSeconds > 0) return day.errorBudgetLeft < 0 ? "missed" : "dented";
   // Every restart of Muster leaves some seconds unmeasured.
   return day.measuredSeconds < 0.99 * DAY_SECONDS ? "partial" : "clean";
 }
@@ -44,10 +44,10 @@ function budget(total) {
 }
 
 /** The strip's figures again, for those who have no pointer to rest on a day. */
-function daysOverBudget(byDay) {
-  const rows = Object.entries(byDay).filter(([, day]) => day.overBudgetSeconds > 0).reverse()
-    .map(([date, day]) => [el("span.nowrap", date), percent(day.uptime, 3), time(day.overBudgetSeconds), day.incidents]);
-  return rows.length > 0 && table(["Day", "Uptime", "Over budget", "Incidents"], rows);
+function daysDown(byDay) {
+  const rows = Object.entries(byDay).filter(([, day]) => day.downSeconds > 0).reverse()
+    .map(([date, day]) => [el("span.nowrap", date), percent(day.uptime, 3), time(day.downSeconds), day.incidents]);
+  return rows.length > 0 && table(["Day", "Uptime", "Down", "Incidents"], rows);
 }
 
 function strip({ total, byDay }, days) {
@@ -59,7 +59,7 @@ function strip({ total, byDay }, days) {
       total.tasksTimed > 0 && ` Tasks served after ${time(total.medianSecondsToServe)} (median), and 95% within ${time(total.p95SecondsToServe)}.`),
     el("div.days", days.map((date) => cell(date, byDay[date]))),
     el("p.ends.faint", el("span", days[0]), el("span", days.at(-1))),
-    daysOverBudget(byDay));
+    daysDown(byDay));
 }
 
 export function sla(page) {

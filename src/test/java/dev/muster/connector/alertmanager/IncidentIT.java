@@ -11,8 +11,15 @@ import dev.muster.connector.file.ReplayInput;
 import dev.muster.connector.file.ReplayListener;
 import dev.muster.input.update.Update;
 import dev.muster.job.Pipeline;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RecordingContext;
+import dev.muster.rules.Verdict;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.runtime.StageConfig;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
@@ -86,7 +93,12 @@ class IncidentIT {
     void shouldMakeTicketsOfQuietTroubleUnlessItsJobHasAGraverAlert() throws Exception {
         List<String> quiet = List.of("MusterDegraded", "MusterRollout", "MusterOverdue", "MusterRequired");
         List<String> graver = List.of(
-                "MusterAvailability", "MusterCoverage", "MusterCrashLoop", "MusterPending", "MusterBatchFailed");
+                "MusterAvailability",
+                "MusterSystemOutage",
+                "MusterCoverage",
+                "MusterCrashLoop",
+                "MusterPending",
+                "MusterBatchFailed");
         try (Alertmanager server = Alertmanager.start(shippedRoutes())) {
             AlertmanagerApi api = api(server);
             api.post(graver.stream().map(name -> alert(name, name, "warning")).toList());
@@ -107,6 +119,60 @@ class IncidentIT {
                         .hasSameSizeAs(graver);
             }
         }
+    }
+
+    /** Each alert has the labels that the job gives it under the default settings. Every rule has a subject of its own. */
+    @Test
+    void shouldPageForThePagingRulesAndNoOther() throws Exception {
+        List<Violation> fired = new ArrayList<>(
+                violations(Files.readAllLines(Path.of("src/test/resources/alerts/every-rule.jsonl"))).stream()
+                        .filter(Violation::firing)
+                        .toList());
+        // A replay has no source that could go stale.
+        RecordingContext context = new RecordingContext();
+        ViolationLifecycle.of(Policy.DEFAULTS, Rule.SOURCE_STALE, Subject.CLUSTER)
+                .judge(
+                        new Episode(-90_000, null, null, 0),
+                        Verdict.of(true, () -> Finding.of("Blind.").build()),
+                        context);
+        fired.addAll(context.violations);
+        assertThat(fired).extracting(Violation::rule).containsAll(List.of(Rule.values()));
+        assertThat(fired)
+                .anyMatch(each -> each.rule() == Rule.DEGRADED
+                        && "node-failure".equals(each.finding().cause()));
+
+        try (Alertmanager server = Alertmanager.start(shippedRoutes())) {
+            api(server).post(fired.stream().map(Episodes::alert).toList());
+            eventually(() -> notified(server, "pager").size()
+                            + notified(server, "tickets").size()
+                    >= Rule.values().length);
+
+            assertThat(notified(server, "pager"))
+                    .containsExactlyInAnyOrder(
+                            "MusterAvailability", "MusterSystemOutage", "MusterRequired", "MusterSourceStale")
+                    .doesNotContainAnyElementsOf(notified(server, "tickets"));
+            assertThat(server.notifications())
+                    .filteredOn(ticket ->
+                            "MusterChecksUnknown".equals(ticket.groupLabels().get("alertname")))
+                    .as("one ticket for the checks of two jobs")
+                    .hasSize(1);
+            assertThat(server.firing("MusterCoverage"))
+                    .extracting(
+                            alert -> alert.at("/labels/job").asText(),
+                            alert -> alert.at("/labels/node").asText(),
+                            alert -> alert.at("/status/state").asText())
+                    .containsExactlyInAnyOrder(
+                            tuple("logs", "a", "active"),
+                            tuple("logs", "broken", "suppressed"),
+                            tuple("ingress", "a", "suppressed"));
+        }
+    }
+
+    private static Set<String> notified(Alertmanager server, String receiver) {
+        return server.notices().stream()
+                .filter(notice -> notice.receiver().equals(receiver))
+                .map(Alertmanager.Notice::name)
+                .collect(Collectors.toSet());
     }
 
     @Test

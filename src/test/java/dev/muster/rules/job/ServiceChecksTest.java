@@ -1,6 +1,7 @@
 package dev.muster.rules.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.config.Settings;
 import dev.muster.job.Rig;
@@ -8,6 +9,7 @@ import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.DecisionRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
+import dev.muster.state.violation.Rule;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
 import java.util.List;
@@ -114,8 +116,10 @@ class ServiceChecksTest {
                 "");
 
         assertThat(output.rows(ViolationRow.class))
-                .singleElement()
-                .satisfies(episode -> assertThat(episode.summary()).contains("does not serve (failing check: alive)"));
+                .extracting(
+                        ViolationRow::rule,
+                        episode -> episode.summary().contains("does not serve (failing check: alive)"))
+                .containsExactlyInAnyOrder(tuple(Rule.COVERAGE, true), tuple(Rule.SYSTEM_OUTAGE, false));
         assertThat(output.rows(ClientStatusRow.class)).singleElement().satisfies(row -> {
             assertThat(row.covered()).isFalse();
             assertThat(row.failingChecks()).containsExactly("alive");

@@ -29,7 +29,7 @@ class DrainQuestionTest {
                 .write(source(SourceState.LIVE, END), node("a").build());
         DrainQuestion question = new DrainQuestion(
                 new NodeSelection(List.of("a"), null, null),
-                new DrainOptions(false, false, List.of(), false, Duration.ZERO, Duration.ZERO),
+                new DrainOptions(false, false, false, List.of(), false, Duration.ZERO, Duration.ZERO),
                 Policy.DEFAULTS,
                 END);
         try (OutputReader reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30))) {

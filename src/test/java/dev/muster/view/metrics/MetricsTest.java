@@ -100,7 +100,8 @@ class MetricsTest {
                                 JobType.SYSTEM,
                                 GroupStatsBuilder.builder().available(1).build())
                         .build(),
-                new CoverageRow("default", "logs", 3, Map.of("running", 1, "lost", 2), 1, false, List.of("*"), null),
+                new CoverageRow(
+                        "default", "logs", 3, Map.of("running", 1, "lost", 2), 1, false, List.of("*"), null, null),
                 violation("web", END)
                         .labels(Map.of("team", "shop", "instance", "x"))
                         .build(),

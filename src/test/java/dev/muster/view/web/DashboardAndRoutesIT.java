@@ -116,7 +116,7 @@ class DashboardAndRoutesIT {
             service("web", 4, 1, 1),
             service("api", 2, 2, 1),
             batch("logs").type(JobType.SYSTEM).build(),
-            new CoverageRow("default", "logs", 3, Map.of("running", 2, "lost", 1), 1, false, List.of("*"), null),
+            new CoverageRow("default", "logs", 3, Map.of("running", 2, "lost", 1), 1, false, List.of("*"), null, null),
             new ParentRow("default", "nightly", 0, 0, 1, 1, 0, END, END.plusSeconds(60), null),
             new ParentRow("default", "hourly", 0, 0, 1, 1, 0, END.plusSeconds(60), END, null),
             new ParentRow("default", "never", 0, 0, 0, 1, 0, null, END, null),
@@ -185,7 +185,7 @@ class DashboardAndRoutesIT {
     @CsvSource({
         "Data, 1",
         "Open violations, 4",
-        "Groups over budget, 1",
+        "Groups down, 1",
         "Nodes out of contact, 1",
         "Unhealthy devices, 1",
         "Missing service instances, 3",

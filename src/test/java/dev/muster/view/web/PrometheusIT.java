@@ -31,7 +31,7 @@ class PrometheusIT {
                 .write(nastyRows())
                 .write(
                         batch("logs").type(JobType.SYSTEM).build(),
-                        new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null),
+                        new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null, null),
                         new ParentRow("default", "nightly", 0, 0, 1, 1, 0, Given.END, Given.END, null));
         String metrics;
         try (WebServer server = WebServerTest.serve(folder)) {

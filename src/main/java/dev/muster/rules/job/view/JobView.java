@@ -54,6 +54,9 @@ public interface JobView {
 
     JobFigures figures();
 
+    /** How many of its running tasks have check results that cannot be fetched. */
+    int unknownChecks();
+
     /** The newest task of each instance that passes the filter. It scans all instances, so it is for summaries only. */
     List<Task> newestTasks(Predicate<Instance> filter);
 

@@ -15,16 +15,17 @@ import java.time.Duration;
  */
 public final class AvailabilityRule extends GroupRule {
     private static final String[] OWN_SETTINGS = {
-        "maxUnavailable", "grace", "updateGrace", "minUptime", "objective", "readiness"
+        "maxUnavailable", "grace", "updateGrace", "outageGrace", "minUptime", "objective", "readiness"
     };
 
     public AvailabilityRule() {
         super(
                 Rule.AVAILABILITY,
-                RuleSettings.waiting(Duration.ofMinutes(1))
+                RuleSettings.paging(Duration.ofMinutes(1))
                         .maxUnavailable(new Budget(Budget.Kind.PERCENT, 25))
                         .grace(Duration.ofMinutes(5))
                         .updateGrace(Duration.ofMinutes(10))
+                        .outageGrace(Duration.ofMinutes(2))
                         .objective(0.999),
                 OWN_SETTINGS);
     }
@@ -37,7 +38,8 @@ public final class AvailabilityRule extends GroupRule {
     @Override
     public Verdict judge(GroupView group) {
         Shortfall shortfall = group.shortfall();
-        return Verdict.of(shortfall.overBudget(), () -> new MissingInstances(group).finding())
+        return Verdict.of(
+                        shortfall.overBudget(), () -> new MissingInstances(group).finding(shortfall.overBudgetSince()))
                 .until(shortfall.nextExpiry());
     }
 }

@@ -20,23 +20,34 @@ import java.util.List;
  *
  * <p>A firing episode also stays open while such an instance is down, since the scheduler's back-off spaces the crashes
  * beyond the period. An instance stops counting once a new task of a newer version serves.
+ *
+ * <p>Batch work is meant to be retried, and may run for hours between crashes. For it the rule counts {@code retries}
+ * crashes in any period, until the instance succeeds or the job has an outcome. The default is one more than Nomad's
+ * own defaults allow.
  */
 public final class CrashLoopRule extends GroupRule {
     public CrashLoopRule() {
         super(
                 Rule.CRASH_LOOP,
-                RuleSettings.waiting(Duration.ZERO).restarts(3).within(Duration.ofMinutes(10)),
+                RuleSettings.waiting(Duration.ZERO)
+                        .restarts(3)
+                        .within(Duration.ofMinutes(10))
+                        .retries(9),
                 "restarts",
-                "within");
+                "within",
+                "retries");
     }
 
     @Override
     public boolean watches(JobType type) {
-        return !type.runsToCompletion();
+        return true;
     }
 
     @Override
     public Verdict judge(GroupView group) {
+        if (group.job().job().type().runsToCompletion()) {
+            return Verdict.of(group.looping() > 0 && group.job().outcome() == null, () -> finding(group));
+        }
         boolean stillDown = group.downAfterLoop() > 0
                 && ViolationLifecycle.firing(group.episodes().get(name()));
         return Verdict.of(group.looping() > 0 || stillDown, () -> finding(group));
@@ -48,18 +59,23 @@ public final class CrashLoopRule extends GroupRule {
                 .filter(instance -> instance.contribution().looping())
                 .toList();
         List<Task> tasks = looping.stream()
-                .map(instance -> Causes.culprit(group.job().recentTasks(instance), Reason.FAILURE))
+                .map(group.job()::recentTasks)
+                .filter(recent -> !recent.isEmpty())
+                .map(recent -> Causes.culprit(recent, Reason.FAILURE))
                 .toList();
         List<String> nodes = SummaryText.nodes(tasks);
         String who = looping.size() == 1 && looping.get(0).number() != null
                 ? "instance " + looping.get(0).number()
                 : SummaryText.count(looping.size(), "instance");
-        String summary = "%s is crash-looping: %s crashed %s within %s%s%s."
+        String howOften = group.job().job().type().runsToCompletion()
+                ? SummaryText.count(settings.retries(), "time") + " without succeeding"
+                : SummaryText.count(settings.restarts(), "time") + " within "
+                        + SummaryText.duration(settings.within().toMillis());
+        String summary = "%s is crash-looping: %s crashed %s%s%s."
                 .formatted(
                         SummaryText.group(group.job().job(), group.name()),
                         who,
-                        SummaryText.count(settings.restarts(), "time"),
-                        SummaryText.duration(settings.within().toMillis()),
+                        howOften,
                         SummaryText.on(nodes),
                         SummaryText.why(tasks, group.job().now()));
         return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();

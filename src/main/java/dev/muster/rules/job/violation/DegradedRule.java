@@ -24,8 +24,8 @@ public final class DegradedRule extends GroupRule {
     public Verdict judge(GroupView group) {
         Shortfall shortfall = group.shortfall();
         return Verdict.of(
-                        shortfall.unexcused() > 0 && shortfall.limit() != null,
-                        () -> new MissingInstances(group).finding())
+                        shortfall.unexcused() > 0 && shortfall.allowance().limit() != null,
+                        () -> new MissingInstances(group).finding(shortfall.since()))
                 .inhibitedIf(ViolationLifecycle.firing(group.episodes().get(Rule.AVAILABILITY)))
                 .until(shortfall.nextExpiry());
     }

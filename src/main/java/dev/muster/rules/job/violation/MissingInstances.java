@@ -38,11 +38,11 @@ final class MissingInstances {
     MissingInstances(GroupView group) {
         this.group = group;
         this.shortfall = group.shortfall();
-        this.limit = requireNonNull(shortfall.limit());
+        this.limit = requireNonNull(shortfall.allowance().limit());
         this.unavailable = shortfall.desired() - shortfall.serving();
     }
 
-    Finding finding() {
+    Finding finding(long downSince) {
         Job job = group.job().job();
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));
@@ -59,14 +59,19 @@ final class MissingInstances {
                     + SummaryText.why(tasks, group.job().now()));
         });
 
-        String summary = "%s has %d of %s down, %s: %s%s."
+        int abandoned = (int) instances.stream()
+                .filter(instance -> instance.contribution().abandoned())
+                .count();
+        String summary = "%s has %d of %s down since %s, %s: %s%s%s."
                 .formatted(
                         SummaryText.group(job, group.name()),
                         unavailable,
                         SummaryText.count(shortfall.desired(), "instance"),
+                        SummaryText.time(downSince),
                         againstBudget(),
                         why,
-                        SummaryText.placementFailure(job, List.of(group.name())));
+                        SummaryText.placementFailure(job, List.of(group.name())),
+                        abandoned == 0 ? "" : "; " + SummaryText.abandoned(abandoned));
         return Finding.of(summary)
                 .desired(shortfall.desired())
                 .available(shortfall.serving())
@@ -74,6 +79,7 @@ final class MissingInstances {
                 .maxUnavailable(limit)
                 .causes(causes)
                 .cause(cause())
+                .downSince(downSince)
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
     }

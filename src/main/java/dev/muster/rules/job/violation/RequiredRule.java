@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code required} rule: a job that must run is stopped, removed, scaled to 0 or has its schedule disabled. */
 public final class RequiredRule extends JobRule {
     public RequiredRule() {
-        super(Rule.REQUIRED, RuleSettings.waiting(Duration.ofMinutes(1)).jobDecides(true));
+        super(Rule.REQUIRED, RuleSettings.paging(Duration.ofMinutes(1)).jobDecides(true));
     }
 
     /** A removed job is watched for as long as its removal is remembered. */
@@ -31,6 +31,12 @@ public final class RequiredRule extends JobRule {
                 problem != null,
                 () -> Finding.of("%s must run, but %s.".formatted(SummaryText.job(view.job()), problem))
                         .build());
+    }
+
+    /** Whether the rule's condition holds. */
+    public static boolean holds(JobView view) {
+        Job record = view.record();
+        return record != null && view.required() && problem(record) != null;
     }
 
     private static @Nullable String problem(Job job) {

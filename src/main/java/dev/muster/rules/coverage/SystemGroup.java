@@ -1,0 +1,186 @@
+package dev.muster.rules.coverage;
+
+import dev.muster.log.row.SystemGroupStats;
+import dev.muster.rules.Allowance;
+import dev.muster.rules.Counts;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleContext;
+import dev.muster.rules.SummaryText;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.coverage.CoveredJob;
+import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.Replica.State;
+import dev.muster.state.coverage.ReplicaSums;
+import dev.muster.state.coverage.ReplicaSumsBuilder;
+import dev.muster.state.job.GroupState;
+import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Subject;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** One group of a system job at one instant, held against its budget. */
+final class SystemGroup {
+    private final Placement job;
+    private final String name;
+    private final ReplicaSums sums;
+    private final long now;
+    private final int serving;
+    private final int desired;
+    private final Allowance allowance;
+
+    /** Whether only one node fits it and it sets no budget, so that it is needed only while that node is. */
+    private final boolean nodeAgent;
+
+    /** When a rolling update stops being an excuse because nothing serves. */
+    private final long outageGraceEnds;
+
+    SystemGroup(Placement job, String name, ReplicaSums sums, Policy policy, long now) {
+        this.job = job;
+        this.name = name;
+        this.sums = sums;
+        this.now = now;
+        int fitting = Counts.total(sums.counts());
+        serving = count(State.SERVING, State.SURPLUS);
+        desired = fitting - count(State.SURPLUS, State.RETIRING, State.LOST);
+
+        Group declared = job.group(name);
+        Subject subject = Subject.of(job.id()).group(name).build();
+        Budget budget = declared != null && declared.budget() != null
+                ? declared.budget()
+                : policy.settings(Rule.SYSTEM_OUTAGE, subject, job.meta()).maxUnavailable();
+        allowance = budget == null ? new Allowance(null, false) : Allowance.of(budget, desired);
+        nodeAgent = fitting == 1 && budget == null;
+        outageGraceEnds = serving > 0
+                ? RuleContext.NEVER
+                : since(sums.outageSince())
+                        + policy.settings(Rule.AVAILABILITY, subject, job.meta())
+                                .outageGraceMillis(declared, desired, sums.millisToServe());
+    }
+
+    /** The groups that some node fits, by name. */
+    static List<SystemGroup> of(CoveredJob job, Policy policy, long now) {
+        return new TreeMap<>(job.groups())
+                .entrySet().stream()
+                        .filter(group -> !group.getValue().counts().isEmpty())
+                        .map(group -> new SystemGroup(job.placement(), group.getKey(), group.getValue(), policy, now))
+                        .toList();
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** The condition of {@code system-outage}. */
+    boolean overBudget() {
+        int lacking = count(State.MISSING, State.DRAINED, State.RESUMING, State.SHUT_DOWN, State.OVERDUE)
+                + unexcusedUpdates();
+        return (servesNowhere() && missedOn() > 0) || !allowance.covers(lacking);
+    }
+
+    /**
+     * Whether a firing episode stays open although {@link #overBudget} is false. Switching the nodes off, or adding one
+     * whose grace runs, brings nothing back.
+     */
+    boolean stillOut() {
+        return servesNowhere() && desired + count(State.LOST) > (nodeAgent ? count(State.DRAINED, State.SHUT_DOWN) : 0);
+    }
+
+    private boolean servesNowhere() {
+        return sums.tried() && !allowance.accepts(serving);
+    }
+
+    /** The nodes that are up or were lost, and have no excuse for lacking it. */
+    private int missedOn() {
+        return count(State.MISSING, State.RETURNING, State.OVERDUE, State.LOST)
+                + (nodeAgent ? 0 : count(State.DRAINED, State.RESUMING))
+                + unexcusedUpdates();
+    }
+
+    private int unexcusedUpdates() {
+        return outageGraceEnds <= now ? count(State.UPDATING) : 0;
+    }
+
+    /** When time alone will next change {@link #overBudget}, if no replica changes. */
+    long nextChange() {
+        return count(State.UPDATING) > 0 && outageGraceEnds > now ? outageGraceEnds : RuleContext.NEVER;
+    }
+
+    /** The sums with their stopwatches started or stopped. */
+    ReplicaSums timed() {
+        boolean nothingServes = serving == 0 && desired + count(State.LOST) > 0;
+        boolean exceeded = nothingServes || !allowance.covers(unavailable());
+        return ReplicaSumsBuilder.builder(sums)
+                .outageSince(nothingServes ? since(sums.outageSince()) : 0)
+                .overBudgetSince(exceeded ? since(sums.overBudgetSince()) : 0)
+                .build();
+    }
+
+    SystemGroupStats stats() {
+        boolean overBudget = overBudget();
+        boolean starting = serving == 0 && !overBudget && count(State.JOINING) > 0;
+        boolean neverMissed = !sums.tried() || desired - count(State.SHUT_DOWN) + count(State.LOST) == 0;
+        return new SystemGroupStats(
+                GroupState.of(starting, overBudget, serving == 0),
+                desired,
+                serving,
+                unavailable(),
+                allowance.limit(),
+                allowance.outageAllowed() || nodeAgent || neverMissed,
+                nodeAgent);
+    }
+
+    /** @param nodes the names of those that lack it */
+    Finding finding(List<String> nodes) {
+        String what = servesNowhere() && serving == 0
+                ? "serves nowhere"
+                : "is missing on %d of %s, over its budget of %d,"
+                        .formatted(unavailable(), SummaryText.count(desired, "node"), allowance.limit());
+        StringJoiner why = new StringJoiner(", ");
+        describe(why, "not serving", State.MISSING, State.JOINING, State.RETURNING, State.RESUMING);
+        describe(why, "not back from an update", State.UPDATING);
+        describe(why, "drained", State.DRAINED);
+        describe(why, "shut down", State.SHUT_DOWN, State.OVERDUE);
+        describe(why, "lost", State.LOST);
+        long downSince = since(sums.overBudgetSince());
+        return Finding.of("System job %s%s %s since %s%s: %s."
+                        .formatted(
+                                job.id(),
+                                job.groups().size() > 1 ? " (group " + name + ")" : "",
+                                what,
+                                SummaryText.time(downSince),
+                                nodes.isEmpty() ? "" : " (" + SummaryText.list(nodes) + ")",
+                                why))
+                .desired(desired)
+                .available(serving)
+                .unavailable(unavailable())
+                .maxUnavailable(allowance.limit())
+                .nodes(SummaryText.listed(nodes))
+                .downSince(downSince)
+                .build();
+    }
+
+    private void describe(StringJoiner why, String words, State... states) {
+        if (count(states) > 0) {
+            why.add(SummaryText.count(count(states), "node") + " " + words);
+        }
+    }
+
+    private int unavailable() {
+        return desired - count(State.SERVING);
+    }
+
+    private long since(long stopwatch) {
+        return stopwatch == 0 ? now : stopwatch;
+    }
+
+    private int count(State... states) {
+        int count = 0;
+        for (State state : states) {
+            count += Counts.of(sums.counts(), state);
+        }
+        return count;
+    }
+}

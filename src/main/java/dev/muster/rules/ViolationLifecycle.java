@@ -108,4 +108,9 @@ public record ViolationLifecycle(
     public static long sooner(long deadline, long time, RuleContext context) {
         return time > context.now() ? Math.min(deadline, time) : deadline;
     }
+
+    /** The start of a shortfall, or that of its episode if that is earlier: a short recovery restarts only the first. */
+    public static long downSince(@Nullable Episode episode, long shortfallSince) {
+        return episode == null ? shortfallSince : Math.min(episode.since(), shortfallSince);
+    }
 }

@@ -47,6 +47,9 @@ record Census(Set<String> registered, Set<String> filled) {
     private static final Pattern UNFILLED =
             Pattern.compile("(sla|schedules)/(rows|row-agenda|row-agenda-size)|by-system-job/event-pages");
 
+    /** Added since the latest release. Its successor's savepoints must fill them, and leave this empty. */
+    private static final Set<String> UNRELEASED = Set.of("coverage/attribute-references", "coverage/standings");
+
     /** The states that a migration moves, by their stored names. */
     private static final Map<String, String> MOVED = Map.of(
             "/inbox",
@@ -92,6 +95,7 @@ record Census(Set<String> registered, Set<String> filled) {
         assertThat(registered).isNotEmpty();
         Set<String> storedUnderTodaysNames =
                 stored.filled.stream().map(Census::todaysName).collect(Collectors.toSet());
+        assertThat(stored.filled).doesNotContainAnyElementsOf(UNRELEASED);
         assertThat(filled)
                 .filteredOn(Census::isFormer)
                 .as("what the migrations have left behind")
@@ -99,6 +103,7 @@ record Census(Set<String> registered, Set<String> filled) {
         assertThat(registered)
                 .filteredOn(state -> !isFormer(state)
                         && !storedUnderTodaysNames.contains(state)
+                        && !UNRELEASED.contains(state)
                         && !UNFILLED.matcher(state).matches())
                 .as("the states that the job registers and that no stored savepoint fills")
                 .isEmpty();

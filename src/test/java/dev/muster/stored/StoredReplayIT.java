@@ -136,8 +136,12 @@ class StoredReplayIT {
 
         assertThat(firing.path("state").asText()).isEqualTo("firing");
         assertThat(episodes(after, rule, job, node))
-                .extracting(row -> row.get("key"), row -> row.get("summary"), row -> time(row, "until"))
-                .containsExactly(tuple(firing.get("key"), firing.get("summary"), at(until)));
+                .extracting(
+                        row -> row.get("key"),
+                        row -> row.get("severity"),
+                        row -> row.get("summary"),
+                        row -> time(row, "until"))
+                .containsExactly(tuple(firing.get("key"), firing.get("severity"), firing.get("summary"), at(until)));
     }
 
     @ParameterizedTest
@@ -229,6 +233,9 @@ class StoredReplayIT {
         if (isFirstRelease()) {
             measuredSeconds(undisturbed(linesBefore))
                     .forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
+        } else {
+            // Release 0.2.0 did not measure the half hour in which this required service was stopped.
+            since.merge("default/story/vital/default/2030-01-01", -1800.0, Double::sum);
         }
         since.values().removeIf(seconds -> seconds == 0);
         assertThat(measuredSeconds(after)).isNotEmpty().isEqualTo(since);
@@ -269,21 +276,21 @@ class StoredReplayIT {
         return copies;
     }
 
-    /** The first release did not read these, so a job, node or task has them only once it is reported again. */
+    /** What the stored release did not read, a job, node or task has only once it is reported again. */
     private List<JsonNode> withoutNewFields(List<JsonNode> rows) {
-        if (!isFirstRelease()) {
-            return rows;
-        }
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
+            if (row.has("firedAt") && !time(row, "firedAt").isAfter(at("30:00"))) {
+                // An episode that fired before the upgrade keeps its labels and its words.
+                ((ObjectNode) row).remove(List.of("severity", "cause", "summary", "downSince"));
+            }
+            if (!isFirstRelease()) {
+                continue;
+            }
             ((ObjectNode) row).remove(List.of("needs", "allocated", "message", "parent"));
             if (row.get("key").asText().equals("default/default/web")) {
                 // Nor did it store how a deployment of Nomad had ended.
                 ((ObjectNode) row).remove("updateStatus");
-            }
-            if (row.has("firedAt") && !time(row, "firedAt").isAfter(at("30:00"))) {
-                // An episode that fired before the upgrade keeps its labels and its words.
-                ((ObjectNode) row).remove(List.of("cause", "summary"));
             }
             row.path("groups").forEach(group -> ((ObjectNode) group).remove("migrateMaxParallel"));
         }

@@ -95,7 +95,7 @@ record Alert(
         NavigableMap<String, String> annotations = new TreeMap<>(violation.annotations());
         put(annotations, "summary", finding.summary());
         put(annotations, "since", Instant.ofEpochMilli(violation.since()));
-        Long downSince = violation.downSince();
+        Long downSince = finding.downSince();
         put(annotations, "downSince", downSince == null ? null : Instant.ofEpochMilli(downSince));
         put(annotations, "desired", finding.desired());
         put(annotations, "available", finding.available());

@@ -65,7 +65,7 @@ public record ViolationRow(
                 .labels(violation.labels())
                 .annotations(violation.annotations().isEmpty() ? null : violation.annotations())
                 .summary(finding.summary())
-                .downSince(instant(violation.downSince()))
+                .downSince(instant(finding.downSince()))
                 .since(Instant.ofEpochMilli(violation.since()))
                 .firedAt(Instant.ofEpochMilli(violation.firedAt()))
                 .until(instant(violation.until()))

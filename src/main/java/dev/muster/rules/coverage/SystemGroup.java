@@ -6,6 +6,7 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.coverage.CoveredJob;
@@ -14,12 +15,14 @@ import dev.muster.state.coverage.Replica.State;
 import dev.muster.state.coverage.ReplicaSums;
 import dev.muster.state.coverage.ReplicaSumsBuilder;
 import dev.muster.state.job.GroupState;
+import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One group of a system job at one instant, held against its budget. */
 final class SystemGroup {
@@ -133,8 +136,8 @@ final class SystemGroup {
     }
 
     /** @param nodes the names of those that lack it */
-    Finding finding(List<String> nodes) {
-        String what = servesNowhere() && serving == 0
+    Finding finding(@Nullable Episode episode, List<String> nodes) {
+        String what = servesNowhere()
                 ? "serves nowhere"
                 : "is missing on %d of %s, over its budget of %d,"
                         .formatted(unavailable(), SummaryText.count(desired, "node"), allowance.limit());
@@ -144,7 +147,7 @@ final class SystemGroup {
         describe(why, "drained", State.DRAINED);
         describe(why, "shut down", State.SHUT_DOWN, State.OVERDUE);
         describe(why, "lost", State.LOST);
-        long downSince = since(sums.overBudgetSince());
+        long downSince = ViolationLifecycle.downSince(episode, since(sums.overBudgetSince()));
         return Finding.of("System job %s%s %s since %s%s: %s."
                         .formatted(
                                 job.id(),

@@ -28,6 +28,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code system-outage} rule: a group of a system job serves nowhere, or more nodes lack it than its budget allows.
@@ -69,7 +70,10 @@ public final class SystemOutageRule extends ViolationRule {
                             Rule.SYSTEM_OUTAGE,
                             Subject.of(placement.id()).build(),
                             placement.meta())
-                    .judge(episode, Verdict.of(out != null, () -> finding(requireNonNull(culprit), cells)), context);
+                    .judge(
+                            episode,
+                            Verdict.of(out != null, () -> finding(requireNonNull(culprit), job.outage(), cells)),
+                            context);
         }
         due = Math.min(due, ViolationLifecycle.due(episode));
         return job.edit()
@@ -79,15 +83,18 @@ public final class SystemOutageRule extends ViolationRule {
                 .build();
     }
 
-    private static Finding finding(SystemGroup group, Store.Table<String, CoverageCell> cells) {
+    private static Finding finding(
+            SystemGroup group, @Nullable Episode episode, Store.Table<String, CoverageCell> cells) {
         Set<Replica.State> notMissed = EnumSet.of(Replica.State.SERVING, Replica.State.SURPLUS, Replica.State.RETIRING);
-        return group.finding(cells.all().values().stream()
-                .filter(cell -> {
-                    Replica replica = cell.replicas().get(group.name());
-                    return replica != null && !notMissed.contains(replica.state());
-                })
-                .map(cell -> SummaryText.node(cell.subject()))
-                .sorted(TextOrder.CODE_POINTS)
-                .toList());
+        return group.finding(
+                episode,
+                cells.all().values().stream()
+                        .filter(cell -> {
+                            Replica replica = cell.replicas().get(group.name());
+                            return replica != null && !notMissed.contains(replica.state());
+                        })
+                        .map(cell -> SummaryText.node(cell.subject()))
+                        .sorted(TextOrder.CODE_POINTS)
+                        .toList());
     }
 }

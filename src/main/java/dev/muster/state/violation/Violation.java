@@ -26,9 +26,4 @@ public record Violation(
     public boolean firing() {
         return resolvedAt == null;
     }
-
-    /** When the shortfall began, if the rule is about one. A short recovery within the episode does not restart it. */
-    public @Nullable Long downSince() {
-        return finding.downSince() == null ? null : Math.min(since, finding.downSince());
-    }
 }

@@ -107,7 +107,7 @@ class PagingIT {
                             "alertname",
                             "MusterAvailability",
                             "severity",
-                            "warning",
+                            "critical",
                             "cluster",
                             "prod",
                             "namespace",

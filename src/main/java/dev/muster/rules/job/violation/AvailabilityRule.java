@@ -39,7 +39,8 @@ public final class AvailabilityRule extends GroupRule {
     public Verdict judge(GroupView group) {
         Shortfall shortfall = group.shortfall();
         return Verdict.of(
-                        shortfall.overBudget(), () -> new MissingInstances(group).finding(shortfall.overBudgetSince()))
+                        shortfall.overBudget(),
+                        () -> new MissingInstances(group).finding(name(), shortfall.overBudgetSince()))
                 .until(shortfall.nextExpiry());
     }
 }

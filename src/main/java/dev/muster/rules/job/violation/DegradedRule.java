@@ -25,7 +25,7 @@ public final class DegradedRule extends GroupRule {
         Shortfall shortfall = group.shortfall();
         return Verdict.of(
                         shortfall.unexcused() > 0 && shortfall.allowance().limit() != null,
-                        () -> new MissingInstances(group).finding(shortfall.since()))
+                        () -> new MissingInstances(group).finding(name(), shortfall.since()))
                 .inhibitedIf(ViolationLifecycle.firing(group.episodes().get(Rule.AVAILABILITY)))
                 .until(shortfall.nextExpiry());
     }

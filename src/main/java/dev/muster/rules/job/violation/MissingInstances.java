@@ -6,6 +6,7 @@ import dev.muster.rules.Causes;
 import dev.muster.rules.Counts;
 import dev.muster.rules.Rankings;
 import dev.muster.rules.SummaryText;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.job.view.GroupView;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.Health;
@@ -16,6 +17,7 @@ import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.Instance;
 import dev.muster.state.job.Outage;
 import dev.muster.state.violation.Finding;
+import dev.muster.state.violation.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +44,8 @@ final class MissingInstances {
         this.unavailable = shortfall.desired() - shortfall.serving();
     }
 
-    Finding finding(long downSince) {
+    Finding finding(Rule rule, long shortfallSince) {
+        long downSince = ViolationLifecycle.downSince(group.episodes().get(rule), shortfallSince);
         Job job = group.job().job();
         Map<Optional<Reason>, Integer> byCause = new LinkedHashMap<>();
         shortfall.outages().forEach((outage, count) -> Counts.add(byCause, Optional.ofNullable(outage.cause()), count));

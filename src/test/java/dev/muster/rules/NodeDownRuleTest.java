@@ -110,4 +110,15 @@ class NodeDownRuleTest extends RuleTest {
 
         assertEpisodes(output, "since 1h, fired 1h1m");
     }
+
+    @Test
+    void shouldHoldWhileANodeThatWasDownHangsInItsStart() throws Exception {
+        Story story = new Story()
+                .add("0s", "node", "'node':'n'")
+                .add("10m", "node", "'node':'n','status':'down'")
+                .add("20m", "node", "'node':'n','status':'initializing'")
+                .add("1h", "node", "'node':'n'");
+
+        assertEpisodes(story.until("2h"), "since 10m, fired 11m, until 1h, resolved 1h30s");
+    }
 }

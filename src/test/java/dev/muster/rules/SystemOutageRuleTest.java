@@ -2,6 +2,7 @@ package dev.muster.rules;
 
 import dev.muster.job.Story;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** A system job serves nowhere, or is missing on more nodes than its budget allows. */
@@ -146,5 +147,47 @@ class SystemOutageRuleTest extends RuleTest {
 
         replace(story.task("11m", "b", "killed", UPDATED), "11m", "b", "starting");
         assertEpisodes(story.until("1h"), "since 13m, fired 14m").withFields("'downSince':'" + Story.at("10m") + "'");
+    }
+
+    @Test
+    void shouldNotTakeAPoolThatHasShrunkToOneNodeForThatNodesAgentUntilTheRetentionHasPassed() throws Exception {
+        Supplier<Story> shrunk = () -> node(drain(servingOn("", "a", "b"), "10m", "b"), "11m", "b", "'deleted':true");
+
+        assertEpisodes(drain(shrunk.get(), "1h", "a").until("3d"), "since 1h, fired 1h1m");
+        assertNoEpisode(drain(shrunk.get(), "1d1h", "a").until("3d"));
+    }
+
+    @Test
+    void shouldExcuseAnAgentsDrainedNodeWhileItsSuccessorJoins() throws Exception {
+        Story story = node(drain(servingOn("", "a"), "10m", "a"), "12m", "b", "'eligible':true");
+
+        assertNoEpisode(replace(story, "14m", "b", "running").until("1h"));
+    }
+
+    @Test
+    void shouldKnowFromItsStoppedTasksWhetherADrainedJobHadRun() throws Exception {
+        Story starting = new Story().job("0s", system(""));
+        Story listed = new Story().job("0s", system(""));
+        for (String id : List.of("a", "b")) {
+            node(starting, "0s", id, "'eligible':true").task("0s", id, "starting");
+            node(listed, "0s", id, DRAINED).task("0s", id, "killed", "'started':'" + Story.at(-60) + "'");
+        }
+
+        assertNoEpisode(drain(starting, "1m", "a", "b").until("1h"));
+        assertEpisodes(listed.until("1h"), "since 0s, fired 1m");
+    }
+
+    @Test
+    void shouldPageWhenAReleaseRenamesTheGroupAndNeverStarts() throws Exception {
+        Story story = servingOn("", "a").job("10m", system("'name':'other'")).task("10m", "a", "killed", UPDATED);
+
+        assertEpisodes(story.until("1h"), "since 15m, fired 16m");
+    }
+
+    @Test
+    void shouldPageForACrashOnRetiringNodesThatStillTakeWork() throws Exception {
+        Story story = node(servingOn("", "a"), "1m", "a", "'retiring':true").task("10m", "a", "failed");
+
+        assertEpisodes(story.until("1h"), "since 10m, fired 11m");
     }
 }

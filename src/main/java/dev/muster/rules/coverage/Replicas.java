@@ -57,9 +57,8 @@ record Replicas(Placement job, Site site, Presence presence, Expectation expecta
     private Replica next(String group, boolean fits, @Nullable Replica before, long updateExcuse) {
         State settled = withoutExcuse(group, fits);
         boolean crashed = crashed(group);
-        // The tasks of a drained node were stopped on purpose, so only their records show that the job has run there.
         boolean drainedOff = settled == State.DRAINED && !presence.isEmpty();
-        boolean tried = serves(group) || crashed || drainedOff || (isDown() && !presence.isEmpty());
+        boolean tried = serves(group) || crashed || presence.ranUnseen || presence.newest.containsValue(TaskState.LOST);
         Long millisToServe = presence.millisToServe.get(group);
         if (drainedOff || (settled != State.MISSING && settled != State.DRAINED)) {
             return new Replica(settled, null, 0, RuleContext.NEVER, tried, millisToServe);
@@ -84,7 +83,7 @@ record Replicas(Placement job, Site site, Presence presence, Expectation expecta
             return fits && !site.retiring() ? State.SERVING : State.SURPLUS;
         }
         if (site.retiring()) {
-            return State.RETIRING;
+            return expectation.expected() && crashed(group) ? State.CRASHED_RETIRING : State.RETIRING;
         }
         if (isDown()) {
             NodeStanding standing = site.standing();
@@ -99,7 +98,7 @@ record Replicas(Placement job, Site site, Presence presence, Expectation expecta
             return null;
         }
         return switch (before) {
-            case LOST, RETIRING -> State.RETURNING;
+            case LOST, RETIRING, CRASHED_RETIRING -> State.RETURNING;
             case DRAINED, SHUT_DOWN, OVERDUE -> State.RESUMING;
             case SERVING, SURPLUS, JOINING, RETURNING, RESUMING, UPDATING, MISSING -> null;
         };

@@ -34,20 +34,32 @@ final class SystemGroup {
     private final int desired;
     private final Allowance allowance;
 
-    /** Whether only one node fits it and it sets no budget, so that it is needed only while that node is. */
-    private final boolean nodeAgent;
+    /** Whether it has served or failed. A job that is wholly out passes its past on to groups that a release renames. */
+    private final boolean tried;
+
+    /** The nodes that fit it, less the retiring ones. */
+    private final int fitting;
+
+    /** Whether it sets no budget and has not lately served on several nodes, as a pool that has shrunk to one has. */
+    private final boolean solitary;
+
+    private final long retention;
 
     /** When a rolling update stops being an excuse because nothing serves. */
     private final long outageGraceEnds;
 
-    SystemGroup(Placement job, String name, ReplicaSums sums, Policy policy, long now) {
-        this.job = job;
+    private SystemGroup(CoveredJob covered, String name, ReplicaSums sums, Policy policy, long now) {
+        this.job = covered.placement();
         this.name = name;
         this.sums = sums;
         this.now = now;
-        int fitting = Counts.total(sums.counts());
+        retention = policy.retention().toMillis();
+        tried = sums.tried()
+                || (covered.servedUntil() > 0
+                        && covered.groups().values().stream().noneMatch(SystemGroup::serves));
+        fitting = Counts.total(sums.counts()) - count(State.SURPLUS, State.RETIRING, State.CRASHED_RETIRING);
         serving = count(State.SERVING, State.SURPLUS);
-        desired = fitting - count(State.SURPLUS, State.RETIRING, State.LOST);
+        desired = fitting - count(State.LOST);
 
         Group declared = job.group(name);
         Subject subject = Subject.of(job.id()).group(name).build();
@@ -55,7 +67,7 @@ final class SystemGroup {
                 ? declared.budget()
                 : policy.settings(Rule.SYSTEM_OUTAGE, subject, job.meta()).maxUnavailable();
         allowance = budget == null ? new Allowance(null, false) : Allowance.of(budget, desired);
-        nodeAgent = fitting == 1 && budget == null;
+        solitary = budget == null && sharedUntil() == 0;
         outageGraceEnds = serving > 0
                 ? RuleContext.NEVER
                 : since(sums.outageSince())
@@ -68,8 +80,26 @@ final class SystemGroup {
         return new TreeMap<>(job.groups())
                 .entrySet().stream()
                         .filter(group -> !group.getValue().counts().isEmpty())
-                        .map(group -> new SystemGroup(job.placement(), group.getKey(), group.getValue(), policy, now))
+                        .map(group -> new SystemGroup(job, group.getKey(), group.getValue(), policy, now))
                         .toList();
+    }
+
+    private static boolean serves(ReplicaSums group) {
+        return group.counts().containsKey(State.SERVING) || group.counts().containsKey(State.SURPLUS);
+    }
+
+    /** It does not run out while the group serves nowhere, or time alone would end the outage. */
+    private long sharedUntil() {
+        if (serving > 1) {
+            return RuleContext.NEVER;
+        }
+        long until = sums.sharedUntil() == RuleContext.NEVER ? now + retention : sums.sharedUntil();
+        return (serving > 0 && until <= now) ? 0 : until;
+    }
+
+    /** Whether it is one node's own agent, which is needed only while that node is. */
+    private boolean nodeAgent() {
+        return solitary && fitting == 1;
     }
 
     String name() {
@@ -88,17 +118,19 @@ final class SystemGroup {
      * whose grace runs, brings nothing back.
      */
     boolean stillOut() {
-        return servesNowhere() && desired + count(State.LOST) > (nodeAgent ? count(State.DRAINED, State.SHUT_DOWN) : 0);
+        return servesNowhere() && fitting > (nodeAgent() ? count(State.DRAINED, State.SHUT_DOWN) : 0);
     }
 
     private boolean servesNowhere() {
-        return sums.tried() && !allowance.accepts(serving);
+        return tried && !allowance.accepts(serving);
     }
 
     /** The nodes that are up or were lost, and have no excuse for lacking it. */
     private int missedOn() {
-        return count(State.MISSING, State.RETURNING, State.OVERDUE, State.LOST)
-                + (nodeAgent ? 0 : count(State.DRAINED, State.RESUMING))
+        // An agent's node stays excused while its successor joins.
+        boolean agent = solitary && fitting - count(State.JOINING) == 1;
+        return count(State.MISSING, State.RETURNING, State.OVERDUE, State.LOST, State.CRASHED_RETIRING)
+                + (agent ? 0 : count(State.DRAINED, State.RESUMING))
                 + unexcusedUpdates();
     }
 
@@ -106,16 +138,18 @@ final class SystemGroup {
         return outageGraceEnds <= now ? count(State.UPDATING) : 0;
     }
 
-    /** When time alone will next change {@link #overBudget}, if no replica changes. */
+    /** When time alone will next change its answers, if no replica changes. */
     long nextChange() {
-        return count(State.UPDATING) > 0 && outageGraceEnds > now ? outageGraceEnds : RuleContext.NEVER;
+        long excuseEnds = (count(State.UPDATING) > 0 && outageGraceEnds > now) ? outageGraceEnds : RuleContext.NEVER;
+        return sharedUntil() > now ? Math.min(excuseEnds, sharedUntil()) : excuseEnds;
     }
 
     /** The sums with their stopwatches started or stopped. */
     ReplicaSums timed() {
-        boolean nothingServes = serving == 0 && desired + count(State.LOST) > 0;
+        boolean nothingServes = serving == 0 && fitting + count(State.CRASHED_RETIRING) > 0;
         boolean exceeded = nothingServes || !allowance.covers(unavailable());
         return ReplicaSumsBuilder.builder(sums)
+                .sharedUntil(sharedUntil())
                 .outageSince(nothingServes ? since(sums.outageSince()) : 0)
                 .overBudgetSince(exceeded ? since(sums.overBudgetSince()) : 0)
                 .build();
@@ -124,15 +158,15 @@ final class SystemGroup {
     SystemGroupStats stats() {
         boolean overBudget = overBudget();
         boolean starting = serving == 0 && !overBudget && count(State.JOINING) > 0;
-        boolean neverMissed = !sums.tried() || desired - count(State.SHUT_DOWN) + count(State.LOST) == 0;
+        boolean neverMissed = !tried || fitting + count(State.CRASHED_RETIRING) == count(State.SHUT_DOWN);
         return new SystemGroupStats(
                 GroupState.of(starting, overBudget, serving == 0),
                 desired,
                 serving,
                 unavailable(),
                 allowance.limit(),
-                allowance.outageAllowed() || nodeAgent || neverMissed,
-                nodeAgent);
+                allowance.outageAllowed() || nodeAgent() || neverMissed,
+                nodeAgent());
     }
 
     /** @param nodes the names of those that lack it */
@@ -142,7 +176,14 @@ final class SystemGroup {
                 : "is missing on %d of %s, over its budget of %d,"
                         .formatted(unavailable(), SummaryText.count(desired, "node"), allowance.limit());
         StringJoiner why = new StringJoiner(", ");
-        describe(why, "not serving", State.MISSING, State.JOINING, State.RETURNING, State.RESUMING);
+        describe(
+                why,
+                "not serving",
+                State.MISSING,
+                State.JOINING,
+                State.RETURNING,
+                State.RESUMING,
+                State.CRASHED_RETIRING);
         describe(why, "not back from an update", State.UPDATING);
         describe(why, "drained", State.DRAINED);
         describe(why, "shut down", State.SHUT_DOWN, State.OVERDUE);

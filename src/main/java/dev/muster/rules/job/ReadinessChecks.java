@@ -37,6 +37,12 @@ final class ReadinessChecks {
      */
     static Task judge(JobState jobState, @Nullable TaskRecord known, Task report) {
         if (!onlyUnready(report)) {
+            GroupTally group = jobState.tally.groups.get(report.group());
+            if (group != null && group.stillFailing.contains(report.id())) {
+                group.stillFailing = group.stillFailing.stream()
+                        .filter(id -> !id.equals(report.id()))
+                        .toList();
+            }
             return report;
         }
         boolean wasReady = known != null
@@ -61,10 +67,8 @@ final class ReadinessChecks {
             }
             group.noneReady = noneReady;
             TaskRecords records = new TaskRecords(jobState);
-            jobState.instances(name).stream()
-                    .flatMap(instance -> jobState.open(instance).stream())
-                    .filter(task -> onlyUnready(task)
-                            && !judged(jobState, task, noneReady).equals(task))
+            unready(jobState, name)
+                    .filter(task -> !judged(jobState, task, noneReady).equals(task))
                     .toList()
                     .forEach(task -> records.amend(judged(jobState, task, noneReady)));
         });
@@ -75,13 +79,33 @@ final class ReadinessChecks {
         jobState.tally.groups.values().forEach(group -> group.noneReady = null);
     }
 
-    /** Forgets what was learned of the job's checks, because a release may have given them another meaning. */
+    /**
+     * Forgets what was learned of the job's checks, because a release may have given them another meaning. A release is
+     * often the answer to an outage, so a task that is failing keeps counting until it passes or ends.
+     */
     static void forget(JobState jobState) {
-        for (GroupTally group : jobState.tally.groups.values()) {
+        jobState.tally.groups.forEach((name, group) -> {
+            if (!group.perInstanceChecks.isEmpty() && group.unreadyDown > 0) {
+                group.stillFailing = unready(jobState, name)
+                        .filter(task -> failsOwnCheck(group, task))
+                        .map(Task::id)
+                        .toList();
+            }
             group.perInstanceChecks = List.of();
             group.allPassingSince.clear();
-        }
+        });
         invalidate(jobState);
+    }
+
+    private static Stream<Task> unready(JobState jobState, String group) {
+        return jobState.instances(group).stream()
+                .flatMap(instance -> jobState.open(instance).stream())
+                .filter(ReadinessChecks::onlyUnready);
+    }
+
+    private static boolean failsOwnCheck(GroupTally group, Task task) {
+        return group.stillFailing.contains(task.id())
+                || group.perInstanceChecks.stream().anyMatch(name -> fails(requireNonNull(task.checks()), name));
     }
 
     /** Notes the checks that all instances of a group pass together, and returns when to look again. */
@@ -140,14 +164,10 @@ final class ReadinessChecks {
     }
 
     private static Task judged(JobState jobState, Task task, boolean noneReady) {
-        Checks checks = requireNonNull(task.checks());
         return withReadiness(
                 task,
                 switch (jobState.settings(Rule.AVAILABILITY, task.group()).readiness()) {
-                    case AUTO ->
-                        noneReady
-                                || jobState.group(task.group()).perInstanceChecks.stream()
-                                        .anyMatch(name -> fails(checks, name));
+                    case AUTO -> noneReady || failsOwnCheck(jobState.group(task.group()), task);
                     case GROUP -> noneReady;
                     case INSTANCE -> true;
                     case IGNORE -> false;

@@ -7,6 +7,7 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.Due;
 import dev.muster.state.cluster.Health;
+import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.Allocation;
@@ -150,6 +151,10 @@ final class TaskRecords {
         Runs.write(jobState, before, after);
         SlaSamples.noteServing(jobState, before, after);
         count(visible(before), visible(after));
+        Task task = after.task();
+        if (before == null && jobState.job().type() == JobType.SYSTEM && task.node() != null) {
+            jobState.touch(task.node()).ranUnseen |= task.stoppedOnPurpose() && after.started() != null;
+        }
     }
 
     private long expires(@Nullable TaskRecord before, TaskRecord after) {

@@ -80,8 +80,7 @@ public final class Namesakes {
         if (before != null && before.joined() != null) {
             return before.joined();
         }
-        long reported = node.stamp().time().toEpochMilli();
-        return reported > 0 ? Math.min(now, reported) : now;
+        return NodeLoss.reported(node, now);
     }
 
     private static NodeEvent event(NodeName away, NodeName ready, long now) {

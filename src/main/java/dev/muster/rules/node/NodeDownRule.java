@@ -7,6 +7,7 @@ import dev.muster.rules.SummaryText;
 import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Node;
+import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.node.NodeTally;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
@@ -51,7 +52,11 @@ public final class NodeDownRule extends NodeRule {
         tally.wentDown.subList(0, Math.max(0, tally.wentDown.size() - flaps)).clear();
         boolean flapping = tally.wentDown.size() == flaps;
         long excusedUntil = NodeLoss.excusedUntil(node, tally, policy);
-        boolean missed = tally.down && excusedUntil <= context.now();
+        // A node that hangs while it starts is not back, so its episode does not clear.
+        boolean hangs = node.status() == NodeStatus.INITIALIZING
+                && tally.nodeDown != null
+                && tally.upSince + lifecycle.settings().clearAfter().toMillis() <= context.now();
+        boolean missed = (tally.down && excusedUntil <= context.now()) || hangs;
         tally.nodeDown = lifecycle.judge(
                 tally.nodeDown,
                 Verdict.of(missed || flapping, () -> finding(node, tally, lifecycle, flapping)),
@@ -63,7 +68,7 @@ public final class NodeDownRule extends NodeRule {
 
     private static Finding finding(Node node, NodeTally tally, ViolationLifecycle lifecycle, boolean flapping) {
         List<String> jobs = tally.jobsLost;
-        boolean overdue = tally.switchedOff && !flapping;
+        boolean overdue = tally.down && tally.switchedOff && !flapping;
         String state = "is " + node.status();
         if (flapping) {
             state = "has gone down %d times within %s"

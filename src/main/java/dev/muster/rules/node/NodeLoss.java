@@ -53,11 +53,13 @@ final class NodeLoss {
             if (!tally.down) {
                 noteDown(node, tally, now);
             } else if (tally.downSince == 0) {
-                tally.downSince = tally.nodeDown == null ? now : tally.nodeDown.since();
+                tally.downSince = tally.nodeDown == null ? reported(node, now) : tally.nodeDown.since();
+                tally.excusedSince = now;
             }
             noteRebuilt(node, tally);
         } else if (tally.down) {
             tally.downSince = 0;
+            tally.upSince = now;
             tally.namesake = null;
             tally.replacedBy = null;
         }
@@ -74,7 +76,7 @@ final class NodeLoss {
         }
         Duration grace = policy.settings(Rule.NODE_DOWN, Subject.of(node).build(), Map.of())
                 .shutdownGrace();
-        return grace == null || node.retiring() ? RuleContext.NEVER : tally.downSince + grace.toMillis();
+        return grace == null || node.retiring() ? RuleContext.NEVER : tally.excusedSince + grace.toMillis();
     }
 
     static NodeStanding standing(Node node, NodeTally tally, Policy policy, long now) {
@@ -84,6 +86,12 @@ final class NodeLoss {
                 switchedOff && excusedUntil(node, tally, policy) <= now,
                 tally.replacedBy != null,
                 !node.eligible() && !node.draining() && !idle(tally));
+    }
+
+    /** The time of the node's record, or now if it has none or is ahead. */
+    static long reported(Node node, long now) {
+        long time = node.stamp().time().toEpochMilli();
+        return time > 0 ? Math.min(now, time) : now;
     }
 
     private static boolean isDown(NodeStatus status) {
@@ -101,8 +109,8 @@ final class NodeLoss {
     private static void noteDown(Node node, NodeTally tally, long now) {
         // A node first seen down has no earlier evaluation to compare with, so use its current jobs and its own time.
         boolean firstSeen = tally.eligibleBefore == null;
-        long reported = node.stamp().time().toEpochMilli();
-        tally.downSince = firstSeen && reported > 0 ? Math.min(now, reported) : now;
+        tally.downSince = firstSeen ? reported(node, now) : now;
+        tally.excusedSince = tally.downSince;
         List<String> before = NodeJobs.namesWhenJudged(tally);
         List<String> jobs = firstSeen && before.isEmpty() ? NodeJobs.names(tally) : before;
         boolean idle = tally.idleBefore != null

@@ -25,6 +25,8 @@ public record Replica(
         SURPLUS,
         /** Its node is retiring. */
         RETIRING,
+        /** Its node is retiring but still in service, and its task there has crashed. It spends no budget. */
+        CRASHED_RETIRING,
         /** The node or the job is new, and its grace runs. */
         JOINING,
         /** The node is back after it was lost, and its grace runs. */

@@ -54,6 +54,9 @@ public final class GroupTally {
     /** The readiness checks that all instances have passed together for long enough, and so elect no leader. */
     public List<String> perInstanceChecks = List.of();
 
+    /** The ids of the tasks that have failed such a check without a break since before a release. */
+    public List<String> stillFailing = List.of();
+
     /** Of a service: bitmaps by instance number, of the instances that exist and of those that spend no budget. */
     public byte[] known = {};
 

@@ -53,6 +53,9 @@ public final class Presence {
     /** Of a system job: how long each group's last timed task here took from its creation to serving. */
     public Map<String, Long> millisToServe = new SmallMap<>();
 
+    /** Of a system job: whether a task here had run, and was already stopped when it was first seen. */
+    public boolean ranUnseen;
+
     public boolean isEmpty() {
         return counted.isEmpty() && allocations.isEmpty();
     }

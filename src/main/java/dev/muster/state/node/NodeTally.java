@@ -58,6 +58,12 @@ public final class NodeTally {
     /** When it went down; 0 if it is up. */
     public long downSince;
 
+    /** When {@code shutdownGrace} began: when it went down, or at a restore of state that did not say. */
+    public long excusedSince;
+
+    /** When it last ceased to be down. */
+    public long upSince;
+
     /** Whether it went down in a planned shutdown. */
     public boolean switchedOff;
 

@@ -61,11 +61,19 @@ class ReadinessChecksTest {
 
     @Test
     void shouldForgetAtAReleaseButNotAtAChangeOfCount() throws Exception {
-        Story story = report(allReadyFromTheStart(), "10m", "ppf", "pff");
+        Story scaled = allReadyFromTheStart().job("10m", "'groups':[{'count':4}],'specVersion':1");
+        Story released = allReadyFromTheStart().job("10m", THREE + ",'specVersion':1");
 
-        assertThat(available(story.job("20m", "'groups':[{'count':4}],'specVersion':1"), ""))
-                .isEqualTo(2);
-        assertThat(available(story.job("30m", "'groups':[{'count':4}],'specVersion':2"), ""))
-                .isEqualTo(3);
+        assertThat(available(report(scaled, "10m30s", "ppf", "pff"), "")).isEqualTo(2);
+        assertThat(available(report(released, "10m30s", "ppf", "pff"), "")).isEqualTo(3);
+    }
+
+    @Test
+    void shouldNotLetAReleaseEndAFailureThatGoesOn() throws Exception {
+        Story story = report(allReadyFromTheStart(), "10m", "pff", "pff").job("20m", THREE + ",'specVersion':1");
+        assertThat(available(report(story, "21m", "pff", "pff"), "")).isOne();
+
+        report(report(story, "22m", "ppp", "ppp"), "22m10s", "pff", "pff");
+        assertThat(available(story, "")).isEqualTo(3);
     }
 }

@@ -357,4 +357,19 @@ class DrainsTest {
                 Story.wanted("'allowed':[0],'maxUnavailable':null"));
         assertThat(check(story, 2000, "", "n-0a").exit()).isOne();
     }
+
+    @ParameterizedTest
+    @CsvSource({"true, n-c, 0", "true, n-a n-b, 0", "true, n-a n-b n-c, 1", "true, n-c n-d, 1", "false, n-a n-b n-c, 0"
+    })
+    void shouldNotLeaveASystemJobOnlyTheNodesThatItsUpdateTakesNext(boolean updating, String nodes, int exit)
+            throws Exception {
+        Story story =
+                systemJob("", "a", "b", "c", "d", "e").job(900, "'type':'system','groups':[{}],'updating':" + updating);
+        for (String node : List.of("a", "b")) {
+            story.task(900, node, "killed", "'reason':'update'")
+                    .add(900, "task", "'job':'web','task':'%1$s2','node':'n-%1$s','state':'starting'".formatted(node));
+        }
+
+        assertThat(check(story, 1000, "", nodes).exit()).isEqualTo(exit);
+    }
 }

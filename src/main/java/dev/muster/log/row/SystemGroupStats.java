@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxUnavailable null for no limit
  * @param outageAllowed whether it may serve nowhere while its nodes are drained
  * @param nodeAgent whether that is because only one node fits it and it sets no budget
+ * @param updating true while a rolling update takes its nodes one after another; otherwise null
  */
 public record SystemGroupStats(
         GroupState state,
@@ -21,7 +22,8 @@ public record SystemGroupStats(
         int unavailable,
         @Nullable Integer maxUnavailable,
         boolean outageAllowed,
-        boolean nodeAgent) {
+        boolean nodeAgent,
+        @Nullable Boolean updating) {
 
     /** The name of the one group of a job that declares none. It stands for all of the job's tasks. */
     public static final String WHOLE_JOB = "*";

@@ -9,6 +9,7 @@ import dev.muster.rules.SummaryText;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.coverage.CoveredJob;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.Replica.State;
@@ -166,7 +167,8 @@ final class SystemGroup {
                 unavailable(),
                 allowance.limit(),
                 allowance.outageAllowed() || nodeAgent() || neverMissed,
-                nodeAgent());
+                nodeAgent(),
+                (job.phase(name) == UpdatePhase.ROLLING || count(State.UPDATING) > 0) ? Boolean.TRUE : null);
     }
 
     /** @param nodes the names of those that lack it */

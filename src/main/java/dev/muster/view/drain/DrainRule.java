@@ -78,7 +78,7 @@ final class DrainRule {
         boolean mayFit = finding == Room.Finding.POSSIBLE;
         int atOnce = options.paced() && mayFit ? Math.min(here.unreserved(), group.pace()) : here.unreserved();
         int staying = Math.max(0, stats.available() - reserved - onDraining - warmingUp);
-        int availableAfter = Math.max(0, staying - atOnce);
+        int availableAfter = group.updateMayTake(staying - atOnce, here) ? 0 : Math.max(0, staying - atOnce);
         boolean overBudget = refuses(group, here, staying, availableAfter);
         return GroupImpactBuilder.builder()
                 .cluster(drain.cluster().name())

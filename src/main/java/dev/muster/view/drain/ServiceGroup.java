@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One group of a service or system job, and where it serves. A plan looks these up all the time, so they compare by
@@ -34,6 +35,8 @@ final class ServiceGroup {
 
     /** Whether it is a system job's that only one node fits, and that is needed only while that node is. */
     final boolean nodeAgent;
+    /** Whether it is a system job's whose rolling update is under way. */
+    private final boolean updating;
 
     /** Only the nodes where it serves or is starting. */
     final Map<String, ServingCounts> byNode;
@@ -46,7 +49,7 @@ final class ServiceGroup {
             String name,
             GroupStats stats,
             Allowance allowance,
-            boolean nodeAgent,
+            @Nullable SystemGroupStats system,
             Map<String, ServingCounts> byNode) {
         this.id = Rows.id(job);
         this.title = rows.jobName(id);
@@ -54,7 +57,8 @@ final class ServiceGroup {
         this.job = job;
         this.stats = stats;
         this.allowance = allowance;
-        this.nodeAgent = nodeAgent;
+        this.nodeAgent = system != null && system.nodeAgent();
+        this.updating = system != null && Boolean.TRUE.equals(system.updating());
         this.byNode = byNode;
         this.total = byNode.values().stream().reduce(ServingCounts.NONE, ServingCounts::plus);
     }
@@ -76,7 +80,7 @@ final class ServiceGroup {
     private static ServiceGroup ofService(Rows rows, JobStatsRow job, String name, GroupStats stats) {
         Map<String, ServingCounts> byNode =
                 byNode(rows, job, (row, node) -> ServingCounts.ofService(row, name, stats, node));
-        return new ServiceGroup(rows, job, name, stats, Allowance.of(stats), false, byNode);
+        return new ServiceGroup(rows, job, name, stats, Allowance.of(stats), null, byNode);
     }
 
     private static ServiceGroup ofSystemJob(Rows rows, JobStatsRow job, String name, SystemGroupStats own) {
@@ -98,7 +102,7 @@ final class ServiceGroup {
                 .maxUnavailable(own.maxUnavailable())
                 .build();
         Allowance allowance = new Allowance(own.maxUnavailable(), own.outageAllowed());
-        return new ServiceGroup(rows, job, name, stats, allowance, own.nodeAgent(), byNode);
+        return new ServiceGroup(rows, job, name, stats, allowance, own, byNode);
     }
 
     /** Releases before 0.3.0 wrote no groups. Their job is taken as a whole, and has no budget. */
@@ -110,7 +114,7 @@ final class ServiceGroup {
                     .count();
             return Map.of(
                     SystemGroupStats.WHOLE_JOB,
-                    new SystemGroupStats(GroupState.OVER_BUDGET, 0, 0, 0, null, fitting <= 1, fitting == 1));
+                    new SystemGroupStats(GroupState.OVER_BUDGET, 0, 0, 0, null, fitting <= 1, fitting == 1, null));
         });
     }
 
@@ -143,6 +147,14 @@ final class ServiceGroup {
         return perNode()
                 ? 0
                 : Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
+    }
+
+    /**
+     * Whether a system job's update may take all of so many nodes down. The scheduler paces it by the nodes in service,
+     * so it goes on to another for each that is drained while it is being updated, and always to one.
+     */
+    boolean updateMayTake(int left, ServingCounts leaving) {
+        return updating && left <= Math.max(1, leaving.starting());
     }
 
     /** The most instances that a drain without a deadline takes down at a time. */

@@ -200,4 +200,24 @@ class SlaStatsTest {
 
         assertThat(output.rows("sla-stats").get(0).get("missingSeconds")).hasToString("{\"node-failure\":7200}");
     }
+
+    /** The metrics add up the time between the records of {@code job-stats}. */
+    @Test
+    void shouldDateAnExcuseByItsInstantThoughARowWasWrittenBeforeItWasJudged() throws Exception {
+        String job = "'groups':[{'count':2,'maxUnavailable':0}],'updating':true";
+        Output output = new Story()
+                .job("0s", job)
+                .task("0s", "0a", "running")
+                .task("0s", "1a", "running")
+                .task("10m", "0a", "killed", "'reason':'update'")
+                .task("10m", "0b", "starting")
+                .task("12m", "0b", "running")
+                .until("13m");
+
+        assertThat(output.records("job-stats"))
+                .filteredOn(row -> row.get("time").asText().equals(Story.at("10m")))
+                .last()
+                .extracting(row -> row.at("/groups/default/state").asText())
+                .isEqualTo("up");
+    }
 }

@@ -48,9 +48,9 @@ public final class JobLogic implements KeyedLogic<Update> {
         } else if (update.nativeUpdate() != null) {
             step.accept(update.nativeUpdate(), history);
         } else if (update.disruption() != null) {
+            ReadinessChecks.review(jobState);
             new Disruptions(jobState).answer(update.disruption());
         }
-        ReadinessChecks.review(jobState);
         Changes.publish(jobState);
         tables.tally().set(tally);
     }
@@ -64,6 +64,7 @@ public final class JobLogic implements KeyedLogic<Update> {
     @Override
     public void settle(RuleContext context) {
         JobState jobState = open(context);
+        boolean rowWritten = dirtyRows.isEmpty();
         boolean changed = false;
         for (Due due = tables.deadlines().poll(context.now());
                 due != null;
@@ -77,11 +78,13 @@ public final class JobLogic implements KeyedLogic<Update> {
                     throw new IllegalStateException("A job has no deadline of the kind " + due.kind());
             }
         }
+        // Not after each update: standbys that are stopped together with their leader have not failed in between.
+        changed |= ReadinessChecks.review(jobState);
         JobRecords records = new JobRecords(jobState);
         if (records.expire() || changed) {
             Changes.publish(jobState);
         }
-        long rulesDue = Judgement.of(jobState);
+        long rulesDue = Judgement.of(jobState, rowWritten);
         if (dirtyRows.takeUrgent()) {
             write(jobState);
         }

@@ -29,17 +29,23 @@ final class Judgement {
     private final JobState jobState;
     private final JobTally tally;
     private final RuleContext context;
+    private final boolean rowWritten;
     private long due = RuleContext.NEVER;
 
-    private Judgement(JobState jobState) {
+    private Judgement(JobState jobState, boolean rowWritten) {
+        this.rowWritten = rowWritten;
         this.jobState = jobState;
         this.tally = jobState.tally;
         this.context = jobState.context;
     }
 
-    /** Judges all rules, and gives the next time at which a verdict or an episode could change without an event. */
-    static long of(JobState jobState) {
-        Judgement judgement = new Judgement(jobState);
+    /**
+     * Judges all rules, and gives the next time at which a verdict or an episode could change without an event.
+     *
+     * @param rowWritten whether the job's row already shows this instant's updates, unjudged
+     */
+    static long of(JobState jobState, boolean rowWritten) {
+        Judgement judgement = new Judgement(jobState, rowWritten);
         new JobRecords(jobState).noteRequired();
         judgement.judgeGroups();
         judgement.judgeJob();
@@ -106,7 +112,10 @@ final class Judgement {
         if (state != unjudged || state != group.state) {
             jobState.dirtyRows.markStats();
         }
-        if (state != group.state && (isDown(state) || isDown(group.state) || group.state == GroupState.STARTING)) {
+        boolean turns =
+                state != group.state && (isDown(state) || isDown(group.state) || group.state == GroupState.STARTING);
+        // The metrics would count a row that said otherwise until the time of the next.
+        if (turns || (rowWritten && isDown(state) != isDown(unjudged))) {
             jobState.dirtyRows.markUrgent();
         }
         group.state = state;

@@ -58,20 +58,27 @@ final class ReadinessChecks {
         return judged(jobState, report, noneReady);
     }
 
-    /** Judges the unready tasks again where their group has lost its last ready task, or gained its first. */
-    static void review(JobState jobState) {
-        jobState.tally.groups.forEach((name, group) -> {
+    /**
+     * Judges the unready tasks again where their group has lost its last ready task, or gained its first. Returns
+     * whether there was such a group.
+     */
+    static boolean review(JobState jobState) {
+        boolean reviewed = false;
+        for (Map.Entry<String, GroupTally> entry : jobState.tally.groups.entrySet()) {
+            GroupTally group = entry.getValue();
             boolean noneReady = ready(group) <= 0;
             if (group.unreadyServing + group.unreadyDown == 0 || Objects.equals(group.noneReady, noneReady)) {
-                return;
+                continue;
             }
+            reviewed = true;
             group.noneReady = noneReady;
             TaskRecords records = new TaskRecords(jobState);
-            unready(jobState, name)
+            unready(jobState, entry.getKey())
                     .filter(task -> !judged(jobState, task, noneReady).equals(task))
                     .toList()
                     .forEach(task -> records.amend(judged(jobState, task, noneReady)));
-        });
+        }
+        return reviewed;
     }
 
     /** Makes the next {@link #review} judge every unready task, because other settings may apply. */

@@ -76,4 +76,15 @@ class ReadinessChecksTest {
         report(report(story, "22m", "ppp", "ppp"), "22m10s", "pff", "pff");
         assertThat(available(story, "")).isEqualTo(3);
     }
+
+    @Test
+    void shouldNotCallStandbysFailedThatAreStoppedTogetherWithTheirLeader() throws Exception {
+        Story story = report(new Story().job("0s", THREE), "0s", "ppp", "pff")
+                .job("10m", THREE + ",'specVersion':1,'updating':true");
+        for (int i = 0; i < 3; i++) {
+            story.task("10m", i + "a", "killed", "'reason':'update'").task("10m", i + "b", "starting");
+        }
+
+        assertThat(story.until("11m30s").rows("sla-violations")).isEmpty();
+    }
 }

@@ -52,7 +52,8 @@ class NomadReplayTest {
         assertThat(availableOverTime(
                         frame(12, job(10, 0, 1), allocation(12, "a").put("DeploymentID", "d"), deployment("d", 11, 0)),
                         frame(13, healthy)))
-                .containsExactly(0, 1);
+                .as("the first frame before and after it is judged, and the second")
+                .containsExactly(0, 0, 1);
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.muster.job.Rig;
 import dev.muster.job.Story;
 import dev.muster.testing.Output;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,6 +111,62 @@ class AvailabilityRuleTest extends RuleTest {
                 .task("33m20s", "1b", "starting");
 
         assertEpisodes(story.until("40m"), "since 38m20s, fired 39m20s").andNoOtherRule();
+    }
+
+    // Twins
+
+    private static Story twinsInAnUpdate() {
+        return new Story()
+                .job("0s", TWO)
+                .task("5s", "0a", "running")
+                .task("5s", "0b", "running")
+                .job("10m", TWO + ",'updating':true");
+    }
+
+    /** Without {@code previous} the two histories are one input, and the new tasks are paired in their order. */
+    @ParameterizedTest
+    @CsvSource({"0b, 0a, 20m, 21m", "0a, 0b, 25m, 26m", ",, 20m, 21m"})
+    void shouldTimeEachTwinFromTheTaskThatItReplaces(String ofServing, String ofStuck, String since, String fired)
+            throws Exception {
+        Story story = twinsInAnUpdate()
+                .task("10m", "0a", "stopping", UPDATED)
+                .task("15m", "0b", "stopping", UPDATED)
+                .task("15m10s", "0c", "starting", previous(ofServing))
+                .task("15m10s", "0d", "starting", previous(ofStuck))
+                .task("16m", "0c", "running", previous(ofServing));
+
+        assertEpisodes(story.until("30m"), "since " + since + ", fired " + fired);
+    }
+
+    private static String previous(String task) {
+        return task == null ? "'previous':null" : "'previous':'" + task + "'";
+    }
+
+    @Test
+    void shouldKeepATwinsFaultWhenTheOtherServesAgain() throws Exception {
+        Story story = twinsInAnUpdate()
+                .task("10m", "0a", "killed", UPDATED)
+                .task("10m", "0c", "starting", previous("0a"))
+                .task("10m", "0b", "killed", UPDATED)
+                .task("10m", "0d", "starting", previous("0b"))
+                .task("10m5s", "0d", "lost", previous("0b"))
+                .task("10m5s", "0e", "starting", previous("0d"))
+                .task("10m20s", "0c", "running", previous("0a"));
+
+        assertEpisodes(story.until("12m"), "since 10m5s, fired 11m5s").withFields("'causes':{'node-failure':1}");
+    }
+
+    @Test
+    void shouldGiveGraceToAScaleUpThatPassesOverAnEarlierInstancesNumber() throws Exception {
+        Story story = new Story().job("0s", count(4));
+        Stream.of("0a", "0b", "1a", "2a").forEach(task -> story.task("5s", task, "running"));
+        story.job("10m", count(2))
+                .task("10m", "1a", "killed", REQUESTED)
+                .task("10m", "2a", "killed", REQUESTED)
+                .job("30m", count(3))
+                .task("30m1s", "1b", "starting");
+
+        assertEpisodes(story.until("40m"), "since 35m, fired 36m");
     }
 
     // The excuse of a rolling update

@@ -108,15 +108,16 @@ final class Instances {
         if (entering != null) {
             Task task = entering.task();
             boolean meantToEnd = jobState.job().type().runsToCompletion() || jobState.finishedWork(task);
-            next.cause(Causes.next(instance.cause(), previous, task, meantToEnd));
             if (previous == null && task.baseline() && jobState.job().type() == JobType.SERVICE) {
                 // A snapshot does not show when the instance last served, so assume that it did until this task was
                 // created.
                 long created = Math.min(jobState.now(), entering.created().toEpochMilli());
                 next.downSince(Math.max(instance.downSince(), created));
             }
-            return Crashes.follow(jobState, next.build(), previous, task);
+            return Crashes.follow(
+                    jobState, Twins.follow(jobState, next.build(), previous, task, meantToEnd), previous, task);
         }
+        Twins.forget(jobState.group(instance.group()), requireNonNull(leaving).task());
         return next.build();
     }
 
@@ -227,7 +228,8 @@ final class Instances {
                         .filter(record -> key(record.task()).equals(changed.key()))
                         .map(TaskRecord::mark));
         List<Task> open = jobState.open(changed);
-        InstanceBuilder next = changed.edit().tasks(tasks).cause(Causes.standing(changed.cause(), open));
+        List<Task> own = Twins.ofOwnSlot(jobState.group(changed.group()), open);
+        InstanceBuilder next = changed.edit().tasks(tasks).cause(Causes.standing(changed.cause(), own));
         for (Task task : open) {
             if (InstanceAvailability.serving(task)) {
                 next.cause(null);
@@ -239,7 +241,7 @@ final class Instances {
         Instance instance = next.build();
         Contribution contribution = Contributions.of(jobState, instance, open);
         if (jobState.job().type() == JobType.SERVICE) {
-            instance = Vacancies.follow(jobState, instance, contribution, changed.cause());
+            instance = Vacancies.follow(jobState, instance, contribution);
             contribution = Contributions.timed(contribution, instance);
             InstanceMarks.update(jobState, instance, contribution, open);
         }

@@ -128,7 +128,7 @@ final class Shortfalls {
 
         Map<Outage, Integer> outages = new LinkedHashMap<>();
         int left = Math.max(0, group.desired - group.serving);
-        int spare = group.spare;
+        int spare = Vacancies.spare(group);
         for (Outage outage : new LinkedHashSet<>(candidates)) {
             int ofInstances = Math.min(left, Counts.of(group.outages, outage));
             int vacant = Math.min(left - ofInstances, Counts.of(group.vacancies, outage));
@@ -137,7 +137,10 @@ final class Shortfalls {
             int withTask = outage.excusable() && !outage.active() ? Math.min(ofInstances + vacant, spare) : 0;
             Counts.add(outages, outage, ofInstances + vacant - withTask);
             Counts.add(outages, outage.withTask(), withTask);
-            Counts.add(group.vacancies, outage, vacant - Counts.of(group.vacancies, outage));
+            // A twin's vacancy stays until its task serves or stops, since only that shows whether it is still desired.
+            if (!outage.active()) {
+                Counts.add(group.vacancies, outage, vacant - Counts.of(group.vacancies, outage));
+            }
             left -= ofInstances + vacant;
             spare -= withTask;
         }

@@ -3,13 +3,11 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.rules.Counts;
-import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobType;
-import dev.muster.state.cluster.Reason;
 import dev.muster.state.job.Contribution;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Instance;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * periods run from these times.
  *
  * <p>An instance stores them itself. A slot without an instance is a <em>vacancy</em>, stored in the group's tally. It
- * arises from a scale-up, from the end of an unnumbered task, or from the end of one of two <em>twins</em>: tasks that
+ * arises from a scale-up, from the end of an unnumbered task, or from the end of one of two {@link Twins}: tasks that
  * share an instance number. The next task inherits a vacancy's times, so replacing a task never restarts a grace
  * period.
  */
@@ -74,12 +72,8 @@ final class Vacancies {
         return job.type() == JobType.SERVICE ? Contributions.count(job, group) : 0;
     }
 
-    /**
-     * Gives an instance the times that follow from the change of its contribution, and opens or fills vacancies.
-     *
-     * @param signal why the task that changed does not serve, also if a twin of it does
-     */
-    static Instance follow(JobState jobState, Instance instance, Contribution after, @Nullable Reason signal) {
+    /** Gives an instance the times that follow from the change of its contribution, and opens or fills vacancies. */
+    static Instance follow(JobState jobState, Instance instance, Contribution after) {
         GroupTally group = jobState.group(instance.group());
         Contribution before = instance.contribution();
         long now = group.outages.size() < MANY_OUTAGES
@@ -89,18 +83,8 @@ final class Vacancies {
             return instance;
         }
         if (before.paused() > after.paused() && before.present() && after.placed() > before.placed()) {
-            // The second of two twins resumes from a pause, so its slot is desired again from now.
-            Counts.add(group.vacancies, Outage.added(now), 1);
+            // The second of two twins has resumed, which leaves the times of the first alone.
             return instance;
-        }
-        if (before.serving() > 0 && after.serving() > 0) {
-            boolean fault = signal != null && signal.fault();
-            if (after.serving() < before.serving() || (fault && takeNewest(group, RuleContext.NEVER) != null)) {
-                Counts.add(group.vacancies, new Outage(signal, false, 0, now), 1);
-            }
-        }
-        if (after.serving() > before.serving() && after.placed() > 1 && !group.vacancies.isEmpty()) {
-            fillByTwin(jobState, group, instance, before.serving() > 0 ? null : before.outage());
         }
         Instance timed = instance;
         if (before.serving() > 0 && after.serving() == 0) {
@@ -128,22 +112,13 @@ final class Vacancies {
         return timed;
     }
 
-    /**
-     * A twin has begun to serve, and fills the newest vacancy that predates its creation. If the instance's own outage
-     * began after that, it belongs to the other twin and becomes a vacancy.
-     */
-    private static void fillByTwin(JobState jobState, GroupTally group, Instance instance, @Nullable Outage own) {
-        long created = instance.open().stream()
-                .map(jobState::task)
-                .filter(record -> InstanceAvailability.serving(record.task()))
-                .mapToLong(record -> record.created().toEpochMilli())
-                .max()
-                .orElseThrow();
-        if (own == null) {
-            takeNewest(group, created);
-        } else if (own.excusable() && own.downSince() > created && takeNewest(group, created) != null) {
-            Counts.add(group.vacancies, new Outage(own.cause(), false, own.wantedSince(), own.downSince()), 1);
+    /** The tasks that do not serve and are not known to stand for a slot. */
+    static int spare(GroupTally group) {
+        int spare = group.spare;
+        for (Outage vacancy : group.vacancies.keySet()) {
+            spare -= Counts.one(vacancy.active());
         }
+        return Math.max(0, spare);
     }
 
     private static boolean holdsPlace(Contribution contribution) {
@@ -179,7 +154,7 @@ final class Vacancies {
         }
         // Take a vacancy of that scale-up, unless spare tasks already account for them all.
         int own = Counts.of(group.vacancies, Outage.added(since));
-        if (own > group.spare) {
+        if (own > spare(group)) {
             Counts.add(group.vacancies, Outage.added(since), -1);
             return with(instance, since, since);
         }
@@ -194,7 +169,7 @@ final class Vacancies {
 
     /** Sets the times of an instance that held no slot and now has a task, from the newest vacancy. */
     private static Instance filling(GroupTally group, Instance instance, Contribution after, long now) {
-        Outage vacancy = takeNewest(group, RuleContext.NEVER);
+        Outage vacancy = after.wanted() ? claim(group, now) : takeNewest(group, RuleContext.NEVER);
         if (vacancy == null && after.wanted() && group.isShort) {
             return instance;
         }
@@ -205,13 +180,29 @@ final class Vacancies {
     }
 
     /**
-     * Removes and returns the newest excusable vacancy that began by {@code emptyBy}. The older ones remain, so that
+     * The outage of the slot that a task stands for if its number does not say. Without a vacancy, that is the newest of
+     * an instance that has no task: a scale-up gives its times to the numbers that it adds, which the scheduler need
+     * not use.
+     */
+    static @Nullable Outage claim(GroupTally group, long now) {
+        Outage vacancy = takeNewest(group, RuleContext.NEVER);
+        return vacancy != null
+                ? vacancy
+                : group.outages.keySet().stream()
+                        .filter(outage -> !outage.active() && outage.cause() == null && !superseded(group, outage, now))
+                        .max(Comparator.comparingLong(Outage::downSince))
+                        .orElse(null);
+    }
+
+    /**
+     * Removes and returns the newest excusable vacancy that names no twin and began by {@code emptyBy}. The older ones remain, so that
      * their grace still runs out.
      */
-    private static @Nullable Outage takeNewest(GroupTally group, long emptyBy) {
+    static @Nullable Outage takeNewest(GroupTally group, long emptyBy) {
         Outage newest = null;
         for (Outage vacancy : group.vacancies.keySet()) {
             if (vacancy.excusable()
+                    && vacancy.twin() == null
                     && vacancy.downSince() <= emptyBy
                     && (newest == null || vacancy.downSince() > newest.downSince())) {
                 newest = vacancy;

@@ -11,8 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param active whether it has a task on a node
  * @param wantedSince when it became one of the desired instances
  * @param downSince when it last served or became wanted
+ * @param twin of a vacancy: the id of the last task that stood for it, if that shares its number with another
  */
-public record Outage(@Nullable Reason cause, boolean active, long wantedSince, long downSince) {
+public record Outage(
+        @Nullable Reason cause,
+        boolean active,
+        long wantedSince,
+        long downSince,
+        @Nullable String twin) {
+    public Outage(@Nullable Reason cause, boolean active, long wantedSince, long downSince) {
+        this(cause, active, wantedSince, downSince, null);
+    }
+
     /** That of an instance that has just become wanted, and has no task yet. */
     public static Outage added(long time) {
         return new Outage(null, false, time, time);
@@ -35,5 +45,10 @@ public record Outage(@Nullable Reason cause, boolean active, long wantedSince, l
 
     public Outage withTask() {
         return new Outage(cause, true, wantedSince, downSince);
+    }
+
+    /** The vacancy of this twin, or of none. */
+    public Outage heldBy(@Nullable String task, boolean onNode) {
+        return new Outage(cause, onNode, wantedSince, downSince, task);
     }
 }

@@ -9,7 +9,8 @@ final class Agents {
     /** The longest wait of a running task for its health result. */
     static final int VERDICT_SECONDS = 10;
 
-    private static final int RESTARTS = 2;
+    /** How often a task restarts in place before it fails. */
+    static final int RESTARTS = 2;
 
     private final Cluster cluster;
 

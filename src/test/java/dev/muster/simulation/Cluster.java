@@ -16,9 +16,11 @@ final class Cluster {
     final Dice dice;
     final List<Node> nodes = new ArrayList<>();
     final List<Job> jobs = new ArrayList<>();
-    final List<String> lines = new ArrayList<>();
+    final List<Line> lines = new ArrayList<>();
     final Story story = new Story();
     int now;
+    /** Whether people hold their releases and changes of count back. */
+    boolean changeFreeze;
 
     private final Feed feed;
     private final Map<Integer, List<Runnable>> planned = new TreeMap<>();
@@ -95,10 +97,16 @@ final class Cluster {
     void commit() {
         List<Set<?>> changes = List.of(changedNodes, changedJobs, changedDeployments, changedTasks);
         if (!changes.stream().allMatch(Set::isEmpty)) {
-            lines.addAll(feed.lines(new Feed.Write(now, changedNodes, changedJobs, changedDeployments, changedTasks)));
+            feed.lines(new Feed.Write(now, changedNodes, changedJobs, changedDeployments, changedTasks))
+                    .forEach(text -> lines.add(new Line(now, text)));
+            jobs.forEach(job -> job.timeStarts(now));
             changes.forEach(Set::clear);
             writtenAt = now;
         }
+    }
+
+    boolean writtenThisSecond() {
+        return writtenAt == now;
     }
 
     List<Task> tasksOn(Node node) {

@@ -9,18 +9,22 @@ import java.util.stream.IntStream;
 final class Commands {
     private final Cluster cluster;
     private final Scheduler scheduler;
+    private final Checks checks;
     private final Dice dice;
 
-    Commands(Cluster cluster, Scheduler scheduler) {
+    Commands(Cluster cluster, Scheduler scheduler, Checks checks) {
         this.cluster = cluster;
         this.scheduler = scheduler;
+        this.checks = checks;
         this.dice = cluster.dice;
     }
 
     void submit(Job job) {
         cluster.jobs.add(job);
         if (job.spec.system()) {
-            cluster.nodes.forEach(node -> job.slots.add(new Slot(0, node)));
+            cluster.nodes.stream()
+                    .filter(node -> job.spec.nodes().contains(node.name))
+                    .forEach(node -> job.slots.add(new Slot(0, node)));
             register(job, "is submitted");
         } else {
             scale(job, dice.between(1, 5));
@@ -64,6 +68,7 @@ final class Commands {
         }
         job.slots.forEach(slot -> slot.retryAt = 0);
         register(job, "gets " + release);
+        checks.forget(job);
     }
 
     private void register(Job job, String event) {
@@ -99,7 +104,10 @@ final class Commands {
     /** Pauses all tasks of a job, as its schedule does. */
     void pause(Job job) {
         job.paused = true;
-        job.liveTasks().forEach(task -> cluster.move(task, Phase.PAUSED));
+        for (Task task : job.liveTasks()) {
+            task.timed = true;
+            cluster.move(task, Phase.PAUSED);
+        }
         cluster.tell(job, "is paused by its schedule");
     }
 
@@ -122,6 +130,23 @@ final class Commands {
         cluster.tell(node, "is drained, " + drain + (node.drainSparesSystemJobs ? ", but for system jobs" : ""));
     }
 
+    /** Once its drain is over, reboots a node some times and gives it work again. */
+    void rebootWhenDrained(Node node, int reboots) {
+        cluster.after(5, 60, () -> {
+            if (node.draining()) {
+                rebootWhenDrained(node, reboots);
+            } else if (reboots == 0) {
+                cluster.after(1, 300, () -> makeEligible(node));
+            } else {
+                setStatus(node, dice.pick(List.of(Node.Status.DOWN, Node.Status.DISCONNECTED)));
+                cluster.after(30, 240, () -> {
+                    setStatus(node, Node.Status.READY);
+                    rebootWhenDrained(node, reboots - 1);
+                });
+            }
+        });
+    }
+
     void makeEligible(Node node) {
         node.eligible = true;
         node.drain = Node.Drain.NONE;
@@ -132,6 +157,10 @@ final class Commands {
     void setStatus(Node node, Node.Status status) {
         if (node.status == status) {
             return;
+        }
+        if (node.ready()) {
+            node.shutDown = !node.eligible
+                    && cluster.tasksOn(node).stream().allMatch(task -> task.job.spec.system() || task.stop != null);
         }
         node.status = status;
         cluster.changed(node);

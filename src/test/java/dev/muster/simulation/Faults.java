@@ -12,13 +12,15 @@ final class Faults {
     private final Commands commands;
     private final Scheduler scheduler;
     private final Agents agents;
+    private final Checks checks;
     private final Dice dice;
 
-    Faults(Cluster cluster, Commands commands, Scheduler scheduler, Agents agents) {
+    Faults(Cluster cluster, Commands commands, Scheduler scheduler, Agents agents, Checks checks) {
         this.cluster = cluster;
         this.commands = commands;
         this.scheduler = scheduler;
         this.agents = agents;
+        this.checks = checks;
         this.dice = cluster.dice;
     }
 
@@ -30,10 +32,19 @@ final class Faults {
                 Consumer<Job> fault = dice.pick(job.spec.system() || !dice.oneIn(3) ? ofAnyJob : ofServices);
                 cluster.after(120, 1800, () -> fault.accept(job));
             }
+            if (job.spec.readiness() != JobSpec.Readiness.NONE) {
+                cluster.after(120, 2400, () -> checks.fail(job));
+            }
+            if (job.spec.required()) {
+                cluster.after(120, 3000, () -> scaleToZero(job));
+            }
         }
         List<Consumer<Node>> ofNodes = List.of(this::loseNode, node -> flap(node, 4), this::forceDrain);
         for (int i = dice.between(0, 2); i > 0; i--) {
             cluster.after(120, 2700, () -> dice.pick(ofNodes).accept(dice.pick(cluster.nodes)));
+        }
+        if (dice.oneIn(4)) {
+            cluster.after(120, 2700, this::drainMany);
         }
     }
 
@@ -57,7 +68,7 @@ final class Faults {
     /** A release without a flaw is far too slow. */
     private void release(Job job, Flaw flaw) {
         int seconds = flaw == Flaw.NONE ? 1800 : 20;
-        commands.release(job, new Release(job.release.number() + 1, flaw, seconds, seconds));
+        commands.release(job, new Release(job.release.number() + 1, flaw, seconds, seconds, seconds));
     }
 
     private void halt(Job job, Status status) {
@@ -116,6 +127,11 @@ final class Faults {
         }
     }
 
+    private void scaleToZero(Job job) {
+        commands.scale(job, 0);
+        cluster.after(10, 600, () -> commands.scale(job, dice.between(1, 3)));
+    }
+
     private void hangStarts(Job job) {
         job.startsHang = true;
         cluster.tell(job, "starts no new task");
@@ -143,6 +159,14 @@ final class Faults {
     private void forceDrain(Node node) {
         commands.drain(node, Node.Drain.FORCED);
         cluster.after(60, 1800, () -> commands.makeEligible(node));
+    }
+
+    /** Drains and reboots nodes together, without asking whether that is safe. */
+    private void drainMany() {
+        for (Node node : cluster.nodes.subList(0, dice.between(2, cluster.nodes.size()))) {
+            commands.drain(node, Node.Drain.FORCED);
+            cluster.after(1, 200, () -> commands.rebootWhenDrained(node, 1));
+        }
     }
 
     private static List<Task> running(Job job) {

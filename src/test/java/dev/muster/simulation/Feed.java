@@ -18,12 +18,20 @@ interface Feed {
 
     List<String> lines(Write write);
 
+    /** Whether the format carries the results of service checks. */
+    boolean reportsChecks();
+
+    /** Muster's format for an even seed, and Nomad's for an odd one. */
+    static Feed of(long seed) {
+        return seed % 2 == 0 ? new MusterFeed() : new NomadFeed();
+    }
+
     static Instant time(int second) {
         return START.plusSeconds(second);
     }
 
     /** A line that only moves a replay's clock. */
-    static String heartbeat(int second) {
-        return "{\"kind\":\"heartbeat\",\"time\":\"" + time(second) + "\"}";
+    static String heartbeat(Instant time) {
+        return "{\"kind\":\"heartbeat\",\"time\":\"" + time + "\"}";
     }
 }

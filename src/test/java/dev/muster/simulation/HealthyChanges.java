@@ -1,13 +1,11 @@
 package dev.muster.simulation;
 
 import dev.muster.simulation.Release.Flaw;
+import java.util.Comparator;
 import java.util.List;
 
 /** An hour's deliberate changes. Each stays within its budget or its excuse, and often only just. */
 final class HealthyChanges {
-    /** What a task needs besides its start: the scheduler's delay, its predecessor's stop and its health result. */
-    private static final int OVERHEAD_SECONDS = 2 + Scheduler.STOP_SECONDS + Agents.VERDICT_SECONDS;
-
     private final Cluster cluster;
     private final Commands commands;
     private final Timings settings;
@@ -22,16 +20,27 @@ final class HealthyChanges {
 
     /** A release that is either quick, or as slow as the settings allow. */
     Release release(JobSpec job, int number) {
-        int start = (job.system() ? settings.coverageFor() : settings.grace()) - OVERHEAD_SECONDS;
-        int update = settings.updateExcuse(job) - OVERHEAD_SECONDS;
-        return new Release(number, Flaw.NONE, dice.oneIn(2) ? 20 : start, dice.oneIn(2) ? 20 : update);
+        int start = (job.system() ? settings.coverageFor() : settings.grace()) - Scheduler.OVERHEAD_SECONDS;
+        int update = settings.updateExcuse(job) - Scheduler.OVERHEAD_SECONDS;
+        int outage = settings.outageGrace() - Scheduler.OVERHEAD_SECONDS;
+        return new Release(number, Flaw.NONE, dice.oneIn(2) ? 20 : start, dice.oneIn(2) ? 20 : update, outage);
     }
 
-    void plan() {
+    /** Releases and changes of count. */
+    void planChanges() {
         for (Job job : cluster.jobs) {
             cluster.after(60, 2400, () -> update(job, dice.between(1, 3)));
             if (!job.spec.system()) {
                 planService(job);
+            }
+        }
+    }
+
+    /** Pauses, and the drain of one node that every job can spare. */
+    void planMaintenance() {
+        for (Job job : cluster.jobs) {
+            if (!job.spec.system() && dice.oneIn(5)) {
+                cluster.after(60, 2400, () -> pause(job));
             }
         }
         if (dice.oneIn(2)) {
@@ -41,18 +50,19 @@ final class HealthyChanges {
 
     private void planService(Job job) {
         keepPromoting(job);
-        cluster.after(60, 3000, () -> scale(job, dice.between(0, 6)));
+        cluster.after(60, 3000, () -> scale(job, dice.between(job.spec.required() ? 1 : 0, 6)));
         if (dice.oneIn(4)) {
             cluster.after(60, 2400, () -> autoscale(job, dice.between(1, 4), dice.between(3, 8)));
-        }
-        if (dice.oneIn(5)) {
-            cluster.after(60, 2400, () -> pause(job));
         }
     }
 
     /** Rolls releases out one after another, each as soon as the one before is done. */
     private void update(Job job, int times) {
-        boolean free = job.settled() && !job.awaitsPromotion() && !anyDrain();
+        boolean free = job.settled() && !job.awaitsPromotion() && !anyDrain() && !cluster.changeFreeze;
+        // A system job has no other node to go to, so its update could take all that a drain has left.
+        free &= !job.spec.system()
+                || job.count() > job.spec.maxParallel() + 1
+                || cluster.nodes.stream().allMatch(Node::takesWork);
         if (free) {
             commands.release(job, release(job.spec, job.release.number() + 1));
         }
@@ -64,7 +74,9 @@ final class HealthyChanges {
 
     private void keepPromoting(Job job) {
         cluster.after(30, 600, () -> {
-            commands.promote(job);
+            if (!cluster.changeFreeze) {
+                commands.promote(job);
+            }
             keepPromoting(job);
         });
     }
@@ -74,9 +86,19 @@ final class HealthyChanges {
         boolean moving = anyDrain() || job.slots.stream().anyMatch(slot -> slot.cause() == Cause.MAINTENANCE);
         // A higher number goes before a twin, so a task that serves could go while the twin still starts.
         moving |= job.spec.twins() && !job.allServe();
-        if (!moving || (count > job.count() && job.count() > 0)) {
+        boolean grows = count > job.count() && job.count() > 0;
+        if ((!moving || grows) && !cluster.changeFreeze && !leavesOnlyUpdating(job, count)) {
             commands.scale(job, count);
         }
+    }
+
+    /** The pace of an update was set for the old count, and may be too slow if nothing else serves. */
+    private static boolean leavesOnlyUpdating(Job job, int count) {
+        List<Slot> kept = job.slots.stream()
+                .sorted(Comparator.comparingInt(slot -> slot.number))
+                .limit(count)
+                .toList();
+        return kept.stream().noneMatch(Slot::serves) && kept.stream().anyMatch(slot -> slot.cause() == Cause.UPDATE);
     }
 
     private void autoscale(Job job, int low, int times) {
@@ -95,34 +117,20 @@ final class HealthyChanges {
 
     /** Drains a node, reboots it some times, and gives it work again. */
     private void maintain(Node node, int reboots) {
-        if (!node.takesWork() || !cluster.jobs.stream().allMatch(HealthyChanges::canSpareOne)) {
+        if (!node.takesWork() || !cluster.jobs.stream().allMatch(job -> canSpare(job, node))) {
             cluster.after(30, 120, () -> maintain(node, reboots));
             return;
         }
         commands.drain(node, Node.Drain.PACED);
-        rebootWhenDrained(node, reboots);
+        commands.rebootWhenDrained(node, reboots);
     }
 
-    private static boolean canSpareOne(Job job) {
-        return job.spec.system()
-                || job.count() == 0
-                || (job.count() > 1 && job.spec.maxUnavailable(job.count()) > 0 && job.settled());
-    }
-
-    private void rebootWhenDrained(Node node, int reboots) {
-        cluster.after(5, 60, () -> {
-            if (node.draining()) {
-                rebootWhenDrained(node, reboots);
-            } else if (reboots == 0) {
-                cluster.after(1, 300, () -> commands.makeEligible(node));
-            } else {
-                commands.setStatus(node, dice.pick(List.of(Node.Status.DOWN, Node.Status.DISCONNECTED)));
-                cluster.after(30, 240, () -> {
-                    commands.setStatus(node, Node.Status.READY);
-                    rebootWhenDrained(node, reboots - 1);
-                });
-            }
-        });
+    private static boolean canSpare(Job job, Node node) {
+        if (job.count() == 0 || !job.spec.nodes().contains(node.name)) {
+            return true;
+        }
+        int away = job.spec.system() ? 1 : job.spec.drainPace();
+        return job.settled() && (job.spec.nodeAgent() || job.spec.tolerates(away, job.count() - away, job.count()));
     }
 
     private boolean anyDrain() {

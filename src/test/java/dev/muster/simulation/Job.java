@@ -29,6 +29,11 @@ final class Job {
     boolean startsHang;
 
     boolean paused;
+    /** Of batch work: whether the scheduler has nothing left to run. */
+    boolean dead;
+    /** How long its last task took from its creation to serving. */
+    @Nullable
+    Integer secondsToServe;
 
     Job(JobSpec spec, Release release) {
         this.spec = spec;
@@ -55,6 +60,25 @@ final class Job {
 
     boolean allServe() {
         return slots.stream().allMatch(slot -> !slot.wanted() || slot.serves());
+    }
+
+    int serving() {
+        return (int) tasks.stream().filter(Task::serves).count();
+    }
+
+    /** Whether an instance is missing for a cause that nothing excuses. */
+    boolean hurt() {
+        return slots.stream().map(Slot::cause).anyMatch(cause -> cause != null && !cause.excusable());
+    }
+
+    /** Times the tasks that have begun to serve. */
+    void timeStarts(int now) {
+        for (Task task : tasks) {
+            if (!task.timed && task.serves()) {
+                task.timed = true;
+                secondsToServe = now - task.created;
+            }
+        }
     }
 
     List<Task> liveTasks() {

@@ -26,10 +26,15 @@ final class MusterFeed implements Feed {
                 .toList();
     }
 
+    @Override
+    public boolean reportsChecks() {
+        return true;
+    }
+
     private static ObjectNode node(Node node) {
         return update("node")
                 .put("node", node.name)
-                .put("datacenter", "dc1")
+                .put("datacenter", Node.datacenter(node.name))
                 .put("status", node.status.name().toLowerCase(Locale.ROOT))
                 .put("eligible", node.eligible)
                 .put("draining", node.draining());
@@ -39,21 +44,25 @@ final class MusterFeed implements Feed {
         Deployment deployment = job.deployment;
         ObjectNode update = update("job")
                 .put("job", job.spec.name())
-                .put("type", job.spec.system() ? "system" : "service")
+                .put("type", job.spec.type().name().toLowerCase(Locale.ROOT))
+                .put("status", job.dead ? "dead" : "running")
+                .put("required", job.spec.required())
                 .put("specVersion", job.release.number())
                 .put("updating", deployment != null && deployment.update && deployment.rolling());
+        job.spec.nodes().stream().map(Node::datacenter).forEach(update.putArray("datacenters")::add);
         ObjectNode group = update.putArray("groups")
                 .addObject()
                 .put("name", JobSpec.GROUP)
+                .put("maxUnavailable", job.spec.budget())
                 .put("healthyDeadline", job.spec.healthyDeadline());
         if (!job.spec.system()) {
-            group.put("count", job.count()).put("maxUnavailable", job.spec.budget());
+            group.put("count", job.count()).put("migrateMaxParallel", job.spec.drainPace());
         }
         return update;
     }
 
     private static ObjectNode task(Task task) {
-        return update("task")
+        ObjectNode update = update("task")
                 .put("job", task.job.spec.name())
                 .put("group", JobSpec.GROUP)
                 .put("task", task.id)
@@ -61,6 +70,7 @@ final class MusterFeed implements Feed {
                 .put("node", task.node.name)
                 .put("created", Feed.time(task.created).toString())
                 .put("specVersion", task.release.number())
+                .put("previous", task.previous == null ? null : task.previous.id)
                 .put("state", state(task))
                 .put("goal", task.stop == null ? "run" : "stop")
                 .put("reason", reason(task))
@@ -68,6 +78,14 @@ final class MusterFeed implements Feed {
                 .put("restarts", task.restarts)
                 .put("standby", task.standby())
                 .put("paused", task.phase == Phase.PAUSED);
+        if (task.job.spec.readiness() != JobSpec.Readiness.NONE && task.up()) {
+            update.putArray("checks")
+                    .addObject()
+                    .put("name", "ready")
+                    .put("status", task.ready ? "passing" : "failing")
+                    .put("readiness", true);
+        }
+        return update;
     }
 
     private static String state(Task task) {
@@ -79,6 +97,7 @@ final class MusterFeed implements Feed {
             case RUNNING -> task.proven || task.healthy != null ? "running" : "starting";
             case HALF_DEAD -> "running";
             case UNKNOWN -> "unknown";
+            case SUCCEEDED -> "succeeded";
             case KILLED -> "killed";
             case FAILED -> "failed";
             case LOST -> "lost";

@@ -11,7 +11,7 @@ final class Node {
     /** How a drain moves the tasks of services. */
     enum Drain {
         NONE,
-        /** One task of a job at a time, and only while all its instances serve. */
+        /** A few tasks of a job at a time, and the next once their replacements are up. */
         PACED,
         FORCED
     }
@@ -21,9 +21,16 @@ final class Node {
     boolean eligible = true;
     Drain drain = Drain.NONE;
     boolean drainSparesSystemJobs;
+    /** Whether it last went down by plan: it took no work, and held no service's task that was meant to run. */
+    boolean shutDown;
 
     Node(String name) {
         this.name = name;
+    }
+
+    /** Each node has its own, so that a job's datacenters say which nodes fit it. */
+    static String datacenter(String node) {
+        return "dc-" + node;
     }
 
     boolean ready() {

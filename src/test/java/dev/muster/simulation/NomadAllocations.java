@@ -31,6 +31,7 @@ final class NomadAllocations {
                 .put("NodeName", task.node.name)
                 .put("EvalID", job + "-evaluation-" + task.version)
                 .put("DeploymentID", task.deployment == null ? "" : NomadFeed.id(task.deployment))
+                .put("PreviousAllocation", task.previous == null ? "" : task.previous.id)
                 .put("DesiredStatus", task.stop == null ? "run" : "stop")
                 .put("DesiredDescription", description(task))
                 .put("CreateTime", nanos(task.created))
@@ -47,7 +48,7 @@ final class NomadAllocations {
                 switch (task.phase) {
                     case STARTING, RUNNING, RESTARTING, HALF_DEAD, PAUSED -> anyRuns ? "running" : "pending";
                     case UNKNOWN -> "unknown";
-                    case KILLED -> "complete";
+                    case SUCCEEDED, KILLED -> "complete";
                     case FAILED -> "failed";
                     case LOST -> "lost";
                 });
@@ -81,7 +82,7 @@ final class NomadAllocations {
                 event(events, "Terminated", at).put("ExitCode", 1);
                 event(events, "Restarting", at).put("RestartReason", "Restart within policy");
                 state.put("State", "pending");
-            } else if (phase == Phase.HALF_DEAD && main) {
+            } else if ((phase == Phase.HALF_DEAD || phase == Phase.SUCCEEDED) && main) {
                 event(events, "Terminated", at).put("ExitCode", 0);
                 die(state, at);
             } else if (phase == Phase.FAILED && main) {

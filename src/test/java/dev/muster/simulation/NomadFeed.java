@@ -28,7 +28,13 @@ final class NomadFeed implements Feed {
         boolean timeless = write.nodes().isEmpty()
                 && write.jobs().isEmpty()
                 && write.tasks().isEmpty();
-        return timeless ? List.of(Feed.heartbeat(now), frame.toString()) : List.of(frame.toString());
+        return timeless ? List.of(Feed.heartbeat(Feed.time(now)), frame.toString()) : List.of(frame.toString());
+    }
+
+    /** A live Muster polls them, and no event tells of one. */
+    @Override
+    public boolean reportsChecks() {
+        return false;
     }
 
     private void add(ArrayNode events, String topic, String type, Object thing, ObjectNode payload) {
@@ -45,7 +51,7 @@ final class NomadFeed implements Feed {
     private static ObjectNode node(Node node, int now) {
         ObjectNode json = object().put("ID", node.name)
                 .put("Name", node.name)
-                .put("Datacenter", "dc1")
+                .put("Datacenter", Node.datacenter(node.name))
                 .put("NodePool", "default")
                 .put("Status", node.status.name().toLowerCase(Locale.ROOT))
                 .put("StatusUpdatedAt", Feed.time(now).getEpochSecond())
@@ -61,18 +67,24 @@ final class NomadFeed implements Feed {
         JobSpec spec = job.spec;
         ObjectNode json = object().put("Namespace", "default")
                 .put("ID", spec.name())
-                .put("Type", spec.system() ? "system" : "service")
-                .put("Status", "running")
+                .put("Type", spec.type().name().toLowerCase(Locale.ROOT))
+                .put("Status", job.dead ? "dead" : "running")
                 .put("NodePool", "default")
                 .put("Version", job.version)
                 .put("SubmitTime", nanos(job.submitted));
-        json.putArray("Datacenters").add("*");
+        spec.nodes().stream().map(Node::datacenter).forEach(json.putArray("Datacenters")::add);
+        if (spec.required()) {
+            json.putObject("Meta").put("muster_required", "true");
+        }
         ObjectNode group = json.putArray("TaskGroups")
                 .addObject()
                 .put("Name", JobSpec.GROUP)
                 .put("Count", spec.system() ? 1 : job.count());
-        if (!spec.system()) {
+        if (spec.budget() != null) {
             group.putObject("Meta").put("muster_max_unavailable", spec.budget());
+        }
+        if (spec.drainPace() > 0) {
+            group.putObject("Migrate").put("MaxParallel", spec.drainPace()).put("HealthCheck", "task_states");
         }
         group.putObject("Update")
                 .put("MaxParallel", spec.maxParallel())

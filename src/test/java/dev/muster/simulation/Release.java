@@ -5,8 +5,9 @@ package dev.muster.simulation;
  *
  * @param startSeconds the longest that a task takes to start
  * @param updateSeconds the same for a task that replaces one of an older release
+ * @param outageSeconds the same if nothing else of the job serves meanwhile
  */
-record Release(int number, Flaw flaw, int startSeconds, int updateSeconds) {
+record Release(int number, Flaw flaw, int startSeconds, int updateSeconds, int outageSeconds) {
     enum Flaw {
         NONE,
         NEVER_STARTS,

@@ -12,6 +12,9 @@ final class Scheduler {
     /** The longest that a task takes to stop, unless it hangs. */
     static final int STOP_SECONDS = 10;
 
+    /** What a task needs besides its start: the scheduler's delay, its predecessor's stop and its health result. */
+    static final int OVERHEAD_SECONDS = 2 + STOP_SECONDS + Agents.VERDICT_SECONDS;
+
     private static final int HANG_SECONDS = 1500;
 
     private final Cluster cluster;
@@ -119,8 +122,26 @@ final class Scheduler {
         Task task = place(job, slot, job.promoted, judged ? job.deployment : null);
         if (task != null) {
             slot.task = task;
+            task.previous = old != null && namesAsPrevious(old) ? old : null;
             task.waitsFor = old != null && old.stop == Stop.UPDATE && !old.ended() ? old : null;
         }
+    }
+
+    /** Nomad links a replacement only to a task that failed, or that the same plan gives up. */
+    private boolean namesAsPrevious(Task old) {
+        return old.stop == null || old.stoppedAt == cluster.now;
+    }
+
+    /** A group of one is away in every release, which may take up to twice as long as the one before. */
+    private static int longestStart(Job job, Slot slot, Release release) {
+        if (slot.cause() != Cause.UPDATE) {
+            return release.startSeconds();
+        }
+        if (job.serving() > 0) {
+            return release.updateSeconds();
+        }
+        int usual = job.count() == 1 && job.secondsToServe != null ? 2 * job.secondsToServe - OVERHEAD_SECONDS : 0;
+        return Math.min(release.updateSeconds(), Math.max(release.outageSeconds(), usual));
     }
 
     private @Nullable Task place(Job job, Slot slot, Release release, @Nullable Deployment deployment) {
@@ -133,7 +154,7 @@ final class Scheduler {
         String id = "%s-%03d".formatted(job.spec.name(), ++placed);
         Task task = new Task(id, job, slot, dice.pick(nodes), release, cluster.now);
         task.deployment = deployment;
-        int longest = slot.cause() == Cause.UPDATE ? release.updateSeconds() : release.startSeconds();
+        int longest = longestStart(job, slot, release);
         boolean hangs = job.startsHang || release.flaw() == Flaw.NEVER_STARTS;
         task.dueAt = hangs ? Cluster.NEVER : cluster.now + dice.between((longest + 1) / 2, longest);
         job.tasks.add(task);
@@ -147,7 +168,7 @@ final class Scheduler {
         List<Task> services =
                 tasks.stream().filter(task -> !task.job.spec.system()).toList();
         for (Task task : services) {
-            if (node.drain == Node.Drain.FORCED || task.job.settled()) {
+            if (node.drain == Node.Drain.FORCED || mayMoveAnother(task.job)) {
                 migrate(task);
             }
         }
@@ -160,6 +181,11 @@ final class Scheduler {
         }
     }
 
+    /** Nomad counts every healthy task, also a canary that gets no traffic. */
+    private static boolean mayMoveAnother(Job job) {
+        return job.tasks.stream().filter(Task::up).count() > job.count() - job.spec.drainPace() && !job.paused;
+    }
+
     private void migrate(Task task) {
         task.migrating = true;
         cluster.changed(task);
@@ -170,13 +196,16 @@ final class Scheduler {
     /** Gives up the tasks of a node that is no longer heard. Those of services may come back from a disconnect. */
     void giveUp(Node node) {
         for (Task task : cluster.tasksOn(node)) {
-            if (task.slot.task == task) {
+            if (task.slot.task == task && task.stop == null) {
                 task.slot.blame(Cause.NODE_FAILURE);
             }
             if (node.status == Node.Status.DISCONNECTED && task.up() && !task.canary && !task.job.spec.system()) {
                 cluster.move(task, Phase.UNKNOWN);
             } else {
-                task.stop = task.stop == null ? Stop.NODE_DOWN : task.stop;
+                if (task.stop == null) {
+                    task.stop = Stop.NODE_DOWN;
+                    task.stoppedAt = cluster.now;
+                }
                 cluster.move(task, Phase.LOST);
             }
         }
@@ -209,6 +238,7 @@ final class Scheduler {
         }
         boolean hangs = why == Stop.UPDATE ? task.job.release.flaw() == Flaw.WAITS_FOR_STOP : dice.oneIn(6);
         task.stop = why;
+        task.stoppedAt = cluster.now;
         task.dueAt = cluster.now + (hangs ? HANG_SECONDS : dice.between(1, STOP_SECONDS));
         cluster.changed(task);
     }

@@ -1,58 +1,51 @@
 package dev.muster.simulation;
 
-import java.util.Arrays;
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Hunts for silent outages and for false pages. Even seeds are written in Muster's format, odd ones in Nomad's.
- *
- * <p><b>The bound.</b> An instance that is new, or that an update replaces, has an excuse of at most {@code max(grace,
- * updateGrace, healthyDeadline)} from when it last served or became wanted. One that is missing for any other cause
- * has none, unless its twin is missing too. Past that it is overdue. An episode must be firing whenever one of these has held for the rule's {@code
- * for}:
- *
- * <ul>
- *   <li>More of a service's instances are overdue than its budget allows, after surplus tasks have made up for some.
- *   <li>Nothing of a service serves and an instance is overdue, unless its budget is {@code none} or 100%.
- *   <li>A system job's instance on a node is overdue.
- * </ul>
- *
- * <p>So no outage is silent for longer than {@code max(grace, updateGrace, healthyDeadline) + for}: by default 11
- * minutes for a service and 12 for a system job. The time counts for each instance, because a healthy update may keep
- * a group over budget for as long as it takes, with other instances at each step.
- */
+/** Hunts for silent outages, false pages and unsafe drains. {@link Oracle} says what must fire, and what may. */
 class SimulationTest {
-    /** {@code muster.seed} picks seeds, separated by commas. */
+    private static final Set<String> PAGING = Set.of("availability", "system-outage", "required", "source-stale");
+
     static LongStream seeds() {
-        String only = System.getProperty("muster.seed");
-        return only == null
-                ? LongStream.range(0, Long.getLong("muster.seeds", 60))
-                : Arrays.stream(only.split(",")).mapToLong(Long::parseLong);
+        return Simulation.seeds(60);
+    }
+
+    static LongStream drainSeeds() {
+        return Simulation.seeds(30);
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void shouldFireForEveryOutageThatOutlastsItsExcuseAndOnlyInAnOutage(long seed) throws Exception {
-        Trial trial = Trial.of("faulty-" + seed, Simulation.faulty(seed, feed(seed)));
-        for (JobSpec job : trial.simulation().jobs()) {
-            if (job.system()) {
-                Simulation.NODES.forEach(node -> trial.checkCoverage(job, node));
-            } else {
-                trial.checkAvailability(job);
-            }
-        }
+        Simulation simulation = Simulation.faulty(seed);
+        Trial.replay(simulation, simulation.settings()).checkRules();
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void shouldFireNothingForHealthyChanges(long seed) throws Exception {
-        Trial trial = Trial.of("healthy-" + seed, Simulation.healthy(seed, feed(seed)));
+        Simulation simulation = Simulation.healthy(seed);
+        Trial trial = Trial.replay(simulation, simulation.settings());
         trial.episodes().forEach(trial::failAsFalsePage);
     }
 
-    private static Feed feed(long seed) {
-        return seed % 2 == 0 ? new MusterFeed() : new NomadFeed();
+    /** The truth is checked too, since a rule that is silent would make every drain look safe. */
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("drainSeeds")
+    void shouldPageForNoDrainThatWasCalledSafe(long seed, @TempDir Path folder) throws Exception {
+        Timings settings = Timings.any(new Dice(seed)).withoutWaits();
+        try (RunningMuster muster = new RunningMuster(settings, folder)) {
+            Simulation simulation = Simulation.drained(seed, settings, muster::allowsDrain);
+            Trial trial = Trial.of(simulation, settings, muster.finish(simulation.input()));
+            trial.episodes().stream()
+                    .filter(episode -> PAGING.contains(episode.rule()))
+                    .forEach(trial::failAsFalsePage);
+            trial.checkRules();
+        }
     }
 }

@@ -1,110 +1,137 @@
 package dev.muster.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.cli.Called;
 import dev.muster.job.Rig;
-import dev.muster.state.Labels;
 import dev.muster.testing.Output;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Holds {@code sla-stats} to a count of each second of a simulated hour. The simulator knows what was wanted, what
- * served and why not. Whether a second was over budget is taken from a second run, whose alerts have no waits.
- */
+/** Holds the SLA figures, the views and the metrics to a {@link Recount} of a simulated hour with faults. */
 @Tag("slow")
 class SlaRecountTest {
+    private static final int SECONDS_BETWEEN_RESTORES = 1200;
+
+    @TempDir
+    Path folder;
+
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("muster.seeds", 16));
+        return Simulation.seeds(16);
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
-    void shouldEqualARecountOfEverySecondAlsoAcrossRestores(long seed) throws Exception {
-        Simulation simulation = Simulation.faulty(seed, seed % 2 == 0 ? new MusterFeed() : new NomadFeed());
-        Timings timings = simulation.settings();
-        List<String> lines = simulation.lines();
-        String withoutWaits =
-                "rules: {availability: {grace: %ds, updateGrace: %ds, outageGrace: 1h, for: 0s, clearAfter: 0s}}"
-                        .formatted(timings.grace(), timings.updateGrace());
+    void shouldAgreeWithARecountOfEverySecondAlsoAcrossRestores(long seed) throws Exception {
+        Simulation simulation = Simulation.faulty(seed);
+        Timings withoutWaits = simulation.settings().withoutWaits();
+        Output undisturbed = Rig.replayWhole(simulation.lines(), withoutWaits.yaml());
+        Trial conditions = Trial.of(simulation, withoutWaits, undisturbed);
+        conditions.checkRules();
+        Map<JobSpec, Recount> recounts = new LinkedHashMap<>();
+        simulation.jobs().forEach(job -> recounts.put(job, new Recount(conditions, job)));
 
-        Output undisturbed = Rig.replayWhole(lines, timings.yaml());
-        Output restored = Rig.replayWhole(lines, timings.yaml(), line -> line % (lines.size() / 3) == seed);
-        List<Episode> conditions = Episode.all(Rig.replay(lines, withoutWaits));
+        try (RunningMuster muster = new RunningMuster(simulation.settings(), folder);
+                Views views = new Views(folder)) {
+            for (int second = 0; second < Simulation.SECONDS; second++) {
+                int now = second;
+                boolean restores = now % SECONDS_BETWEEN_RESTORES == seed * 61 % SECONDS_BETWEEN_RESTORES;
+                if (restores || recounts.values().stream().anyMatch(recount -> recount.worthALook(now))) {
+                    muster.readThrough(simulation.input(), now);
+                    Views.Look look = views.look();
+                    recounts.forEach((job, recount) -> checkViews(conditions, job, recount, look, now));
+                }
+                if (restores) {
+                    muster.restore();
+                }
+            }
+            Output restored = muster.finish(simulation.input());
+            assertThat(withoutIncidents(restored)).hasSize(2).isEqualTo(withoutIncidents(undisturbed));
 
-        assertThat(restored.bodies("sla-stats")).hasSize(2).isEqualTo(undisturbed.bodies("sla-stats"));
-        for (JsonNode row : restored.rows("sla-stats")) {
-            String job = row.get("job").asText();
-            Truth truth = simulation.truth();
-            boolean byCause = causesArePlain(truth, job);
-            assertThat(seconds(row, byCause))
-                    .as(job)
-                    .isEqualTo(recount(truth, job, availability(conditions, job), byCause));
-            assertThat(availability(Episode.all(undisturbed), job))
-                    .hasSize(row.get("incidents").asInt());
+            Trial alerts = Trial.of(simulation, simulation.settings(), restored);
+            Views.Look last = views.look();
+            recounts.keySet().removeIf(JobSpec::system);
+            recounts.forEach((job, recount) -> {
+                JsonNode row = restored.rows("sla-stats", "job", job.name()).get(0);
+                checkRow(row, recount);
+                assertThat(alerts.episodesOf("availability", job))
+                        .hasSize(row.get("incidents").asInt());
+                checkUptime(job.name(), recount.seconds(), last);
+            });
         }
     }
 
-    private static List<Episode> availability(List<Episode> all, String job) {
-        return all.stream()
-                .filter(episode ->
-                        episode.rule().equals("availability") && episode.job().equals(job))
+    private static List<JsonNode> withoutIncidents(Output output) {
+        return output.bodies("sla-stats").stream()
+                .map(row -> ((ObjectNode) row).<JsonNode>without("incidents"))
                 .toList();
     }
 
-    /**
-     * With twins, or after a scale-down, the reports do not say which of its tasks stand for a group's missing places.
-     * Muster then takes the gravest causes, and only their sum is the simulator's.
-     */
-    private static boolean causesArePlain(Truth truth, String job) {
-        return IntStream.range(0, Simulation.SECONDS).allMatch(second -> {
-            List<Truth.Instance> now = truth.at(job, second).instances();
-            return now.stream().map(Truth.Instance::name).distinct().count() == now.size()
-                    && truth.at(job, second + 1).instances().size() >= now.size();
-        });
-    }
-
-    private static Map<String, Double> recount(Truth truth, String job, List<Episode> conditions, boolean byCause) {
-        Map<String, Double> seconds = new TreeMap<>();
-        for (int second = 0; second < Simulation.SECONDS; second++) {
-            int now = second;
-            Truth.Group group = truth.at(job, second);
-            if (group.wanted() > 0) {
-                add(seconds, "measuredSeconds", 1);
-                add(seconds, "wantedSeconds", group.wanted());
-                add(seconds, "outageSeconds", group.serving() == 0 ? 1 : 0);
-                add(seconds, "overBudgetSeconds", conditions.stream().anyMatch(each -> each.firesAt(now)) ? 1 : 0);
-                // A surplus task makes up for the instance with the most harmless cause.
-                group.instances().stream()
-                        .filter(Truth.Instance::missing)
-                        .map(Truth.Instance::cause)
-                        .sorted()
-                        .skip(group.surplus())
-                        .forEach(cause -> add(seconds, byCause ? Labels.kebab(cause) : "missing", 1));
+    private static void checkViews(Trial trial, JobSpec job, Recount recount, Views.Look look, int second) {
+        boolean down = recount.down(second);
+        // A system job's condition is only bounded, so it may be down at other times too.
+        boolean exact = down || !job.system();
+        for (JsonNode summary :
+                List.of(look.status(job.name()), look.page(job.name()).get("summary"))) {
+            String condition = summary.get("condition").asText();
+            if ((recount.unwell(second) && condition.equals("ok"))
+                    || (down && !List.of("alerting", "over-budget").contains(condition))
+                    || (exact && down == summary.path("downGroups").isEmpty())) {
+                trial.failAt(second, job.name(), (down ? "down" : "not down") + ", but a view says " + summary);
             }
         }
-        return seconds;
-    }
-
-    private static Map<String, Double> seconds(JsonNode row, boolean byCause) {
-        Map<String, Double> seconds = new TreeMap<>();
-        List.of("measuredSeconds", "wantedSeconds", "outageSeconds", "overBudgetSeconds")
-                .forEach(field -> add(seconds, field, row.get(field).asDouble()));
-        row.get("missingSeconds")
-                .forEachEntry((cause, time) -> add(seconds, byCause ? cause : "missing", time.asDouble()));
-        return seconds;
-    }
-
-    private static void add(Map<String, Double> seconds, String name, double time) {
-        if (time > 0) {
-            seconds.merge(name, time, Double::sum);
+        if (exact && look.metric("muster_group_down", job.name()) != (down ? 1 : 0)) {
+            trial.failAt(second, job.name(), "muster_group_down is wrong");
         }
+    }
+
+    private static void checkRow(JsonNode row, Recount recount) {
+        recount.seconds()
+                .forEach((field, seconds) -> assertThat(row.get(field).asDouble())
+                        .as("%s in %s", field, row)
+                        .isEqualTo((double) seconds));
+        Map<String, Integer> missing = new TreeMap<>();
+        row.get("missingSeconds")
+                .forEachEntry((cause, seconds) ->
+                        missing.put(cause, seconds.decimalValue().intValueExact()));
+        assertThat(sum(missing)).as("missing in %s", row).isEqualTo(sum(recount.missingSeconds()));
+        if (recount.causesArePlain()) {
+            assertThat(missing).as("causes in %s", row).isEqualTo(recount.missingSeconds());
+        }
+    }
+
+    private static int sum(Map<String, Integer> seconds) {
+        return seconds.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    private void checkUptime(String job, Map<String, Integer> seconds, Views.Look look) {
+        double down = seconds.get("downSeconds");
+        double upOrDown = seconds.get("measuredSeconds") - seconds.get("startingSeconds");
+        JsonNode reported =
+                Called.command("report", folder, "--json", job).json().at("/groups/0");
+        for (JsonNode figures : List.of(reported, look.page(job).at("/sla/groups/0/total"))) {
+            assertThat(figures.get("downSeconds").asDouble()).as("%s", figures).isEqualTo(down);
+            if (upOrDown == 0) {
+                assertThat(figures.has("uptime")).as("%s", figures).isFalse();
+            } else {
+                assertThat(figures.get("uptime").asDouble())
+                        .as("%s", figures)
+                        .isCloseTo(1 - down / upOrDown, within(1e-9));
+            }
+        }
+        assertThat(look.metric("muster_group_over_budget_seconds_total", job))
+                .as("the counter of %s", job)
+                .isEqualTo(down);
     }
 }

@@ -59,8 +59,19 @@ final class Slot {
             cause = Cause.NEW;
         }
         int since = last != null && last.wanted() == wanted && last.serving() == serving ? last.since() : now;
-        last = new Truth.Instance(
-                node == null ? Integer.toString(number) : node.name, wanted, serving, wanted ? cause : null, since);
+        int wantedSince = last != null && last.wanted() == wanted ? last.wantedSince() : now;
+        String name = node == null ? Integer.toString(number) : node.name;
+        last = new Truth.Instance(name, wanted, serving, wanted ? cause : null, since, wantedSince, absence());
         return last;
+    }
+
+    private Truth.@Nullable Absence absence() {
+        if (node == null || wanted() || serves()) {
+            return null;
+        }
+        if (node.ready()) {
+            return Truth.Absence.DRAINED;
+        }
+        return node.shutDown ? Truth.Absence.SHUT_DOWN : Truth.Absence.LOST;
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.simulation;
 
+import dev.muster.simulation.JobSpec.Readiness;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Task {
         PAUSED,
         /** Its node is disconnected. */
         UNKNOWN,
+        SUCCEEDED,
         KILLED,
         FAILED,
         LOST
@@ -53,12 +55,22 @@ final class Task {
     /** Whether it has got past its first health result, or needed none. */
     boolean proven;
 
+    /** Whether it passes its job's readiness check, while it is up. */
+    boolean ready;
+    /** Whether its time to serve has been taken, or can no longer be. */
+    boolean timed;
+    /** The task that the scheduler says it replaces. */
+    @Nullable
+    Task previous;
+
     boolean canary;
     boolean migrating;
     int restarts;
 
     @Nullable
     Stop stop;
+
+    int stoppedAt;
     /** The task that has to end before this one can start. */
     @Nullable
     Task waitsFor;
@@ -73,10 +85,11 @@ final class Task {
         this.release = release;
         this.created = created;
         this.version = job.version;
+        this.ready = job.spec.readiness() != Readiness.LEADER;
     }
 
     boolean ended() {
-        return phase == Phase.KILLED || phase == Phase.FAILED || phase == Phase.LOST;
+        return phase == Phase.SUCCEEDED || phase == Phase.KILLED || phase == Phase.FAILED || phase == Phase.LOST;
     }
 
     /** Whether the scheduler counts on it. */
@@ -92,7 +105,15 @@ final class Task {
         return phase == Phase.RUNNING && stop == null && proven;
     }
 
-    boolean serves() {
+    boolean getsTraffic() {
         return up() && !standby();
+    }
+
+    /** A leader's standbys serve for as long as they have one. */
+    boolean serves() {
+        return getsTraffic()
+                && (ready
+                        || (job.spec.readiness() == Readiness.LEADER
+                                && job.tasks.stream().anyMatch(task -> task.ready && task.getsTraffic())));
     }
 }

@@ -104,7 +104,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         SlaSamples.followSettings(jobState);
         Runs.followSettings(jobState);
         new JobRecords(jobState).dropUnnamedMeta();
-        new JobRecords(jobState).notifyReferences();
+        new Announcements(jobState).notifyReferences();
         new Instances(jobState).reviewAll();
         ReadinessChecks.invalidate(jobState);
         ReadinessChecks.review(jobState);

@@ -3,28 +3,18 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.log.row.StreamName;
-import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
-import dev.muster.rules.coverage.NodeSpecs;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobStatus;
-import dev.muster.state.cluster.Schedule;
-import dev.muster.state.coverage.CoverageEvent;
-import dev.muster.state.coverage.CoverageEventBuilder;
 import dev.muster.state.coverage.Placement;
 import dev.muster.state.job.JobTally;
 import dev.muster.state.job.TaskRecord;
-import dev.muster.state.parent.ParentEvent;
-import dev.muster.state.parent.ParentEventBuilder;
-import dev.muster.state.parent.ScheduleEventBuilder;
 import dev.muster.state.violation.Rule;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,10 +26,12 @@ final class JobRecords {
 
     private final JobState jobState;
     private final JobTally tally;
+    private final Announcements announcements;
 
     JobRecords(JobState jobState) {
         this.jobState = jobState;
         this.tally = jobState.tally;
+        this.announcements = new Announcements(jobState);
     }
 
     void put(Job report) {
@@ -55,7 +47,7 @@ final class JobRecords {
         if (tally.deletion != null && (report.deleted() || registered)) {
             purge(tally.deletion, newest, report.deleted() && !wins);
         }
-        Placement placement = placement();
+        Placement placement = announcements.placement();
         if (!report.deleted()) {
             long time = report.stamp().time().toEpochMilli();
             tally.firstReported = Math.min(time, requireNonNullElse(tally.firstReported, time));
@@ -72,7 +64,7 @@ final class JobRecords {
                 Runs.rewrite(jobState);
             }
         } else {
-            notifyCoverage(placement);
+            announcements.notifyCoverage(placement);
         }
     }
 
@@ -94,7 +86,7 @@ final class JobRecords {
         }
         Job trimmed = withNamedMeta(known);
         if (!trimmed.meta().equals(known.meta())) {
-            replace(trimmed, placement(), jobState.now());
+            replace(trimmed, announcements.placement(), jobState.now());
         }
     }
 
@@ -168,27 +160,7 @@ final class JobRecords {
     private void replace(@Nullable Job record, @Nullable Placement placement, long wantedSince) {
         Job before = jobState.job();
         Job after = JobTables.effective(jobState.id, record);
-        Map<String, String> meta = record == null ? jobState.meta() : record.meta();
-        ParentEvent.Standing standing = standing(record);
-        boolean launchesOn = standing == ParentEvent.Standing.LAUNCHING || standing == ParentEvent.Standing.PLAIN;
-        if (standing != standing(jobState.record())
-                || !Objects.equals(before.schedule(), after.schedule())
-                || (launchesOn && !meta.equals(jobState.meta()))) {
-            jobState.context.send(ParentEventBuilder.builder()
-                    .clock(jobState.now())
-                    .parent(jobState.id)
-                    .standing(requireNonNullElse(standing, ParentEvent.Standing.WITHDRAWN))
-                    .schedule(after.schedule())
-                    .meta(meta)
-                    .build());
-        }
-        if (scheduled(jobState.record()) != scheduled(record)) {
-            jobState.context.send(ScheduleEventBuilder.builder()
-                    .clock(jobState.now())
-                    .parent(jobState.id)
-                    .scheduled(scheduled(record))
-                    .build());
-        }
+        announcements.notifyParents(record);
         if (isRelease(before, after)) {
             ReadinessChecks.forget(jobState);
         } else if (!before.meta().equals(after.meta())) {
@@ -196,7 +168,7 @@ final class JobRecords {
         }
         if (before.type() == after.type()) {
             jobState.setRecord(record);
-            notifyCoverage(placement);
+            announcements.notifyCoverage(placement);
             tally.endedCancelled &= jobState.dead();
             Vacancies.resize(jobState, before, wantedSince);
             new Instances(jobState).resize(before);
@@ -212,7 +184,7 @@ final class JobRecords {
             tally.covered = true;
         }
         jobState.setRecord(record);
-        notifyCoverage(placement);
+        announcements.notifyCoverage(placement);
         tally.groups.values().forEach(group -> group.vacancies.clear());
         Vacancies.resize(jobState, before, wantedSince);
         tasks.putBack(all);
@@ -229,51 +201,6 @@ final class JobRecords {
 
     private static List<Integer> counts(Job job) {
         return job.groups().stream().map(Group::count).toList();
-    }
-
-    private void notifyCoverage(@Nullable Placement before) {
-        notifyReferences();
-        Placement placement = placement();
-        if (!Objects.equals(before, placement)) {
-            jobState.context.send(CoverageEvent.ofJob(
-                    jobState.now(), jobState.id, placement, jobState.context.lastRemoval(StreamName.CLIENT_STATUS)));
-        }
-    }
-
-    /** Tells {@code coverage} which node attributes the job names. A child names only those of its parent. */
-    void notifyReferences() {
-        Job job = jobState.job();
-        List<String> names = job.status() == null || job.parent() != null ? List.of() : NodeSpecs.referencedBy(job);
-        if (!names.equals(tally.nodeAttributes)) {
-            Map<String, Integer> changes = new HashMap<>();
-            tally.nodeAttributes.forEach(name -> Counts.add(changes, name, -1));
-            names.forEach(name -> Counts.add(changes, name, 1));
-            tally.nodeAttributes = names;
-            jobState.context.send(CoverageEventBuilder.builder()
-                    .clock(jobState.now())
-                    .references(changes)
-                    .build());
-        }
-    }
-
-    private @Nullable Placement placement() {
-        return jobState.job().type().perNode() ? Placement.of(jobState.job(), tally.firstReported) : null;
-    }
-
-    /** The job's state as a parent; null if it has no record, or is itself a child without a schedule. */
-    private static ParentEvent.@Nullable Standing standing(@Nullable Job job) {
-        if (job == null || (job.parent() != null && job.schedule() == null)) {
-            return null;
-        }
-        if (job.deleted() || job.stopped()) {
-            return ParentEvent.Standing.WITHDRAWN;
-        }
-        return job.launcher() ? ParentEvent.Standing.LAUNCHING : ParentEvent.Standing.PLAIN;
-    }
-
-    private static boolean scheduled(@Nullable Job job) {
-        Schedule schedule = job == null ? null : job.schedule();
-        return schedule != null && schedule.enabled() && standing(job) == ParentEvent.Standing.LAUNCHING;
     }
 
     /** Stores whether the job is required, since a deletion record does not carry that. */
@@ -303,7 +230,7 @@ final class JobRecords {
             return false;
         }
         new TaskRecords(jobState).forgetAll();
-        replace(null, placement(), jobState.now());
+        replace(null, announcements.placement(), jobState.now());
         tally.firstReported = null;
         tally.endings.clear();
         return true;

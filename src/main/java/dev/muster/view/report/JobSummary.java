@@ -4,34 +4,26 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.read.Rows;
-import dev.muster.log.row.Absence;
 import dev.muster.log.row.ClientStatus;
-import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ParentRow;
-import dev.muster.log.row.SystemGroupStats;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Allowance;
-import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.Labels;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Outcome;
 import dev.muster.state.job.GroupState;
 import dev.muster.view.Display;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -111,13 +103,13 @@ public record JobSummary(
         if (!alerts.isEmpty()) {
             notes.add(String.join(", ", alerts));
         }
-        notes.addAll(shortfalls(job, coverage, available));
+        notes.addAll(JobNotes.shortfalls(job, coverage, available));
         // A job that has all it wants, or whose work is done, can still have rows of tasks that once failed.
         boolean lacking = job.outcome() == null ? available < desired : job.outcome() == Outcome.FAILED;
         notes.addAll(JobNotes.reasons(job, lacking ? rows.placements(id) : List.of()));
         notes.addAll(JobNotes.checks(job));
         if (coverage != null && noNodeFits(coverage) && job.outcome() == null) {
-            notes.add("no node fits: " + whyNoNodeFits(coverage, rows.placements(id), rows));
+            notes.add("no node fits: " + JobNotes.whyNoNodeFits(coverage, rows.placements(id), rows));
         }
         if (nodesAway) {
             notes.add("no node that fits is in service");
@@ -169,49 +161,6 @@ public record JobSummary(
         };
     }
 
-    private static List<String> shortfalls(JobStatsRow job, @Nullable CoverageRow coverage, int available) {
-        List<String> notes = new ArrayList<>();
-        new TreeMap<>(job.groups()).forEach((name, group) -> {
-            if (unavailable(group) > 0) {
-                notes.add((job.groups().size() > 1 ? name + ": " : "") + unavailable(group) + " unavailable, "
-                        + (group.available() == 0 && Allowance.stateOf(group).down()
-                                ? "nothing serves"
-                                : group.maxUnavailable() == null ? "no limit" : "budget " + group.maxUnavailable()));
-            } else if (job.type() == JobType.SERVICE && Allowance.stateOf(group).down()) {
-                notes.add((job.groups().size() > 1 ? name + ": " : "") + "must run, and nothing serves");
-            }
-        });
-        if (coverage != null) {
-            for (String name : downGroups(job, coverage)) {
-                SystemGroupStats group =
-                        requireNonNull(requireNonNull(coverage.groups()).get(name));
-                notes.add((job.groups().size() > 1 ? name + ": " : "")
-                        + (group.available() == 0
-                                ? "serves nowhere"
-                                : "missing on " + SummaryText.count(group.unavailable(), "node") + ", budget "
-                                        + group.maxUnavailable()));
-            }
-            new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
-                if (count > 0 && !covers(job.type(), status)) {
-                    notes.add(status + " on " + SummaryText.count(count, "node"));
-                }
-            });
-            int idle = runningNodes(job, coverage) - available;
-            if (idle > 0) {
-                notes.add("not serving on " + SummaryText.count(idle, "node"));
-            }
-        }
-        if (job.type() == JobType.BATCH && sum(job, GroupStats::notStarted) > 0) {
-            notes.add(sum(job, GroupStats::notStarted) + " not started");
-        }
-        if (job.awaitingPulse()) {
-            notes.add("update awaits a pulse");
-        } else if (job.updateStatus() != null && (job.updateStatus().underWay() || job.updateFailed() != null)) {
-            notes.add("update " + Labels.kebab(job.updateStatus()));
-        }
-        return notes;
-    }
-
     /** The first release did not write this count, so it is then taken from the rows that the views show beside it. */
     private static int coveredNodes(JobStatsRow job, CoverageRow coverage, Rows rows) {
         if (coverage.coveredNodes() != null) {
@@ -223,7 +172,7 @@ public record JobSummary(
         return Math.max(0, runningNodes(job, coverage) - (int) idle);
     }
 
-    private static int runningNodes(JobStatsRow job, CoverageRow coverage) {
+    static int runningNodes(JobStatsRow job, CoverageRow coverage) {
         return coverage.byStatus().entrySet().stream()
                 .filter(count -> covers(job.type(), count.getKey()))
                 .mapToInt(Map.Entry::getValue)
@@ -238,24 +187,6 @@ public record JobSummary(
 
     private static boolean noNodeFits(CoverageRow coverage) {
         return Boolean.TRUE.equals(coverage.noNodeFits());
-    }
-
-    /** What rules out the nodes of the job's own pool, or else that it has none. */
-    private static String whyNoNodeFits(CoverageRow coverage, Collection<ClientStatusRow> nodes, Rows rows) {
-        List<String> reasons = nodes.stream()
-                .filter(node -> node.reason() != Absence.OTHER_POOL)
-                .map(node -> JobOnNode.of(node, rows).why())
-                .filter(Objects::nonNull)
-                .distinct()
-                .sorted(TextOrder.CODE_POINTS)
-                .toList();
-        if (!reasons.isEmpty()) {
-            return SummaryText.list(reasons);
-        }
-        return nodes.isEmpty()
-                ? "none is in the datacenters "
-                        + SummaryText.list(requireNonNullElse(coverage.datacenters(), List.of()))
-                : "none is in the pool " + coverage.pool();
     }
 
     /** The counts of a parent's children that are not 0. */
@@ -295,10 +226,6 @@ public record JobSummary(
         }
         down.sort(TextOrder.CODE_POINTS);
         return down;
-    }
-
-    private static int unavailable(GroupStats group) {
-        return requireNonNullElse(group.unavailable(), 0);
     }
 
     private double missingShare() {

@@ -100,6 +100,10 @@ final class Cluster {
             feed.lines(new Feed.Write(now, changedNodes, changedJobs, changedDeployments, changedTasks))
                     .forEach(text -> lines.add(new Line(now, text)));
             jobs.forEach(job -> job.timeStarts(now));
+            for (Task changed : changedTasks) {
+                changed.node.busy =
+                        tasksOn(changed.node).stream().anyMatch(task -> !task.job.spec.system() && task.stop == null);
+            }
             changes.forEach(Set::clear);
             writtenAt = now;
         }

@@ -159,8 +159,7 @@ final class Commands {
             return;
         }
         if (node.ready()) {
-            node.shutDown = !node.eligible
-                    && cluster.tasksOn(node).stream().allMatch(task -> task.job.spec.system() || task.stop != null);
+            node.shutDown = !node.eligible && !node.busy;
         }
         node.status = status;
         cluster.changed(node);

@@ -21,7 +21,9 @@ final class Node {
     boolean eligible = true;
     Drain drain = Drain.NONE;
     boolean drainSparesSystemJobs;
-    /** Whether it last went down by plan: it took no work, and held no service's task that was meant to run. */
+    /** Whether it holds a service's task that is meant to run. */
+    boolean busy;
+    /** Whether it last went down by plan: it took no work, and was not busy. */
     boolean shutDown;
 
     Node(String name) {

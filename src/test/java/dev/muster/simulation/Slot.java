@@ -33,7 +33,12 @@ final class Slot {
         if (task != null && task.live() && task.phase == Task.Phase.PAUSED) {
             return false;
         }
-        return node == null || (node.ready() && !node.draining() && (node.eligible || filled()));
+        return node == null || (node.ready() && !node.draining() && (node.eligible || filled() || stillNeeded()));
+    }
+
+    /** The work that stays on an ineligible node still needs a system job that has failed there. */
+    private boolean stillNeeded() {
+        return task != null && task.node.busy && (task.phase == Task.Phase.FAILED || task.phase == Task.Phase.LOST);
     }
 
     @Nullable

@@ -220,4 +220,19 @@ class SlaStatsTest {
                 .extracting(row -> row.at("/groups/default/state").asText())
                 .isEqualTo("up");
     }
+
+    @Test
+    void shouldStartAnewAfterAScaleToZeroThoughAnOldTaskIsStillUnknown() throws Exception {
+        Output output = new Story()
+                .job("0s", "'groups':[{'count':1}]")
+                .task("0s", "0a", "running")
+                .task("10m", "0a", "unknown")
+                .job("11m", "'groups':[{'count':0}]")
+                .job("20m", "'groups':[{'count':1}]")
+                .task("20m", "0b", "starting")
+                .until("21m");
+
+        assertThat(output.rows("job-stats").get(0).at("/groups/default/state").asText())
+                .isEqualTo("starting");
+    }
 }

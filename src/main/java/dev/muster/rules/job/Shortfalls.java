@@ -108,9 +108,11 @@ final class Shortfalls {
         if (group.serving > 0) {
             downtime.startingSince = 0;
         } else if (becameWanted) {
-            // Not now: a job that is first seen in a listing has been wanted since it was created.
-            downtime.startingSince =
-                    outages.stream().mapToLong(Outage::wantedSince).min().orElseThrow();
+            // A job that is first seen in a listing has been wanted since it was created. One that was complete before
+            // is wanted again from now, although a task that is left from then still has its old times.
+            downtime.startingSince = group.shortSince > 0
+                    ? now
+                    : outages.stream().mapToLong(Outage::wantedSince).min().orElseThrow();
         }
         return downtime;
     }

@@ -146,6 +146,19 @@ class AllocationStepTest {
     }
 
     @Test
+    void shouldAwaitTheNewVerdictIfATaskThatNeverStartedIsUpdatedInPlace() {
+        ObjectNode judged = allocation(12, "a").put("DeploymentID", "d1").put("ClientStatus", "pending");
+        judged.putObject("DeploymentStatus").put("Healthy", false);
+        task(judged, "main", "pending", "Received");
+        history.frame(12, judged, deployment("d1", 11, 0)).frame(20, job(20, 1, 2));
+
+        Task started =
+                after(21, allocation(21, "a").put("DeploymentID", "d2").put("EvalID", "e2"), deployment("d2", 21, 1));
+
+        assertThat(started.health()).isEqualTo(Health.AWAITED);
+    }
+
+    @Test
     void shouldKnowWhatItReplacesFromTheStreamAndFromAListing() {
         assertThat(after(12, allocation(12, "a").put("PreviousAllocation", "old"))
                         .previous())

@@ -30,7 +30,7 @@ public record Allowance(@Nullable Integer limit, boolean outageAllowed) {
                 group.maxUnavailable(), group.maxUnavailable() == null || Boolean.TRUE.equals(group.outageAllowed()));
     }
 
-    /** The state in a service's row. Releases before 0.3.0 wrote none, so theirs is decided as if nothing were excused. */
+    /** The state in a service's row. Releases up to 0.2.0 wrote none, so theirs is decided as if nothing were excused. */
     public static GroupState stateOf(GroupStats group) {
         return requireNonNullElseGet(group.state(), () -> {
             int missing = requireNonNullElse(group.unavailable(), 0);

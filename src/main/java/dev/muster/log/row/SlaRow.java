@@ -35,7 +35,7 @@ public record SlaRow(
         double objective)
         implements Row {
 
-    /** Releases before 0.3.0 wrote neither of these two. The greater sum is the least that the downtime can have been. */
+    /** Releases up to 0.2.0 wrote neither of these two. The greater sum is the least that the downtime can have been. */
     public SlaRow {
         downSeconds = requireNonNullElseGet(downSeconds, () -> overBudgetSeconds.max(outageSeconds));
         startingSeconds = requireNonNullElse(startingSeconds, BigDecimal.ZERO);

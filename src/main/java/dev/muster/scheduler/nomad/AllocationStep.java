@@ -119,8 +119,9 @@ record AllocationStep(
         // An in-place update resets the health verdict, so without one the earlier result is carried over.
         // A void verdict proves nothing until the main tasks are up.
         boolean up = earlier.proven() || allocation.processes().mainUp();
-        boolean proven =
-                allocation.healthy() == null ? earlier.proven() || serving : allocation.healthy() || (verdictVoid && up);
+        boolean proven = allocation.healthy() == null
+                ? earlier.proven() || serving
+                : allocation.healthy() || (verdictVoid && up);
         TaskNote note = TaskNoteBuilder.builder(earlier)
                 .evaluation(allocation.evaluation())
                 .count(count(allocation, earlier))

@@ -105,7 +105,7 @@ final class ServiceGroup {
         return new ServiceGroup(rows, job, name, stats, allowance, own, byNode);
     }
 
-    /** Releases before 0.3.0 wrote no groups. Their job is taken as a whole, and has no budget. */
+    /** Releases up to 0.2.0 wrote no groups. Their job is taken as a whole, and has no budget. */
     private static Map<String, SystemGroupStats> systemGroups(Rows rows, JobId id) {
         return requireNonNullElseGet(requireNonNull(rows.coverage().get(id)).groups(), () -> {
             int fitting = (int) rows.placements(id).stream()

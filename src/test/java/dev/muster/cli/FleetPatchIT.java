@@ -59,7 +59,7 @@ class FleetPatchIT {
             nomad.submit(DATABASE);
             nomad.awaitDeployed("web");
             nomad.awaitDeployed("db");
-            nomad.awaitRunning("ingress", 3);
+            nomad.awaitDeployed("ingress");
             try (MusterProcess muster = MusterProcess.start(
                     "run", "--nomad", nomad.url(), "--output", out.toString(), "--config", config.toString())) {
                 muster.await("its output", () -> Files.isDirectory(out.resolve("sources")));
@@ -93,8 +93,10 @@ class FleetPatchIT {
                         .isEmpty();
                 assertThat(output.rows("sla-violations", "rule", "system-outage"))
                         .isEmpty();
-                assertThat(output.records("job-coverage"))
-                        .extracting(row -> row.at("/groups/main/available").asInt())
+                assertThat(output.records("job-coverage").stream()
+                                .map(row -> row.at("/groups/main/available").asInt())
+                                .dropWhile(nodes -> nodes < 3))
+                        .as("the nodes where the ingress serves, from when it is first seen on all")
                         .contains(1)
                         .doesNotContain(0);
             }

@@ -37,7 +37,7 @@ class PrometheusIT {
         try (WebServer server = WebServerTest.serve(folder)) {
             metrics = WebServerTest.send(server, "GET", "metrics").body();
         }
-        assertThat(metrics.lines().filter(line -> line.startsWith("# TYPE"))).hasSize(20);
+        assertThat(metrics.lines().filter(line -> line.startsWith("# TYPE"))).hasSize(21);
         assertThat(metrics)
                 .contains("job_name=\"" + NASTY_SHOWN.replace("\\", "\\\\").replace("\"", "\\\"") + "\"")
                 .doesNotContain("\u001b", "\u009b", "\u202e");

@@ -100,7 +100,7 @@ class GateTest {
             for (String line : three().lines()) {
                 rig.feed(line);
             }
-            rig.feed(Update.of(new SourceStatus("source", state, 0L, null, 0, null, false, null)));
+            rig.feed(Update.of(SourceStatus.of("source", state).lastHeard(0L).build()));
             rig.passOnTheWall(Duration.ofSeconds(silentSeconds));
             rig.feed(Story.line(10, "disruption", request("r", "{'instance':0,'reason':'maintenance'}")));
 

@@ -141,7 +141,10 @@ public final class Rig implements AutoCloseable {
                     rig.restore(UnaryOperator.identity());
                 }
             }
-            rig.feed(Update.of(new SourceStatus("replay", SourceState.ENDED, rig.clock, null, 0, null, true, null)));
+            rig.feed(Update.of(SourceStatus.of("replay", SourceState.ENDED)
+                    .lastHeard(rig.clock)
+                    .keepsTimes(true)
+                    .build()));
             rig.end();
             return rig.output();
         }

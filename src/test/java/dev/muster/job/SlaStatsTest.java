@@ -40,7 +40,11 @@ class SlaStatsTest {
         }
 
         void report(SourceState state) throws Exception {
-            rig.feed(Update.of(new SourceStatus(source, state, lastHeard, null, gaps, null, keepsTimes, null)));
+            rig.feed(Update.of(SourceStatus.of(source, state)
+                    .lastHeard(lastHeard)
+                    .gaps(gaps)
+                    .keepsTimes(keepsTimes)
+                    .build()));
         }
 
         void pass(Duration time) throws Exception {

@@ -114,7 +114,7 @@ class OverdueRuleTest extends RuleTest {
         }
 
         private void report(SourceState state, long gaps) throws Exception {
-            rig.feed(Update.of(new SourceStatus("nomad", state, null, null, gaps, null, false, null)));
+            rig.feed(Update.of(SourceStatus.of("nomad", state).gaps(gaps).build()));
         }
 
         private List<String> overdue() {
@@ -162,7 +162,7 @@ class OverdueRuleTest extends RuleTest {
 
         @Test
         void shouldNotWaitForASourceThatWasTakenOutOfTheSettings() throws Exception {
-            rig.feed(Update.of(new SourceStatus("old", STALE, null, null, 0, null, false, null)));
+            rig.feed(Update.of(SourceStatus.of("old", STALE).build()));
             rig.pass(ofMinutes(1));
             rig.restore(config -> new StageConfig("default", Policy.DEFAULTS, 1, 2, "out"));
             report(LIVE, 0);

@@ -28,7 +28,9 @@ class SourceStaleRuleTest extends RuleTest {
             long back = Story.seconds(silence);
             for (long second = 0; second < back + 60; second++) {
                 if (second == 0 || second >= back) {
-                    rig.feed(Update.of(new SourceStatus("nomad", LIVE, second * 1000, null, 0, null, false, null)));
+                    rig.feed(Update.of(SourceStatus.of("nomad", LIVE)
+                            .lastHeard(second * 1000)
+                            .build()));
                 }
                 rig.passOnTheWall(Duration.ofSeconds(1));
             }

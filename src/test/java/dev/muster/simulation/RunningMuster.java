@@ -44,8 +44,10 @@ final class RunningMuster implements AutoCloseable {
     Output finish(List<Line> input) throws Exception {
         feed(input, Simulation.SECONDS);
         Instant end = Feed.time(Simulation.SECONDS);
-        rig.feed(Update.of(
-                new SourceStatus("replay", SourceState.ENDED, end.toEpochMilli(), null, 0, null, true, null)));
+        rig.feed(Update.of(SourceStatus.of("replay", SourceState.ENDED)
+                .lastHeard(end.toEpochMilli())
+                .keepsTimes(true)
+                .build()));
         rig.end();
         write(end);
         return rig.output();

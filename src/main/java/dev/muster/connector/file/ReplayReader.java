@@ -148,7 +148,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     }
 
     private Update sourceStatus(SourceState state) {
-        return Update.of(new SourceStatus("replay", state, clock, null, 0, null, true, null));
+        return Update.of(SourceStatus.of("replay", state)
+                .lastHeard(clock)
+                .keepsTimes(true)
+                .build());
     }
 
     private long now() {

@@ -107,8 +107,13 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
                 : now - confirmed <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
         long gaps = each(ReaderReport::gaps).sum();
         if (reported == null || reported.state() != state || reported.gaps() != gaps || now >= nextStatusAt) {
-            reported = new SourceStatus(
-                    source, state, liveness.lastHeard(), liveness.completeTo(), gaps, problem, true, null);
+            reported = SourceStatus.of(source, state)
+                    .lastHeard(liveness.lastHeard())
+                    .completeTo(liveness.completeTo())
+                    .gaps(gaps)
+                    .problem(problem)
+                    .keepsTimes(true)
+                    .build();
             nextStatusAt = now + STATUS_INTERVAL_MILLIS;
             long time = Math.max(watermark, each(ReaderReport::watermark).min().orElseThrow()) + 1;
             output.collect(new StreamRecord<>(Update.of(reported), time));

@@ -2,6 +2,7 @@ package dev.muster.input.update;
 
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.UnknownChecks;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,21 +12,34 @@ import org.jspecify.annotations.Nullable;
  * @param source names the source for people, and tells it from the others; it holds no credentials
  * @param lastHeard the wall-clock time (in a replay, the clock time) of the last sign of life, if any
  * @param completeTo the time up to which the data is known to be complete, if that can be behind the watermark
- * @param gaps how often the source has had to repair a loss of updates
- * @param problem why it is out of contact, as a clause for people
+ * @param gaps how often the source has lost updates
+ * @param incomplete whether some of those are still missing, because only their sender can repeat them
+ * @param problem why it is out of contact or held up, as a clause for people
+ * @param risk what could soon put it out of contact, as a clause for people
+ * @param gainedAt the wall-clock time at which its backlog or listing last got shorter, if it has
+ * @param lastMessage only for a sender without heartbeats: the wall-clock time of its last message
  * @param keepsTimes whether updates that it reads late get the clock time at which they happened, not that of arrival
  */
+@RecordBuilder
 public record SourceStatus(
         String source,
         SourceState state,
         @Nullable Long lastHeard,
         @Nullable Long completeTo,
         long gaps,
+        boolean incomplete,
         @Nullable String problem,
+        @Nullable String risk,
+        @Nullable Long gainedAt,
+        @Nullable Long lastMessage,
         boolean keepsTimes,
         @Nullable UnknownChecks unknownChecks) {
 
-    public SourceStatus with(@Nullable UnknownChecks unknown) {
-        return new SourceStatus(source, state, lastHeard, completeTo, gaps, problem, keepsTimes, unknown);
+    public static SourceStatusBuilder of(String source, SourceState state) {
+        return SourceStatusBuilder.builder().source(source).state(state);
+    }
+
+    public SourceStatusBuilder edit() {
+        return SourceStatusBuilder.builder(this);
     }
 }

@@ -276,7 +276,11 @@ class KafkaInputIT {
         try (RunningInput input = read()) {
             input.awaitThePresent();
             assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE))
-                    .isEqualTo(new SourceStatus("kafka:" + topic, SourceState.LIVE, PAST, PAST, 0, null, true, null));
+                    .isEqualTo(SourceStatus.of("kafka:" + topic, SourceState.LIVE)
+                            .lastHeard(PAST)
+                            .completeTo(PAST)
+                            .keepsTimes(true)
+                            .build());
             watermark = input.watermark();
             savepoint = input.stop(savepoints);
         }

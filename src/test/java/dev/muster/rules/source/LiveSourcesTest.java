@@ -21,15 +21,11 @@ class LiveSourcesTest {
     private FreshnessState state = FreshnessState.INITIAL;
 
     private void hear(String source, SourceState said, long second, Long heardSecond, Long completeToSecond) {
-        SourceStatus sourceStatus = new SourceStatus(
-                source,
-                said,
-                millis(heardSecond),
-                millis(completeToSecond),
-                0,
-                said == SourceState.STALE ? "refused" : null,
-                false,
-                null);
+        SourceStatus sourceStatus = SourceStatus.of(source, said)
+                .lastHeard(millis(heardSecond))
+                .completeTo(millis(completeToSecond))
+                .problem(said == SourceState.STALE ? "refused" : null)
+                .build();
         sources.hear(sourceStatus, second * 1000);
         completeness.hear(sourceStatus, second * 1000);
     }

@@ -13,7 +13,14 @@ class QueuedReportsTest {
     private final QueuedReports reports = new QueuedReports(new LiveSources(1, Policy.DEFAULTS, NOW));
 
     private void hear(SourceState state, long now, long watermark) {
-        reports.hear(new SourceStatus("kafka:updates", state, now, null, 0, null, true, null), now, watermark, now);
+        reports.hear(
+                SourceStatus.of("kafka:updates", state)
+                        .lastHeard(now)
+                        .keepsTimes(true)
+                        .build(),
+                now,
+                watermark,
+                now);
     }
 
     @Test

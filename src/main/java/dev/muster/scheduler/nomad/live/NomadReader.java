@@ -116,7 +116,10 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
             if (status.confirmed() != null) {
                 advanceTo(status.confirmed());
             }
-            pending.add(() -> Update.of(status.sourceStatus().with(checks().unknown())));
+            pending.add(() -> Update.of(status.sourceStatus()
+                    .edit()
+                    .unknownChecks(checks().unknown())
+                    .build()));
         } else if (batch instanceof Batch.Sample sample) {
             pending.add(() -> Update.of(new DeviceSample(sample.node(), stamp(0), sample.readings())));
         } else if (batch instanceof Batch.CheckResults polled) {

@@ -263,8 +263,12 @@ final class Sequencer {
         lastState = state();
         lastStatusMillis = wallClock.getAsLong();
         // Frames advance the watermark to their arrival even with a backlog, so completeTo is the confirmed time.
-        SourceStatus sourceStatus = new SourceStatus(
-                source, lastState, confirmed, requireNonNullElse(confirmed, 0L), cursor.gaps(), problem, false, null);
+        SourceStatus sourceStatus = SourceStatus.of(source, lastState)
+                .lastHeard(confirmed)
+                .completeTo(requireNonNullElse(confirmed, 0L))
+                .gaps(cursor.gaps())
+                .problem(problem)
+                .build();
         batches.put(new Batch.Status(sourceStatus, justConfirmed));
     }
 

@@ -35,27 +35,37 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** A real Kafka broker in this JVM, on loopback. It keeps its ports and data over a restart, and creates no topics. */
+/** A real Kafka broker on loopback. It keeps its ports and data over a restart, and creates no topics. */
 public final class KafkaBroker implements AutoCloseable {
+    private static final int CONTROLLER_ID = 1;
+
     private final Path home;
     private final String servers;
     private final String guardedServers;
     private final Properties config = new Properties();
+    private final Uuid clusterId;
+    private final String controller;
     private @Nullable KafkaRaftServer server;
 
     private KafkaBroker(Map<String, String> settings) throws IOException {
+        this(CONTROLLER_ID, Uuid.randomUuid(), "127.0.0.1:" + Tools.freePort(), settings);
+    }
+
+    private KafkaBroker(int id, Uuid clusterId, String controller, Map<String, String> settings) throws IOException {
+        this.clusterId = clusterId;
+        this.controller = controller;
         home = Files.createTempDirectory("muster-kafka");
         servers = "127.0.0.1:" + Tools.freePort();
         guardedServers = "127.0.0.1:" + Tools.freePort();
-        String controller = "127.0.0.1:" + Tools.freePort();
-        config.put("process.roles", "broker,controller");
-        config.put("node.id", "1");
+        String listeners = "OPEN://" + servers + ",GUARDED://" + guardedServers;
+        config.put("process.roles", id == CONTROLLER_ID ? "broker,controller" : "broker");
+        config.put("node.id", Integer.toString(id));
         config.put("log.dirs", home.resolve("data").toString());
-        config.put("listeners", "OPEN://" + servers + ",GUARDED://" + guardedServers + ",CONTROLLER://" + controller);
+        config.put("listeners", id == CONTROLLER_ID ? listeners + ",CONTROLLER://" + controller : listeners);
         config.put("listener.security.protocol.map", "OPEN:PLAINTEXT,GUARDED:PLAINTEXT,CONTROLLER:PLAINTEXT");
         config.put("inter.broker.listener.name", "OPEN");
         config.put("controller.listener.names", "CONTROLLER");
-        config.put("controller.quorum.voters", "1@" + controller);
+        config.put("controller.quorum.voters", CONTROLLER_ID + "@" + controller);
         config.put("auto.create.topics.enable", "false");
         config.put("offsets.topic.replication.factor", "1");
         config.put("offsets.topic.num.partitions", "1");
@@ -70,6 +80,7 @@ public final class KafkaBroker implements AutoCloseable {
         config.putAll(settings);
     }
 
+    /** Starts in this JVM, as a cluster of its own. */
     public static KafkaBroker start() throws IOException {
         return start(Map.of());
     }
@@ -100,12 +111,23 @@ public final class KafkaBroker implements AutoCloseable {
         return broker;
     }
 
+    /** Prepares another broker, whose controller is this one, and does not start it. */
+    KafkaBroker peer(int id, Map<String, String> settings) throws IOException {
+        KafkaBroker peer = new KafkaBroker(id, clusterId, controller, settings);
+        peer.format();
+        return peer;
+    }
+
+    Path configFile() {
+        return home.resolve("server.properties");
+    }
+
     private void format() throws IOException {
-        Path file = home.resolve("server.properties");
+        Path file = configFile();
         try (Writer writer = Files.newBufferedWriter(file)) {
             config.store(writer, null);
         }
-        String[] arguments = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
+        String[] arguments = {"format", "--cluster-id=" + clusterId, "--config=" + file};
         if (StorageTool.execute(arguments, new PrintStream(OutputStream.nullOutputStream())) != 0) {
             throw new IOException("Could not format " + home);
         }
@@ -158,10 +180,13 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Returns once the broker leads the partitions, which is some time after the controller has created them. */
     public void createTopic(String topic, int partitions) throws ExecutionException, InterruptedException {
+        createTopic(new NewTopic(topic, partitions, (short) 1), partitions);
+    }
+
+    void createTopic(NewTopic definition, int partitions) throws ExecutionException, InterruptedException {
+        String topic = definition.name();
         try (Admin admin = admin()) {
-            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
-                    .all()
-                    .get();
+            admin.createTopics(List.of(definition)).all().get();
             Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, partitions)
                     .boxed()
                     .collect(Collectors.toMap(

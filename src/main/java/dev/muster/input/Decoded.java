@@ -18,6 +18,7 @@ public final class Decoded {
     private long item;
     private @Nullable Instant newest;
     private @Nullable Instant heartbeat;
+    private boolean resent;
 
     /** Takes the message's timestamp in Kafka, or null for a line of a file. */
     public Decoded(@Nullable Instant arrival) {
@@ -35,9 +36,14 @@ public final class Decoded {
         }
     }
 
-    /** Notes that the sender is alive and has sent everything up to this time. */
-    public void heartbeat(Instant time) {
+    /**
+     * Notes that the sender is alive and has sent everything up to this time.
+     *
+     * @param resent whether it has just sent the state of everything again
+     */
+    public void heartbeat(Instant time, boolean resent) {
         saw(time);
+        this.resent |= resent;
         heartbeat = time;
     }
 
@@ -81,6 +87,11 @@ public final class Decoded {
     /** Whether the sender has sent everything up to {@link #newest}. */
     public boolean isHeartbeat() {
         return heartbeat != null && heartbeat.equals(newest);
+    }
+
+    /** Whether its heartbeat makes good all earlier losses. */
+    public boolean isResent() {
+        return resent;
     }
 
     /** Why the line, or a part of it, was rejected; null if nothing was. */

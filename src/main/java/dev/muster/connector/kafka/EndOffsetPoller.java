@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -19,11 +21,15 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.LeaderNotAvailableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the brokers where one subtask's partitions of a topic end. One thread uses it at a time.
@@ -81,11 +87,12 @@ final class EndOffsetPoller implements AutoCloseable {
         Map<Integer, EndOffsets.OffsetRange> ranges = new HashMap<>();
         // A position restored without a topic id may be for a partition that no longer exists. Treat that as fully
         // read.
-        positions.forEach((partition, at) -> ranges.put(partition, new EndOffsets.OffsetRange(at, at, at, false)));
+        positions.forEach((partition, at) -> ranges.put(partition, new EndOffsets.OffsetRange(at, at, at)));
         for (TopicPartition partition : partitions) {
-            long start = starts.partitionResult(partition).get().offset();
-            long end = ends.partitionResult(partition).get().offset();
-            ranges.put(partition.partition(), range(partition, positions.get(partition.partition()), start, end));
+            long start = offset(starts, partition, found);
+            long end = offset(ends, partition, found);
+            long position = positions.getOrDefault(partition.partition(), 0L);
+            ranges.put(partition.partition(), range(partition, position, start, end, time));
         }
         earlierPositions = positions;
         return new EndOffsets(time, found.topicId().toString(), ranges);
@@ -97,37 +104,57 @@ final class EndOffsetPoller implements AutoCloseable {
                 new ListOffsetsOptions().timeoutMs(Brokers.TIMEOUT_MILLIS));
     }
 
-    private EndOffsets.OffsetRange range(TopicPartition partition, @Nullable Long position, long start, long end) {
-        if (position == null) {
-            messageAt.remove(partition.partition());
-            return new EndOffsets.OffsetRange(0, start, end, false);
+    /** Awaits one partition's answer. The others may be well, so a failure names it. */
+    private static long offset(ListOffsetsResult asked, TopicPartition partition, TopicDescription topic)
+            throws ExecutionException, InterruptedException {
+        try {
+            return asked.partitionResult(partition).get().offset();
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof TimeoutException || e.getCause() instanceof LeaderNotAvailableException)) {
+                throw e;
+            }
+            Node leader = topic.partitions().get(partition.partition()).leader();
+            String why = leader == null || leader.isEmpty() ? "is offline" : "broker " + leader.id() + " leads";
+            throw new KafkaException(
+                    "the brokers do not answer for partition %d, which %s".formatted(partition.partition(), why));
         }
-        if (position < start || position > end) {
-            messageAt.remove(partition.partition());
-            return new EndOffsets.OffsetRange(position, start, end, true);
-        }
-        boolean stoppedShort = position < end
-                && position.equals(earlierPositions.get(partition.partition()))
-                && !position.equals(messageAt.get(partition.partition()));
-        return new EndOffsets.OffsetRange(
-                position, stoppedShort ? nextMessage(partition, position) : position, end, false);
     }
 
-    /** The first offset from {@code position} on that holds a committed message, or lies in an open transaction. */
-    private long nextMessage(TopicPartition partition, long position) {
-        List<TopicPartition> only = List.of(partition);
-        long decided = requireNonNull(lookAhead.endOffsets(only, TIMEOUT).get(partition));
-        lookAhead.assign(only);
-        lookAhead.seek(partition, position);
-        for (int i = 0; i < POLLS_PER_LOOKUP && lookAhead.position(partition, TIMEOUT) < decided; i++) {
+    private EndOffsets.OffsetRange range(TopicPartition partition, long position, long start, long end, long now) {
+        if (position < start || position > end) {
+            messageAt.remove(partition.partition());
+            // The deleted messages are older than the first that is left.
+            long lostUntil = firstMessage(partition, start, end)
+                    .filter(message -> message.timestamp() >= 0)
+                    .map(message -> Math.min(message.timestamp(), now))
+                    .orElse(now);
+            return new EndOffsets.OffsetRange(position, start, end, lostUntil, false);
+        }
+        boolean stoppedShort = position < end
+                && Objects.equals(position, earlierPositions.get(partition.partition()))
+                && !Objects.equals(position, messageAt.get(partition.partition()));
+        if (!stoppedShort) {
+            return new EndOffsets.OffsetRange(position, position, end);
+        }
+        long stable =
+                requireNonNull(lookAhead.endOffsets(List.of(partition), TIMEOUT).get(partition));
+        Optional<Long> found = firstMessage(partition, position, stable).map(ConsumerRecord::offset);
+        found.ifPresent(offset -> messageAt.put(partition.partition(), offset));
+        long next = found.orElseGet(() -> lookAhead.position(partition, TIMEOUT));
+        return new EndOffsets.OffsetRange(position, next, end, null, next >= stable && next < end);
+    }
+
+    /** The first committed message from an offset on. If it finds none, the consumer stands where it stopped looking. */
+    private Optional<ConsumerRecord<byte[], byte[]>> firstMessage(TopicPartition partition, long from, long until) {
+        lookAhead.assign(List.of(partition));
+        lookAhead.seek(partition, from);
+        for (int i = 0; i < POLLS_PER_LOOKUP && lookAhead.position(partition, TIMEOUT) < until; i++) {
             ConsumerRecords<byte[], byte[]> found = lookAhead.poll(POLL);
             if (!found.isEmpty()) {
-                long offset = found.iterator().next().offset();
-                messageAt.put(partition.partition(), offset);
-                return offset;
+                return Optional.of(found.iterator().next());
             }
         }
-        return lookAhead.position(partition, TIMEOUT);
+        return Optional.empty();
     }
 
     @Override

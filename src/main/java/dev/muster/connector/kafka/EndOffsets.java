@@ -1,6 +1,8 @@
 package dev.muster.connector.kafka;
 
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end offsets of a topic's partitions.
@@ -16,7 +18,29 @@ record EndOffsets(long time, String topicId, Map<Integer, OffsetRange> partition
      * @param position where the reader stood when the lookup began
      * @param next the reader has no message to expect between {@code position} and this offset
      * @param end the offset after the last message, whether or not its transaction has ended
-     * @param lost whether Kafka no longer has the reader's position
+     * @param lostUntil if Kafka no longer has the reader's position: the time by which the lost messages were written
+     * @param inTransaction whether {@code next} lies in a transaction that has not ended
      */
-    record OffsetRange(long position, long next, long end, boolean lost) {}
+    record OffsetRange(
+            long position, long next, long end, @Nullable Long lostUntil, boolean inTransaction) {
+
+        OffsetRange(long position, long next, long end) {
+            this(position, next, end, null, false);
+        }
+    }
+
+    /** How many offsets lie ahead of the reader. */
+    long backlog() {
+        return partitions.values().stream()
+                .mapToLong(range -> range.end() - range.next())
+                .sum();
+    }
+
+    /** The lowest partition whose reader waits for a transaction to end. */
+    Optional<Integer> openTransaction() {
+        return partitions.entrySet().stream()
+                .filter(partition -> partition.getValue().inTransaction())
+                .map(Map.Entry::getKey)
+                .min(Integer::compare);
+    }
 }

@@ -3,7 +3,10 @@ package dev.muster.connector.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.connector.kafka.ReaderReport.Heartbeat;
+import dev.muster.input.update.SourceStatusBuilder;
 import dev.muster.state.source.KafkaProgress;
+import dev.muster.state.source.KafkaProgressBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class SourceLiveness {
     private @Nullable Long lastHeard;
     private @Nullable Long completeTo;
+    private long lastArrival;
+    private long lostUntil;
+    private long resentAt;
     private @Nullable Heartbeat newest;
 
     /** The oldest unconfirmed heartbeat. If each new one replaced it, a steady stream would never get one confirmed. */
@@ -23,32 +29,48 @@ final class SourceLiveness {
     void restore(KafkaProgress progress, long now) {
         lastHeard = progress.lastHeard();
         completeTo = progress.completeTo();
-        newest = progress.heartbeat() == null ? null : new Heartbeat(progress.heartbeat(), now);
+        lastArrival = progress.lastArrival();
+        lostUntil = progress.lostUntil();
+        resentAt = progress.resentAt();
+        newest = progress.heartbeat() == null
+                ? null
+                : new Heartbeat(progress.heartbeat(), 0, now, progress.heartbeatResentAt());
         awaited = newest;
     }
 
+    KafkaProgressBuilder snapshot() {
+        return KafkaProgressBuilder.builder()
+                .lastHeard(lastHeard)
+                .completeTo(completeTo)
+                .lastArrival(lastArrival)
+                .lostUntil(lostUntil)
+                .resentAt(resentAt)
+                .heartbeat(newest == null ? null : newest.time())
+                .heartbeatResentAt(newest == null ? 0 : newest.resentAt());
+    }
+
+    /** Notes what one reader has read and missed. */
+    void hear(ReaderReport report) {
+        Heartbeat heartbeat = report.heartbeat();
+        if (heartbeat != null) {
+            if (newest == null) {
+                lastHeard = heartbeat.clock();
+                completeTo = heartbeat.time();
+            }
+            newest = heartbeat.after(newest);
+            awaited = requireNonNullElse(awaited, newest);
+        }
+        if (newest != null) {
+            lastHeard = Math.max(requireNonNull(lastHeard), report.lastMessage());
+        }
+        lastArrival = Math.max(lastArrival, report.lastArrival());
+        lostUntil = Math.max(lostUntil, report.lostUntil());
+    }
+
+    /** Notes when the brokers last answered for all partitions. */
     void contact(long time) {
         if (newest == null) {
             lastHeard = time;
-        }
-    }
-
-    /** Notes a message at its clock time: its arrival if it is live, and its own time in a backlog. */
-    void message(long clock) {
-        if (newest != null) {
-            lastHeard = Math.max(requireNonNull(lastHeard), clock);
-        }
-    }
-
-    void heartbeat(long time, long clock, long now) {
-        long vouched = Math.min(time, now);
-        if (newest == null) {
-            lastHeard = clock;
-            completeTo = vouched;
-        }
-        if (newest == null || vouched > newest.time()) {
-            newest = new Heartbeat(vouched, now);
-            awaited = requireNonNullElse(awaited, newest);
         }
     }
 
@@ -59,24 +81,21 @@ final class SourceLiveness {
     void confirm(long time) {
         while (awaited != null && awaited.readAt() < time) {
             completeTo = awaited.time();
+            resentAt = awaited.resentAt();
             awaited = awaited.equals(newest) ? null : newest;
         }
     }
 
-    @Nullable
-    Long lastHeard() {
-        return lastHeard;
+    /** How far the clock may go. A sender of heartbeats that is silent may be dead, so no wait ends until it speaks. */
+    long clockLimit() {
+        return newest == null ? Long.MAX_VALUE : requireNonNull(lastHeard);
     }
 
-    @Nullable
-    Long completeTo() {
-        return completeTo;
+    SourceStatusBuilder describe(SourceStatusBuilder status, long gaps) {
+        return status.lastHeard(lastHeard)
+                .completeTo(completeTo)
+                .lastMessage(newest == null ? lastArrival : null)
+                .gaps(gaps)
+                .incomplete(gaps > 0 && (resentAt == 0 || resentAt < lostUntil));
     }
-
-    @Nullable
-    Long newestHeartbeat() {
-        return newest == null ? null : newest.time();
-    }
-
-    private record Heartbeat(long time, long readAt) {}
 }

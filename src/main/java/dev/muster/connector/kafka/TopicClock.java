@@ -1,5 +1,7 @@
 package dev.muster.connector.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.input.FutureTime;
 import dev.muster.state.source.KafkaPartitionProgress;
 import dev.muster.state.source.KafkaProgress;
@@ -39,6 +41,7 @@ final class TopicClock {
     private final PartitionAssignment assignment;
     private long watermark = NO_WATERMARK;
     private long gaps;
+    private long lostUntil;
     private @Nullable String topicId;
 
     /** When end offsets last named all partitions; 0 until they have. Until then an unseen one may be the slowest. */
@@ -68,6 +71,7 @@ final class TopicClock {
                 if (assignment.has(stored.partition())) {
                     Partition partition = partition(stored.partition());
                     partition.position = stored.position();
+                    partition.unchecked = stored.position();
                     boolean wasLive = stored.confirmed() > 0 && latest - stored.confirmed() <= MAX_SPREAD_MILLIS;
                     partition.clock = Math.max(stored.clock(), wasLive ? latest : 0);
                     partition.newest = stored.newest();
@@ -128,6 +132,7 @@ final class TopicClock {
         if (recreated) {
             // Every subtask sees it, and one counts it.
             gaps += assignment.has(0) ? 1 : 0;
+            loseUntil(0);
             lookedUp = 0;
         }
         // At a checkpoint, some subtasks may have turned to the new topic and others not.
@@ -153,8 +158,11 @@ final class TopicClock {
             if (partition.position == range.position()) {
                 partition.position = range.next();
             }
-            if (range.lost()) {
+            partition.unchecked = null;
+            Long lost = range.lostUntil();
+            if (lost != null) {
                 gaps++;
+                loseUntil(lost);
             }
             partition.expect(new End(range.end(), endOffsets.time()));
         });
@@ -188,9 +196,21 @@ final class TopicClock {
         return gaps;
     }
 
+    /** The time by which the messages that this run has missed were written; 0 if there are none. */
+    long lostUntil() {
+        return lostUntil;
+    }
+
+    /** A loss is later than all that was read before it, whatever the sender's timestamps say. */
+    private void loseUntil(long time) {
+        lostUntil = Math.max(lostUntil, Math.max(time, watermark + 2));
+    }
+
+    /** The offsets that the next lookup is to find in Kafka. */
     Map<Integer, Long> positions() {
         Map<Integer, Long> positions = new HashMap<>();
-        partitions.forEach((id, partition) -> positions.put(id, partition.position));
+        partitions.forEach(
+                (id, partition) -> positions.put(id, requireNonNullElse(partition.unchecked, partition.position)));
         return positions;
     }
 
@@ -207,6 +227,13 @@ final class TopicClock {
         private final Deque<End> ends = new ArrayDeque<>();
 
         private @Nullable String restoredFrom;
+
+        /**
+         * Where this run began to read, until a lookup has checked it. A reader skips deleted messages silently, so its
+         * later positions would hide the loss.
+         */
+        private @Nullable Long unchecked = 0L;
+
         private long position;
         private long clock;
         private long newest;

@@ -11,6 +11,7 @@ import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.state.source.KafkaProgress;
+import dev.muster.state.source.KafkaProgressBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,6 +132,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             if (clock.follow(message.topicId())) {
                 LOGGER.warn("The topic {} was created anew, and is read from its start", topic);
                 generation++;
+                report();
             }
             return;
         }
@@ -152,12 +154,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         clock.arrive(message.partition(), Math.min(written.toEpochMilli(), now));
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
 
+        long arrival = Math.max(Math.min(written.toEpochMilli(), now), time);
         if (line.isHeartbeat()) {
-            long vouched = future ? time : requireNonNull(own).toEpochMilli();
-            ReaderReport.Heartbeat earlier = report.heartbeat();
-            if (earlier == null || vouched > earlier.time()) {
-                report.heartbeat(new ReaderReport.Heartbeat(vouched, time, now));
-            }
+            long vouched = future ? time : Math.min(requireNonNull(own).toEpochMilli(), now);
+            report.heartbeat(new ReaderReport.Heartbeat(vouched, time, now, line.isResent() ? arrival : 0)
+                    .after(report.heartbeat()));
+        }
+        if (line.cause() == null || !line.updates().isEmpty()) {
+            report.lastArrival(Math.max(report.lastArrival(), arrival));
         }
         report.lastMessage(Math.max(report.lastMessage(), time));
         scheduleWatermark(now);
@@ -194,6 +198,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             at(now + WATERMARK_DELAY_MILLIS, () -> {
                 watermarkScheduled = false;
                 advance();
+                // The message may be what TopicStatus holds the clock for.
+                report();
             });
         }
     }
@@ -243,11 +249,14 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         if (clock.gaps() > gaps) {
             LOGGER.warn("Kafka has deleted messages of {} that were not read yet", topic);
         }
-        if (reportedAt == 0 || clock.gaps() != report.gaps()) {
+        if (report.contact() == 0 || clock.gaps() != report.gaps()) {
             // Time may be about to jump, and the status before a jump decides whether the SLA figures count it.
             report();
         }
-        report.contact(found.time()).problem(null);
+        report.contact(found.time())
+                .problem(null)
+                .backlog(found.backlog())
+                .openTransaction(found.openTransaction().orElse(null));
         advance();
         report();
     }
@@ -273,15 +282,15 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private void report() {
         reportedAt = now();
-        report.watermark(clock.watermark()).confirmed(clock.confirmed()).gaps(clock.gaps());
+        report.confirmed(clock.confirmed()).gaps(clock.gaps()).lostUntil(clock.lostUntil());
         output.collect(REPORTS, new StreamRecord<>(report.build()));
         report.heartbeat(null);
     }
 
-    /** Sends a pending heartbeat ahead of the barrier, since a restored job would not read its message again. */
+    /** Reports the last messages ahead of the barrier, since a restored job would not read them again. */
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) {
-        if (report.heartbeat() != null) {
+        if (watermarkScheduled) {
             report();
         }
     }
@@ -297,8 +306,12 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        stored.update(List.of(new KafkaProgress(
-                clock.snapshot(), clock.watermark(), clock.gaps(), null, null, null, clock.topicId())));
+        stored.update(List.of(KafkaProgressBuilder.builder()
+                .partitions(clock.snapshot())
+                .watermark(clock.watermark())
+                .gaps(clock.gaps())
+                .topicId(clock.topicId())
+                .build()));
     }
 
     @Override

@@ -9,7 +9,9 @@ import dev.muster.state.source.KafkaProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.apache.flink.api.common.state.ListState;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one source status of the reports of a topic's readers. A topic is as live as its worst reader, and a heartbeat
- * in any partition speaks for all of them.
+ * in any partition speaks for all of them. Its watermark joins the readers', so holding it holds the job's clock.
  */
 final class TopicStatus extends AbstractStreamOperator<Update> implements OneInputStreamOperator<ReaderReport, Update> {
     private static final long serialVersionUID = 1L;
@@ -42,6 +44,13 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     private transient Map<Integer, ReaderReport> reports;
     private transient @Nullable SourceStatus reported;
     private transient long nextStatusAt;
+    private transient long leastBacklog;
+    private transient @Nullable Long gainedAt;
+    private transient long readersWatermark;
+
+    /** That of the checkpoint. The later stages have reached it, so no status may be dated before it. */
+    private transient long restoredWatermark;
+
     private transient long watermark;
 
     TopicStatus(String source, StateFallback<KafkaProgress> fallback) {
@@ -56,6 +65,9 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
                 .getListState(new ListStateDescriptor<>("liveness", CompactType.of(KafkaProgress.class)));
         liveness = new SourceLiveness();
         reports = new TreeMap<>();
+        leastBacklog = Long.MAX_VALUE;
+        readersWatermark = TopicClock.NO_WATERMARK;
+        restoredWatermark = TopicClock.NO_WATERMARK;
         watermark = TopicClock.NO_WATERMARK;
         stored.get().forEach(this::restore);
     }
@@ -70,6 +82,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
 
     private void restore(KafkaProgress progress) {
         restored = true;
+        restoredWatermark = progress.watermark();
         liveness.restore(progress, now());
     }
 
@@ -78,70 +91,87 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
         completeRestore();
         ReaderReport report = element.getValue();
         reports.put(report.subtask(), report);
-        ReaderReport.Heartbeat heartbeat = report.heartbeat();
-        if (heartbeat != null) {
-            liveness.heartbeat(heartbeat.time(), heartbeat.clock(), heartbeat.readAt());
-        }
+        liveness.hear(report);
         // Until all have reported, the sum of their gaps is too low, and its rise would pass for a new gap.
         if (reports.size() >= report.subtasks()) {
             sumUp();
         }
     }
 
-    private void sumUp() {
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        completeRestore();
+        readersWatermark = mark.getTimestamp();
+        advance();
+    }
+
+    private void advance() throws Exception {
+        long allowed = Math.min(readersWatermark, Math.max(restoredWatermark, liveness.clockLimit()));
+        if (allowed > watermark) {
+            watermark = allowed;
+            super.processWatermark(new Watermark(watermark));
+        }
+    }
+
+    private void sumUp() throws Exception {
         long now = now();
         long confirmed = each(ReaderReport::confirmed).min().orElseThrow();
         long contact = each(ReaderReport::contact).min().orElseThrow();
+        long backlog = each(ReaderReport::backlog).sum();
         if (contact > 0) {
             liveness.contact(contact);
+            if (backlog < leastBacklog) {
+                leastBacklog = backlog;
+                gainedAt = now;
+            }
         }
-        liveness.message(each(ReaderReport::lastMessage).max().orElseThrow());
         liveness.confirm(confirmed);
-        String problem = reports.values().stream()
-                .map(ReaderReport::problem)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        String problem = first(ReaderReport::problem).orElse(null);
         SourceState state = problem != null
                 ? SourceState.STALE
                 : now - confirmed <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
-        long gaps = each(ReaderReport::gaps).sum();
-        if (reported == null || reported.state() != state || reported.gaps() != gaps || now >= nextStatusAt) {
-            reported = SourceStatus.of(source, state)
-                    .lastHeard(liveness.lastHeard())
-                    .completeTo(liveness.completeTo())
-                    .gaps(gaps)
-                    .problem(problem)
-                    .keepsTimes(true)
-                    .build();
-            nextStatusAt = now + STATUS_INTERVAL_MILLIS;
-            long time = Math.max(watermark, each(ReaderReport::watermark).min().orElseThrow()) + 1;
-            output.collect(new StreamRecord<>(Update.of(reported), time));
+        if (state == SourceState.CATCHING_UP) {
+            problem = first(ReaderReport::openTransaction)
+                    .map(partition -> "a transaction stays open in partition " + partition)
+                    .orElse(backlog > 0 ? "its messages are not all read yet" : null);
         }
+        SourceStatus status = liveness.describe(
+                        SourceStatus.of(source, state), each(ReaderReport::gaps).sum())
+                .problem(problem)
+                .gainedAt(gainedAt)
+                .keepsTimes(true)
+                .build();
+        advance();
+        if (isNews(status) || now >= nextStatusAt) {
+            reported = status;
+            nextStatusAt = now + STATUS_INTERVAL_MILLIS;
+            output.collect(new StreamRecord<>(Update.of(status), Math.max(restoredWatermark, watermark) + 1));
+        }
+    }
+
+    private boolean isNews(SourceStatus status) {
+        return reported == null
+                || reported.state() != status.state()
+                || reported.gaps() != status.gaps()
+                || reported.incomplete() != status.incomplete();
     }
 
     private LongStream each(ToLongFunction<ReaderReport> field) {
         return reports.values().stream().mapToLong(field);
     }
 
-    @Override
-    public void processWatermark(Watermark mark) throws Exception {
-        watermark = mark.getTimestamp();
-        super.processWatermark(mark);
+    private <T> Optional<T> first(Function<ReaderReport, @Nullable T> field) {
+        return reports.values().stream().map(field).filter(Objects::nonNull).findFirst();
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         completeRestore();
-        stored.update(List.of(new KafkaProgress(
-                List.of(),
-                watermark,
-                0,
-                liveness.lastHeard(),
-                liveness.newestHeartbeat(),
-                liveness.completeTo(),
-                null)));
+        stored.update(List.of(liveness.snapshot()
+                .partitions(List.of())
+                .watermark(Math.max(restoredWatermark, watermark))
+                .build()));
     }
 
     private long now() {

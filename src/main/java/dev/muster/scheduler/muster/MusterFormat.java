@@ -11,7 +11,7 @@ import java.time.Instant;
 
 /** One JSON object per update, each the whole current state of one thing. */
 public final class MusterFormat implements Scheduler {
-    private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted")
+    private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted", "complete")
             .and(MusterJobs.PROJECTION)
             .and(MusterNodes.PROJECTION);
 
@@ -52,6 +52,7 @@ public final class MusterFormat implements Scheduler {
                 arrival == null || line.get("time").present() ? line.get("time").time() : arrival;
         Stamp stamp = new Stamp(line.get("version").whole(0), time);
         boolean deleted = line.get("deleted").bool(false);
+        boolean complete = kind == Kind.HEARTBEAT && line.get("complete").bool(false);
         Update update = switch (kind) {
             case JOB -> Update.of(MusterJobs.job(line, stamp, deleted, out));
             case TASK -> Update.of(MusterJobs.task(line, stamp, deleted, out));
@@ -65,7 +66,7 @@ public final class MusterFormat implements Scheduler {
         if (update != null) {
             out.add(update);
         } else if (kind == Kind.HEARTBEAT) {
-            out.heartbeat(time);
+            out.heartbeat(time, complete);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.muster.connector.kafka.RunningInput.Seen;
 import dev.muster.input.update.SourceStatus;
@@ -34,6 +35,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows as a missing update.
 @Order(2)
@@ -71,6 +74,10 @@ class KafkaInputIT {
 
     private static String heartbeat(long time) {
         return "{\"kind\":\"heartbeat\",\"time\":" + time + "}";
+    }
+
+    private static String resent(long time) {
+        return "{\"kind\":\"heartbeat\",\"complete\":true,\"time\":" + time + "}";
     }
 
     private ProducerRecord<String, String> message(int partition, @Nullable String line) {
@@ -155,8 +162,9 @@ class KafkaInputIT {
                 writer.beginTransaction();
                 writer.send(message(0, node(PAST + 2))).get();
                 long written = System.currentTimeMillis();
-                input.awaitPulse(sourceStatus ->
+                SourceStatus held = input.awaitPulse(sourceStatus ->
                         sourceStatus.state() == SourceState.CATCHING_UP && sourceStatus.lastHeard() > written);
+                assertThat(held.problem()).isEqualTo("a transaction stays open in partition 0");
                 assertThat(input.watermark()).isLessThanOrEqualTo(written);
 
                 writer.commitTransaction();
@@ -267,15 +275,22 @@ class KafkaInputIT {
         }
     }
 
+    private void deleteBefore(int partition, long offset) throws Exception {
+        try (Admin admin = broker.admin()) {
+            admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset)))
+                    .all()
+                    .get();
+        }
+    }
+
     @Test
     void shouldResumeItsClockAndHeartbeatsAndNoticeMessagesThatExpired(@TempDir Path savepoints) throws Exception {
         broker.createTopic(topic, 1);
-        send(0, heartbeat(PAST));
+        send(0, resent(PAST));
         String savepoint;
         long watermark;
         try (RunningInput input = read()) {
-            input.awaitThePresent();
-            assertThat(input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE))
+            assertThat(input.awaitLive().edit().gainedAt(null).build())
                     .isEqualTo(SourceStatus.of("kafka:" + topic, SourceState.LIVE)
                             .lastHeard(PAST)
                             .completeTo(PAST)
@@ -286,23 +301,81 @@ class KafkaInputIT {
         }
         send(0, node(PAST + 1));
         send(0, node(PAST + 2));
-        try (Admin admin = broker.admin()) {
-            admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
-                    .all()
-                    .get();
-        }
+        deleteBefore(0, 2);
+
         try (RunningInput input = resume(savepoint)) {
-            input.awaitThePresent();
-            SourceStatus resumed = input.awaitPulse(sourceStatus -> sourceStatus.state() == SourceState.LIVE);
+            SourceStatus resumed = input.awaitLive();
+            await().atMost(RunningInput.PATIENCE).until(() -> !input.nodes().isEmpty());
             assertThat(input.nodes()).singleElement().matches(seen -> seen.time() > watermark);
             assertThat(resumed.completeTo()).isEqualTo(PAST);
             assertThat(resumed.gaps()).isOne();
 
             long sent = System.currentTimeMillis();
             send(0, heartbeat(sent));
-            assertThat(input.awaitPulse(sourceStatus -> sourceStatus.completeTo() == sent)
-                            .lastHeard())
-                    .isGreaterThanOrEqualTo(sent);
+            SourceStatus heard = input.awaitPulse(sourceStatus -> sourceStatus.completeTo() == sent);
+            assertThat(heard.lastHeard()).isGreaterThanOrEqualTo(sent);
+            assertThat(heard.incomplete()).isTrue();
+
+            send(0, resent(sent + 1));
+            assertThat(input.awaitPulse(sourceStatus -> !sourceStatus.incomplete())
+                            .gaps())
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest(name = "sent again after {0} ms: incomplete {1}")
+    @CsvSource({"1000, true", "3000, false"})
+    void shouldCountATrimmedTopicAsALossUntilItWasAllSentAgain(long resentAfter, boolean incomplete) throws Exception {
+        broker.createTopic(topic, 2);
+        long began = System.currentTimeMillis() - 60_000;
+        for (long time : List.of(began, began + 2_000)) {
+            producer.send(new ProducerRecord<>(topic, 1, time, "k", node(time))).get();
+        }
+        producer.send(new ProducerRecord<>(topic, 0, began + resentAfter, "k", resent(began + resentAfter)))
+                .get();
+        deleteBefore(1, 1);
+
+        try (RunningInput input = read()) {
+            input.awaitLive();
+            long opened = System.currentTimeMillis();
+            // A later heartbeat is confirmed no sooner than the first.
+            send(0, heartbeat(opened));
+            SourceStatus live = input.awaitPulse(status -> Objects.equals(status.completeTo(), opened));
+
+            assertThat(live.gaps()).isOne();
+            assertThat(live.incomplete()).isEqualTo(incomplete);
+        }
+    }
+
+    @Test
+    void shouldHoldTheClockAtTheLastMessageOfASenderOfHeartbeats() throws Exception {
+        broker.createTopic(topic, 2);
+        try (RunningInput input = read()) {
+            input.awaitThePresent();
+            long sent = System.currentTimeMillis();
+            send(0, heartbeat(sent));
+            input.awaitPulse(status -> Objects.equals(status.completeTo(), sent));
+            send(1, node(sent + 1));
+            await().atMost(RunningInput.PATIENCE).until(() -> !input.nodes().isEmpty());
+            long last = input.nodes().get(0).time();
+
+            input.awaitPulse(status -> input.watermark() >= last);
+            input.awaitLive();
+            input.awaitLive();
+            assertThat(input.watermark()).isEqualTo(last);
+
+            long later = System.currentTimeMillis();
+            send(0, heartbeat(later));
+            input.awaitPulse(status -> input.watermark() >= later);
+        }
+    }
+
+    @Test
+    void shouldLetNoHeartbeatVouchForTheFuture() throws Exception {
+        broker.createTopic(topic, 1);
+        send(0, heartbeat(System.currentTimeMillis() + 240_000));
+        try (RunningInput input = read()) {
+            assertThat(input.awaitLive().completeTo()).isLessThanOrEqualTo(System.currentTimeMillis());
         }
     }
 

@@ -6,6 +6,7 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
+import dev.muster.log.row.SourceState;
 import dev.muster.serial.StateFallback;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -100,6 +101,10 @@ final class RunningInput implements AutoCloseable {
                 () -> sourceStatuses().stream().skip(before).filter(wanted).findFirst();
         until(() -> found.get().isPresent());
         return found.get().orElseThrow();
+    }
+
+    SourceStatus awaitLive() {
+        return awaitPulse(status -> status.state() == SourceState.LIVE);
     }
 
     /** Waits until everything written before this call has been read. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.state.source.KafkaPartitionProgress;
 import dev.muster.state.source.KafkaProgress;
+import dev.muster.state.source.KafkaProgressBuilder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ class TopicClockTest {
         Map<Integer, EndOffsets.OffsetRange> ranges = new HashMap<>();
         for (int partition = 0; partition < ends.length; partition++) {
             long position = clock.positions().getOrDefault(partition, 0L);
-            ranges.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition], false));
+            ranges.put(partition, new EndOffsets.OffsetRange(position, position, ends[partition]));
         }
         return new EndOffsets(time, "id", ranges);
     }
@@ -58,7 +59,8 @@ class TopicClockTest {
                 new KafkaPartitionProgress(0, 0, NOW, 0, NOW),
                 new KafkaPartitionProgress(1, 0, NOW - 200, 0, NOW - 200),
                 new KafkaPartitionProgress(2, 0, NOW - 200, 0, 0));
-        clock.restore(List.of(new KafkaProgress(stored, 0, 0, null, null, null, "id")));
+        clock.restore(List.of(
+                KafkaProgressBuilder.builder().partitions(stored).topicId("id").build()));
 
         assertThat(clock.snapshot()).extracting(KafkaPartitionProgress::clock).containsExactly(NOW, NOW, NOW - 200);
     }
@@ -100,9 +102,7 @@ class TopicClockTest {
         clock.read(0, 4, 500L, NOW);
         clock.read(1, 9, 500L, NOW);
         clock.apply(new EndOffsets(
-                NOW,
-                "id",
-                Map.of(0, new EndOffsets.OffsetRange(5, 7, 7, false), 1, new EndOffsets.OffsetRange(5, 7, 10, false))));
+                NOW, "id", Map.of(0, new EndOffsets.OffsetRange(5, 7, 7), 1, new EndOffsets.OffsetRange(5, 7, 10))));
         assertThat(clock.positions()).isEqualTo(Map.of(0, 7L, 1, 10L));
         assertThat(watermark()).isEqualTo(NOW - 1);
     }
@@ -111,7 +111,7 @@ class TopicClockTest {
     void shouldCountAGapAndFollowATopicThatWasCreatedAnew() {
         clock.read(0, 49, 500L, NOW);
         clock.apply(ends(clock, NOW, 100));
-        clock.apply(new EndOffsets(NOW + 200, "id", Map.of(0, new EndOffsets.OffsetRange(50, 0, 1, true))));
+        clock.apply(new EndOffsets(NOW + 200, "id", Map.of(0, new EndOffsets.OffsetRange(50, 0, 1, NOW, false))));
         assertThat(clock.gaps()).isOne();
         assertThat(watermark()).isEqualTo(499);
         clock.read(0, 0, 600L, NOW);
@@ -135,8 +135,10 @@ class TopicClockTest {
                     case 0, 1 -> written[partition]++;
                     case 2 -> current.apply(ends(current, now, Arrays.copyOf(written, partitions)));
                     case 3 -> {
-                        KafkaProgress stored =
-                                new KafkaProgress(current.snapshot(), current.watermark(), 0, null, null, null, null);
+                        KafkaProgress stored = KafkaProgressBuilder.builder()
+                                .partitions(current.snapshot())
+                                .watermark(current.watermark())
+                                .build();
                         current = new TopicClock(new PartitionAssignment(0, 1));
                         current.restore(List.of(stored));
                     }

@@ -117,6 +117,9 @@ job "muster" {
 
       env {
         MUSTER_JAVA_OPTS = "-Xmx${floor(var.memory * 3 / 4)}m -Djava.io.tmpdir=${NOMAD_ALLOC_DIR}/tmp"
+
+        # Nomad gives every task the region that it runs in. The one to watch is that of nomad.url, or nomad.region.
+        NOMAD_REGION = ""
       }
 
       # A stop takes a savepoint. This is the most that a client allows, unless its max_kill_timeout is raised.

@@ -19,7 +19,7 @@ keep: forever             # how long it keeps runs, past violations, SLA figures
 delivery: at-least-once   # or exactly-once, which shows Kafka output only at each checkpoint
 queueOrder: lowest-first  # or highest-first, for Armada before August 2023
 
-nomad:                    # also url, tokenFile, caCert, clientCert, clientKey
+nomad:                    # also url (one, or a list of all servers), region, tokenFile, caCert, clientCert, clientKey
   relist: 5m
   deviceStatsInterval: 30s
   checkInterval: 10s      # how often an allocation's service checks are read, at most

@@ -68,10 +68,12 @@ final class RunOptions {
     void addUrlOptions(CommandSpec command) {
         for (LiveScheduler scheduler : Schedulers.live()) {
             OptionSpec option = OptionSpec.builder("--" + scheduler.name())
-                    .type(String.class)
+                    .type(List.class)
+                    .auxiliaryTypes(String.class)
                     .paramLabel("URL")
                     .order(FIRST)
-                    .description("Follow a live " + StringUtils.capitalize(scheduler.name()) + " cluster.")
+                    .description("Follow a live " + StringUtils.capitalize(scheduler.name())
+                            + " cluster. Repeat it for each server.")
                     .build();
             command.addOption(option);
             urls.put(scheduler.name() + ".url", option);

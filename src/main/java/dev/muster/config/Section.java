@@ -114,8 +114,8 @@ final class Section implements Setting {
         return entries;
     }
 
-    /** The items of a list. A single value is a list of one. */
-    List<Section> items() {
+    @Override
+    public List<Section> items() {
         if (!(node instanceof SequenceNode list)) {
             return present() ? List.of(this) : List.of();
         }

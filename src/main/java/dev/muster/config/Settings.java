@@ -61,7 +61,7 @@ public record Settings(
 
     public int liveSources() {
         return (int) (schedulers.values().stream()
-                        .filter(connection -> connection.url() != null)
+                        .filter(LiveScheduler.Connection::followed)
                         .count()
                 + inputs.stream().filter(Endpoint.Kafka.class::isInstance).count());
     }
@@ -99,8 +99,10 @@ public record Settings(
                 "overrides"));
         Schedulers.live().forEach(scheduler -> keys.addAll(scheduler.sections()));
         root.allow(keys.toArray(String[]::new));
+        Policy policy = PolicyReader.read(root);
         Map<String, LiveScheduler.Connection> schedulers = new LinkedHashMap<>();
-        Schedulers.live().forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root)));
+        Schedulers.live()
+                .forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root, policy.retention())));
         return new Settings(
                 root.get("cluster").textOrNull(),
                 root.get("input").items().stream().map(Section::endpoint).toList(),
@@ -116,6 +118,6 @@ public record Settings(
                 KafkaSettings.read(root.get("kafka")),
                 FolderSettings.read(root),
                 AlertSettings.read(root.get("alertmanager"), root.get("alerts")),
-                PolicyReader.read(root));
+                policy);
     }
 }

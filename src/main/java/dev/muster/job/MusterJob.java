@@ -111,7 +111,7 @@ public final class MusterJob {
         }
         List<DataStream<Update>> sources = new ArrayList<>();
         settings.schedulers().forEach((name, connection) -> {
-            if (connection.url() != null) {
+            if (connection.followed()) {
                 sources.add(env.fromSource(
                                 connection.source(),
                                 WatermarkStrategy.noWatermarks(),

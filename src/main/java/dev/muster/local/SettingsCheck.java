@@ -54,7 +54,7 @@ public final class SettingsCheck {
         for (String name : running.schedulers().keySet()) {
             fixed.put(
                     "whether " + name + ".url is set",
-                    settings -> requireNonNull(settings.schedulers().get(name)).url() != null);
+                    settings -> requireNonNull(settings.schedulers().get(name)).followed());
         }
         fixed.forEach((name, value) -> {
             if (!value.apply(running).equals(value.apply(next))) {

@@ -2,6 +2,7 @@ package dev.muster.scheduler;
 
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A value or a section of the settings, as a scheduler reads it. A wrong value stops the start, naming its place. */
@@ -10,6 +11,9 @@ public interface Setting {
     Setting get(String key);
 
     boolean present();
+
+    /** The items of a list. A single value is a list of one. */
+    List<? extends Setting> items();
 
     /** Refuses every key of this section but the given ones. */
     void allow(String... keys);

@@ -40,7 +40,7 @@ class SettingsTest {
         assertThat(settings.cluster()).isEqualTo("b");
         assertThat(settings.inputs()).containsExactly(new Endpoint.Local("x"));
         NomadSettings nomad = (NomadSettings) settings.schedulers().get("nomad");
-        assertThat(nomad.url()).hasToString("https://b:2");
+        assertThat(nomad.name()).isEqualTo("https://b:2");
         assertThat(nomad.relist()).hasMinutes(90);
         assertThat(settings.flink()).isEqualTo(Map.of("k", "3", "j", "2"));
     }

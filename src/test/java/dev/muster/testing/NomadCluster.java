@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A real Nomad server and its clients on loopback. Clients run {@code raw_exec} tasks. Closing ends them all.
+ * Real Nomad servers and their clients on loopback. Clients run {@code raw_exec} tasks. Closing ends them all.
  *
  * <pre>{@code
  * try (NomadCluster nomad = NomadCluster.builder().clients("a", "b").acl().start()) {
@@ -39,10 +40,57 @@ public final class NomadCluster implements AutoCloseable {
     private final List<String> everyAgent;
     private final Map<String, String> environment = new ConcurrentHashMap<>();
     private final Map<String, NomadAgent> clients = new LinkedHashMap<>();
-    private final int rpcPort = Tools.freePort();
+    private final List<Server> servers = new ArrayList<>();
     private final boolean mutualTls;
-    private final NomadAgent server;
     private final NomadHttp http;
+
+    /** The one that this fixture's own calls go to. */
+    private volatile Server server;
+
+    /** One of the servers, which are called {@code server-1} and so on. */
+    public final class Server {
+        private final String name;
+        private final String url;
+        private final int rpcPort;
+        private final NomadAgent agent;
+        private boolean frozen;
+
+        private Server(String name, String url, int rpcPort, NomadAgent agent) {
+            this.name = name;
+            this.url = url;
+            this.rpcPort = rpcPort;
+            this.agent = agent;
+        }
+
+        public String name() {
+            return name;
+        }
+
+        public String url() {
+            return url;
+        }
+
+        /** Its data and ports are kept for {@link #start}. */
+        public void kill() {
+            agent.process().kill();
+            callAWorkingServer();
+        }
+
+        public void start() {
+            agent.start();
+        }
+
+        public void freeze() {
+            agent.process().signal("STOP");
+            frozen = true;
+            callAWorkingServer();
+        }
+
+        public void thaw() {
+            agent.process().signal("CONT");
+            frozen = false;
+        }
+    }
 
     /** What to start. HCL given here wins over the fixture's own. */
     public static final class Builder {
@@ -51,12 +99,18 @@ public final class NomadCluster implements AutoCloseable {
         private final Map<String, String> environment = new HashMap<>();
         private Duration heartbeatGrace = Duration.ofMinutes(5);
         private NomadVersion version = NomadVersion.CURRENT;
+        private int servers = 1;
         private boolean mutualTls;
 
         private Builder() {}
 
         public Builder version(NomadVersion release) {
             version = release;
+            return this;
+        }
+
+        public Builder servers(int count) {
+            servers = count;
             return this;
         }
 
@@ -101,11 +155,12 @@ public final class NomadCluster implements AutoCloseable {
             return this;
         }
 
-        /** Returns once the server leads and every client is ready. */
+        /** Returns once a server leads and every client is ready. */
         public NomadCluster start() {
             NomadCluster cluster = new NomadCluster(this);
             try {
-                cluster.startServer();
+                cluster.servers.forEach(Server::start);
+                cluster.awaitLeader();
                 clients.forEach(cluster::launch);
                 clients.keySet().forEach(name -> cluster.awaitNode(name, "ready"));
                 return cluster;
@@ -130,28 +185,77 @@ public final class NomadCluster implements AutoCloseable {
         }
         everyAgent = List.copyOf(builder.everyAgent);
         mutualTls = builder.mutualTls;
-        int httpPort = Tools.freePort();
         boolean https = mutualTls || builder.environment.containsKey("NOMAD_CACERT");
-        environment.put("NOMAD_ADDR", (https ? "https" : "http") + "://127.0.0.1:" + httpPort);
         if (mutualTls) {
             createCertificates();
         }
         environment.putAll(builder.environment);
         http = new NomadHttp(environment);
+        List<Integer> serfPorts =
+                Stream.generate(Tools::freePort).limit(builder.servers).toList();
+        for (int serfPort : serfPorts) {
+            servers.add(server(builder, https ? "https" : "http", serfPort, serfPorts));
+        }
+        call(servers.get(0));
+    }
+
+    private Server server(Builder builder, String scheme, int serfPort, List<Integer> serfPorts) {
+        String name = "server-" + (servers.size() + 1);
+        int httpPort = Tools.freePort();
+        int rpcPort = Tools.freePort();
+        String join = serfPorts.size() == 1
+                ? ""
+                : "server_join { retry_join = %s, retry_interval = \"1s\" }".formatted(addresses(serfPorts.stream()));
         String own = """
-                name = "server"
+                name = "%s"
                 ports { http = %d, rpc = %d, serf = %d }
                 server {
                   enabled           = true
-                  bootstrap_expect  = 1
+                  bootstrap_expect  = %d
                   min_heartbeat_ttl = "2s"
                   heartbeat_grace   = "%dms"
+                  %s
                 }
-                """.formatted(httpPort, rpcPort, Tools.freePort(), builder.heartbeatGrace.toMillis());
-        server = new NomadAgent(version, folder.resolve("server"), false, settings("server", own, ""));
+                """.formatted(
+                        name, httpPort, rpcPort, serfPort, serfPorts.size(), builder.heartbeatGrace.toMillis(), join);
+        NomadAgent agent = new NomadAgent(version, folder.resolve(name), false, settings("server", own, ""));
+        return new Server(name, scheme + "://127.0.0.1:" + httpPort, rpcPort, agent);
     }
 
-    /** The server's address, as {@code --nomad} takes it. */
+    private static String addresses(Stream<Integer> ports) {
+        return ports.map(port -> "\"127.0.0.1:" + port + "\"").toList().toString();
+    }
+
+    private void call(Server next) {
+        server = next;
+        environment.put("NOMAD_ADDR", next.url);
+    }
+
+    private void callAWorkingServer() {
+        servers.stream()
+                .filter(each -> !each.frozen && each.agent.process().isAlive())
+                .findFirst()
+                .ifPresent(this::call);
+    }
+
+    public List<Server> servers() {
+        return List.copyOf(servers);
+    }
+
+    /** Waits until all servers are alive and vote, so that one can be lost, and returns them with the leader first. */
+    public List<Server> awaitAllServers() {
+        awaitLeader();
+        await(
+                "all servers to vote",
+                () -> http.status("/v1/operator/autopilot/health") == 200
+                        && get("/v1/operator/autopilot/health").path("Voters").size() == servers.size());
+        String leader = get("/v1/status/leader").asText();
+        return servers.stream()
+                .sorted(Comparator.comparing(each -> !leader.endsWith(":" + each.rpcPort)))
+                .toList();
+    }
+
+    /** The address of a server that works, as {@code --nomad} takes it. */
     public String url() {
         return environment.get("NOMAD_ADDR");
     }
@@ -211,7 +315,7 @@ public final class NomadCluster implements AutoCloseable {
 
     /** Waits until Nomad gives a client this status, such as {@code down}. */
     public void awaitNode(String name, String status) {
-        NomadAgent needed = status.equals("ready") ? clients.get(name) : server;
+        NomadAgent needed = status.equals("ready") ? clients.get(name) : server.agent;
         needed.process()
                 .awaitWhileAlive(
                         name + " to be " + status,
@@ -243,14 +347,18 @@ public final class NomadCluster implements AutoCloseable {
         });
     }
 
-    /** Kills the server. Its data and ports are kept for {@link #startServer}. */
+    /** Kills the only server. Its data and ports are kept for {@link #startServer}. */
     public void stopServer() {
-        server.process().kill();
+        server.kill();
     }
 
     /** Starts the stopped server, and returns once it leads. */
     public void startServer() {
         server.start();
+        awaitLeader();
+    }
+
+    private void awaitLeader() {
         await(
                 "a leader",
                 () -> http.status("/v1/status/leader") == 200
@@ -286,12 +394,12 @@ public final class NomadCluster implements AutoCloseable {
     @Override
     public void close() {
         clients.values().forEach(NomadAgent::close);
-        server.close();
+        servers.forEach(each -> each.agent.close());
         Child.delete(folder);
     }
 
     private void await(String what, Callable<Boolean> condition) {
-        server.process().awaitWhileAlive(what, condition);
+        server.agent.process().awaitWhileAlive(what, condition);
     }
 
     private Optional<JsonNode> node(String name) {
@@ -302,17 +410,18 @@ public final class NomadCluster implements AutoCloseable {
     }
 
     private void launch(String name, String hcl) {
-        String own = """
+        String own =
+                """
                 name = "%s"
                 ports { http = %d }
                 client {
                   enabled = true
-                  servers = ["127.0.0.1:%d"]
+                  servers = %s
                   # A nearly full disk must not make allocations vanish.
                   gc_disk_usage_threshold  = 100
                   gc_inode_usage_threshold = 100
                 }
-                """.formatted(name, Tools.freePort(), rpcPort);
+                """.formatted(name, Tools.freePort(), addresses(servers.stream().map(each -> each.rpcPort)));
         NomadAgent client =
                 new NomadAgent(version, folder.resolve("c" + clients.size()), true, settings("client", own, hcl));
         clients.put(name, client);

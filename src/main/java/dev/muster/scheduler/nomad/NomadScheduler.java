@@ -9,6 +9,7 @@ import dev.muster.input.update.Update;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
 import dev.muster.scheduler.nomad.live.NomadSettings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
@@ -48,8 +49,8 @@ public final class NomadScheduler implements LiveScheduler {
     }
 
     @Override
-    public Connection connection(Setting root) {
-        return NomadSettings.read(root);
+    public Connection connection(Setting root, Duration retention) {
+        return NomadSettings.read(root, retention);
     }
 
     @Override

@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to reach one product's API. Secrets are named by file, and read where the source runs.
  *
- * @param url null if it is not used
+ * @param urls the addresses of one cluster; none if the product is not used
  */
 record Access(
         Product product,
-        @Nullable URI url,
+        List<URI> urls,
+        @Nullable String region,
         @Nullable String tokenFile,
         @Nullable String caCert,
         @Nullable String clientCert,
@@ -37,10 +38,24 @@ record Access(
         }
         return new Access(
                 product,
-                section.get("url").present() ? section.get("url").httpUrl() : null,
+                urls(product, section.get("url")),
+                section.get("region").textOrNull(),
                 section.get("tokenFile").textOrNull(),
                 section.get("caCert").textOrNull(),
                 certificate.textOrNull(),
                 key.textOrNull());
+    }
+
+    private static List<URI> urls(Product product, Setting url) {
+        if (!url.present()) {
+            return List.of();
+        }
+        if (product == Product.CONSUL) {
+            return List.of(url.httpUrl());
+        }
+        if (url.items().isEmpty()) {
+            throw url.bad("must name at least one URL");
+        }
+        return url.items().stream().map(Setting::httpUrl).distinct().toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.muster.scheduler.nomad.live;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.connector.http.HttpClientCache;
@@ -33,20 +32,21 @@ final class ApiFactory {
     private static final Set<String> FALSE = Set.of("0", "f", "false");
 
     private final Access settings;
+    private final URI url;
     private final Product product;
     private final Function<String, @Nullable String> environment;
     private final HttpClientCache clients = new HttpClientCache(NomadApi.QUICK);
 
-    ApiFactory(Access settings, Function<String, @Nullable String> environment) {
+    ApiFactory(Access settings, URI url, Function<String, @Nullable String> environment) {
         this.settings = settings;
+        this.url = url;
         this.product = settings.product();
         this.environment = environment;
     }
 
-    HttpApi connect() throws NomadException {
-        URI url = requireNonNull(settings.url());
+    synchronized HttpApi connect() throws NomadException {
         Map<String, String> authHeaders = authHeaders();
-        String region = product == Product.NOMAD ? variable("NOMAD_REGION") : null;
+        String region = product == Product.NOMAD ? setting(settings.region(), "NOMAD_REGION") : null;
         Tls tls = url.getScheme().equals("https") ? readTls() : null;
         try {
             return new HttpApi(

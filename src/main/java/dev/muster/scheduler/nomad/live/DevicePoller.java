@@ -19,19 +19,22 @@ final class DevicePoller {
     private static final Logger LOG = LoggerFactory.getLogger(DevicePoller.class);
 
     private final Duration interval;
+    private final Failover failover;
     private final SpecCache specCache;
     private final Batch.Sink batches;
     private final ExecutorService threads;
     private final Map<String, Long> polledNanos = new HashMap<>();
 
-    DevicePoller(Duration interval, SpecCache specCache, Batch.Sink batches, ExecutorService threads) {
+    DevicePoller(
+            Duration interval, Failover failover, SpecCache specCache, Batch.Sink batches, ExecutorService threads) {
         this.interval = interval;
+        this.failover = failover;
         this.specCache = specCache;
         this.batches = batches;
         this.threads = threads;
     }
 
-    void pollDue(NomadApi api) throws InterruptedException {
+    void pollDue() throws InterruptedException {
         long now = System.nanoTime();
         polledNanos.values().removeIf(time -> now - time >= interval.toNanos());
         List<Node> due = specCache.nodesWithDevices().stream()
@@ -40,19 +43,16 @@ final class DevicePoller {
         due.forEach(node -> polledNanos.put(node.id(), now));
         try {
             ParallelCalls.fetch(
-                    threads,
-                    due,
-                    node -> poll(api, node),
-                    (node, readings) -> batches.put(new Batch.Sample(node.id(), readings)));
+                    threads, due, this::poll, (node, readings) -> batches.put(new Batch.Sample(node.id(), readings)));
         } catch (NomadException e) {
             throw new IllegalStateException("A failed poll is an empty sample", e);
         }
     }
 
     /** A failed poll gives an empty sample, which clears the node's stale readings. */
-    private static List<DeviceReading> poll(NomadApi api, Node node) throws InterruptedException {
+    private List<DeviceReading> poll(Node node) throws InterruptedException {
         try {
-            Fields stats = node.status() == NodeStatus.READY ? api.hostStats(node.id()) : null;
+            Fields stats = node.status() == NodeStatus.READY ? failover.call(api -> api.hostStats(node.id())) : null;
             return stats == null ? List.of() : Devices.readings(stats);
         } catch (NomadException | BadInput e) {
             LOG.debug("No device stats from node {}: {}", node.id(), e.getMessage());

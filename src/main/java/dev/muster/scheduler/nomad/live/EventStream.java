@@ -43,20 +43,20 @@ final class EventStream implements AutoCloseable {
             }
         }
         if (!open) {
-            throw whyEmpty(api, threads);
+            requireStreaming(api, threads);
+            throw api.http().refusal(NomadApi.STREAM_NEEDS);
         }
         return stream;
     }
 
-    /** Tells a refused token from a disabled event broker by opening a node-only stream, which the token may read. */
-    private static NomadException whyEmpty(NomadApi api, ExecutorService threads)
-            throws NomadException, InterruptedException {
+    /** Checks that the server streams at all, by opening a node-only stream, which any token that can probe may read. */
+    static void requireStreaming(NomadApi api, ExecutorService threads) throws NomadException, InterruptedException {
         if (answers(api.nodeEvents(), threads)) {
-            return api.http().refusal(NomadApi.STREAM_NEEDS);
+            return;
         }
         // Throws a more exact error if the token or the servers have gone since the last probe.
         api.index(ListEndpoint.NODES);
-        return new NomadException("Nomad accepts the token but streams no events: its event broker is disabled"
+        throw new NomadException("Nomad accepts the token but streams no events: its event broker is disabled"
                 + " (enable_event_broker), or a proxy holds the stream back");
     }
 

@@ -50,6 +50,16 @@ final class HttpApi {
         this.tlsWithoutCertificate = tlsWithoutCertificate;
     }
 
+    /** Null for that of the agent. */
+    @Nullable
+    String region() {
+        return region;
+    }
+
+    boolean hasToken() {
+        return authHeaders.containsKey(product.tokenHeader());
+    }
+
     /** The whole answer, whatever its status. */
     HttpResponse<byte[]> get(String target, Duration limit) throws NomadException, InterruptedException {
         return send(request(target).header("Accept-Encoding", "gzip"), limit, HttpApi::body);
@@ -57,7 +67,7 @@ final class HttpApi {
 
     NomadException refusal(String needs) {
         return new NomadException(
-                authHeaders.containsKey(product.tokenHeader())
+                hasToken()
                         ? product + " refuses the token: it is unknown, has expired, or lacks " + needs
                         : "%s wants a token with %s, in %s or %s.tokenFile"
                                 .formatted(product, needs, product.tokenVariable(), product.section()));

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
+import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ final class Lister {
     private final NomadApi api;
     private final SpecCache specCache;
     private final ExecutorService threads;
+    private final Runnable step;
     private final long floor;
     private final long offset;
     private final Decoded faults = new Decoded(null);
@@ -48,10 +50,18 @@ final class Lister {
     private final Set<String> namespacesWithVolumes = new HashSet<>();
     private long highest;
 
-    Lister(NomadApi api, SpecCache specCache, ExecutorService threads, IndexProbe before, Cursor cursor) {
+    /** @param step is run for each entry of a list, and for each job and node once it is known in full */
+    Lister(
+            NomadApi api,
+            SpecCache specCache,
+            ExecutorService threads,
+            Runnable step,
+            IndexProbe before,
+            Cursor cursor) {
         this.api = api;
         this.specCache = specCache;
         this.threads = threads;
+        this.step = step;
         this.floor = Math.max(before.index(), cursor.highestIndex());
         this.offset = cursor.versionOffset();
         this.highest = floor;
@@ -61,7 +71,7 @@ final class Lister {
         specCache.volumes().listingBegins();
         try {
             SortedSet<String> namespaces = new TreeSet<>(specCache.namespaces());
-            api.list(
+            list(
                     ListEndpoint.NAMESPACES,
                     ListEndpoint.ALL_NAMESPACES,
                     (item, index) -> namespaces.add(item.get("Name").id()));
@@ -85,6 +95,14 @@ final class Lister {
         return new Listing(floor, highest, nodes, jobs, existingIds, faults.cause());
     }
 
+    private void list(ListEndpoint table, String namespace, ObjLongConsumer<Fields> entries)
+            throws NomadException, InterruptedException {
+        api.list(table, namespace, (entry, index) -> {
+            entries.accept(entry, index);
+            step.run();
+        });
+    }
+
     private static boolean before196(Node node) {
         return BEFORE_1_9_6
                 .matcher(node.attributes().getOrDefault("attr.nomad.version", ""))
@@ -99,7 +117,7 @@ final class Lister {
 
     private void listNodes() throws NomadException, InterruptedException {
         Map<String, Long> changed = new LinkedHashMap<>();
-        api.list(ListEndpoint.NODES, ListEndpoint.ALL_NAMESPACES, (stub, index) -> {
+        list(ListEndpoint.NODES, ListEndpoint.ALL_NAMESPACES, (stub, index) -> {
             String id = stub.get("ID").id();
             NodeSpec known = specCache.node(id, stub.get("ModifyIndex").whole());
             nodeIds.add(id);
@@ -121,6 +139,7 @@ final class Lister {
     }
 
     private void add(NodeSpec spec, long index) {
+        step.run();
         Node node = spec.node();
         long version = version(Math.max(index, spec.modifyIndex()));
         nodes.add(node.edit().stamp(new Stamp(version, node.stamp().time())).build());
@@ -131,7 +150,7 @@ final class Lister {
         Map<JobId, Long> changed = new LinkedHashMap<>();
         Map<JobId, NomadApi.Stub> stubs = new HashMap<>();
         int before = drafts.size();
-        api.list(ListEndpoint.JOBS, namespace, (stub, index) -> {
+        list(ListEndpoint.JOBS, namespace, (stub, index) -> {
             JobId id = Values.jobId(stub, "ID");
             NomadApi.Stub last = new NomadApi.Stub(
                     stub.get("ModifyIndex").whole(), stub.get("Status").text(""));
@@ -178,6 +197,7 @@ final class Lister {
     }
 
     private void add(JobId id, JobSpec spec, long index) {
+        step.run();
         if (!spec.csiVolumes().isEmpty()) {
             namespacesWithVolumes.add(id.namespace());
         }
@@ -186,7 +206,7 @@ final class Lister {
 
     private void listParts(ListEndpoint table, String namespace, PartReader reader)
             throws NomadException, InterruptedException {
-        api.list(table, namespace, (item, index) -> {
+        list(table, namespace, (item, index) -> {
             JobId job = Values.jobId(item, "JobID");
             JobChanges.Draft draft = drafts.get(job);
             if (draft == null) {

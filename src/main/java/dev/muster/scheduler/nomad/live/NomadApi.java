@@ -22,7 +22,7 @@ import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that Muster makes. All are reads, and all but the stream, stats and checks are answered by the leader. */
+/** The calls that Muster makes. All are reads, and the leader answers all but the stream, members, stats and checks. */
 record NomadApi(HttpApi http) {
     static final String STREAM_NEEDS = "read-job in every namespace and node read";
     static final Duration QUICK = Duration.ofSeconds(10);
@@ -39,6 +39,9 @@ record NomadApi(HttpApi http) {
             "HTTP request to an HTTPS server");
 
     private static final List<String> REFUSALS = List.of("Permission denied", "ACL token", "access denied");
+
+    /** What a cluster without ACLs, and one that is given a workload identity, say when asked about the token. */
+    private static final List<String> NO_ACL_TOKEN = List.of("ACL support disabled", "ACL token not found");
 
     /** Asked for {@code team/plan}, Nomad would answer about the plan of {@code team}. Its routes are all words. */
     private static final Pattern ENDS_LIKE_A_ROUTE = Pattern.compile("/[a-z]+$");
@@ -132,6 +135,39 @@ record NomadApi(HttpApi http) {
             return null;
         }
         throw failure(response.statusCode(), error, ListEndpoint.ALLOCATIONS.needs(namespace));
+    }
+
+    /** The watched region's servers. Any token that can list nodes may read them. */
+    Members members() throws NomadException, InterruptedException {
+        try {
+            String needs = ListEndpoint.NODES.needs(ListEndpoint.ALL_NAMESPACES);
+            return Members.read(json(get("/v1/agent/members", needs, QUICK, false)), http.region());
+        } catch (BadInput e) {
+            throw new NomadException("Nomad's list of servers cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Null unless the token is one that expires. Any token may read itself. */
+    @Nullable
+    TokenLife tokenLife() throws NomadException, InterruptedException {
+        if (!http.hasToken()) {
+            return null;
+        }
+        HttpResponse<byte[]> response = http.get("/v1/acl/token/self", QUICK);
+        if (response.statusCode() != 200) {
+            String error = new String(response.body(), StandardCharsets.UTF_8);
+            if (NO_ACL_TOKEN.stream().anyMatch(error::contains)) {
+                return null;
+            }
+            throw failure(response.statusCode(), error, "access to /v1/acl/token/self");
+        }
+        try {
+            Fields token = json(response);
+            return token.get("ExpirationTime")
+                    .orNull(expires -> new TokenLife(token.get("CreateTime").time(), expires.time()));
+        } catch (BadInput e) {
+            throw new NomadException("Nomad's answer about the token cannot be read");
+        }
     }
 
     /** Opens the event stream at this index, inclusive. Without topics it would take a management token. */

@@ -9,25 +9,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for the results of the checks that Nomad runs itself. No event tells of them, and each call is for one allocation. */
 record NomadCheckPoller(
-        int callsPerSecond, CheckSchedule schedule, Batch.Sink batches, Consumer<NomadFetcher.Step> background) {
+        int callsPerSecond,
+        Failover failover,
+        CheckSchedule schedule,
+        Batch.Sink batches,
+        Consumer<NomadFetcher.Step> background) {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** The parser skips {@code Output}, which is the application's own text. */
     private static final Projection RESULTS =
             Projection.mapOf(Projection.of("Task", "Check", "Mode", "Status", "Timestamp"));
 
-    /** Makes the calls that are due, no faster than the rate. Each takes the newest connection, with its token. */
-    void pollDue(Supplier<@Nullable NomadApi> connection) throws InterruptedException {
-        for (NomadApi next = connection.get(); next != null; next = connection.get()) {
-            NomadApi api = next;
+    /** Makes the calls that are due, no faster than the rate. */
+    void pollDue() throws InterruptedException {
+        while (true) {
             CheckTarget target = schedule.next(System.nanoTime());
             if (target != null) {
-                background.accept(() -> poll(api, target));
+                background.accept(() -> poll(target));
             } else if (!schedule.calling()) {
                 return;
             }
@@ -35,9 +37,10 @@ record NomadCheckPoller(
         }
     }
 
-    private void poll(NomadApi api, CheckTarget target) throws InterruptedException {
+    private void poll(CheckTarget target) throws InterruptedException {
         try {
-            CheckResult result = read(target, api.checks(target.job.namespace(), target.allocation, TIMEOUT));
+            CheckResult result =
+                    read(target, failover.call(api -> api.checks(target.job.namespace(), target.allocation, TIMEOUT)));
             batches.put(new Batch.CheckResults(List.of(result)));
             boolean allPass = result.checks().stream().allMatch(check -> check.status() == Check.Status.PASSING);
             schedule.answered(target, allPass, System.nanoTime());

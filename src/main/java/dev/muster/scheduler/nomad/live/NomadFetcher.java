@@ -1,11 +1,11 @@
 package dev.muster.scheduler.nomad.live;
 
-import static java.util.Objects.requireNonNull;
-
+import java.net.URI;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,8 +25,10 @@ final class NomadFetcher implements AutoCloseable {
     private final NomadSettings settings;
     private final Batch.Sink batches;
     private final Consumer<Throwable> onFailure;
-    private final ApiFactory apis;
-    private final ApiFactory consul;
+    private final Function<String, @Nullable String> environment;
+    private final AtomicReference<Roster> roster;
+    private final Failover failover;
+    private final RiskPoller risks;
     private final CheckSchedule checkSchedule;
     private final CheckTargets checkTargets;
     private final SpecCache specCache;
@@ -34,7 +36,6 @@ final class NomadFetcher implements AutoCloseable {
     private final StreamFollower follower;
     private final LongAdder lines = new LongAdder();
     private final ExecutorService threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("nomad"));
-    private volatile @Nullable NomadApi api;
 
     /** @param onFailure is told of a bug in one of the threads. Failed calls to Nomad go into a {@link Batch.Status} */
     NomadFetcher(
@@ -46,42 +47,38 @@ final class NomadFetcher implements AutoCloseable {
         this.settings = settings;
         this.batches = batches;
         this.onFailure = onFailure;
-        this.apis = new ApiFactory(settings.nomad(), environment);
-        this.consul = new ApiFactory(settings.consul(), environment);
+        this.environment = environment;
+        this.roster = new AtomicReference<>(from.roster());
+        this.failover = new Failover(settings.nomad(), environment, roster::get, threads);
+        this.risks = new RiskPoller(failover, roster, settings.retention(), from.risks());
         this.checkSchedule = new CheckSchedule(settings.checkInterval());
         this.checkTargets = new CheckTargets(
                 settings.checkRate() > 0,
-                settings.consul().url() != null,
+                !settings.consul().urls().isEmpty(),
                 target -> checkSchedule.add(target, System.nanoTime()));
         this.specCache = new SpecCache(from.jobs());
-        this.sequencer = new Sequencer(
-                requireNonNull(settings.url()).toString(),
-                from.cursor(),
-                specCache,
-                batches,
-                System::currentTimeMillis);
-        this.follower = new StreamFollower(sequencer, specCache, settings.relist(), threads, lines);
+        this.sequencer = new Sequencer(settings.name(), from.cursor(), specCache, batches, System::currentTimeMillis);
+        this.follower = new StreamFollower(failover, sequencer, specCache, settings.relist(), threads, lines);
     }
 
     void start(MetricGroup metrics) {
         metrics.gauge("linesRead", lines::sum);
         metrics.gauge("gaps", () -> sequencer.cursor().gaps());
         metrics.gauge("lagMillis", sequencer::lagMillis);
-        DevicePoller devices = new DevicePoller(settings.deviceStatsInterval(), specCache, batches, threads);
         repeat(sequencer::reportStatusIfDue);
         repeat(this::follow);
-        repeat(() -> {
-            NomadApi current = api;
-            if (current != null) {
-                devices.pollDue(current);
-            }
-        });
-        if (settings.checkRate() > 0) {
-            NomadCheckPoller checks =
-                    new NomadCheckPoller(settings.checkRate(), checkSchedule, batches, this::inBackground);
-            repeat(() -> checks.pollDue(() -> api));
+        repeat(risks::pollDue);
+        if (failover.hasStandby()) {
+            repeat(risks::pollStandbys);
         }
-        if (settings.consul().url() != null) {
+        repeat(new DevicePoller(settings.deviceStatsInterval(), failover, specCache, batches, threads)::pollDue);
+        if (settings.checkRate() > 0) {
+            repeat(
+                    new NomadCheckPoller(settings.checkRate(), failover, checkSchedule, batches, this::inBackground)
+                            ::pollDue);
+        }
+        for (URI url : settings.consul().urls()) {
+            ApiFactory consul = new ApiFactory(settings.consul(), url, environment);
             repeat(new ConsulPoller(consul, settings.checkInterval(), checkTargets, batches)::poll);
         }
     }
@@ -90,19 +87,25 @@ final class NomadFetcher implements AutoCloseable {
         return checkTargets;
     }
 
+    Roster roster() {
+        return roster.get();
+    }
+
+    RiskPoller risks() {
+        return risks;
+    }
+
     /** Reconnects with exponential backoff and jitter, until a connection ends without an error. */
     private void follow() throws InterruptedException {
         long backoff = FIRST_BACKOFF_MILLIS;
         while (true) {
             long began = System.currentTimeMillis();
             try {
-                NomadApi connected = new NomadApi(apis.connect());
-                api = connected;
-                follower.run(connected);
+                follower.run();
                 return;
             } catch (NomadException e) {
                 if (sequencer.failed(e.problem())) {
-                    LOG.warn("Out of contact with {}: {}", settings.url(), e.problem());
+                    LOG.warn("Out of contact with {}: {}", settings.name(), e.problem());
                 }
             }
             backoff = sequencer.confirmedSince(began)

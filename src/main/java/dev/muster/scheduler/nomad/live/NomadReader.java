@@ -119,6 +119,7 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
             pending.add(() -> Update.of(status.sourceStatus()
                     .edit()
                     .unknownChecks(checks().unknown())
+                    .risk(requireNonNull(fetcher).risks().risk())
                     .build()));
         } else if (batch instanceof Batch.Sample sample) {
             pending.add(() -> Update.of(new DeviceSample(sample.node(), stamp(0), sample.readings())));
@@ -187,7 +188,15 @@ final class NomadReader implements SourceReader<Update, NomadSplit> {
 
     @Override
     public List<NomadSplit> snapshotState(long checkpointId) {
-        return fetcher == null ? List.of() : List.of(new NomadSplit(cursor, clock, jobs.ids(), nodes.ids()));
+        return fetcher == null
+                ? List.of()
+                : List.of(new NomadSplit(
+                        cursor,
+                        clock,
+                        jobs.ids(),
+                        nodes.ids(),
+                        fetcher.roster(),
+                        fetcher.risks().findings()));
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.muster.scheduler.nomad.live;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
-import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,25 +22,33 @@ public record NomadSettings(
         Duration relist,
         Duration deviceStatsInterval,
         Duration checkInterval,
-        int checkRate)
+        int checkRate,
+        Duration retention)
         implements LiveScheduler.Connection {
     public static final List<String> SECTIONS =
             Stream.of(Product.values()).map(Product::section).toList();
 
-    public static NomadSettings read(Setting root) {
+    public static NomadSettings read(Setting root, Duration retention) {
         Setting nomad = root.get(Product.NOMAD.section());
         return new NomadSettings(
-                Access.read(Product.NOMAD, root, "relist", "deviceStatsInterval", "checkInterval", "checkRate"),
+                Access.read(
+                        Product.NOMAD, root, "region", "relist", "deviceStatsInterval", "checkInterval", "checkRate"),
                 Access.read(Product.CONSUL, root),
                 nomad.get("relist").positiveDuration(Duration.ofMinutes(5)),
                 nomad.get("deviceStatsInterval").positiveDuration(Duration.ofSeconds(30)),
                 nomad.get("checkInterval").positiveDuration(Duration.ofSeconds(10)),
-                nomad.get("checkRate").between(0, 1000, 200));
+                nomad.get("checkRate").between(0, 1000, 200),
+                retention);
+    }
+
+    /** Names the source in its reports and rejects, whichever server it reads. */
+    public String name() {
+        return nomad.urls().size() == 1 ? nomad.urls().get(0).toString() : Product.NOMAD.toString();
     }
 
     @Override
-    public @Nullable URI url() {
-        return nomad.url();
+    public boolean followed() {
+        return !nomad.urls().isEmpty();
     }
 
     @Override

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Sequencer {
     private static final long STATUS_INTERVAL_MILLIS = 1_000;
     private static final long LIVE_MILLIS = 10_000;
+    private static final long EXPLAIN_MILLIS = 5_000;
     private static final int MAX_HELD = 50_000;
 
     private final String source;
@@ -34,6 +35,7 @@ final class Sequencer {
     private final Batch.Sink batches;
     private final LongSupplier wallClock;
     private final long started;
+    private final Progress progress;
     private final Deque<IndexProbe> unconfirmed = new ArrayDeque<>();
     private final Deque<Received> held = new ArrayDeque<>();
     private volatile Cursor cursor;
@@ -67,12 +69,17 @@ final class Sequencer {
         this.batches = batches;
         this.wallClock = wallClock;
         this.started = wallClock.getAsLong();
+        this.progress = new Progress(wallClock);
         this.deliveredIndex = from.frameIndex();
         this.holding = from.frameIndex() == 0;
     }
 
     Cursor cursor() {
         return cursor;
+    }
+
+    Progress progress() {
+        return progress;
     }
 
     long lagMillis() {
@@ -129,14 +136,19 @@ final class Sequencer {
     /** Takes a probe that began after the stream opened. */
     synchronized void probed(IndexProbe probe) throws InterruptedException {
         contiguous |= probe.index() <= deliveredIndex;
+        progress.behindBy(Math.max(0, probe.index() - deliveredIndex));
         unconfirmed.add(probe);
         confirm();
     }
 
-    /** The oldest probe that has waited this long for its writes, if any. */
-    synchronized @Nullable IndexProbe unconfirmedFor(Duration wait) {
-        IndexProbe oldest = unconfirmed.peek();
-        return oldest != null && wallClock.getAsLong() - oldest.time() >= wait.toMillis() ? oldest : null;
+    /** The highest index of the probes that have waited this long for their writes; 0 if none has. */
+    synchronized long overdueIndex(Duration wait) {
+        long before = wallClock.getAsLong() - wait.toMillis();
+        return unconfirmed.stream()
+                .filter(probe -> probe.time() <= before)
+                .mapToLong(IndexProbe::index)
+                .max()
+                .orElse(0);
     }
 
     synchronized void received(Frame frame, @Nullable String rejected) throws InterruptedException, NomadException {
@@ -196,6 +208,7 @@ final class Sequencer {
                 listing.jobs(),
                 listing.existingIds(),
                 reject(listing.index(), listing.rejected())));
+        progress.listed();
         specCache.retain(listing.existingIds());
         deliveredIndex = Math.max(deliveredIndex, listing.index());
         supersededIndex = holding ? listing.index() : supersededIndex;
@@ -267,9 +280,21 @@ final class Sequencer {
                 .lastHeard(confirmed)
                 .completeTo(requireNonNullElse(confirmed, 0L))
                 .gaps(cursor.gaps())
-                .problem(problem)
+                .problem(problem != null ? problem : delay())
+                .gainedAt(progress.gainedAt())
                 .build();
         batches.put(new Batch.Status(sourceStatus, justConfirmed));
+    }
+
+    /** What holds the watermark up, if anything does although no call has failed. */
+    private @Nullable String delay() {
+        if (!needsListing && lagMillis() <= EXPLAIN_MILLIS) {
+            return null;
+        }
+        if (unconfirmed.isEmpty()) {
+            return "waiting for Nomad's answer";
+        }
+        return needsListing ? "listing the cluster" : "the event stream is behind the leader";
     }
 
     private SourceState state() {

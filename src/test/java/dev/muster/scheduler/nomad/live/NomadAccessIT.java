@@ -1,15 +1,20 @@
 package dev.muster.scheduler.nomad.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.muster.input.update.SourceStatus;
+import dev.muster.scheduler.nomad.live.Members.Member;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +155,32 @@ class NomadAccessIT {
                     file, token("muster", shippedPolicy).get("SecretID").asText());
             watcher.awaitCaughtUp();
         }
+    }
+
+    @Test
+    void shouldReadTheServersAndItsTokensLifeWithTheShippedPolicy() throws Exception {
+        applyPolicy("muster", shippedPolicy);
+        JsonNode token =
+                nomad.put("/v1/acl/token", "{\"Type\":\"client\",\"Policies\":[\"muster\"],\"ExpirationTTL\":\"1h\"}");
+        Instant expires =
+                OffsetDateTime.parse(token.get("ExpirationTime").asText()).toInstant();
+
+        NomadApi api = api(token);
+
+        assertThat(api.members().servers())
+                .extracting(Member::name, Member::address, Member::status)
+                .containsExactly(tuple("server-1", "127.0.0.1", "alive"));
+        assertThat(api.tokenLife().risk(expires.minusSeconds(7 * 60))).isNull();
+        assertThat(api.tokenLife().risk(expires.minusSeconds(5 * 60))).startsWith("the Nomad token expires at");
+        assertThat(api(token("muster", shippedPolicy)).tokenLife()).isNull();
+    }
+
+    private static NomadApi api(JsonNode token) throws NomadException {
+        Map<String, String> environment = new HashMap<>(nomad.environment());
+        environment.put("NOMAD_TOKEN", token.get("SecretID").asText());
+        URI url = URI.create(nomad.url());
+        Access access = new Access(Product.NOMAD, List.of(url), null, null, null, null, null);
+        return new NomadApi(new ApiFactory(access, url, environment::get).connect());
     }
 
     @Test

@@ -16,12 +16,15 @@ import dev.muster.scheduler.nomad.JobChanges;
 import dev.muster.state.cluster.DeviceSample;
 import dev.muster.state.cluster.TaskState;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -227,6 +230,31 @@ class NomadReaderTest {
             assertThat(nomad.requests).allMatch(request -> request.endsWith("region=eu"));
             assertThat(nomad.headers.getFirst("X-Nomad-Token")).isEqualTo("t0ken");
             assertThat(nomad.headers.getFirst("Authorization")).isEqualTo("Basic bWU6cHc=");
+        }
+    }
+
+    @Test
+    void shouldWarnOfAnExpiringTokenUntilItsFileHasAnother(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("token"), "old");
+        nomad.expiringToken = "old";
+
+        try (Watcher watcher = watch(Map.of("nomad.tokenFile", file.toString()))) {
+            assertThat(watcher.awaitRisk()).startsWith("the Nomad token expires at");
+
+            Files.writeString(file, "new");
+            watcher.await("the end of the risk", () -> watcher.sourceStatus().risk() == null);
+        }
+    }
+
+    @Test
+    void shouldPreferTheRegionOfTheSettings() {
+        Map<String, String> options = Map.of("nomad.url", nomad.url(), "nomad.region", "us");
+
+        try (Watcher watcher = new Watcher(options, Map.of("NOMAD_REGION", "eu"), NomadSplit.START)) {
+            watcher.awaitCaughtUp();
+
+            assertThat(nomad.requests).allMatch(request -> request.endsWith("region=us"));
+            assertThat(watcher.sourceStatus().source()).isEqualTo(nomad.url());
         }
     }
 

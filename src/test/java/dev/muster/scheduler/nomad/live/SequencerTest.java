@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SequencerTest {
@@ -118,6 +119,55 @@ class SequencerTest {
 
         assertThat(frames).containsExactly(500L);
         assertThat(sourceStatus.gaps()).isZero();
+    }
+
+    /** Runs a listing's first steps a second later, and gives the time of the last gain. */
+    private Long gainAfterSteps(int steps) throws InterruptedException {
+        now += 1_000;
+        Runnable step = sequencer.progress().listing();
+        IntStream.range(0, steps).forEach(unused -> step.run());
+        drain();
+        return sourceStatus.gainedAt();
+    }
+
+    @Test
+    void shouldGainFromAListingThatBeginsAgainOnlyBeyondTheLastOne() throws Exception {
+        resumeAt(20);
+        assertThat(gainAfterSteps(0)).isNull();
+        assertThat(sourceStatus)
+                .extracting(SourceStatus::state, SourceStatus::problem)
+                .containsExactly(SourceState.CATCHING_UP, "listing the cluster");
+
+        Long first = gainAfterSteps(3);
+        assertThat(first).isEqualTo(now);
+        assertThat(gainAfterSteps(3)).isEqualTo(first);
+        assertThat(gainAfterSteps(4)).isEqualTo(now);
+
+        list(20);
+        assertThat(gainAfterSteps(1)).isEqualTo(now);
+        assertThat(sourceStatus.problem()).isNull();
+    }
+
+    @Test
+    void shouldGainFromFramesOnlyWhileTheBacklogShrinks() throws Exception {
+        resumeAt(20);
+        list(20);
+        long listed = now;
+        sequencer.probed(probe(100));
+        now += 6_000;
+
+        receive(30);
+        sequencer.probed(probe(120));
+        drain();
+        assertThat(sourceStatus)
+                .extracting(SourceStatus::gainedAt, SourceStatus::problem)
+                .containsExactly(listed, "the event stream is behind the leader");
+
+        now += 1_000;
+        receive(60);
+        sequencer.probed(probe(125));
+        drain();
+        assertThat(sourceStatus.gainedAt()).isEqualTo(now);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +17,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Stands in for Nomad where a test needs a fault, or a device, that a real one cannot be made to show. */
 final class StubNomad implements AutoCloseable {
@@ -31,6 +34,8 @@ final class StubNomad implements AutoCloseable {
     final Map<String, Object> answers = new ConcurrentHashMap<>();
 
     volatile long index = 20;
+    volatile String members = members("a", "b");
+    volatile String expiringToken = "";
     volatile boolean readsUnknownNamespaces = true;
     volatile Headers headers;
     private final HttpServer server;
@@ -40,6 +45,17 @@ final class StubNomad implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::handle);
         server.start();
+    }
+
+    /** A member list. Each server is a name, with a status and a region unless it is alive and global. */
+    static String members(String... servers) {
+        return Stream.of(servers)
+                .map(server -> server.split(" ", -1))
+                .map(words -> """
+                        {"Name":"%1$s.%3$s","Addr":"10.0.0.1","Status":"%2$s","Tags":{"id":"id-%1$s","region":"%3$s"}}
+                        """.formatted(
+                        words[0], words.length > 1 ? words[1] : "alive", words.length > 2 ? words[2] : "global"))
+                .collect(Collectors.joining(",", "{\"ServerRegion\":\"global\",\"Members\":[", "]}"));
     }
 
     String url() {
@@ -54,6 +70,15 @@ final class StubNomad implements AutoCloseable {
     void send(String text) throws IOException {
         stream.write(text.getBytes(StandardCharsets.UTF_8));
         stream.flush();
+    }
+
+    /** The same, where the reader may have hung up. */
+    void trySend(String text) {
+        try {
+            send(text);
+        } catch (IOException hungUp) {
+            // The test looks at where the reader went.
+        }
     }
 
     void endStream() throws IOException {
@@ -93,6 +118,12 @@ final class StubNomad implements AutoCloseable {
         }
         return switch (path[2]) {
             case "namespaces" -> "[{\"Name\":\"default\"}]";
+            case "agent" -> members;
+            case "acl" ->
+                expiringToken.equals(exchange.getRequestHeaders().getFirst("X-Nomad-Token"))
+                        ? "{\"CreateTime\":\"2020-01-01T00:00:00Z\",\"ExpirationTime\":\"%s\"}"
+                                .formatted(Instant.now().plusSeconds(3600))
+                        : "{}";
             case "deployments", "evaluations" -> "[]";
             case "nodes" -> page(nodes, exchange);
             case "jobs" -> page(jobs, exchange);

@@ -67,6 +67,11 @@ final class Watcher implements ReaderOutput<Update>, AutoCloseable {
         return sourceStatus().problem();
     }
 
+    String awaitRisk() {
+        await("a risk", () -> !sourceStatuses().isEmpty() && sourceStatus().risk() != null);
+        return sourceStatus().risk();
+    }
+
     /** Its state, as it comes back from a checkpoint. */
     NomadSplit checkpoint() throws IOException {
         var serializer = new NomadSource(null).getSplitSerializer();

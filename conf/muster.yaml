@@ -47,7 +47,8 @@ rules:                    # each also takes enabled (true), severity (warning), 
     readiness: auto
   system-outage: {severity: critical, for: 1m}   # also maxUnavailable: how many nodes may lack a system job
   required: {severity: critical, for: 1m}        # only for jobs that an override enables it for, or whose meta has muster_required
-  source-stale: {severity: critical, for: 90s}
+  source-stale: {severity: critical, for: 90s, silence: 1h}   # silence: for a Kafka sender without heartbeats
+  source-at-risk: {for: 5m}
   coverage: {for: 2m}
   crash-loop: {restarts: 3, within: 10m, retries: 9}
   pending: {for: 10m}

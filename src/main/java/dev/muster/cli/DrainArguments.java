@@ -57,6 +57,9 @@ final class DrainArguments {
     @Option(names = "--allow-stale", description = "Answer from the data that is there, however old.")
     private boolean allowStale;
 
+    @Option(names = "--allow-gaps", description = "Answer although Kafka has deleted updates that were not sent again.")
+    private boolean allowGaps;
+
     @Option(names = "--json", description = "Print one JSON object, for scripts.")
     private boolean json;
 
@@ -70,6 +73,7 @@ final class DrainArguments {
                         trustDeployment,
                         allowed,
                         allowStale,
+                        allowGaps,
                         Durations.option("--timeout", timeout),
                         Durations.option("--wait", waitTimeout)),
                 why -> DrainText.waiting(new Screen(spec.commandLine().getErr(), false, true), why));

@@ -113,7 +113,6 @@ final class PolicyReader {
         Section budget = section.get("maxUnavailable");
         Section within = section.get("within");
         Section hold = section.get("for");
-        Section shutdownGrace = section.get("shutdownGrace");
         return RuleSettingsBuilder.builder(base)
                 .enabled(section.get("enabled").bool(base.enabled()))
                 .jobDecides(base.jobDecides() && !section.get("enabled").present())
@@ -127,7 +126,8 @@ final class PolicyReader {
                 .grace(section.get("grace").duration(base.grace()))
                 .updateGrace(section.get("updateGrace").duration(base.updateGrace()))
                 .outageGrace(section.get("outageGrace").duration(base.outageGrace()))
-                .shutdownGrace(shutdownGrace.present() ? durationOrNone(shutdownGrace) : base.shutdownGrace())
+                .shutdownGrace(durationOrNone(section.get("shutdownGrace"), base.shutdownGrace()))
+                .silence(durationOrNone(section.get("silence"), base.silence()))
                 .objective(section.get("objective").percentage(base.objective()))
                 .readiness(section.get("readiness").oneOf(base.readiness()))
                 .minUptime(section.get("minUptime").duration(base.minUptime()))
@@ -137,7 +137,10 @@ final class PolicyReader {
                 .within(within.present() ? within.positiveDuration(base.within()) : base.within());
     }
 
-    private static @Nullable Duration durationOrNone(Section value) {
+    private static @Nullable Duration durationOrNone(Section value, @Nullable Duration absent) {
+        if (!value.present()) {
+            return absent;
+        }
         return value.word().equals("none") ? null : value.duration(Duration.ZERO);
     }
 }

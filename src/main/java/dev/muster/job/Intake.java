@@ -3,20 +3,14 @@ package dev.muster.job;
 import dev.muster.config.BadSetting;
 import dev.muster.input.update.Disruption;
 import dev.muster.input.update.NativeUpdate;
-import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Trust;
 import dev.muster.input.update.Update;
 import dev.muster.log.RecordWriter;
 import dev.muster.log.SerializedRecord;
-import dev.muster.log.row.SourceState;
-import dev.muster.rules.parent.ScheduleLogic;
-import dev.muster.rules.sla.SourceLeases;
-import dev.muster.rules.source.LiveSources;
-import dev.muster.rules.source.QueuedReports;
 import dev.muster.runtime.Epoch;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.StageConfig;
-import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.Task;
@@ -34,17 +28,16 @@ import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Enriches a job's update with what its keyed state lacks: a node's name, whether that node is draining, and whether
- * the sources are up to date. It is chained to {@code by-job}, and learns these from the updates that the {@link
- * Router} copies to every subtask.
+ * the sources are up to date. It is chained to {@code by-job}, and learns these from the nodes and the {@link Trust}
+ * that are copied to every subtask.
  *
- * <p>The first subtask also writes the rejects, and passes on the sources' reports and the nodes' namesakes.
+ * <p>The first subtask also writes the rejects, and passes on the nodes' namesakes.
  */
 final class Intake extends ProcessFunction<Addressed, Update> implements CheckpointedFunction {
-    static final OutputTag<SourceStatus> SOURCE_STATUSES =
-            new OutputTag<>("pulses", CompactType.of(SourceStatus.class));
     static final OutputTag<SerializedRecord> REJECTS = new OutputTag<>("rejects", Pipeline.RECORDS);
 
     private static final long serialVersionUID = 1L;
@@ -55,7 +48,7 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
     private final StateFallback<NodeDrain> drainsFallback;
 
     private transient NodeDirectory nodes;
-    private transient QueuedReports sources;
+    private transient @Nullable Trust trust;
     private transient ValuePacker<Update> packer;
     private transient Counter rejects;
     private transient RecordWriter writer;
@@ -87,8 +80,6 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
 
     @Override
     public void open(OpenContext context) {
-        sources = new QueuedReports(
-                new LiveSources(config.liveSources(), config.policy(), config.live() ? System.currentTimeMillis() : 0));
         packer = new ValuePacker<>(Update.class);
         rejects = getRuntimeContext().getMetricGroup().addGroup("muster").counter("rejects");
     }
@@ -102,8 +93,8 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
             if (addressed.isFirstCopy()) {
                 namesakes.forEach(event -> context.output(OperatorContext.TO_NODES, event));
             }
-        } else if (update.sourceStatus() != null) {
-            hear(update.sourceStatus(), addressed.isFirstCopy(), context);
+        } else if (update.trust() != null) {
+            trust = update.trust();
         } else if (update.reject() != null) {
             rejects.inc();
             lastSeq = RowEmitter.nextSeq(lastSeq, clock);
@@ -113,20 +104,6 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
                     ? update
                     : packer.unpack(update.packed().bytes());
             toJobs.collect(annotate(ofJob, context.timerService()));
-        }
-    }
-
-    private void hear(SourceStatus status, boolean passOn, Context context) {
-        if (config.live()) {
-            TimerService timers = context.timerService();
-            sources.hear(status, context.timestamp(), timers.currentWatermark(), timers.currentProcessingTime());
-        }
-        if (passOn) {
-            long clock = context.timestamp();
-            context.output(SOURCE_STATUSES, status);
-            context.output(OperatorContext.TO_SCHEDULES, ScheduleLogic.event(status, clock));
-            SourceLeases.events(status, clock, Math.max(1, config.liveSources()), config.policy())
-                    .forEach(event -> context.output(OperatorContext.TO_SLA, event));
         }
     }
 
@@ -145,12 +122,14 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
                     asking.drainingNodes().stream().filter(nodes::drains).toList()));
         }
         Disruption request = update.disruption();
-        if (request != null
-                && config.live()
-                && sources.state(timers.currentWatermark(), timers.currentProcessingTime()) != SourceState.LIVE) {
+        if (request != null && config.live() && !knowsThePresent(timers)) {
             return Update.of(
                     new Disruption(request.request(), request.job(), request.group(), request.changes(), false));
         }
         return update;
+    }
+
+    private boolean knowsThePresent(TimerService timers) {
+        return trust != null && trust.isCompleteAt(timers.currentWatermark(), timers.currentProcessingTime());
     }
 }

@@ -87,8 +87,8 @@ public final class MusterJob {
         } else {
             StandardOutput.write(pipeline.records());
         }
-        Alerting.attach(pipeline.violations(), pipeline.sources(), settings);
-        CheckpointInfo.storeCluster(pipeline.sources(), settings.clusterName());
+        Alerting.attach(pipeline.violations(), pipeline.trust(), settings);
+        CheckpointInfo.storeCluster(pipeline.trust(), settings.clusterName());
         return pipeline.records();
     }
 

@@ -2,7 +2,6 @@ package dev.muster.job;
 
 import static dev.muster.runtime.MiniBatchOperator.inArrivalOrder;
 import static dev.muster.runtime.MiniBatchOperator.inClockOrder;
-import static dev.muster.runtime.OperatorContext.SOURCES;
 import static dev.muster.runtime.OperatorContext.TO_COVERAGE;
 import static dev.muster.runtime.OperatorContext.TO_NODES;
 import static dev.muster.runtime.OperatorContext.TO_PARENTS;
@@ -12,9 +11,9 @@ import static dev.muster.runtime.OperatorContext.TO_SYSTEM_JOBS;
 import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.input.update.Trust;
 import dev.muster.input.update.Update;
 import dev.muster.log.SerializedRecord;
-import dev.muster.log.row.SourcesRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.Store;
 import dev.muster.rules.coverage.CoverageLogic;
@@ -57,10 +56,11 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
  * The graph between the sources and the sinks. Its uids and keys are part of every savepoint.
  *
  * @param records partitioned by row, each row's records in order
- * @param violations each episode when it fires and when it resolves
+ * @param violations each episode when it fires, when its condition ends or returns, and when it resolves
+ * @param trust the verdict on the sources of a live run, at least once a second
  */
 public record Pipeline(
-        DataStream<SerializedRecord> records, DataStream<Violation> violations, DataStream<SourcesRow> sources) {
+        DataStream<SerializedRecord> records, DataStream<Violation> violations, DataStream<Trust> trust) {
     static final String ONE_KEY = "cluster";
     static final TypeInformation<SerializedRecord> RECORDS = CompactType.of(SerializedRecord.class);
 
@@ -80,7 +80,14 @@ public record Pipeline(
                     .setParallelism(source.getParallelism()));
         }
 
-        var intake = union(routers.stream())
+        var reports = union(routers.stream().map(router -> router.getSideOutput(Router.REPORTS)));
+        var freshness = stage("freshness", reports, report -> ONE_KEY, new FreshnessOperator(config, parallelism));
+        // It sends little, and every watermark of a live run passes through it.
+        freshness.setParallelism(1).setBufferTimeout(0);
+
+        // In a replay the watermarks keep their place among the updates, which a second input would undo.
+        DataStream<Addressed> routed = union(routers.stream());
+        var intake = (config.live() ? routed.union(freshness.getSideOutput(FreshnessOperator.TO_INTAKE)) : routed)
                 .partitionCustom(Addressed::subtask, Addressed::address)
                 .process(new Intake(config, parallelism, moved.drains()), CompactType.of(Update.class))
                 .uid("intake")
@@ -109,12 +116,12 @@ public record Pipeline(
                 stage("by-system-job", systemEvents, event -> event.job().key(), systemOperator);
         limit(bySystemJob, FEW_KEY_GROUPS);
 
-        var scheduleEvents = intake.getSideOutput(TO_SCHEDULES).union(byJob.getSideOutput(TO_SCHEDULES));
+        var scheduleEvents = freshness.getSideOutput(TO_SCHEDULES).union(byJob.getSideOutput(TO_SCHEDULES));
         var scheduleOperator = inClockOrder(
                         config,
                         ScheduleEvent.class,
                         (store, policy) -> new ScheduleLogic(store),
-                        EventMigration.of(ScheduleEvent.class))
+                        EventMigration.of(ScheduleEvent.class, event -> event.parent() != null))
                 .withEpochFallback(moved.epoch());
         var schedules = stage("schedules", scheduleEvents, event -> ONE_KEY, scheduleOperator);
         limit(schedules, 1);
@@ -124,22 +131,18 @@ public record Pipeline(
                 inClockOrder(config, ParentEvent.class, ParentLogic::new, EventMigration.of(ParentEvent.class));
         var byParent = stage("by-parent", parentEvents, Pipeline::parentKey, parentOperator);
 
-        var slaEvents = intake.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
+        var slaEvents = freshness.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
         var slaOperator = inClockOrder(
                         config, SlaEvent.class, (store, policy) -> new SlaLogic(store), new SlaMigration())
                 .withEpochFallback(moved.epoch());
         var sla = stage("sla", slaEvents, SlaLogic::shard, slaOperator);
         limit(sla, FEW_KEY_GROUPS);
 
-        var statuses = intake.getSideOutput(Intake.SOURCE_STATUSES);
-        var freshness = stage("freshness", statuses, status -> ONE_KEY, new FreshnessOperator(config));
-        freshness.setParallelism(1);
-
         var records = intake.getSideOutput(Intake.REJECTS)
                 .union(byJob, byNode, coverage, bySystemJob, byParent, sla, freshness);
         var violations = union(Stream.of(byJob, byNode, bySystemJob, byParent, freshness)
                 .map(stage -> stage.getSideOutput(VIOLATIONS)));
-        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(SOURCES));
+        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(FreshnessOperator.TRUST));
     }
 
     private static <T> DataStream<T> union(Stream<? extends DataStream<T>> streams) {

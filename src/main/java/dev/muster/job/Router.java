@@ -1,21 +1,27 @@
 package dev.muster.job;
 
+import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.runtime.OperatorContext;
+import dev.muster.serial.CompactType;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.node.NodeEventBuilder;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
 
 /**
- * Sends a job's update to the subtask that owns the job, and copies node and source updates to all subtasks. It is
- * chained to a source.
+ * Sends a job's update to the subtask that owns the job, copies node updates to all subtasks, and sets the source's
+ * reports aside. It is chained to a source.
  *
  * <p>A broadcast stream would race with the jobs' updates. Copies in the same stream keep their place among them, so a
  * replay gives the same result at any parallelism.
  */
 final class Router extends ProcessFunction<Update, Addressed> {
+    static final OutputTag<SourceStatus> REPORTS =
+            new OutputTag<>("reports-of-sources", CompactType.of(SourceStatus.class));
+
     private static final long serialVersionUID = 1L;
 
     private final int subtasks;
@@ -44,7 +50,7 @@ final class Router extends ProcessFunction<Update, Addressed> {
                             .sample(update.devices())
                             .build());
         } else if (update.sourceStatus() != null) {
-            toAll(update, out);
+            context.output(REPORTS, update.sourceStatus());
         } else {
             out.collect(Addressed.toSubtask(0, update));
         }

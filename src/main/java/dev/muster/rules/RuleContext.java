@@ -42,6 +42,9 @@ public interface RuleContext {
     /** Announces that an episode fired or resolved. */
     void report(Violation violation);
 
+    /** Tells only the alerts that the condition of a firing episode has ended, with an {@code until}, or is back. */
+    void alert(Violation violation);
+
     void send(NodeEvent event);
 
     void send(CoverageEvent event);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param objective the share of the measured time that a group is meant to be within its budget
  * @param maxUnavailable null if none is set, which differs from {@code none}
  * @param shutdownGrace null for an excuse that never ends
+ * @param silence how long a sender without heartbeats may send nothing; null for ever
  * @param within zero if it is not set
  * @param inQueues whether {@code pending} also applies to jobs in a queue
  * @param jobDecides whether jobs must opt in to the rule, as for {@code required} unless {@code enabled} is set
@@ -33,6 +34,7 @@ public record RuleSettings(
         Duration updateGrace,
         Duration outageGrace,
         @Nullable Duration shutdownGrace,
+        @Nullable Duration silence,
         double objective,
         Readiness readiness,
         Duration minUptime,

@@ -14,6 +14,7 @@ import dev.muster.rules.node.DeviceUnhealthyRule;
 import dev.muster.rules.node.NodeDownRule;
 import dev.muster.rules.node.NodeUnhealthyRule;
 import dev.muster.rules.parent.OverdueRule;
+import dev.muster.rules.source.SourceAtRiskRule;
 import dev.muster.rules.source.SourceStaleRule;
 import dev.muster.state.violation.Rule;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Rules {
      */
     public static final List<ViolationRule> ALL = List.of(
             new SourceStaleRule(),
+            new SourceAtRiskRule(),
             new NodeDownRule(),
             new NodeUnhealthyRule(),
             new RequiredRule(),

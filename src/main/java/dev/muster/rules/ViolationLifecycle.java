@@ -57,6 +57,8 @@ public record ViolationLifecycle(
                         .firedAt(now)
                         .build();
                 context.report(fired);
+            } else if (fired != null && episode != null && episode.falseSince() != null) {
+                context.alert(fired);
             }
             return new Episode(since, null, fired, fired == null ? firesAt : RuleContext.NEVER);
         }
@@ -69,7 +71,13 @@ public record ViolationLifecycle(
                 falseSince,
                 episode.fired(),
                 falseSince + settings.clearAfter().toMillis());
-        return now >= clearing.due() ? end(clearing, context) : clearing;
+        if (now >= clearing.due()) {
+            return end(clearing, context);
+        }
+        if (episode.fired() != null && episode.falseSince() == null) {
+            context.alert(ViolationBuilder.builder(episode.fired()).until(now).build());
+        }
+        return clearing;
     }
 
     /** Updates this rule's entry in a subject's episodes, and returns when to evaluate it next. */

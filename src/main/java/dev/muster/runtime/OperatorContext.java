@@ -1,7 +1,6 @@
 package dev.muster.runtime;
 
 import dev.muster.log.row.Row;
-import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
@@ -35,7 +34,6 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     public static final OutputTag<ScheduleEvent> TO_SCHEDULES =
             new OutputTag<>("to-schedules", CompactType.of(ScheduleEvent.class));
     public static final OutputTag<SlaEvent> TO_SLA = new OutputTag<>("to-sla", CompactType.of(SlaEvent.class));
-    public static final OutputTag<SourcesRow> SOURCES = new OutputTag<>("sources", CompactType.of(SourcesRow.class));
 
     @Override
     public long now() {
@@ -44,9 +42,6 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
 
     @Override
     public void put(Row row) {
-        if (row instanceof SourcesRow sources) {
-            output.collect(SOURCES, new StreamRecord<>(sources));
-        }
         putUntil(row, NEVER);
     }
 
@@ -87,8 +82,13 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     }
 
     @Override
-    public void report(Violation violation) {
+    public void alert(Violation violation) {
         output.collect(VIOLATIONS, new StreamRecord<>(violation));
+    }
+
+    @Override
+    public void report(Violation violation) {
+        alert(violation);
         putUntil(
                 ViolationRow.of(violation),
                 violation.firing() ? NEVER : now() + policy.retention().toMillis());

@@ -11,6 +11,8 @@ import dev.muster.state.runtime.EventPage;
 import dev.muster.state.runtime.Progress;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
@@ -29,16 +31,29 @@ public final class EventMigration {
     private static final String LIST = "inbox";
     private static final String PAGES = "inbox-pages";
 
-    /** Turns a stored event into today's, or gives null if it has taken the event elsewhere. */
+    /** Turns a stored event into today's, or gives null if it has dropped the event or taken it elsewhere. */
     interface Converter<E> extends FunctionWithException<RawValue, @Nullable E, Exception> {}
 
     private EventMigration() {}
 
     /** For a stage that has nothing else to migrate. */
     public static <E> StageMigration<E> of(Class<E> type) {
+        return of(type, event -> true);
+    }
+
+    /** The same, without the events that today's stage has no use for. */
+    public static <E> StageMigration<E> of(Class<E> type, FilterFunction<E> keep) {
         return (backend, store, logic) -> {
-            move(new FormerState(backend, store), type, RawValue.reader(type)::apply);
+            move(new FormerState(backend, store), type, keeping(type, keep));
             return logic;
+        };
+    }
+
+    static <E> Converter<E> keeping(Class<E> type, FilterFunction<E> keep) {
+        Function<RawValue, E> reader = RawValue.reader(type);
+        return stored -> {
+            E event = reader.apply(stored);
+            return keep.filter(event) ? event : null;
         };
     }
 

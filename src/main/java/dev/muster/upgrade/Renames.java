@@ -48,7 +48,9 @@ public final class Renames implements FormerNames {
             Map.entry(new Member(Instance.class, "share"), "contribution"),
             Map.entry(new Member(Presence.class, "active"), DROPPED),
             Map.entry(new Member(Progress.class, "waiting"), DROPPED),
-            Map.entry(new Member(SourceOutage.class, "blind"), "unreachable"),
+            Map.entry(new Member(SlaClock.class, "leases"), DROPPED),
+            Map.entry(new Member(SourceOutage.class, "blind"), DROPPED),
+            Map.entry(new Member(SourceOutage.class, "gaps"), DROPPED),
             Map.entry(new Member(SystemJobEvent.Kind.class, "INHERITANCE"), "MIGRATED"),
             Map.entry(new Member(SystemJobEvent.Kind.class, "REFRESH"), "MIGRATED"));
 

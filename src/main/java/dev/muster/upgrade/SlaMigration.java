@@ -4,7 +4,6 @@ import dev.muster.rules.Store;
 import dev.muster.rules.sla.SlaLogic;
 import dev.muster.runtime.MiniBatchOperator.LogicFactory;
 import dev.muster.runtime.StageMigration;
-import dev.muster.serial.RawValue;
 import dev.muster.state.sla.SlaEvent;
 import dev.muster.state.sla.SlaTally;
 import org.apache.flink.api.common.state.KeyedStateStore;
@@ -22,7 +21,9 @@ public final class SlaMigration implements StageMigration<SlaEvent> {
     public LogicFactory<SlaEvent> restore(
             KeyedStateBackend<String> backend, KeyedStateStore store, LogicFactory<SlaEvent> logic) {
         FormerState former = new FormerState(backend, store);
-        EventMigration.move(former, SlaEvent.class, RawValue.reader(SlaEvent.class)::apply);
+        // The sources' waiting reports are dropped, since each source reports again before its clock moves.
+        EventMigration.move(
+                former, SlaEvent.class, EventMigration.keeping(SlaEvent.class, event -> event.job() != null));
         for (String shard : former.keysIn(FORMER)) {
             backend.setCurrentKey(shard);
             former.edit(state -> {

@@ -17,7 +17,7 @@ import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.TaskState;
@@ -140,7 +140,10 @@ class StatusAnswersTest {
         output.write(
                 END,
                 List.of(
-                        new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true, null),
+                        SourcesRowBuilder.builder()
+                                .state(SourceState.CATCHING_UP)
+                                .replay(true)
+                                .build(),
                         batch("train").build(),
                         run("train", "t1", "n1").build()));
 

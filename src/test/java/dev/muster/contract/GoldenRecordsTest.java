@@ -47,8 +47,8 @@ class GoldenRecordsTest {
     void shouldStoreEveryFieldAndEveryKindOfRemoval(StreamName streamName) {
         Set<String> expected = new HashSet<>(Schemas.fields(Schemas.RECORDS.part(streamName.toString())));
         if (streamName == StreamName.SOURCES) {
-            // Only a live source has the first two, and the story leaves no stream out.
-            expected.removeAll(Set.of("problem", "unknownChecks", "omitted"));
+            // Only a live source has the first four, and the story leaves no stream out.
+            expected.removeAll(Set.of("problem", "unknownChecks", "incomplete", "quiet", "omitted"));
         } else if (!streamName.history()) {
             expected.add("deleted");
         }

@@ -136,7 +136,7 @@ class PromisesTest {
             for (String line : lines) {
                 rig.feed(line);
             }
-            assertThat(rig.leftovers().get(0)).isPositive();
+            assertThat(rig.leftovers()).filteredOn(entries -> entries > 0).hasSizeGreaterThan(1);
 
             // An alert on a parent can last for a retention, and its record is then kept for another.
             rig.pass(Duration.ofHours(4).plusMinutes(1));

@@ -184,11 +184,11 @@ public final class Rig implements AutoCloseable {
                 .toList();
         for (StreamNode node : nodes) {
             OneInputStreamOperatorTestHarness<Object, Object> harness = harness(node);
+            harness.setProcessingTime(wallClock);
             if (state.hasNext()) {
                 harness.initializeState(state.next());
             }
             harness.open();
-            harness.setProcessingTime(wallClock);
             harnesses.put(node.getId(), harness);
             inputs.put(
                     node.getId(),

@@ -117,6 +117,13 @@ class OverdueRuleTest extends RuleTest {
             rig.feed(Update.of(SourceStatus.of("nomad", state).gaps(gaps).build()));
         }
 
+        private void stayLive(int minutes, long gaps) throws Exception {
+            for (int minute = 0; minute < minutes; minute++) {
+                report(LIVE, gaps);
+                rig.pass(ofMinutes(1));
+            }
+        }
+
         private List<String> overdue() {
             return rig.rows("sla-violations").stream()
                     .filter(row -> row.get("rule").asText().equals("overdue"))
@@ -130,11 +137,10 @@ class OverdueRuleTest extends RuleTest {
             rig.restore(config -> config);
             report(CATCHING_UP, 1);
             rig.pass(ofDays(3));
-            report(LIVE, 1);
-            rig.pass(ofMinutes(68));
+            stayLive(68, 1);
             assertThat(overdue()).isEmpty();
 
-            rig.pass(ofMinutes(2));
+            stayLive(2, 1);
             assertThat(overdue()).containsExactly("firing");
         }
 
@@ -144,18 +150,16 @@ class OverdueRuleTest extends RuleTest {
             rig.pass(ofMinutes(75));
             assertThat(overdue()).isEmpty();
 
-            report(LIVE, 0);
-            rig.pass(ofMinutes(10));
+            stayLive(10, 0);
             assertThat(overdue()).containsExactly("firing");
         }
 
         @Test
         void shouldKeepFiringAcrossAGap() throws Exception {
-            rig.pass(ofMinutes(75));
+            stayLive(75, 0);
             report(CATCHING_UP, 1);
             rig.pass(ofMinutes(1));
-            report(LIVE, 1);
-            rig.pass(ofMinutes(30));
+            stayLive(30, 1);
 
             assertThat(overdue()).containsExactly("firing");
         }
@@ -165,10 +169,17 @@ class OverdueRuleTest extends RuleTest {
             rig.feed(Update.of(SourceStatus.of("old", STALE).build()));
             rig.pass(ofMinutes(1));
             rig.restore(config -> new StageConfig("default", Policy.DEFAULTS, 1, 2, "out"));
-            report(LIVE, 0);
-            rig.pass(ofMinutes(75));
+            stayLive(75, 0);
 
             assertThat(overdue()).containsExactly("firing");
+        }
+
+        /** As when the process is frozen: the last report said live, and then the clock jumps. */
+        @Test
+        void shouldNotMissALaunchInATimeOfWhichNoSourceHasReported() throws Exception {
+            rig.pass(ofMinutes(75));
+
+            assertThat(overdue()).isEmpty();
         }
     }
 }

@@ -30,6 +30,9 @@ public class RecordingContext implements RuleContext {
     }
 
     @Override
+    public void alert(Violation violation) {}
+
+    @Override
     public void put(Row row) {
         rows.add(row);
     }

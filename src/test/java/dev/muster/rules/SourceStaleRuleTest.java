@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 /**
  * A live source has not been heard for too long, by the wall clock.
  *
- * <p>{@code LiveSourcesTest} has the cases that also concern the {@code sources} row: a restart, and several sources.
+ * <p>{@code FreshnessLogicTest} has the cases that also concern the {@code sources} row, and {@code NeverSilentTest} plays random faults.
  */
 class SourceStaleRuleTest extends RuleTest {
     SourceStaleRuleTest() {
@@ -26,8 +26,11 @@ class SourceStaleRuleTest extends RuleTest {
     private static Output silentFor(String silence) throws Exception {
         try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 1, "out"))) {
             long back = Story.seconds(silence);
+            long heard = 0;
             for (long second = 0; second < back + 60; second++) {
                 if (second == 0 || second >= back) {
+                    rig.pass(Duration.ofSeconds(second - heard));
+                    heard = second;
                     rig.feed(Update.of(SourceStatus.of("nomad", LIVE)
                             .lastHeard(second * 1000)
                             .build()));

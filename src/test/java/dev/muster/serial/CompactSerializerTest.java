@@ -3,7 +3,9 @@ package dev.muster.serial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.state.parent.SourceOutage;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.state.job.Contribution;
+import dev.muster.state.job.TaskLocation;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -169,15 +171,16 @@ class CompactSerializerTest {
 
     @Test
     void shouldReadARenamedFieldUnderItsNewName() throws IOException {
-        record Sight(List<String> blind, boolean lost) {}
-        byte[] stored = bytes(current(Sight.class), new Sight(List.of("nomad"), true));
+        record Share(List<TaskLocation> spots, boolean wanted) {}
+        TaskLocation location = new TaskLocation("a", null, TaskState.RUNNING, true, true, null, false, false, false);
+        byte[] stored = bytes(current(Share.class), new Share(List.of(location), true));
 
-        SourceOutage read = restored(SourceOutage.class, Layout.of(Sight.class))
+        Contribution read = restored(Contribution.class, Layout.of(Share.class))
                 .restoreSerializer()
                 .deserialize(new DataInputDeserializer(stored));
 
-        assertThat(read.unreachable).containsExactly("nomad");
-        assertThat(read.lost).isTrue();
+        assertThat(read.locations()).containsExactly(location);
+        assertThat(read.wanted()).isTrue();
     }
 
     @ParameterizedTest(name = "{index}")

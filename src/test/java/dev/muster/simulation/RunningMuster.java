@@ -61,7 +61,8 @@ final class RunningMuster implements AutoCloseable {
     boolean allowsDrain(List<Line> input, int second, List<String> nodes, boolean paced) {
         try {
             readThrough(input, second);
-            DrainOptions options = new DrainOptions(paced, false, false, List.of(), true, Duration.ZERO, Duration.ZERO);
+            DrainOptions options =
+                    new DrainOptions(paced, false, false, List.of(), true, false, Duration.ZERO, Duration.ZERO);
             DrainAnswer answer = new DrainCheck(
                             Given.reading(folder), new NodeSelection(nodes, null, null), options, why -> {})
                     .answer();

@@ -13,6 +13,7 @@ import dev.muster.log.row.Row;
 import dev.muster.log.row.RunRowBuilder;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.log.row.ViolationRowBuilder;
 import dev.muster.state.cluster.JobType;
@@ -36,7 +37,11 @@ public final class Given {
     private Given() {}
 
     public static SourcesRow source(SourceState state, Instant asOf) {
-        return new SourcesRow(state, asOf, 0, asOf, null, null, null, null);
+        return SourcesRowBuilder.builder()
+                .state(state)
+                .lastHeard(asOf)
+                .asOf(asOf)
+                .build();
     }
 
     public static SourcesRow live() {

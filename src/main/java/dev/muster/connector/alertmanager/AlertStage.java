@@ -1,7 +1,7 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.input.update.Trust;
 import dev.muster.serial.CompactType;
 import dev.muster.state.violation.AlertState;
 import dev.muster.state.violation.Rule;
@@ -9,11 +9,13 @@ import dev.muster.state.violation.Violation;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.functions.co.KeyedBroadcastProcessFunction;
+import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A key's state is removed when its episode resolves or, if Alertmanager was told of it, when its last lease ends.
  */
-final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, SourcesRow, Void>
+final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, Trust, Void>
         implements CheckpointListener {
     private static final long serialVersionUID = 1L;
+    private static final long TICK_MILLIS = 1000;
 
     /** A replay has no later renewal, so it waits for its last alerts. */
     private static final Duration REPLAY_TIMEOUT = Duration.ofSeconds(10);
@@ -34,15 +37,23 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     private final String cluster;
     private final AlertSettings settings;
     private final boolean live;
+    private final Duration withheldLimit;
     private final AlertQueue.Opener alertQueues;
 
     private transient ValueState<AlertState> stored;
     private transient AlertQueue alertQueue;
-    private transient CatchUpGate gate;
+    private transient AlertGate gate;
     private transient OwnAlerts ownAlerts;
     private transient boolean renewedSinceStart;
 
-    AlertStage(String cluster, AlertSettings settings, boolean live, AlertQueue.Opener alertQueues) {
+    /** @param withheldLimit the {@code for} of {@code source-stale} */
+    AlertStage(
+            String cluster,
+            AlertSettings settings,
+            boolean live,
+            Duration withheldLimit,
+            AlertQueue.Opener alertQueues) {
+        this.withheldLimit = withheldLimit;
         this.cluster = cluster;
         this.settings = settings;
         this.live = live;
@@ -54,8 +65,20 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         stored = getRuntimeContext().getState(descriptor);
         alertQueue =
                 alertQueues.open(settings, getRuntimeContext().getMetricGroup().addGroup("muster"));
-        gate = new CatchUpGate();
+        // A function's timers belong to a key, and this one must fire when nothing arrives at all.
+        ProcessingTimeService time = ((StreamingRuntimeContext) getRuntimeContext()).getProcessingTimeService();
+        gate = new AlertGate(withheldLimit, time.getCurrentProcessingTime());
         ownAlerts = new OwnAlerts(cluster, settings, alertQueue);
+        if (live) {
+            tick(time);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+    private void tick(ProcessingTimeService time) {
+        long now = time.getCurrentProcessingTime();
+        ownAlerts.update(gate, now);
+        time.registerTimer((now / TICK_MILLIS + 1) * TICK_MILLIS, due -> tick(time));
     }
 
     @Override
@@ -72,14 +95,10 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     }
 
     @Override
-    public void processBroadcastElement(SourcesRow row, Context context, Collector<Void> out) throws Exception {
-        if (!live) {
-            return;
-        }
+    public void processBroadcastElement(Trust trust, Context context, Collector<Void> out) throws Exception {
         long now = context.currentProcessingTime();
         boolean wasOpen = gate.isOpen();
-        gate.observe(row, context.currentWatermark(), now);
-        ownAlerts.update(gate, now);
+        gate.observe(trust, context.currentWatermark());
         if (!renewedSinceStart || (gate.isOpen() && !wasOpen)) {
             renewedSinceStart = true;
             context.applyToKeyedState(descriptor, (key, state) -> {
@@ -109,8 +128,9 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         if (settings.urls().isEmpty()) {
             return Lease.unannounced(state.newest()).state();
         }
-        // source-stale bypasses the gate, which a dead source would keep closed for ever.
-        boolean gateOpen = gate.isOpen() || !live || state.newest().rule() == Rule.SOURCE_STALE;
+        // The rules on the sources run on the wall clock, so they are never history.
+        Rule rule = state.newest().rule();
+        boolean gateOpen = gate.isOpen() || !live || rule == Rule.SOURCE_STALE || rule == Rule.SOURCE_AT_RISK;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
             alertQueue.post(

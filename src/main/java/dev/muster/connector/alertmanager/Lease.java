@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The life of one label set's alert.
  *
  * <pre>
- * unannounced --the newest episode fires, gate open--> firing --it resolves, gate open--> resolved
+ * unannounced --the newest episode fires and holds, gate open--> firing --it resolves, gate open--> resolved
  * resolved --a newer episode fires, gate open--> firing
  * firing, resolved --the lease runs out--> unannounced
  * </pre>
@@ -41,9 +41,11 @@ record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
     static Lease renew(AlertState state, boolean gateOpen, long now, Duration length) {
         Violation newest = state.newest();
         Violation announced = now < state.leaseEnd() ? state.announced() : null;
-        if (gateOpen && newest.firing()) {
+        // A wait that was due while Muster could not see ends before the missed updates are applied. Its episode is
+        // clearing by the time that the gate opens, and must page nobody.
+        if (gateOpen && newest.firing() && newest.until() == null) {
             announced = newest;
-        } else if (gateOpen && announced != null && announced.firing()) {
+        } else if (gateOpen && !newest.firing() && announced != null && announced.firing()) {
             // Resolve the announced episode: the newest may have fired and resolved while the gate was closed.
             announced = ViolationBuilder.builder(announced)
                     .until(newest.until())

@@ -3,16 +3,14 @@ package dev.muster.connector.alertmanager;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.config.AlertSettings;
-import dev.muster.rules.SummaryText;
 import java.net.URI;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends {@code MusterWatchdog} and {@code MusterAlertsWithheld}. The {@code sources} rows drive them, not a timer, so
- * the watchdog also stops when the job is stuck.
+ * Sends {@code MusterWatchdog}, which stops when the job is dead or stuck, and {@code MusterAlertsWithheld}.
  */
 final class OwnAlerts {
-    private static final long WITHHELD_MILLIS = 300_000;
 
     /** A job in a restart loop must not pass for alive, so each start has to complete a checkpoint or last this long. */
     private static final long MIN_UPTIME_MILLIS = 300_000;
@@ -27,9 +25,10 @@ final class OwnAlerts {
     private final AlertQueue alertQueue;
 
     private @Nullable Long started;
-    private @Nullable Long withheldSince;
+    private @Nullable Alert withheld;
     private boolean checkpointed;
-    private long nextRenewal;
+    private long nextWatchdog;
+    private long nextWithheld;
 
     OwnAlerts(String cluster, AlertSettings settings, AlertQueue alertQueue) {
         this.cluster = cluster;
@@ -43,32 +42,34 @@ final class OwnAlerts {
         checkpointed = true;
     }
 
-    void update(CatchUpGate gate, long now) {
+    /** Call it once a second. */
+    void update(AlertGate gate, long now) {
         long start = requireNonNullElse(started, now);
         started = start;
-        boolean stable = checkpointed || now - start >= MIN_UPTIME_MILLIS;
-        boolean withheld = gate.closedMillis() >= WITHHELD_MILLIS;
-        boolean due = now >= nextRenewal || withheld != (withheldSince != null);
-        if (!stable || !due) {
-            return;
-        }
-        nextRenewal = (now / renewMillis + 1) * renewMillis;
+        long nextRenewal = (now / renewMillis + 1) * renewMillis;
         long leaseEnd = now + leaseMillis;
-        String alive = "Muster is running. This alert always fires: its absence is the alarm.";
-        alertQueue.post(
-                Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd)
-                        .linkedTo(page),
-                leaseEnd);
 
-        if (withheld || withheldSince != null) {
-            long since = requireNonNullElse(withheldSince, now);
-            String summary = "Muster was still catching up at %s, and sends no new alert until it has caught up."
-                    .formatted(SummaryText.time(since));
-            alertQueue.post(
-                    Alert.own("MusterAlertsWithheld", "warning", cluster, summary, since, withheld ? leaseEnd : now)
-                            .linkedTo(page),
-                    leaseEnd);
-            withheldSince = withheld ? since : null;
+        boolean stable = checkpointed || now - start >= MIN_UPTIME_MILLIS;
+        if (stable && gate.isFed(now) && now >= nextWatchdog) {
+            nextWatchdog = nextRenewal;
+            String alive = "Muster is running. This alert always fires: its absence is the alarm.";
+            post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
         }
+
+        String why = gate.overdue(now);
+        if (why != null && (withheld == null || now >= nextWithheld)) {
+            nextWithheld = nextRenewal;
+            long since = withheld == null ? now : withheld.startsAt().toEpochMilli();
+            withheld = Alert.own("MusterAlertsWithheld", "warning", cluster, why, since, leaseEnd);
+            post(withheld, leaseEnd);
+        } else if (why == null && withheld != null) {
+            Instant end = Instant.ofEpochMilli(now);
+            post(new Alert(withheld.labels(), withheld.annotations(), withheld.startsAt(), end, null), leaseEnd);
+            withheld = null;
+        }
+    }
+
+    private void post(Alert alert, long expires) {
+        alertQueue.post(alert.linkedTo(page), expires);
     }
 }

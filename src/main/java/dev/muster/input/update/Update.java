@@ -23,6 +23,7 @@ public record Update(
         @Nullable Node node,
         @Nullable DeviceSample devices,
         @Nullable SourceStatus sourceStatus,
+        @Nullable Trust trust,
         @Nullable Reject reject,
         @Nullable Packed packed) {
 
@@ -61,6 +62,10 @@ public record Update(
 
     public static Update of(SourceStatus sourceStatus) {
         return UpdateBuilder.builder().sourceStatus(sourceStatus).build();
+    }
+
+    public static Update of(Trust trust) {
+        return UpdateBuilder.builder().trust(trust).build();
     }
 
     public static Update of(Reject reject) {

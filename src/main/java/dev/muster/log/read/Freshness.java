@@ -11,6 +11,7 @@ import dev.muster.rules.SummaryText;
 import dev.muster.state.Labels;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +78,7 @@ public record Freshness(
                 verdict.apply(
                         State.ENDED,
                         "Replay, ended at " + SummaryText.time(asOf) + ", " + SummaryText.age(age) + " ago");
-            case CATCHING_UP -> verdict.apply(State.CATCHING_UP, "Catching up: " + dated);
+            case CATCHING_UP -> verdict.apply(State.CATCHING_UP, "Catching up: " + dated + problem);
             case STALE -> verdict.apply(State.STALE, "Stale: Muster has lost its source" + problem + "; " + dated);
             case LIVE -> {
                 if (age.compareTo(staleAfter) > 0) {
@@ -87,9 +88,21 @@ public record Freshness(
                         ? verdict.apply(
                                 State.UNKNOWN,
                                 "Unknown: the data is dated " + SummaryText.age(age.negated()) + " ahead of this clock")
-                        : verdict.apply(State.LIVE, "Live: " + dated + unknownChecks(source.unknownChecks()));
+                        : verdict.apply(
+                                State.LIVE, "Live: " + dated + doubts(source) + unknownChecks(source.unknownChecks()));
             }
         };
+    }
+
+    private static String doubts(SourcesRow source) {
+        List<String> incomplete = source.incomplete();
+        List<String> quiet = source.quiet();
+        return (incomplete == null
+                        ? ""
+                        : "; updates of " + SummaryText.list(incomplete) + " were lost, so jobs may be missing")
+                + (quiet == null
+                        ? ""
+                        : "; the sender of " + SummaryText.list(quiet) + " is quiet, and sends no heartbeats");
     }
 
     private static String unknownChecks(@Nullable UnknownChecks unknown) {

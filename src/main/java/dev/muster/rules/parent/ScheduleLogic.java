@@ -3,8 +3,6 @@ package dev.muster.rules.parent;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.muster.input.update.SourceStatus;
-import dev.muster.log.row.SourceState;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
@@ -14,13 +12,11 @@ import dev.muster.state.parent.ParentEventBuilder;
 import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.parent.ScheduleEventBuilder;
 import dev.muster.state.parent.SourceOutage;
+import dev.muster.state.source.TrustSpan;
 
 /**
- * Suspends the {@code overdue} rule of every periodic job while a source is disconnected, so that an unseen launch is
- * not taken for a missed one.
- *
- * <p>A disconnected source holds its watermark, which jumps past the missed launches on reconnection. Its status
- * reports carry the held time, so the suspension reaches a parent before those timers fire.
+ * Suspends the {@code overdue} rule of every periodic job for the time in which the sources cannot be trusted, so that an
+ * unseen launch is not taken for a missed one.
  */
 public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
     private final Store.Cell<SourceOutage> stored;
@@ -31,15 +27,8 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
         parents = store.table("scheduled", String.class, JobId.class);
     }
 
-    /** What this stage needs of a source's report. */
-    public static ScheduleEvent event(SourceStatus status, long clock) {
-        return ScheduleEventBuilder.builder()
-                .clock(clock)
-                .source(status.source())
-                .late(status.state() == SourceState.STALE || status.state() == SourceState.CATCHING_UP)
-                .keepsTimes(status.keepsTimes())
-                .gaps(status.gaps())
-                .build();
+    public static ScheduleEvent event(TrustSpan span) {
+        return ScheduleEventBuilder.builder().clock(span.from()).trust(span).build();
     }
 
     @Override
@@ -51,28 +40,35 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
             if (event.scheduled() && outage.suspended) {
                 send(parent, ParentEvent.Watch.SUSPENDED, context);
             }
+        } else {
+            TrustSpan span = requireNonNull(event.trust());
+            outage.trustedUntil = span.until();
+            outage.lost |= span.lost();
+            stored.set(outage);
+        }
+    }
+
+    @Override
+    public void settle(RuleContext context) {
+        SourceOutage outage = stored.get();
+        if (outage == null) {
             return;
         }
-        recordStatus(outage, requireNonNull(event.source()), event);
-        boolean unreachable = !outage.unreachable.isEmpty();
-        if (unreachable && !outage.suspended) {
+        boolean trusted = outage.trustedUntil > context.now();
+        if (!trusted && !outage.suspended) {
             broadcast(ParentEvent.Watch.SUSPENDED, context);
-        } else if (!unreachable && (outage.suspended || outage.lost)) {
+        } else if (trusted && (outage.suspended || outage.lost)) {
             broadcast(outage.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
             outage.lost = false;
         }
-        outage.suspended = unreachable;
-        stored.set(unreachable || !outage.gaps.isEmpty() ? outage : null);
+        outage.suspended = !trusted;
+        stored.set(outage.trustedUntil == RuleContext.NEVER ? null : outage);
     }
 
-    private static void recordStatus(SourceOutage outage, String source, ScheduleEvent report) {
-        boolean gap = report.gaps() > outage.gaps.getOrDefault(source, 0L);
-        outage.gaps.compute(source, (unused, last) -> report.gaps() == 0 ? null : report.gaps());
-        outage.lost |= gap;
-        boolean wasUnreachable = outage.unreachable.remove(source);
-        if (report.late() && (wasUnreachable || gap || !report.keepsTimes())) {
-            outage.unreachable.add(source);
-        }
+    @Override
+    public long due() {
+        SourceOutage outage = stored.get();
+        return outage == null || outage.suspended ? RuleContext.NEVER : outage.trustedUntil;
     }
 
     private void broadcast(ParentEvent.Watch watch, RuleContext context) {
@@ -87,15 +83,9 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
                 .build());
     }
 
-    /** Forgets the unreachable sources, since one removed from the settings would suspend the rule for ever. */
+    /** No setting concerns it. */
     @Override
-    public void refresh(RuleContext context) {
-        SourceOutage outage = stored.get();
-        if (outage != null) {
-            outage.unreachable.clear();
-            stored.set(outage);
-        }
-    }
+    public void refresh(RuleContext context) {}
 
     @Override
     public boolean isEmpty() {

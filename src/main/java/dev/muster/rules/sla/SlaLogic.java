@@ -9,12 +9,15 @@ import dev.muster.rules.Store;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.sla.SlaClock;
 import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.sla.SlaEventBuilder;
 import dev.muster.state.sla.SlaTally;
-import dev.muster.state.sla.SourceLease;
+import dev.muster.state.source.TrustSpan;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Adds up the SLA figures of the service groups in one shard, day by day, and writes {@code
@@ -27,10 +30,10 @@ import java.util.TreeMap;
  */
 public final class SlaLogic implements KeyedLogic<SlaEvent> {
     /**
-     * The number of keys. Every report of a source is copied to each, which rules out a key per job. A job's shard is
+     * The number of keys. Every span of trust is copied to each, which rules out a key per job. A job's shard is
      * part of every savepoint, so this never changes.
      */
-    static final int SHARDS = 16;
+    private static final int SHARDS = 16;
 
     /** The name of the state that holds the groups' tallies. */
     public static final String TALLIES = "sla-groups";
@@ -54,6 +57,14 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         tallies = store.table(TALLIES, String.class, SlaTally.class);
     }
 
+    /** A copy of the span for each shard. */
+    public static List<SlaEvent> events(TrustSpan span) {
+        SlaEventBuilder event = SlaEventBuilder.builder().clock(span.from()).trust(span);
+        return IntStream.range(0, SHARDS)
+                .mapToObj(shard -> event.shard(shard).build())
+                .toList();
+    }
+
     /** The stage's key selector. */
     public static String shard(SlaEvent event) {
         return Integer.toString(
@@ -67,12 +78,12 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         SlaClock clock = requireNonNullElseGet(storedClock.get(), SlaClock::new);
         advance(clock, context);
         clock.lastEvent = clock.at;
-        SourceLease lease = event.lease();
-        if (lease != null) {
-            SourceLeases.renew(clock, lease, event.sources());
-            // Writes are triggered by source reports, which arrive at wall-clock pace, so replaying a long backlog
-            // emits few rows.
-            clock.writeDue |= lease.ended() || clock.at - clock.lastWrite >= WRITE_INTERVAL;
+        TrustSpan span = event.trust();
+        if (span != null) {
+            clock.trustedUntil = span.until();
+            clock.ended = span.ended();
+            // Spans arrive at the pace of the wall clock, so replaying a long backlog emits few rows.
+            clock.writeDue |= span.ended() || clock.at - clock.lastWrite >= WRITE_INTERVAL;
         } else {
             applyToGroup(event, clock);
         }
@@ -93,7 +104,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
             tally.incidents++;
         } else if (event.millisToServe() == null) {
             SlaTallies.setSample(tally, event.sample());
-        } else if (SourceLeases.trustedUntil(clock) > clock.at) {
+        } else if (clock.trustedUntil > clock.at) {
             // Recorded only while the sources are current, since a delayed update would inflate the time.
             SlaTallies.addTimeToServe(tally, event.millisToServe());
         }
@@ -108,7 +119,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         if (clock.writeDue) {
             writeOpenDay(clock, context);
         }
-        storedClock.set(clock.groups == 0 && clock.leases.isEmpty() ? null : clock);
+        storedClock.set(clock.groups == 0 && clock.trustedUntil == RuleContext.NEVER ? null : clock);
     }
 
     /** Runs the stopwatch up to now, and closes the days that end on the way. */
@@ -122,7 +133,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
     }
 
     private static void runTo(SlaClock clock, long time) {
-        long until = Math.min(SourceLeases.trustedUntil(clock), clock.lastEvent + LONGEST_SILENCE);
+        long until = Math.min(clock.trustedUntil, clock.lastEvent + LONGEST_SILENCE);
         clock.measuredMillis += Math.max(0, Math.min(time, until) - clock.at);
         clock.at = time;
     }
@@ -141,9 +152,8 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
     }
 
     private void writeOpenDay(SlaClock clock, RuleContext context) {
-        boolean ended = clock.leases.stream().anyMatch(SourceLease::ended);
         inOrder().forEach((key, tally) -> {
-            boolean due = ended || SlaTallies.isShort(tally) || clock.at - tally.written >= QUIET_WRITE_INTERVAL;
+            boolean due = clock.ended || SlaTallies.isShort(tally) || clock.at - tally.written >= QUIET_WRITE_INTERVAL;
             boolean grown = tally.sample != null && tally.summedTo < clock.measuredMillis;
             if (tally.changed || (due && grown)) {
                 SlaTallies.sumUpTo(tally, clock.measuredMillis);

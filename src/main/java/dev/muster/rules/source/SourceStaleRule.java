@@ -2,7 +2,7 @@ package dev.muster.rules.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Trust;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.SummaryText;
@@ -15,10 +15,10 @@ import dev.muster.state.violation.Rule;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code source-stale} rule: a live source has not been heard for {@code for}, by the wall clock. */
+/** The {@code source-stale} rule: alerts have been withheld, or the clock held, for {@code for} on the wall clock. */
 public final class SourceStaleRule extends ViolationRule {
     public SourceStaleRule() {
-        super(Rule.SOURCE_STALE, RuleSettings.paging(Duration.ofSeconds(90)));
+        super(Rule.SOURCE_STALE, RuleSettings.paging(Duration.ofSeconds(90)).silence(Duration.ofHours(1)), "silence");
     }
 
     /** With {@code for: 0s} it would fire between any two messages. */
@@ -27,33 +27,25 @@ public final class SourceStaleRule extends ViolationRule {
         return false;
     }
 
-    /**
-     * The episode after this instant.
-     *
-     * @param started when this run of Muster began
-     * @param heard when the quietest source was last heard
-     */
+    /** The episode after this instant. One that a restart interrupts holds until violations are current again. */
     static @Nullable Episode judge(
-            ViolationLifecycle lifecycle,
-            @Nullable Episode before,
-            long started,
-            @Nullable Long heard,
-            @Nullable SourceStatus quietest,
-            RuleContext context) {
-        // Count the silence from this run's start, so that Muster's own downtime is excluded. An open episode keeps its
-        // start.
-        long floor = before == null ? started : before.since();
-        long since = Math.max(floor, requireNonNullElse(heard, floor));
-        boolean silent = context.now() - since >= lifecycle.settings().hold().toMillis();
-        Episode episode = before == null && silent ? new Episode(since, null, null, context.now()) : before;
-        return lifecycle.judge(episode, Verdict.of(silent, () -> finding(quietest, since)), context);
+            ViolationLifecycle lifecycle, @Nullable Episode before, Trust trust, RuleContext context) {
+        boolean holds = trust.blind() || (holds(before) && trust.currentAt() == null);
+        Episode episode = before == null && holds ? new Episode(trust.blindSince(), null, null, context.now()) : before;
+        return lifecycle.judge(episode, Verdict.of(holds, () -> finding(trust)), context);
     }
 
-    private static Finding finding(@Nullable SourceStatus quietest, long since) {
-        String who = quietest == null ? "the source" : quietest.source();
-        String why = quietest == null || quietest.problem() == null ? "" : ": " + quietest.problem();
-        return Finding.of("Nothing has been heard from %s since %s, so Muster's other answers are out of date%s."
-                        .formatted(who, SummaryText.time(since), why))
+    static boolean holds(@Nullable Episode episode) {
+        return episode != null && episode.falseSince() == null;
+    }
+
+    private static Finding finding(Trust trust) {
+        return Finding.of(
+                        "Muster has had no current data from %s since %s, so new alerts are withheld and its other answers are out of date: %s."
+                                .formatted(
+                                        requireNonNullElse(trust.source(), "its sources"),
+                                        SummaryText.time(trust.withheldSince()),
+                                        trust.cause()))
                 .build();
     }
 }

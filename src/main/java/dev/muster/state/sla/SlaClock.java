@@ -1,8 +1,5 @@
 package dev.muster.state.sla;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /** A stopwatch that runs only while every source can be trusted. The SLA figures of all groups are timed by it. */
 public final class SlaClock {
     /** The clock time that it has reached. Every {@link SlaTally} is of this time's day. */
@@ -13,8 +10,10 @@ public final class SlaClock {
 
     public long lastEvent;
 
-    /** One for each source, the one that reported last at the end. */
-    public List<SourceLease> leases = new ArrayList<>();
+    /** From the latest span of trust: its end, and whether it is that of a replay. */
+    public long trustedUntil = Long.MAX_VALUE;
+
+    public boolean ended;
 
     /** How many groups have a tally. */
     public int groups;

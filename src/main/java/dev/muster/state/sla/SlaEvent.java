@@ -2,17 +2,17 @@ package dev.muster.state.sla;
 
 import dev.muster.state.TimedEvent;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.source.TrustSpan;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the {@code sla} stage is told. It is one of four things: a source's {@code lease}, or of a group an {@code
+ * What the {@code sla} stage is told. It is one of four things: a span of {@code trust}, or of a group an {@code
  * incident}, a task's {@code millisToServe}, or else its new {@code sample}.
  *
  * @param sample null if the group is no longer wanted
  * @param incident whether an episode of {@code availability} has fired
- * @param sources with a lease: how many sources the job has
- * @param shard with a lease: which of the stage's keys this copy is for
+ * @param shard with a span: which of the stage's keys this copy is for
  */
 @RecordBuilder
 public record SlaEvent(
@@ -22,7 +22,6 @@ public record SlaEvent(
         @Nullable GroupSample sample,
         boolean incident,
         @Nullable Long millisToServe,
-        @Nullable SourceLease lease,
-        int sources,
+        @Nullable TrustSpan trust,
         int shard)
         implements TimedEvent {}

@@ -21,7 +21,8 @@ public enum Rule {
     REQUIRED,
     SYSTEM_OUTAGE,
     CHECKS_UNKNOWN,
-    NODE_UNHEALTHY;
+    NODE_UNHEALTHY,
+    SOURCE_AT_RISK;
 
     /** Spells {@code CRASH_LOOP} as {@code MusterCrashLoop}. */
     public String alertName() {

@@ -10,6 +10,7 @@ import java.util.List;
  * @param requireRoom whether a stranded group blocks
  * @param trustDeployment whether an instance whose checks nobody polls counts by its deployment's verdict
  * @param allowed the ids or names of the jobs that do not block
+ * @param allowGaps whether to answer although updates were lost
  * @param timeout how long to wait for fresh data
  * @param waitTimeout how long to go on asking for an answer that lets the drain begin
  */
@@ -19,5 +20,6 @@ public record DrainOptions(
         boolean trustDeployment,
         List<String> allowed,
         boolean allowStale,
+        boolean allowGaps,
         Duration timeout,
         Duration waitTimeout) {}

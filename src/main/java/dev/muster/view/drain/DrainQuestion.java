@@ -4,7 +4,9 @@ import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRow;
 import dev.muster.rules.Policy;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
@@ -56,6 +58,7 @@ final class DrainQuestion {
             Optional<String> staleness = staleness(cluster, fresh);
             staleness.ifPresent(reasons::add);
             worthWaiting |= staleness.isPresent() && !options.allowStale() && !ended(cluster);
+            loss(cluster).ifPresent(reasons::add);
         }
         if (reasons.isEmpty()) {
             drains.forEach(drain -> reasons.addAll(contradictions(drain)));
@@ -103,9 +106,21 @@ final class DrainQuestion {
         }
         // The asOf must also advance during the check, or a dead Muster whose clock ran ahead would look fresh.
         Instant threshold = thresholds.computeIfAbsent(cluster.name(), unused -> asOf.isAfter(start) ? asOf : start);
-        return freshness.live() && asOf.isAfter(threshold)
-                ? Optional.empty()
-                : Optional.of("no data of cluster " + cluster.name() + " is newer than the start of this check");
+        if (!freshness.live() || !asOf.isAfter(threshold)) {
+            return Optional.of("no data of cluster " + cluster.name() + " is newer than the start of this check");
+        }
+        return Optional.ofNullable(cluster.source())
+                .map(SourcesRow::quiet)
+                .map(sources -> "the sender of " + SummaryText.list(sources)
+                        + " has lately sent nothing and may be dead; have it send heartbeats");
+    }
+
+    private Optional<String> loss(Cluster cluster) {
+        return Optional.ofNullable(cluster.source())
+                .filter(source -> !options.allowGaps())
+                .map(SourcesRow::incomplete)
+                .map(sources -> "updates of " + SummaryText.list(sources) + " were lost; send everything again and then"
+                        + " a heartbeat with \"complete\": true, or give --allow-gaps");
     }
 
     /**

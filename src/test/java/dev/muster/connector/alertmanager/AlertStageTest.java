@@ -14,12 +14,15 @@ import dev.muster.state.violation.AlertState;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import java.time.Instant;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.types.PojoTestUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AlertStageTest {
     private static final String ALERT = "MusterAvailability";
@@ -168,7 +171,7 @@ class AlertStageTest {
     @Test
     void shouldSendFromASourceThatLagsSteadily() throws Exception {
         run.send(FIRST);
-        run.pass(60, CATCHING_UP, 30_000);
+        run.pass(45, CATCHING_UP, 30_000);
         assertThat(run.take(ALERT)).isEmpty();
 
         run.pass(1, CATCHING_UP, 30_000);
@@ -177,26 +180,68 @@ class AlertStageTest {
 
     @Test
     void shouldSayThatAlertsAreWithheldWhileTheSourceStaysFarBehind() throws Exception {
-        run.pass(300, CATCHING_UP, FAR_BEHIND);
+        run.pass(299, CATCHING_UP, FAR_BEHIND);
         assertThat(run.take("MusterAlertsWithheld")).isEmpty();
 
         run.pass(1, CATCHING_UP, FAR_BEHIND);
         assertThat(run.statuses("MusterAlertsWithheld")).containsExactly("firing");
 
         run.catchUp();
+        run.pass(1, LIVE, 0);
         assertThat(run.statuses("MusterAlertsWithheld")).containsExactly("resolved");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shouldSayThatTheJobHasStalledWhetherOrNotVerdictsStillArrive(boolean verdicts) throws Exception {
+        run.pass(10, LIVE, 0);
+        for (int second = 0; second < 90; second++) {
+            assertThat(run.take("MusterAlertsWithheld")).isEmpty();
+            run.passInSilence(1);
+            if (verdicts) {
+                run.row(LIVE);
+            }
+        }
+
+        assertThat(run.take("MusterAlertsWithheld"))
+                .singleElement()
+                .matches(alert -> alert.annotations().get("summary").contains("has stalled"));
+    }
+
     @Test
-    void shouldRenewTheWatchdogWithAShortLeaseOnlyWhileRowsFlow() throws Exception {
+    void shouldSendWhatFiresIfTheSourceIsLiveOnlyForAMoment() throws Exception {
+        run.send(FIRST);
+        run.row(LIVE);
+        run.watermark(run.now());
+        run.row(STALE);
+
+        assertThat(run.statuses(ALERT)).containsExactly("firing");
+    }
+
+    @Test
+    void shouldNotPageForAnEpisodeThatIsClearingWhenTheSourceIsBackUnlessItReturns() throws Exception {
+        run.row(STALE);
+        run.send(FIRST, ViolationBuilder.builder(FIRST).until(1020L).build());
+        run.catchUp();
+        assertThat(run.take(ALERT)).isEmpty();
+
+        run.send(FIRST);
+        assertThat(run.statuses(ALERT)).containsExactly("firing");
+
+        run.send(ViolationBuilder.builder(FIRST).until(1030L).build());
+        assertThat(run.statuses(ALERT)).containsOnly("firing");
+    }
+
+    @Test
+    void shouldRenewTheWatchdogWithAShortLeaseOnlyWhileVerdictsFlow() throws Exception {
         run.completeCheckpoint();
         run.row(STALE);
-        run.pass(60, STALE, FAR_BEHIND);
+        run.pass(61, STALE, FAR_BEHIND);
         run.passInSilence(600);
 
         assertThat(run.take("MusterWatchdog"))
                 .extracting(alert -> alert.endsAt().toEpochMilli() - START)
-                .containsExactly(180_000L, 240_000L);
+                .containsExactly(181_000L, 240_000L);
     }
 
     @Test

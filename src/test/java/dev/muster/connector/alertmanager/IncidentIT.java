@@ -130,11 +130,13 @@ class IncidentIT {
                         .toList());
         // A replay has no source that could go stale.
         RecordingContext context = new RecordingContext();
-        ViolationLifecycle.of(Policy.DEFAULTS, Rule.SOURCE_STALE, Subject.CLUSTER)
-                .judge(
-                        new Episode(-90_000, null, null, 0),
-                        Verdict.of(true, () -> Finding.of("Blind.").build()),
-                        context);
+        for (Rule rule : List.of(Rule.SOURCE_STALE, Rule.SOURCE_AT_RISK)) {
+            ViolationLifecycle.of(Policy.DEFAULTS, rule, Subject.CLUSTER)
+                    .judge(
+                            new Episode(-300_000, null, null, 0),
+                            Verdict.of(true, () -> Finding.of("Blind.").build()),
+                            context);
+        }
         fired.addAll(context.violations);
         assertThat(fired).extracting(Violation::rule).containsAll(List.of(Rule.values()));
         assertThat(fired)

@@ -1,11 +1,15 @@
 package dev.muster.connector.alertmanager;
 
 import dev.muster.config.AlertSettings;
+import dev.muster.input.update.SourceStatus;
+import dev.muster.input.update.Trust;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RecordingContext;
+import dev.muster.rules.source.FreshnessLogic;
+import dev.muster.state.source.FreshnessState;
 import dev.muster.state.violation.Violation;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -15,17 +19,23 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.jspecify.annotations.Nullable;
 
-/** The alert stage in Flink's harness, with a clock that the test moves and a mailbox that it reads. */
+/** The alert stage in Flink's harness, behind the account of one source, with a clock that the test moves and a mailbox that it reads. */
 final class StageRun implements AlertQueue {
     static final long START = 3_600_000;
 
+    static final Duration STALE_AFTER = Duration.ofSeconds(90);
+
+    private final FreshnessLogic freshness;
+    private final RecordingContext judged = new RecordingContext();
+    private long sourceWatermark;
     private final List<Alert> posted = new ArrayList<>();
-    private final KeyedTwoInputStreamOperatorTestHarness<String, Violation, SourcesRow, Void> harness;
+    private final KeyedTwoInputStreamOperatorTestHarness<String, Violation, Trust, Void> harness;
 
     StageRun(AlertSettings settings, boolean live, long now, @Nullable OperatorSubtaskState restored) throws Exception {
-        AlertStage stage = new AlertStage("prod", settings, live, (ignored, metrics) -> this);
+        AlertStage stage = new AlertStage("prod", settings, live, STALE_AFTER, (ignored, metrics) -> this);
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
                 new CoBroadcastWithKeyedOperator<>(stage, List.of()), Alert::key, null, Types.STRING);
+        freshness = new FreshnessLogic(1, Policy.DEFAULTS, FreshnessState.INITIAL, now);
         harness.setProcessingTime(now);
         if (restored != null) {
             harness.initializeState(restored);
@@ -44,12 +54,25 @@ final class StageRun implements AlertQueue {
     }
 
     void watermark(long time) throws Exception {
+        sourceWatermark = time;
         harness.processBothWatermarks(new Watermark(time));
     }
 
+    /** The source reports. If it is live, that may overtake its watermark on the way here. */
     void row(SourceState state) throws Exception {
-        Instant now = Instant.ofEpochMilli(now());
-        harness.processElement2(new SourcesRow(state, now, 0, now, null, null, null, null), now());
+        sourceWatermark = state == SourceState.LIVE ? now() : sourceWatermark;
+        SourceStatus status = SourceStatus.of("kafka:updates", state)
+                .lastHeard(now())
+                .gainedAt(now())
+                .keepsTimes(true)
+                .build();
+        freshness.advance(sourceWatermark, span -> {});
+        freshness.hear(status, sourceWatermark + 1, now(), span -> {});
+        Trust trust = freshness.trust(now());
+        freshness.judge(trust, judged.at(now()));
+        send(judged.violations.toArray(Violation[]::new));
+        judged.violations.clear();
+        harness.processElement2(trust, now());
     }
 
     void catchUp() throws Exception {
@@ -57,7 +80,7 @@ final class StageRun implements AlertQueue {
         row(SourceState.LIVE);
     }
 
-    /** Lets time pass with a row each second, and a watermark that follows at a distance. */
+    /** Lets time pass with a report each second, and a watermark that follows at a distance. */
     void pass(int seconds, SourceState state, long lagMillis) throws Exception {
         for (int i = 0; i < seconds; i++) {
             passInSilence(1);

@@ -13,7 +13,7 @@ import dev.muster.log.Precedence;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobId;
@@ -157,8 +157,10 @@ class FolderReadingTest {
 
     @Test
     void shouldNotCallAnOutputStaleBecauseItTookLongToRead() throws IOException {
-        output.write(
-                new SourcesRow(SourceState.LIVE, null, 0, Instant.now().minusSeconds(3600), null, null, null, null));
+        output.write(SourcesRowBuilder.builder()
+                .state(SourceState.LIVE)
+                .asOf(Instant.now().minusSeconds(3600))
+                .build());
         Feed files = new FolderFeed(folder);
         Feed slow = new Feed() {
             @Override
@@ -197,7 +199,8 @@ class FolderReadingTest {
     @ParameterizedTest
     @CsvSource({"LIVE, 2 3 4", "ENDED, 1 2 3 4"})
     void shouldSkipReplacedVersionsOfThePastButForAReplay(SourceState state, String restarts) throws IOException {
-        output.write(new SourcesRow(state, null, 0, Instant.now(), null, null, null, null));
+        output.write(
+                SourcesRowBuilder.builder().state(state).asOf(Instant.now()).build());
         List<String> seen = new ArrayList<>();
         reader.followHistory(record -> seen.add(String.valueOf(((RunRow) record.row()).restarts())));
 

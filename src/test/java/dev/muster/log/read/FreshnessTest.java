@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.view.Given;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,10 @@ class FreshnessTest {
 
     @Test
     void shouldKnowNothingWithoutATime() {
-        SourcesRow refused = new SourcesRow(SourceState.LIVE, null, 0, null, "the token was refused", null, null, null);
+        SourcesRow refused = SourcesRowBuilder.builder()
+                .state(SourceState.LIVE)
+                .problem("the token was refused")
+                .build();
 
         assertThat(Freshness.judge(null, null, Given.END, Duration.ZERO).state())
                 .isEqualTo(Freshness.State.UNKNOWN);

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.log.read.OutputReader;
 import dev.muster.log.row.SourceState;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.rules.Policy;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
@@ -18,6 +19,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DrainQuestionTest {
     @TempDir
@@ -29,7 +32,7 @@ class DrainQuestionTest {
                 .write(source(SourceState.LIVE, END), node("a").build());
         DrainQuestion question = new DrainQuestion(
                 new NodeSelection(List.of("a"), null, null),
-                new DrainOptions(false, false, false, List.of(), false, Duration.ZERO, Duration.ZERO),
+                new DrainOptions(false, false, false, List.of(), false, false, Duration.ZERO, Duration.ZERO),
                 Policy.DEFAULTS,
                 END);
         try (OutputReader reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30))) {
@@ -44,6 +47,39 @@ class DrainQuestionTest {
             assertThat(DrainAnswer.of(List.of("a"), question.ask(reader.read(), END))
                             .verdict())
                     .isEqualTo(DrainAnswer.Verdict.UNSAFE);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "incomplete, false, false, UNKNOWN",
+        "incomplete, true,  false, UNKNOWN",
+        "incomplete, false, true,  SAFE",
+        "quiet,      false, false, UNKNOWN",
+        "quiet,      false, true,  UNKNOWN",
+        "quiet,      true,  false, SAFE"
+    })
+    void shouldNotAnswerFromASenderThatHasLostUpdatesOrMayBeDead(
+            String doubt, boolean allowStale, boolean allowGaps, DrainAnswer.Verdict verdict) throws IOException {
+        WrittenOutput output = new WrittenOutput(folder)
+                .write(source(SourceState.LIVE, END), node("a").build());
+        DrainQuestion question = new DrainQuestion(
+                new NodeSelection(List.of("a"), null, null),
+                new DrainOptions(false, false, false, List.of(), allowStale, allowGaps, Duration.ZERO, Duration.ZERO),
+                Policy.DEFAULTS,
+                END);
+        try (OutputReader reader = OutputReader.open(reading(folder), OutputReader.STATE, Duration.ofSeconds(30))) {
+            question.ask(reader.read(), END);
+            SourcesRowBuilder later = SourcesRowBuilder.builder(source(SourceState.LIVE, END.plusSeconds(1)));
+            List<String> topic = List.of("kafka:updates");
+            output.write((doubt.equals("quiet") ? later.quiet(topic) : later.incomplete(topic)).build());
+
+            Evidence evidence = question.ask(reader.read(), END);
+            assertThat(DrainAnswer.of(List.of("a"), evidence).verdict()).isEqualTo(verdict);
+            assertThat(evidence.reasons()).allMatch(reason -> reason.contains("kafka:updates"));
+            assertThat(evidence.freshness().values())
+                    .singleElement()
+                    .matches(fresh -> fresh.text().contains("kafka:updates"));
         }
     }
 }

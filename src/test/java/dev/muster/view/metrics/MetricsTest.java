@@ -19,7 +19,7 @@ import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
@@ -313,7 +313,12 @@ class MetricsTest {
         write(
                 0,
                 service("web", 4, 2, 1),
-                new SourcesRow(SourceState.LIVE, at(0), 0, at(0), null, null, null, List.of("runs")));
+                SourcesRowBuilder.builder()
+                        .state(SourceState.LIVE)
+                        .lastHeard(at(0))
+                        .asOf(at(0))
+                        .omitted(List.of("runs"))
+                        .build());
 
         assertThat(scrape(0)).containsKey(OVER).doesNotContainKeys(RESTARTS, KILLS);
     }

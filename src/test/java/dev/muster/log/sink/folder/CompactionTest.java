@@ -26,7 +26,7 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Reject;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.TaskState;
@@ -329,7 +329,10 @@ class CompactionTest {
     @Test
     void shouldEndTheReportOfAnUnfinishedReplayWithItsData() throws IOException {
         try (FolderRun run = replay()) {
-            run.put(new SourcesRow(SourceState.CATCHING_UP, null, 0, null, null, null, true, null));
+            run.put(SourcesRowBuilder.builder()
+                    .state(SourceState.CATCHING_UP)
+                    .replay(true)
+                    .build());
             run.setClock(FolderRun.START.plus(ofHours(30)));
             run.put(
                     service("web", 1, 1, 0),

@@ -11,7 +11,7 @@ import dev.muster.config.FolderSettings;
 import dev.muster.config.Settings;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.row.SourceState;
-import dev.muster.log.row.SourcesRow;
+import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.testing.Replay;
@@ -111,8 +111,11 @@ class PastStatusTest {
             run.put(Given.service("web", 1, 0, 0));
             run.pass(Duration.ofHours(1));
             run.setClock(hour(5));
-            run.put(new SourcesRow(
-                    SourceState.CATCHING_UP, null, 0, null, null, null, true, List.of("sla-violations")));
+            run.put(SourcesRowBuilder.builder()
+                    .state(SourceState.CATCHING_UP)
+                    .replay(true)
+                    .omitted(List.of("sla-violations"))
+                    .build());
             run.pass(Duration.ofHours(1));
         }
 

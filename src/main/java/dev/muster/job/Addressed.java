@@ -8,15 +8,20 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
  * An update on its way to one subtask of {@link Intake}.
  *
  * @param address a key group or, if negative, the bitwise complement of a subtask's index
+ * @param races whether it comes from one of several parallel readers, and so has to be {@linkplain MergeOperator merged}
  */
-record Addressed(int address, Update update) {
+record Addressed(int address, Update update, boolean races) {
     static Addressed toOwner(int keyHash, Update update) {
         return new Addressed(
-                KeyGroupRangeAssignment.computeKeyGroupForKeyHash(keyHash, Settings.MAX_PARALLELISM), update);
+                KeyGroupRangeAssignment.computeKeyGroupForKeyHash(keyHash, Settings.MAX_PARALLELISM), update, false);
     }
 
     static Addressed toSubtask(int index, Update update) {
-        return new Addressed(~index, update);
+        return new Addressed(~index, update, false);
+    }
+
+    Addressed racing(boolean racing) {
+        return racing == races ? this : new Addressed(address, update, racing);
     }
 
     /** The subtask that Flink gives the key group's state to. It may run fewer subtasks than were asked for. */

@@ -123,8 +123,7 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
         }
         Disruption request = update.disruption();
         if (request != null && config.live() && !knowsThePresent(timers)) {
-            return Update.of(
-                    new Disruption(request.request(), request.job(), request.group(), request.changes(), false));
+            return Update.of(request.untrusted());
         }
         return update;
     }

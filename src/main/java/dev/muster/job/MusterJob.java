@@ -169,6 +169,8 @@ public final class MusterJob {
         options.set(PipelineOptions.GENERIC_TYPES, false);
         options.set(PipelineOptions.AUTO_GENERATE_UIDS, false);
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        // A Kafka reader is paused by the operator behind it, which reaches it within their chain.
+        options.set(PipelineOptions.OPERATOR_CHAINING, true);
         // An unaligned barrier overtakes records, and a sources row could then be shown before the rows up to its asOf.
         options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
         if (given.get(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE) != CheckpointingMode.EXACTLY_ONCE) {

@@ -87,9 +87,12 @@ public record Pipeline(
 
         // In a replay the watermarks keep their place among the updates, which a second input would undo.
         DataStream<Addressed> routed = union(routers.stream());
-        var intake = (config.live() ? routed.union(freshness.getSideOutput(FreshnessOperator.TO_INTAKE)) : routed)
-                .partitionCustom(Addressed::subtask, Addressed::address)
-                .process(new Intake(config, parallelism, moved.drains()), CompactType.of(Update.class))
+        routed = config.live()
+                ? toOwners(routed.union(freshness.getSideOutput(FreshnessOperator.TO_INTAKE)))
+                        .transform("merge", routed.getType(), new MergeOperator())
+                        .uid("merge")
+                : toOwners(routed);
+        var intake = routed.process(new Intake(config, parallelism, moved.drains()), CompactType.of(Update.class))
                 .uid("intake")
                 .name("intake");
         // The routers have partitioned the updates as keyBy would.
@@ -143,6 +146,10 @@ public record Pipeline(
         var violations = union(Stream.of(byJob, byNode, bySystemJob, byParent, freshness)
                 .map(stage -> stage.getSideOutput(VIOLATIONS)));
         return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(FreshnessOperator.TRUST));
+    }
+
+    private static DataStream<Addressed> toOwners(DataStream<Addressed> updates) {
+        return updates.partitionCustom(Addressed::subtask, Addressed::address);
     }
 
     private static <T> DataStream<T> union(Stream<? extends DataStream<T>> streams) {

@@ -26,6 +26,9 @@ final class Router extends ProcessFunction<Update, Addressed> {
 
     private final int subtasks;
 
+    /** Whether the source is a parallel reader. Those send a watermark of their own before their first update. */
+    private transient boolean races;
+
     Router(int subtasks) {
         this.subtasks = subtasks;
     }
@@ -37,7 +40,7 @@ final class Router extends ProcessFunction<Update, Addressed> {
         if (update.packed() != null) {
             out.collect(Addressed.toOwner(update.packed().keyHash(), update));
         } else if (job != null) {
-            out.collect(Addressed.toOwner(job.key().hashCode(), update));
+            out.collect(Addressed.toOwner(job.key().hashCode(), update).racing(races));
         } else if (node != null) {
             context.output(
                     OperatorContext.TO_NODES,
@@ -49,6 +52,9 @@ final class Router extends ProcessFunction<Update, Addressed> {
                     nodeEvent(update.devices().node(), context)
                             .sample(update.devices())
                             .build());
+        } else if (update.readerWatermark() != null) {
+            races = true;
+            toAll(update, out);
         } else if (update.sourceStatus() != null) {
             context.output(REPORTS, update.sourceStatus());
         } else {
@@ -62,7 +68,7 @@ final class Router extends ProcessFunction<Update, Addressed> {
 
     private void toAll(Update update, Collector<Addressed> out) {
         for (int index = 0; index < subtasks; index++) {
-            out.collect(Addressed.toSubtask(index, update));
+            out.collect(Addressed.toSubtask(index, update).racing(races));
         }
     }
 }

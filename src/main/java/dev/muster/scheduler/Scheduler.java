@@ -6,6 +6,7 @@ import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Decodes one scheduler's updates, as they come from files or Kafka. One that Muster can also connect to implements
@@ -34,5 +35,17 @@ public interface Scheduler {
      */
     default void step(NativeUpdate update, JobHistory history) {
         throw new IllegalStateException("The " + name() + " format makes no native updates");
+    }
+
+    /**
+     * A {@link NativeUpdate}'s payload as a checkpoint stores it. A later release may read that, so the payload's fields
+     * may be added to but not renamed.
+     */
+    default String payloadToJson(byte[] payload) {
+        return new String(payload, StandardCharsets.UTF_8);
+    }
+
+    default byte[] payloadFromJson(String json) {
+        return json.getBytes(StandardCharsets.UTF_8);
     }
 }

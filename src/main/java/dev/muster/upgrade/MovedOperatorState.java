@@ -6,6 +6,7 @@ import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.state.Stamp;
 import dev.muster.state.source.KafkaProgress;
+import dev.muster.state.source.KafkaProgressBuilder;
 import dev.muster.state.source.NodeDrain;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 public record MovedOperatorState(boolean mayResume) {
     private static final Stamp OLDEST = new Stamp(Long.MIN_VALUE, Instant.EPOCH);
     private static final String EPOCH = "epoch";
+    private static final long LIVE_LAG_MILLIS = 60_000;
 
     /** For {@code intake}. Release 0.1.0 stored only the ids of the draining nodes, in a list that Flink splits among the subtasks. */
     public StateFallback<NodeDrain> drains() {
@@ -62,8 +64,23 @@ public record MovedOperatorState(boolean mayResume) {
             List<KafkaProgress> own =
                     take(store, new ListStateDescriptor<>("progress", CompactType.of(KafkaProgress.class)));
             return parse(progressBoard(runtime, topic)
-                    .gather(own.stream().map(Json::write).toList()));
+                    .gather(own.stream()
+                            .map(MovedOperatorState::withLiveness)
+                            .map(Json::write)
+                            .toList()));
         });
+    }
+
+    /**
+     * Release 0.1.0 did not store whether it had been live. In a backlog its watermark lay far behind its last contact
+     * with the brokers, and only the first heartbeat was confirmed.
+     */
+    static KafkaProgress withLiveness(KafkaProgress stored) {
+        Long known = stored.heartbeat() == null ? stored.lastHeard() : stored.heartbeat();
+        Long reached = stored.heartbeat() == null ? Long.valueOf(stored.watermark()) : stored.completeTo();
+        return KafkaProgressBuilder.builder(stored)
+                .wasLive(known != null && reached != null && known - reached <= LIVE_LAG_MILLIS)
+                .build();
     }
 
     /** For a topic's status operator. That one reader also stored when the sender was last heard. */

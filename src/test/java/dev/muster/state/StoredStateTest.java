@@ -99,6 +99,7 @@ class StoredStateTest {
                         "route:source-nomad",
                         "route:clock-kafka:requests",
                         "route:status-kafka:requests",
+                        "merge",
                         "intake",
                         "by-job",
                         "by-node",

@@ -46,7 +46,8 @@ public final class KafkaInput {
                 .transform(
                         "decode " + topic,
                         CompactType.of(Update.class),
-                        new TopicOperator(brokers, topic, settings.format(), readerFallback))
+                        new TopicOperatorFactory(
+                                brokers, topic, settings.inputs().size(), settings.format(), readerFallback))
                 .uid("clock-kafka:" + topic);
         DataStream<Update> statuses = updates.getSideOutput(TopicOperator.REPORTS)
                 .transform(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.input.FutureTime;
 import dev.muster.state.source.KafkaPartitionProgress;
 import dev.muster.state.source.KafkaProgress;
+import dev.muster.state.source.KafkaProgressBuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,6 +45,9 @@ final class TopicClock {
     private long lostUntil;
     private @Nullable String topicId;
 
+    /** Whether all partitions have once been read to their end, in this run or an earlier one. */
+    private boolean wasLive;
+
     /** When end offsets last named all partitions; 0 until they have. Until then an unseen one may be the slowest. */
     private long lookedUp;
 
@@ -60,6 +64,7 @@ final class TopicClock {
     void restore(List<KafkaProgress> all) {
         watermark = all.stream().mapToLong(KafkaProgress::watermark).min().orElse(NO_WATERMARK);
         gaps = assignment.has(0) ? all.stream().mapToLong(KafkaProgress::gaps).sum() : 0;
+        wasLive = !all.isEmpty() && all.stream().allMatch(TopicClock::wasLive);
         long latest = all.stream()
                 .flatMap(progress -> progress.partitions().stream())
                 .mapToLong(KafkaPartitionProgress::confirmed)
@@ -72,13 +77,30 @@ final class TopicClock {
                     Partition partition = partition(stored.partition());
                     partition.position = stored.position();
                     partition.unchecked = stored.position();
-                    boolean wasLive = stored.confirmed() > 0 && latest - stored.confirmed() <= MAX_SPREAD_MILLIS;
-                    partition.clock = Math.max(stored.clock(), wasLive ? latest : 0);
+                    boolean level = stored.confirmed() > 0 && latest - stored.confirmed() <= MAX_SPREAD_MILLIS;
+                    partition.clock = Math.max(stored.clock(), level ? latest : 0);
                     partition.newest = stored.newest();
                     partition.restoredFrom = progress.topicId();
                 }
             }
         }
+    }
+
+    /** Release 0.2.0 stored no flag, but its partitions tell. A subtask without a watermark may not know all of them. */
+    private static boolean wasLive(KafkaProgress stored) {
+        return stored.wasLive()
+                || (stored.watermark() > NO_WATERMARK
+                        && stored.partitions().stream().allMatch(partition -> partition.confirmed() > 0));
+    }
+
+    KafkaProgress progress() {
+        return KafkaProgressBuilder.builder()
+                .partitions(snapshot())
+                .watermark(watermark)
+                .gaps(gaps)
+                .topicId(topicId)
+                .wasLive(wasLive)
+                .build();
     }
 
     List<KafkaPartitionProgress> snapshot() {
@@ -88,10 +110,13 @@ final class TopicClock {
         return stored;
     }
 
-    /** Once a partition has been read to its end, its messages count from the step in which they were written, or later. */
+    /**
+     * Once a partition or the topic has been read to its end, a message counts from the step in which it was written, or
+     * later. Otherwise a sender whose clock is behind would lengthen an outage by that much.
+     */
     void arrive(int id, long written) {
         Partition partition = partition(id);
-        if (partition.confirmed > 0) {
+        if (wasLive || partition.confirmed > 0) {
             partition.clock = Math.max(partition.clock, step(written));
         }
     }
@@ -142,11 +167,6 @@ final class TopicClock {
         return recreated;
     }
 
-    @Nullable
-    String topicId() {
-        return topicId;
-    }
-
     void apply(EndOffsets endOffsets) {
         if (topicId != null && !topicId.equals(endOffsets.topicId())) {
             // The positions say nothing about that topic. Time stands still until the reader has turned to it.
@@ -177,6 +197,7 @@ final class TopicClock {
                     .min()
                     .orElse(lookedUp);
             watermark = Math.max(watermark, slowest - 1);
+            wasLive |= confirmed() > 0;
         }
     }
 

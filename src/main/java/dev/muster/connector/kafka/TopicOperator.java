@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.Decoded;
 import dev.muster.input.FutureTime;
+import dev.muster.input.update.ReaderWatermark;
 import dev.muster.input.update.Update;
 import dev.muster.kafka.Brokers;
 import dev.muster.log.row.Reject;
@@ -11,7 +12,6 @@ import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
 import dev.muster.state.source.KafkaProgress;
-import dev.muster.state.source.KafkaProgressBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +29,7 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.ExceptionUtils;
@@ -41,7 +42,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Turns the messages of one subtask's partitions into updates with clock times, emits their watermarks, and reports to
- * {@link TopicStatus}.
+ * {@link TopicStatus}. Its {@link Alignment} pauses the partitions that are too far ahead.
  *
  * <p>It is an operator because a function cannot emit watermarks. The topic's end offsets are looked up on another
  * thread, and applied on the task's thread, between messages.
@@ -64,8 +65,10 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     /** Reports follow each lookup, and go on at this pace while one hangs. */
     private static final long REPORT_INTERVAL_MILLIS = 500;
 
+    private final transient Alignment alignment;
     private final Brokers brokers;
     private final String topic;
+    private final int topics;
     private final String format;
     private final StateFallback<KafkaProgress> fallback;
 
@@ -84,8 +87,19 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     private transient long reportedAt;
     private transient long emittedWatermark;
     private transient boolean watermarkScheduled;
+    private transient @Nullable ReaderWatermark announced;
 
-    TopicOperator(Brokers brokers, String topic, String format, StateFallback<KafkaProgress> fallback) {
+    TopicOperator(
+            StreamOperatorParameters<Update> parameters,
+            Alignment alignment,
+            Brokers brokers,
+            String topic,
+            int topics,
+            String format,
+            StateFallback<KafkaProgress> fallback) {
+        super(parameters);
+        this.alignment = alignment;
+        this.topics = topics;
         this.brokers = brokers;
         this.topic = topic;
         this.format = format;
@@ -132,8 +146,10 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             if (clock.follow(message.topicId())) {
                 LOGGER.warn("The topic {} was created anew, and is read from its start", topic);
                 generation++;
+                alignment.readerReplaced();
                 report();
             }
+            announce();
             return;
         }
         if (message.value() == null) {
@@ -153,6 +169,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         }
         clock.arrive(message.partition(), Math.min(written.toEpochMilli(), now));
         long time = clock.read(message.partition(), message.offset(), own == null ? null : own.toEpochMilli(), now);
+
+        alignment.read(message.partition(), time, message.value().length);
 
         long arrival = Math.max(Math.min(written.toEpochMilli(), now), time);
         if (line.isHeartbeat()) {
@@ -186,10 +204,27 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
     private void advance() {
         clock.advance();
+        announce();
         if (clock.watermark() > emittedWatermark) {
             emittedWatermark = clock.watermark();
             output.emitWatermark(new Watermark(emittedWatermark));
         }
+    }
+
+    /** Sends this reader's watermark along with its updates, for their merge. The first precedes all of them. */
+    private ReaderWatermark announce() {
+        ReaderWatermark current = new ReaderWatermark(
+                topic,
+                topics,
+                assignment.subtask(),
+                assignment.subtasks(),
+                clock.watermark(),
+                report.problem() != null);
+        if (!current.equals(announced)) {
+            announced = current;
+            emit(Update.of(current), clock.watermark() + 1);
+        }
+        return current;
     }
 
     private void scheduleWatermark(long now) {
@@ -285,12 +320,17 @@ final class TopicOperator extends AbstractStreamOperator<Update>
         report.confirmed(clock.confirmed()).gaps(clock.gaps()).lostUntil(clock.lostUntil());
         output.collect(REPORTS, new StreamRecord<>(report.build()));
         report.heartbeat(null);
+        alignment.report(announce(), reportedAt);
     }
 
-    /** Reports the last messages ahead of the barrier, since a restored job would not read them again. */
+    /**
+     * Reports the last messages ahead of the barrier, since a restored job would not read them again. Their watermark
+     * goes too, so that the merge has less to store.
+     */
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) {
         if (watermarkScheduled) {
+            advance();
             report();
         }
     }
@@ -306,12 +346,7 @@ final class TopicOperator extends AbstractStreamOperator<Update>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        stored.update(List.of(KafkaProgressBuilder.builder()
-                .partitions(clock.snapshot())
-                .watermark(clock.watermark())
-                .gaps(clock.gaps())
-                .topicId(clock.topicId())
-                .build()));
+        stored.update(List.of(clock.progress()));
     }
 
     @Override

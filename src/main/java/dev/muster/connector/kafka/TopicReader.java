@@ -16,7 +16,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSplit> {
     private static final long LOOKUP_INTERVAL_MILLIS = 1000;
+
+    /** Pauses these partitions, and resumes all others. */
+    record PauseOnly(Set<Integer> partitions) implements SourceEvent {}
 
     private final Callable<SourceReader<KafkaMessage, KafkaPartitionSplit>> readers;
     private final String topic;
@@ -133,6 +138,18 @@ final class TopicReader implements SourceReader<KafkaMessage, KafkaPartitionSpli
         if (!added.isEmpty()) {
             reader.addSplits(added);
         }
+    }
+
+    @Override
+    public void handleSourceEvents(SourceEvent event) {
+        Set<Integer> paused = ((PauseOnly) event).partitions();
+        Map<Boolean, List<String>> splits = reading.stream()
+                .collect(Collectors.partitioningBy(
+                        paused::contains,
+                        Collectors.mapping(
+                                partition -> KafkaPartitionSplit.toSplitId(new TopicPartition(topic, partition)),
+                                Collectors.toList())));
+        reader.pauseOrResumeSplits(splits.get(true), splits.get(false));
     }
 
     @Override

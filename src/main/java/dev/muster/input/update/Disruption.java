@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Disruption(String request, JobId job, String group, List<Change> changes, boolean sourcesLive) {
 
+    /** The same request, to be answered with retry. */
+    public Disruption untrusted() {
+        return new Disruption(request, job, group, changes, false);
+    }
+
     /** What the instance, not only its current run, should be doing. */
     public enum Goal {
         RUN,

@@ -8,7 +8,7 @@ import java.util.List;
  * hand.
  *
  * @param format the name of the scheduler whose {@code step} does that
- * @param payload the scheduler's own record, serialized and free of secrets; it is never stored
+ * @param payload the scheduler's own record, serialized and free of secrets
  * @param drainingNodes the nodes that the update mentions; intake removes those that are not draining
  */
 @SuppressWarnings("ArrayRecordComponent") // It is only carried, never compared.

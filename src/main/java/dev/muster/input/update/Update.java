@@ -24,6 +24,7 @@ public record Update(
         @Nullable DeviceSample devices,
         @Nullable SourceStatus sourceStatus,
         @Nullable Trust trust,
+        @Nullable ReaderWatermark readerWatermark,
         @Nullable Reject reject,
         @Nullable Packed packed) {
 
@@ -66,6 +67,10 @@ public record Update(
 
     public static Update of(Trust trust) {
         return UpdateBuilder.builder().trust(trust).build();
+    }
+
+    public static Update of(ReaderWatermark watermark) {
+        return UpdateBuilder.builder().readerWatermark(watermark).build();
     }
 
     public static Update of(Reject reject) {

@@ -64,7 +64,15 @@ public record JobChanges(
 
     /** Reads what {@link #toUpdate} wrote. */
     public static JobChanges of(NativeUpdate update) {
-        return PACKERS.get().unpack(update.payload());
+        return unpack(update.payload());
+    }
+
+    static JobChanges unpack(byte[] payload) {
+        return PACKERS.get().unpack(payload);
+    }
+
+    byte[] pack() {
+        return PACKERS.get().pack(this);
     }
 
     /** Whether it shows that the job exists or was removed. An evaluation does not: it can outlive its job. */
@@ -79,7 +87,7 @@ public record JobChanges(
                 migrating.add(allocation.node());
             }
         }
-        return Update.of(new NativeUpdate(NomadScheduler.NAME, id, PACKERS.get().pack(this), List.copyOf(migrating)));
+        return Update.of(new NativeUpdate(NomadScheduler.NAME, id, pack(), List.copyOf(migrating)));
     }
 
     /** Gathers a job's parts, which come in no order. */

@@ -6,6 +6,7 @@ import dev.muster.input.Projection;
 import dev.muster.input.update.JobHistory;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Update;
+import dev.muster.log.Json;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Setting;
 import dev.muster.scheduler.nomad.live.NomadSettings;
@@ -46,6 +47,16 @@ public final class NomadScheduler implements LiveScheduler {
     @Override
     public void step(NativeUpdate update, JobHistory history) {
         new JobStep(JobChanges.of(update), history).apply(Set.copyOf(update.drainingNodes()));
+    }
+
+    @Override
+    public String payloadToJson(byte[] payload) {
+        return Json.write(JobChanges.unpack(payload));
+    }
+
+    @Override
+    public byte[] payloadFromJson(String json) {
+        return Json.read(json, JobChanges.class).pack();
     }
 
     @Override

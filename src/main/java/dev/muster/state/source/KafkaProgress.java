@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param lostUntil the time by which all messages that Kafka deleted unread were written
  * @param heartbeatResentAt when the sender last declared that it had sent everything again; 0 if it never has
  * @param resentAt the same, of the declarations whose preceding updates are known to be read
+ * @param wasLive whether the subtask has ever read all its partitions to their end
  */
 @RecordBuilder
 public record KafkaProgress(
@@ -29,4 +30,5 @@ public record KafkaProgress(
         long lastArrival,
         long lostUntil,
         long heartbeatResentAt,
-        long resentAt) {}
+        long resentAt,
+        boolean wasLive) {}

@@ -1,6 +1,7 @@
 package dev.muster.connector.kafka;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,13 +20,18 @@ final class Fleet {
 
     private final Random random = new Random(11);
     private final List<Line> lines = new ArrayList<>();
-    private final long start =
-            System.currentTimeMillis() - Duration.ofMinutes(MINUTES + 60).toMillis();
+    private final long start;
 
-    private Fleet() {}
+    private Fleet(Instant end) {
+        start = end.minus(Duration.ofMinutes(MINUTES + 30)).toEpochMilli();
+    }
 
     static List<Line> history() {
-        Fleet fleet = new Fleet();
+        return historyUntil(Instant.now().minus(Duration.ofMinutes(30)));
+    }
+
+    static List<Line> historyUntil(Instant end) {
+        Fleet fleet = new Fleet(end);
         fleet.add("agent", 0, "'kind':'job','job':'agent','type':'system','groups':[{'name':'default'}]");
         IntStream.range(0, NODES).forEach(fleet::node);
         IntStream.range(0, SERVICES).forEach(fleet::service);

@@ -379,6 +379,63 @@ class KafkaInputIT {
         }
     }
 
+    @Test
+    void shouldCountASlowSendersMessagesFromTheirWritingAfterARestart(@TempDir Path savepoints) throws Exception {
+        broker.createTopic(topic, 1);
+        String savepoint;
+        try (RunningInput input = read();
+                Admin admin = broker.admin()) {
+            input.awaitThePresent();
+            savepoint = input.stop(savepoints);
+            admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(3)))
+                    .all()
+                    .get();
+        }
+        long written = TopicClock.step(System.currentTimeMillis()) + 2 * TopicClock.STEP_MILLIS;
+        try (KafkaProducer<String, String> sender = broker.producer()) {
+            await().until(() -> System.currentTimeMillis() >= written);
+            for (int partition = 0; partition < 3; partition++) {
+                sender.send(new ProducerRecord<>(topic, partition, written, "k", node(written - 180_000)))
+                        .get();
+            }
+        }
+        try (RunningInput input = new RunningInput(
+                Map.of("input", broker.url(topic)),
+                Map.of("execution.state-recovery.path", savepoint, "parallelism.default", "3"))) {
+            input.awaitThePresent();
+
+            assertThat(input.nodes()).extracting(Seen::time).containsExactly(written, written, written);
+        }
+    }
+
+    @Test
+    void shouldPauseThePartitionsThatAreAheadOfAnOpenTransaction() throws Exception {
+        broker.createTopic(topic, 3);
+        int perPartition = 20_000;
+        String padding = " ".repeat(2_000);
+        try (KafkaProducer<String, String> sender = broker.producer(Map.of("batch.size", "500000"));
+                KafkaProducer<String, String> blocker =
+                        broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", "600000"))) {
+            blocker.initTransactions();
+            blocker.beginTransaction();
+            blocker.send(message(0, node(PAST))).get();
+            for (int i = 0; i < 2 * perPartition; i++) {
+                sender.send(message(1 + i % 2, node(PAST + i) + padding));
+            }
+            sender.flush();
+            try (RunningInput input = read()) {
+                for (int pulse = 0; pulse < 3; pulse++) {
+                    input.awaitPulse(status -> "a transaction stays open in partition 0".equals(status.problem()));
+                }
+                assertThat(input.nodes()).isNotEmpty().hasSizeLessThan(perPartition);
+
+                blocker.commitTransaction();
+                input.awaitThePresent();
+                assertThat(input.nodes()).hasSize(2 * perPartition + 1);
+            }
+        }
+    }
+
     private void recreate(int partitions) throws Exception {
         try (Admin admin = broker.admin()) {
             admin.deleteTopics(List.of(topic)).all().get();

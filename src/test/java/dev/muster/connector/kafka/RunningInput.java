@@ -14,10 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ final class RunningInput implements AutoCloseable {
     record Seen(Update update, long time, long watermark) {}
 
     private final String id = UUID.randomUUID().toString();
-    private final List<Seen> seen = new CopyOnWriteArrayList<>();
+    private final Queue<Seen> seen = new ConcurrentLinkedQueue<>();
     private final JobClient job;
     private volatile long watermark = Long.MIN_VALUE;
 
@@ -80,7 +81,7 @@ final class RunningInput implements AutoCloseable {
     }
 
     List<Seen> all() {
-        return seen;
+        return List.copyOf(seen);
     }
 
     List<Seen> nodes() {
@@ -143,7 +144,9 @@ final class RunningInput implements AutoCloseable {
             return new SinkWriter<>() {
                 @Override
                 public void write(Update update, Context context) {
-                    run.seen.add(new Seen(update, context.timestamp(), run.watermark));
+                    if (update.readerWatermark() == null) {
+                        run.seen.add(new Seen(update, context.timestamp(), run.watermark));
+                    }
                 }
 
                 @Override

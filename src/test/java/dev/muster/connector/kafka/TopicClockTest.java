@@ -54,6 +54,55 @@ class TopicClockTest {
     }
 
     @Test
+    void shouldStayLiveThroughRestartsThatReadNothingAndThroughANewTopic() {
+        clock.follow("id");
+        clock.apply(ends(clock, NOW, 0));
+        clock.advance();
+        TopicClock restarted = restored(restored(clock.progress()).progress());
+        restarted.follow("new");
+        restarted = restored(restarted.progress());
+
+        assertThat(timeOfALateMessage(restarted)).isEqualTo(NOW + 90_000);
+    }
+
+    @Test
+    void shouldKeepABacklogsOwnTimesThroughARestartAlthoughAnotherSubtaskWasAtItsEnd() {
+        TopicClock atItsEnd = new TopicClock(new PartitionAssignment(1, 2));
+        atItsEnd.apply(new EndOffsets(NOW, "id", Map.of(1, new EndOffsets.OffsetRange(0, 0, 0))));
+        atItsEnd.advance();
+        assertThat(timeOfALateMessage(restored(clock.progress(), atItsEnd.progress())))
+                .isEqualTo(NOW - 90_000);
+
+        clock.apply(ends(clock, NOW, 5));
+        clock.read(0, 0, 500L, NOW);
+        clock.advance();
+        assertThat(timeOfALateMessage(restored(clock.progress(), atItsEnd.progress())))
+                .isEqualTo(NOW - 90_000);
+    }
+
+    @Test
+    void shouldTellFromTheStateOfRelease020ThatItWasLive() {
+        KafkaProgress withoutFlag = KafkaProgressBuilder.builder()
+                .partitions(List.of(new KafkaPartitionProgress(1, 0, NOW, 0, NOW)))
+                .watermark(NOW - 1)
+                .build();
+
+        assertThat(timeOfALateMessage(restored(withoutFlag))).isEqualTo(NOW + 90_000);
+    }
+
+    /** It is written to partition 0, 90 seconds from now, by a sender that is 3 minutes behind. */
+    private static long timeOfALateMessage(TopicClock clock) {
+        clock.arrive(0, NOW + 90_000);
+        return clock.read(0, 1, NOW - 90_000, NOW + 91_000);
+    }
+
+    private static TopicClock restored(KafkaProgress... all) {
+        TopicClock clock = new TopicClock(new PartitionAssignment(0, 1));
+        clock.restore(List.of(all));
+        return clock;
+    }
+
+    @Test
     void shouldResumeThePartitionsThatWereLiveAtOneTime() {
         List<KafkaPartitionProgress> stored = List.of(
                 new KafkaPartitionProgress(0, 0, NOW, 0, NOW),

@@ -25,7 +25,13 @@ class TopicOperatorIT {
             broker.stop();
             Settings settings = Settings.read(null, Map.of("input", broker.url("cancelled"), "output", "unused"));
             TopicOperator operator = new TopicOperator(
-                    new Brokers(broker.servers(), settings.kafka()), "cancelled", "muster", StateFallback.none());
+                    null,
+                    new Alignment(event -> {}, null),
+                    new Brokers(broker.servers(), settings.kafka()),
+                    "cancelled",
+                    1,
+                    "muster",
+                    StateFallback.none());
             try (OneInputStreamOperatorTestHarness<KafkaMessage, Update> task =
                     new OneInputStreamOperatorTestHarness<>(operator)) {
                 task.open();

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A folder's rows as they were at a past time.
  *
- * <p>A live run writes each change within milliseconds. A replay or a backlog merges many changes into one record,
- * dated at the last. There a row's next record may include a change from before the requested time, so such a row is
- * left out.
+ * <p>A live run writes each change within milliseconds. For a time at which it was blind, its rows are what it knew, and
+ * the freshness says so. A replay merges many changes into one record, dated at the last. There a row's next record may
+ * include a change from before the requested time, so such a row is left out.
  */
 public final class Past {
     /** The streams of state that get a record for each change, however fast the input is read. */
@@ -44,6 +44,7 @@ public final class Past {
     private final PastRecords records;
     private final boolean live;
     private final boolean replayed;
+    private final boolean merging;
 
     /** @throws BadSetting if the output cannot tell anything of that time */
     public Past(Settings settings, Instant at, Duration staleAfter) throws IOException {
@@ -75,6 +76,7 @@ public final class Past {
         }
         live = Freshness.judge(then, null, at, staleAfter).live();
         replayed = end != null;
+        merging = !live && (replayed || (Boolean.TRUE.equals(then.replay()) && then.state() != SourceState.ENDED));
     }
 
     /** Reads a time in any spelling that the input takes, which includes the one that the readers print. */
@@ -98,7 +100,7 @@ public final class Past {
     }
 
     private boolean merged(StreamName streamName, Versions row) {
-        return !live
+        return merging
                 && !NEVER_MERGED.contains(streamName)
                 && row.after() != null
                 && (row.before() == null || requireNonNull(row.before().time()).isBefore(at));

@@ -168,6 +168,26 @@ class PastStatusTest {
         assertThat(at(hour(54)).out()).contains("Unknown at", "node-status were deleted");
     }
 
+    /** A Muster that was stopped has left {@code live} behind. By hour 60 the stream has been compacted twice. */
+    @ParameterizedTest
+    @CsvSource({"STALE, 18", "CATCHING_UP, 18", "LIVE, 18", "STALE, 60", "LIVE, 60"})
+    void shouldShowWhatALiveRunKnewWhileItWasBlind(SourceState state, int lastHour) throws IOException {
+        try (FolderRun run = new FolderRun(folder, A_WEEK, false)) {
+            liveUntil(run, 6);
+            run.put(Given.source(state, hour(6)));
+            run.setClock(hour(12));
+            run.put(Given.service("later", 1, 1, null));
+            liveUntil(run, lastHour);
+        }
+
+        JsonNode overview = json(hour(9)).at("/clusters/0");
+        assertThat(overview.at("/freshness/state").asText()).isEqualTo("unknown");
+        assertThat(overview.at("/freshness/text").asText()).contains("not live", "as of 2026-03-02 06:00:00 UTC");
+        assertThat(overview.path("jobs").findValuesAsText("title")).containsExactly("default/web");
+        assertThat(json(hour(9), "web").at("/summary/available").intValue()).isZero();
+        assertThat(json(hour(9), "web").at("/summary/desired").intValue()).isEqualTo(1000);
+    }
+
     @Test
     @Tag("slow")
     void shouldLeaveOutWhatAReplayMergedAndKeepItsViolations(@TempDir Path work) throws Exception {

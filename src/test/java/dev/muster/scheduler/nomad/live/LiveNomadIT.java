@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.cli.Called;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.RunRow;
@@ -176,10 +177,18 @@ class LiveNomadIT {
         nomad.stopServer();
         muster.await("source-stale", () -> violations().contains("source-stale firing"));
         assertThat(output().rows(SourcesRow.class).get(0).problem()).contains("Nomad does not accept connections");
+        Instant blind = Instant.now();
         nomad.startServer();
         muster.await("the end of source-stale", () -> violations().contains("source-stale resolved"));
         awaitCaughtUp();
         assertRowsEqualTheApi();
+
+        nomad.put("/v1/job/kept/scale", "{\"Count\":1,\"Target\":{\"Group\":\"app\"}}");
+        awaitCaughtUp();
+        JsonNode then = Called.command("status", folder.resolve("out"), "--json", "--at", blind.toString(), "kept")
+                .json();
+        assertThat(then.at("/freshness/text").asText()).contains("Unknown at", "does not accept connections");
+        assertThat(then.at("/summary/desired").asInt()).isEqualTo(2);
 
         String node = nomad.nodeId("a");
         nomad.killClient("a");

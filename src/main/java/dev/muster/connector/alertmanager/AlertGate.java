@@ -16,7 +16,9 @@ final class AlertGate {
     private final long limitMillis;
     private @Nullable Trust trust;
 
-    /** The watermark of the oldest opening that has not taken effect. Kept, so that a brief one is not missed. */
+    /** The watermark of the oldest opening that has not taken effect. If the sources reached it, it is kept, so that
+     * a brief one is not missed.
+     */
     private @Nullable Long opensAt;
 
     /** Up to when the stages before this one are known to have kept up with the sources. */
@@ -33,9 +35,10 @@ final class AlertGate {
     /** Opens or closes the gate, given the next verdict and the watermark of the violations. */
     void observe(Trust verdict, long watermark) {
         trust = verdict;
-        opensAt = opensAt == null ? verdict.currentAt() : opensAt;
+        boolean owed = opensAt != null && opensAt <= verdict.trustedUntil();
+        opensAt = owed ? opensAt : verdict.currentAt();
         open = opensAt != null && watermark >= opensAt;
-        if (opensAt == null || (open && watermark >= verdict.trustedUntil())) {
+        if (opensAt == null || watermark >= verdict.trustedUntil()) {
             keptUpUntil = Math.max(keptUpUntil, verdict.judgedAt());
         } else if (open) {
             keptUpUntil = Math.max(keptUpUntil, watermark);

@@ -1,5 +1,7 @@
 package dev.muster.connector.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.log.row.SourceState;
@@ -44,7 +46,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     private transient Map<Integer, ReaderReport> reports;
     private transient @Nullable SourceStatus reported;
     private transient long nextStatusAt;
-    private transient long leastBacklog;
+    private transient @Nullable Long leastBacklog;
     private transient @Nullable Long gainedAt;
     private transient long readersWatermark;
 
@@ -65,7 +67,6 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
                 .getListState(new ListStateDescriptor<>("liveness", CompactType.of(KafkaProgress.class)));
         liveness = new SourceLiveness();
         reports = new TreeMap<>();
-        leastBacklog = Long.MAX_VALUE;
         readersWatermark = TopicClock.NO_WATERMARK;
         restoredWatermark = TopicClock.NO_WATERMARK;
         watermark = TopicClock.NO_WATERMARK;
@@ -120,10 +121,8 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
         long backlog = each(ReaderReport::backlog).sum();
         if (contact > 0) {
             liveness.contact(contact);
-            if (backlog < leastBacklog) {
-                leastBacklog = backlog;
-                gainedAt = now;
-            }
+            gainedAt = leastBacklog != null && backlog < leastBacklog ? (Long) now : gainedAt;
+            leastBacklog = Math.min(backlog, requireNonNullElse(leastBacklog, backlog));
         }
         liveness.confirm(confirmed);
         String problem = first(ReaderReport::problem).orElse(null);
@@ -131,9 +130,11 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
                 ? SourceState.STALE
                 : now - confirmed <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
         if (state == SourceState.CATCHING_UP) {
-            problem = first(ReaderReport::openTransaction)
-                    .map(partition -> "a transaction stays open in partition " + partition)
-                    .orElse(backlog > 0 ? "its messages are not all read yet" : null);
+            problem = now - contact > LIVE_LAG_MILLIS
+                    ? "the brokers have not answered for all its partitions"
+                    : first(ReaderReport::openTransaction)
+                            .map(partition -> "a transaction stays open in partition " + partition)
+                            .orElse("its messages are not all read yet");
         }
         SourceStatus status = liveness.describe(
                         SourceStatus.of(source, state), each(ReaderReport::gaps).sum())

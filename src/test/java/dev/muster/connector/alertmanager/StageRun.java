@@ -72,6 +72,10 @@ final class StageRun implements AlertQueue {
         freshness.judge(trust, judged.at(now()));
         send(judged.violations.toArray(Violation[]::new));
         judged.violations.clear();
+        verdict(trust);
+    }
+
+    void verdict(Trust trust) throws Exception {
         harness.processElement2(trust, now());
     }
 

@@ -136,7 +136,9 @@ class FreshnessLogicTest {
         assertThat(judge(1)).extracting(SourcesRow::state, SourcesRow::asOf).containsExactly(CATCHING_UP, null);
 
         hear(status("kafka", STALE, 0), 1, 2);
-        assertThat(judge(2)).extracting(SourcesRow::state, SourcesRow::problem).containsExactly(STALE, "kafka: refused");
+        assertThat(judge(2))
+                .extracting(SourcesRow::state, SourcesRow::problem)
+                .containsExactly(STALE, "kafka: refused");
     }
 
     @Test
@@ -165,7 +167,9 @@ class FreshnessLogicTest {
         assertThat(notes.violations).isEmpty();
 
         assertThat(live(3610, 3610, silent).state()).isEqualTo(STALE);
-        assertThat(notes.violations).singleElement().matches(fired -> fired.finding().summary().contains("sends no heartbeats"));
+        assertThat(notes.violations)
+                .singleElement()
+                .matches(fired -> fired.finding().summary().contains("sends no heartbeats"));
     }
 
     @Test
@@ -174,12 +178,15 @@ class FreshnessLogicTest {
         assertThat(row)
                 .extracting(SourcesRow::state, SourcesRow::gaps, SourcesRow::incomplete)
                 .containsExactly(LIVE, 1L, List.of("source"));
-        assertThat(logic.trust(millis(300)).isCompleteAt(millis(300), millis(300))).isFalse();
+        assertThat(logic.trust(millis(300)).isCompleteAt(millis(300), millis(300)))
+                .isFalse();
         assertThat(notes.violations).extracting(Violation::rule).containsExactly(Rule.SOURCE_AT_RISK);
 
         assertThat(live(301, 301, status -> status.gaps(1)).incomplete()).isNull();
         Trust trust = logic.trust(millis(301));
-        assertThat(trust.isCompleteAt(millis(300), millis(301))).as("before what was sent again").isFalse();
+        assertThat(trust.isCompleteAt(millis(300), millis(301)))
+                .as("before what was sent again")
+                .isFalse();
         assertThat(trust.isCompleteAt(millis(301), millis(301))).isTrue();
     }
 

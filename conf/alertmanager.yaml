@@ -1,4 +1,4 @@
-# An Alertmanager configuration for Muster's alerts. Replace the three URLs, or give the receivers
+# An Alertmanager configuration for Muster's alerts. Replace the URLs, or give the receivers
 # your pager's and chat's own integrations. Check it with: amtool check-config alertmanager.yaml
 
 route:
@@ -10,12 +10,17 @@ route:
   group_interval: 5m
   repeat_interval: 4h
   routes:
+    # Each Muster needs a dead man's switch of its own: on a shared one, a living Muster would hide a dead one.
+    # Name yours here by `cluster` and `replica`. The watchdog of any other becomes a ticket.
     - matchers: ['alertname = MusterWatchdog']
-      receiver: dead-mans-switch
+      group_by: [cluster, alertname, replica]
       group_wait: 0s
       group_interval: 1m
-      # Repeats are decided at each group_interval. With equal values every second one can come just too early.
-      repeat_interval: 50s
+      routes:
+        # Repeats are decided at each group_interval. With equal values every second one can come just too early.
+        - {matchers: ['cluster = default', 'replica = ""'], receiver: dead-mans-switch, repeat_interval: 50s}
+        - {matchers: ['cluster = production', 'replica = a'], receiver: dead-mans-switch-a, repeat_interval: 50s}
+        - {matchers: ['cluster = production', 'replica = b'], receiver: dead-mans-switch-b, repeat_interval: 50s}
     # All the services that lost their nodes share one page, however many they are.
     - matchers: ['alertname = MusterAvailability', 'cause = node-failure']
       receiver: pager
@@ -63,9 +68,10 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterSystemOutage']
     target_matchers: ['alertname = MusterCoverage', 'severity != critical']
     equal: [cluster, namespace, job]
+  # One replica's blindness says nothing about the other's.
   - source_matchers: ['alertname = MusterSourceStale']
     target_matchers: ['alertname = MusterAlertsWithheld']
-    equal: [cluster]
+    equal: [cluster, replica]
   # The first five again, for violations that come by way of Prometheus.
   - source_matchers: ['alertname = MusterViolation', 'rule = availability']
     target_matchers: ['alertname = MusterViolation', 'rule = crash-loop', 'severity != critical']
@@ -95,3 +101,7 @@ receivers:
       - url: http://127.0.0.1:5001/dead-mans-switch
         # The watchdog resolves when Muster has died. That must not count as a sign of life.
         send_resolved: false
+  - name: dead-mans-switch-a
+    webhook_configs: [{url: 'http://127.0.0.1:5001/dead-mans-switch-a', send_resolved: false}]
+  - name: dead-mans-switch-b
+    webhook_configs: [{url: 'http://127.0.0.1:5001/dead-mans-switch-b', send_resolved: false}]

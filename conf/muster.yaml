@@ -11,6 +11,8 @@
 #   from: out
 #   streams: [job-stats, client-status, sla-violations]   # by default all are written
 
+# replica: a              # names this Muster in its own alerts, where two watch one cluster
+
 retention: 24h            # how long ended tasks, jobs, episodes and decisions are kept
 reservation: 10m          # how long an allowed disruption holds budget if it is never seen to finish
 deviceSampleLife: 10m     # how long a device keeps the figures of its last sample

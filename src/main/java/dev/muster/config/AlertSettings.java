@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where alerts go, and how. Secrets are named by file, and read where the alerts are sent from.
  *
+ * @param replica this Muster's name among those that watch the same cluster; null if it is the only one
  * @param renew how often a firing alert is sent again
  * @param lease how long Alertmanager keeps an alert that is not sent again
  * @param replay whether a run over files sends alerts too
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record AlertSettings(
         List<URI> urls,
+        @Nullable String replica,
         Duration renew,
         Duration lease,
         boolean replay,
@@ -30,7 +32,7 @@ public record AlertSettings(
         @Nullable String caCert)
         implements Serializable {
 
-    static AlertSettings read(Section urls, Section alerts) {
+    static AlertSettings read(Section urls, Section replica, Section alerts) {
         alerts.allow("renew", "lease", "replay", "pageUrl", "username", "passwordFile", "tokenFile", "caCert");
         Duration renew = alerts.get("renew").duration(Duration.ofMinutes(1));
         if (renew.compareTo(Duration.ofSeconds(1)) < 0) {
@@ -43,6 +45,7 @@ public record AlertSettings(
         checkCredentials(alerts);
         return AlertSettingsBuilder.builder()
                 .urls(urls.items().stream().map(Section::httpUrl).distinct().toList())
+                .replica(replica.textOrNull())
                 .renew(renew)
                 .lease(lease)
                 .replay(alerts.get("replay").bool(false))

@@ -88,6 +88,7 @@ public record Settings(
                 "queueOrder",
                 "kafka",
                 "alertmanager",
+                "replica",
                 "alerts",
                 "history",
                 "keep",
@@ -117,7 +118,7 @@ public record Settings(
                 schedulers,
                 KafkaSettings.read(root.get("kafka")),
                 FolderSettings.read(root),
-                AlertSettings.read(root.get("alertmanager"), root.get("alerts")),
+                AlertSettings.read(root.get("alertmanager"), root.get("replica"), root.get("alerts")),
                 policy);
     }
 }

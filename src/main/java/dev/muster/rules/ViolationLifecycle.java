@@ -22,7 +22,12 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public record ViolationLifecycle(
-        Rule rule, Subject subject, RuleSettings settings, MetaKeys metaKeys, Map<String, String> meta) {
+        Rule rule,
+        Subject subject,
+        RuleSettings settings,
+        MetaKeys metaKeys,
+        Map<String, String> meta,
+        @Nullable String parent) {
     /** For a subject that belongs to no job. */
     public static ViolationLifecycle of(Policy policy, Rule rule, Subject subject) {
         return ofJob(policy, rule, subject, Map.of());
@@ -30,7 +35,13 @@ public record ViolationLifecycle(
 
     /** The job's meta selects its override, and gives its violations their labels and annotations. */
     public static ViolationLifecycle ofJob(Policy policy, Rule rule, Subject subject, Map<String, String> meta) {
-        return new ViolationLifecycle(rule, subject, policy.settings(rule, subject, meta), policy.metaKeys(), meta);
+        return new ViolationLifecycle(
+                rule, subject, policy.settings(rule, subject, meta), policy.metaKeys(), meta, null);
+    }
+
+    /** For a job that another has launched, if that is not null. */
+    public ViolationLifecycle childOf(@Nullable String launcher) {
+        return new ViolationLifecycle(rule, subject, settings, metaKeys, meta, launcher);
     }
 
     /** The episode after this instant. */
@@ -55,8 +66,12 @@ public record ViolationLifecycle(
                         .finding(verdict.finding().get())
                         .since(since)
                         .firedAt(now)
+                        .parent(parent)
                         .build();
                 context.report(fired);
+            } else if (fired != null && fired.parent() == null && parent != null) {
+                fired = ViolationBuilder.builder(fired).parent(parent).build();
+                context.alert(fired);
             } else if (fired != null && episode != null && episode.falseSince() != null) {
                 context.alert(fired);
             }

@@ -110,6 +110,7 @@ class StoredStateTest {
                         "sla",
                         "freshness",
                         "handover",
+                        "alert-limit",
                         "alerts",
                         "sink-folder",
                         "cluster:default");

@@ -48,8 +48,13 @@ record Census(Set<String> registered, Set<String> filled) {
             Pattern.compile("(sla|schedules)/(rows|row-agenda|row-agenda-size)|by-system-job/event-pages");
 
     /** Added since the latest release. Its successor's savepoints must fill them, and leave this empty. */
-    private static final Set<String> UNRELEASED =
-            Set.of("coverage/attribute-references", "coverage/standings", "merge/held");
+    private static final Set<String> UNRELEASED = Set.of(
+            "alert-limit/children",
+            "alert-limit/overflows",
+            "alert-limit/passed",
+            "coverage/attribute-references",
+            "coverage/standings",
+            "merge/held");
 
     /** The states that a migration moves, by their stored names. */
     private static final Map<String, String> MOVED = Map.of(

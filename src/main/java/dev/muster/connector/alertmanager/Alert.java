@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.muster.input.Wtf8;
+import dev.muster.rules.Rules;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -27,6 +29,12 @@ record Alert(
         Instant startsAt,
         Instant endsAt,
         @JsonProperty("generatorURL") @Nullable String link) {
+
+    private static final String CRITICAL = "critical";
+    private static final Set<String> PAGING_RULES = Rules.ALL.stream()
+            .filter(rule -> rule.defaults().severity().equals(CRITICAL))
+            .map(rule -> rule.name().alertName())
+            .collect(Collectors.toUnmodifiableSet());
 
     /** The alert for a violation. It ends at {@code leaseEnd} while it fires, and at its resolution afterwards. */
     static Alert of(Violation violation, String cluster, long now, long leaseEnd) {
@@ -48,6 +56,34 @@ record Alert(
                 Instant.ofEpochMilli(start),
                 Instant.ofEpochMilli(end),
                 null);
+    }
+
+    String name() {
+        return labels.getOrDefault("alertname", "");
+    }
+
+    /** Whether it is about this Muster and its sources, rather than about a job or node. */
+    boolean aboutMuster() {
+        return !labels.containsKey("job") && !labels.containsKey("node");
+    }
+
+    /** Whether it can page, or end a page, or tells that Muster is alive. */
+    boolean urgent() {
+        return aboutMuster() || PAGING_RULES.contains(name()) || CRITICAL.equals(labels.get("severity"));
+    }
+
+    Alert withLabels(NavigableMap<String, String> others) {
+        return new Alert(others, annotations, startsAt, endsAt, link);
+    }
+
+    /** Names the replica in an alert about Muster. All others must be the same from every replica. */
+    Alert from(@Nullable String replica) {
+        if (replica == null || !aboutMuster()) {
+            return this;
+        }
+        NavigableMap<String, String> named = new TreeMap<>(labels);
+        named.put("replica", Wtf8.escape(replica));
+        return withLabels(named);
     }
 
     /** Adds the address of the page's view of its job, or else of its node, or else of its cluster. */

@@ -20,6 +20,9 @@ interface AlertQueue {
      */
     void post(Alert alert, long expires);
 
+    /** The same for a repetition that Muster cannot confirm, because it does not see the present. */
+    void extend(Alert alert, long expires);
+
     /** Stops delivery, after waiting at most this long for what is queued. */
     void close(Duration timeout) throws InterruptedException;
 }

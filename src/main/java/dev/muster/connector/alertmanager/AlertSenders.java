@@ -11,14 +11,14 @@ import org.apache.flink.metrics.MetricGroup;
 record AlertSenders(List<AlertSender> all) implements AlertQueue {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** The queue size per server, some tens of megabytes. An evicted alert is sent again at its next renewal. */
+    /** The tickets that may wait per server, some tens of megabytes. An evicted one comes again at its next renewal. */
     private static final int CAPACITY = 50_000;
 
     static AlertSenders start(AlertSettings settings, MetricGroup metrics) {
         List<AlertSender> all = new ArrayList<>();
         for (URI url : settings.urls()) {
             MetricGroup own = metrics.addGroup("alertmanager", url.toString());
-            all.add(new AlertSender(new AlertmanagerApi(url, settings, TIMEOUT), CAPACITY, own));
+            all.add(new AlertSender(new AlertmanagerApi(url, settings, TIMEOUT), settings, CAPACITY, own));
         }
         all.forEach(AlertSender::start);
         return new AlertSenders(all);
@@ -26,7 +26,12 @@ record AlertSenders(List<AlertSender> all) implements AlertQueue {
 
     @Override
     public void post(Alert alert, long expires) {
-        all.forEach(sender -> sender.post(alert, expires));
+        all.forEach(sender -> sender.post(alert, expires, true));
+    }
+
+    @Override
+    public void extend(Alert alert, long expires) {
+        all.forEach(sender -> sender.post(alert, expires, false));
     }
 
     @Override

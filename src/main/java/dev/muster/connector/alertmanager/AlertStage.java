@@ -133,8 +133,14 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         boolean gateOpen = gate.isOpen() || !live || rule == Rule.SOURCE_STALE || rule == Rule.SOURCE_AT_RISK;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
-            alertQueue.post(
-                    Alert.of(lease.send(), cluster, now, lease.end()).linkedTo(settings.pageUrl()), lease.end());
+            Alert alert = Alert.of(lease.send(), cluster, now, lease.end()).linkedTo(settings.pageUrl());
+            // The gate stays open in a job that is paused or stuck.
+            boolean sees = gateOpen && gate.isFed(now) && gate.overdue(now) == null;
+            if (!sees && lease.send().equals(state.announced())) {
+                alertQueue.extend(alert, lease.end());
+            } else {
+                alertQueue.post(alert, lease.end());
+            }
         }
         return lease.state();
     }

@@ -34,10 +34,20 @@ public final class Alerting {
             LOG.warn("A replay sends nothing to Alertmanager unless alerts.replay is true.");
             alerts = AlertSettingsBuilder.builder(alerts).urls(List.of()).build();
         }
+        if (!settings.live()) {
+            // A replica's resolution waits for a later renewal, which a replay does not have.
+            alerts = AlertSettingsBuilder.builder(alerts).replica(null).build();
+        }
         Duration withheldLimit = settings.policy()
                 .settings(Rule.SOURCE_STALE, Subject.CLUSTER, Map.of())
                 .hold();
         violations
+                .keyBy(ChildAlertLimit::key, Types.STRING)
+                .process(new ChildAlertLimit(), violations.getType())
+                .uid("alert-limit")
+                .name("alert-limit")
+                // An episode changes its key here when it learns of its parent, and must stay in order.
+                .setParallelism(1)
                 .keyBy(Alert::key, Types.STRING)
                 .connect(trust.broadcast(new MapStateDescriptor<?, ?>[0]))
                 .process(

@@ -11,6 +11,7 @@ import dev.muster.log.Json;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 
@@ -50,13 +53,35 @@ final class AlertmanagerApi {
 
     /** Sends alerts, and returns within the timeout whatever the server does. */
     Reply post(List<Alert> alerts) throws InterruptedException {
+        return exchange(
+                "",
+                request -> request.header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(Json.write(alerts))),
+                HttpResponse.BodyHandlers.discarding(),
+                unused -> {});
+    }
+
+    /** Lists every Muster's firing alerts, silenced and inhibited ones too. Only an acceptance calls the reader. */
+    Reply list(Consumer<List<HeldAlert>> reader) throws InterruptedException {
+        return exchange(
+                "?filter=" + URLEncoder.encode("alertname=~\"Muster.+\"", StandardCharsets.UTF_8),
+                HttpRequest.Builder::GET,
+                HttpResponse.BodyHandlers.ofByteArray(),
+                body -> reader.accept(List.of(Json.read(body, HeldAlert[].class))));
+    }
+
+    private <T> Reply exchange(
+            String query,
+            UnaryOperator<HttpRequest.Builder> method,
+            HttpResponse.BodyHandler<T> body,
+            Consumer<T> reader)
+            throws InterruptedException {
         try {
-            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v2/alerts"))
-                    .header("Content-Type", "application/json")
-                    .POST(HttpRequest.BodyPublishers.ofString(Json.write(alerts)));
+            HttpRequest.Builder request =
+                    method.apply(HttpRequest.newBuilder(URI.create(url + "/api/v2/alerts" + query)));
             authorization().ifPresent(value -> request.header("Authorization", value));
             Tls tls = settings.caCert() == null ? null : Tls.trusting(read("alerts.caCert", settings.caCert()));
-            return await(clients.get(tls).sendAsync(request.build(), HttpResponse.BodyHandlers.discarding()));
+            return await(clients.get(tls).sendAsync(request.build(), body), reader);
         } catch (UnusableFile e) {
             return Reply.unavailable(requireNonNull(e.getMessage()));
         } catch (TlsException e) {
@@ -68,10 +93,14 @@ final class AlertmanagerApi {
     }
 
     /** A request's own timeout would not cover a response that stops after its headers. */
-    private Reply await(Future<HttpResponse<Void>> response) throws InterruptedException {
+    private <T> Reply await(Future<HttpResponse<T>> response, Consumer<T> reader) throws InterruptedException {
         try {
-            return Reply.of(
-                    response.get(timeout.toMillis(), TimeUnit.MILLISECONDS).statusCode());
+            HttpResponse<T> answer = response.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            Reply reply = Reply.of(answer.statusCode());
+            if (reply.kind() == Reply.Kind.ACCEPTED) {
+                reader.accept(answer.body());
+            }
+            return reply;
         } catch (TimeoutException e) {
             return Reply.unavailable("it does not answer within " + timeout.toSeconds() + "s");
         } catch (ExecutionException e) {

@@ -52,7 +52,8 @@ final class OwnAlerts {
         boolean stable = checkpointed || now - start >= MIN_UPTIME_MILLIS;
         if (stable && gate.isFed(now) && now >= nextWatchdog) {
             nextWatchdog = nextRenewal;
-            String alive = "Muster is running. This alert always fires: its absence is the alarm.";
+            String alive = "Muster is running. This alert always fires: its absence is the alarm,"
+                    + " so route it to a dead man's switch of its own.";
             post(Alert.own("MusterWatchdog", "none", cluster, alive, start, leaseEnd), leaseEnd);
         }
 

@@ -27,6 +27,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -135,8 +136,10 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
                         .build()
                 : StrandingUpdates.update(known, placement, context.now());
         store(recount(job, nodes, context), context);
-        if (known != null && !known.placement().meta().equals(placement.meta())) {
-            // Other meta may select another override.
+        if (known != null
+                && !(known.placement().meta().equals(placement.meta())
+                        && Objects.equals(known.placement().parent(), placement.parent()))) {
+            // Other meta may select another override, and firing episodes must learn of a parent.
             judgeAgain(context);
         }
     }
@@ -266,7 +269,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     private void judgeCell(Due due, Placement job, RuleContext context) {
         CoverageCell cell = tables.cells().get(due.id());
         if (cell != null) {
-            Episode episode = CoverageRule.judge(cell, job.meta(), policy, context);
+            Episode episode = CoverageRule.judge(cell, job, policy, context);
             tables.cells()
                     .set(
                             due.id(),

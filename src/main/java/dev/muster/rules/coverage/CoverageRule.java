@@ -8,12 +8,12 @@ import dev.muster.rules.Verdict;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.ViolationRule;
 import dev.muster.state.coverage.CoverageCell;
+import dev.muster.state.coverage.Placement;
 import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code coverage} rule: a system job does not serve on a node where it is expected, and has no excuse. */
@@ -27,8 +27,9 @@ public final class CoverageRule extends ViolationRule {
     }
 
     /** The cell's episode after this instant. */
-    static @Nullable Episode judge(CoverageCell cell, Map<String, String> meta, Policy policy, RuleContext context) {
-        return ViolationLifecycle.ofJob(policy, Rule.COVERAGE, cell.subject(), meta)
+    static @Nullable Episode judge(CoverageCell cell, Placement job, Policy policy, RuleContext context) {
+        return ViolationLifecycle.ofJob(policy, Rule.COVERAGE, cell.subject(), job.meta())
+                .childOf(job.parent())
                 .judge(cell.episode(), Verdict.of(violated(cell, context), () -> finding(cell)), context);
     }
 

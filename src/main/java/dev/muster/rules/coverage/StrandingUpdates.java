@@ -56,6 +56,7 @@ final class StrandingUpdates {
                         Rule.ROLLOUT,
                         Subject.of(placement.id()).group(group).build(),
                         placement.meta())
+                .childOf(placement.parent())
                 .judge(job.rollout(), Verdict.of(stranded(job), () -> finding(placement)), context);
     }
 

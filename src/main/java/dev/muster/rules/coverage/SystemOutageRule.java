@@ -70,6 +70,7 @@ public final class SystemOutageRule extends ViolationRule {
                             Rule.SYSTEM_OUTAGE,
                             Subject.of(placement.id()).build(),
                             placement.meta())
+                    .childOf(placement.parent())
                     .judge(
                             episode,
                             Verdict.of(out != null, () -> finding(requireNonNull(culprit), job.outage(), cells)),

@@ -37,6 +37,7 @@ record Announcements(JobState jobState) {
                     .standing(requireNonNullElse(standing, ParentEvent.Standing.WITHDRAWN))
                     .schedule(after.schedule())
                     .meta(meta)
+                    .grandparent(after.parent())
                     .build());
         }
         if (scheduled(jobState.record()) != scheduled(record)) {

@@ -203,7 +203,8 @@ final class JobState implements JobView {
 
     ViolationLifecycle lifecycle(Rule rule, @Nullable String group) {
         return ViolationLifecycle.ofJob(
-                policy, rule, Subject.of(id).group(group).build(), meta());
+                        policy, rule, Subject.of(id).group(group).build(), meta())
+                .childOf(job().parent());
     }
 
     @Override

@@ -68,6 +68,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
             tally.launching = event.standing() == ParentEvent.Standing.LAUNCHING;
             OverdueRule.follow(tally, tally.launching ? event.schedule() : null, context.now());
             tally.meta = requireNonNullElse(event.meta(), Map.of());
+            tally.grandparent = event.grandparent();
             if (event.standing() == ParentEvent.Standing.WITHDRAWN) {
                 tally.withdrawn = context.now();
             }

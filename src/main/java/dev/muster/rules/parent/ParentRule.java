@@ -29,6 +29,7 @@ abstract class ParentRule extends ViolationRule {
         Map<String, String> meta = new HashMap<>(tally.childMeta);
         meta.putAll(tally.meta);
         return ViolationLifecycle.ofJob(
-                policy, rule, Subject.of(requireNonNull(tally.id)).build(), meta);
+                        policy, rule, Subject.of(requireNonNull(tally.id)).build(), meta)
+                .childOf(tally.grandparent);
     }
 }

@@ -36,7 +36,8 @@ public record Placement(
         List<String> updatingGroups,
         List<PlacementFailure> failures,
         @Nullable Long launched,
-        Map<String, String> meta) {
+        Map<String, String> meta,
+        @Nullable String parent) {
 
     public static Placement of(Job job, @Nullable Long firstReported) {
         Long launched = job.launched() != null ? job.launched() : firstReported;
@@ -55,6 +56,7 @@ public record Placement(
                 .updatingGroups(job.updatingGroups())
                 .failures(job.placementFailures())
                 .meta(job.meta())
+                .parent(job.parent())
                 .launched(job.type() == JobType.SYSBATCH ? launched : null)
                 .build();
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An input of {@code by-parent}: a change of a child, of the {@code watch} on its children, or else of the parent job
+ * @param grandparent the job that launched the parent, as a dispatch launches a periodic job
  * itself.
  *
  * @param child null if the child of that id is gone
@@ -23,6 +24,7 @@ public record ParentEvent(
         @Nullable Standing standing,
         @Nullable Schedule schedule,
         @Nullable Map<String, String> meta,
+        @Nullable String grandparent,
         @Nullable Watch watch)
         implements TimedEvent {
 

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** The sums over a parent's children, and the state of the parent's rules. */
 public final class ParentTally {
     public @Nullable JobId id;
+
+    /** The job that launched this one. */
+    public @Nullable String grandparent;
+
     public int pending;
     public int running;
     public Map<Outcome, OutcomeTally> outcomes = new HashMap<>();

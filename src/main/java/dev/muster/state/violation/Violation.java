@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels those of the matching override, and of the job's meta
  * @param resolvedAt null while it fires
+ * @param parent the job that launched the subject's job. If it becomes known later, the alerts are told again
  */
 @RecordBuilder
 public record Violation(
@@ -21,7 +22,8 @@ public record Violation(
         long firedAt,
         @Nullable Long until,
         @Nullable Long resolvedAt,
-        Map<String, String> annotations) {
+        Map<String, String> annotations,
+        @Nullable String parent) {
 
     public boolean firing() {
         return resolvedAt == null;

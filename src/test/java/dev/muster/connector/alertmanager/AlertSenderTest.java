@@ -1,6 +1,7 @@
 package dev.muster.connector.alertmanager;
 
 import static dev.muster.connector.alertmanager.Episodes.firing;
+import static dev.muster.connector.alertmanager.Episodes.group;
 import static dev.muster.connector.alertmanager.Episodes.resolved;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +10,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.log.Json;
+import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Violation;
+import dev.muster.state.violation.ViolationBuilder;
 import dev.muster.testing.Child;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -91,6 +94,8 @@ class AlertSenderTest {
         try (Delivering delivering = new Delivering(settings).post(jobs(10)).start()) {
             delivering.awaitIdle();
 
+            assertThat(delivering.warnings())
+                    .containsExactly("Alertmanager did not get these alerts: 1 MusterAvailability (refused).");
             assertThat(delivering.count("alertsSent")).isEqualTo(9);
             assertThat(delivering.count("alertsRefused")).isEqualTo(1);
         }
@@ -114,14 +119,69 @@ class AlertSenderTest {
 
     @Test
     void shouldDropWhatExceedsTheQueueOrHasExpired() throws InterruptedException {
-        try (Delivering delivering = new Delivering(settings, Child.PATIENCE, 3).post(jobs(5))) {
-            delivering.postExpired(firing("late", 0));
+        try (Delivering delivering = new Delivering(settings, Child.PATIENCE, 3).post(tickets(5))) {
+            delivering.postExpired(firing(Rule.PENDING, group("late"), 0));
             delivering.start().awaitIdle();
 
             assertThat(requests)
                     .flatMap(request -> request.findValuesAsText("job"))
                     .containsExactly("job-3", "job-4");
             assertThat(delivering.count("alertsDropped")).isEqualTo(4);
+            assertThat(delivering.warnings())
+                    .containsExactly("Alertmanager did not get these alerts:"
+                            + " 1 MusterPending (expired), 3 MusterPending (queue full).");
+        }
+    }
+
+    @Test
+    void shouldSendFirstAndNeverDropWhatCanPageOrEndAPage() throws InterruptedException {
+        try (Delivering delivering = new Delivering(settings, Child.PATIENCE, 2)) {
+            delivering
+                    .post(tickets(2))
+                    .post(firing("down", 0), resolved(firing("back", 0)))
+                    .post(ViolationBuilder.builder(firing(Rule.DEGRADED, group("vital"), 0))
+                            .severity("critical")
+                            .build())
+                    .post(Alert.own("MusterWatchdog", "none", "prod", "alive", 0, 1))
+                    .post(tickets(100))
+                    .start()
+                    .awaitIdle();
+
+            assertThat(requests)
+                    .flatMap(request -> request.findValuesAsText("alertname"))
+                    .containsExactly(
+                            "MusterAvailability",
+                            "MusterAvailability",
+                            "MusterDegraded",
+                            "MusterWatchdog",
+                            "MusterPending",
+                            "MusterPending");
+        }
+    }
+
+    @Test
+    void shouldLogDropsOnceAMinuteAndTheRestAtTheEnd() throws InterruptedException {
+        Delivering delivering = new Delivering(settings).start();
+        try (delivering) {
+            for (Violation ticket : tickets(5)) {
+                delivering.postExpired(ticket);
+                delivering.awaitIdle();
+            }
+            assertThat(delivering.warnings()).singleElement().asString().endsWith(": 1 MusterPending (expired).");
+        }
+        assertThat(delivering.warnings()).hasSize(2).last().asString().endsWith(": 4 MusterPending (expired).");
+    }
+
+    @Test
+    void shouldSendAsIfAloneAndSaySoOnceWhereAReplicaMayNotList() throws InterruptedException {
+        status = request -> request.isMissingNode() ? 403 : 200;
+        try (Delivering delivering = new Delivering(
+                AlertSettingsBuilder.builder(settings).replica("a").build())) {
+            delivering.post(firing("web", 0)).start().awaitIdle();
+            delivering.post(resolved(firing("web", 0))).awaitIdle();
+
+            assertThat(delivering.count("alertsSent")).isEqualTo(2);
+            assertThat(delivering.warnings()).singleElement().asString().contains("does not list", "HTTP 403");
         }
     }
 
@@ -142,6 +202,12 @@ class AlertSenderTest {
                     .contains("alerts.tokenFile")
                     .doesNotContain("secret");
         }
+    }
+
+    private static Violation[] tickets(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> firing(Rule.PENDING, group("job-" + i), 0))
+                .toArray(Violation[]::new);
     }
 
     private static Violation[] jobs(int count) {

@@ -135,6 +135,19 @@ class AlertStageTest {
     }
 
     @Test
+    void shouldConfirmNoRenewalWhileTheSourceIsStaleOrTheJobIsStuck() throws Exception {
+        announce(FIRST);
+        run.pass(120, LIVE, 0);
+        assertThat(run.unconfirmed).isEmpty();
+
+        run.passInSilence(60);
+        assertThat(run.unconfirmed).hasSize(1);
+
+        run.pass(60, STALE, FAR_BEHIND);
+        assertThat(run.unconfirmed).hasSize(2);
+    }
+
+    @Test
     void shouldNotFlapAnAnnouncedAlertWhileCatchingUp() throws Exception {
         announce(FIRST);
         run.row(CATCHING_UP);

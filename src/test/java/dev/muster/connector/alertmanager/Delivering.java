@@ -44,13 +44,14 @@ final class Delivering implements AutoCloseable {
         appender.start();
         logger.addAppender(appender);
         logger.setLevel(Level.WARN);
-        sender = new AlertSender(new AlertmanagerApi(url, settings, timeout), capacity, new UnregisteredMetricsGroup() {
-            @Override
-            public <C extends Counter> C counter(String name, C counter) {
-                counters.put(name, counter);
-                return counter;
-            }
-        });
+        sender = new AlertSender(
+                new AlertmanagerApi(url, settings, timeout), settings, capacity, new UnregisteredMetricsGroup() {
+                    @Override
+                    public <C extends Counter> C counter(String name, C counter) {
+                        counters.put(name, counter);
+                        return counter;
+                    }
+                });
     }
 
     Delivering(AlertSettings settings) {
@@ -63,12 +64,23 @@ final class Delivering implements AutoCloseable {
     }
 
     Delivering post(Violation... violations) {
-        Stream.of(violations).forEach(violation -> sender.post(Episodes.alert(violation), Long.MAX_VALUE));
+        Stream.of(violations).forEach(violation -> sender.post(Episodes.alert(violation), Long.MAX_VALUE, true));
+        return this;
+    }
+
+    /** Renews an alert as a Muster does that cannot see. */
+    Delivering extend(Violation violation) {
+        sender.post(Episodes.alert(violation), Long.MAX_VALUE, false);
+        return this;
+    }
+
+    Delivering post(Alert alert) {
+        sender.post(alert, Long.MAX_VALUE, true);
         return this;
     }
 
     void postExpired(Violation violation) {
-        sender.post(Episodes.alert(violation), 0);
+        sender.post(Episodes.alert(violation), 0, true);
     }
 
     void awaitIdle() throws InterruptedException {

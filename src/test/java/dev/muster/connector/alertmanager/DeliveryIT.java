@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.config.AlertSettings;
 import dev.muster.config.AlertSettingsBuilder;
 import dev.muster.config.Durations;
+import dev.muster.log.Json;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.SubjectBuilder;
@@ -130,12 +132,17 @@ class DeliveryIT {
 
     @Test
     void shouldRepeatTheWatchdogAtEveryGroupInterval() throws IOException {
-        Map<String, Map<String, List<Map<String, String>>>> example = new Yaml().load(Files.readString(EXAMPLE));
-        Map<String, String> route = example.get("route").get("routes").get(0);
+        Object example = new Yaml().load(Files.readString(EXAMPLE));
+        JsonNode watchdogs = Json.parse(Json.bytes(example)).at("/route/routes/0");
+        Duration interval = Durations.option(
+                "group_interval", watchdogs.path("group_interval").asText());
 
-        assertThat(route).containsEntry("receiver", "dead-mans-switch");
-        assertThat(Durations.option("repeat_interval", route.get("repeat_interval")))
-                .isLessThan(Durations.option("group_interval", route.get("group_interval")));
+        assertThat(watchdogs.path("routes")).isNotEmpty().allSatisfy(route -> {
+            assertThat(route.path("receiver").asText()).startsWith("dead-mans-switch");
+            assertThat(Durations.option(
+                            "repeat_interval", route.path("repeat_interval").asText()))
+                    .isLessThan(interval);
+        });
     }
 
     @Test
@@ -149,7 +156,7 @@ class DeliveryIT {
             api.post(List.of(
                     alert(firing("web", now)),
                     alert(firing(Rule.NODE_DOWN, node, now)),
-                    Alert.own("MusterWatchdog", "none", "prod", "alive", now, now + 600_000)));
+                    Alert.own("MusterWatchdog", "none", "default", "alive", now, now + 600_000)));
             eventually(() -> server.notices().size() == 3);
             api.post(List.of(
                     alert(ViolationBuilder.builder(firing(Rule.COVERAGE, node, now))

@@ -26,7 +26,8 @@ final class Episodes {
                 since + 10,
                 null,
                 null,
-                Map.of());
+                Map.of(),
+                null);
     }
 
     static Violation firing(String job, long since) {

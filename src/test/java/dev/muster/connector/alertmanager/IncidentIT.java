@@ -25,6 +25,7 @@ import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
 import dev.muster.testing.Alertmanager.Notification;
 import dev.muster.testing.Child;
+import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +42,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -167,6 +169,40 @@ class IncidentIT {
                             tuple("logs", "a", "active"),
                             tuple("logs", "broken", "suppressed"),
                             tuple("ingress", "a", "suppressed"));
+        }
+    }
+
+    @Test
+    void shouldLimitTheAlertsOfChildrenInEveryStageButNotTheirRecords() throws Exception {
+        List<String> lines = new ArrayList<>();
+        Consumer<String> add =
+                fields -> lines.add(("{'time':'2026-01-01T00:00:00Z'," + fields + "}").replace('\'', '"'));
+        add.accept("'kind':'node','node':'n1'");
+        for (int child = 0; child < 50; child++) {
+            String job =
+                    "'kind':'job','job':'%1$s/%2$d','parent':'%1$s','type':'%3$s','groups':[{'count':1}],'meta':{'team':'data'}";
+            add.accept(job.formatted("export", child, "batch"));
+            add.accept(job.formatted("sweep", child, "sysbatch"));
+            add.accept(job.formatted("sync", child, "batch") + ",'launcher':true,'schedule':{'crons':['*/2 * * * *']}");
+        }
+        lines.add("{\"kind\":\"heartbeat\",\"time\":\"2026-01-01T00:30:00Z\"}");
+        try (Alertmanager server = Alertmanager.start()) {
+            Output output = Replay.run(lines, """
+                    alertmanager: %s
+                    alerts: {replay: true}
+                    meta: {labels: [team]}
+                    """.formatted(server.url()));
+
+            assertThat(output.records("sla-violations")).hasSize(150);
+            for (String name : List.of("MusterPending", "MusterCoverage", "MusterOverdue")) {
+                assertThat(server.firing(name))
+                        .as(name)
+                        .hasSize(21)
+                        .allMatch(alert -> alert.at("/labels/team").asText().equals("data"))
+                        .filteredOn(alert -> alert.path("labels").has("overflow"))
+                        .extracting(alert -> alert.at("/annotations/count").asText())
+                        .containsExactly("30");
+            }
         }
     }
 

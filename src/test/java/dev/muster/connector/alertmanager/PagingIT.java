@@ -276,6 +276,7 @@ class PagingIT {
 
     private static String impatientExample() throws IOException {
         return Files.readString(Path.of("conf/alertmanager.yaml"))
+                .replace("cluster = default", "cluster = prod")
                 .replace("group_wait: 30s", "group_wait: 0s")
                 .replace("group_interval: 5m", "group_interval: 1s");
     }

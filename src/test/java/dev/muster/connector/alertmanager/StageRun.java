@@ -25,6 +25,8 @@ final class StageRun implements AlertQueue {
 
     static final Duration STALE_AFTER = Duration.ofSeconds(90);
 
+    final List<Alert> unconfirmed = new ArrayList<>();
+
     private final FreshnessLogic freshness;
     private final RecordingContext judged = new RecordingContext();
     private long sourceWatermark;
@@ -134,6 +136,12 @@ final class StageRun implements AlertQueue {
     @Override
     public void post(Alert alert, long expires) {
         posted.add(alert);
+    }
+
+    @Override
+    public void extend(Alert alert, long expires) {
+        posted.add(alert);
+        unconfirmed.add(alert);
     }
 
     @Override

@@ -28,11 +28,13 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.ArchivedExecutionGraph;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.IterableUtils;
 import org.slf4j.LoggerFactory;
 
 /** A job on a mini-cluster of its own, which goes down when the job ends. */
@@ -145,6 +147,18 @@ final class LocalJob implements AutoCloseable {
             LoggerFactory.getLogger(LocalJob.class).debug("The mini-cluster is going down", e);
         }
         return Optional.empty();
+    }
+
+    /** Whether every task has started. Flink refuses a savepoint until then, though some may have done all their work. */
+    boolean hasStarted() throws InterruptedException {
+        try {
+            return answer(cluster.getArchivedExecutionGraph(id())) instanceof ArchivedExecutionGraph graph
+                    && IterableUtils.toStream(graph.getAllExecutionVertices())
+                            .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING);
+        } catch (ExecutionException | TimeoutException | IllegalStateException e) {
+            LoggerFactory.getLogger(LocalJob.class).debug("The mini-cluster is going down", e);
+            return false;
+        }
     }
 
     /** Asks for a stop without draining, which would tell the job that its input has ended for good. */

@@ -201,7 +201,7 @@ public final class LocalRun {
                 checkNewSettings();
             }
             // With --state a replay waits at its end, because a job that finishes discards its checkpoints.
-            if (signals.stopRequested() || (settings.state() != null && report.ended())) {
+            if (signals.stopRequested() || (settings.state() != null && report.ended() && job.hasStarted())) {
                 // The savepoint is taken also without --state, because that is what flushes and commits the output.
                 if (!stop(job, state, END) && settings.state() != null) {
                     say("No savepoint could be taken; the next run resumes from the last checkpoint.");

@@ -30,6 +30,7 @@ record Announcements(JobState jobState) {
         boolean launchesOn = standing == ParentEvent.Standing.LAUNCHING || standing == ParentEvent.Standing.PLAIN;
         if (standing != standing(jobState.record())
                 || !Objects.equals(before.schedule(), after.schedule())
+                || (after.launcher() && !Objects.equals(before.parent(), after.parent()))
                 || (launchesOn && !meta.equals(jobState.meta()))) {
             jobState.context.send(ParentEventBuilder.builder()
                     .clock(jobState.now())

@@ -39,15 +39,17 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who hears of what, through a real Alertmanager with the shipped routes. There a minute takes a second. */
 class IncidentIT {
@@ -172,20 +174,24 @@ class IncidentIT {
         }
     }
 
-    @Test
-    void shouldLimitTheAlertsOfChildrenInEveryStageButNotTheirRecords() throws Exception {
+    /** An episode that fires before its parent is known is like one that an older release has stored. */
+    @ParameterizedTest(name = "the parent is known after {0} minutes")
+    @ValueSource(ints = {0, 20})
+    void shouldLimitTheAlertsOfChildrenInEveryStageButNotTheirRecords(int known) throws Exception {
         List<String> lines = new ArrayList<>();
-        Consumer<String> add =
-                fields -> lines.add(("{'time':'2026-01-01T00:00:00Z'," + fields + "}").replace('\'', '"'));
-        add.accept("'kind':'node','node':'n1'");
-        for (int child = 0; child < 50; child++) {
-            String job =
-                    "'kind':'job','job':'%1$s/%2$d','parent':'%1$s','type':'%3$s','groups':[{'count':1}],'meta':{'team':'data'}";
-            add.accept(job.formatted("export", child, "batch"));
-            add.accept(job.formatted("sweep", child, "sysbatch"));
-            add.accept(job.formatted("sync", child, "batch") + ",'launcher':true,'schedule':{'crons':['*/2 * * * *']}");
+        BiConsumer<Integer, String> add = (minute, fields) -> lines.add(
+                "{'time':'2026-01-01T00:%02d:00Z',%s}".formatted(minute, fields).replace('\'', '"'));
+        add.accept(0, "'kind':'node','node':'n1'");
+        for (int minute : new TreeSet<>(List.of(0, known))) {
+            String job = "'kind':'job','job':'%1$s/%2$d','type':'%3$s','groups':[{'count':1}],'meta':{'team':'data'}"
+                    + (minute == known ? ",'parent':'%1$s'" : "");
+            for (int child = 0; child < 50; child++) {
+                add.accept(minute, job.formatted("export", child, "batch"));
+                add.accept(minute, job.formatted("sweep", child, "sysbatch"));
+                add.accept(minute, job.formatted("sync", child, "batch") + ",'schedule':{'crons':['*/2 * * * *']}");
+            }
         }
-        lines.add("{\"kind\":\"heartbeat\",\"time\":\"2026-01-01T00:30:00Z\"}");
+        add.accept(30, "'kind':'heartbeat'");
         try (Alertmanager server = Alertmanager.start()) {
             Output output = Replay.run(lines, """
                     alertmanager: %s

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.testing.Child;
 import dev.muster.testing.NomadCluster;
+import dev.muster.testing.NomadJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Tools;
 import java.io.File;
@@ -105,8 +106,12 @@ class ServiceFilesIT {
 
     @Test
     void shouldShipANomadJobThatRunsReloadsAndStopsCleanly() throws IOException {
-        try (NomadCluster nomad = NomadCluster.builder().clients("a").start()) {
-            Path settings = Files.writeString(folder.resolve("muster.yaml"), "nomad: {url: '" + nomad.url() + "'}");
+        // It watches another region than the one that it runs in, whose name a task inherits.
+        try (NomadCluster nomad = NomadCluster.builder().clients("a").start();
+                NomadCluster watched =
+                        NomadCluster.builder().hcl("region = \"eu\"").start()) {
+            watched.submit(NomadJob.app("default", "web", 0).hcl());
+            Path settings = Files.writeString(folder.resolve("muster.yaml"), "nomad: {url: '" + watched.url() + "'}");
             Path password = Files.writeString(folder.resolve("password"), "s3cret");
             int port = Tools.freePort();
             Files.setPosixFilePermissions(
@@ -132,7 +137,7 @@ class ServiceFilesIT {
                     .until(() -> nomad.get("/v1/allocation/" + allocation + "/checks")
                             .findValuesAsText("Status")
                             .equals(List.of("success")));
-            assertThat(Output.of(folder.resolve("out")).rows("job-stats", "job", "muster"))
+            assertThat(Output.of(folder.resolve("out")).rows("job-stats", "job", "web"))
                     .hasSize(1);
             assertThatThrownBy(() -> URI.create("http://127.0.0.1:" + port + "/metrics")
                             .toURL()

@@ -88,6 +88,8 @@ class SettingsTest {
                 "cluster: {{ name }} | cluster must be a single value",
                 "retention: 24 | retention must be a duration with a unit, such as 24s, 24m or 24h",
                 "retention: 1M | retention must be a duration such as",
+                "nomad: {url: []} | nomad.url must name at least one URL",
+                "nomad: {url: ['http://a', b]} | nomad.url[1] must be a URL such as",
                 "retention: 99999d | retention must be at most 36500d",
                 "alerts: {replay: maybe} | alerts.replay must be true or false",
                 "format: nomda | format must be one of auto, muster, nomad, aurora, armada, peloton; did you mean nomad?",

@@ -19,7 +19,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,22 +46,18 @@ final class Failover {
 
     private final List<URI> urls;
     private final Map<URI, ApiFactory> apis = new HashMap<>();
-    private final Supplier<Roster> roster;
     private final ExecutorService threads;
     private volatile @Nullable Contact last;
+    private volatile Roster roster;
     private URI current;
     private boolean avoiding;
 
-    Failover(
-            Access access,
-            Function<String, @Nullable String> environment,
-            Supplier<Roster> roster,
-            ExecutorService threads) {
+    Failover(Access access, Function<String, @Nullable String> environment, Roster roster, ExecutorService threads) {
         this.urls = access.urls();
         this.roster = roster;
         this.threads = threads;
         urls.forEach(url -> apis.put(url, new ApiFactory(access, url, environment)));
-        URI counted = roster.get().url();
+        URI counted = roster.url();
         current = counted != null && urls.contains(counted) ? counted : urls.get(0);
     }
 
@@ -72,6 +67,17 @@ final class Failover {
 
     boolean hasStandby() {
         return urls.size() > 1;
+    }
+
+    Roster roster() {
+        return roster;
+    }
+
+    /** Counts the servers at this contact. One thread does. */
+    void count(Contact contact, Duration retention) throws NomadException, InterruptedException {
+        Roster before = roster;
+        roster = before.counted(
+                contact.url(), contact.api().members(), contact.probe().time(), retention);
     }
 
     @Nullable
@@ -123,7 +129,7 @@ final class Failover {
 
     /** Only the URL where the servers were last counted may lead to a new cluster, as it does after a rebuild. */
     private void requireSameCluster(URI url, NomadApi api) throws NomadException, InterruptedException {
-        Roster known = roster.get();
+        Roster known = roster;
         if (known.url() != null && urls.contains(known.url()) && !url.equals(known.url())) {
             String mismatch = known.mismatch(api.members());
             if (mismatch != null) {

@@ -5,7 +5,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,7 +25,6 @@ final class NomadFetcher implements AutoCloseable {
     private final Batch.Sink batches;
     private final Consumer<Throwable> onFailure;
     private final Function<String, @Nullable String> environment;
-    private final AtomicReference<Roster> roster;
     private final Failover failover;
     private final RiskPoller risks;
     private final CheckSchedule checkSchedule;
@@ -48,9 +46,8 @@ final class NomadFetcher implements AutoCloseable {
         this.batches = batches;
         this.onFailure = onFailure;
         this.environment = environment;
-        this.roster = new AtomicReference<>(from.roster());
-        this.failover = new Failover(settings.nomad(), environment, roster::get, threads);
-        this.risks = new RiskPoller(failover, roster, settings.retention(), from.risks());
+        this.failover = new Failover(settings.nomad(), environment, from.roster(), threads);
+        this.risks = new RiskPoller(failover, settings.retention(), from.risks());
         this.checkSchedule = new CheckSchedule(settings.checkInterval());
         this.checkTargets = new CheckTargets(
                 settings.checkRate() > 0,
@@ -88,7 +85,7 @@ final class NomadFetcher implements AutoCloseable {
     }
 
     Roster roster() {
-        return roster.get();
+        return failover.roster();
     }
 
     RiskPoller risks() {

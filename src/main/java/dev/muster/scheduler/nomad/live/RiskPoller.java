@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +28,6 @@ final class RiskPoller {
     private static final String TOKEN = "token";
 
     private final Failover failover;
-    private final AtomicReference<Roster> roster;
     private final Duration retention;
     private final Map<String, String> findings = new ConcurrentSkipListMap<>();
     private final Map<String, Integer> failures = new HashMap<>();
@@ -37,9 +35,8 @@ final class RiskPoller {
     private long polled;
     private long standbysPolled;
 
-    RiskPoller(Failover failover, AtomicReference<Roster> roster, Duration retention, Map<String, String> restored) {
+    RiskPoller(Failover failover, Duration retention, Map<String, String> restored) {
         this.failover = failover;
-        this.roster = roster;
         this.retention = retention;
         findings.putAll(restored);
         findings.keySet()
@@ -65,10 +62,10 @@ final class RiskPoller {
         }
         polled = contact.probe().time();
         try {
-            roster.set(roster.get().counted(contact.url(), contact.api().members(), polled, retention));
-            read(SERVERS, roster.get().loss());
+            failover.count(contact, retention);
+            read(SERVERS, failover.roster().loss());
         } catch (NomadException e) {
-            String loss = roster.get().loss();
+            String loss = failover.roster().loss();
             unread(SERVERS, (loss == null ? "" : loss + "; ") + "Nomad's servers cannot be counted: " + e.problem());
         }
         try {
@@ -98,7 +95,7 @@ final class RiskPoller {
     void pollStandbys() throws InterruptedException {
         Contact contact = failover.last();
         if (contact == null
-                || !contact.url().equals(roster.get().url())
+                || !contact.url().equals(failover.roster().url())
                 || Math.abs(contact.probe().time() - standbysPolled) < INTERVAL.toMillis()) {
             return;
         }
@@ -117,7 +114,7 @@ final class RiskPoller {
     private @Nullable String pollStandby(URI url) throws InterruptedException {
         try {
             Members members = failover.open(url).members();
-            String mismatch = roster.get().mismatch(members);
+            String mismatch = failover.roster().mismatch(members);
             findings.compute(
                     url.toString(), (key, old) -> mismatch == null ? null : url + " cannot take over: " + mismatch);
             return mismatch;

@@ -7,9 +7,10 @@ import java.io.OutputStream;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Ends the process with one line when the heap is exhausted.
+ * Ends the process with one line when the heap is exhausted, or the {@link GcOverheadLimit} is exceeded.
  *
  * <p>The error may strike any thread, and a process that loses some of them can look alive. The JVM's own {@code
  * ExitOnOutOfMemoryError} writes among the records on standard output, and has a fixed exit code. So this watches a soft
@@ -48,9 +49,18 @@ public final class OutOfMemoryHandler {
     private static void awaitExhaustion() throws InterruptedException {
         ReferenceQueue<byte[]> cleared = new ReferenceQueue<>();
         SoftReference<byte[]> reserve = new SoftReference<>(new byte[RESERVE_BYTES], cleared);
-        // Reading it counts as a use; an unused one would be cleared for its age alone.
-        while (reserve.get() != null) {
-            cleared.remove(TOUCH_MILLIS);
+        try {
+            GcOverheadLimit overhead = new GcOverheadLimit(GcOverheadLimit::sampleThisJvm, nowMillis());
+            // Reading it counts as a use; an unused one would be cleared for its age alone.
+            while (reserve.get() != null && !overhead.isExceeded(nowMillis())) {
+                cleared.remove(TOUCH_MILLIS);
+            }
+        } catch (OutOfMemoryError e) {
+            // Taking a sample needs memory too. The caller reports it.
         }
+    }
+
+    private static long nowMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,7 @@ public record KafkaSettings(
                 kafka.get("properties").texts(), kafka.get("propertiesFile").textOrNull());
     }
 
-    /** All the properties. It reads the file, which may hold secrets, so call it where the client runs. */
+    /** All the properties, with Muster's defaults. It reads the file, which may hold secrets, so call it where the client runs. */
     public Properties load() throws IOException {
         Properties all = new Properties();
         if (propertiesFile != null) {
@@ -66,6 +67,15 @@ public record KafkaSettings(
             all.keySet().removeAll(FIXED);
         }
         all.putAll(properties);
+        // A frozen broker accepts connections and never answers. A client tries another only after these timeouts,
+        // which by default are 10 and 30 seconds. A fetch may rightly wait, and has to fit through a slow link.
+        int fetchWait =
+                NumberUtils.toInt(all.getProperty("fetch.max.wait.ms", "").trim());
+        all.putIfAbsent("socket.connection.setup.timeout.ms", "3000");
+        all.putIfAbsent("request.timeout.ms", Long.toString(5000L + fetchWait));
+        all.putIfAbsent("fetch.max.bytes", Integer.toString(4 << 20));
+        // An admin client can keep its connection to a frozen bootstrap broker past the request timeout, but not this.
+        all.putIfAbsent("metadata.recovery.rebootstrap.trigger.ms", "4000");
         return all;
     }
 }

@@ -101,7 +101,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void processWatermark(Watermark mark) throws Exception {
         if (watermark == null && stage.live()) {
-            // The restored rows go before the first watermark, or LeftoverRemover would delete them.
+            // The restored rows go before the first watermark, or the Reconciler would delete them.
             write(now(), context -> {
                 context.rows().repeatExpiringKeys();
                 logic.restate(context);

@@ -13,41 +13,41 @@ import org.jspecify.annotations.Nullable;
  * Folds a changelog into the newest record of each key, for all code that shows, compacts or corrects the log. It is
  * not thread-safe.
  *
+ * <p>The newest record has the highest {@code seq}, and of two equal ones it is the later. A later epoch also wins with
+ * a lower {@code seq}, which releases up to 0.2.0 wrote when a job without state read its input again.
+ *
  * @param <V> as much of a record as the caller needs: all of it, its unparsed line, or only its offset
  */
 public final class NewestByKey<K, V extends Versioned> {
-    private final Precedence precedence;
     private final Map<K, V> records;
 
     /** The {@code seq} of each removal, oldest first, so that an older record which is read later cannot undo it. */
     private final Map<K, Long> removals = new LinkedHashMap<>();
 
-    public NewestByKey(Precedence precedence) {
-        this(precedence, new HashMap<>());
+    public NewestByKey() {
+        this(new HashMap<>());
     }
 
-    private NewestByKey(Precedence precedence, Map<K, V> records) {
-        this.precedence = precedence;
+    private NewestByKey(Map<K, V> records) {
         this.records = records;
     }
 
     /** Creates one that iterates in access order, least recently used key first. */
-    public static <K, V extends Versioned> NewestByKey<K, V> inOrder(Precedence precedence) {
-        return new NewestByKey<>(precedence, new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true));
+    public static <K, V extends Versioned> NewestByKey<K, V> inOrder() {
+        return new NewestByKey<>(new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true));
     }
 
-    /** Whether a record with this {@code seq} would lose to the record or removal that is known of its key. */
-    public boolean isStale(K key, long seq) {
-        if (precedence == Precedence.LAST_READ) {
-            return false;
-        }
+    /** Whether a record would lose to the record or removal that is known of its key. */
+    public boolean isStale(K key, Versioned record) {
         V known = records.get(key);
-        return seq < (known != null ? known.seq() : removals.getOrDefault(key, Long.MIN_VALUE));
+        return known == null
+                ? record.seq() < removals.getOrDefault(key, Long.MIN_VALUE)
+                : record.seq() < known.seq() && record.epoch() <= known.epoch();
     }
 
     /** Takes a record unless it is stale, and says whether it did. */
     public boolean put(K key, V record) {
-        if (isStale(key, record.seq())) {
+        if (isStale(key, record)) {
             return false;
         }
         removals.remove(key);
@@ -57,13 +57,11 @@ public final class NewestByKey<K, V extends Versioned> {
 
     /** Takes a removal unless it is stale, and says whether it did. */
     public boolean remove(K key, long seq) {
-        if (isStale(key, seq)) {
+        if (isStale(key, () -> seq)) {
             return false;
         }
         forget(key);
-        if (precedence == Precedence.HIGHEST_SEQ) {
-            removals.put(key, seq);
-        }
+        removals.put(key, seq);
         return true;
     }
 

@@ -13,4 +13,9 @@ public record OutputRecord(Header header, @Nullable Row row) implements Versione
     public long seq() {
         return header.seq();
     }
+
+    @Override
+    public long epoch() {
+        return header.epoch();
+    }
 }

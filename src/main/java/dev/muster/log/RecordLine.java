@@ -1,6 +1,7 @@
 package dev.muster.log;
 
 import dev.muster.input.Times;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,21 @@ public final class RecordLine implements Versioned {
     @Override
     public long seq() {
         return seq;
+    }
+
+    /** A copy of the line with another {@code seq}. */
+    public byte[] withSeq(long other) {
+        int start = keyEnd + SEQ.length;
+        int end = start;
+        while (json[end] != ',') {
+            end++;
+        }
+        byte[] digits = ascii(Long.toString(other));
+        return ByteBuffer.allocate(json.length - (end - start) + digits.length)
+                .put(json, 0, start)
+                .put(digits)
+                .put(json, end, json.length - end)
+                .array();
     }
 
     /** The record's clock time, or null if the line is too damaged to tell. */

@@ -48,6 +48,13 @@ public record SerializedRecord(
         return new SerializedRecord(streamName, key, seq, deleted, json, time, repeat, header);
     }
 
+    /** The same record under another {@code seq}. One without a body stays so. */
+    public SerializedRecord withSeq(long other) {
+        RecordLine line = RecordLine.of(json);
+        byte[] renumbered = line == null ? json : line.withSeq(other);
+        return new SerializedRecord(streamName, key, other, deleted, renumbered, asOf, repeat, header);
+    }
+
     public SerializedRecord asRepeat() {
         return new SerializedRecord(streamName, key, seq, deleted, json, asOf, true, header);
     }

@@ -4,4 +4,9 @@ package dev.muster.log;
 public interface Versioned {
     /** The {@code seq} of its record, which rises for a key. */
     long seq();
+
+    /** The {@code epoch} of its record. It matters only in Kafka, since a folder holds one epoch. */
+    default long epoch() {
+        return 0;
+    }
 }

@@ -121,7 +121,7 @@ public final class RowEmitter {
     }
 
     /**
-     * Emits a key-only repeat of each row that is waiting to expire, or {@code LeftoverRemover} would delete it. Such a
+     * Emits a key-only repeat of each row that is waiting to expire, or {@code Reconciler} would delete it. Such a
      * row cannot be written again in full, since only its key is stored.
      */
     public void repeatExpiringKeys() {

@@ -11,24 +11,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class NewestByKeyTest {
-    private record Version(long seq, String value) implements Versioned {}
+    private record Version(long seq, long epoch, String value) implements Versioned {
+        Version(long seq, String value) {
+            this(seq, 1, value);
+        }
+    }
 
-    private final NewestByKey<String, Version> bySeq = new NewestByKey<>(Precedence.HIGHEST_SEQ);
+    private final NewestByKey<String, Version> bySeq = new NewestByKey<>();
 
-    @ParameterizedTest(name = "{0}: seq 5, then {1} -> the {2}")
-    @CsvSource({
-        "HIGHEST_SEQ, 4, first",
-        "HIGHEST_SEQ, 5, second",
-        "HIGHEST_SEQ, 6, second",
-        "LAST_READ,   4, second",
-        "LAST_READ,   6, second"
-    })
-    void shouldKeepTheNewerOfTwoRecords(Precedence precedence, long seq, String winner) {
-        NewestByKey<String, Version> newest = new NewestByKey<>(precedence);
-        newest.put("k", new Version(5, "first"));
+    @ParameterizedTest(name = "seq 5 of epoch 2, then {0} of epoch {1} -> the {2}")
+    @CsvSource({"4, 2, first", "5, 2, second", "6, 2, second", "4, 1, first", "6, 1, second", "4, 3, second"})
+    void shouldKeepTheNewerOfTwoRecords(long seq, long epoch, String winner) {
+        bySeq.put("k", new Version(5, 2, "first"));
 
-        assertThat(newest.put("k", new Version(seq, "second"))).isEqualTo(winner.equals("second"));
-        assertThat(newest.records()).extracting(Version::value).containsExactly(winner);
+        assertThat(bySeq.put("k", new Version(seq, epoch, "second"))).isEqualTo(winner.equals("second"));
+        assertThat(bySeq.records()).extracting(Version::value).containsExactly(winner);
     }
 
     @Test
@@ -58,13 +55,13 @@ class NewestByKeyTest {
 
         bySeq.trimRemovals(1);
 
-        assertThat(bySeq.isStale("once", 1)).isFalse();
-        assertThat(bySeq.isStale("again", 1)).isTrue();
+        assertThat(bySeq.isStale("once", () -> 1)).isFalse();
+        assertThat(bySeq.isStale("again", () -> 1)).isTrue();
     }
 
     @Test
     void shouldListAReplacedKeyLastWhenAskedForOrder() {
-        NewestByKey<String, Version> newest = NewestByKey.inOrder(Precedence.LAST_READ);
+        NewestByKey<String, Version> newest = NewestByKey.inOrder();
         List.of("a", "b", "c", "a").forEach(key -> newest.put(key, new Version(1, key)));
 
         assertThat(newest.keys()).containsExactly("b", "c", "a");

@@ -32,6 +32,16 @@ class RecordLineTest {
                 .build();
     }
 
+    @ParameterizedTest
+    @CsvSource({"7, 1800000000000000", "1800000000000000, 7"})
+    void shouldChangeNothingButTheSeq(long from, long to) {
+        DeviceRow row = device("\",\"seq\":" + from + ",");
+
+        assertThat(writer.write(row, from, 0).withSeq(to))
+                .usingRecursiveComparison()
+                .isEqualTo(writer.write(row, to, 0));
+    }
+
     /** What a user could give as a name, a value or a map's key. */
     static Stream<String> lookalikes() {
         return Stream.of(

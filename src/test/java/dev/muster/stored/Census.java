@@ -54,7 +54,8 @@ record Census(Set<String> registered, Set<String> filled) {
             "alert-limit/passed",
             "coverage/attribute-references",
             "coverage/standings",
-            "merge/held");
+            "merge/held",
+            "seq-kafka/seq");
 
     /** The states that a migration moves, by their stored names. */
     private static final Map<String, String> MOVED = Map.of(

@@ -41,26 +41,33 @@ public final class FlinkCluster implements AutoCloseable {
     private final Path home;
     private final Child jobManager;
 
-    private FlinkCluster(Path home, String script, List<String> arguments) throws Exception {
+    private FlinkCluster(Path home, String script, List<String> arguments, Map<String, String> settings)
+            throws Exception {
         this.home = home;
-        configure();
+        configure(settings);
         jobManager = start(script, arguments);
     }
 
     /** A JobManager that waits for jobs. Configuration, logs, checkpoints and savepoints go under {@code home}. */
     public static FlinkCluster session(Path home) throws Exception {
-        return new FlinkCluster(home, "jobmanager.sh", List.of());
+        return new FlinkCluster(home, "jobmanager.sh", List.of(), Map.of());
     }
 
     /** A JobManager that runs Muster's jar with these options. */
     public static FlinkCluster application(Path home, List<String> options) throws Exception {
+        return application(home, options, Map.of());
+    }
+
+    /** The same with more of Flink's settings. */
+    public static FlinkCluster application(Path home, List<String> options, Map<String, String> settings)
+            throws Exception {
         List<String> arguments = new ArrayList<>(
                 List.of("--job-classname", "dev.muster.cli.ClusterMain", "--jars", "local://" + JAR, "--"));
         arguments.addAll(options);
-        return new FlinkCluster(home, "standalone-job.sh", arguments);
+        return new FlinkCluster(home, "standalone-job.sh", arguments, settings);
     }
 
-    private void configure() throws Exception {
+    private void configure(Map<String, String> settings) throws Exception {
         Path conf = Files.createDirectories(home.resolve("conf"));
         Files.createDirectories(home.resolve("log"));
         for (String file : List.of("log4j-console.properties", "log4j-cli.properties")) {
@@ -104,6 +111,7 @@ public final class FlinkCluster implements AutoCloseable {
         config.put("pekko.ask.timeout", "60s");
         config.put("pekko.lookup.timeout", "60s");
         config.put("restart-strategy.exponential-delay.max-backoff", "2s");
+        config.putAll(settings);
 
         Files.write(
                 conf.resolve("config.yaml"),
@@ -138,8 +146,9 @@ public final class FlinkCluster implements AutoCloseable {
     }
 
     /** Starts a TaskManager with two slots, without waiting for it. */
-    public void addTaskManager() {
+    public Child addTaskManager() {
         taskManagers.addLast(start("taskmanager.sh", List.of()));
+        return taskManagers.getLast();
     }
 
     /** Sends SIGKILL to the oldest TaskManager. */

@@ -47,16 +47,18 @@ final class EndOffsetPoller implements AutoCloseable {
 
     private final String topic;
     private final PartitionAssignment assignment;
-    private final Admin admin;
+    private final Properties properties;
+    private volatile Admin admin;
     private final Consumer<byte[], byte[]> lookAhead;
 
     /** Per partition, an offset that is known to hold a message, so that it is not fetched again for a slow reader. */
     private final Map<Integer, Long> messageAt = new HashMap<>();
 
     private Map<Integer, Long> earlierPositions = Map.of();
+    private boolean unanswered;
 
     EndOffsetPoller(Brokers brokers, String topic, PartitionAssignment assignment) {
-        Properties properties = brokers.assignedConsumerProperties();
+        properties = brokers.assignedConsumerProperties();
         // Only the first message is needed, and a broker returns the first batch whatever its size.
         properties.setProperty("max.partition.fetch.bytes", "16384");
         this.topic = topic;
@@ -75,6 +77,12 @@ final class EndOffsetPoller implements AutoCloseable {
 
     /** Looks up the end offsets, and compares them with the reader's positions. */
     EndOffsets endOffsets(Map<Integer, Long> positions) throws ExecutionException, InterruptedException {
+        if (unanswered) {
+            // The client caches leaders, and waits for ever for one that has left the cluster (KAFKA-20673).
+            admin.close(Duration.ZERO);
+            admin = Admin.create(properties);
+            unanswered = false;
+        }
         long time = TopicClock.step(System.currentTimeMillis());
         TopicDescription found = describe(admin, topic);
         Set<TopicPartition> partitions = found.partitions().stream()
@@ -105,7 +113,7 @@ final class EndOffsetPoller implements AutoCloseable {
     }
 
     /** Awaits one partition's answer. The others may be well, so a failure names it. */
-    private static long offset(ListOffsetsResult asked, TopicPartition partition, TopicDescription topic)
+    private long offset(ListOffsetsResult asked, TopicPartition partition, TopicDescription topic)
             throws ExecutionException, InterruptedException {
         try {
             return asked.partitionResult(partition).get().offset();
@@ -113,6 +121,7 @@ final class EndOffsetPoller implements AutoCloseable {
             if (!(e.getCause() instanceof TimeoutException || e.getCause() instanceof LeaderNotAvailableException)) {
                 throw e;
             }
+            unanswered = true;
             Node leader = topic.partitions().get(partition.partition()).leader();
             String why = leader == null || leader.isEmpty() ? "is offline" : "broker " + leader.id() + " leads";
             throw new KafkaException(

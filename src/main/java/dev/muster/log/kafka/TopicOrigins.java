@@ -4,21 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.Json;
 import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 
@@ -39,35 +25,6 @@ public record TopicOrigins(Map<String, String> byTopic) {
 
     public TopicOrigins {
         byTopic = requireNonNullElse(byTopic, Map.of());
-    }
-
-    /** Describes those of the topics that exist. */
-    public static List<TopicDescription> describe(Admin admin, Collection<String> topics, Duration timeout)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        List<TopicDescription> existing = new ArrayList<>();
-        for (KafkaFuture<TopicDescription> topic :
-                admin.describeTopics(topics).topicNameValues().values()) {
-            try {
-                existing.add(topic.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-                    throw e;
-                }
-            }
-        }
-        return existing;
-    }
-
-    public static TopicOrigins fetch(Admin admin, List<TopicDescription> topics, Duration timeout)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        Map<String, Long> sums = new HashMap<>();
-        Partitions.offsets(admin, Partitions.of(topics), OffsetSpec.earliest(), new ListOffsetsOptions())
-                .all()
-                .get(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .forEach((partition, first) -> sums.merge(partition.topic(), first.offset(), Long::sum));
-        Map<String, String> origins = new HashMap<>();
-        topics.forEach(topic -> origins.put(topic.name(), topic.topicId() + "@" + sums.get(topic.name())));
-        return new TopicOrigins(origins);
     }
 
     public static TopicOrigins of(Headers headers) {

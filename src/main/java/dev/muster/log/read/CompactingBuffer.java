@@ -1,7 +1,6 @@
 package dev.muster.log.read;
 
 import dev.muster.log.NewestByKey;
-import dev.muster.log.Precedence;
 import dev.muster.log.RecordLine;
 import dev.muster.log.Versioned;
 import java.util.Iterator;
@@ -14,15 +13,14 @@ import java.util.function.BiConsumer;
 final class CompactingBuffer {
     private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-    private final NewestByKey<String, Held> held;
+    private final NewestByKey<String, Held> held = NewestByKey.inOrder();
     private final BiConsumer<String, byte[]> next;
     private long heldBytes;
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Held(long seq, String file, byte[] json) implements Versioned {}
 
-    CompactingBuffer(Precedence precedence, BiConsumer<String, byte[]> next) {
-        this.held = NewestByKey.inOrder(precedence);
+    CompactingBuffer(BiConsumer<String, byte[]> next) {
         this.next = next;
     }
 

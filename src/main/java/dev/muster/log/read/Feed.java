@@ -1,11 +1,11 @@
 package dev.muster.log.read;
 
-import dev.muster.log.Precedence;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Reads the output incrementally from a folder or Kafka, and keeps its position in each stream. */
@@ -28,9 +28,6 @@ interface Feed extends AutoCloseable {
         return false;
     }
 
-    /** How to pick the newest of a key's records from this feed. */
-    Precedence precedence();
-
     @Override
     default void close() {}
 
@@ -39,8 +36,8 @@ interface Feed extends AutoCloseable {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
 
-        /** Takes a Kafka message without a value, which removes its key's row. */
-        default void tombstone(String key) {}
+        /** Takes a Kafka message without a value, which removes its key's row. Without a {@code seq} it always does. */
+        default void tombstone(String key, OptionalLong seq) {}
 
         /** Discards what was read so far, because the stream was rewritten and is read again from its start. */
         void restart();

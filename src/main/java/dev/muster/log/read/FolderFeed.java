@@ -1,6 +1,5 @@
 package dev.muster.log.read;
 
-import dev.muster.log.Precedence;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
 import dev.muster.log.folder.Manifest;
@@ -61,7 +60,7 @@ final class FolderFeed implements Feed {
     private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
         Manifest manifest = Manifest.read(folder);
         Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
-        CompactingBuffer buffer = new CompactingBuffer(precedence(), listener::record);
+        CompactingBuffer buffer = new CompactingBuffer(listener::record);
         BiConsumer<String, byte[]> lines = everyLine ? listener::record : buffer::add;
         Map<Path, FileTail> tails = new LinkedHashMap<>();
         try {
@@ -151,10 +150,5 @@ final class FolderFeed implements Feed {
     @Override
     public boolean compacted(StreamName streamName) throws IOException {
         return new StreamHistory(new StreamFolder(folder, streamName), Manifest.read(folder)).compacted();
-    }
-
-    @Override
-    public Precedence precedence() {
-        return Precedence.HIGHEST_SEQ;
     }
 }

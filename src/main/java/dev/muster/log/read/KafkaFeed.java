@@ -6,8 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Endpoint;
 import dev.muster.config.KafkaSettings;
-import dev.muster.log.Precedence;
 import dev.muster.log.kafka.Partitions;
+import dev.muster.log.kafka.Tombstones;
+import dev.muster.log.kafka.TopicLookup;
 import dev.muster.log.kafka.TopicOrigins;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
@@ -19,12 +20,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -41,7 +39,7 @@ final class KafkaFeed implements Feed {
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final Endpoint.Kafka place;
-    private final Admin admin;
+    private final TopicLookup lookup;
     private final KafkaConsumer<String, byte[]> consumer;
     private final Map<String, String> origins = new HashMap<>();
 
@@ -50,24 +48,24 @@ final class KafkaFeed implements Feed {
 
     private final Map<TopicPartition, Long> positions = new HashMap<>();
 
-    private KafkaFeed(Endpoint.Kafka place, Admin admin, KafkaConsumer<String, byte[]> consumer) {
+    private KafkaFeed(Endpoint.Kafka place, TopicLookup lookup, KafkaConsumer<String, byte[]> consumer) {
         this.place = place;
-        this.admin = admin;
+        this.lookup = lookup;
         this.consumer = consumer;
     }
 
     static Feed open(Endpoint.Kafka place, KafkaSettings settings) throws IOException {
         Properties properties = properties(place, settings);
-        Admin admin = null;
+        TopicLookup lookup = null;
         try {
-            admin = Admin.create(properties);
+            lookup = new TopicLookup(properties, ANSWER_TIMEOUT);
             return new KafkaFeed(
                     place,
-                    admin,
+                    lookup,
                     new KafkaConsumer<>(properties, new StringDeserializer(), new ByteArrayDeserializer()));
         } catch (KafkaException e) {
-            if (admin != null) {
-                admin.close(Duration.ZERO);
+            if (lookup != null) {
+                lookup.close();
             }
             throw failure(place, e);
         }
@@ -99,9 +97,9 @@ final class KafkaFeed implements Feed {
         streams.forEach((topic, listener) -> listeners.put(topic(topic), listener));
         try {
             List<TopicPartition> partitions = partitions(listeners);
-            Map<TopicPartition, Long> committed = ends(partitions, IsolationLevel.READ_COMMITTED);
+            Map<TopicPartition, Long> committed = lookup.ends(partitions, IsolationLevel.READ_COMMITTED);
             // An open transaction, even another cluster's, hides the committed messages behind it.
-            Map<TopicPartition, Long> written = ends(partitions, IsolationLevel.READ_UNCOMMITTED);
+            Map<TopicPartition, Long> written = lookup.ends(partitions, IsolationLevel.READ_UNCOMMITTED);
             written.forEach((partition, end) -> {
                 if (end < positions.getOrDefault(partition, 0L)) {
                     restart(partition.topic(), listeners);
@@ -122,9 +120,8 @@ final class KafkaFeed implements Feed {
     /** Lists the partitions of the topics that exist, and restarts the listener of a topic whose origin has changed. */
     private List<TopicPartition> partitions(Map<String, Listener> listeners)
             throws ExecutionException, InterruptedException, TimeoutException {
-        List<TopicDescription> existing = TopicOrigins.describe(admin, listeners.keySet(), ANSWER_TIMEOUT);
-        Map<String, String> now = new HashMap<>(
-                TopicOrigins.fetch(admin, existing, ANSWER_TIMEOUT).byTopic());
+        List<TopicDescription> existing = lookup.describe(listeners.keySet());
+        Map<String, String> now = new HashMap<>(lookup.origins(existing).byTopic());
         // Retention moves the start offsets of the runs topic, which is no loss, so compare only its id.
         existing.stream()
                 .filter(topic -> topic.name().equals(topic(StreamName.RUNS)))
@@ -153,16 +150,6 @@ final class KafkaFeed implements Feed {
     private void restart(String topic, Map<String, Listener> listeners) {
         positions.keySet().removeIf(partition -> partition.topic().equals(topic));
         requireNonNull(listeners.get(topic)).restart();
-    }
-
-    private Map<TopicPartition, Long> ends(List<TopicPartition> partitions, IsolationLevel level)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        Partitions.offsets(admin, partitions, OffsetSpec.latest(), new ListOffsetsOptions(level))
-                .all()
-                .get(ANSWER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .forEach((partition, end) -> ends.put(partition, end.offset()));
-        return ends;
     }
 
     /** Reads up to the offsets; false on a timeout. With {@code fromProgress}, each message resets the timeout. */
@@ -207,7 +194,7 @@ final class KafkaFeed implements Feed {
             writerOrigins.put(key, TopicOrigins.of(message.headers()));
         }
         if (message.value() == null) {
-            listener.tombstone(key);
+            listener.tombstone(key, Tombstones.seq(message.headers()));
         } else {
             listener.record(key, message.value());
         }
@@ -229,13 +216,8 @@ final class KafkaFeed implements Feed {
     }
 
     @Override
-    public Precedence precedence() {
-        return Precedence.LAST_READ;
-    }
-
-    @Override
     public void close() {
-        admin.close(Duration.ZERO);
-        consumer.close();
+        lookup.close();
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 }

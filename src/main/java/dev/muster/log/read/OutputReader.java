@@ -71,9 +71,8 @@ public final class OutputReader implements AutoCloseable {
         this.fallbackName = settings.clusterName();
         this.staleAfter = staleAfter;
 
-        sources = new StreamTable(StreamName.SOURCES, feed.precedence(), settings.cluster());
-        topics.forEach(streamName ->
-                tables.put(streamName, new StreamTable(streamName, feed.precedence(), settings.cluster())));
+        sources = new StreamTable(StreamName.SOURCES, settings.cluster());
+        topics.forEach(streamName -> tables.put(streamName, new StreamTable(streamName, settings.cluster())));
         listeners.putAll(tables);
     }
 
@@ -107,7 +106,7 @@ public final class OutputReader implements AutoCloseable {
      */
     public RecentRuns followHistory(Consumer<OutputRecord> observer) {
         requireNonNull(tables.get(StreamName.JOB_STATS)).observe(observer);
-        RecentRuns runs = new RecentRuns(feed.precedence());
+        RecentRuns runs = new RecentRuns();
         listeners.put(StreamName.RUNS, new RunsListener(runs, List.of(), false, observer));
         followed = runs;
         return runs;
@@ -129,7 +128,7 @@ public final class OutputReader implements AutoCloseable {
     }
 
     private RecentRuns search(List<String> ids, boolean anyAge) throws IOException {
-        RecentRuns runs = new RecentRuns(feed.precedence());
+        RecentRuns runs = new RecentRuns();
         RunsListener listener = new RunsListener(runs, ids, anyAge, record -> {});
         feed.read(Map.of(StreamName.RUNS, listener), HISTORY, Duration.ZERO);
         return runs;

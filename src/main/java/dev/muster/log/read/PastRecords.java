@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.config.BadSetting;
 import dev.muster.log.NewestByKey;
-import dev.muster.log.Precedence;
 import dev.muster.log.RecordLine;
 import dev.muster.log.folder.Manifest;
 import dev.muster.log.folder.StreamFolder;
@@ -31,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** The records that each row of a folder had before and after one past time. */
 final class PastRecords {
     private static final String PLACE = "its history";
-    private static final Precedence PRECEDENCE = Precedence.HIGHEST_SEQ;
     private static final Comparator<RecordLine> BY_SEQ = Comparator.comparingLong(RecordLine::seq);
 
     /** A row's last version up to the time, and its first after it. */
@@ -39,7 +37,7 @@ final class PastRecords {
 
     /** One stream's lines, split at the time. */
     private final class Split {
-        final NewestByKey<String, RecordLine> before = new NewestByKey<>(PRECEDENCE);
+        final NewestByKey<String, RecordLine> before = new NewestByKey<>();
         final Map<String, RecordLine> after = new HashMap<>();
 
         /** These may be damaged rows, which the reader has to report. */
@@ -118,11 +116,6 @@ final class PastRecords {
             @Override
             public boolean emptied(StreamName streamName, String sourcesKey) {
                 return emptied.contains(streamName);
-            }
-
-            @Override
-            public Precedence precedence() {
-                return PRECEDENCE;
             }
         };
     }

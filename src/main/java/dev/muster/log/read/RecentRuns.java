@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
-import dev.muster.log.Precedence;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.StreamName;
 import java.util.Comparator;
@@ -17,20 +16,15 @@ import java.util.stream.Stream;
 public final class RecentRuns {
     static final int MAX_ENDED = 50_000;
 
-    private final NewestByKey<String, OutputRecord> open;
-    private final NewestByKey<String, OutputRecord> ended;
+    private final NewestByKey<String, OutputRecord> open = new NewestByKey<>();
+    private final NewestByKey<String, OutputRecord> ended = NewestByKey.inOrder();
 
-    RecentRuns(Precedence precedence) {
-        open = new NewestByKey<>(precedence);
-        ended = NewestByKey.inOrder(precedence);
-    }
+    RecentRuns() {}
 
     /** Keeps the record unless the known one is newer, and says whether it did. */
     synchronized boolean add(OutputRecord record) {
         String key = record.header().key();
-        if (!(record.row() instanceof RunRow run)
-                || open.isStale(key, record.seq())
-                || ended.isStale(key, record.seq())) {
+        if (!(record.row() instanceof RunRow run) || open.isStale(key, record) || ended.isStale(key, record)) {
             return false;
         }
         open.forget(key);

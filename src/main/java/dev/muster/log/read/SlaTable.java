@@ -3,7 +3,6 @@ package dev.muster.log.read;
 import dev.muster.log.Header;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
-import dev.muster.log.Precedence;
 import dev.muster.log.Versioned;
 import dev.muster.log.row.SlaRow;
 import dev.muster.log.row.SlaRowBuilder;
@@ -43,7 +42,7 @@ public final class SlaTable {
     private record Day(String group, LocalDate day) {}
 
     /** Leaves out the header, which no figure needs. */
-    private record Version(long seq, SlaRow row) implements Versioned {}
+    private record Version(long seq, long epoch, SlaRow row) implements Versioned {}
 
     private SlaTable(boolean following) {
         this.following = following;
@@ -64,7 +63,7 @@ public final class SlaTable {
         begin(wanted);
         try {
             // Do not wait for open transactions: they hide only the last minutes of the current day.
-            feed.read(Map.of(StreamName.SLA_STATS, new Listener(feed.precedence())), Set.of(), Duration.ZERO);
+            feed.read(Map.of(StreamName.SLA_STATS, new Listener()), Set.of(), Duration.ZERO);
             end();
             if (feed.emptied(StreamName.SLA_STATS, "")) {
                 fail("rows of sla-stats were deleted from the folder");
@@ -112,7 +111,7 @@ public final class SlaTable {
                 .toList();
     }
 
-    private synchronized void add(OutputRecord record, Precedence precedence) {
+    private synchronized void add(OutputRecord record) {
         if (record.row() instanceof SlaRow row && keeps(row.day())) {
             if (following && row.day().isAfter(newest)) {
                 newest = row.day();
@@ -122,10 +121,10 @@ public final class SlaTable {
                 read.values().removeIf(rows -> rows.records().isEmpty());
             }
             Header header = record.header();
-            Version version = new Version(header.seq(), compact(row));
+            Version version = new Version(header.seq(), header.epoch(), compact(row));
             read.computeIfAbsent(
                             new Service(header.cluster(), new JobId(row.namespace(), row.job())),
-                            unused -> new NewestByKey<>(precedence))
+                            unused -> new NewestByKey<>())
                     .put(new Day(version.row().group(), row.day()), version);
         }
     }
@@ -152,15 +151,9 @@ public final class SlaTable {
     }
 
     private final class Listener implements Feed.Listener {
-        private final Precedence precedence;
-
-        Listener(Precedence precedence) {
-            this.precedence = precedence;
-        }
-
         @Override
         public void record(String place, byte[] json) {
-            parser.parse(place, json).ifPresent(record -> add(record, precedence));
+            parser.parse(place, json).ifPresent(SlaTable.this::add);
         }
 
         @Override

@@ -3,10 +3,10 @@ package dev.muster.log.read;
 import dev.muster.log.Header;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
-import dev.muster.log.Precedence;
 import dev.muster.log.row.StreamName;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +15,14 @@ final class StreamTable implements Feed.Listener {
     private static final int MAX_REMOVALS = 100_000;
 
     private final RecordParser parser;
-    private final NewestByKey<String, OutputRecord> rows;
+    private final NewestByKey<String, OutputRecord> rows = new NewestByKey<>();
     private final @Nullable String cluster;
     private Consumer<OutputRecord> observer = record -> {};
     private boolean changed;
 
     /** @param cluster the only one whose rows are kept; null for all */
-    StreamTable(StreamName streamName, Precedence precedence, @Nullable String cluster) {
+    StreamTable(StreamName streamName, @Nullable String cluster) {
         this.parser = new RecordParser(streamName);
-        this.rows = new NewestByKey<>(precedence);
         this.cluster = cluster;
     }
 
@@ -49,9 +48,9 @@ final class StreamTable implements Feed.Listener {
     }
 
     @Override
-    public void tombstone(String key) {
+    public void tombstone(String key, OptionalLong seq) {
         parser.replaced(key);
-        changed |= rows.forget(key);
+        changed |= seq.isPresent() ? rows.remove(key, seq.getAsLong()) : rows.forget(key);
     }
 
     @Override

@@ -31,6 +31,7 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.ConfigResource;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,11 @@ class KafkaOutputIT {
         String header = "{\"stream\":\"node-status\",\"key\":\"" + key
                 + "\",\"seq\":7,\"epoch\":1,\"time\":\"2026-01-01T00:00:00Z\",\"cluster\":\"c\",";
         return Records.of(StreamName.NODE_STATUS, key, false, header + "\"name\":\"" + name + "\"}", null);
+    }
+
+    /** The message's value with the {@code seq} that {@link #node} gave it, which the output replaces. */
+    private static @Nullable String withSeq7(ConsumerRecord<String, String> message) {
+        return message.value() == null ? null : message.value().replaceFirst("\"seq\":\\d+", "\"seq\":7");
     }
 
     private void write(Delivery delivery, SerializedRecord... records) throws Exception {
@@ -79,7 +85,7 @@ class KafkaOutputIT {
                 Records.of(StreamName.NODE_STATUS, "c/n", true, "{}", null));
 
         assertThat(broker.read(prefix + ".node-status"))
-                .extracting(ConsumerRecord::key, ConsumerRecord::value)
+                .extracting(ConsumerRecord::key, KafkaOutputIT::withSeq7)
                 .containsExactly(tuple("c/n", row.text()), tuple("c/n", null));
         assertThat(broker.read(prefix + ".sources")).hasSize(1);
         assertThat(config("job-stats").get("cleanup.policy").value()).isEqualTo("compact");
@@ -106,7 +112,7 @@ class KafkaOutputIT {
         assertThat(broker.read(prefix + ".node-status"))
                 .extracting(
                         ConsumerRecord::key,
-                        message -> Objects.equals(message.value(), large.text()),
+                        message -> Objects.equals(withSeq7(message), large.text()),
                         message -> message.value() == null)
                 .containsExactly(tuple("c/n", false, true), tuple("c/large", true, false));
         assertThat(broker.read(prefix + ".rejects"))

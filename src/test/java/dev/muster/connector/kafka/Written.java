@@ -2,11 +2,16 @@ package dev.muster.connector.kafka;
 
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
+import dev.muster.log.read.Cluster;
+import dev.muster.log.read.OutputReader;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.StreamName;
 import dev.muster.testing.KafkaBroker;
+import dev.muster.view.Given;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +45,14 @@ record Written(KafkaBroker broker, String prefix) {
                         (key, old) ->
                                 message.value() == null ? null : parse(message).row()));
         return rows;
+    }
+
+    /** The first cluster as Muster's own readers see it. */
+    Cluster read() throws IOException {
+        try (OutputReader reader =
+                OutputReader.open(Given.reading(broker.url(prefix)), OutputReader.STATE, Duration.ofHours(1))) {
+            return reader.read().clusters().get(0);
+        }
     }
 
     /** Whether the job vouches for everything up to this time. */

@@ -9,7 +9,6 @@ import static dev.muster.view.Given.violation;
 import static dev.muster.view.WrittenOutput.append;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.log.Precedence;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
@@ -177,11 +176,6 @@ class FolderReadingTest {
             @Override
             public boolean emptied(StreamName streamName, String sourcesKey) {
                 return files.emptied(streamName, sourcesKey);
-            }
-
-            @Override
-            public Precedence precedence() {
-                return files.precedence();
             }
 
             @Override

@@ -81,13 +81,14 @@ class KafkaReadingIT {
     }
 
     @Test
-    void shouldFollowTheLastMessageOfEachClusterAndCreateNoTopic() throws Exception {
+    void shouldFollowTheHighestSeqOfEachClusterAndCreateNoTopic() throws Exception {
         JobStatsRow last = service("web", 2, 1, 1);
-        String lowerSeq = EAST.json(last, END);
+        String lowerSeq = EAST.json(service("web", 2, 0, 1), END);
         send(EAST, service("web", 2, 2, 1));
         send(EAST, service("gone", 1, 1, 0));
         assertThat(jobs(reader.read(), 0)).hasSize(2);
 
+        send(EAST, last);
         send(producer, EAST, last, lowerSeq);
         send(producer, EAST, service("gone", 1, 1, 0), null);
         send(WEST, live());

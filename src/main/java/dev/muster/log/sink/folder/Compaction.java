@@ -1,7 +1,6 @@
 package dev.muster.log.sink.folder;
 
 import dev.muster.log.NewestByKey;
-import dev.muster.log.Precedence;
 import dev.muster.log.RecordLine;
 import dev.muster.log.Versioned;
 import dev.muster.log.folder.FileTail;
@@ -88,7 +87,7 @@ final class Compaction implements Closeable {
 
     /** By key, the first record to keep: the one that is current at the clock time, or else the first after it. */
     private NewestByKey<String, Offset> firstKept() throws IOException {
-        NewestByKey<String, Offset> kept = new NewestByKey<>(Precedence.LAST_READ);
+        NewestByKey<String, Offset> kept = new NewestByKey<>();
         try (FileTail lines = new FileTail(folder.records(), length)) {
             for (byte[] json = lines.next(); json != null; json = lines.next()) {
                 RecordLine line = RecordLine.of(json);
@@ -102,7 +101,7 @@ final class Compaction implements Closeable {
                         kept.put(key, new Offset(line.seq(), lines.offset()));
                     }
                 } else if (isFinished(line) || line.isRemoval()) {
-                    kept.remove(key, line.seq());
+                    kept.forget(key);
                 } else {
                     kept.put(key, new Offset(line.seq(), lines.offset()));
                 }

@@ -53,7 +53,8 @@ final class StreamFile implements Closeable {
      */
     void flush() throws IOException {
         if (lengthOnDisk() != length) {
-            if (folder.streamName().needsEveryRow()) {
+            // A file that has grown has two writers, such as a paused TaskManager and its successor. Both must stop.
+            if (folder.streamName().needsEveryRow() || lengthOnDisk() > length) {
                 throw new IOException(folder.records() + " was emptied or changed by another program");
             }
             begin(Generation.empty(generation.number() + 1, generation.since()));

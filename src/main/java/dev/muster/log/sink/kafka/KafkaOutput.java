@@ -12,8 +12,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * Writes records to Kafka topics, through a chain of three operators.
  *
  * <ol>
- *   <li>{@link LeftoverRemover} deletes rows that the restored job does not know. It comes first, so that its
- *       tombstones precede the {@code sources} record that declares the output complete.
+ *   <li>A {@link Sequencer} numbers the records. If the topics can have leftovers it is a {@link Reconciler}, which also
+ *       corrects them. It comes first, so that its tombstones precede the {@code sources} record that declares the
+ *       output complete.
  *   <li>{@link SourcesRowDelay} holds a {@code sources} record until all subtasks have written the rows it covers.
  *   <li>{@link TopicWatch} has an emptied topic filled again. It comes last, so that a {@code sources} record gets the
  *       topics' origins as they are when it is released.
@@ -41,15 +42,12 @@ public final class KafkaOutput {
         }
 
         int parallelism = records.getParallelism();
-        DataStream<SerializedRecord> corrected = !mayHaveLeftovers
-                ? records
-                : records.transform(
-                                "remove leftovers",
-                                records.getType(),
-                                new LeftoverRemover(brokers, producerSettings, settings.live()))
-                        .uid("leftovers-kafka")
-                        .setParallelism(parallelism);
-        corrected
+        Sequencer sequencer = mayHaveLeftovers
+                ? new Reconciler(brokers, producerSettings, settings.live())
+                : new Sequencer(settings.delivery());
+        records.transform(mayHaveLeftovers ? "reconcile" : "number", records.getType(), sequencer)
+                .uid("seq-kafka")
+                .setParallelism(parallelism)
                 .transform("hold sources", records.getType(), new SourcesRowDelay())
                 .uid("hold-kafka")
                 .setParallelism(parallelism)

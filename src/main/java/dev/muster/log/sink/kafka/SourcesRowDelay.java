@@ -27,6 +27,7 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
     private transient NavigableMap<Long, SerializedRecord> byCheckpoint;
     private transient @Nullable SerializedRecord newest;
     private transient long watermark;
+    private transient long highestSeq;
 
     @Override
     public void open() throws Exception {
@@ -38,9 +39,13 @@ final class SourcesRowDelay extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void processElement(StreamRecord<SerializedRecord> element) {
         SerializedRecord record = element.getValue();
-        if (record.streamName() != StreamName.SOURCES) {
+        // A sources record whose seq does not rise is the Reconciler's copy of one that was released before.
+        if (record.streamName() != StreamName.SOURCES || record.seq() <= highestSeq) {
             output.collect(element);
-        } else if (record.asOf() == null) {
+            return;
+        }
+        highestSeq = record.seq();
+        if (record.asOf() == null) {
             // Without an asOf it promises nothing about other rows, and readers need it early to learn of a new epoch.
             release(record);
         } else {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.kafka.Brokers;
 import dev.muster.log.Json;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.kafka.TopicLookup;
 import dev.muster.log.kafka.TopicOrigins;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
@@ -25,7 +26,6 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,7 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
     private final Brokers brokers;
     private final ProducerSettings producerSettings;
 
-    private transient @Nullable Admin admin;
+    private transient @Nullable TopicLookup lookup;
     private transient ListState<String> stored;
     /** The topics' origins at the restored checkpoint; none after a start without state. */
     private transient TopicOrigins restored;
@@ -72,7 +72,7 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
                     .forEach((topic, origin) -> origins.merge(topic, origin, (a, b) -> a.equals(b) ? a : ""));
         }
         restored = new TopicOrigins(origins);
-        admin = Admin.create(brokers.clientProperties());
+        lookup = new TopicLookup(brokers.clientProperties(), TIMEOUT);
         found = fetch().orElse(TopicOrigins.NONE);
     }
 
@@ -120,9 +120,9 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
     /** Empty if the brokers are unreachable. The producer waits for them, and the next checkpoint fetches again. */
     private Optional<TopicOrigins> fetch() throws InterruptedException {
         Set<String> topics = producerSettings.stateTopics().keySet();
-        Admin client = requireNonNull(admin);
+        TopicLookup client = requireNonNull(lookup);
         try {
-            return Optional.of(TopicOrigins.fetch(client, TopicOrigins.describe(client, topics, TIMEOUT), TIMEOUT));
+            return Optional.of(client.origins(client.describe(topics)));
         } catch (ExecutionException | TimeoutException e) {
             LOG.info("Cannot look at the topics {}.*: {}", producerSettings.prefix(), Brokers.explain(e));
             return Optional.empty();
@@ -131,8 +131,8 @@ final class TopicWatch extends AbstractStreamOperator<SerializedRecord>
 
     @Override
     public void close() throws Exception {
-        if (admin != null) {
-            admin.close(Duration.ZERO);
+        if (lookup != null) {
+            lookup.close();
         }
         super.close();
     }

@@ -2,6 +2,7 @@ package dev.muster.log.sink.kafka;
 
 import dev.muster.kafka.Brokers;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.kafka.Tombstones;
 import dev.muster.log.kafka.TopicOrigins;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
@@ -140,6 +141,9 @@ final class TopicsSink
             }
             ProducerRecord<byte[], byte[]> message = new ProducerRecord<>(
                     topic, record.key().getBytes(StandardCharsets.UTF_8), record.deleted() ? null : record.json());
+            if (record.deleted()) {
+                message.headers().add(Tombstones.header(record.seq()));
+            }
             if (record.header() != null) {
                 message.headers().add(TopicOrigins.HEADER, record.header().getBytes(StandardCharsets.UTF_8));
             }

@@ -209,6 +209,22 @@ class FolderRecoveryTest {
     }
 
     @Test
+    void shouldStopAWriterWhoseSuccessorHasWrittenOnlyHistory() throws IOException {
+        Checkpoint checkpoint = run.checkpoint();
+        try (FolderRun successor = new FolderRun(folder, checkpoint)) {
+            successor.put(ended("second"));
+            successor.pass(ofMinutes(1));
+        }
+
+        run.put(ended("zombie"));
+
+        assertThatThrownBy(() -> run.pass(ofMinutes(1))).hasMessageContaining("changed by another program");
+        assertThat(Output.of(folder).rows(RunRow.class))
+                .extracting(RunRow::task)
+                .containsExactlyInAnyOrder("first", "second");
+    }
+
+    @Test
     void shouldWriteOnWhenOnlyHistoryIsRotatedAway() throws IOException {
         Path file = FolderOutput.file(folder, StreamName.RUNS);
         Files.move(file, file.resolveSibling("records.jsonl.1"));

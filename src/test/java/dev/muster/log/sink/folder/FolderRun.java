@@ -36,6 +36,15 @@ final class FolderRun implements AutoCloseable {
         this.writer = open(null);
     }
 
+    /** Resumes another run, which may still be there. */
+    FolderRun(Path folder, Checkpoint checkpoint) throws IOException {
+        this.folder = folder;
+        this.settings = FolderSettings.DEFAULTS;
+        this.live = false;
+        this.clock = checkpoint.clock();
+        this.writer = open(checkpoint.position());
+    }
+
     private FolderWriter open(@Nullable FolderPosition restored) throws IOException {
         return new FolderWriter(folder, settings, live, 1, restored, new TestProcessingTimeService());
     }

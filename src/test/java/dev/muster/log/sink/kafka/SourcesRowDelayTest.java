@@ -17,7 +17,7 @@ class SourcesRowDelayTest {
     private OneInputStreamOperatorTestHarness<SerializedRecord, SerializedRecord> hold;
 
     private static SerializedRecord sources(@Nullable Long asOf) {
-        return Records.of(StreamName.SOURCES, "c", false, "{}", asOf);
+        return Records.of(StreamName.SOURCES, "c", false, "{}", asOf).withSeq(asOf == null ? 100 : asOf);
     }
 
     @BeforeEach
@@ -47,6 +47,18 @@ class SourcesRowDelayTest {
         assertThat(hold.extractOutputValues())
                 .usingRecursiveFieldByFieldElementComparator()
                 .containsExactly(ROW, sources(2L));
+    }
+
+    @Test
+    void shouldPassACopyOfAnOlderRecordAndKeepTheNewerOne() throws Exception {
+        SerializedRecord copy = sources(1L).withAsOf(null);
+        hold.processElement(sources(2L), 0);
+        hold.processElement(copy, 0);
+        hold.snapshot(1, 0);
+        hold.notifyOfCompletedCheckpoint(1);
+        assertThat(hold.extractOutputValues())
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(copy, sources(2L));
     }
 
     @Test

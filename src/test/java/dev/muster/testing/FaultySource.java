@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A source's own reporting code over a make-believe cluster, which a test moves second by second and makes fail. */
 public interface FaultySource extends AutoCloseable {
-    /** @param cause what an alert about it must say */
+    /** Something that goes wrong, and a pattern for the cause that an alert about it must name. */
     record Fault(String name, String cause) {}
 
     /** Takes the source's reports with their clock times, and its watermarks. */

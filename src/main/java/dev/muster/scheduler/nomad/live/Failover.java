@@ -54,7 +54,7 @@ final class Failover {
 
     Failover(Access access, Function<String, @Nullable String> environment, Roster roster, ExecutorService threads) {
         this.urls = access.urls();
-        this.roster = roster;
+        this.roster = roster.resumed();
         this.threads = threads;
         urls.forEach(url -> apis.put(url, new ApiFactory(access, url, environment)));
         URI counted = roster.url();

@@ -6,14 +6,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks for what could soon put the source out of contact: a lost server, a token that expires, or a URL of another
- * cluster. It asks only after a successful probe, so the findings stay as they are while there is no contact, and a
+ * Looks for what could soon put the source out of contact: a lost server, a token that expires, or URLs that
+ * cannot take over. It asks only after a successful probe, so the findings stay as they are while there is no contact, and a
  * server that is cut off is never asked about the others.
  */
 final class RiskPoller {
@@ -26,11 +27,12 @@ final class RiskPoller {
     // These keys of the findings are stored. The others are URLs.
     private static final String SERVERS = "servers";
     private static final String TOKEN = "token";
+    private static final String STANDBYS = "standbys";
 
     private final Failover failover;
     private final Duration retention;
     private final Map<String, String> findings = new ConcurrentSkipListMap<>();
-    private final Map<String, Integer> failures = new HashMap<>();
+    private final Map<String, Integer> failures = new ConcurrentHashMap<>();
     private final Map<URI, String> logged = new HashMap<>();
     private long polled;
     private long standbysPolled;
@@ -42,6 +44,7 @@ final class RiskPoller {
         findings.keySet()
                 .removeIf(key -> !key.equals(SERVERS)
                         && !key.equals(TOKEN)
+                        && !(key.equals(STANDBYS) && failover.hasStandby())
                         && failover.urls().stream().map(URI::toString).noneMatch(key::equals));
     }
 
@@ -90,7 +93,7 @@ final class RiskPoller {
 
     /**
      * Asks the other URLs which cluster they belong to, on a thread of its own since they may hang. One that gives no
-     * answer is only logged: a replaced server leaves such a URL behind.
+     * answer is only logged while another does, since a replaced server leaves such a URL behind.
      */
     void pollStandbys() throws InterruptedException {
         Contact contact = failover.last();
@@ -108,6 +111,11 @@ final class RiskPoller {
             } else if (!problem.equals(logged.put(url, problem))) {
                 LOG.warn("{} could not take over: {}", url, problem);
             }
+        }
+        if (failover.hasStandby() && logged.size() == failover.urls().size() - 1) {
+            unread(STANDBYS, "no other URL than " + contact.url() + " could take over");
+        } else {
+            read(STANDBYS, null);
         }
     }
 

@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
  * stored. Nomad's API has no cluster id, so the servers' ids also identify the cluster.
  *
  * @param url where the servers were last counted; null before that
- * @param servers those that have been alive within the retention, by name
+ * @param servers those that have been alive within the retention or are still missed, by name
  * @param counts each number of servers that was alive at the first count or for an hour together, and when at least so
  *     many last were
+ * @param atStart the number at this run's first count, which is expected for as long as it runs; 0 before that
  */
-record Roster(@Nullable URI url, String region, Map<String, Server> servers, Map<Integer, Long> counts) {
-    static final Roster EMPTY = new Roster(null, "", Map.of(), Map.of());
+record Roster(@Nullable URI url, String region, Map<String, Server> servers, Map<Integer, Long> counts, int atStart) {
+    static final Roster EMPTY = new Roster(null, "", Map.of(), Map.of(), 0);
 
     /** An extra server that stays for less, as in a rolling replacement, is not missed. */
     private static final Duration SETTLED = Duration.ofHours(1);
@@ -59,9 +60,17 @@ record Roster(@Nullable URI url, String region, Map<String, Server> servers, Map
         Map<Integer, Long> held = new HashMap<>(before.counts);
         held.replaceAll((count, last) -> count <= alive.size() ? now : last);
         held.put((int) settled, now);
-        held.values().removeIf(last -> now - last > retention.toMillis());
-        next.values().removeIf(server -> now - server.lastAlive > retention.toMillis());
-        return new Roster(at, members.region(), Map.copyOf(next), Map.copyOf(held));
+        int first = before.atStart == 0 ? (int) settled : before.atStart;
+        held.entrySet().removeIf(count -> count.getKey() != first && now - count.getValue() > retention.toMillis());
+        if (alive.size() >= first) {
+            next.values().removeIf(server -> now - server.lastAlive > retention.toMillis());
+        }
+        return new Roster(at, members.region(), Map.copyOf(next), Map.copyOf(held), first);
+    }
+
+    /** The roster for a new run. */
+    Roster resumed() {
+        return new Roster(url, region, servers, counts, 0);
     }
 
     /** Names the servers that are missed, as a clause for people. Those that went earlier have been replaced. */

@@ -178,6 +178,15 @@ class FailoverTest {
     }
 
     @Test
+    void shouldSayThatNoOtherServerCouldTakeOver() throws IOException {
+        second.close();
+
+        try (Watcher watcher = watch(Map.of(), NomadSplit.START)) {
+            assertThat(watcher.awaitRisk()).isEqualTo("no other URL than " + first.url() + " could take over");
+        }
+    }
+
+    @Test
     void shouldPassOverAServerThatAnswersButDoesNotStream() {
         first.answers.put("/v1/event/stream", "");
 

@@ -64,6 +64,27 @@ class RosterTest {
     }
 
     @Test
+    void shouldMissAServerOfTheStartForAsLongAsTheRunLasts() {
+        count(0, "a", "b", "c");
+        count(1, "a", "b");
+        count(5000, "a", "b");
+        assertThat(count(5001, "a", "b")).contains("server c", "2 of 3");
+
+        roster = roster.resumed();
+        assertThat(count(5002, "a", "b")).isNull();
+    }
+
+    @Test
+    void shouldNotExpectAnExtraServerBecauseItRestartsDuringAReplacement() {
+        count(0, "a", "b", "c");
+        count(10, "a", "b", "c", "d");
+        roster = roster.resumed();
+        count(11, "a", "b", "c", "d");
+
+        assertThat(count(20, "a left", "b", "c", "d")).isNull();
+    }
+
+    @Test
     void shouldCountOnlyTheWatchedRegion() {
         count(0, "a", "x alive eu");
 

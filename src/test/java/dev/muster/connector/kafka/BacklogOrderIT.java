@@ -36,20 +36,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** However a backlog is spread over partitions, the whole job must judge it as it does a file of the same lines. */
 @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows as a difference.
 class BacklogOrderIT {
-    /** The history ends just after a midnight, so the SLA figures of its day are final in a replay too. */
-    private static final Instant MIDNIGHT =
-            Instant.now().minus(Duration.ofHours(1)).truncatedTo(ChronoUnit.DAYS);
-
-    private static final Instant END = MIDNIGHT.plusSeconds(60);
-    private static final List<Fleet.Line> HISTORY = Fleet.historyUntil(END);
-    private static final int HALF = HISTORY.size() / 2;
-
     /** Makes the history several times as large as what a reader may read ahead. */
     private static final String PADDING = " ".repeat(40_000);
 
     @SharedBroker
     private static KafkaBroker broker;
 
+    private static Instant end;
+    private static List<Fleet.Line> history;
+    private static int half;
     private static Output replayed;
 
     private final String topic = KafkaBroker.unique("order");
@@ -58,9 +53,16 @@ class BacklogOrderIT {
     @TempDir
     Path folder;
 
+    /** The history ends just after a midnight, so the SLA figures of its day are final in a replay too. */
     @BeforeAll
     static void replay() {
-        replayed = Replay.run(HISTORY.stream().map(Fleet.Line::json).toList());
+        end = Instant.now()
+                .minus(Duration.ofHours(1))
+                .truncatedTo(ChronoUnit.DAYS)
+                .plusSeconds(60);
+        history = Fleet.historyUntil(end);
+        half = history.size() / 2;
+        replayed = Replay.run(history.stream().map(Fleet.Line::json).toList());
         assertThat(episodes(replayed)).hasSizeGreaterThan(60);
         assertThat(figures(replayed)).isNotEmpty();
     }
@@ -78,8 +80,8 @@ class BacklogOrderIT {
         send(
                 topic,
                 0,
-                HISTORY.size(),
-                line -> Math.floorMod(HISTORY.get(line).key().hashCode(), line < HALF ? 3 : 6));
+                history.size(),
+                line -> Math.floorMod(history.get(line).key().hashCode(), line < half ? 3 : 6));
 
         start(2, Map.of(), topic);
         assertSameAsTheReplay();
@@ -88,7 +90,7 @@ class BacklogOrderIT {
     @Test
     void shouldMergeARoundRobinInOneReaderThatAlsoHasAnEmptyPartition() throws Exception {
         broker.createTopic(topic, 4);
-        send(topic, 0, HISTORY.size(), line -> line % 3);
+        send(topic, 0, history.size(), line -> line % 3);
 
         start(1, Map.of(), topic);
         assertSameAsTheReplay();
@@ -99,8 +101,8 @@ class BacklogOrderIT {
         String other = KafkaBroker.unique("order");
         broker.createTopic(topic, 2);
         broker.createTopic(other, 1);
-        send(topic, 0, HISTORY.size(), line -> line / 40 % 3 == 2 ? -1 : line / 40 % 3);
-        send(other, 0, HISTORY.size(), line -> line / 40 % 3 == 2 ? 0 : -1);
+        send(topic, 0, history.size(), line -> line / 40 % 3 == 2 ? -1 : line / 40 % 3);
+        send(other, 0, history.size(), line -> line / 40 % 3 == 2 ? 0 : -1);
 
         start(3, Map.of(), topic, other);
         assertSameAsTheReplay();
@@ -110,14 +112,14 @@ class BacklogOrderIT {
     @Test
     void shouldResumeInTheMiddleAtAnotherParallelism() throws Exception {
         broker.createTopic(topic, 3);
-        send(topic, 0, HALF, line -> line % 3);
+        send(topic, 0, half, line -> line % 3);
         String savepoint;
         try (KafkaProducer<String, String> blocker =
                 broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", "600000"))) {
             blocker.initTransactions();
             blocker.beginTransaction();
             blocker.send(new ProducerRecord<>(topic, 0, null, "aborted")).get();
-            send(topic, HALF, HISTORY.size(), line -> line % 3);
+            send(topic, half, history.size(), line -> line % 3);
 
             start(2, Map.of(), topic);
             awaitSources(row -> row.toString().contains("a transaction stays open"));
@@ -138,7 +140,7 @@ class BacklogOrderIT {
                 int partition = partitioner.applyAsInt(line);
                 if (partition >= 0) {
                     producer.send(new ProducerRecord<>(
-                            topic, partition, null, HISTORY.get(line).json() + PADDING));
+                            topic, partition, null, history.get(line).json() + PADDING));
                 }
             }
         }
@@ -175,13 +177,13 @@ class BacklogOrderIT {
         return output.records("sla-violations").stream()
                 .filter(record ->
                         record.has("rule") && !record.get("rule").asText().startsWith("source-"))
-                .filter(record -> !Instant.parse(record.get("time").asText()).isAfter(END))
+                .filter(record -> !Instant.parse(record.get("time").asText()).isAfter(end))
                 .map(BacklogOrderIT::body)
                 .toList();
     }
 
     private static List<JsonNode> figures(Output output) {
-        String day = MIDNIGHT.minusSeconds(1).toString().substring(0, "yyyy-mm-dd".length());
+        String day = end.minus(Duration.ofDays(1)).toString().substring(0, "yyyy-mm-dd".length());
         return output.rows("sla-stats", "day", day).stream()
                 .map(BacklogOrderIT::body)
                 .toList();

@@ -24,12 +24,14 @@ final class AlertGate {
     /** Up to when the stages before this one are known to have kept up with the sources. */
     private long keptUpUntil;
 
+    private long askedAt;
     private boolean open;
 
     /** @param limit the {@code for} of {@code source-stale} */
     AlertGate(Duration limit, long now) {
         limitMillis = limit.toMillis();
         keptUpUntil = now;
+        askedAt = now;
     }
 
     /** Opens or closes the gate, given the next verdict and the watermark of the violations. */
@@ -61,11 +63,15 @@ final class AlertGate {
      */
     @Nullable
     String overdue(long now) {
+        // This is asked each second. A longer gap means that the whole process was frozen, which is no stall.
+        keptUpUntil = now - askedAt > Trust.TTL_MILLIS ? now : keptUpUntil;
+        askedAt = now;
         if (now - keptUpUntil >= limitMillis) {
             return "Muster's job has stalled since %s, so new alerts are withheld: its output takes no records, or it is overloaded."
                     .formatted(SummaryText.time(keptUpUntil));
         }
         if (trust == null
+                || !isFed(now)
                 || trust.blind()
                 || now - trust.withheldSince() < Math.max(limitMillis, START_LIMIT.toMillis())) {
             return null;

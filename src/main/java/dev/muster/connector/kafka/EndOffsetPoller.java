@@ -40,6 +40,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 final class EndOffsetPoller implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMillis(Brokers.TIMEOUT_MILLIS);
+
+    /** A resend that ends this long after a loss is taken to have begun after it. */
+    private static final Duration LONGEST_RESEND = Duration.ofHours(1);
+
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** A long stretch of aborted messages takes several lookups. */
@@ -132,10 +136,10 @@ final class EndOffsetPoller implements AutoCloseable {
     private EndOffsets.OffsetRange range(TopicPartition partition, long position, long start, long end, long now) {
         if (position < start || position > end) {
             messageAt.remove(partition.partition());
-            // The deleted messages are older than the first that is left.
+            // The deleted messages are older than the first that is left, which may be in the middle of a resend.
             long lostUntil = firstMessage(partition, start, end)
                     .filter(message -> message.timestamp() >= 0)
-                    .map(message -> Math.min(message.timestamp(), now))
+                    .map(message -> Math.min(message.timestamp() + LONGEST_RESEND.toMillis(), now))
                     .orElse(now);
             return new EndOffsets.OffsetRange(position, start, end, lostUntil, false);
         }

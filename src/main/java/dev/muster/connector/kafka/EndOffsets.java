@@ -18,7 +18,7 @@ record EndOffsets(long time, String topicId, Map<Integer, OffsetRange> partition
      * @param position where the reader stood when the lookup began
      * @param next the reader has no message to expect between {@code position} and this offset
      * @param end the offset after the last message, whether or not its transaction has ended
-     * @param lostUntil if Kafka no longer has the reader's position: the time by which the lost messages were written
+     * @param lostUntil if Kafka no longer has the reader's position: the time from which a resend makes that good
      * @param inTransaction whether {@code next} lies in a transaction that has not ended
      */
     record OffsetRange(

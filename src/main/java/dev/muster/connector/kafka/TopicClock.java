@@ -217,7 +217,7 @@ final class TopicClock {
         return gaps;
     }
 
-    /** The time by which the messages that this run has missed were written; 0 if there are none. */
+    /** The time from which a resend makes good what this run has missed; 0 if that is nothing. */
     long lostUntil() {
         return lostUntil;
     }

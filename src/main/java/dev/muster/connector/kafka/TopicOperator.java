@@ -1,7 +1,6 @@
 package dev.muster.connector.kafka;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.muster.connector.kafka.ReaderReport.Heartbeat;
 import dev.muster.input.Decoded;
 import dev.muster.input.FutureTime;
 import dev.muster.input.update.ReaderWatermark;
@@ -172,16 +171,8 @@ final class TopicOperator extends AbstractStreamOperator<Update>
 
         alignment.read(message.partition(), time, message.value().length);
 
-        long arrival = Math.max(Math.min(written.toEpochMilli(), now), time);
-        if (line.isHeartbeat()) {
-            long vouched = future ? time : Math.min(requireNonNull(own).toEpochMilli(), now);
-            report.heartbeat(new ReaderReport.Heartbeat(vouched, time, now, line.isResent() ? arrival : 0)
-                    .after(report.heartbeat()));
-        }
-        if (line.cause() == null || !line.updates().isEmpty()) {
-            report.lastArrival(Math.max(report.lastArrival(), arrival));
-        }
-        report.lastMessage(Math.max(report.lastMessage(), time));
+        long stated = future || own == null ? time : Math.min(own.toEpochMilli(), now);
+        noteSignsOfLife(line, stated, time, Math.max(Math.min(written.toEpochMilli(), now), time));
         scheduleWatermark(now);
         for (Update update : line.updates()) {
             emit(update, time);
@@ -190,6 +181,25 @@ final class TopicOperator extends AbstractStreamOperator<Update>
             Reject reject =
                     new Reject(KafkaInput.name(topic) + "/" + message.partition(), message.offset(), line.cause());
             emit(Update.of(reject), time > 0 ? time : now);
+        }
+    }
+
+    /** Requests and device samples come from other programs than the one that speaks for the scheduler. */
+    private void noteSignsOfLife(Decoded line, long stated, long time, long arrival) {
+        if (line.isHeartbeat()) {
+            // A resend is declared once, perhaps by hand, so it promises no further heartbeats.
+            Heartbeat heartbeat =
+                    line.isResent() ? new Heartbeat(0, 0, now(), arrival) : new Heartbeat(stated, time, now(), 0);
+            report.heartbeat(heartbeat.after(report.heartbeat()));
+        }
+        if (line.cause() == null || !line.updates().isEmpty()) {
+            report.lastArrival(Math.max(report.lastArrival(), arrival));
+        }
+        for (Update update : line.updates()) {
+            if (update.disruption() == null && update.devices() == null) {
+                report.lastUpdate(Math.max(report.lastUpdate(), time))
+                        .aliveAt(Math.max(report.aliveAt(), Math.min(stated, time)));
+            }
         }
     }
 

@@ -49,6 +49,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     private transient @Nullable Long leastBacklog;
     private transient @Nullable Long gainedAt;
     private transient long readersWatermark;
+    private transient long movedAt;
 
     /** That of the checkpoint. The later stages have reached it, so no status may be dated before it. */
     private transient long restoredWatermark;
@@ -68,6 +69,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
         liveness = new SourceLiveness();
         reports = new TreeMap<>();
         readersWatermark = TopicClock.NO_WATERMARK;
+        movedAt = now();
         restoredWatermark = TopicClock.NO_WATERMARK;
         watermark = TopicClock.NO_WATERMARK;
         stored.get().forEach(this::restore);
@@ -103,6 +105,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
     public void processWatermark(Watermark mark) throws Exception {
         completeRestore();
         readersWatermark = mark.getTimestamp();
+        movedAt = now();
         advance();
     }
 
@@ -130,11 +133,7 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
                 ? SourceState.STALE
                 : now - confirmed <= LIVE_LAG_MILLIS ? SourceState.LIVE : SourceState.CATCHING_UP;
         if (state == SourceState.CATCHING_UP) {
-            problem = now - contact > LIVE_LAG_MILLIS
-                    ? "the brokers have not answered for all its partitions"
-                    : first(ReaderReport::openTransaction)
-                            .map(partition -> "a transaction stays open in partition " + partition)
-                            .orElse("its messages are not all read yet");
+            problem = delay(now - contact, now - movedAt);
         }
         SourceStatus status = liveness.describe(
                         SourceStatus.of(source, state), each(ReaderReport::gaps).sum())
@@ -148,6 +147,19 @@ final class TopicStatus extends AbstractStreamOperator<Update> implements OneInp
             nextStatusAt = now + STATUS_INTERVAL_MILLIS;
             output.collect(new StreamRecord<>(Update.of(status), Math.max(restoredWatermark, watermark) + 1));
         }
+    }
+
+    /** Why the readers are behind, as a clause for people. */
+    private String delay(long millisSinceContact, long millisSinceProgress) {
+        if (millisSinceContact > LIVE_LAG_MILLIS) {
+            return "the brokers have not answered for all its partitions";
+        }
+        return first(ReaderReport::openTransaction)
+                .map(partition -> "a transaction stays open in partition " + partition)
+                .orElse(
+                        millisSinceProgress > LIVE_LAG_MILLIS
+                                ? "Muster's job takes in no messages, because its output takes no records or it is overloaded"
+                                : "its messages are not all read yet");
     }
 
     private boolean isNews(SourceStatus status) {

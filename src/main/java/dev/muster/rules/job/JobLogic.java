@@ -104,12 +104,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         SlaSamples.followSettings(jobState);
         Runs.followSettings(jobState);
         new JobRecords(jobState).dropUnnamedMeta();
-        Announcements announcements = new Announcements(jobState);
-        announcements.notifyReferences();
-        if (jobState.job().parent() != null) {
-            // Older releases stored a placement without its parent.
-            announcements.notifyCoverage(null);
-        }
+        new Announcements(jobState).notifyReferences();
         new Instances(jobState).reviewAll();
         ReadinessChecks.invalidate(jobState);
         ReadinessChecks.review(jobState);

@@ -86,6 +86,8 @@ record SourceReport(SourceStatus status, long watermark, long received, long sta
                 .ended(state == SourceState.ENDED)
                 .gaps(status.gaps())
                 .incomplete(status.incomplete())
+                // A backlog does not show that its sender was silent, so after a restart it would count as watched.
+                .recovering(state != status.state())
                 .build();
     }
 }

@@ -33,6 +33,12 @@ import org.jspecify.annotations.Nullable;
  * none needs a threshold of its own.
  */
 public final class TrustAccount {
+    /**
+     * A clock that stands for longer than heartbeats are apart will jump, and end waits before the updates that cancel them
+     * are applied. Violations are history until the sources have reported after that.
+     */
+    private static final long PAUSE_MILLIS = 15_000;
+
     private final int expected;
     private final RuleSettings settings;
     private final long holdMillis;
@@ -121,6 +127,7 @@ public final class TrustAccount {
 
     /** Call it after each report, and once a second. */
     Trust judge(long now) {
+        skipOwnPause(now);
         SourceReport worst = reports.values().stream()
                 .max(Comparator.comparing((SourceReport report) -> report.state(now))
                         .thenComparing(report -> -report.trustedUntil(now)))
@@ -146,7 +153,8 @@ public final class TrustAccount {
                         .orElseThrow()
                 : watermark;
         Long liveAt = !live ? null : last.liveAt() == null || lost != last.lost() ? (Long) mark : last.liveAt();
-        Long currentAt = live || steady ? requireNonNullElse(last.currentAt(), mark) : null;
+        boolean flowing = (live || steady) && now - movedAt <= PAUSE_MILLIS;
+        Long currentAt = flowing ? requireNonNullElse(last.currentAt(), mark) : null;
 
         boolean wasCurrent = current;
         current = currentAt != null && watermark >= currentAt;
@@ -171,6 +179,19 @@ public final class TrustAccount {
         return last;
     }
 
+    /** A process that was frozen has been away as a stopped one has. */
+    private void skipOwnPause(long now) {
+        long pause = now - last.judgedAt() - Trust.TTL_MILLIS;
+        if (pause > 0) {
+            current = false;
+            last = TrustBuilder.builder(last)
+                    .currentAt(null)
+                    .withheldSince(last.withheldSince() + pause)
+                    .blindSince(last.blindSince() + pause)
+                    .build();
+        }
+    }
+
     /**
      * Whether the clock has kept moving near the present for half of {@code for}, with nothing lost. That is lag, and
      * not history. It has to be less than {@code for}, or Muster would count as blind before it could tell.
@@ -180,7 +201,7 @@ public final class TrustAccount {
                 .mapToLong(report -> report.status().gaps())
                 .sum();
         movedAt = until > last.trustedUntil() ? now : movedAt;
-        boolean moving = near && gaps == lastGaps && now - movedAt <= Trust.TTL_MILLIS;
+        boolean moving = near && gaps == lastGaps && now - movedAt <= holdMillis / 2;
         lastGaps = gaps;
         steadySince = moving ? requireNonNullElse(steadySince, now) : null;
         return steadySince != null && now - steadySince >= holdMillis / 2;

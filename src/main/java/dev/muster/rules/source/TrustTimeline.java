@@ -68,7 +68,7 @@ final class TrustTimeline {
             SourceLease lease = later.remove(0);
             SourceLease last = last(current, lease.source());
             boolean lost = last == null ? lease.incomplete() : lease.gaps() > last.gaps();
-            boolean recovering = !lease.live() && (lost || (last != null && last.recovering()));
+            boolean recovering = !lease.live() && (lost || lease.recovering() || (last != null && last.recovering()));
             current.remove(last);
             current.add(SourceLeaseBuilder.builder(lease).recovering(recovering).build());
             // A source that was taken out of the settings would otherwise end the trust for ever.

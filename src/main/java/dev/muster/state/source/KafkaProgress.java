@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param completeTo the time of the newest heartbeat whose preceding updates are known to be read
  * @param topicId of the topic that the positions are in; null until that is known
  * @param lastArrival when the newest message that was not rejected reached Kafka; 0 if none is known
- * @param lostUntil the time by which all messages that Kafka deleted unread were written
+ * @param lostUntil the time from which a resend makes good all that Kafka deleted unread
  * @param heartbeatResentAt when the sender last declared that it had sent everything again; 0 if it never has
  * @param resentAt the same, of the declarations whose preceding updates are known to be read
  * @param wasLive whether the subtask has ever read all its partitions to their end

@@ -9,7 +9,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param ended whether it is a replay at its end
  * @param gaps how often it has lost updates
  * @param incomplete whether some of those are still missing
- * @param recovering whether it has not been live since its last loss
+ * @param recovering whether it has not been live since its last loss, or its sender's silence
  */
 @RecordBuilder
 public record SourceLease(

@@ -85,9 +85,9 @@ public final class FaultyTopic implements FaultySource {
                 .openTransaction(TRANSACTION.equals(fault) ? 1 : null);
         sound.contact(now).confirmed(now).heartbeat(null);
         // A sender's first heartbeat is in the backlog.
-        if (sound.lastMessage() == 0 || (now % 10_000 == 0 && !DEAD_SENDER.equals(fault))) {
+        if (sound.lastArrival() == 0 || (now % 10_000 == 0 && !DEAD_SENDER.equals(fault))) {
             long sent = DEAD_SENDER.equals(fault) ? 1 : now;
-            sound.lastMessage(sent).lastArrival(sent).heartbeat(heartbeats ? new Heartbeat(sent, sent, now, 0) : null);
+            sound.lastUpdate(sent).lastArrival(sent).heartbeat(heartbeats ? new Heartbeat(sent, sent, now, 0) : null);
         }
         status.processWatermark(clock - 1);
         status.processElement(sound.build(), 0);

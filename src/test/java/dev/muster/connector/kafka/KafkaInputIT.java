@@ -287,6 +287,7 @@ class KafkaInputIT {
     void shouldResumeItsClockAndHeartbeatsAndNoticeMessagesThatExpired(@TempDir Path savepoints) throws Exception {
         broker.createTopic(topic, 1);
         send(0, resent(PAST));
+        send(0, heartbeat(PAST));
         String savepoint;
         long watermark;
         try (RunningInput input = read()) {
@@ -301,7 +302,7 @@ class KafkaInputIT {
         }
         send(0, node(PAST + 1));
         send(0, node(PAST + 2));
-        deleteBefore(0, 2);
+        deleteBefore(0, 3);
 
         try (RunningInput input = resume(savepoint)) {
             SourceStatus resumed = input.awaitLive();
@@ -324,10 +325,10 @@ class KafkaInputIT {
     }
 
     @ParameterizedTest(name = "sent again after {0} ms: incomplete {1}")
-    @CsvSource({"1000, true", "3000, false"})
+    @CsvSource({"1000, true", "3000, true", "3700000, false"})
     void shouldCountATrimmedTopicAsALossUntilItWasAllSentAgain(long resentAfter, boolean incomplete) throws Exception {
         broker.createTopic(topic, 2);
-        long began = System.currentTimeMillis() - 60_000;
+        long began = System.currentTimeMillis() - 7_200_000;
         for (long time : List.of(began, began + 2_000)) {
             producer.send(new ProducerRecord<>(topic, 1, time, "k", node(time))).get();
         }
@@ -348,7 +349,7 @@ class KafkaInputIT {
     }
 
     @Test
-    void shouldHoldTheClockAtTheLastMessageOfASenderOfHeartbeats() throws Exception {
+    void shouldHoldTheClockAtTheLastUpdateOfASenderOfHeartbeats() throws Exception {
         broker.createTopic(topic, 2);
         try (RunningInput input = read()) {
             input.awaitThePresent();
@@ -359,9 +360,13 @@ class KafkaInputIT {
             await().atMost(RunningInput.PATIENCE).until(() -> !input.nodes().isEmpty());
             long last = input.nodes().get(0).time();
 
+            send(1, "not JSON");
+            send(1, "{\"kind\":\"disruption\",\"request\":\"r\",\"job\":\"j\",\"changes\":[{\"instance\":0}]}");
+            send(0, heartbeat(sent));
             input.awaitPulse(status -> input.watermark() >= last);
             input.awaitLive();
-            input.awaitLive();
+            assertThat(input.awaitLive().lastHeard()).isLessThanOrEqualTo(last);
+            assertThat(input.all()).anyMatch(seen -> seen.update().disruption() != null);
             assertThat(input.watermark()).isEqualTo(last);
 
             long later = System.currentTimeMillis();

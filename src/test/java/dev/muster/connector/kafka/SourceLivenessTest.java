@@ -19,7 +19,8 @@ class SourceLivenessTest {
 
     private void message(long time) {
         liveness.hear(ReaderReportBuilder.builder()
-                .lastMessage(time)
+                .lastUpdate(time)
+                .aliveAt(time)
                 .lastArrival(time)
                 .build());
     }
@@ -33,7 +34,7 @@ class SourceLivenessTest {
     }
 
     private void resent(long time) {
-        hear(new Heartbeat(time, time, time, time));
+        hear(new Heartbeat(0, 0, time, time));
     }
 
     private void lose(long until) {
@@ -76,6 +77,32 @@ class SourceLivenessTest {
 
         heartbeat(9_200, 9_200);
         assertThat(status().lastMessage()).isNull();
+    }
+
+    @Test
+    void shouldTakeNeitherAStuckHeartbeatNorALateUpdateForASignOfLife() {
+        heartbeat(1_000, 1_000);
+
+        hear(new Heartbeat(1_000, 9_000, 9_000, 0));
+        liveness.hear(
+                ReaderReportBuilder.builder().lastUpdate(9_100).aliveAt(2_000).build());
+
+        assertThat(status().lastHeard()).isEqualTo(2_000);
+        assertThat(liveness.clockLimit()).isEqualTo(9_100);
+    }
+
+    @Test
+    void shouldExpectNoHeartbeatsOfASenderThatHasOnlyDeclaredAResend() {
+        lose(1_000);
+        resent(2_000);
+        restart(3_000);
+        liveness.contact(3_100);
+        liveness.confirm(3_100);
+
+        assertThat(status())
+                .extracting(SourceStatus::incomplete, SourceStatus::lastHeard, SourceStatus::completeTo)
+                .containsExactly(false, 3_100L, null);
+        assertThat(liveness.clockLimit()).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test

@@ -30,6 +30,7 @@ class FreshnessLogicTest {
     private static final long START = 10_000;
 
     private final RecordingContext notes = new RecordingContext();
+    private long ticked;
     private final List<TrustSpan> spans = new ArrayList<>();
     private FreshnessLogic logic = new FreshnessLogic(1, Policy.DEFAULTS, FreshnessState.INITIAL, millis(0));
 
@@ -53,7 +54,12 @@ class FreshnessLogicTest {
         logic.advance(millis(second), spans::add);
     }
 
+    /** Ticks on to a second, as the operator does. */
     private SourcesRow judge(long second) {
+        while (++ticked < second) {
+            var unused = logic.trust(millis(ticked));
+        }
+        ticked = second;
         notes.rows.clear();
         logic.judge(logic.trust(millis(second)), notes.at(millis(second)));
         return (SourcesRow) notes.rows.get(0);
@@ -72,6 +78,7 @@ class FreshnessLogicTest {
     }
 
     private void restart(int sources, long second) {
+        ticked = second;
         logic = new FreshnessLogic(sources, Policy.DEFAULTS, logic.snapshot(), millis(second));
     }
 
@@ -82,6 +89,7 @@ class FreshnessLogicTest {
         assertThat(notes.violations).isEmpty();
 
         judge(90);
+        judge(99);
         assertThat(live(100, 100, status -> status).state()).isEqualTo(LIVE);
         live(101, 130, status -> status);
 
@@ -126,6 +134,58 @@ class FreshnessLogicTest {
 
         assertThat(judge(2060).state()).isEqualTo(STALE);
         assertThat(notes.violations).singleElement().matches(Violation::firing);
+    }
+
+    @Test
+    void shouldNotBlameTheSourceForTheTimeThatMusterWasFrozen() {
+        live(0, 10, status -> status);
+        ticked = 610;
+        assertThat(judge(610).state()).isNotEqualTo(LIVE);
+
+        assertThat(live(611, 611, status -> status).state()).isEqualTo(LIVE);
+        assertThat(notes.violations).isEmpty();
+    }
+
+    @Test
+    void shouldTakeViolationsForHistoryFromAPauseOfTheClockUntilTheNextReportHasArrived() {
+        live(0, 10, status -> status);
+        for (long second = 11; second <= 80; second++) {
+            hear(status("source", LIVE, 10), 10, second);
+            assertThat(logic.trust(millis(second)).currentAt() == null).isEqualTo(second > 25);
+        }
+
+        watermark(81);
+        assertThat(logic.trust(millis(81)).currentAt()).isNull();
+        hear(status("source", LIVE, 81), 81, 81);
+        assertThat(logic.trust(millis(81)).currentAt()).isEqualTo(millis(81));
+    }
+
+    /** As with senders whose transactions overlap. */
+    @Test
+    void shouldPassViolationsOnAndNotFireIfTheClockMovesInHopsHalfAMinuteBehind() {
+        int open = 0;
+        for (long second = 0; second < 600; second++) {
+            long clock = second - second % 30 - 15;
+            watermark(clock);
+            hear(status("source", CATCHING_UP, second), clock, second);
+            judge(second);
+            open += second % 30 == 1 && logic.trust(millis(second)).currentAt() != null ? 1 : 0;
+        }
+
+        assertThat(open).as("the hops after the first minute").isEqualTo(18);
+        assertThat(notes.violations).isEmpty();
+    }
+
+    @Test
+    void shouldNotTrustTheBacklogOfASenderThatWasSilentBeforeARestart() {
+        live(0, 10, status -> status);
+        hear(status("source", LIVE, 10), 10, 100);
+        restart(1, 200);
+        spans.clear();
+        hear(status("source", CATCHING_UP, 10).keepsTimes(true), 10, 200);
+        live(201, 201, status -> status);
+
+        assertThat(spans).extracting(span -> span.until() > span.from()).containsExactly(false, true);
     }
 
     @Test

@@ -12,8 +12,8 @@ final class AlertNames {
     private static final Pattern NAME = Pattern.compile("(?!__)[a-zA-Z_]\\w*");
     private static final Pattern NOT_IN_A_NAME = Pattern.compile("\\W");
 
-    private static final Set<String> OWN_LABELS =
-            Set.of("alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device");
+    private static final Set<String> OWN_LABELS = Set.of(
+            "alertname", "severity", "cluster", "namespace", "job", "group", "node", "nodeName", "device", "overflow");
 
     /** The shipped Alertmanager routes match on these, so job meta may not set them. An override may. */
     private static final Set<String> ROUTING_LABELS = Set.of("cause", "rule", "job_name", "node_name");

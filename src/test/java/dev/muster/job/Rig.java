@@ -150,14 +150,21 @@ public final class Rig implements AutoCloseable {
         }
     }
 
-    /** Applies what a live source has emitted, all at one time, and lets the clock run on to another. */
+    /** Applies what a live source has emitted, all at one time, and lets it stay so until another. */
     public static Output follow(List<Update> updates, Instant from, Instant to) throws Exception {
         try (Rig rig = new Rig(new StageConfig("default", Policy.DEFAULTS, 1, 1, "test"))) {
             rig.clock = from.toEpochMilli();
+            SourceStatus report = null;
             for (Update update : updates) {
                 rig.feed(update);
+                report = update.sourceStatus() == null ? report : update.sourceStatus();
             }
-            rig.pass(Duration.between(from, to));
+            for (long left = Duration.between(from, to).toMillis(); left > 0; left -= 60_000) {
+                if (report != null) {
+                    rig.feed(Update.of(report.edit().lastHeard(rig.clock).build()));
+                }
+                rig.pass(Duration.ofMillis(Math.min(left, 60_000)));
+            }
             return rig.output();
         }
     }

@@ -31,7 +31,7 @@ record Alert(
         @JsonProperty("generatorURL") @Nullable String link) {
 
     private static final String CRITICAL = "critical";
-    private static final Set<String> PAGING_RULES = Rules.ALL.stream()
+    static final Set<String> PAGING_RULES = Rules.ALL.stream()
             .filter(rule -> rule.defaults().severity().equals(CRITICAL))
             .map(rule -> rule.name().alertName())
             .collect(Collectors.toUnmodifiableSet());

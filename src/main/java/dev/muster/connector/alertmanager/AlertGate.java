@@ -1,7 +1,10 @@
 package dev.muster.connector.alertmanager;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.input.update.Trust;
 import dev.muster.rules.SummaryText;
+import dev.muster.state.violation.Violation;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +37,10 @@ final class AlertGate {
         askedAt = now;
     }
 
-    /** Opens or closes the gate, given the next verdict and the watermark of the violations. */
-    void observe(Trust verdict, long watermark) {
+    /** Opens or closes the gate, given the next verdict and the watermark of the violations. Returns whether more pass now. */
+    boolean observe(Trust verdict, long watermark) {
+        boolean wasOpen = open;
+        boolean wasRechecking = isRechecking();
         trust = verdict;
         boolean owed = opensAt != null && opensAt <= verdict.trustedUntil();
         opensAt = owed ? opensAt : verdict.currentAt();
@@ -46,10 +51,22 @@ final class AlertGate {
             keptUpUntil = Math.max(keptUpUntil, watermark);
         }
         opensAt = open ? null : opensAt;
+        return open && (!wasOpen || (wasRechecking && !isRechecking()));
     }
 
-    boolean isOpen() {
-        return open;
+    /**
+     * Whether a violation describes the present. Waits run on while Muster cannot see, and not all that it missed is known
+     * at once afterwards, so an episode from then has to outlast the recheck.
+     */
+    boolean passes(Violation violation) {
+        return open
+                && !(isRechecking()
+                        && violation.firing()
+                        && violation.since() <= requireNonNull(trust).resumedAt());
+    }
+
+    private boolean isRechecking() {
+        return trust != null && trust.judgedAt() < trust.recheckedAt();
     }
 
     /** Whether verdicts still come, so that the job is not stuck. */

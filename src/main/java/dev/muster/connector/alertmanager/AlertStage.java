@@ -97,9 +97,7 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
     @Override
     public void processBroadcastElement(Trust trust, Context context, Collector<Void> out) throws Exception {
         long now = context.currentProcessingTime();
-        boolean wasOpen = gate.isOpen();
-        gate.observe(trust, context.currentWatermark());
-        if (!renewedSinceStart || (gate.isOpen() && !wasOpen)) {
+        if (gate.observe(trust, context.currentWatermark()) || !renewedSinceStart) {
             renewedSinceStart = true;
             context.applyToKeyedState(descriptor, (key, state) -> {
                 AlertState after = renew(state.value(), now);
@@ -130,13 +128,15 @@ final class AlertStage extends KeyedBroadcastProcessFunction<String, Violation, 
         }
         // The rules on the sources run on the wall clock, so they are never history.
         Rule rule = state.newest().rule();
-        boolean gateOpen = gate.isOpen() || !live || rule == Rule.SOURCE_STALE || rule == Rule.SOURCE_AT_RISK;
+        boolean gateOpen =
+                gate.passes(state.newest()) || !live || rule == Rule.SOURCE_STALE || rule == Rule.SOURCE_AT_RISK;
         Lease lease = Lease.renew(state, gateOpen, now, settings.lease());
         if (lease.send() != null) {
             Alert alert = Alert.of(lease.send(), cluster, now, lease.end()).linkedTo(settings.pageUrl());
             // The gate stays open in a job that is paused or stuck.
             boolean sees = gateOpen && gate.isFed(now) && gate.overdue(now) == null;
-            if (!sees && lease.send().equals(state.announced())) {
+            boolean clearing = state.newest().firing() && state.newest().until() != null;
+            if ((!sees || clearing) && lease.send().equals(state.announced())) {
                 alertQueue.extend(alert, lease.end());
             } else {
                 alertQueue.post(alert, lease.end());

@@ -27,8 +27,8 @@ import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on at most {@link #LIMIT} firing violations of one rule among one parent's children. It counts the rest in an
- * overflow violation on the parent, one for each severity and set of owner's labels, so that routes still apply.
+ * Passes on at most {@link #LIMIT} firing violations of one rule and severity among one parent's children. It counts the rest in an
+ * overflow violation on the parent, one for each set of owner's labels, so that routes still apply.
  *
  * <p>A counted child stays counted, and newcomers join an overflow for as long as it lasts. Handing out the places that
  * become free would send every child of a moving backlog in turn.
@@ -52,11 +52,18 @@ final class ChildAlertLimit extends KeyedProcessFunction<String, Violation, Viol
     /** By their label set. */
     private transient MapState<String, Overflow> overflows;
 
-    /** The rule and the parent. Savepoints hold it, so its format must not change. */
+    /** The rule, the severity and the parent. Savepoints hold it, so its format must not change. */
     static String key(Violation violation) {
-        return violation.parent() == null
-                ? ""
-                : violation.rule() + " " + parent(violation).key();
+        return isLimited(violation)
+                ? violation.rule() + " " + violation.severity() + " "
+                        + parent(violation).key()
+                : "";
+    }
+
+    /** A count that rises notifies nobody, so a paging rule's alerts are never folded into one. */
+    private static boolean isLimited(Violation violation) {
+        return violation.parent() != null
+                && !Alert.PAGING_RULES.contains(violation.rule().alertName());
     }
 
     @Override
@@ -70,7 +77,7 @@ final class ChildAlertLimit extends KeyedProcessFunction<String, Violation, Viol
 
     @Override
     public void processElement(Violation violation, Context context, Collector<Violation> out) throws Exception {
-        if (violation.parent() == null) {
+        if (!isLimited(violation)) {
             out.collect(violation);
             return;
         }

@@ -41,8 +41,8 @@ record Lease(@Nullable AlertState state, @Nullable Violation send, long end) {
     static Lease renew(AlertState state, boolean gateOpen, long now, Duration length) {
         Violation newest = state.newest();
         Violation announced = now < state.leaseEnd() ? state.announced() : null;
-        // A wait that was due while Muster could not see ends before the missed updates are applied. Its episode is
-        // clearing by the time that the gate opens, and must page nobody.
+        // A wait that was due while Muster could not see ends before the missed updates are applied. If that leaves its
+        // episode clearing, it must page nobody.
         if (gateOpen && newest.firing() && newest.until() == null) {
             announced = newest;
         } else if (gateOpen && !newest.firing() && announced != null && announced.firing()) {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -37,6 +38,9 @@ final class Reconciler {
     /** The held label sets of episodes that this replica has seen end. Its next episode must not take them. */
     private final Set<Map<String, String>> ended = new HashSet<>();
 
+    /** By identity, the labels last sent for each firing alert. A server forgets them when it restarts. */
+    private final Map<Map<String, String>, NavigableMap<String, String>> agreed = new HashMap<>();
+
     Reconciler(AlertSettings settings) {
         // Replicas renew at about the same instant, so both limits lie halfway between two renewals.
         resolveAfter = settings.renew().multipliedBy(3).dividedBy(2);
@@ -55,8 +59,10 @@ final class Reconciler {
     /** What to send in place of this entry, which may be nothing. */
     List<Entry> reconcile(Entry entry, Instant now) {
         Alert alert = entry.alert();
-        List<HeldAlert> held = byIdentity.getOrDefault(identity(alert.labels()), List.of());
+        Map<String, String> identity = identity(alert.labels());
+        List<HeldAlert> held = byIdentity.getOrDefault(identity, List.of());
         if (!alert.endsAt().isAfter(now)) {
+            agreed.remove(identity);
             List<HeldAlert> over = held.stream()
                     .filter(each -> !each.startsAt().isAfter(alert.endsAt()))
                     .toList();
@@ -69,7 +75,11 @@ final class Reconciler {
         if (!entry.confirmed()) {
             return relabel(entry, same, now.minus(extendAfter));
         }
-        return same.isEmpty() ? List.of(entry) : relabel(entry, same, Instant.MAX);
+        if (same.isEmpty()) {
+            return List.of(entry.with(alert.withLabels(agreed.getOrDefault(identity, alert.labels()))));
+        }
+        agreed.put(identity, same.get(0).labels());
+        return relabel(entry, same, Instant.MAX);
     }
 
     /** The entry under the labels of each of these alerts that nobody has sent since the given time. */

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param withheldSince from when no violation has done so
  * @param blindSince the same, but for the time in which the backlog of a start was getting shorter
  * @param blind whether that is {@code source-stale}'s {@code for} ago
+ * @param resumedAt the end of the last stretch of time that Muster did not see
+ * @param recheckedAt until then, an episode from before that may have ended unseen
  * @param source the one that is furthest from live; null if one has not reported
  * @param cause why it is not live, as a clause for people
  */
@@ -30,6 +32,8 @@ public record Trust(
         long withheldSince,
         long blindSince,
         boolean blind,
+        long resumedAt,
+        long recheckedAt,
         @Nullable String source,
         String cause) {
 

@@ -70,7 +70,7 @@ public final class TrustAccount {
         this.settings = settings;
         this.holdMillis = settings.hold().toMillis();
         this.started = now;
-        this.timeline = new TrustTimeline(expected, restored);
+        this.timeline = new TrustTimeline(expected, holdMillis, restored);
         this.last = TrustBuilder.builder()
                 .judgedAt(now)
                 .state(SourceState.CATCHING_UP)
@@ -173,6 +173,8 @@ public final class TrustAccount {
                 .withheldSince(withheldSince)
                 .blindSince(blindSince)
                 .blind(blind)
+                .resumedAt(timeline.resumedAt())
+                .recheckedAt(timeline.recheckedAt())
                 .source(worst == null ? null : worst.status().source())
                 .cause(cause(worst, until, now))
                 .build();

@@ -17,11 +17,20 @@ import org.jspecify.annotations.Nullable;
  * so the span ends before the jump, and the stages learn of that before their timers fire.
  */
 final class TrustTimeline {
+    /** Time for Nomad's clients to report again, for one round of check results, and for a sender to empty its queue. */
+    private static final long LONGEST_RECHECK_MILLIS = 60_000;
+
     private final int sources;
+    private final long holdMillis;
     private final List<SourceLease> current;
     private final List<SourceLease> later;
+    private long trustedUntil = Long.MAX_VALUE;
+    private long resumedAt;
+    private long recheckedAt;
 
-    TrustTimeline(int sources, FreshnessState restored) {
+    /** @param holdMillis the {@code for} of {@code source-stale} */
+    TrustTimeline(int sources, long holdMillis, FreshnessState restored) {
+        this.holdMillis = holdMillis;
         this.sources = sources;
         current = new ArrayList<>(restored.leases());
         later = new ArrayList<>(restored.laterLeases());
@@ -79,8 +88,34 @@ final class TrustTimeline {
                     .mapToLong(each -> each.recovering() ? 0 : each.until())
                     .min()
                     .orElseThrow();
+            follow(lease.from(), until);
             spans.accept(new TrustSpan(lease.from(), until, lost, lease.ended()));
         }
+    }
+
+    private void follow(long from, long until) {
+        if (until <= from) {
+            trustedUntil = Math.min(trustedUntil, from);
+            return;
+        }
+        if (trustedUntil < from) {
+            resumedAt = from;
+            long unseen = from - trustedUntil;
+            // The recheck withholds alerts too, which may not go on unannounced for longer than source-stale allows.
+            long allowed = unseen < holdMillis ? holdMillis - unseen : holdMillis;
+            recheckedAt = Math.max(recheckedAt, from + Math.min(Math.min(unseen, allowed), LONGEST_RECHECK_MILLIS));
+        }
+        trustedUntil = until;
+    }
+
+    /** The end of the last stretch that could not be trusted; 0 if this run has had none. */
+    long resumedAt() {
+        return resumedAt;
+    }
+
+    /** By when what changed in that stretch should be known. A short one hides little, so it takes no longer than itself. */
+    long recheckedAt() {
+        return recheckedAt;
     }
 
     private static @Nullable SourceLease last(List<SourceLease> leases, String source) {

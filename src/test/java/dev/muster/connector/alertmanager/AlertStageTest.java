@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AlertStageTest {
@@ -233,7 +234,7 @@ class AlertStageTest {
 
     @Test
     void shouldNotPageForAnEpisodeThatIsClearingWhenTheSourceIsBackUnlessItReturns() throws Exception {
-        run.row(STALE);
+        run.row(CATCHING_UP);
         run.send(FIRST, ViolationBuilder.builder(FIRST).until(1020L).build());
         run.catchUp();
         assertThat(run.take(ALERT)).isEmpty();
@@ -243,6 +244,34 @@ class AlertStageTest {
 
         run.send(ViolationBuilder.builder(FIRST).until(1030L).build());
         assertThat(run.statuses(ALERT)).containsOnly("firing");
+        assertThat(run.unconfirmed)
+                .as("must not bring back what another replica has resolved")
+                .hasSize(1);
+    }
+
+    @ParameterizedTest(name = "blind for {0} s, so {1} s")
+    @CsvSource({"4, 4", "56, 34", "600, 60"})
+    void shouldRecheckAnEpisodeFromABlindTimeBeforeItPages(int blind, int recheck) throws Exception {
+        run.pass(10, LIVE, 0);
+        Violation stays = firing("stays", run.now() - 5_000);
+        Violation blip = firing("blip", run.now() - 5_000);
+        for (int second = 1; second < blind; second++) {
+            run.passInSilence(1);
+            run.row(STALE);
+        }
+        run.pass(1, LIVE, 0);
+        run.send(stays, blip);
+        run.pass(2, LIVE, 0);
+        run.send(ViolationBuilder.builder(blip).until(run.now()).build(), firing("new", run.now()));
+
+        run.pass(recheck - 2, LIVE, 0);
+        assertThat(run.take(ALERT))
+                .extracting(alert -> alert.labels().get("job"))
+                .containsOnly("new");
+        run.pass(1, LIVE, 0);
+        assertThat(run.take(ALERT))
+                .extracting(alert -> alert.labels().get("job"))
+                .containsOnly("new", "stays");
     }
 
     @Test

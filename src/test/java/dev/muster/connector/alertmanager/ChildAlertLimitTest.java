@@ -102,8 +102,18 @@ class ChildAlertLimitTest {
                         Violation::severity,
                         overflow -> overflow.labels().get("team"),
                         overflow -> overflow.annotations().get("count"))
-                .containsExactlyInAnyOrder(
-                        tuple("warning", null, "2"), tuple("warning", "billing", "1"), tuple("critical", null, "1"));
+                .containsExactlyInAnyOrder(tuple("warning", null, "2"), tuple("warning", "billing", "1"));
+        assertThat(jobs()).hasSize(LIMIT + 1).contains("export/23");
+    }
+
+    @Test
+    void shouldPassEveryAlertOfAPagingRule() throws Exception {
+        send(IntStream.range(0, 2 * LIMIT)
+                .mapToObj(number -> child(number).rule(Rule.AVAILABILITY).build())
+                .toList());
+
+        assertThat(jobs()).hasSize(2 * LIMIT);
+        assertThat(overflows()).isEmpty();
     }
 
     @Test

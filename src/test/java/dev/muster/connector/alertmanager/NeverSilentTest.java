@@ -190,13 +190,13 @@ class NeverSilentTest {
         return gained;
     }
 
-    /** Whether an outage that fires now reaches Alertmanager. */
+    /** Whether an outage that begins after this second's reports reaches Alertmanager. */
     private boolean probe() throws Exception {
-        Violation outage = Episodes.firing("web", now);
+        Violation outage = Episodes.firing("web", now + 500);
         stage.take("MusterAvailability");
         stage.send(outage);
         boolean passedOn = stage.take("MusterAvailability").stream()
-                .anyMatch(alert -> alert.annotations().get("summary").equals("since " + now));
+                .anyMatch(alert -> alert.annotations().get("summary").equals("since " + outage.since()));
         stage.send(Episodes.resolved(outage));
         return passedOn;
     }

@@ -31,6 +31,17 @@ class ReconcilerTest {
     }
 
     @Test
+    void shouldKeepTheLabelsThatItTookAcrossARestartOfTheServerButNotForItsNextEpisode() {
+        hold(THEIRS, 600, 30);
+        sent(firing(OURS, true));
+        reconciler.observe(List.of());
+        assertThat(sent(firing(OURS, true))).containsExactly(THEIRS);
+
+        sent(resolved(OURS, 5));
+        assertThat(sent(firing(OURS, true))).containsExactly(OURS);
+    }
+
+    @Test
     void shouldKeepBothAliveIfTheReplicasFiredAtOnce() {
         reconciler.observe(List.of(new HeldAlert(OURS, ago(600), ago(60)), new HeldAlert(THEIRS, ago(600), ago(60))));
 

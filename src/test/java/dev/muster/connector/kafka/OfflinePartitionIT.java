@@ -63,7 +63,8 @@ class OfflinePartitionIT {
 
                 send(producer, "'kind':'node','node':'returns','status':'ready'");
                 kafka.resumeVictim();
-                until(() -> alertmanager.statuses("MusterSourceStale").contains("resolved"));
+                until(() -> alertmanager.statuses("MusterSourceStale").contains("resolved")
+                        && !alertmanager.statuses("MusterNodeDown").isEmpty());
 
                 assertThat(alertmanager.notices())
                         .filteredOn(notice -> !notice.name().matches("MusterSourceStale|MusterWatchdog"))

@@ -216,8 +216,10 @@ final class CachedKey<E> {
         }
     }
 
+    /** Nothing is due before an instant that waits to be settled. A timer for an earlier time would fire for ever. */
     private long deadline() {
-        return Math.min(logic.due(), progress.rows.due);
+        long due = progress.unsettled ? Math.max(logic.due(), progress.clock) : logic.due();
+        return Math.min(due, progress.rows.due);
     }
 
     /** Only ever moves the timer earlier: a spurious firing is cheaper than moving it at every update. */

@@ -13,11 +13,14 @@ import dev.muster.job.Rig;
 import dev.muster.job.Story;
 import dev.muster.log.row.SourceState;
 import dev.muster.runtime.StageConfig;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** A periodic job misses a launch, or goes too long without a success. */
 class OverdueRuleTest extends RuleTest {
@@ -170,6 +173,18 @@ class OverdueRuleTest extends RuleTest {
             rig.pass(ofMinutes(1));
             rig.restore(config -> new StageConfig("default", Policy.DEFAULTS, 1, 2, "out"));
             stayLive(75, 0);
+
+            assertThat(overdue()).containsExactly("firing");
+        }
+
+        /** A loss ends the trust in the past, at an instant that the watermark has yet to pass. */
+        @Test
+        @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+        void shouldGoOnAfterALossWhileTheClockStands() throws Exception {
+            stayLive(1, 0);
+            report(CATCHING_UP, 1);
+            rig.pass(Duration.ZERO);
+            stayLive(75, 1);
 
             assertThat(overdue()).containsExactly("firing");
         }

@@ -29,6 +29,8 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             CheckCommand.class,
             StatusCommand.class,
+            ExplainCommand.class,
+            HistoryCommand.class,
             ReportCommand.class,
             DrainCheckCommand.class,
             DrainPlanCommand.class,

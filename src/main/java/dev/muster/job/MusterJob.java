@@ -5,6 +5,7 @@ import dev.muster.config.Delivery;
 import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.connector.alertmanager.Alerting;
+import dev.muster.connector.alertmanager.SilencePoller;
 import dev.muster.connector.file.ReplayInput;
 import dev.muster.connector.file.ReplayListener;
 import dev.muster.connector.kafka.KafkaInput;
@@ -76,6 +77,9 @@ public final class MusterJob {
         String destination = destination(env, settings);
         Pipeline pipeline = Pipeline.over(
                 sources,
+                settings.live() && !settings.alerts().urls().isEmpty()
+                        ? new SilencePoller(settings.alerts(), settings.clusterName())
+                        : null,
                 new StageConfig(settings.clusterName(), settings.policy(), settings.liveSources(), epoch, destination),
                 // A replay's last sources record must follow all others without waiting for a checkpoint, so it has one
                 // writer.

@@ -11,6 +11,7 @@ import static dev.muster.runtime.OperatorContext.TO_SYSTEM_JOBS;
 import static dev.muster.runtime.OperatorContext.VIOLATIONS;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.connector.alertmanager.SilencePoller;
 import dev.muster.input.update.Trust;
 import dev.muster.input.update.Update;
 import dev.muster.log.SerializedRecord;
@@ -51,6 +52,7 @@ import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The graph between the sources and the sinks. Its uids and keys are part of every savepoint.
@@ -67,8 +69,17 @@ public record Pipeline(
     /** For a stage with few keys. */
     private static final int FEW_KEY_GROUPS = 60;
 
-    /** Builds the graph, with the records spread over as many subtasks as the output has writers. */
     public static Pipeline over(List<DataStream<Update>> sources, StageConfig config, int writers) {
+        return over(sources, null, config, writers);
+    }
+
+    /**
+     * Builds the graph, with the records spread over as many subtasks as the output has writers.
+     *
+     * @param silences null if the run reads none
+     */
+    public static Pipeline over(
+            List<DataStream<Update>> sources, @Nullable SilencePoller silences, StageConfig config, int writers) {
         StreamExecutionEnvironment env = sources.get(0).getExecutionEnvironment();
         int parallelism = env.getParallelism();
         var moved = new MovedOperatorState(JobOptions.mayResume(env.getConfiguration()));
@@ -134,9 +145,16 @@ public record Pipeline(
                 inClockOrder(config, ParentEvent.class, ParentLogic::new, EventMigration.of(ParentEvent.class));
         var byParent = stage("by-parent", parentEvents, Pipeline::parentKey, parentOperator);
 
-        var slaEvents = freshness.getSideOutput(TO_SLA).union(byJob.getSideOutput(TO_SLA));
-        var slaOperator = inClockOrder(
-                        config, SlaEvent.class, (store, policy) -> new SlaLogic(store), new SlaMigration())
+        DataStream<Trust> trust = freshness.getSideOutput(FreshnessOperator.TRUST);
+        var slaEvents = union(routers.stream().map(router -> router.getSideOutput(TO_SLA)))
+                .union(freshness.getSideOutput(TO_SLA), byJob.getSideOutput(TO_SLA));
+        if (silences != null) {
+            slaEvents = slaEvents.union(trust.flatMap(silences, TO_SLA.getTypeInfo())
+                    .uid("silences")
+                    .name("silences")
+                    .setParallelism(1));
+        }
+        var slaOperator = inClockOrder(config, SlaEvent.class, SlaLogic::new, new SlaMigration())
                 .withEpochFallback(moved.epoch());
         var sla = stage("sla", slaEvents, SlaLogic::shard, slaOperator);
         limit(sla, FEW_KEY_GROUPS);
@@ -145,7 +163,7 @@ public record Pipeline(
                 .union(byJob, byNode, coverage, bySystemJob, byParent, sla, freshness);
         var violations = union(Stream.of(byJob, byNode, bySystemJob, byParent, freshness)
                 .map(stage -> stage.getSideOutput(VIOLATIONS)));
-        return new Pipeline(handover(records, writers), violations, freshness.getSideOutput(FreshnessOperator.TRUST));
+        return new Pipeline(handover(records, writers), violations, trust);
     }
 
     private static DataStream<Addressed> toOwners(DataStream<Addressed> updates) {

@@ -2,6 +2,7 @@ package dev.muster.job;
 
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
+import dev.muster.rules.sla.SlaLogic;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.serial.CompactType;
 import dev.muster.state.cluster.JobId;
@@ -52,6 +53,9 @@ final class Router extends ProcessFunction<Update, Addressed> {
                     nodeEvent(update.devices().node(), context)
                             .sample(update.devices())
                             .build());
+        } else if (update.window() != null) {
+            SlaLogic.events(update.window(), context.timestamp())
+                    .forEach(event -> context.output(OperatorContext.TO_SLA, event));
         } else if (update.readerWatermark() != null) {
             races = true;
             toAll(update, out);

@@ -31,7 +31,7 @@ public record MetaKeys(Map<String, String> labels, Map<String, String> annotatio
     }
 
     /** The override's labels, overwritten by those from the job's meta. */
-    Map<String, String> labelsOf(Map<String, String> meta, Map<String, String> ofOverride) {
+    public Map<String, String> labelsOf(Map<String, String> meta, Map<String, String> ofOverride) {
         return copy(labels, meta, ofOverride);
     }
 

@@ -105,6 +105,12 @@ class InputSchemaTest {
                                 .filter(name -> rejected(update, object, name))
                                 .forEach(read::add)));
 
+        // A window's match refuses every unknown name, and so looks like a map.
+        Story.updates().stream()
+                .map(Output::json)
+                .filter(update -> update.get("kind").asText().equals(kind) && update.has("match"))
+                .forEach(update -> update.get("match").fieldNames().forEachRemaining(read::add));
+
         assertThat(read).hasSameElementsAs(described);
     }
 

@@ -15,6 +15,7 @@ import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
+import dev.muster.state.sla.SlaEvent;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -71,6 +72,7 @@ public final class Rig implements AutoCloseable {
     private final List<JsonNode> parsed = new ArrayList<>();
 
     private final Map<String, JsonNode> current = new TreeMap<>();
+    private OneInputStreamOperatorTestHarness<Object, Object> sla;
     private final boolean rocksDb;
     private StageConfig config;
     private long clock;
@@ -197,6 +199,7 @@ public final class Rig implements AutoCloseable {
             }
             harness.open();
             harnesses.put(node.getId(), harness);
+            sla = "sla".equals(node.getTransformationUID()) ? harness : sla;
             inputs.put(
                     node.getId(),
                     node.getInEdges().stream()
@@ -242,6 +245,13 @@ public final class Rig implements AutoCloseable {
     public void feed(Update update) throws Exception {
         harnesses.firstEntry().getValue().processElement(update, clock);
         flow(null);
+    }
+
+    /** Stands in for the poller of silences. */
+    void tellSla(List<SlaEvent> events) throws Exception {
+        for (SlaEvent event : events) {
+            sla.processElement(event, event.clock());
+        }
     }
 
     public void feed(String line) throws Exception {

@@ -55,7 +55,8 @@ record Census(Set<String> registered, Set<String> filled) {
             "coverage/attribute-references",
             "coverage/standings",
             "merge/held",
-            "seq-kafka/seq");
+            "seq-kafka/seq",
+            "sla/windows");
 
     /** The states that a migration moves, by their stored names. */
     private static final Map<String, String> MOVED = Map.of(

@@ -7,6 +7,7 @@ import dev.muster.config.AlertSettings;
 import dev.muster.connector.http.HttpClientCache;
 import dev.muster.connector.http.Tls;
 import dev.muster.connector.http.TlsException;
+import dev.muster.input.Fields;
 import dev.muster.log.Json;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -54,7 +55,7 @@ final class AlertmanagerApi {
     /** Sends alerts, and returns within the timeout whatever the server does. */
     Reply post(List<Alert> alerts) throws InterruptedException {
         return exchange(
-                "",
+                "alerts",
                 request -> request.header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(Json.write(alerts))),
                 HttpResponse.BodyHandlers.discarding(),
@@ -64,21 +65,29 @@ final class AlertmanagerApi {
     /** Lists every Muster's firing alerts, silenced and inhibited ones too. Only an acceptance calls the reader. */
     Reply list(Consumer<List<HeldAlert>> reader) throws InterruptedException {
         return exchange(
-                "?filter=" + URLEncoder.encode("alertname=~\"Muster.+\"", StandardCharsets.UTF_8),
+                "alerts?filter=" + URLEncoder.encode("alertname=~\"Muster.+\"", StandardCharsets.UTF_8),
                 HttpRequest.Builder::GET,
                 HttpResponse.BodyHandlers.ofByteArray(),
                 body -> reader.accept(List.of(Json.read(body, HeldAlert[].class))));
     }
 
+    /** Lists all silences, expired ones too. Only an acceptance calls the reader. */
+    Reply silences(Consumer<List<Fields>> reader) throws InterruptedException {
+        return exchange(
+                "silences",
+                HttpRequest.Builder::GET,
+                HttpResponse.BodyHandlers.ofByteArray(),
+                body -> reader.accept(Fields.of(Json.parse(body)).items()));
+    }
+
     private <T> Reply exchange(
-            String query,
+            String path,
             UnaryOperator<HttpRequest.Builder> method,
             HttpResponse.BodyHandler<T> body,
             Consumer<T> reader)
             throws InterruptedException {
         try {
-            HttpRequest.Builder request =
-                    method.apply(HttpRequest.newBuilder(URI.create(url + "/api/v2/alerts" + query)));
+            HttpRequest.Builder request = method.apply(HttpRequest.newBuilder(URI.create(url + "/api/v2/" + path)));
             authorization().ifPresent(value -> request.header("Authorization", value));
             Tls tls = settings.caCert() == null ? null : Tls.trusting(read("alerts.caCert", settings.caCert()));
             return await(clients.get(tls).sendAsync(request.build(), body), reader);

@@ -6,6 +6,7 @@ import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.sla.Window;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public record Update(
         @Nullable NativeUpdate nativeUpdate,
         @Nullable Node node,
         @Nullable DeviceSample devices,
+        @Nullable Window window,
         @Nullable SourceStatus sourceStatus,
         @Nullable Trust trust,
         @Nullable ReaderWatermark readerWatermark,
@@ -59,6 +61,10 @@ public record Update(
 
     public static Update of(DeviceSample devices) {
         return UpdateBuilder.builder().devices(devices).build();
+    }
+
+    public static Update of(Window window) {
+        return UpdateBuilder.builder().window(window).build();
     }
 
     public static Update of(SourceStatus sourceStatus) {

@@ -22,7 +22,8 @@ public enum StreamName {
     DISRUPTION_DECISIONS(DecisionRow.class, "namespace job group request"),
     SOURCES(SourcesRow.class, ""),
     REJECTS(Reject.class, "source position"),
-    SLA_STATS(SlaRow.class, "namespace job group day");
+    SLA_STATS(SlaRow.class, "namespace job group day"),
+    MAINTENANCE(MaintenanceRow.class, "namespace job group id");
 
     private static final IdentityHashMap<Class<?>, StreamName> BY_ROW_TYPE = new IdentityHashMap<>();
 

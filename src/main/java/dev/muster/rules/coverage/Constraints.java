@@ -2,6 +2,7 @@ package dev.muster.rules.coverage;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.rules.Regexps;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.Constraint;
 import dev.muster.state.cluster.Node;

@@ -36,7 +36,7 @@ public final class JobLogic implements KeyedLogic<Update> {
             tally = new JobTally();
             tally.id = update.jobId();
 
-            tally.unmeasured = !policy.writes(StreamName.SLA_STATS);
+            tally.unmeasured = !SlaSamples.wanted(policy);
             tally.unrecorded = !policy.writes(StreamName.RUNS);
         }
         JobState jobState = open(tally, context);

@@ -2,6 +2,8 @@ package dev.muster.rules.job;
 
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.InstanceAvailability;
+import dev.muster.rules.Policy;
+import dev.muster.rules.RuleSettings;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
@@ -11,7 +13,9 @@ import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.TaskRecord;
 import dev.muster.state.sla.GroupSample;
 import dev.muster.state.sla.SlaEventBuilder;
+import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
+import dev.muster.state.violation.Violation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -35,6 +39,7 @@ final class SlaSamples {
                 .outages()
                 .forEach(
                         (outage, count) -> missing.merge(Objects.toString(outage.cause(), "new"), count, Integer::sum));
+        RuleSettings settings = jobState.settings(Rule.AVAILABILITY, name);
         send(
                 jobState,
                 name,
@@ -44,7 +49,17 @@ final class SlaSamples {
                         shortfall.overBudget(),
                         state == GroupState.STARTING,
                         missing,
-                        jobState.settings(Rule.AVAILABILITY, name).objective()));
+                        settings.objective(),
+                        jobState.policy.metaKeys().labelsOf(jobState.meta(), settings.labels()),
+                        settings.severity(),
+                        state.down() ? cause(group, shortfall) : null));
+    }
+
+    /** An alert keeps the cause that it fired with. */
+    private static @Nullable String cause(GroupTally group, Shortfall shortfall) {
+        Episode episode = group.episodes.get(Rule.AVAILABILITY);
+        Violation fired = episode == null ? null : episode.fired();
+        return fired == null ? shortfall.cause() : fired.finding().cause();
     }
 
     /** Whether the group would be down if its tasks with unknown check results were. Such time is not measured. */
@@ -69,14 +84,19 @@ final class SlaSamples {
     }
 
     private static void send(JobState jobState, SlaEventBuilder event) {
-        if (jobState.policy.writes(StreamName.SLA_STATS)) {
+        if (wanted(jobState.policy)) {
             jobState.context.send(event.build());
         }
     }
 
-    /** Withdraws the samples if the settings have disabled {@code sla-stats}, and resends them if re-enabled. */
+    /** Whether a stream that is made from samples is written. */
+    static boolean wanted(Policy policy) {
+        return policy.writes(StreamName.SLA_STATS) || policy.writes(StreamName.MAINTENANCE);
+    }
+
+    /** Withdraws the samples if the settings have disabled those streams, and resends them if re-enabled. */
     static void followSettings(JobState jobState) {
-        boolean measured = jobState.policy.writes(StreamName.SLA_STATS);
+        boolean measured = wanted(jobState.policy);
         if (jobState.tally.unmeasured == measured) {
             jobState.tally.unmeasured = !measured;
             jobState.tally.groups.forEach((name, group) -> {

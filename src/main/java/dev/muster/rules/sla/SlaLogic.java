@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.sla.Silences;
 import dev.muster.state.sla.SlaClock;
 import dev.muster.state.sla.SlaEvent;
 import dev.muster.state.sla.SlaEventBuilder;
 import dev.muster.state.sla.SlaTally;
+import dev.muster.state.sla.Window;
 import dev.muster.state.source.TrustSpan;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -51,15 +54,27 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
 
     private final Store.Cell<SlaClock> storedClock;
     private final Store.Table<String, SlaTally> tallies;
+    private final Maintenance maintenance;
 
-    public SlaLogic(Store store) {
+    public SlaLogic(Store store, Policy policy) {
         storedClock = store.cell("sla-clock", SlaClock.class);
         tallies = store.table(TALLIES, String.class, SlaTally.class);
+        maintenance = new Maintenance(store, policy.retention());
     }
 
-    /** A copy of the span for each shard. */
     public static List<SlaEvent> events(TrustSpan span) {
-        SlaEventBuilder event = SlaEventBuilder.builder().clock(span.from()).trust(span);
+        return forEachShard(SlaEventBuilder.builder().clock(span.from()).trust(span));
+    }
+
+    public static List<SlaEvent> events(Window window, long clock) {
+        return forEachShard(SlaEventBuilder.builder().clock(clock).window(window));
+    }
+
+    public static List<SlaEvent> events(Silences silences, long clock) {
+        return forEachShard(SlaEventBuilder.builder().clock(clock).silences(silences));
+    }
+
+    private static List<SlaEvent> forEachShard(SlaEventBuilder event) {
         return IntStream.range(0, SHARDS)
                 .mapToObj(shard -> event.shard(shard).build())
                 .toList();
@@ -84,13 +99,17 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
             clock.ended = span.ended();
             // Spans arrive at the pace of the wall clock, so replaying a long backlog emits few rows.
             clock.writeDue |= span.ended() || clock.at - clock.lastWrite >= WRITE_INTERVAL;
+        } else if (event.window() != null) {
+            follow(maintenance.put(event.window(), clock.at), clock, context);
+        } else if (event.silences() != null) {
+            follow(maintenance.put(event.silences(), clock.at), clock, context);
         } else {
-            applyToGroup(event, clock);
+            applyToGroup(event, clock, context);
         }
         storedClock.set(clock);
     }
 
-    private void applyToGroup(SlaEvent event, SlaClock clock) {
+    private void applyToGroup(SlaEvent event, SlaClock clock, RuleContext context) {
         JobId job = requireNonNull(event.job());
         String group = requireNonNull(event.group());
         String key = group.length() + ":" + group + "/" + job.key();
@@ -103,13 +122,39 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         if (event.incident()) {
             tally.incidents++;
         } else if (event.millisToServe() == null) {
-            SlaTallies.setSample(tally, event.sample());
+            if (SlaTallies.setSample(tally, event.sample())) {
+                for (Maintenance.Change window : maintenance.unchanged()) {
+                    maintenance.lay(window, tally, clock.at, context);
+                }
+            }
+            tally.inMaintenance = maintenance.covers(tally, clock.at);
         } else if (clock.trustedUntil > clock.at) {
             // Recorded only while the sources are current, since a delayed update would inflate the time.
             SlaTallies.addTimeToServe(tally, event.millisToServe());
         }
         tally.changed = true;
         tallies.set(key, tally);
+    }
+
+    private void follow(List<Maintenance.Change> changes, SlaClock clock, RuleContext context) {
+        if (!changes.isEmpty()) {
+            layWindows(changes, clock, context);
+        }
+        clock.windowsDue = maintenance.nextChange(clock.at);
+    }
+
+    /** Sums each group up to now as it stood, and decides anew whether a window covers it. */
+    private void layWindows(List<Maintenance.Change> changes, SlaClock clock, RuleContext context) {
+        inOrder().forEach((key, tally) -> {
+            changes.forEach(change -> maintenance.lay(change, tally, clock.at, context));
+            boolean covered = maintenance.covers(tally, clock.at);
+            if (covered != tally.inMaintenance) {
+                SlaTallies.sumUpTo(tally, clock.measuredMillis);
+                tally.inMaintenance = covered;
+                tally.changed = true;
+            }
+            tallies.set(key, tally);
+        });
     }
 
     @Override
@@ -119,15 +164,24 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         if (clock.writeDue) {
             writeOpenDay(clock, context);
         }
-        storedClock.set(clock.groups == 0 && clock.trustedUntil == RuleContext.NEVER ? null : clock);
+        boolean waits = clock.trustedUntil != RuleContext.NEVER || clock.windowsDue != RuleContext.NEVER;
+        storedClock.set(clock.groups > 0 || waits ? clock : null);
     }
 
-    /** Runs the stopwatch up to now, and closes the days that end on the way. */
+    /** Runs the stopwatch up to now. On the way it closes the days, and begins and ends the windows. */
     private void advance(SlaClock clock, RuleContext context) {
         while (due(clock) <= context.now()) {
             LocalDate day = day(clock);
+            long midnight = midnight(clock);
             runTo(clock, due(clock));
-            closeDay(day, clock, context);
+            if (clock.at == midnight) {
+                closeDay(day, clock, context);
+            }
+            if (clock.at >= clock.windowsDue) {
+                layWindows(maintenance.lapse(clock.at), clock, context);
+                maintenance.expire(clock.at);
+                clock.windowsDue = maintenance.nextChange(clock.at);
+            }
         }
         runTo(clock, context.now());
     }
@@ -178,9 +232,16 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         return LocalDate.ofEpochDay(Math.floorDiv(clock.at, DAY));
     }
 
-    /** New settings arrive as new samples, and every row is written again within minutes anyway. */
+    /** New settings arrive as new samples, and every day's row is written again within minutes anyway. */
     @Override
-    public void refresh(RuleContext context) {}
+    public void refresh(RuleContext context) {
+        if (!maintenance.windows().isEmpty()) {
+            SlaClock clock = requireNonNull(storedClock.get());
+            advance(clock, context);
+            layWindows(maintenance.unchanged(), clock, context);
+            storedClock.set(clock);
+        }
+    }
 
     @Override
     public long due() {
@@ -188,8 +249,12 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         return clock == null ? RuleContext.NEVER : due(clock);
     }
 
-    /** The next midnight at which there can be a row to close. */
     private static long due(SlaClock clock) {
+        return Math.min(midnight(clock), clock.windowsDue);
+    }
+
+    /** The next midnight at which there can be a row to close. */
+    private static long midnight(SlaClock clock) {
         boolean idle = clock.groups == 0 || clock.at > clock.lastEvent + LONGEST_SILENCE + DAY;
         return idle ? RuleContext.NEVER : (Math.floorDiv(clock.at, DAY) + 1) * DAY;
     }

@@ -1,6 +1,7 @@
 package dev.muster.rules.sla;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.row.SlaRow;
 import dev.muster.log.row.SlaRowBuilder;
@@ -36,15 +37,25 @@ final class SlaTallies {
     static SlaTally nextDay(SlaTally ended) {
         SlaTally tally = empty(requireNonNull(ended.job), ended.group);
         setSample(tally, ended.sample);
+        tally.windows = ended.windows;
+        tally.inMaintenance = ended.inMaintenance;
         tally.summedTo = ended.summedTo;
         return tally;
     }
 
-    static void setSample(SlaTally tally, @Nullable GroupSample sample) {
+    /** Returns whether that has changed the labels of the group's alert. */
+    static boolean setSample(SlaTally tally, @Nullable GroupSample sample) {
         tally.sample = sample;
-        if (sample != null) {
-            tally.objective = sample.objective();
+        if (sample == null) {
+            return false;
         }
+        String severity = requireNonNullElse(sample.severity(), "");
+        boolean relabelled =
+                !severity.equals(tally.severity) || !sample.labels().equals(tally.labels);
+        tally.objective = sample.objective();
+        tally.labels = sample.labels();
+        tally.severity = severity;
+        return relabelled;
     }
 
     static boolean isShort(SlaTally tally) {
@@ -59,7 +70,8 @@ final class SlaTallies {
         GroupSample sample = tally.sample;
         if (sample != null && millis > 0) {
             tally.measuredMillis += millis;
-            tally.downMillis += sample.down() ? millis : 0;
+            tally.downMillis += sample.down() && !tally.inMaintenance ? millis : 0;
+            tally.maintenanceMillis += sample.down() && tally.inMaintenance ? millis : 0;
             tally.startingMillis += sample.starting() ? millis : 0;
             tally.overBudgetMillis += sample.overBudget() ? millis : 0;
             tally.outageMillis += sample.outage() ? millis : 0;
@@ -90,6 +102,7 @@ final class SlaTallies {
                 .measuredSeconds(seconds(tally.measuredMillis))
                 .downSeconds(seconds(tally.downMillis))
                 .startingSeconds(seconds(tally.startingMillis))
+                .maintenanceSeconds(seconds(tally.maintenanceMillis))
                 .overBudgetSeconds(seconds(tally.overBudgetMillis))
                 .outageSeconds(seconds(tally.outageMillis))
                 .wantedSeconds(seconds(tally.wantedMillis))
@@ -97,6 +110,7 @@ final class SlaTallies {
                 .incidents(tally.incidents)
                 .secondsToServe(Map.copyOf(tally.secondsToServe))
                 .objective(tally.objective)
+                .labels(tally.severity.isEmpty() ? null : tally.labels)
                 .build());
     }
 

@@ -13,7 +13,8 @@ import java.time.Instant;
 public final class MusterFormat implements Scheduler {
     private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted", "complete")
             .and(MusterJobs.PROJECTION)
-            .and(MusterNodes.PROJECTION);
+            .and(MusterNodes.PROJECTION)
+            .and(MusterWindows.PROJECTION);
 
     private enum Kind {
         JOB,
@@ -21,6 +22,7 @@ public final class MusterFormat implements Scheduler {
         NODE,
         DEVICES,
         DISRUPTION,
+        MAINTENANCE,
         HEARTBEAT;
 
         @Override
@@ -59,6 +61,7 @@ public final class MusterFormat implements Scheduler {
             case DISRUPTION -> deleted ? null : Update.of(MusterJobs.disruption(line));
             case NODE -> Update.of(MusterNodes.node(line, stamp, deleted));
             case DEVICES -> Update.of(MusterNodes.sample(line, stamp, deleted));
+            case MAINTENANCE -> Update.of(MusterWindows.window(line, stamp, deleted));
             case HEARTBEAT -> null;
         };
         // After decoding, so that a rejected line does not advance the clock.

@@ -138,7 +138,7 @@ final class MusterJobs {
                 rollout.get("awaitsPromotion").bool(false),
                 rollout.get("failed").orNull(Fields::time),
                 rollout.get("rolledBack").bool(false),
-                message(rollout));
+                message(rollout.get("message")));
     }
 
     private static Group group(Fields group) {
@@ -168,15 +168,14 @@ final class MusterJobs {
     }
 
     private static PlacementFailure placementFailure(Fields failure) {
-        String message = message(failure);
+        String message = message(failure.get("message"));
         if (message == null) {
             throw failure.get("message").mustBe("a string that is not blank");
         }
         return new PlacementFailure(groupName(failure), failure.get("node").nonEmpty(), message);
     }
 
-    private static @Nullable String message(Fields owner) {
-        Fields message = owner.get("message");
+    static @Nullable String message(Fields message) {
         if (message.json().isContainerNode()) {
             throw message.mustBe("a string");
         }
@@ -225,7 +224,7 @@ final class MusterJobs {
                 .restarts(line.get("restarts").count(0))
                 .processRestarts(line.get("processRestarts").orNull(MusterJobs::counts))
                 .failedProcess(line.get("failedProcess").nonEmpty())
-                .message(message(line))
+                .message(message(line.get("message")))
                 .nextTry(abandoned ? null : line.get("nextTry").orNull(Fields::time))
                 .abandoned(abandoned)
                 .previous(line.get("previous").nonEmpty())

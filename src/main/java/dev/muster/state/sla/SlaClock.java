@@ -15,6 +15,9 @@ public final class SlaClock {
 
     public boolean ended;
 
+    /** When a maintenance window next begins or ends. */
+    public long windowsDue = Long.MAX_VALUE;
+
     /** How many groups have a tally. */
     public int groups;
 

@@ -13,8 +13,17 @@ public final class SlaTally {
     /** Null while the group is not wanted. */
     public @Nullable GroupSample sample;
 
-    /** That of its latest sample. */
+    /** These three are those of its latest sample. The severity is empty if 0.2.0 stored that. */
     public double objective;
+
+    public Map<String, String> labels = Map.of();
+    public String severity = "";
+
+    /** By id, the maintenance windows that are for it and not over, and from when each counts. */
+    public Map<String, Long> windows = new HashMap<>();
+
+    /** Whether one of them covers it now. */
+    public boolean inMaintenance;
 
     /** The reading of the {@link SlaClock} up to which the sums go. */
     public long summedTo;
@@ -22,6 +31,7 @@ public final class SlaTally {
     public long measuredMillis;
     public long downMillis;
     public long startingMillis;
+    public long maintenanceMillis;
     public long overBudgetMillis;
     public long outageMillis;
 

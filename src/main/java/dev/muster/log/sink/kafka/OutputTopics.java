@@ -56,7 +56,8 @@ final class OutputTopics {
     private static final long RETRY_MILLIS = 100;
 
     /** Without these topics the job warns and runs on: failing would cost every alert, and no alert depends on them. */
-    private static final Set<StreamName> OPTIONAL = EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS);
+    private static final Set<StreamName> OPTIONAL =
+            EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS, StreamName.MAINTENANCE);
 
     private OutputTopics() {}
 

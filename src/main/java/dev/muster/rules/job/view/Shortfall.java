@@ -1,9 +1,16 @@
 package dev.muster.rules.job.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.rules.Allowance;
+import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
+import dev.muster.state.cluster.Reason;
 import dev.muster.state.job.Outage;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The missing instances of a service's group, and its budget.
@@ -30,5 +37,21 @@ public record Shortfall(
     /** Whether the condition of {@code availability} holds. */
     public boolean overBudget() {
         return allowance.exceeded(serving, unexcused);
+    }
+
+    /**
+     * The alert's {@code cause} label; null if no instance is missing. Alertmanager groups all node-failure alerts into
+     * one page, so that cause is given only if the group would be within budget without the lost nodes.
+     */
+    public @Nullable String cause() {
+        if (outages.isEmpty()) {
+            return null;
+        }
+        Map<Outage, Integer> others = new LinkedHashMap<>(outages);
+        others.keySet().removeIf(outage -> outage.cause() == Reason.NODE_FAILURE);
+        int lost = Counts.total(outages) - Counts.total(others);
+        boolean nodes = others.isEmpty() || (lost > 0 && unexcused - lost <= requireNonNullElse(allowance.limit(), 0));
+        return Objects.toString(
+                nodes ? Reason.NODE_FAILURE : others.keySet().iterator().next().cause(), "new");
     }
 }

@@ -15,7 +15,6 @@ import dev.muster.state.cluster.Reason;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.job.Instance;
-import dev.muster.state.job.Outage;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import java.util.ArrayList;
@@ -81,7 +80,7 @@ final class MissingInstances {
                 .unavailable(unavailable)
                 .maxUnavailable(limit)
                 .causes(causes)
-                .cause(cause())
+                .cause(shortfall.cause())
                 .downSince(downSince)
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
@@ -92,19 +91,6 @@ final class MissingInstances {
             return "over its budget of " + limit;
         }
         return shortfall.serving() == 0 ? "so nothing serves" : "within its budget of " + limit;
-    }
-
-    /**
-     * The alert's {@code cause} label. Alertmanager groups all node-failure alerts into one page, so that cause is
-     * given only if the group would be within budget without the lost nodes.
-     */
-    private String cause() {
-        Map<Outage, Integer> others = new LinkedHashMap<>(shortfall.outages());
-        others.keySet().removeIf(outage -> outage.cause() == Reason.NODE_FAILURE);
-        int lost = Counts.total(shortfall.outages()) - Counts.total(others);
-        boolean nodes = lost > 0 && shortfall.unexcused() - lost <= limit;
-        return label(
-                nodes ? Reason.NODE_FAILURE : others.keySet().iterator().next().cause());
     }
 
     private static String label(@Nullable Reason cause) {

@@ -1,17 +1,18 @@
-package dev.muster.rules.coverage;
+package dev.muster.rules;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches users' regular expressions in Go's dialect, in time linear in the text. */
-final class Regexps {
+public final class Regexps {
     /** Go's limit on nested counted repeats. RE2/J lacks it, and would fill the heap with their expansion. */
     private static final int MAX_REPEAT = 1000;
 
@@ -45,18 +46,23 @@ final class Regexps {
     private Regexps() {}
 
     /** Whether the expression matches somewhere in the text. A malformed or oversized one matches nothing. */
-    static boolean find(String expression, String text) {
+    public static boolean find(String expression, String text) {
+        return search(expression, text).orElse(false);
+    }
+
+    /** The same, but without an answer for a malformed or oversized expression. */
+    public static Optional<Boolean> search(String expression, String text) {
         if (CACHED_ATOMS.get() > MAX_CACHED_ATOMS) {
             CACHED_ATOMS.set(0);
             CACHE.clear();
         }
         Compiled compiled = CACHE.computeIfAbsent(expression, Regexps::compile);
         try {
-            return compiled.pattern() != null
-                    && compiled.atoms() * text.length() <= MAX_STEPS
-                    && compiled.pattern().matcher(text).find();
+            return Optional.ofNullable(compiled.pattern())
+                    .filter(pattern -> compiled.atoms() * text.length() <= MAX_STEPS)
+                    .map(pattern -> pattern.matcher(text).find());
         } catch (StackOverflowError nestedTooDeeply) {
-            return false;
+            return Optional.empty();
         }
     }
 

@@ -83,6 +83,9 @@ class StoredLiveIT {
             story.await(
                     "a live source",
                     () -> story.rows("sources").get(0).path("state").asText().equals("live"));
+            story.await(
+                    "the page that began while Muster was stopped, and is rechecked first",
+                    () -> notified(alertmanager, "firing").contains("waiting"));
             story.stop();
 
             assertThat(alertmanager.firing(AVAILABILITY))

@@ -8,7 +8,7 @@ import dev.muster.local.OutOfMemoryHandler;
 import dev.muster.view.TerminalText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.OutputStreamWriter;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
@@ -78,19 +78,22 @@ public final class Main {
             System.setProperty(LOG_SETTINGS, "dev/muster/cli/log4j2-local.properties");
         }
         OutOfMemoryHandler.start(failureCode(args));
-        System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+        // The descriptors themselves, because System.out would swallow a failed write.
+        System.exit(execute(
+                writer(new FileOutputStream(FileDescriptor.out)),
+                writer(new FileOutputStream(FileDescriptor.err)),
+                args));
     }
 
-    /** Writes to the descriptor itself: {@code System.out} would swallow a failed write. */
-    private static PrintWriter writer(FileDescriptor file) {
-        return new PrintWriter(new OutputStreamWriter(new FileOutputStream(file), StandardCharsets.UTF_8), true);
+    static PrintWriter writer(OutputStream stream) {
+        return new PrintWriter(new ClosablePipe(stream), true, StandardCharsets.UTF_8);
     }
 
     /** Runs a command and gives its exit code. Whatever goes wrong ends in one line on {@code err}. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
         int exitCode = dispatch(out, err, args);
         if (out.checkError()) {
-            printError(err, "cannot write to standard output: the pipe is closed or the disk is full");
+            printError(err, "cannot write to standard output; is the disk full?");
             return failureCode(args);
         }
         return exitCode;

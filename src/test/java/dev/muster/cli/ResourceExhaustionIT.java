@@ -78,7 +78,7 @@ class ResourceExhaustionIT {
     @Test
     void shouldFailADemoThatCannotBeShownAndNotServeIt() {
         assertThat(complaints("\"$MUSTER\" demo --serve --listen 127.0.0.1:0 >/dev/full"))
-                .containsExactly("muster: cannot write to standard output: the pipe is closed or the disk is full");
+                .containsExactly("muster: cannot write to standard output; is the disk full?");
     }
 
     @Test

@@ -25,7 +25,7 @@ groups:
           summary: Muster has no current data of cluster {{ $labels.cluster }}
 
       - alert: MusterMetricsMissing
-        expr: absent(muster_source_live) or (count by (cluster) (last_over_time(muster_source_live[1h])) unless on (cluster) muster_source_live)
+        expr: absent(muster_source_live) or (count by (cluster) (last_over_time(muster_source_live{cluster!=""}[1h])) unless on (cluster) muster_source_live)
         for: 2m
         labels:
           severity: critical

@@ -27,7 +27,8 @@ public final class ClusterMain {
         ClusterNameCheck.check(settings, env.getConfiguration());
         if (settings.output() instanceof Endpoint.Local folder) {
             // With high availability this method runs again after a failover, and then the output is the job's own.
-            FolderOutput.prepare(Path.of(folder.path()), JobOptions.mayResume(env.getConfiguration()));
+            FolderOutput.prepare(
+                    Path.of(folder.path()), settings.clusterName(), JobOptions.mayResume(env.getConfiguration()));
         }
         env.execute(ClusterNameCheck.jobName(settings));
     }

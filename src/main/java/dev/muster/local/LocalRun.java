@@ -152,7 +152,8 @@ public final class LocalRun {
         });
         ClusterNameCheck.check(settings, env.getConfiguration());
         if (settings.output() instanceof Endpoint.Local folder) {
-            FolderOutput.prepare(Path.of(folder.path()), from.path() != null || unfinished.isPresent());
+            FolderOutput.prepare(
+                    Path.of(folder.path()), settings.clusterName(), from.path() != null || unfinished.isPresent());
             if (from.path() == null && unfinished.isEmpty()) {
                 state.storeFirstEpoch(epoch);
             }

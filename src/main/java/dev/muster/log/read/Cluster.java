@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the output says about one cluster.
  *
+ * @param name empty for an output in which no run has named itself yet
  * @param header that of the record that holds {@code source}
  * @param doubt why rows of this cluster are missing
  */

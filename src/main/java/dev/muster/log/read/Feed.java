@@ -28,6 +28,11 @@ interface Feed extends AutoCloseable {
         return false;
     }
 
+    /** The cluster of a run that has claimed the output but may have written no record yet; else the empty string. */
+    default String claimedBy() throws IOException {
+        return "";
+    }
+
     @Override
     default void close() {}
 

@@ -1,5 +1,6 @@
 package dev.muster.log.read;
 
+import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
 import dev.muster.log.folder.Manifest;
@@ -145,6 +146,11 @@ final class FolderFeed implements Feed {
     @Override
     public boolean emptied(StreamName streamName, String sourcesKey) {
         return emptied.contains(streamName);
+    }
+
+    @Override
+    public String claimedBy() throws IOException {
+        return ClusterFile.read(folder);
     }
 
     @Override

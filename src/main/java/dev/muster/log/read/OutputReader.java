@@ -55,7 +55,7 @@ public final class OutputReader implements AutoCloseable {
     }
 
     private final Feed feed;
-    private final String fallbackName;
+    private final @Nullable String onlyCluster;
     private final Duration staleAfter;
 
     private final StreamTable sources;
@@ -68,7 +68,7 @@ public final class OutputReader implements AutoCloseable {
 
     OutputReader(Feed feed, Settings settings, Set<StreamName> topics, Duration staleAfter) {
         this.feed = feed;
-        this.fallbackName = settings.clusterName();
+        this.onlyCluster = settings.cluster();
         this.staleAfter = staleAfter;
 
         sources = new StreamTable(StreamName.SOURCES, settings.cluster());
@@ -187,7 +187,7 @@ public final class OutputReader implements AutoCloseable {
         return feed.read(listeners, allVersions ? HISTORY : Set.of(), timeout);
     }
 
-    private List<Cluster> clusters() {
+    private List<Cluster> clusters() throws IOException {
         sources.endPass();
         Map<String, OutputRecord> heads = new HashMap<>();
         Map<String, Scope> scopes = new HashMap<>();
@@ -214,6 +214,10 @@ public final class OutputReader implements AutoCloseable {
                             ? new Cluster(name, null, null, rows, null)
                             : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head)));
         });
+        if (clusters.isEmpty()) {
+            String name = onlyCluster != null ? onlyCluster : feed.claimedBy();
+            clusters.add(new Cluster(name, null, null, new Rows(List.of(), null), null));
+        }
         return clusters;
     }
 
@@ -247,9 +251,6 @@ public final class OutputReader implements AutoCloseable {
                     newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));
                 }
             }
-        }
-        if (current.isEmpty()) {
-            current.put(fallbackName, List.of());
         }
         Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
         current.forEach((name, rows) -> result.put(name, new Rows(rows, newest.get(name))));

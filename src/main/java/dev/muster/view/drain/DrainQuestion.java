@@ -96,7 +96,10 @@ final class DrainQuestion {
     private Optional<String> staleness(Cluster cluster, Freshness freshness) {
         Instant asOf = freshness.asOf();
         if (asOf == null || freshness.state() == Freshness.State.UNKNOWN) {
-            return Optional.of("the rows of cluster " + cluster.name() + " cannot be trusted");
+            return Optional.of(
+                    cluster.name().isEmpty()
+                            ? "the output has no rows yet"
+                            : "the rows of cluster " + cluster.name() + " cannot be trusted");
         }
         if (options.allowStale()) {
             return Optional.empty();

@@ -93,12 +93,18 @@ public final class Screen {
         }
     }
 
+    /** The name is empty while no run has named itself in the output. */
     void freshness(String cluster, Freshness freshness) {
         Tone tone = switch (freshness.state()) {
             case LIVE -> Tone.GOOD;
             case ENDED, PAST, PARTIAL -> Tone.WARNING;
             case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD;
         };
-        line("Cluster ", Tone.STRONG.of(cluster), ". ", tone.of(freshness.text() + "."));
+        Text verdict = tone.of(freshness.text() + ".");
+        if (cluster.isEmpty()) {
+            line(verdict);
+        } else {
+            line("Cluster ", Tone.STRONG.of(cluster), ". ", verdict);
+        }
     }
 }

@@ -174,7 +174,8 @@ public final class WebServer implements AutoCloseable {
         for (Cluster cluster : snapshot.clusters()) {
             Freshness freshness = snapshot.freshness(cluster, now);
             current &= freshness.live() || freshness.state() == Freshness.State.ENDED;
-            lines.add(TerminalText.safe("Cluster " + cluster.name() + ". " + freshness.text() + "."));
+            String name = cluster.name().isEmpty() ? "" : "Cluster " + cluster.name() + ". ";
+            lines.add(TerminalText.safe(name + freshness.text() + "."));
         }
         return Response.line(current ? 200 : 503, lines.toString());
     }

@@ -8,6 +8,7 @@ import dev.muster.log.Header;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.row.StreamName;
@@ -58,11 +59,11 @@ public record FolderOutput(String folder, FolderSettings settings, boolean live,
     }
 
     /**
-     * Creates the folder if it is missing.
+     * Creates the folder if it is missing, and notes whose it is.
      *
      * @throws BadSetting if it cannot be written, or holds output although the run does not resume
      */
-    public static void prepare(Path folder, boolean resuming) {
+    public static void prepare(Path folder, String cluster, boolean resuming) {
         String refusal = "--output " + folder + ": ";
         try {
             Files.createDirectories(folder);
@@ -77,6 +78,7 @@ public record FolderOutput(String folder, FolderSettings settings, boolean live,
                 }
             }
             Files.delete(Files.createTempFile(folder, ".probe", null));
+            ClusterFile.write(folder, cluster);
         } catch (IOException e) {
             throw new BadSetting(refusal + "not a folder that can be created and written");
         }

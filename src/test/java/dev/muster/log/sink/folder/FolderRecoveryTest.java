@@ -246,6 +246,6 @@ class FolderRecoveryTest {
             }
         }
 
-        assertThatThrownBy(() -> FolderOutput.prepare(folder, false)).isInstanceOf(BadSetting.class);
+        assertThatThrownBy(() -> FolderOutput.prepare(folder, "c", false)).isInstanceOf(BadSetting.class);
     }
 }

@@ -1,6 +1,9 @@
 package dev.muster.view;
 
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.rules.SummaryText;
+import dev.muster.state.cluster.UpdateStatus;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +35,33 @@ public final class Display {
     /** The label of a constant. One that a newer Muster wrote is read as null. */
     public static String label(@Nullable Enum<?> constant) {
         return constant == null ? "other" : constant.toString();
+    }
+
+    /** A job's status on a node, for people. The records spell one of them in the camel case of Nomad's UI. */
+    public static String clientStatus(String label) {
+        return label.equals(ClientStatus.NOT_SCHEDULED.toString()) ? "not scheduled" : label;
+    }
+
+    /** How an update or a first deployment stands, in words that can follow either noun. */
+    public static String deployment(UpdateStatus status) {
+        return switch (status) {
+            case ROLLING_FORWARD -> "under way";
+            case ROLL_FORWARD_PAUSED -> "paused";
+            case ROLL_FORWARD_AWAITING_PULSE -> "awaits a pulse";
+            case ROLLED_FORWARD -> "succeeded";
+            case ROLLING_BACK -> "rolling back";
+            case ROLL_BACK_PAUSED -> "paused while rolling back";
+            case ROLL_BACK_AWAITING_PULSE -> "awaits a pulse while rolling back";
+            case ROLLED_BACK -> "rolled back";
+            case ABORTED -> "aborted";
+            case ERROR -> "failed with an error";
+            case FAILED -> "failed";
+        };
+    }
+
+    /** How the job's newest deployment stands; null if it has had none. */
+    public static @Nullable String deployment(JobStatsRow job) {
+        return job.updateStatus() == null ? null : deployment(job.updateStatus());
     }
 
     /** Counts the items by kind, in the order in which the kinds first appear. */

@@ -9,19 +9,29 @@ import static dev.muster.view.Given.job;
 import static dev.muster.view.Given.node;
 import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.run;
+import static dev.muster.view.Given.service;
+import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.job.Rig;
 import dev.muster.log.row.ClientStatus;
 import dev.muster.log.row.CoverageRow;
+import dev.muster.log.row.GroupStats;
+import dev.muster.log.row.GroupStatsBuilder;
+import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRowBuilder;
+import dev.muster.log.sink.folder.FolderOutput;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
+import dev.muster.state.cluster.Outcome;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.state.cluster.UpdateStatus;
+import dev.muster.state.violation.Rule;
 import dev.muster.testing.Output;
+import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.nio.file.Path;
 import java.util.List;
@@ -102,8 +112,8 @@ class StatusAnswersTest {
                 new CoverageRow("default", "logs", 0, Map.of(), 0, true, List.of("eu-*", "ap"), null, null),
                 node("n1").datacenter("us-1").build());
 
-        assertThat(status("logs")).contains("name-n1 notScheduled no other-datacenter us-1, wants eu-* or ap");
-        assertThat(status("--node", "n1")).contains("default/logs notScheduled no other-datacenter us-1");
+        assertThat(status("logs")).contains("name-n1 not scheduled no other-datacenter us-1, wants eu-* or ap");
+        assertThat(status("--node", "n1")).contains("default/logs not scheduled no other-datacenter us-1");
     }
 
     @Test
@@ -149,5 +159,94 @@ class StatusAnswersTest {
 
         assertThat(status("train"))
                 .contains("Replay of a file or pipe, still being read, at 2026-03-02 10:30:00 UTC", "10m before");
+    }
+
+    @Test
+    void shouldGiveEachReasonWhyAGroupIsNotPlaced() {
+        output.write(job("shop", JobType.SERVICE, group(1, 0, 0, 0))
+                .groups(Map.of(
+                        "api", unplaced("no memory"), "cache", unplaced("no driver"), "web", unplaced("no memory")))
+                .build());
+
+        assertThat(status()).contains("api and web: no memory; cache: no driver");
+    }
+
+    private static GroupStats unplaced(String reason) {
+        return GroupStatsBuilder.builder(group(1, 0, 0, 0)).message(reason).build();
+    }
+
+    @Test
+    void shouldSayHowADeploymentWentInPlainWords() {
+        output.write(
+                deployed("new", UpdateStatus.ROLLED_FORWARD).build(),
+                deployed("back", UpdateStatus.ROLLED_BACK).updateFailed(END).build(),
+                deployed("scaled", UpdateStatus.ROLLED_FORWARD)
+                        .updateFailed(END)
+                        .build());
+
+        assertThat(status("new")).contains("Deployment = succeeded").doesNotContain("rolled");
+        assertThat(status())
+                .contains(
+                        "default/back service update-failed 1/1 deployment rolled back",
+                        "default/scaled service update-failed 1/1 an earlier deployment failed");
+    }
+
+    private static JobStatsRowBuilder deployed(String name, UpdateStatus status) {
+        return JobStatsRowBuilder.builder(service(name, 1, 1, 0)).updateStatus(status);
+    }
+
+    @Test
+    void shouldShowAViolationOnAJobSetWithTheJobsThatFailedAndTheReverse() {
+        output.write(
+                batch("bad").parent("set").outcome(Outcome.FAILED).build(),
+                batch("good").parent("set").outcome(Outcome.SUCCEEDED).build(),
+                batch("stuck").parent("set").build(),
+                run("gone", "t1", "n1").parent("set").state(TaskState.FAILED).build(),
+                new ParentRow("default", "set", 1, 0, 1, 2, 0, END, END, null),
+                violation("set", END).rule(Rule.BATCH_FAILED).group(null).build(),
+                violation("stuck", END).rule(Rule.PENDING).group(null).build());
+
+        assertThat(status("bad")).contains("batch-failed default/set").doesNotContain("default/stuck");
+        assertThat(status("gone")).contains("batch-failed default/set");
+        assertThat(status("good")).contains("No violation was open");
+        assertThat(status("set")).contains("batch-failed default/set", "pending default/stuck");
+    }
+
+    @Test
+    void shouldShowTheTasksOfANodeThatOnlyItsRunsStillName() {
+        output.write(
+                run("web", "t1", "n1").state(TaskState.LOST).ended(END).build(),
+                run("web", "t2", "n10").build(),
+                on("web", "n10", 1).build());
+
+        assertThat(status("--node", "n1"))
+                .contains("Node n1\n", "t1 default/web main lost")
+                .doesNotContain("t2");
+        assertThat(status("--node", "n")).contains("Node n10\n", "t2 default/web main running");
+    }
+
+    @Test
+    void shouldNotSpeakOfNowAtAPastTimeThatIsUnknown(@TempDir Path other) {
+        new WrittenOutput(other)
+                .write(END, List.of(Given.source(SourceState.STALE, END), service("web", 1, 1, 0)))
+                .write(Given.live());
+
+        assertThat(Called.call(
+                                new StatusCommand(),
+                                other,
+                                "--at",
+                                END.plusSeconds(60).toString())
+                        .out())
+                .contains("Whether violations were open then is unknown.", "This is what Muster knew then")
+                .doesNotContain(" now", "not current");
+    }
+
+    @Test
+    void shouldCallAStartingRunByItsNameAndMakeNoneUp(@TempDir Path empty) {
+        assertThat(Called.call(new StatusCommand(), empty).out()).startsWith("Unknown: ");
+
+        FolderOutput.prepare(empty, "prod", false);
+
+        assertThat(Called.call(new StatusCommand(), empty).out()).startsWith("Cluster prod. Unknown: ");
     }
 }

@@ -107,13 +107,13 @@ class StatusCommandTest {
                 JOB            TYPE     LAST STATE   AVAILABLE  NOTE
                 default/web    service  alerting     0/2        availability; 2 unavailable, nothing serves
                 default/db     service  over-budget  1/4        3 unavailable, budget 1
-                default/logs   system   degraded     1/2        notScheduled on 1 node
+                default/logs   system   degraded     1/2        not scheduled on 1 node
                 default/cache  service  degraded     3/4        1 unavailable, budget 1
                 default/api    service  ok           2/2
 
                 Nodes: 1 down, 1 ready
-                NODE     ID  STATUS  ACTIVE TASKS
-                name-n2  n2  down    0
+                NODE     ID  LAST STATUS  ACTIVE TASKS
+                name-n2  n2  down         0
                 """);
     }
 

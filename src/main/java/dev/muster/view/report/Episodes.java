@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.Rows;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Rules;
 import dev.muster.state.cluster.JobId;
@@ -44,6 +45,15 @@ public final class Episodes {
     public static boolean concerns(ViolationRow episode, JobId job) {
         return (job.namespace().equals(episode.namespace()) && job.job().equals(episode.job()))
                 || (episode.jobs() != null && episode.jobs().contains(job.toString()));
+    }
+
+    /** Whether the subject is one of the parent's children. */
+    static boolean onChild(ViolationRow episode, JobId parent, Rows rows) {
+        if (episode.job() == null || !parent.namespace().equals(episode.namespace())) {
+            return false;
+        }
+        JobStatsRow job = rows.jobs().get(new JobId(parent.namespace(), episode.job()));
+        return job != null && parent.job().equals(job.parent());
     }
 
     public static boolean concerns(ViolationRow episode, KnownNode node) {

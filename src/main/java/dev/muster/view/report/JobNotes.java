@@ -13,15 +13,18 @@ import dev.muster.log.row.SystemGroupStats;
 import dev.muster.rules.Allowance;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
-import dev.muster.state.Labels;
 import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.UpdateStatus;
 import dev.muster.view.Display;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +35,7 @@ final class JobNotes {
 
     /** The notes on a job that falls short: what waits, why it is not placed, and why one of its tasks is down. */
     static List<String> reasons(JobStatsRow job, Collection<ClientStatusRow> nodes) {
-        String unplaced = new TreeMap<>(job.groups())
-                .values().stream()
-                        .map(GroupStats::message)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
+        String unplaced = placementFailures(job);
         ClientStatusRow down = nodes.stream()
                 .filter(row -> row.message() != null || row.nextTry() != null)
                 .min(Comparator.comparing((ClientStatusRow row) -> row.nextTry() == null)
@@ -55,6 +53,22 @@ final class JobNotes {
                         Display.nextTry(nextTry))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** Each reason why the scheduler cannot place a group, after the groups that it holds for; null if there is none. */
+    private static @Nullable String placementFailures(JobStatsRow job) {
+        Map<String, List<String>> groupsByReason = new LinkedHashMap<>();
+        new TreeMap<>(job.groups()).forEach((name, group) -> {
+            if (group.message() != null) {
+                groupsByReason
+                        .computeIfAbsent(group.message(), unused -> new ArrayList<>())
+                        .add(name);
+            }
+        });
+        StringJoiner text = new StringJoiner("; ");
+        groupsByReason.forEach((reason, groups) ->
+                text.add((job.groups().size() > 1 ? SummaryText.list(groups) + ": " : "") + reason));
+        return groupsByReason.isEmpty() ? null : text.toString();
     }
 
     static List<String> checks(JobStatsRow job) {
@@ -100,7 +114,7 @@ final class JobNotes {
             }
             new TreeMap<>(coverage.byStatus()).forEach((status, count) -> {
                 if (count > 0 && !JobSummary.covers(job.type(), status)) {
-                    notes.add(status + " on " + SummaryText.count(count, "node"));
+                    notes.add(Display.clientStatus(status) + " on " + SummaryText.count(count, "node"));
                 }
             });
             int idle = JobSummary.runningNodes(job, coverage) - available;
@@ -111,10 +125,20 @@ final class JobNotes {
         if (job.type() == JobType.BATCH && JobSummary.sum(job, GroupStats::notStarted) > 0) {
             notes.add(JobSummary.sum(job, GroupStats::notStarted) + " not started");
         }
-        if (job.awaitingPulse()) {
-            notes.add("update awaits a pulse");
-        } else if (job.updateStatus() != null && (job.updateStatus().underWay() || job.updateFailed() != null)) {
-            notes.add("update " + Labels.kebab(job.updateStatus()));
+        notes.addAll(updates(job));
+        return notes;
+    }
+
+    /** The update that is under way, and the one whose failure still counts. */
+    private static List<String> updates(JobStatsRow job) {
+        List<String> notes = new ArrayList<>();
+        UpdateStatus status = job.updateStatus();
+        boolean failed = job.updateFailed() != null;
+        if (status != null && (status.underWay() || (failed && status.failure()))) {
+            notes.add("deployment " + Display.deployment(status));
+        }
+        if (failed && (status == null || !status.failure())) {
+            notes.add("an earlier deployment failed");
         }
         return notes;
     }

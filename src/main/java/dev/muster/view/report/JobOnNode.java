@@ -126,7 +126,7 @@ public record JobOnNode(
 
     /** Its state in one phrase, under which the views count it. */
     public String standing() {
-        return !expected ? "not expected" : idle ? "not serving" : status;
+        return !expected ? "not expected" : idle ? "not serving" : Display.clientStatus(status);
     }
 
     /** The reason, with the constraint or requirement behind it, and the scheduler's own words. */

@@ -1,5 +1,7 @@
 package dev.muster.view.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.RecentRuns;
@@ -14,11 +16,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the jobs or nodes that a typed name refers to. An id wins over a name, and both over a prefix. */
 public final class Lookup {
@@ -142,6 +147,30 @@ public final class Lookup {
                             && Display.UUID.matcher(node.id()).matches())
                     .toList();
         };
+    }
+
+    /**
+     * The nodes with this id or name that runs or episodes mention. Those outlast a node's rows, which end with its
+     * last task where the scheduler reports no nodes.
+     */
+    public static List<Match<KnownNode>> formerNodes(Snapshot snapshot, RecentRuns runs, String text) {
+        return candidates(
+                snapshot.clusters(),
+                cluster -> {
+                    Map<String, KnownNode> found = new TreeMap<>();
+                    BiConsumer<@Nullable String, @Nullable String> mention = (id, name) -> {
+                        if (id != null && (id.equals(text) || text.equals(name))) {
+                            found.putIfAbsent(id, new KnownNode(id, requireNonNullElse(name, id), null));
+                        }
+                    };
+                    runs.of(cluster, run -> text.equals(run.node()) || text.equals(run.nodeName()))
+                            .forEach(run -> mention.accept(run.node(), run.nodeName()));
+                    cluster.rows().episodes().forEach(episode -> mention.accept(episode.node(), episode.nodeName()));
+                    // A node that has been renamed is still known by its id.
+                    return found.values().stream()
+                            .map(node -> cluster.rows().nodes().getOrDefault(node.id(), node));
+                },
+                KnownNode::id);
     }
 
     private static List<Match<KnownNode>> allNodes(Snapshot snapshot) {

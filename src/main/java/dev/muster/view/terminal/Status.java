@@ -65,7 +65,7 @@ public final class Status {
             if (i > 0) {
                 screen.line();
             }
-            new StatusText(screen, snapshot.clusters().get(i), overviews.get(i).freshness()).print(overviews.get(i));
+            text(snapshot.clusters().get(i), overviews.get(i).freshness()).print(overviews.get(i));
         }
     }
 
@@ -81,8 +81,19 @@ public final class Status {
     }
 
     public void node(String name) throws IOException {
-        Match<KnownNode> node = only("node", name, Lookup.nodes(names, name));
-        RecentRuns runs = reader.runsMentioning(node.id());
+        List<Match<KnownNode>> found = Lookup.exactNodes(names).apply(name);
+        RecentRuns runs;
+        if (found.isEmpty()) {
+            // The whole name of a node that only its runs still know wins over the start of another's.
+            List<Match<KnownNode>> begun = Lookup.nodes(names, name);
+            runs = reader.allRunsMentioning(
+                    name, begun.size() == 1 ? begun.get(0).id() : name);
+            List<Match<KnownNode>> former = Lookup.formerNodes(snapshot, runs, name);
+            found = former.isEmpty() ? begun : former;
+        } else {
+            runs = reader.runsMentioning(only("node", name, found).id());
+        }
+        Match<KnownNode> node = only("node", name, found);
         KnownNode known = node.cluster()
                 .rows()
                 .nodes()
@@ -101,8 +112,12 @@ public final class Status {
         if (json) {
             screen.json(report);
         } else {
-            print.accept(new StatusText(screen, cluster, freshness), report);
+            print.accept(text(cluster, freshness), report);
         }
+    }
+
+    private StatusText text(Cluster cluster, Freshness freshness) {
+        return new StatusText(screen, cluster, freshness, ofPast != null);
     }
 
     private Freshness freshness(Cluster cluster) {

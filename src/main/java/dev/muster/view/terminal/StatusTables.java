@@ -66,7 +66,7 @@ record StatusTables(Screen screen, Freshness freshness) {
         }
         screen.table(
                 title,
-                "NODE|ID|STATUS|ACTIVE TASKS",
+                "NODE|ID|" + (freshness.live() ? "STATUS" : "LAST STATUS") + "|ACTIVE TASKS",
                 out,
                 node -> asList(
                         node.name(),
@@ -106,7 +106,7 @@ record StatusTables(Screen screen, Freshness freshness) {
                 placed -> asList(
                         name.apply(placed),
                         (placed.trouble() ? Tone.BAD : Tone.PLAIN)
-                                .of(placed.idle() ? "running, not serving" : placed.status()),
+                                .of(placed.idle() ? "running, not serving" : Display.clientStatus(placed.status())),
                         placed.expected() ? "yes" : "no",
                         placed.why(),
                         placed.serving().values().stream()

@@ -7,7 +7,6 @@ import dev.muster.log.read.Freshness;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.RunRow;
-import dev.muster.state.Labels;
 import dev.muster.view.Display;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobReport;
@@ -28,18 +27,23 @@ final class StatusText {
     private final Screen screen;
     private final Cluster cluster;
     private final Freshness freshness;
+    private final boolean past;
     private final StatusTables tables;
+    private final ViolationText violations;
 
-    StatusText(Screen screen, Cluster cluster, Freshness freshness) {
+    /** With {@code past}, the reports are about a time that was asked for, and not about now. */
+    StatusText(Screen screen, Cluster cluster, Freshness freshness, boolean past) {
         this.screen = screen;
         this.cluster = cluster;
         this.freshness = freshness;
+        this.past = past;
+        this.violations = new ViolationText(screen, cluster.rows(), freshness, past);
         this.tables = new StatusTables(screen, freshness);
     }
 
     void print(Overview overview) {
         screen.freshness(cluster.name(), freshness);
-        new ViolationText(screen, cluster.rows(), freshness).print(overview.violations());
+        violations.print(overview.violations());
         tables.jobs(
                 "Jobs: "
                         + Display.counts(overview.jobs(), job -> job.condition().toString()),
@@ -64,7 +68,7 @@ final class StatusText {
                             ? "Only its runs are known."
                             : "The job was removed. Its runs remain.");
         }
-        new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
+        violations.print(report.violations());
         if (summary != null) {
             tables.groups(summary);
         }
@@ -88,13 +92,15 @@ final class StatusText {
         facts.put("ID", node.node());
         NodeRow details = node.details();
         if (details != null) {
-            facts.put("Status", StatusTables.state(node));
+            facts.put(freshness.live() ? "Status" : "Last status", StatusTables.state(node));
             facts.put("Datacenter", details.datacenter());
             facts.put("Pool", details.pool());
             facts.put("Active tasks", details.activeTasks());
+        } else if (freshness.state() != Freshness.State.PARTIAL) {
+            facts.put("Status", "not reported by the scheduler");
         }
         facts(facts);
-        new ViolationText(screen, cluster.rows(), freshness).print(report.violations());
+        violations.print(report.violations());
         tables.placements(
                 "Jobs: " + Display.counts(report.jobs(), JobOnNode::standing), "JOB", report.jobs(), JobOnNode::title);
         tables.runs("Tasks", "JOB", report.runs(), run -> cluster.rows().jobName(RunSummary.job(run)));
@@ -119,7 +125,7 @@ final class StatusText {
         facts.put("Version", job.specVersion());
         facts.put(freshness.live() ? "State" : "Last state", tables.condition(summary.condition()));
         facts.put("Note", summary.note().isEmpty() ? null : summary.note());
-        facts.put("Update", job.updateStatus() == null ? null : Labels.kebab(job.updateStatus()));
+        facts.put("Deployment", Display.deployment(job));
         facts.put("Parent", job.parent());
         facts.put("Queue", job.queue());
         facts.put("Priority", job.priority());
@@ -144,7 +150,10 @@ final class StatusText {
         String warning = switch (freshness.state()) {
             case LIVE, ENDED, PAST -> null;
             case PARTIAL -> "Some rows are left out: what they held at that time is not known.";
-            case CATCHING_UP, STALE, UNKNOWN -> "The data is not current: things may have changed since.";
+            case CATCHING_UP, STALE, UNKNOWN ->
+                past
+                        ? "This is what Muster knew then: things may have been otherwise."
+                        : "The data is not current: things may have changed since.";
         };
         if (warning != null) {
             screen.line();

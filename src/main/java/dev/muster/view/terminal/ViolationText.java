@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Prints open violations, or what their absence means. */
-record ViolationText(Screen screen, Rows rows, Freshness freshness) {
+record ViolationText(Screen screen, Rows rows, Freshness freshness, boolean past) {
     /**
      * The limit applies per severity and rule, so that one system job missing on 2,000 nodes hides no other violation.
      */
@@ -27,7 +27,9 @@ record ViolationText(Screen screen, Rows rows, Freshness freshness) {
                         case LIVE -> Tone.GOOD.of("No open violations.");
                         case ENDED -> Tone.PLAIN.of("No violation was open when the replay ended.");
                         case PAST, PARTIAL -> Tone.PLAIN.of("No violation was open then.");
-                        case CATCHING_UP, STALE, UNKNOWN -> Tone.BAD.of("Whether violations are open now is unknown.");
+                        case CATCHING_UP, STALE, UNKNOWN ->
+                            Tone.BAD.of("Whether violations " + (past ? "were open then" : "are open now")
+                                    + " is unknown.");
                     });
             return;
         }

@@ -2,6 +2,7 @@ package dev.muster.view.web;
 
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.ClientStatusRow;
+import dev.muster.view.Display;
 import dev.muster.view.report.JobOnNode;
 import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
@@ -22,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A window on the job-by-node grid, with the worst jobs at the top and their worst nodes at the left.
  *
+ * @param headings for each node, a name that is short and differs from every other node's
  * @param cells for each job, what it has on each node; null where it has nothing
  * @param nodeCounts for each job, the nodes where it has a row in the output, in this window or not
  */
 record Grid(
         Slice<JobSummary> jobs,
         Slice<NodeSummary> nodes,
+        List<String> headings,
         List<List<@Nullable JobOnNode>> cells,
         List<Integer> nodeCounts) {
     private static final int JOBS = 20;
@@ -35,55 +38,78 @@ record Grid(
 
     /**
      * Builds one page of the grid. A search keeps a matching cell's job and node, a matching job with all its nodes,
-     * and a matching node with all its jobs.
+     * and a matching node with all its jobs. The row and the column that the reader is at, {@code keepJob} and {@code
+     * keepNode}, stay on the page when worse ones would push them off it.
      */
     static Grid of(Overview overview, Rows rows, Query query, Search search) {
         Set<String> foundNodes = overview.nodes().stream()
-                .filter(search::finds)
+                .filter(node -> !search.byCount() && search.finds(node))
                 .map(NodeSummary::node)
                 .collect(Collectors.toSet());
-        Predicate<ClientStatusRow> foundCell = row -> search.finds(JobOnNode.of(row, rows));
-        List<JobSummary> candidates = !search.active()
-                ? overview.jobs()
-                : JobSummary.of(rows, job -> true).stream()
-                        .filter(job -> search.finds(job)
-                                || rows.placements(job.id()).stream()
-                                        .anyMatch(foundCell.or(row -> foundNodes.contains(row.node())))
-                                || outside(job, rows).anyMatch(search::finds))
-                        .toList();
-        Slice<JobSummary> jobs = query.slice("jobs", candidates, JOBS);
+        List<JobSummary> candidates = candidates(overview, rows, search, foundNodes);
+        Slice<JobSummary> jobs = query.slice("jobs", candidates, JOBS)
+                .keeping(candidates.stream()
+                        .filter(job -> job.id().toString().equals(query.text("keepJob")))
+                        .findAny());
 
         Set<String> columns = new HashSet<>(foundNodes);
-        Map<String, Integer> urgency = new HashMap<>();
-        for (int i = 0; i < jobs.items().size(); i++) {
-            JobSummary job = jobs.items().get(i);
-            if (search.active()) {
-                columns.addAll(foundColumns(job, rows, search));
-            }
-            rank(rows.placements(job.id()), rows, i, urgency);
+        if (search.active()) {
+            jobs.items().forEach(job -> columns.addAll(foundColumns(job, rows, search)));
         }
-        List<NodeSummary> ordered = overview.nodes().stream()
-                .filter(node -> columns.contains(node.node()))
-                .sorted(Comparator.comparingInt(node -> urgency.getOrDefault(node.node(), Integer.MAX_VALUE)))
-                .toList();
-        // Nodes are sorted by their problems only if they need several pages. Otherwise the columns stay in place.
-        Slice<NodeSummary> nodes = query.slice(
-                "nodes",
-                ordered.size() > NODES
-                        ? ordered
-                        : ordered.stream()
-                                .sorted(Comparator.comparing(NodeSummary::name))
-                                .toList(),
-                NODES);
+        Slice<NodeSummary> nodes = columns(
+                overview.nodes().stream()
+                        .filter(node -> columns.contains(node.node()))
+                        .toList(),
+                new NodeRanking(rows, jobs.items()),
+                query);
         return new Grid(
                 jobs,
                 nodes,
+                headings(nodes.items(), overview.nodes()),
                 jobs.items().stream()
                         .map(job -> cells(job, nodes.items(), rows))
                         .toList(),
                 jobs.items().stream()
                         .map(job -> rows.placements(job.id()).size())
                         .toList());
+    }
+
+    /** Only a typed search also finds the children that the overview leaves to their parent's line. */
+    private static List<JobSummary> candidates(Overview overview, Rows rows, Search search, Set<String> foundNodes) {
+        if (!search.active() || search.byCount()) {
+            return overview.jobs().stream()
+                    .filter(job -> !search.active() || search.finds(job))
+                    .toList();
+        }
+        Predicate<ClientStatusRow> foundCell =
+                row -> foundNodes.contains(row.node()) || search.finds(JobOnNode.of(row, rows));
+        return JobSummary.of(rows, job -> true).stream()
+                .filter(job -> search.finds(job)
+                        || rows.placements(job.id()).stream().anyMatch(foundCell)
+                        || outside(job, rows).anyMatch(search::finds))
+                .toList();
+    }
+
+    /** Nodes are sorted by their problems only if they need several pages. Otherwise the columns stay in place. */
+    private static Slice<NodeSummary> columns(List<NodeSummary> nodes, NodeRanking ranking, Query query) {
+        if (nodes.size() <= NODES) {
+            return query.slice("nodes", nodes, NODES).sorted(Comparator.comparing(NodeSummary::name));
+        }
+        return query.slice("nodes", ranking.inTurns(nodes), NODES)
+                .keeping(nodes.stream()
+                        .filter(node -> node.node().equals(query.text("keepNode")))
+                        .findAny())
+                .sorted(ranking.worstFirst());
+    }
+
+    /** Nodes that share a name, as a rebuilt one does with the one that it replaced, get their id too. */
+    private static List<String> headings(List<NodeSummary> shown, List<NodeSummary> all) {
+        Map<String, Long> named = Display.tally(all, NodeSummary::name);
+        ShortNames names = new ShortNames(named.keySet());
+        return shown.stream()
+                .map(node -> names.of(node.name())
+                        + (named.getOrDefault(node.name(), 0L) > 1 ? " " + Display.shortId(node.node()) : ""))
+                .toList();
     }
 
     private static List<String> foundColumns(JobSummary job, Rows rows, Search search) {
@@ -98,21 +124,6 @@ record Grid(
         return job.coverage() == null
                 ? Stream.empty()
                 : rows.nodes().keySet().stream().flatMap(node -> JobOnNode.outside(job.id(), node, rows).stream());
-    }
-
-    /**
-     * Orders the nodes: one with a problem from each job in turn, so that no job fills the first page alone, then the
-     * rest.
-     */
-    private static void rank(List<ClientStatusRow> placements, Rows rows, int row, Map<String, Integer> urgency) {
-        int troubled = 0;
-        int others = rows.nodes().size();
-        List<ClientStatusRow> byName = new ArrayList<>(placements);
-        byName.sort(Comparator.comparing(placed -> rows.nodeName(placed.node())));
-        for (ClientStatusRow placed : byName) {
-            int turn = JobOnNode.trouble(placed, rows) ? troubled++ : others++;
-            urgency.merge(placed.node(), turn * JOBS + row, Math::min);
-        }
     }
 
     private static List<@Nullable JobOnNode> cells(JobSummary job, List<NodeSummary> nodes, Rows rows) {

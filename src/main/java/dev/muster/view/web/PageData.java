@@ -1,7 +1,5 @@
 package dev.muster.view.web;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.KnownNode;
@@ -29,6 +27,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -68,7 +67,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                             query));
         }
         if (target instanceof Target.OneNode one) {
-            return page.apply("node", node(NodeReport.of(cluster, freshness, one.node(), runs), rows, query));
+            return page.apply(
+                    "node", node(NodeReport.of(cluster, freshness, one.node(), runs), one.node(), rows, query));
         }
         if (target instanceof Target.Missing missing) {
             Slice<Map<String, String>> choices = query.slice("choices", missing.choices(), ROWS);
@@ -103,7 +103,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         overview.devices(),
                         device -> DeviceHealth.of(device, rows).toString()));
         data.put("violations", episodes("violations", violations, VIOLATIONS, rows, query));
-        data.put("timeline", timeline(search::finds, rows, query));
+        data.put("timeline", timeline(episode -> !search.byCount() && search.finds(episode), rows, query));
         data.put("grid", Grid.of(overview, rows, query, search));
         data.put("nodes", query.slice("listed", nodes, EPISODES));
         data.put("parents", query.slice("parents", parents, EPISODES));
@@ -124,14 +124,21 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
 
     private static Map<String, ?> job(JobReport report, SlaStrips sla, Rows rows, Query query) {
         JobId id = new JobId(report.namespace(), report.job());
+        Set<ViolationRow> open = Set.copyOf(report.violations());
         Map<String, @Nullable Object> data = new HashMap<>();
         data.put("namespace", report.namespace());
         data.put("title", report.title());
         data.put("summary", report.summary());
+        data.put(
+                "deployment",
+                report.summary() == null
+                        ? null
+                        : Display.deployment(report.summary().stats()));
         data.put("parent", report.parent());
         data.put("sla", sla);
         data.put("violations", episodes("violations", report.violations(), VIOLATIONS, rows, query));
-        data.put("timeline", timeline(episode -> Episodes.concerns(episode, id), rows, query));
+        data.put(
+                "timeline", timeline(episode -> Episodes.concerns(episode, id) || open.contains(episode), rows, query));
         data.put("placements", query.slice("placements", report.nodes(), ROWS));
         data.put("children", query.slice("children", report.children(), ROWS));
         data.put("devices", devices(report.devices(), ROWS, rows, query));
@@ -140,8 +147,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         return data;
     }
 
-    private static Map<String, ?> node(NodeReport report, Rows rows, Query query) {
-        KnownNode node = requireNonNull(rows.nodes().get(report.summary().node()));
+    private static Map<String, ?> node(NodeReport report, KnownNode node, Rows rows, Query query) {
         return Map.of(
                 "summary", report.summary(),
                 "violations", episodes("violations", report.violations(), VIOLATIONS, rows, query),

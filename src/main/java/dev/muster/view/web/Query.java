@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The parameters of a request. */
 record Query(Map<String, String> values) {
@@ -38,8 +41,22 @@ record Query(Map<String, String> values) {
 
     /** One page of a list, which bounds the size of a response. */
     record Slice<T>(List<T> items, int from, int size, int total) {
+        /** The same page with one more item at its end, unless it is there already. */
+        Slice<T> keeping(Optional<T> item) {
+            return with(Stream.concat(items.stream(), item.stream().filter(each -> !items.contains(each)))
+                    .toList());
+        }
+
+        Slice<T> sorted(Comparator<T> order) {
+            return with(items.stream().sorted(order).toList());
+        }
+
+        private <R> Slice<R> with(List<R> others) {
+            return new Slice<>(others, from, size, total);
+        }
+
         <R> Slice<R> map(Function<T, R> change) {
-            return new Slice<>(items.stream().map(change).toList(), from, size, total);
+            return with(items.stream().map(change).toList());
         }
     }
 }

@@ -53,7 +53,7 @@ sealed interface Target {
         if (!query.text("job").isEmpty()) {
             return job(scope, worst, runs, query.text("namespace"), query.text("job"));
         }
-        return query.text("node").isEmpty() ? new Whole(worst) : node(scope, worst, query.text("node"));
+        return query.text("node").isEmpty() ? new Whole(worst) : node(scope, worst, runs, query.text("node"));
     }
 
     private static Target job(Snapshot scope, Cluster worst, RecentRuns runs, String namespace, String job) {
@@ -82,8 +82,11 @@ sealed interface Target {
                         .toList());
     }
 
-    private static Target node(Snapshot scope, Cluster worst, String name) {
+    private static Target node(Snapshot scope, Cluster worst, RecentRuns runs, String name) {
         List<Match<KnownNode>> found = Lookup.exactNodes(scope).apply(name);
+        if (found.isEmpty()) {
+            found = Lookup.formerNodes(scope, runs, name);
+        }
         if (found.size() == 1) {
             return new OneNode(found.get(0).cluster(), found.get(0).value());
         }

@@ -1,10 +1,10 @@
 // Asks the server for the current view again and again, and says plainly when it cannot be trusted.
 import { job, missing, node } from "./details.js";
 import { el, patch, visible } from "./dom.js";
-import { choose } from "./grid.js";
+import { choose, keeping } from "./grid.js";
 import { overview } from "./overview.js";
 import { duration, href, isEnded, isLive, route } from "./parts.js";
-import { arrive, jumpTo, keepingFocus, leave } from "./place.js";
+import { arrive, attended, jumpTo, keepingPlace, leave } from "./place.js";
 
 const VIEWS = { overview, job, node, missing };
 const TITLES = {
@@ -41,38 +41,44 @@ function draw(page) {
   const title = [TITLES[page.view](page.data), several && shown, "Muster"].filter(Boolean).join(" · ");
   document.title = (current ? "" : "NOT CURRENT · ") + (open > 0 ? `(${open}) ` : "") + visible(title);
   document.body.classList.toggle("stale", !isLive(page) && !isEnded(page));
-  patch(part("clusters"), page.clusters.map(({ name, violations }) =>
+  patch(part("clusters"), page.clusters.filter(({ name }) => name).map(({ name, violations }) =>
     el("a", { href: href({ cluster: name }), "aria-current": name === shown ? "page" : null },
-      name, several && violations > 0 && el("span.count", violations))));
+      name, violations > 0 && el("span.count", violations))));
   patch(part("age"), [shown !== null && isLive(page) && el("span.badge.good", { title: page.freshness.text },
     el("b", "●"), `Live, ${duration(1000 * page.freshness.ageSeconds)} old`)]);
   patch(part("main"), VIEWS[page.view](page));
 }
 
 function render() {
-  if (inContact) {
-    patch(part("warnings"), last.clusters.map((cluster) => warning(cluster, last.clusters.length > 1)));
-    keepingFocus(() => draw(last));
-    return;
-  }
-  const since = last ? ` The last answer came ${duration(Date.now() - lastAnswered)} ago.` : "";
-  patch(part("warnings"), [el("p.warning", el("strong", "Not current. "), "This page cannot reach its server." + since)]);
-  if (last) keepingFocus(() => draw({ ...last, freshness: { ...last.freshness, state: "unknown", text: "" } }));
-  else document.title = "NOT CURRENT · Muster";
+  keepingPlace(() => {
+    if (inContact) {
+      patch(part("warnings"), last.clusters.map((cluster) => warning(cluster, last.clusters.length > 1)));
+      draw(last);
+      return;
+    }
+    const since = last ? ` The last answer came ${duration(Date.now() - lastAnswered)} ago.` : "";
+    patch(part("warnings"), [el("p.warning", el("strong", "Not current. "), "This page cannot reach its server." + since)]);
+    if (last) draw({ ...last, freshness: { ...last.freshness, state: "unknown", text: "" } });
+    else document.title = "NOT CURRENT · Muster";
+  });
+  // A cell's explanation lies over the bottom of the screen, so what gets the focus must stop above it.
+  document.documentElement.style.scrollPaddingBottom = (part("explanation")?.offsetHeight ?? 0) + 8 + "px";
 }
 
-async function refresh() {
+/** Asks for the view in the address. An update of the same view adds what the server must keep in it. */
+async function refresh(kept = {}) {
   clearTimeout(timer);
   const request = ++latestRequest;
   let page = null;
   try {
-    const response = await fetch("api/page?" + new URLSearchParams(route()), { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MILLIS) });
+    const query = new URLSearchParams({ ...route(), ...kept });
+    const response = await fetch("api/page?" + query, { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MILLIS) });
     if (response.ok) page = await response.json();
   } catch {
     // Shown below, as lost contact.
   }
   if (request !== latestRequest) return;
-  timer = setTimeout(refresh, POLL_MILLIS);
+  timer = setTimeout(() => refresh(keeping(attended())), POLL_MILLIS);
   inContact = page !== null;
   if (page) [last, lastAnswered] = [page, Date.now()];
   render();
@@ -106,13 +112,21 @@ addEventListener("click", (event) => {
   } else if (cell) {
     choose(cell.dataset.key);
     render();
+    document.querySelector(".cell [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 });
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== part("search")) {
     event.preventDefault();
     part("search").focus();
+  } else if (event.key === "Escape" && part("explanation")) {
+    choose(null);
+    render();
   }
+});
+// Browsers leave a control where it is if any part of it shows, even when the job names or the explanation cover the rest.
+addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab" && target.closest("#grid tbody")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
 // A tab in the background is not kept up to date, so what it shows on its return is not to be believed.
 document.addEventListener("visibilitychange", () => {
@@ -126,7 +140,7 @@ document.addEventListener("visibilitychange", () => {
 // What is scrolled to must stop below the bars that stay at the top, whose height changes with the warnings.
 const bars = [document.querySelector(".top"), part("warnings")];
 const heights = new ResizeObserver(() => {
-  document.documentElement.style.scrollPaddingTop = Math.max(...bars.map((bar) => bar.offsetHeight)) + 8 + "px";
+  document.documentElement.style.setProperty("--bars", Math.max(...bars.map((bar) => bar.offsetHeight)) + "px");
 });
 bars.forEach((bar) => heights.observe(bar));
 // Unlike hashchange, popstate also comes between two entries that have the same address.

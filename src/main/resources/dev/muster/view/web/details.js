@@ -2,7 +2,9 @@
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
 import { nodeBadge } from "./overview.js";
-import { badge, clock, health, href, jobHref, link, listing, nodeHref, pager, placementMark, section, standing, table, why } from "./parts.js";
+import {
+  badge, clientStatus, clock, health, href, jobHref, link, listing, nodeHref, pager, placementMark, section, standing, stateBadge, table, why,
+} from "./parts.js";
 import { runs } from "./runs.js";
 import { sla } from "./sla.js";
 
@@ -16,12 +18,13 @@ function heading(page, kind, name, state, facts) {
 
 function placements(page, title, column, name) {
   const status = (placed) => [
-    badge(standing(placed), placed.idle ? "running, not serving" : placed.status, placementMark(placed)[1]),
-    placed.uiStatus && placed.uiStatus !== placed.status && el("span.faint", ` Nomad's UI says ${placed.uiStatus}`),
+    stateBadge(page, standing(placed), placed.idle ? "running, not serving" : clientStatus(placed.status), placementMark(placed)[1]),
+    placed.uiStatus && placed.uiStatus !== placed.status && el("div.faint.nowrap", `Nomad's UI says ${clientStatus(placed.uiStatus)}`),
   ];
   return listing("placements", title, page.data.placements, [column, "Status", "Expected", "Reason", "Serving"],
     (placed) => [name(placed), status(placed), placed.expected ? "yes" : "no", why(placed),
-      Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")  || null]);
+      Object.entries(placed.serving).map(([group, count]) => `${group}: ${count}`).join(", ")],
+    (placed) => `${placed.namespace}/${placed.job}/${placed.node}`);
 }
 
 function groups(stats, down) {
@@ -31,7 +34,7 @@ function groups(stats, down) {
     group.unplaced, group.reserved, group.maxUnavailable ?? (stats.type === "service" ? "no limit" : null),
   ]);
   return rows.length > 0 && section("groups", "Groups", null,
-    table(["Group", "Desired", "Available", "Unavailable", "Unplaced", "Reserved", "Budget"], rows));
+    table(["Group", "Desired", "Available", "Unavailable", "Unplaced", "Reserved", "Budget (instances)"], rows));
 }
 
 export function job(page) {
@@ -41,12 +44,12 @@ export function job(page) {
   const absence = page.freshness.state === "unknown" ? "Only its runs are known." : "The job was removed. Its runs remain.";
   const parentId = stats?.parent ?? page.data.runs.items[0]?.row.parent;
   return [
-    heading(page, parent && !stats ? "Job set" : "Job", title, summary && badge(summary.condition), {
+    heading(page, parent && !stats ? "Job set" : "Job", title, summary && stateBadge(page, summary.condition), {
       ID: stats?.name && stats.job,
       Type: stats?.type,
       Version: stats?.specVersion,
       Tasks: stats && `${stats.pending} pending, ${stats.active} active, ${stats.finished} finished, ${stats.failed} failed`,
-      Update: stats?.updateStatus,
+      Deployment: page.data.deployment,
       Parent: parentId && link(jobHref(page, page.data.namespace, parentId), parentId),
       Queue: stats?.queue,
       Priority: stats?.priority,
@@ -59,7 +62,9 @@ export function job(page) {
     sla(page),
     placements(page, "Nodes", "Node", (placed) => link(nodeHref(page, placed.node), placed.nodeName)),
     listing("children", "Children, the latest first", children, ["Job", "State", "Created (UTC)", "Note"],
-      (child) => [link(jobHref(page, child.namespace, child.job), child.title), badge(child.condition), clock(page, child.stats.created), child.note]),
+      (child) => [link(jobHref(page, child.namespace, child.job), child.title), stateBadge(page, child.condition),
+        clock(page, child.stats.created), child.note],
+      (child) => child.job),
     runs(page, "childRuns", "Runs of its children, the failed first", "Job", "Node"),
     runs(page, "runs", "Recent runs", "Node"),
     devices(page),
@@ -69,7 +74,7 @@ export function job(page) {
 
 function devices(page) {
   const card = (device) => el("div.device", { "data-row": `${device.node}/${device.device}` },
-    el("h3", device.device, " ", health(device)),
+    el("h3", device.device, " ", health(page, device)),
     el("p", device.summary || el("span.faint", device.stats ? "No summary" : "No recent sample"), " · ",
       page.view === "job" ? ["on ", link(nodeHref(page, device.node), device.nodeName)]
         : device.job ? ["held by ", link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)] : "not held"),
@@ -81,8 +86,9 @@ function devices(page) {
 export function node(page) {
   const { summary } = page.data;
   return [
-    heading(page, "Node", summary.name, nodeBadge(summary), {
+    heading(page, "Node", summary.name, nodeBadge(page, summary), {
       ID: summary.node, Datacenter: summary.details?.datacenter, Pool: summary.details?.pool, "Active tasks": summary.details?.activeTasks,
+      Status: summary.details ? null : "not reported by the scheduler",
     }),
     violations(page),
     placements(page, "Jobs", "Job", (placed) => link(jobHref(page, placed.namespace, placed.job), placed.title)),
@@ -104,6 +110,6 @@ export function missing(page) {
       el("h1", el("span.faint", several ? `Which ${kind}? ` : `Unknown ${kind} `), name),
       el("p", why)),
     listing("choices", several ? "Choose one" : "Known clusters", choices, several ? ["Name", "Cluster"] : ["Cluster"],
-      (choice) => [link(href(choice), label(choice)), ...(several ? [choice.cluster] : [])]),
+      (choice) => [link(href(choice), label(choice)), ...(several ? [choice.cluster] : [])], href),
   ];
 }

@@ -1,6 +1,6 @@
 // Open violations, and the timeline of episodes.
 import { el } from "./dom.js";
-import { badge, clock, dataTime, duration, isEnded, isLive, jobHref, link, nodeHref, pager, section, table } from "./parts.js";
+import { badge, clock, dataTime, duration, isEnded, isLive, jobHref, link, nodeHref, pager, section, stateBadge, table } from "./parts.js";
 
 function subject(page, { subject, row }) {
   if (row.job) return link(jobHref(page, row.namespace, row.job), subject);
@@ -43,7 +43,7 @@ export function timeline(page) {
     const state = episode.row.state ?? "firing";
     const tone = state === "resolved" ? "past" : "open";
     return [
-      badge(state),
+      state === "resolved" ? badge(state) : stateBadge(page, state),
       [el("span.nowrap", episode.row.rule ?? "other"), " ", subject(page, episode),
         state === "resolved" && el("div.faint", episode.summary)],
       clock(page, since),

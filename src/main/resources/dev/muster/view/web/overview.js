@@ -2,23 +2,25 @@
 import { el } from "./dom.js";
 import { timeline, violations } from "./episodes.js";
 import { grid } from "./grid.js";
-import { badge, clock, health, href, isEnded, isLive, jobHref, link, listing, nodeHref, number, shortId } from "./parts.js";
+import { badge, clock, health, href, isEnded, isLive, jobHref, link, listing, nodeHref, number, shortId, stateBadge } from "./parts.js";
 import { runs } from "./runs.js";
 
-function tile(page, noun, counts, label) {
+/** Each count leads to exactly what it counts. */
+function tile(page, list, noun, counts, label) {
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const known = total > 0 || isLive(page) || isEnded(page);
   return el("div.tile",
     el("div", el("span.figure", known ? number(total) : "?"), " " + noun + (total === 1 ? "" : "s"),
       !isLive(page) && el("span.faint", isEnded(page) ? " at the end" : total > 0 ? ", last known" : "")),
     el("div.badges", counts.map(([kind, count]) =>
-      link(href({ cluster: page.cluster, q: kind }), badge(label ?? kind, `${number(count)} ${kind}`)))));
+      link(href({ cluster: page.cluster, q: `${list}:${kind}` }), badge(label ?? kind, `${number(count)} ${kind}`)))));
 }
 
 function nodes(page, title) {
   return listing("listed", title, page.data.nodes, ["Node", "ID", "Status", "Datacenter", "Pool", "Active tasks"],
-    (node) => [link(nodeHref(page, node.node), node.name), shortId(node.node), nodeBadge(node),
-      node.details?.datacenter, node.details?.pool, node.details?.activeTasks]);
+    (node) => [link(nodeHref(page, node.node), node.name), shortId(node.node), nodeBadge(page, node),
+      node.details?.datacenter, node.details?.pool, node.details?.activeTasks],
+    (node) => node.node);
 }
 
 function parents(page) {
@@ -26,12 +28,13 @@ function parents(page) {
     ["Parent", "Pending", "Running", "Succeeded", "Failed", "Cancelled", "Last success (UTC)", "Last failure (UTC)"],
     (parent) => [link(jobHref(page, parent.namespace, parent.parent), `${parent.namespace}/${parent.parent}`),
       ...[parent.pending, parent.running, parent.succeeded, parent.failed, parent.cancelled].map(number),
-      clock(page, parent.lastSuccess), clock(page, parent.lastFailure)]);
+      clock(page, parent.lastSuccess), clock(page, parent.lastFailure)],
+    (parent) => `${parent.namespace}/${parent.parent}`);
 }
 
 function devices(page) {
   return listing("devices", "Devices, the unhealthy first", page.data.devices, ["Device", "Node", "Health", "Sample", "Held by"],
-    (device) => [device.device, link(nodeHref(page, device.node), device.nodeName), health(device), device.summary,
+    (device) => [device.device, link(nodeHref(page, device.node), device.nodeName), health(page, device), device.summary,
       device.job && link(jobHref(page, device.namespace, device.job), `${device.namespace}/${device.job}`)],
     (device) => `${device.node}/${device.device}`);
 }
@@ -64,8 +67,10 @@ export function overview(page) {
   if (data.search) return results(page);
   return [
     el("div.tiles",
-      tile(page, "open violation", data.rules, "firing"), tile(page, "job", data.conditions), tile(page, "node", data.nodeStates),
-      data.deviceStates.length > 0 && tile(page, "device", data.deviceStates)),
+      tile(page, "violations", "open violation", data.rules, "firing"),
+      tile(page, "jobs", "job", data.conditions),
+      tile(page, "nodes", "node", data.nodeStates),
+      data.deviceStates.length > 0 && tile(page, "devices", "device", data.deviceStates)),
     violations(page),
     grid(page),
     timeline(page),
@@ -75,9 +80,9 @@ export function overview(page) {
   ];
 }
 
-export function nodeBadge({ details, trouble, state }) {
+export function nodeBadge(page, { details, trouble, state }) {
   if (!details) return null;
-  if (details.replacedBy) return badge("stopped", state);
-  if (details.unhealthyDrivers) return badge("unhealthy", state);
-  return badge(trouble ? details.status : details.draining ? "draining" : details.eligible ? "ready" : "ineligible", state);
+  if (details.replacedBy) return stateBadge(page, "stopped", state);
+  if (details.unhealthyDrivers) return stateBadge(page, "unhealthy", state);
+  return stateBadge(page, trouble ? details.status : details.draining ? "draining" : details.eligible ? "ready" : "ineligible", state);
 }

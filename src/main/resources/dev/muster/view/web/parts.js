@@ -9,7 +9,9 @@ export const jobHref = (page, namespace, job) => href({ cluster: page.cluster, n
 
 export const nodeHref = (page, node) => href({ cluster: page.cluster, node });
 
-export const link = (target, ...text) => el("a", { href: target }, text);
+/** A link to something with a name. If that does not fit on a line, it breaks between its words. */
+export const link = (target, text) =>
+  el("a", { href: target }, typeof text === "string" ? text.split(/(?<=[/_.])/).flatMap((word, i) => [i > 0 && el("wbr"), word]) : text);
 
 export const isLive = (page) => page.freshness.state === "live";
 
@@ -44,7 +46,7 @@ export function clock(page, time) {
 // Every state has a sign of its own, so that colour only repeats it.
 const MARKS = {
   running: ["✓", "good"], complete: ["■", "calm"], starting: ["▸", "warn"], queued: ["…", "warn"],
-  degraded: ["▲", "warn"], notScheduled: ["○", "bad"], failed: ["✕", "bad"], lost: ["↯", "bad"], unknown: ["?", "warn"],
+  degraded: ["▲", "warn"], "not scheduled": ["○", "bad"], failed: ["✕", "bad"], lost: ["↯", "bad"], unknown: ["?", "warn"],
   alerting: ["!", "bad"], "over-budget": ["✕", "bad"], "no-node": ["○", "warn"], pending: ["…", "calm"], ok: ["✓", "good"],
   overdue: ["◷", "warn"], "update-failed": ["↺", "warn"],
   succeeded: ["■", "calm"], cancelled: ["–", "calm"], stopped: ["–", "calm"], stopping: ["–", "calm"], killed: ["–", "calm"],
@@ -67,7 +69,18 @@ export function badge(state, text = state, tone = mark(state)[1]) {
   return el("span.badge." + tone, el("b", { "aria-hidden": "true" }, mark(state)[0]), text);
 }
 
-export const standing = (placed) => (!placed.expected ? "not expected" : placed.idle ? "not serving" : placed.status);
+const OUTCOMES = new Set(["succeeded", "complete", "failed", "lost", "killed", "cancelled"]);
+
+/** Puts a state in the past tense while the data is not current. An outcome stays true. */
+export const tensed = (page, text) => (isLive(page) || isEnded(page) || OUTCOMES.has(text) ? text : "was " + text);
+
+/** The badge for how a job, node, task or device is. */
+export const stateBadge = (page, state, text = state, tone) => badge(state, tensed(page, text), tone);
+
+/** The records spell one status in the camel case of Nomad's UI. */
+export const clientStatus = (status) => (status === "notScheduled" ? "not scheduled" : status);
+
+export const standing = (placed) => (!placed.expected ? "not expected" : placed.idle ? "not serving" : clientStatus(placed.status));
 
 export function placementMark(placed) {
   const [sign, tone] = mark(standing(placed));
@@ -77,7 +90,7 @@ export function placementMark(placed) {
 export function pager(name, slice, noun = "") {
   if (slice.total <= slice.size) return null;
   const page = slice.from / slice.size;
-  const end = slice.from + slice.items.length;
+  const end = Math.min(slice.from + slice.size, slice.total);
   // An arrow at the end of the list stays focusable, so that reaching the end does not drop the focus.
   const step = (to, sign, label, possible) => el("a.step", {
     "data-key": `${label} ${name}`, "aria-label": `${label} ${name}`,
@@ -104,9 +117,9 @@ export function table(header, rows, keys = []) {
     el("tbody", rows.map((cells, i) => el("tr", { "data-row": keys[i] }, cells.map(cell))))));
 }
 
-/** A section with one page of a list, or nothing if the list is empty. Rows that can hold the same link need a key. */
-export function listing(name, title, slice, header, cells, key = () => null) {
+/** A section with one page of a list, or nothing if the list is empty. The key follows a row as updates move it. */
+export function listing(name, title, slice, header, cells, key) {
   return slice.total > 0 && section(name, title, pager(name, slice), table(header, slice.items.map(cells), slice.items.map(key)));
 }
 
-export const health = (device) => badge(device.healthy == null ? "unknown" : device.healthy ? "healthy" : "unhealthy");
+export const health = (page, device) => stateBadge(page, device.healthy == null ? "unknown" : device.healthy ? "healthy" : "unhealthy");

@@ -1,6 +1,6 @@
 // Tables of runs.
 import { el } from "./dom.js";
-import { badge, clock, jobHref, link, listing, nodeHref, shortId } from "./parts.js";
+import { clock, jobHref, link, listing, nodeHref, shortId, stateBadge } from "./parts.js";
 
 const PLACES = {
   Job: (page, { title, row }) => link(jobHref(page, row.namespace, row.job), title),
@@ -12,7 +12,7 @@ export function runs(page, name, title, ...places) {
   const cells = ({ row, note, ...run }) => [
     el("code", { title: row.task }, shortId(row.task)),
     ...places.map((place) => PLACES[place](page, { row, ...run })),
-    row.state === "running" && !row.serving ? badge("not serving", "running") : badge(row.state ?? "other"),
+    row.state === "running" && !row.serving ? stateBadge(page, "not serving", "running") : stateBadge(page, row.state ?? "other"),
     note,
     row.group + (row.instance == null ? "" : `[${row.instance}]`),
     row.specVersion, row.restarts, clock(page, row.created), clock(page, row.ended),

@@ -38,9 +38,10 @@ function cell(date, day) {
 function budget(total) {
   const left = total.errorBudgetLeft;
   if (left == null) return badge("unknown", "not measured");
-  return left < 0
-    ? badge("over-budget", `error budget overspent by ${percent(-left, 0)}`)
-    : badge(left < 0.25 ? "degraded" : "ok", `${percent(left, 0)} of the error budget left`);
+  if (left >= 0) return badge(left < 0.25 ? "degraded" : "ok", `${percent(left, 0)} of the error budget left`);
+  const seconds = total.downSeconds / (1 - left);
+  const allowed = seconds < 1 ? "under 1s" : duration(seconds * 1000);
+  return badge("over-budget", `error budget exceeded: down ${time(total.downSeconds)}, ${allowed} allowed`);
 }
 
 /** The strip's figures again, for those who have no pointer to rest on a day. */

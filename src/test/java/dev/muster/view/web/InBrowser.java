@@ -72,9 +72,17 @@ abstract class InBrowser {
     }
 
     void usePhone() {
+        useScreen(390, 700, true);
+    }
+
+    void useLaptop() {
+        useScreen(1280, 720, false);
+    }
+
+    private void useScreen(int width, int height, boolean mobile) {
         browser.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 390, "height", 700, "deviceScaleFactor", 1, "mobile", true));
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", mobile));
     }
 
     /** Serves the replay of a recording among the test resources. */
@@ -145,6 +153,12 @@ abstract class InBrowser {
 
     long scrolled() {
         return (Long) browser.executeScript("return Math.round(scrollY)");
+    }
+
+    /** How far below the top of the screen the element begins. */
+    long top(String selector) {
+        return (Long)
+                browser.executeScript("return Math.round(arguments[0].getBoundingClientRect().top)", find(selector));
     }
 
     /** Waits until all of the element is on the screen, with nothing over its middle. */

@@ -9,6 +9,7 @@ import static dev.muster.view.Given.group;
 import static dev.muster.view.Given.job;
 import static dev.muster.view.Given.live;
 import static dev.muster.view.Given.nastyRows;
+import static dev.muster.view.Given.node;
 import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.run;
 import static dev.muster.view.Given.service;
@@ -21,6 +22,7 @@ import dev.muster.log.row.ClientStatus;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.testing.MusterProcess;
 import dev.muster.view.Given;
 import dev.muster.view.SlaDays;
@@ -133,7 +135,7 @@ class PageIT extends InBrowser {
                     .isEqualTo("2026-03-29: below the objective, 99.850% of 1d");
 
             output.write(SlaDays.day("web", "2026-03-30", 388.8).build());
-            awaitText("#sla", "error budget overspent by 100%");
+            awaitText("#sla", "error budget exceeded: down 8m39s, 4m19s allowed");
         }
     }
 
@@ -171,6 +173,56 @@ class PageIT extends InBrowser {
             awaitText("#placements", NASTY_SHOWN, "next try at 2026-03-02 10:31:00 UTC");
             awaitText("#runs", "no such image");
             assertThat(browser.findElements(By.cssSelector("body script"))).isEmpty();
+        }
+    }
+
+    @Test
+    void shouldPutEveryStateInThePastOnceTheServerIsGone() throws IOException {
+        new WrittenOutput(folder)
+                .write(
+                        live(),
+                        service("web", 1, 1, 0),
+                        node("n1").build(),
+                        on("web", "n1", 1).build(),
+                        run("web", "t1", "n1").build(),
+                        device("n1", "0").namespace("default").job("web").build());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "job=web");
+            awaitText("h1", "default/web", "ok");
+        }
+        awaitText("h1", "was ok");
+        assertThat(texts("main .badge.good"))
+                .hasSize(4)
+                .allSatisfy(state -> assertThat(state).contains("was "));
+    }
+
+    @Test
+    void shouldKeepNamesWholeAndCellsLowBesideALongMessage() throws IOException {
+        String job = "default/quarterly_settlement_export";
+        String message = "failed to launch the command with the executor, ".repeat(5);
+        new WrittenOutput(folder)
+                .write(
+                        ended(),
+                        service("quarterly_settlement_export", 1, 0, 0),
+                        on("quarterly_settlement_export", "n1", 0)
+                                .message(message)
+                                .build(),
+                        run("quarterly_settlement_export", "t1", "n1")
+                                .state(TaskState.FAILED)
+                                .message(message)
+                                .build());
+        useLaptop();
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            awaitText("#grid", job);
+            int line = find("#grid .job a").getSize().getHeight();
+            assertThat(find(".cell button").getSize().getHeight()).isLessThan(3 * line);
+
+            click("#grid .node a");
+            awaitText("#runs", job);
+            assertThat(browser.findElements(By.cssSelector("td a")))
+                    .hasSize(2)
+                    .allSatisfy(name -> assertThat(name.getSize().getHeight()).isLessThan(2 * line));
         }
     }
 }

@@ -10,14 +10,17 @@ import static dev.muster.view.Given.run;
 import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.violation;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.muster.log.row.Absence;
 import dev.muster.log.row.ClientStatus;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.interactions.Actions;
 
 /** Finding one's way in the page by address, search, keyboard and touch. */
 class PageNavigationIT extends InBrowser {
@@ -219,6 +222,75 @@ class PageNavigationIT extends InBrowser {
 
             assertThat(focused().getText()).endsWith("All jobs and nodes");
             assertThat(browser.getCurrentUrl()).endsWith("job=web-10");
+        }
+    }
+
+    @Test
+    void shouldLeaveTheReadersRowWhereItIsAsOtherJobsBreak() throws IOException {
+        WrittenOutput output = fleet();
+        useLaptop();
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            scrollTo(row("web-22"));
+            long untouched = top(row("web-22"));
+            output.write(service("web-39", 1, 0, 0), violation("web-39", END).build());
+            awaitText("#grid tbody tr", "web-39", "alerting");
+            assertThat(top(row("web-22"))).isCloseTo(untouched, within(1L));
+
+            // Enough break to push this row off the grid's first page.
+            new Actions(browser).moveToElement(find(row("web-25") + " button")).perform();
+            long pointedAt = top(row("web-25"));
+            IntStream.range(30, 39)
+                    .forEach(i -> output.write(
+                            service("web-" + i, 1, 0, 0),
+                            violation("web-" + i, END).build()));
+            awaitText(".tiles", "10 alerting");
+            assertThat(top(row("web-25"))).isCloseTo(pointedAt, within(1L));
+            awaitInView("#grid .node");
+        }
+    }
+
+    @Test
+    void shouldNotScrollNewTroubleAwayOnAPageThatNobodyIsAt() throws IOException {
+        WrittenOutput output = fleet();
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            awaitText("#violations", "No open violations");
+            output.write(
+                    violation("web-39", END).build(), violation("web-38", END).build());
+            awaitText("#violations", "web-38", "web-39");
+            assertThat(scrolled()).isZero();
+        }
+    }
+
+    @Test
+    void shouldNotCoverTheFocusWithACellsExplanation() throws IOException {
+        fleet();
+        usePhone();
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            String cell = row("web-12") + " button";
+            eventually(() -> browser.executeScript(
+                    "arguments[0].focus(); arguments[0].scrollIntoView({block: 'end'})", find(cell)));
+            press(Keys.ENTER);
+            awaitInView("#explanation");
+            for (int i = 0; i < 8; i++) {
+                awaitInView("#grid :focus");
+                press(Keys.TAB);
+            }
+            press(Keys.ESCAPE);
+            assertThat(texts("#explanation")).isEmpty();
+        }
+    }
+
+    @Test
+    void shouldListWhatAClickedCountCounts() throws IOException {
+        new WrittenOutput(folder).write(live(), service("web", 1, 1, 0), service("bookings", 2, 1, 1));
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            click(".tiles [href$='ok']");
+            awaitText("#found", "1 job");
+            assertThat(texts("#grid tbody a")).containsExactly("default/web");
         }
     }
 }

@@ -165,6 +165,16 @@ class MaintenanceTest {
         assertExcused(minutes);
     }
 
+    @Test
+    void shouldNameTheCausesOfAWindowThatIsNotForAll() throws Exception {
+        window("1m", "15m", "50m", "'match':{},'matchers':[{'name':'cause','value':'.*failure','isRegex':true}]");
+
+        Fit.assertRows(
+                "maintenance",
+                assertExcused(20).rows("maintenance"),
+                Story.wanted("'causes':['failure','node-failure']"));
+    }
+
     @ParameterizedTest(name = "listed again: {0}")
     @CsvSource({"never, 120", "without it, 60", "with it, 900"})
     void shouldCountASilenceOnlyWhileItIsKnownToStand(String again, int seconds) throws Exception {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One maintenance window on one service's group.
  *
  * @param from when it begins to count, which is never before Muster learned of it
+ * @param causes the only causes of an outage that it excuses; null for any
  * @param silence whether the id is that of an Alertmanager silence
  */
 @RecordBuilder
@@ -20,6 +21,7 @@ public record MaintenanceRow(
         Instant from,
         Instant until,
         @Nullable String reason,
+        @Nullable List<String> causes,
         boolean silence)
         implements Row {
     public boolean covers(Instant time) {

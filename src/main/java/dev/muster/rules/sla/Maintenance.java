@@ -173,6 +173,7 @@ final class Maintenance {
                 .from(Instant.ofEpochMilli(from))
                 .until(Instant.ofEpochMilli(until))
                 .reason(window.reason())
+                .causes(WindowMatch.causes(window, group))
                 .silence(window.silence())
                 .build();
     }

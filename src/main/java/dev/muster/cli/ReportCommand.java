@@ -9,6 +9,7 @@ import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.StreamName;
+import dev.muster.view.sla.Selection;
 import dev.muster.view.sla.SlaReport;
 import dev.muster.view.terminal.ReportCsv;
 import dev.muster.view.terminal.ReportText;
@@ -18,6 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "  muster report --from out",
             "  muster report --from out default/api --since 7d",
+            "  muster report --from out --label team=payments --exclude sandbox",
             "  muster report --from out --since 2026-03-01 --until 2026-04-01 --csv"
         })
 final class ReportCommand implements Callable<Integer> {
@@ -48,6 +53,21 @@ final class ReportCommand implements Callable<Integer> {
             paramLabel = "JOB",
             description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
     private @Nullable String job;
+
+    @Option(names = "--namespace", paramLabel = "NAME", description = "Only this namespace. Repeat it for several.")
+    private List<String> namespaces = new ArrayList<>();
+
+    @Option(
+            names = "--label",
+            paramLabel = "KEY=VALUE",
+            description = "Only services whose alerts have this label. Repeat it to require several.")
+    private List<String> labels = new ArrayList<>();
+
+    @Option(
+            names = "--exclude",
+            paramLabel = "JOB",
+            description = "Leave out the job with this whole id or name. Repeatable.")
+    private List<String> excluded = new ArrayList<>();
 
     @Option(
             names = "--since",
@@ -72,6 +92,8 @@ final class ReportCommand implements Callable<Integer> {
         if (csv && json) {
             throw new BadSetting("give only one of --csv and --json");
         }
+        Selection selection = new Selection(
+                job, namespaces, labels.stream().map(ReportCommand::label).toList(), excluded);
         SlaTable table = SlaTable.once();
         Snapshot snapshot;
         Instant now;
@@ -94,11 +116,11 @@ final class ReportCommand implements Callable<Integer> {
                 throw new CommandFailure("there is no report on cluster " + cluster.name() + ": " + omission);
             }
         }
-        print(SlaReport.of(snapshot, table, job, now), snapshot);
+        print(SlaReport.of(snapshot, table, selection, now), selection, snapshot);
         return 0;
     }
 
-    private void print(SlaReport report, Snapshot snapshot) {
+    private void print(SlaReport report, Selection selection, Snapshot snapshot) {
         boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
         Screen screen = new Screen(spec.commandLine().getOut(), colour, true);
         if (json) {
@@ -106,7 +128,7 @@ final class ReportCommand implements Callable<Integer> {
         } else if (csv) {
             ReportCsv.print(report, screen);
         } else {
-            ReportText.print(report, snapshot, screen);
+            ReportText.print(report, selection, snapshot, screen);
         }
     }
 
@@ -125,6 +147,14 @@ final class ReportCommand implements Callable<Integer> {
                     + (until == null ? end + ", where the data ends" : "--until, which is exclusive"));
         }
         return days;
+    }
+
+    private static Map.Entry<String, String> label(String text) {
+        int equals = text.indexOf('=');
+        if (equals < 1) {
+            throw new BadSetting("--label must be KEY=VALUE, such as team=payments");
+        }
+        return Map.entry(text.substring(0, equals), text.substring(equals + 1));
     }
 
     private static LocalDate date(String option, String text) {

@@ -37,6 +37,8 @@ public final class SlaTable {
 
     private Map<Service, NewestByKey<Day, Version>> shown = read;
 
+    private final Map<Map<String, String>, Map<String, String>> labelSets = new HashMap<>();
+
     private record Service(String cluster, JobId job) {}
 
     private record Day(String group, LocalDate day) {}
@@ -98,7 +100,8 @@ public final class SlaTable {
 
     public synchronized List<JobId> jobs(String cluster) {
         return shown.keySet().stream()
-                .filter(service -> service.cluster().equals(cluster))
+                .filter(service -> service.cluster().equals(cluster)
+                        && !rows(cluster, service.job()).isEmpty())
                 .map(Service::job)
                 .toList();
     }
@@ -111,10 +114,21 @@ public final class SlaTable {
                 .toList();
     }
 
+    /** Whether a group is older than the days. */
+    public synchronized boolean measuredTheDayBefore(String cluster, JobId job, String group) {
+        NewestByKey<Day, Version> versions = shown.get(new Service(cluster, job));
+        return versions != null && versions.get(new Day(group, dayBefore())) != null;
+    }
+
+    private LocalDate dayBefore() {
+        return days.since().minusDays(1);
+    }
+
     private synchronized void add(OutputRecord record) {
         if (record.row() instanceof SlaRow row && keeps(row.day())) {
             if (following && row.day().isAfter(newest)) {
                 newest = row.day();
+                labelSets.clear();
                 read.values()
                         .forEach(rows -> rows.records()
                                 .removeIf(each -> !keeps(each.row().day())));
@@ -131,17 +145,20 @@ public final class SlaTable {
 
     /** When following, the window ends at the newest day read, since the {@code sources} row arrives later. */
     private boolean keeps(LocalDate day) {
-        return following ? !day.isBefore(newest.minusDays(Days.DEFAULT_COUNT)) : days.contains(day);
+        return following
+                ? !day.isBefore(newest.minusDays(Days.DEFAULT_COUNT))
+                : days.contains(day) || day.equals(dayBefore());
     }
 
-    /** Interns the names and shrinks the maps to save memory: a month of a large cluster has over 100,000 rows. */
-    private static SlaRow compact(SlaRow row) {
+    /** Interns the names and labels, and shrinks the maps to save memory: a month of a large cluster has over 100,000 rows. */
+    private SlaRow compact(SlaRow row) {
         return SlaRowBuilder.builder(row)
                 .namespace(row.namespace().intern())
                 .job(row.job().intern())
                 .group(row.group().intern())
                 .missingSeconds(Map.copyOf(row.missingSeconds()))
                 .secondsToServe(Map.copyOf(row.secondsToServe()))
+                .labels(row.labels() == null ? null : labelSets.computeIfAbsent(row.labels(), Map::copyOf))
                 .build();
     }
 
@@ -171,7 +188,7 @@ public final class SlaTable {
         public Instant historySince(Instant lastCompaction) {
             return following
                     ? lastCompaction.minus(Duration.ofDays(Days.DEFAULT_COUNT + 1))
-                    : days().since().atStartOfDay().toInstant(ZoneOffset.UTC);
+                    : days().since().minusDays(1).atStartOfDay().toInstant(ZoneOffset.UTC);
         }
     }
 }

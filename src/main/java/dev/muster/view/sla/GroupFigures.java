@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * One group's days, added up. The shares are null if no time was either up or down.
  *
  * @param objective that of the last day
+ * @param errorBudgetSeconds for how long the objective allows it to be down
+ * @param measuredShare of a report's period; null on the page
+ * @param neverServed true if a report sets it apart, as a job that came and went without serving; otherwise null
  * @param tasksTimed how many tasks the two times to serve are taken from
  */
 @RecordBuilder
@@ -29,6 +32,7 @@ public record GroupFigures(
         BigDecimal measuredSeconds,
         BigDecimal downSeconds,
         BigDecimal startingSeconds,
+        BigDecimal maintenanceSeconds,
         BigDecimal overBudgetSeconds,
         BigDecimal outageSeconds,
         Map<String, BigDecimal> missingSeconds,
@@ -36,10 +40,13 @@ public record GroupFigures(
         @Nullable Double uptime,
         @Nullable Double platformUptime,
         double objective,
+        BigDecimal errorBudgetSeconds,
         @Nullable Double errorBudgetLeft,
         long tasksTimed,
         @Nullable Long medianSecondsToServe,
-        @Nullable Long p95SecondsToServe) {
+        @Nullable Long p95SecondsToServe,
+        @Nullable Double measuredShare,
+        @Nullable Boolean neverServed) {
 
     /** Takes at least one row, and all of one group. */
     static GroupFigures of(String cluster, List<SlaRow> days) {
@@ -53,7 +60,8 @@ public record GroupFigures(
         BigDecimal measured = sum(days, SlaRow::measuredSeconds);
         BigDecimal down = sum(days, SlaRow::downSeconds);
         BigDecimal starting = sum(days, SlaRow::startingSeconds);
-        BigDecimal upOrDown = measured.subtract(starting);
+        BigDecimal maintenance = sum(days, SlaRow::maintenanceSeconds);
+        BigDecimal upOrDown = measured.subtract(starting).subtract(maintenance);
         BigDecimal allowed = upOrDown.multiply(BigDecimal.ONE.subtract(BigDecimal.valueOf(last.objective())));
         BigDecimal platformDown = sum(
                 List.of(Reason.NODE_FAILURE, Reason.MAINTENANCE, Reason.PREEMPTION),
@@ -67,6 +75,7 @@ public record GroupFigures(
                 .measuredSeconds(measured)
                 .downSeconds(down)
                 .startingSeconds(starting)
+                .maintenanceSeconds(maintenance)
                 .overBudgetSeconds(sum(days, SlaRow::overBudgetSeconds))
                 .outageSeconds(sum(days, SlaRow::outageSeconds))
                 .missingSeconds(missing)
@@ -74,6 +83,7 @@ public record GroupFigures(
                 .uptime(shareLeft(down, upOrDown))
                 .platformUptime(shareLeft(platformDown, sum(days, SlaRow::wantedSeconds)))
                 .objective(last.objective())
+                .errorBudgetSeconds(allowed)
                 .errorBudgetLeft(shareLeft(down, allowed))
                 .tasksTimed(tasks)
                 .medianSecondsToServe(percentile(timesToServe, tasks, 50))
@@ -81,11 +91,20 @@ public record GroupFigures(
                 .build();
     }
 
-    private static <T> BigDecimal sum(List<T> items, Function<T, BigDecimal> value) {
+    BigDecimal upOrDownSeconds() {
+        return measuredSeconds.subtract(startingSeconds).subtract(maintenanceSeconds);
+    }
+
+    /** Whether it was down for longer than its error budget allows. */
+    public boolean exceeded() {
+        return downSeconds.compareTo(errorBudgetSeconds) > 0;
+    }
+
+    static <T> BigDecimal sum(List<T> items, Function<T, BigDecimal> value) {
         return items.stream().map(value).reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
-    private static @Nullable Double shareLeft(BigDecimal spent, BigDecimal whole) {
+    static @Nullable Double shareLeft(BigDecimal spent, BigDecimal whole) {
         return whole.signum() == 0
                 ? null
                 : whole.subtract(spent).divide(whole, MathContext.DECIMAL64).doubleValue();

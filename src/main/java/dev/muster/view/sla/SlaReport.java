@@ -5,29 +5,33 @@ import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.SlaRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
-import dev.muster.view.report.Lookup;
-import dev.muster.view.report.Lookup.Match;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The answer of {@code report}.
  *
- * @param groups the one with the least of its error budget left first
+ * @param groups the one with the least of its error budget left first, and those that never served last
+ * @param total of the groups, without those that never served
  */
-public record SlaReport(LocalDate since, LocalDate until, List<Source> clusters, List<GroupFigures> groups) {
+public record SlaReport(
+        LocalDate since, LocalDate until, List<Source> clusters, List<GroupFigures> groups, Total total) {
+
     private static final Comparator<GroupFigures> WORST_FIRST = Comparator.comparing(
-                    GroupFigures::errorBudgetLeft, Comparator.nullsFirst(Comparator.<Double>naturalOrder()))
+                    (GroupFigures group) -> group.neverServed() != null)
+            .thenComparing(GroupFigures::errorBudgetLeft, Comparator.nullsFirst(Comparator.<Double>naturalOrder()))
             .thenComparing(GroupFigures::cluster, TextOrder.CODE_POINTS)
             .thenComparing(GroupFigures::namespace, TextOrder.CODE_POINTS)
             .thenComparing(GroupFigures::job, TextOrder.CODE_POINTS)
@@ -37,30 +41,53 @@ public record SlaReport(LocalDate since, LocalDate until, List<Source> clusters,
     public record Source(String cluster, Freshness freshness) {}
 
     /**
-     * Adds up the days of one job, or with null those of all.
+     * Adds up the days of the selected groups.
      *
-     * @throws BadSetting if the name does not mean exactly one job
+     * @throws BadSetting if the selection is refused
      */
-    public static SlaReport of(Snapshot snapshot, SlaTable table, @Nullable String name, Instant now) {
-        List<Match<JobId>> jobs = Lookup.jobsAnd(snapshot, cluster -> table.jobs(cluster.name()));
-        if (name != null) {
-            jobs = Lookup.jobs(jobs, name);
-            if (jobs.size() != 1) {
-                throw new BadSetting(Lookup.complaint("job", name, jobs));
-            }
-        }
+    public static SlaReport of(Snapshot snapshot, SlaTable table, Selection selection, Instant now) {
         List<Source> clusters = snapshot.clusters().stream()
                 .map(cluster -> new Source(cluster.name(), snapshot.freshness(cluster, now)))
                 .toList();
-        List<GroupFigures> groups = jobs.stream()
-                .flatMap(job -> figures(table, job.cluster(), job.value()))
+        // A replay can be dated in the future.
+        Instant present = clusters.stream()
+                .flatMap(source -> Stream.ofNullable(source.freshness().asOf()))
+                .reduce(now, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        Duration elapsed = table.days().elapsed(present);
+        List<GroupFigures> groups = selection.groups(snapshot, table).stream()
+                .map(group -> figures(group, elapsed, snapshot, table))
                 .sorted(WORST_FIRST)
                 .toList();
-        return new SlaReport(table.days().since(), table.days().until(), clusters, groups);
+        Total total = Total.of(
+                groups.stream().filter(group -> group.neverServed() == null).toList());
+        return new SlaReport(table.days().since(), table.days().until(), clusters, groups, total);
     }
 
-    private static Stream<GroupFigures> figures(SlaTable table, Cluster cluster, JobId job) {
-        return byGroup(table, cluster.name(), job).values().stream().map(days -> GroupFigures.of(cluster.name(), days));
+    private static GroupFigures figures(Selection.Group group, Duration elapsed, Snapshot snapshot, SlaTable table) {
+        GroupFigures figures = GroupFigures.of(group.cluster().name(), group.days());
+        boolean trial = neverServed(group.days())
+                && !table.measuredTheDayBefore(group.cluster().name(), group.job(), group.name())
+                && snapshot.doubt() == null
+                && isGone(group);
+        return GroupFiguresBuilder.builder(figures)
+                .measuredShare(
+                        Math.min(1, 1000 * figures.measuredSeconds().doubleValue() / Math.max(1, elapsed.toMillis())))
+                .neverServed(trial ? true : null)
+                .build();
+    }
+
+    /** A {@code required} service that is gone is measured though no instance is wanted, and that is a real outage. */
+    private static boolean neverServed(List<SlaRow> days) {
+        return days.stream()
+                .allMatch(day -> day.outageSeconds().compareTo(day.measuredSeconds()) == 0
+                        && day.wantedSeconds().compareTo(day.measuredSeconds()) >= 0);
+    }
+
+    /** Whether its job is known to be stopped or removed. */
+    private static boolean isGone(Selection.Group group) {
+        Cluster cluster = group.cluster();
+        JobStatsRow job = cluster.rows().jobs().get(group.job());
+        return cluster.source() != null && cluster.doubt() == null && (job == null || job.stopped());
     }
 
     static SortedMap<String, List<SlaRow>> byGroup(SlaTable table, String cluster, JobId job) {

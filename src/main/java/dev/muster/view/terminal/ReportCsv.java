@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,6 +54,10 @@ public final class ReportCsv {
                         group -> number(group.missingSeconds().getOrDefault(cause, BigDecimal.ZERO))));
         columns.put("downSeconds", group -> number(group.downSeconds()));
         columns.put("startingSeconds", group -> number(group.startingSeconds()));
+        columns.put("maintenanceSeconds", group -> number(group.maintenanceSeconds()));
+        columns.put("errorBudgetSeconds", group -> number(group.errorBudgetSeconds()));
+        columns.put("measuredShare", group -> number(group.measuredShare()));
+        columns.put("neverServed", group -> Objects.toString(group.neverServed(), ""));
         return columns;
     }
 

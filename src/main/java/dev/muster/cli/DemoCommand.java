@@ -6,13 +6,17 @@ import dev.muster.config.Settings;
 import dev.muster.config.SettingsBuilder;
 import dev.muster.local.LocalRun;
 import dev.muster.local.RunReport;
-import dev.muster.local.Timeline;
-import dev.muster.view.TerminalText;
+import dev.muster.view.history.History;
+import dev.muster.view.history.HistoryReader;
+import dev.muster.view.history.Question;
+import dev.muster.view.terminal.HistoryText;
+import dev.muster.view.terminal.Screen;
 import dev.muster.view.web.PasswordAuthenticator;
 import java.io.PrintWriter;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +83,10 @@ final class DemoCommand implements Callable<Integer> {
         }
         out.println();
         out.println("TIMELINE (UTC)");
-        Timeline.of(folder).forEach(line -> out.println(TerminalText.safe(line)));
+        History history = new HistoryReader(Settings.read(null, Map.of("from", folder.toString())), Duration.ZERO)
+                .read(Question.EVERYTHING);
+        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
+        HistoryText.printEvents(history.events(), history.since(), new Screen(out, colour, true));
         out.println();
         int shown = Main.dispatch(out, err, "status", "--from", folder.toString());
         if (shown != 0 || !serve || out.checkError()) {

@@ -1,20 +1,102 @@
 package dev.muster.cli;
 
+import dev.muster.config.BadSetting;
+import dev.muster.config.Durations;
 import dev.muster.local.CommandFailure;
+import dev.muster.log.read.Past;
+import dev.muster.view.history.History;
+import dev.muster.view.history.HistoryReader;
+import dev.muster.view.history.Question;
+import dev.muster.view.terminal.HistoryText;
+import dev.muster.view.terminal.Screen;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "history",
-        description = "Lists what happened, in order.",
-        footer = "  muster history --from out")
+        description = "Lists episodes, releases, node events, maintenance windows and blind periods in order.",
+        footer = {
+            "  muster history --from out",
+            "  muster history --from out default/api --since 7d",
+            "  muster history --from out --node west-1 --since 2h --until 2026-03-02T05:00Z"
+        })
 final class HistoryCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
     @Mixin
-    private ReaderOptions options;
+    private ReaderOptions reader;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "JOB",
+            description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
+    private @Nullable String job;
+
+    @Option(names = "--node", paramLabel = "NODE", description = "One node: its id, its name, or the start of either.")
+    private @Nullable String node;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME|DURATION",
+            description = "The start, or how long before the end (default: 1d; all of a replay).")
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "The end (default: that of the data).")
+    private @Nullable String until;
+
+    @Option(names = "--json", description = "Print one JSON object, for scripts.")
+    private boolean json;
+
+    @Mixin
+    private StaleAfterOption staleAfter;
 
     @Override
     public Integer call() {
-        throw new CommandFailure("history is not built yet");
+        Question question = new Question(
+                job, node, since == null ? null : start(since), until == null ? null : time("--until", until));
+        History history;
+        try {
+            history = new HistoryReader(reader.settings(), staleAfter.limit()).read(question);
+        } catch (IOException e) {
+            throw new CommandFailure(String.valueOf(e.getMessage()), e);
+        }
+        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
+        Screen screen = new Screen(spec.commandLine().getOut(), colour, true);
+        if (json) {
+            screen.json(history);
+        } else {
+            HistoryText.print(history, screen);
+        }
+        return 0;
+    }
+
+    private static UnaryOperator<Instant> start(String text) {
+        if (text.matches(".*[-:].*|\\d{10,}")) {
+            Instant time = time("--since", text);
+            return end -> time;
+        }
+        Duration length = Durations.option("--since", text);
+        return end -> end.minus(length);
+    }
+
+    /** Reads a time as {@code status --at} does, or a day, which begins at midnight UTC. */
+    private static Instant time(String option, String text) {
+        try {
+            return Past.time(text.matches("\\d{4}-\\d\\d-\\d\\d") ? text + "T00:00Z" : text);
+        } catch (BadSetting e) {
+            throw new BadSetting(
+                    option + " must be a day, or a time with its zone, such as 2026-03-02 or 2026-03-02T03:12Z");
+        }
     }
 }

@@ -134,6 +134,7 @@ class DocsTest {
         "run, settings.md, `run`",
         "status, status.md, ''",
         "report, report.md, ''",
+        "history, history.md, ''",
         "drain-check, drain-check.md, Drain check",
         "drain-plan, drain-check.md, ''",
         "serve, serve.md, ''"

@@ -9,21 +9,28 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the records that a stream had around a past time. It reads at most two files, however long the history is. */
+/** Finds the records that a stream had around a past time or period. It reads only the files that cover it. */
 public final class StreamHistory {
     private final StreamFolder folder;
     private final Manifest manifest;
     private final SortedMap<Long, Long> starts;
     private final NavigableMap<Long, Segment> archives = new TreeMap<>();
     private final long current;
+
+    /** A time of which one file holds every version. That of the current file has no end. */
+    public record Span(Instant start, Instant end) {}
 
     public StreamHistory(StreamFolder folder, Manifest manifest) throws IOException {
         this.folder = folder;
@@ -103,6 +110,81 @@ public final class StreamHistory {
             }
         }
         return whole;
+    }
+
+    /**
+     * The times of which no version is missing, in order.
+     *
+     * @param currentWhole false if the current file has been emptied
+     */
+    public List<Span> held(boolean currentWhole) {
+        List<Span> spans = new ArrayList<>();
+        archives.values()
+                .forEach(archive -> span(archive.number(), archive.time()).ifPresent(spans::add));
+        if (currentWhole) {
+            span(current, Instant.MAX).ifPresent(spans::add);
+        }
+        return spans;
+    }
+
+    private Optional<Span> span(long number, Instant end) {
+        return Optional.ofNullable(start(number)).map(start -> new Span(start, end));
+    }
+
+    /**
+     * Gives the lines of the files that cover a period, the oldest first. Each comes with the time up to which its file
+     * counts: the period's end, or that of an archive, whose later lines the next file repeats.
+     *
+     * @return the spans of the files that were whole
+     */
+    public List<Span> read(Instant since, Instant until, BiConsumer<byte[], Instant> lines) throws IOException {
+        return readFrom(numberAt(since), since, until, lines);
+    }
+
+    private List<Span> readFrom(long number, Instant since, Instant until, BiConsumer<byte[], Instant> lines)
+            throws IOException {
+        List<Span> whole = new ArrayList<>();
+        for (Segment archive : archives.tailMap(number, true).values()) {
+            boolean last = !archive.time().isBefore(until);
+            try {
+                decompress(archive.file(), json -> lines.accept(json, last ? until : archive.time()));
+                span(archive.number(), archive.time()).ifPresent(whole::add);
+            } catch (IOException e) {
+                // It is damaged, or the writer has just dropped it. Its span is left out.
+            }
+            if (last) {
+                return whole;
+            }
+        }
+        whole.addAll(readCurrent(since, until, lines));
+        return whole;
+    }
+
+    private List<Span> readCurrent(Instant since, Instant until, BiConsumer<byte[], Instant> lines) throws IOException {
+        Manifest latest = Manifest.read(folder.output());
+        List<FileTail> tails = new ArrayList<>();
+        try {
+            for (Path file : folder.current()) {
+                tails.add(new FileTail(file));
+            }
+            boolean whole = latest.completeAt(
+                    folder.streamName(), folder.records().toFile().length());
+            // Listed after opening the files: a compaction since the first listing has moved versions into an archive.
+            StreamHistory later = new StreamHistory(folder, latest);
+            if (later.current > current) {
+                return later.readFrom(Math.max(current, later.numberAt(since)), since, until, lines);
+            }
+            for (FileTail tail : tails) {
+                for (byte[] line = tail.next(); line != null; line = tail.next()) {
+                    lines.accept(line, until);
+                }
+            }
+            return whole ? span(current, Instant.MAX).stream().toList() : List.of();
+        } finally {
+            for (FileTail tail : tails) {
+                tail.close();
+            }
+        }
     }
 
     private static void decompress(Path archive, Consumer<byte[]> lines) throws IOException {

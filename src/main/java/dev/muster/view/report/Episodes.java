@@ -48,7 +48,7 @@ public final class Episodes {
     }
 
     /** Whether the subject is one of the parent's children. */
-    static boolean onChild(ViolationRow episode, JobId parent, Rows rows) {
+    public static boolean onChild(ViolationRow episode, JobId parent, Rows rows) {
         if (episode.job() == null || !parent.namespace().equals(episode.namespace())) {
             return false;
         }

@@ -1,0 +1,24 @@
+package dev.muster.view.history;
+
+import dev.muster.log.read.Freshness;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer of {@code history}.
+ *
+ * @param subject the job or node to which it is narrowed, for people
+ * @param events in order. What was still going on at {@code since} is dated before it
+ */
+public record History(
+        Instant since,
+        Instant until,
+        List<Source> clusters,
+        @Nullable String subject,
+        List<Event> events,
+        List<Unknown> unknown) {
+
+    /** How far a cluster's data goes. */
+    public record Source(String cluster, Freshness freshness) {}
+}

@@ -19,9 +19,11 @@ import dev.muster.runtime.KeyedStates;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.RowOutput;
+import dev.muster.runtime.RuleStateEmitter;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
 import dev.muster.serial.StateFallback;
+import dev.muster.state.runtime.FindingSchedule;
 import dev.muster.state.runtime.RowTally;
 import dev.muster.state.source.FreshnessState;
 import dev.muster.state.source.TrustSpan;
@@ -51,6 +53,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
 
     private transient KeyedStates states;
     private transient RowOutput rowOutput;
+    private transient RuleStateEmitter ruleStates;
     private transient FreshnessLogic logic;
     private transient @Nullable Long watermark;
     private transient boolean heard;
@@ -77,6 +80,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
     @Override
     public void open() throws Exception {
         super.open();
+        ruleStates = new RuleStateEmitter(new FindingSchedule());
         FreshnessState restored = requireNonNullElse(stored(store()).get(), FreshnessState.INITIAL);
         logic = new FreshnessLogic(Math.max(1, stage.liveSources()), stage.policy(), restored, now());
         if (stage.live()) {
@@ -129,7 +133,7 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         // Before the first watermark the row repeats the restored asOf, and need not wait for any other row.
         asOf = watermark;
         Trust trust = logic.trust(now());
-        write(trust.judgedAt(), context -> logic.judge(trust, context));
+        write(trust.judgedAt(), context -> ruleStates.judge(context.now(), () -> logic.judge(trust, context)));
         send(trust);
         scheduleTick();
     }
@@ -153,7 +157,9 @@ final class FreshnessOperator extends AbstractStreamOperator<SerializedRecord>
         RowTally tally = requireNonNullElseGet(stored.get(), RowTally::new);
         RowEmitter rows = new RowEmitter(store, tally, rowOutput);
         rows.expire(now);
-        action.accept(new OperatorContext(() -> now, rows, stage.policy(), output));
+        OperatorContext context = new OperatorContext(() -> now, rows, ruleStates, stage.policy(), output);
+        action.accept(context);
+        context.writeRuleStates();
         stored.set(tally);
         store.writeBack();
     }

@@ -8,6 +8,8 @@ import dev.muster.state.node.NodeEvent;
 import dev.muster.state.parent.ParentEvent;
 import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.RuleState;
 import dev.muster.state.violation.Violation;
 import java.util.List;
 
@@ -17,6 +19,22 @@ public interface RuleContext {
     long NEVER = Long.MAX_VALUE;
 
     long now();
+
+    /**
+     * Whether this judgement renders the finding of a rule that is excused, waiting or firing.
+     *
+     * @param first whether it has none yet, which is due sooner
+     */
+    boolean rendersFinding(boolean first);
+
+    /** Has the key settled again within 30 seconds, to render it. */
+    void deferFinding(boolean first);
+
+    /** Upserts the episode's row in {@code rule-states}. */
+    void show(Episode episode);
+
+    /** Removes a row from {@code rule-states}. */
+    void hide(RuleState state);
 
     /** Upserts a row. An unchanged row is dropped, so repeating one is harmless. */
     void put(Row row);
@@ -42,7 +60,7 @@ public interface RuleContext {
     /** Announces that an episode fired or resolved. */
     void report(Violation violation);
 
-    /** Tells only the alerts that the condition of a firing episode has ended, with an {@code until}, or is back. */
+    /** Tells only the alerts that the condition of a firing episode has ended or is back, or that its finding has changed. */
     void alert(Violation violation);
 
     void send(NodeEvent event);

@@ -157,14 +157,13 @@ public final class SummaryText {
         return text.isEmpty() ? "" : " (" + text + ")";
     }
 
-    /** Gives "; placement fails: ..." for the first of these groups that the scheduler cannot place, or nothing. */
+    /** Gives "; placement fails: ..." for those of these groups that the scheduler cannot place, or nothing. */
     public static String placementFailure(Job job, Collection<String> groups) {
-        return groups.stream()
-                .map(job::placementFailure)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .map(message -> "; placement fails: " + message)
-                .orElse("");
+        List<String> reasons = groups.stream()
+                .filter(group -> job.placementFailure(group) != null)
+                .map(group -> (groups.size() > 1 ? "group " + group + ": " : "") + job.placementFailure(group))
+                .toList();
+        return reasons.isEmpty() ? "" : "; placement fails: " + list(reasons);
     }
 
     /** Gives " (failing check: a)" for the checks that keep these tasks from serving, or nothing. */

@@ -58,8 +58,9 @@ final class CachedKey<E> {
     private final Progress progress;
     private final @Nullable ReorderBuffer<E> buffer;
     private final RowEmitter rows;
+    private final RuleStateEmitter ruleStates;
     private final KeyedLogic<E> logic;
-    private final RuleContext context;
+    private final OperatorContext context;
     private boolean needsRefresh;
     private int size;
 
@@ -77,7 +78,9 @@ final class CachedKey<E> {
         buffer = resources.bufferedEvents() == null ? null : new ReorderBuffer<>(resources.bufferedEvents(), progress);
         rows = new RowEmitter(store, progress.rows, resources.rowOutput());
         logic = (restored ? resources.restoredLogic() : resources.logic()).create(store, resources.policy());
-        context = new OperatorContext(() -> progress.clock, rows, resources.policy(), resources.sideOutputs());
+        ruleStates = new RuleStateEmitter(progress.findings);
+        context = new OperatorContext(
+                () -> progress.clock, rows, ruleStates, resources.policy(), resources.sideOutputs());
         needsRefresh = restored;
         if (restored) {
             // A stop with --drain fires the timer that the state still records, so it has to be set again.
@@ -115,13 +118,34 @@ final class CachedKey<E> {
         if (done) {
             settleThrough(watermark);
         }
-        logic.writeRows(context);
+        writeRows();
         rows.setRepeating(false);
         if (needsRefresh) {
             refresh(watermark);
             return advance(watermark, maxEvents);
         }
         return done;
+    }
+
+    /** Whether its rules have changed since their findings were last rendered. */
+    boolean hasOutdatedFindings() {
+        return progress.findings.due != RuleContext.NEVER;
+    }
+
+    /** Writes the findings that are not due yet, once it has {@link #advance}d. Returns false if it is unsettled. */
+    boolean renderFindings(long watermark) {
+        if (progress.unsettled) {
+            return false;
+        }
+        progress.clock = Math.max(progress.clock, watermark);
+        ruleStates.render(() -> logic.settle(context));
+        writeRows();
+        return true;
+    }
+
+    private void writeRows() {
+        logic.writeRows(context);
+        context.writeRuleStates();
     }
 
     private boolean isDue(long watermark) {
@@ -202,7 +226,7 @@ final class CachedKey<E> {
 
     private void settleThrough(long time) {
         while (true) {
-            long toSettle = progress.unsettled ? progress.clock : logic.due();
+            long toSettle = progress.unsettled ? progress.clock : due();
             long next = Math.min(toSettle, progress.rows.due);
             if (next > time) {
                 return;
@@ -211,14 +235,21 @@ final class CachedKey<E> {
             rows.expire(progress.clock);
             if (toSettle == next) {
                 progress.unsettled = false;
-                logic.settle(context);
+                ruleStates.judge(progress.clock, () -> logic.settle(context));
+                if (hasOutdatedFindings() && logic.isEmpty()) {
+                    progress.findings.due = RuleContext.NEVER;
+                }
             }
         }
     }
 
+    private long due() {
+        return Math.min(logic.due(), progress.findings.due);
+    }
+
     /** Nothing is due before an instant that waits to be settled. A timer for an earlier time would fire for ever. */
     private long deadline() {
-        long due = progress.unsettled ? Math.max(logic.due(), progress.clock) : logic.due();
+        long due = progress.unsettled ? Math.max(due(), progress.clock) : due();
         return Math.min(due, progress.rows.due);
     }
 

@@ -12,6 +12,7 @@ import dev.muster.state.TimedEvent;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -86,6 +87,9 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     /** The keys that have work left before the watermark may pass. */
     private transient Set<String> overdue;
 
+    /** In a replay, the keys whose rows lack a finding that is not due yet. */
+    private transient Set<String> outdated;
+
     private transient @Nullable ScheduledFuture<?> nextStep;
 
     private transient long watermark;
@@ -148,6 +152,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
             restored = keys.collect(Collectors.toCollection(HashSet::new));
         }
         overdue = new LinkedHashSet<>(restored);
+        outdated = new LinkedHashSet<>();
     }
 
     @Override
@@ -220,6 +225,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
         processBatch();
+        renderFindings();
         cache.writeBack(Long.MAX_VALUE, watermark);
         if (onHeap()) {
             // The heap backend snapshots the cached objects asynchronously, so they must not change any more.
@@ -234,6 +240,19 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         if (nextStep != null) {
             nextStep.cancel(false);
             step(Long.MAX_VALUE);
+        }
+        renderFindings();
+    }
+
+    /** A replay's clock stops with its input, and any barrier may be its last, so findings cannot wait to be due. */
+    private void renderFindings() throws Exception {
+        for (Iterator<String> names = outdated.iterator(); names.hasNext(); ) {
+            CachedKey<E> key = load(names.next());
+            if (key.renderFindings(watermark)) {
+                names.remove();
+            }
+            cache.update(key);
+            cache.shrinkTo(MAX_CACHED, watermark);
         }
     }
 
@@ -276,6 +295,11 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
             overdue.remove(key.name());
         } else {
             overdue.add(key.name());
+        }
+        if (!stage.live() && key.hasOutdatedFindings()) {
+            outdated.add(key.name());
+        } else {
+            outdated.remove(key.name());
         }
         int growth = cache.update(key);
         // A replay seldom needs a key again soon, and reloading it from the heap backend costs less than the garbage

@@ -12,6 +12,8 @@ import dev.muster.state.node.NodeEvent;
 import dev.muster.state.parent.ParentEvent;
 import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.RuleState;
 import dev.muster.state.violation.Violation;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -20,7 +22,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 
 /** Connects the logic of one key to Flink: rows go to the main output, and all else to these side outputs. */
-public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy, Output<?> output)
+public record OperatorContext(
+        LongSupplier clock, RowEmitter rows, RuleStateEmitter ruleStates, Policy policy, Output<?> output)
         implements RuleContext {
     public static final OutputTag<Violation> VIOLATIONS =
             new OutputTag<>("violations", CompactType.of(Violation.class));
@@ -38,6 +41,31 @@ public record OperatorContext(LongSupplier clock, RowEmitter rows, Policy policy
     @Override
     public long now() {
         return clock.getAsLong();
+    }
+
+    @Override
+    public boolean rendersFinding(boolean first) {
+        return ruleStates.renders(first);
+    }
+
+    @Override
+    public void deferFinding(boolean first) {
+        ruleStates.defer(first, now());
+    }
+
+    @Override
+    public void show(Episode episode) {
+        ruleStates.show(episode, now());
+    }
+
+    @Override
+    public void hide(RuleState state) {
+        ruleStates.hide(state, now());
+    }
+
+    /** Emits what {@link #show} and {@link #hide} have collected. */
+    public void writeRuleStates() {
+        ruleStates.write(rows, policy);
     }
 
     @Override

@@ -111,6 +111,9 @@ class GoldenRecordsTest {
             return kept.has("summary") ? kept.put("summary", "(text)") : kept;
         }
         kept.remove("time");
+        if (streamName == StreamName.RULE_STATES && kept.has("summary")) {
+            kept.put("summary", "(text)");
+        }
         if (streamName == StreamName.REJECTS) {
             String folder = Path.of(kept.get("source").asText()).getParent() + "/";
             kept.put("source", kept.get("source").asText().replace(folder, ""));

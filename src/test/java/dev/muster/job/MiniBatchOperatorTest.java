@@ -76,18 +76,20 @@ class MiniBatchOperatorTest {
     @MethodSource("dev.muster.job.PromisesTest#seeds")
     void shouldWriteTheSameWhetherKeysStayOpenOrAreClosedAfterEveryUpdate(long seed) throws Exception {
         List<String> lines = History.of(seed, 200);
-        try (Rig caching = Rig.onRocksDb("retention: 10m")) {
-            for (int i = 0; i < lines.size(); i++) {
-                caching.feed(lines.get(i));
-                if (i % 37 == 0) {
-                    caching.checkpoint();
+        try (Rig caching = Rig.onRocksDb("retention: 10m");
+                Rig closing = new Rig("retention: 10m")) {
+            for (Rig rig : List.of(caching, closing)) {
+                for (int i = 0; i < lines.size(); i++) {
+                    rig.feed(lines.get(i));
+                    if (i % 37 == 0) {
+                        rig.checkpoint();
+                    }
                 }
+                rig.end();
             }
-            caching.end();
 
             assertThat(caching.output().all())
-                    .containsExactlyInAnyOrderElementsOf(
-                            Rig.replay(lines, "retention: 10m").all());
+                    .containsExactlyInAnyOrderElementsOf(closing.output().all());
         }
     }
 

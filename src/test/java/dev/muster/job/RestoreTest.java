@@ -46,7 +46,7 @@ class RestoreTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"out, out, 0", "out, elsewhere, 8", ", , 8"})
+    @CsvSource({"out, out, 0", "out, elsewhere, 10", ", , 10"})
     void shouldWriteItsRowsAgainUnlessTheOutputStillHasThem(String before, String after, int repeated)
             throws Exception {
         try (Rig rig = liveWithOneDown(before)) {
@@ -55,9 +55,9 @@ class RestoreTest {
             rig.restore(config -> new StageConfig("default", config.policy(), 1, 8, after));
             rig.pass(Duration.ofMillis(1));
 
-            // The job, its four nodes, the node that is down, its specs and its violation.
+            // The job, its four nodes, the node that is down, its specs, its violation, and the states of two rules.
             assertThat(rig.output().all()).hasSize(written + repeated);
-            assertThat(rig.repeats().all()).hasSize(8 - repeated);
+            assertThat(rig.repeats().all()).hasSize(10 - repeated);
         }
     }
 

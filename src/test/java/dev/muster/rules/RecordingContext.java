@@ -8,6 +8,8 @@ import dev.muster.state.node.NodeEvent;
 import dev.muster.state.parent.ParentEvent;
 import dev.muster.state.parent.ScheduleEvent;
 import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.RuleState;
 import dev.muster.state.violation.Violation;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +30,20 @@ public class RecordingContext implements RuleContext {
     public long now() {
         return now;
     }
+
+    @Override
+    public boolean rendersFinding(boolean first) {
+        return false;
+    }
+
+    @Override
+    public void deferFinding(boolean first) {}
+
+    @Override
+    public void show(Episode episode) {}
+
+    @Override
+    public void hide(RuleState state) {}
 
     @Override
     public void alert(Violation violation) {}

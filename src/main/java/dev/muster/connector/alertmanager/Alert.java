@@ -127,7 +127,7 @@ record Alert(
     }
 
     private static NavigableMap<String, String> annotations(Violation violation) {
-        Finding finding = violation.finding();
+        Finding finding = requireNonNullElse(violation.present(), violation.finding());
         NavigableMap<String, String> annotations = new TreeMap<>(violation.annotations());
         put(annotations, "summary", finding.summary());
         put(annotations, "since", Instant.ofEpochMilli(violation.since()));

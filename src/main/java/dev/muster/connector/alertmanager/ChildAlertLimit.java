@@ -174,6 +174,7 @@ final class ChildAlertLimit extends KeyedProcessFunction<String, Violation, Viol
                 .subject(Subject.of(parent(child)).build())
                 .labels(labels)
                 .finding(Finding.of("").build())
+                .present(null)
                 .build();
     }
 

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param name empty for an output in which no run has named itself yet
  * @param header that of the record that holds {@code source}
  * @param doubt why rows of this cluster are missing
+ * @param rulesDoubt why a rule without a row in {@code rule-states} need not be quiet. No other row depends on those
  */
 public record Cluster(
         String name,
         @Nullable Header header,
         @Nullable SourcesRow source,
         Rows rows,
-        @Nullable String doubt) {
+        @Nullable String doubt,
+        @Nullable String rulesDoubt) {
     /** Whether a record is of this cluster and no leftover of another epoch. */
     boolean owns(Header record) {
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());

@@ -23,6 +23,11 @@ interface Feed extends AutoCloseable {
     /** Whether the last read found rows missing that existed when this key's {@code sources} row was written. */
     boolean emptied(StreamName streamName, String sourcesKey);
 
+    /** Whether the last read found no place for a stream, as when its topic could not be created. */
+    default boolean lacks(StreamName streamName) {
+        return false;
+    }
+
     /** Whether a stream is known to have been compacted, so that a reading from its start misses records. */
     default boolean compacted(StreamName streamName) throws IOException {
         return false;

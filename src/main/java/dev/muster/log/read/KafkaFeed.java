@@ -147,6 +147,11 @@ final class KafkaFeed implements Feed {
                 .emptied(topic(streamName), new TopicOrigins(origins));
     }
 
+    @Override
+    public boolean lacks(StreamName streamName) {
+        return !origins.containsKey(topic(streamName));
+    }
+
     private void restart(String topic, Map<String, Listener> listeners) {
         positions.keySet().removeIf(partition -> partition.topic().equals(topic));
         requireNonNull(listeners.get(topic)).restart();

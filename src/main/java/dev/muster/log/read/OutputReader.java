@@ -29,13 +29,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Muster's output, once or again and again. Each reading takes only what is new. It is for one thread. */
 public final class OutputReader implements AutoCloseable {
-    /** The streams that hold current state. */
-    public static final Set<StreamName> STATE = Set.of(
+    /** The streams of current state without which no view is true. */
+    static final Set<StreamName> ESSENTIAL = Set.of(
             StreamName.JOB_STATS,
             StreamName.CLIENT_STATUS,
             StreamName.JOB_COVERAGE,
@@ -43,6 +44,14 @@ public final class OutputReader implements AutoCloseable {
             StreamName.NODE_STATUS,
             StreamName.DEVICE_STATS,
             StreamName.SLA_VIOLATIONS);
+
+    /** The streams that only explain the others. Old output lacks them, so their loss is {@link Cluster#rulesDoubt}. */
+    private static final Set<StreamName> EXPLAINING = Set.of(StreamName.RULE_STATES);
+
+    /** The streams that hold current state. */
+    public static final Set<StreamName> STATE = Stream.of(ESSENTIAL, EXPLAINING, Set.of(StreamName.MAINTENANCE))
+            .flatMap(Set::stream)
+            .collect(Collectors.toUnmodifiableSet());
 
     /** The streams whose replaced records are needed too, to add up counters. */
     private static final Set<StreamName> HISTORY = Set.of(StreamName.RUNS, StreamName.JOB_STATS);
@@ -162,7 +171,8 @@ public final class OutputReader implements AutoCloseable {
                 .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
                         .live());
         boolean complete = readRows(anyLive ? timeout : Duration.ZERO);
-        Optional<String> doubt = Stream.concat(Stream.of(sources), tables.values().stream())
+        Optional<String> doubt = Stream.concat(
+                        Stream.of(sources), essential().stream().map(tables::get))
                 .flatMap(table -> table.damage().stream())
                 .findFirst();
         if (!complete && anyLive) {
@@ -211,22 +221,47 @@ public final class OutputReader implements AutoCloseable {
             OutputRecord head = heads.get(name);
             clusters.add(
                     head == null
-                            ? new Cluster(name, null, null, rows, null)
-                            : new Cluster(name, head.header(), (SourcesRow) head.row(), rows, loss(head)));
+                            ? new Cluster(name, null, null, rows, null, null)
+                            : new Cluster(
+                                    name,
+                                    head.header(),
+                                    (SourcesRow) head.row(),
+                                    rows,
+                                    loss(head, essential()),
+                                    rulesDoubt(head)));
         });
         if (clusters.isEmpty()) {
             String name = onlyCluster != null ? onlyCluster : feed.claimedBy();
-            clusters.add(new Cluster(name, null, null, new Rows(List.of(), null), null));
+            clusters.add(new Cluster(name, null, null, new Rows(List.of(), null), null, null));
         }
         return clusters;
     }
 
-    private @Nullable String loss(OutputRecord head) {
-        String omission = ((SourcesRow) requireNonNull(head.row())).omission(tables.keySet());
+    /** Of the streams that it reads, those whose loss puts all answers in doubt. */
+    private List<StreamName> essential() {
+        return tables.keySet().stream()
+                .filter(streamName -> !EXPLAINING.contains(streamName) && streamName != StreamName.MAINTENANCE)
+                .toList();
+    }
+
+    private @Nullable String rulesDoubt(OutputRecord head) {
+        List<StreamName> streams =
+                tables.keySet().stream().filter(EXPLAINING::contains).toList();
+        for (StreamName streamName : streams) {
+            Optional<String> damage = requireNonNull(tables.get(streamName)).damage();
+            if (damage.isPresent() || feed.lacks(streamName)) {
+                return damage.orElse("the topic of " + streamName + " is missing");
+            }
+        }
+        return loss(head, streams);
+    }
+
+    private @Nullable String loss(OutputRecord head, List<StreamName> streams) {
+        String omission = ((SourcesRow) requireNonNull(head.row())).omission(streams);
         if (omission != null) {
             return omission;
         }
-        List<String> emptied = tables.keySet().stream()
+        List<String> emptied = streams.stream()
                 .filter(streamName -> feed.emptied(streamName, head.header().key()))
                 .map(StreamName::toString)
                 .toList();

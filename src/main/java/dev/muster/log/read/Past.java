@@ -67,7 +67,7 @@ public final class Past {
             throw new BadSetting("--at: " + SummaryText.time(at) + " is in the future");
         }
         Set<StreamName> streams = EnumSet.of(StreamName.SOURCES);
-        streams.addAll(OutputReader.STATE);
+        streams.addAll(OutputReader.ESSENTIAL);
         records = new PastRecords(Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams);
 
         SourcesRow then = source(reader(Set.of(), (streamName, row) -> row.before()));
@@ -108,12 +108,12 @@ public final class Past {
 
     /** Reads the rows that are known, and the runs. */
     public OutputReader reader() {
-        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? null : row.before());
+        return reader(OutputReader.ESSENTIAL, (streamName, row) -> merged(streamName, row) ? null : row.before());
     }
 
     /** For finding jobs and nodes by name. It also has some version of each row that {@link #reader} leaves out. */
     public Snapshot names() throws IOException {
-        return reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? either(row) : row.before())
+        return reader(OutputReader.ESSENTIAL, (streamName, row) -> merged(streamName, row) ? either(row) : row.before())
                 .read();
     }
 
@@ -160,7 +160,7 @@ public final class Past {
         if (next == null || at.equals(then.asOf())) {
             return null;
         }
-        return next.omission(Stream.concat(OutputReader.STATE.stream(), Stream.of(StreamName.RUNS))
+        return next.omission(Stream.concat(OutputReader.ESSENTIAL.stream(), Stream.of(StreamName.RUNS))
                 .filter(streamName -> then.omission(List.of(streamName)) == null)
                 .sorted()
                 .toList());
@@ -172,7 +172,7 @@ public final class Past {
 
     /** The jobs and nodes of which a row is left out. */
     private List<String> leftOut() throws IOException {
-        Rows rows = reader(OutputReader.STATE, (streamName, row) -> merged(streamName, row) ? either(row) : null)
+        Rows rows = reader(OutputReader.ESSENTIAL, (streamName, row) -> merged(streamName, row) ? either(row) : null)
                 .read()
                 .clusters()
                 .get(0)

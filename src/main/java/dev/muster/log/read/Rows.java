@@ -6,11 +6,15 @@ import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.NodeSpecRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.Row;
+import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.ViolationRow;
+import dev.muster.log.row.ViolationRowBuilder;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +40,8 @@ public final class Rows {
     private final Map<String, KnownNode> nodes = new HashMap<>();
     private final Map<String, NodeSpecRow> specs = new HashMap<>();
     private final List<ViolationRow> episodes = new ArrayList<>();
+    private final Map<List<?>, RuleStateRow> ruleStates = new HashMap<>();
+    private final List<MaintenanceRow> windows = new ArrayList<>();
     private final @Nullable Instant newest;
 
     Rows(Collection<Row> rows, @Nullable Instant newest) {
@@ -45,6 +51,8 @@ public final class Rows {
         byNode.forEach((id, placed) -> placed.forEach(row -> learn(id, row.nodeName())));
         devices.forEach((id, held) -> held.forEach(row -> learn(id, row.nodeName())));
         dropSuperseded();
+        windows.sort(Comparator.comparing(MaintenanceRow::from)
+                .thenComparing(window -> window.identity().toString()));
     }
 
     private void index(Row row) {
@@ -65,6 +73,10 @@ public final class Rows {
             devices.computeIfAbsent(device.node(), unused -> new ArrayList<>()).add(device);
         } else if (row instanceof ViolationRow episode) {
             episodes.add(episode);
+        } else if (row instanceof RuleStateRow state && state.rule() != null && state.state() != null) {
+            ruleStates.put(state.identity(), state);
+        } else if (row instanceof MaintenanceRow window) {
+            windows.add(window);
         }
     }
 
@@ -81,8 +93,7 @@ public final class Rows {
         Set<List<?>> seen = new HashSet<>();
         List<ViolationRow> kept = new ArrayList<>();
         for (ViolationRow each : episodes) {
-            boolean latest = seen.add(
-                    Arrays.asList(each.rule(), each.namespace(), each.job(), each.group(), each.node(), each.device()));
+            boolean latest = seen.add(ruleAndSubject(each));
             // Rules that this version does not know all read as null, and cannot be told apart.
             if (latest || !open(each) || each.rule() == null) {
                 kept.add(each);
@@ -90,6 +101,11 @@ public final class Rows {
         }
         episodes.clear();
         episodes.addAll(kept);
+    }
+
+    private static List<?> ruleAndSubject(ViolationRow episode) {
+        return Arrays.asList(
+                episode.rule(), episode.namespace(), episode.job(), episode.group(), episode.node(), episode.device());
     }
 
     public static JobId id(JobStatsRow job) {
@@ -145,6 +161,39 @@ public final class Rows {
     /** The open and the resolved episodes, the latest first. */
     public List<ViolationRow> episodes() {
         return Collections.unmodifiableList(episodes);
+    }
+
+    /** An open episode with its present summary and figures. If it has resolved or they are unknown, it is as it fired. */
+    public ViolationRow present(ViolationRow episode) {
+        RuleStateRow state = open(episode) ? ruleStates.get(ruleAndSubject(episode)) : null;
+        if (state == null || !episode.firedAt().equals(state.firedAt())) {
+            return episode;
+        }
+        if (state.summary() != null) {
+            return episode.with(state);
+        }
+        return state.until() == null
+                ? episode
+                : ViolationRowBuilder.builder(episode)
+                        .summary("Over since " + SummaryText.time(state.until()) + ". When it fired: "
+                                + episode.summary())
+                        .build();
+    }
+
+    /** The rules that are excused, waiting or firing, in no order. See {@link Cluster#rulesDoubt} for when some lack. */
+    public Collection<RuleStateRow> ruleStates() {
+        return Collections.unmodifiableCollection(ruleStates.values());
+    }
+
+    /** The maintenance windows, a row for each group, the earliest first. */
+    public List<MaintenanceRow> windows() {
+        return Collections.unmodifiableList(windows);
+    }
+
+    public List<MaintenanceRow> windows(JobId job) {
+        return windows.stream()
+                .filter(window -> job.equals(new JobId(window.namespace(), window.job())))
+                .toList();
     }
 
     /** What people call a node. */

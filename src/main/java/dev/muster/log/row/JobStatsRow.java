@@ -28,6 +28,7 @@ public record JobStatsRow(
         @Nullable Needs needs,
         @Nullable UpdateStatus updateStatus,
         @Nullable Instant updateFailed,
+        @Nullable String updateMessage,
         boolean awaitingPulse,
         @Nullable String queue,
         @Nullable Long priority,

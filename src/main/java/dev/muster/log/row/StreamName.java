@@ -23,7 +23,8 @@ public enum StreamName {
     SOURCES(SourcesRow.class, ""),
     REJECTS(Reject.class, "source position"),
     SLA_STATS(SlaRow.class, "namespace job group day"),
-    MAINTENANCE(MaintenanceRow.class, "namespace job group id");
+    MAINTENANCE(MaintenanceRow.class, "namespace job group id"),
+    RULE_STATES(RuleStateRow.class, "rule namespace job group node device");
 
     private static final IdentityHashMap<Class<?>, StreamName> BY_ROW_TYPE = new IdentityHashMap<>();
 

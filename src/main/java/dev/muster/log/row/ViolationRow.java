@@ -1,5 +1,6 @@
 package dev.muster.log.row;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.state.Labels;
@@ -84,6 +85,21 @@ public record ViolationRow(
                 .cause(finding.cause())
                 .jobs(finding.jobs())
                 .nodes(finding.nodes())
+                .build();
+    }
+
+    /** The same episode with the summary and figures of its rule's present state, which must have them. */
+    public ViolationRow with(RuleStateRow present) {
+        return ViolationRowBuilder.builder(this)
+                .summary(requireNonNull(present.summary()))
+                .desired(present.desired())
+                .available(present.available())
+                .unavailable(present.unavailable())
+                .maxUnavailable(present.maxUnavailable())
+                .causes(present.causes())
+                .cause(present.cause())
+                .jobs(present.jobs())
+                .nodes(present.nodes())
                 .build();
     }
 

@@ -46,8 +46,11 @@ final class CellSums {
     private static ReplicaSums plus(ReplicaSums sums, Replica replica, int sign) {
         Map<Replica.State, Integer> counts = new HashMap<>(sums.counts());
         Counts.add(counts, replica.state(), sign);
+        Map<Replica.Lapse, Integer> lapses = replica.lapses().isEmpty() ? sums.lapses() : new HashMap<>(sums.lapses());
+        replica.lapses().forEach(lapse -> Counts.add(lapses, lapse, sign));
         return ReplicaSumsBuilder.builder(sums)
                 .counts(counts)
+                .lapses(lapses)
                 .tried(sums.tried() || replica.tried())
                 .millisToServe(replica.millisToServe() != null ? replica.millisToServe() : sums.millisToServe())
                 .build();

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,7 +198,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
                 .episode(job.stopped() ? ViolationLifecycle.end(episode, context) : episode)
                 .build();
         tables.cells().set(node, cell);
-        if (CoverageRule.violated(cell, context) != (episode != null && episode.falseSince() == null)) {
+        if (CoverageRule.affects(before, cell)) {
             tables.deadlines().add(context.now(), Due.Kind.COVERAGE, node);
         }
         if (cell.excusedUntil() > context.now() && (before == null || before.excusedUntil() != cell.excusedUntil())) {
@@ -218,6 +219,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         if (cell != null) {
             ViolationLifecycle.end(cell.episode(), context);
             tables.cells().set(node, null);
+            tables.outdated().set(node, null);
             dirtyRows.put(node, null);
         }
     }
@@ -256,6 +258,9 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             }
         }
         if (job != null) {
+            if (context.rendersFinding(true)) {
+                renderFindings(job, context);
+            }
             CoveredJob before = requireNonNull(tables.job().get());
             CoveredJob after = SystemOutageRule.judge(before, tables.cells(), policy, context);
             if (!after.equals(before)) {
@@ -264,6 +269,16 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
             }
         }
         writeRows(context);
+    }
+
+    /** Judges those again that are otherwise judged only when they change. */
+    private void renderFindings(CoveredJob job, RuleContext context) {
+        for (String node : new TreeSet<>(tables.outdated().all().keySet())) {
+            judgeCell(new Due(context.now(), Due.Kind.COVERAGE, node), job.placement(), context);
+        }
+        if (job.rollout() != null) {
+            judgeJob(new Due(context.now(), Due.Kind.ROLLOUT, ""), context);
+        }
     }
 
     private void judgeCell(Due due, Placement job, RuleContext context) {
@@ -275,6 +290,8 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
                             due.id(),
                             CoverageCellBuilder.builder(cell).episode(episode).build());
             renew(due, cell.episode(), episode);
+            boolean outdated = episode != null && !context.rendersFinding(false);
+            tables.outdated().set(due.id(), outdated ? true : null);
         }
     }
 

@@ -4,7 +4,6 @@ import static dev.muster.log.row.SystemGroupStats.has;
 
 import dev.muster.log.row.SystemGroupStats;
 import dev.muster.rules.Policy;
-import dev.muster.rules.RuleContext;
 import dev.muster.state.SmallMap;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.JobType;
@@ -61,21 +60,39 @@ record Replicas(Placement job, Site site, Presence presence, Expectation expecta
         boolean tried = serves(group) || crashed || presence.ranUnseen || presence.newest.containsValue(TaskState.LOST);
         Long millisToServe = presence.millisToServe.get(group);
         if (drainedOff || (settled != State.MISSING && settled != State.DRAINED)) {
-            return new Replica(settled, null, 0, RuleContext.NEVER, tried, millisToServe);
+            return new Replica(settled, tried, millisToServe);
         }
 
         State begins = before == null ? State.JOINING : graceAfter(before.state(), settled);
         State grace = begins != null || before == null ? begins : before.grace();
         long graceSince = begins != null || before == null ? now : before.graceSince();
         long graceEnds = graceSince + graceMillis(group);
-        if (crashed || grace == null || graceEnds <= now) {
-            return updateExcuse > now
-                    ? new Replica(State.UPDATING, null, 0, updateExcuse, tried, millisToServe)
-                    : new Replica(settled, null, 0, RuleContext.NEVER, tried, millisToServe);
+        State running = crashed || graceEnds <= now ? null : grace;
+        List<Replica.Lapse> lapses = lapses(settled, running, graceEnds, updateExcuse);
+        if (lapses.isEmpty()) {
+            return new Replica(settled, tried, millisToServe);
         }
-        return grace != State.JOINING && updateExcuse > now
-                ? new Replica(State.UPDATING, grace, graceSince, updateExcuse, tried, millisToServe)
-                : new Replica(grace, grace, graceSince, graceEnds, tried, millisToServe);
+        Replica.Lapse first = lapses.get(0);
+        return new Replica(
+                first.from(), running, running == null ? 0 : graceSince, first.time(), tried, millisToServe, lapses);
+    }
+
+    /** The states that its excuses take it through. A joining node's grace goes before an update, and any other after. */
+    private List<Replica.Lapse> lapses(State settled, @Nullable State grace, long graceEnds, long updateEnds) {
+        if (updateEnds <= now) {
+            return grace == null ? List.of() : List.of(new Replica.Lapse(graceEnds, grace, settled));
+        }
+        Replica.Lapse update = new Replica.Lapse(updateEnds, State.UPDATING, settled);
+        if (grace == State.JOINING) {
+            return updateEnds > graceEnds
+                    ? List.of(new Replica.Lapse(graceEnds, grace, State.UPDATING), update)
+                    : List.of(new Replica.Lapse(graceEnds, grace, settled));
+        }
+        return grace != null && graceEnds > updateEnds
+                ? List.of(
+                        new Replica.Lapse(updateEnds, State.UPDATING, grace),
+                        new Replica.Lapse(graceEnds, grace, settled))
+                : List.of(update);
     }
 
     private State withoutExcuse(String group, boolean fits) {

@@ -12,21 +12,29 @@ import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.coverage.CoveredJob;
 import dev.muster.state.coverage.Placement;
+import dev.muster.state.coverage.Replica;
 import dev.muster.state.coverage.Replica.State;
 import dev.muster.state.coverage.ReplicaSums;
 import dev.muster.state.coverage.ReplicaSumsBuilder;
 import dev.muster.state.job.GroupState;
 import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Excuse;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One group of a system job at one instant, held against its budget. */
 final class SystemGroup {
+    private final CoveredJob covered;
+    private final Policy policy;
     private final Placement job;
     private final String name;
     private final ReplicaSums sums;
@@ -50,6 +58,8 @@ final class SystemGroup {
     private final long outageGraceEnds;
 
     private SystemGroup(CoveredJob covered, String name, ReplicaSums sums, Policy policy, long now) {
+        this.covered = covered;
+        this.policy = policy;
         this.job = covered.placement();
         this.name = name;
         this.sums = sums;
@@ -143,6 +153,35 @@ final class SystemGroup {
     long nextChange() {
         long excuseEnds = (count(State.UPDATING) > 0 && outageGraceEnds > now) ? outageGraceEnds : RuleContext.NEVER;
         return sharedUntil() > now ? Math.min(excuseEnds, sharedUntil()) : excuseEnds;
+    }
+
+    /** The first excuse at whose end it is {@link #overBudget} if no replica changes; null if there is none. */
+    @Nullable
+    Excuse excuse() {
+        if (sums.lapses().isEmpty() || (serving > 0 && allowance.limit() == null)) {
+            return null;
+        }
+        NavigableMap<Long, List<Replica.Lapse>> byTime = new TreeMap<>();
+        sums.lapses()
+                .keySet()
+                .forEach(lapse -> byTime.computeIfAbsent(lapse.time(), time -> new ArrayList<>())
+                        .add(lapse));
+        if (outageGraceEnds > now && outageGraceEnds != RuleContext.NEVER) {
+            byTime.putIfAbsent(outageGraceEnds, List.of());
+        }
+        Map<State, Integer> counts = new HashMap<>(sums.counts());
+        ReplicaSums later = ReplicaSumsBuilder.builder(timed()).counts(counts).build();
+        for (Map.Entry<Long, List<Replica.Lapse>> step : byTime.entrySet()) {
+            for (Replica.Lapse lapse : step.getValue()) {
+                Counts.add(counts, lapse.from(), -Counts.of(sums.lapses(), lapse));
+                Counts.add(counts, lapse.to(), Counts.of(sums.lapses(), lapse));
+            }
+            if (new SystemGroup(covered, name, later, policy, step.getKey()).overBudget()) {
+                boolean update = step.getValue().stream().allMatch(lapse -> lapse.from() == State.UPDATING);
+                return new Excuse(update ? Excuse.Kind.UPDATE : Excuse.Kind.GRACE, step.getKey());
+            }
+        }
+        return null;
     }
 
     /** The sums with their stopwatches started or stopped. */

@@ -20,6 +20,7 @@ import dev.muster.state.coverage.Replica;
 import dev.muster.state.coverage.ReplicaSums;
 import dev.muster.state.coverage.ReplicaSumsBuilder;
 import dev.muster.state.violation.Episode;
+import dev.muster.state.violation.Excuse;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
@@ -27,7 +28,9 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +54,7 @@ public final class SystemOutageRule extends ViolationRule {
                 .build());
         sums.keySet().removeIf(name -> !name.equals(SystemGroupStats.WHOLE_JOB) && placement.group(name) == null);
         SystemGroup out = null;
+        NavigableMap<Excuse, SystemGroup> excused = new TreeMap<>(Excuse.FIRST_TO_END);
         long due = RuleContext.NEVER;
         for (SystemGroup group : SystemGroup.of(job, policy, context.now())) {
             sums.put(group.name(), group.timed());
@@ -58,13 +62,18 @@ public final class SystemOutageRule extends ViolationRule {
             if (out == null && (group.overBudget() || (ViolationLifecycle.firing(job.outage()) && group.stillOut()))) {
                 out = group;
             }
+            Excuse excuse = out == null ? group.excuse() : null;
+            if (excuse != null) {
+                excused.putIfAbsent(excuse, group);
+            }
         }
 
         Episode episode = job.outage();
         if (placement.stopped() || placement.type() != JobType.SYSTEM) {
             episode = ViolationLifecycle.end(episode, context);
-        } else if (out != null || episode != null) {
-            SystemGroup culprit = out;
+        } else if (out != null || episode != null || !excused.isEmpty()) {
+            Excuse excuse = excused.isEmpty() ? null : excused.firstKey();
+            SystemGroup culprit = out != null || excuse == null ? out : excused.get(excuse);
             episode = ViolationLifecycle.ofJob(
                             policy,
                             Rule.SYSTEM_OUTAGE,
@@ -73,7 +82,8 @@ public final class SystemOutageRule extends ViolationRule {
                     .childOf(placement.parent())
                     .judge(
                             episode,
-                            Verdict.of(out != null, () -> finding(requireNonNull(culprit), job.outage(), cells)),
+                            Verdict.of(out != null, () -> finding(requireNonNull(culprit), job.outage(), cells))
+                                    .excusedBy(excuse),
                             context);
         }
         due = Math.min(due, ViolationLifecycle.due(episode));

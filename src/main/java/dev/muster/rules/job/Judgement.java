@@ -139,8 +139,8 @@ final class Judgement {
     }
 
     private void apply(Verdict verdict, Rule rule, @Nullable String group, Map<Rule, Episode> episodes) {
-        // Fast path: with a false verdict and no episode, skip the lookup of the rule's settings.
-        long next = verdict.holds() || episodes.containsKey(rule)
+        // Fast path: with a false verdict, no excuse and no episode, skip the lookup of the rule's settings.
+        long next = verdict.notable() || episodes.containsKey(rule)
                 ? jobState.lifecycle(rule, group).judgeIn(episodes, verdict, context)
                 : verdict.nextChange();
         due = Math.min(due, next);
@@ -150,7 +150,7 @@ final class Judgement {
         ViolationLifecycle.end(episodes.remove(rule), context);
     }
 
-    /** Emits the rows of the job's firing episodes again. */
+    /** Emits the rows of the job's episodes again. */
     static void restate(JobState jobState) {
         for (GroupTally group : jobState.tally.groups.values()) {
             group.episodes.values().forEach(episode -> ViolationLifecycle.restate(episode, jobState.context));

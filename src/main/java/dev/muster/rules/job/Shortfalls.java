@@ -15,6 +15,7 @@ import dev.muster.state.cluster.UpdatePhase;
 import dev.muster.state.job.Downtime;
 import dev.muster.state.job.GroupTally;
 import dev.muster.state.job.Outage;
+import dev.muster.state.violation.Excuse;
 import dev.muster.state.violation.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Finds the cause of each missing instance of a service's group, and whether a grace period excuses it. */
 final class Shortfalls {
@@ -67,13 +70,16 @@ final class Shortfalls {
                 ? RuleContext.NEVER
                 : downtime.outageSince + settings.outageGraceMillis(declared, group.desired, group.millisToServe);
         int unexcused = 0;
+        NavigableMap<Excuse, Integer> excused = new TreeMap<>(Excuse.FIRST_TO_END);
         long nextExpiry = RuleContext.NEVER;
         for (Map.Entry<Outage, Integer> entry : outages.entrySet()) {
             Outage outage = entry.getKey();
-            long excusedUntil = Math.max(
-                    outage.excusable() ? outage.wantedSince() + grace : 0,
-                    outage.excusedBy(phase) ? Math.min(outage.downSince() + updateGrace, outageGraceEnds) : 0);
+            long byGrace = outage.excusable() ? outage.wantedSince() + grace : 0;
+            long byUpdate = outage.excusedBy(phase) ? Math.min(outage.downSince() + updateGrace, outageGraceEnds) : 0;
+            long excusedUntil = Math.max(byGrace, byUpdate);
             if (excusedUntil > now) {
+                Excuse.Kind kind = byUpdate > byGrace ? Excuse.Kind.UPDATE : Excuse.Kind.GRACE;
+                Counts.add(excused, new Excuse(kind, excusedUntil), entry.getValue());
                 nextExpiry = Math.min(nextExpiry, excusedUntil);
             } else {
                 unexcused += entry.getValue();
@@ -91,6 +97,7 @@ final class Shortfalls {
                 allowance,
                 outages,
                 unexcused,
+                excused,
                 nextExpiry,
                 downtime.since,
                 downtime.overBudgetSince);

@@ -9,6 +9,7 @@ import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.node.NodeTally;
+import dev.muster.state.violation.Excuse;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
@@ -54,15 +55,15 @@ public final class NodeDownRule extends NodeRule {
         long excusedUntil = NodeLoss.excusedUntil(node, tally, policy);
         // A node that hangs while it starts is not back, so its episode does not clear.
         boolean hangs = node.status() == NodeStatus.INITIALIZING
-                && tally.nodeDown != null
+                && ViolationLifecycle.begun(tally.nodeDown) != null
                 && tally.upSince + lifecycle.settings().clearAfter().toMillis() <= context.now();
         boolean missed = (tally.down && excusedUntil <= context.now()) || hangs;
-        tally.nodeDown = lifecycle.judge(
-                tally.nodeDown,
-                Verdict.of(missed || flapping, () -> finding(node, tally, lifecycle, flapping)),
-                context);
-        long due = Math.min(
-                ViolationLifecycle.due(tally.nodeDown), flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER);
+        long flappingEnds = flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER;
+        Verdict verdict = Verdict.of(missed || flapping, () -> finding(node, tally, lifecycle, flapping))
+                .excusedBy(excusedUntil > context.now() ? new Excuse(Excuse.Kind.GRACE, excusedUntil) : null)
+                .lapsingAt(missed ? RuleContext.NEVER : flappingEnds);
+        tally.nodeDown = lifecycle.judge(tally.nodeDown, verdict, context);
+        long due = Math.min(ViolationLifecycle.due(tally.nodeDown), flappingEnds);
         return ViolationLifecycle.sooner(due, excusedUntil, context);
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.TextOrder;
+import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.node.NodeEvent;
@@ -13,6 +14,7 @@ import dev.muster.state.node.NodeStanding;
 import dev.muster.state.node.NodeTally;
 import dev.muster.state.node.NodeTask;
 import dev.muster.state.source.NodeName;
+import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.time.Duration;
@@ -53,7 +55,8 @@ final class NodeLoss {
             if (!tally.down) {
                 noteDown(node, tally, now);
             } else if (tally.downSince == 0) {
-                tally.downSince = tally.nodeDown == null ? reported(node, now) : tally.nodeDown.since();
+                Episode episode = ViolationLifecycle.begun(tally.nodeDown);
+                tally.downSince = episode == null ? reported(node, now) : episode.since();
                 tally.excusedSince = now;
             }
             noteRebuilt(node, tally);
@@ -119,7 +122,7 @@ final class NodeLoss {
         boolean cutShort = !tally.justLost.isEmpty()
                 || (!firstSeen && tally.killDeadlines.values().stream().anyMatch(deadline -> deadline > now));
         tally.switchedOff = idle && !cutShort && !requireNonNullElse(tally.eligibleBefore, takesWork(node));
-        if (tally.nodeDown == null) {
+        if (ViolationLifecycle.begun(tally.nodeDown) == null) {
             tally.jobsLost = Stream.concat(jobs.stream(), tally.justLost.keySet().stream())
                     .distinct()
                     .sorted(TextOrder.CODE_POINTS)

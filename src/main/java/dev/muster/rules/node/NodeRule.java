@@ -18,6 +18,6 @@ abstract class NodeRule extends ViolationRule {
     /** Judges the node, which is null if it has no record or was replaced, and gives the next time at which a verdict could change. */
     abstract long judge(@Nullable Node node, NodeTally tally, Policy policy, RuleContext context);
 
-    /** Emits the rows of its firing episodes again. */
+    /** Emits the rows of its episodes again. */
     abstract void restate(NodeTally tally, RuleContext context);
 }

@@ -89,7 +89,8 @@ final class FailedChildren {
                 && context.now() < forgotten;
         tally.batchFailed = lifecycle.judge(
                 tally.batchFailed,
-                Verdict.of(failing, () -> finding(tally, requireNonNull(failure).id(), children)),
+                Verdict.of(failing, () -> finding(tally, requireNonNull(failure).id(), children))
+                        .lapsingAt(forgotten),
                 context);
         return Math.min(ViolationLifecycle.due(tally.batchFailed), failing ? forgotten : RuleContext.NEVER);
     }

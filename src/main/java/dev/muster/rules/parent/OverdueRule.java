@@ -48,12 +48,12 @@ public final class OverdueRule extends ParentRule {
      * Suspends or resumes the rule. After lost updates it restarts from now, unless it already fires: that episode was
      * based on complete data.
      */
-    static void follow(ParentTally tally, ParentEvent.Watch watch, long now) {
+    static void follow(ParentTally tally, ParentEvent.Watch watch, RuleContext context) {
         tally.unwatched = watch == ParentEvent.Watch.SUSPENDED;
         Episode episode = tally.episodes.get(Rule.OVERDUE);
         if (watch == ParentEvent.Watch.RESTARTED && (episode == null || episode.fired() == null)) {
-            tally.episodes.remove(Rule.OVERDUE);
-            tally.watchedSince = now;
+            ViolationLifecycle.end(tally.episodes.remove(Rule.OVERDUE), context);
+            tally.watchedSince = context.now();
         }
     }
 

@@ -63,7 +63,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         if (event.childId() != null) {
             change(tally, event.childId(), event.child(), context);
         } else if (event.watch() != null) {
-            OverdueRule.follow(tally, event.watch(), context.now());
+            OverdueRule.follow(tally, event.watch(), context);
         } else {
             tally.launching = event.standing() == ParentEvent.Standing.LAUNCHING;
             OverdueRule.follow(tally, tally.launching ? event.schedule() : null, context.now());

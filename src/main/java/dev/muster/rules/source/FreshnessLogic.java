@@ -119,7 +119,7 @@ public final class FreshnessLogic {
         restate(context);
     }
 
-    /** Emits the rows of the firing episodes again. */
+    /** Emits the rows of the episodes again. */
     public void restate(RuleContext context) {
         ViolationLifecycle.restate(state.stale(), context);
         ViolationLifecycle.restate(state.atRisk(), context);

@@ -1,5 +1,6 @@
 package dev.muster.state.coverage;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param until when time alone will change its state
  * @param tried whether the node shows that the group has served or failed
  * @param millisToServe how long its last timed task here took to serve
+ * @param lapses all the changes that time alone will make, in order
  */
 public record Replica(
         State state,
@@ -16,7 +18,16 @@ public record Replica(
         long graceSince,
         long until,
         boolean tried,
-        @Nullable Long millisToServe) {
+        @Nullable Long millisToServe,
+        List<Lapse> lapses) {
+
+    /** That of one whose state time does not change. */
+    public Replica(State state, boolean tried, @Nullable Long millisToServe) {
+        this(state, null, 0, Long.MAX_VALUE, tried, millisToServe, List.of());
+    }
+
+    /** The change of state at the end of an excuse. */
+    public record Lapse(long time, State from, State to) {}
 
     /** Whether it serves, and why not. */
     public enum State {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param outageSince since when it serves nowhere
  * @param overBudgetSince since when it would be over its budget without any excuse
  * @param sharedUntil until when it is no node's own agent, because it has served on several at once
+ * @param lapses those of the replicas, from which the end of an excuse is forecast
  */
 @RecordBuilder
 public record ReplicaSums(
@@ -21,6 +22,7 @@ public record ReplicaSums(
         @Nullable Long millisToServe,
         long outageSince,
         long overBudgetSince,
-        long sharedUntil) {
-    public static final ReplicaSums NONE = new ReplicaSums(Map.of(), false, null, 0, 0, 0);
+        long sharedUntil,
+        Map<Replica.Lapse, Integer> lapses) {
+    public static final ReplicaSums NONE = new ReplicaSums(Map.of(), false, null, 0, 0, 0, Map.of());
 }

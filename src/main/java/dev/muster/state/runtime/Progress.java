@@ -20,4 +20,6 @@ public final class Progress {
     public long timer = Long.MAX_VALUE;
 
     public RowTally rows = new RowTally();
+
+    public FindingSchedule findings = new FindingSchedule();
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rule saw at the instant it fired. The figures that the rule does not have are null.
+ * What a rule sees at one instant. The figures that the rule does not have are null.
  *
  * @param summary one sentence: what, how many, where and why
  * @param nodes some of the nodes involved, where the subject is not a node

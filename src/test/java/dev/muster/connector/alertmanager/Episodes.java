@@ -27,6 +27,7 @@ final class Episodes {
                 null,
                 null,
                 Map.of(),
+                null,
                 null);
     }
 

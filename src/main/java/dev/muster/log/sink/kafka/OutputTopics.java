@@ -57,7 +57,7 @@ final class OutputTopics {
 
     /** Without these topics the job warns and runs on: failing would cost every alert, and no alert depends on them. */
     private static final Set<StreamName> OPTIONAL =
-            EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS, StreamName.MAINTENANCE);
+            EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS, StreamName.MAINTENANCE, StreamName.RULE_STATES);
 
     private OutputTopics() {}
 

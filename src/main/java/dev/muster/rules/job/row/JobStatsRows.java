@@ -4,6 +4,7 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.rules.Counts;
 import dev.muster.rules.PlacementFacts;
+import dev.muster.rules.SummaryText;
 import dev.muster.rules.TaskCounts;
 import dev.muster.rules.job.view.JobFigures;
 import dev.muster.rules.job.view.JobView;
@@ -23,6 +24,7 @@ final class JobStatsRows {
         Job job = view.job();
         JobFigures figures = view.figures();
         Rollout rollout = view.rollout();
+        boolean failed = view.now() < rollout.failedUntil(view.policy().retention());
         Map<String, Integer> byState = new TreeMap<>();
         for (TaskState state : TaskState.values()) {
             byState.put(state.toString(), Counts.of(figures.states(), state));
@@ -44,7 +46,8 @@ final class JobStatsRows {
                 .groups(figures.groups())
                 .needs(PlacementFacts.of(job))
                 .updateStatus(job.updateStatus())
-                .updateFailed(view.now() < rollout.failedUntil(view.policy().retention()) ? rollout.failed() : null)
+                .updateFailed(failed ? rollout.failed() : null)
+                .updateMessage(failed && rollout.message() != null ? SummaryText.cut(rollout.message()) : null)
                 .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));
         if (job.type().runsToCompletion()) {
             RunTally runs = figures.runs();

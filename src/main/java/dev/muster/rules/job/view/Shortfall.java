@@ -7,9 +7,13 @@ import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.cluster.Reason;
 import dev.muster.state.job.Outage;
+import dev.muster.state.violation.Excuse;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outages one for each missing instance, the gravest first
  * @param unexcused how many of them neither grace nor an update excuses
+ * @param excused the others, by their excuse, in the order in which those end
  * @param nextExpiry when the next excuse ends
  * @param since when the group last had all its instances
  * @param overBudgetSince when it was last within its budget without any excuse; 0 if it is now
@@ -27,12 +32,14 @@ public record Shortfall(
         Allowance allowance,
         Map<Outage, Integer> outages,
         int unexcused,
+        NavigableMap<Excuse, Integer> excused,
         long nextExpiry,
         long since,
         long overBudgetSince) {
 
     /** A placeholder for a complete group, or one that is not a service's. Its counts are meaningless. */
-    public static final Shortfall NONE = new Shortfall(0, 0, Allowance.UNLIMITED, Map.of(), 0, RuleContext.NEVER, 0, 0);
+    public static final Shortfall NONE = new Shortfall(
+            0, 0, Allowance.UNLIMITED, Map.of(), 0, Collections.emptyNavigableMap(), RuleContext.NEVER, 0, 0);
 
     /** Whether the condition of {@code availability} holds. */
     public boolean overBudget() {
@@ -53,5 +60,17 @@ public record Shortfall(
         boolean nodes = others.isEmpty() || (lost > 0 && unexcused - lost <= requireNonNullElse(allowance.limit(), 0));
         return Objects.toString(
                 nodes ? Reason.NODE_FAILURE : others.keySet().iterator().next().cause(), "new");
+    }
+
+    /** The first excuse at whose end a condition on the number of unexcused instances is true; null if there is none. */
+    public @Nullable Excuse excuse(IntPredicate condition) {
+        int lapsed = unexcused;
+        for (Map.Entry<Excuse, Integer> next : excused.entrySet()) {
+            lapsed += next.getValue();
+            if (condition.test(lapsed)) {
+                return next.getKey();
+            }
+        }
+        return null;
     }
 }

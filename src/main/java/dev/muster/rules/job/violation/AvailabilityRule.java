@@ -41,6 +41,8 @@ public final class AvailabilityRule extends GroupRule {
         return Verdict.of(
                         shortfall.overBudget(),
                         () -> new MissingInstances(group).finding(name(), shortfall.overBudgetSince()))
+                .excusedBy(
+                        shortfall.excuse(unexcused -> shortfall.allowance().exceeded(shortfall.serving(), unexcused)))
                 .until(shortfall.nextExpiry());
     }
 }

@@ -2,12 +2,12 @@ package dev.muster.rules.job.violation;
 
 import dev.muster.rules.RuleSettings;
 import dev.muster.rules.Verdict;
-import dev.muster.rules.ViolationLifecycle;
 import dev.muster.rules.job.view.GroupView;
 import dev.muster.rules.job.view.Shortfall;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
+import java.util.function.IntPredicate;
 
 /** The {@code degraded} rule: a service's group has lacked an instance without an excuse for long, even within budget. */
 public final class DegradedRule extends GroupRule {
@@ -23,10 +23,13 @@ public final class DegradedRule extends GroupRule {
     @Override
     public Verdict judge(GroupView group) {
         Shortfall shortfall = group.shortfall();
+        IntPredicate condition =
+                unexcused -> unexcused > 0 && shortfall.allowance().limit() != null;
         return Verdict.of(
-                        shortfall.unexcused() > 0 && shortfall.allowance().limit() != null,
+                        condition.test(shortfall.unexcused()),
                         () -> new MissingInstances(group).finding(name(), shortfall.since()))
-                .inhibitedIf(ViolationLifecycle.firing(group.episodes().get(Rule.AVAILABILITY)))
+                .excusedBy(shortfall.excuse(condition))
+                .inhibitedBy(group.episodes().get(Rule.AVAILABILITY))
                 .until(shortfall.nextExpiry());
     }
 }

@@ -39,6 +39,7 @@ public final class RolloutRule extends JobRule {
         boolean failed = view.now() < failedUntil;
         boolean late = view.now() >= lateAt;
         return Verdict.of(failed || late, () -> finding(view.job(), rollout, failed))
+                .lapsingAt(lateAt <= failedUntil || late ? RuleContext.NEVER : failedUntil)
                 .until(failed ? failedUntil : RuleContext.NEVER)
                 .until(late ? RuleContext.NEVER : lateAt);
     }

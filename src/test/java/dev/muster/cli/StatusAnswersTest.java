@@ -179,7 +179,10 @@ class StatusAnswersTest {
     void shouldSayHowADeploymentWentInPlainWords() {
         output.write(
                 deployed("new", UpdateStatus.ROLLED_FORWARD).build(),
-                deployed("back", UpdateStatus.ROLLED_BACK).updateFailed(END).build(),
+                deployed("back", UpdateStatus.ROLLED_BACK)
+                        .updateFailed(END)
+                        .updateMessage("Out of time")
+                        .build(),
                 deployed("scaled", UpdateStatus.ROLLED_FORWARD)
                         .updateFailed(END)
                         .build());
@@ -187,7 +190,7 @@ class StatusAnswersTest {
         assertThat(status("new")).contains("Deployment = succeeded").doesNotContain("rolled");
         assertThat(status())
                 .contains(
-                        "default/back service update-failed 1/1 deployment rolled back",
+                        "default/back service update-failed 1/1 deployment rolled back: Out of time",
                         "default/scaled service update-failed 1/1 an earlier deployment failed");
     }
 
@@ -248,5 +251,19 @@ class StatusAnswersTest {
         FolderOutput.prepare(empty, "prod", false);
 
         assertThat(Called.call(new StatusCommand(), empty).out()).startsWith("Cluster prod. Unknown: ");
+    }
+
+    @Test
+    void shouldShowAnOpenViolationAsItIsNowAndOnItsPresentNode() {
+        output.write(Given.movedViolation());
+
+        for (String view : List.of(status(), status("web"), status("--node", "n2"))) {
+            assertThat(view).contains("2 failed on name-n2").doesNotContain("1 failed on name-n1");
+        }
+        assertThat(status("--node", "n1")).contains("No violation was open");
+        assertThat(Output.json(status("web", "--json"))
+                        .at("/violations/0/unavailable")
+                        .asInt())
+                .isEqualTo(2);
     }
 }

@@ -10,6 +10,8 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.log.row.NodeRowBuilder;
 import dev.muster.log.row.Row;
+import dev.muster.log.row.RuleStateRow;
+import dev.muster.log.row.RuleStateRowBuilder;
 import dev.muster.log.row.RunRowBuilder;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
@@ -110,6 +112,37 @@ public final class Given {
                 .summary(job + " is short of instances.")
                 .since(since)
                 .firedAt(since.plusSeconds(60))
+                .namespace("default")
+                .job(job)
+                .group("main");
+    }
+
+    /** The service web, whose violation fired for one instance on n1 and is now about two on n2. */
+    public static Row[] movedViolation() {
+        ViolationRow fired = violation("web", END.minusSeconds(600))
+                .summary("1 failed on name-n1.")
+                .unavailable(1)
+                .nodes(List.of("name-n1"))
+                .build();
+        return new Row[] {
+            service("web", 2, 0, 0),
+            node("n1").build(),
+            node("n2").build(),
+            fired,
+            ruleState("web", RuleStateRow.State.FIRING)
+                    .since(fired.since())
+                    .firedAt(fired.firedAt())
+                    .summary("2 failed on name-n2.")
+                    .unavailable(2)
+                    .nodes(List.of("name-n2"))
+                    .build()
+        };
+    }
+
+    public static RuleStateRowBuilder ruleState(String job, RuleStateRow.State state) {
+        return RuleStateRowBuilder.builder()
+                .rule(Rule.AVAILABILITY)
+                .state(state)
                 .namespace("default")
                 .job(job)
                 .group("main");

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 
 /** Picks and orders violations. */
 public final class Episodes {
@@ -23,11 +24,14 @@ public final class Episodes {
 
     private Episodes() {}
 
+    /** The matching episodes, the latest first. An open one is matched and given as it is now, not as it fired. */
+    public static Stream<ViolationRow> matching(Rows rows, Predicate<ViolationRow> wanted) {
+        return rows.episodes().stream().map(rows::present).filter(wanted);
+    }
+
     /** The matching open violations: the gravest first, then causes before their effects, then the latest. */
     public static List<ViolationRow> open(Rows rows, Predicate<ViolationRow> wanted) {
-        return rows.episodes().stream()
-                .filter(Rows::open)
-                .filter(wanted)
+        return matching(rows, episode -> Rows.open(episode) && wanted.test(episode))
                 .sorted(Comparator.comparingInt(Episodes::severityRank).thenComparingInt(Episodes::ruleRank))
                 .toList();
     }

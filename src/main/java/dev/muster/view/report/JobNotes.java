@@ -134,11 +134,12 @@ final class JobNotes {
         List<String> notes = new ArrayList<>();
         UpdateStatus status = job.updateStatus();
         boolean failed = job.updateFailed() != null;
+        String why = job.updateMessage() == null ? "" : ": " + job.updateMessage();
         if (status != null && (status.underWay() || (failed && status.failure()))) {
-            notes.add("deployment " + Display.deployment(status));
+            notes.add("deployment " + Display.deployment(status) + (status.failure() ? why : ""));
         }
         if (failed && (status == null || !status.failure())) {
-            notes.add("an earlier deployment failed");
+            notes.add("an earlier deployment failed" + why);
         }
         return notes;
     }

@@ -158,7 +158,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
     }
 
     private static Slice<Episode> timeline(Predicate<ViolationRow> wanted, Rows rows, Query query) {
-        return episodes("timeline", rows.episodes().stream().filter(wanted).toList(), EPISODES, rows, query);
+        return episodes("timeline", Episodes.matching(rows, wanted).toList(), EPISODES, rows, query);
     }
 
     private static Slice<Episode> episodes(String name, List<ViolationRow> all, int size, Rows rows, Query query) {

@@ -239,4 +239,17 @@ class PageDataTest {
                 .containsExactly("logs");
         assertThat(page(Map.of("node", "n")).get("kind").asText()).isEqualTo("node");
     }
+
+    @Test
+    void shouldShowAndFindAnOpenViolationAsItIsNow() throws IOException {
+        output.write(Given.movedViolation());
+
+        for (JsonNode page :
+                List.of(page(Map.of()), page(Map.of("job", "web")), page(Map.of("node", "n2")), search("name-n2"))) {
+            assertThat(each(page.get("violations"), "/summary")).containsExactly("2 failed on name-n2.");
+            assertThat(each(page.get("timeline"), "/summary")).containsExactly("2 failed on name-n2.");
+        }
+        assertThat(page(Map.of("node", "n1")).at("/violations/items")).isEmpty();
+        assertThat(search("name-n1").at("/violations/items")).isEmpty();
+    }
 }

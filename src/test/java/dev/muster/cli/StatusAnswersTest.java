@@ -11,6 +11,7 @@ import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.run;
 import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.violation;
+import static dev.muster.view.Given.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.job.Rig;
@@ -265,5 +266,29 @@ class StatusAnswersTest {
                         .at("/violations/0/unavailable")
                         .asInt())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void shouldListEachWindowOnceAndThoseThatHaveEndedOnlyWithTheirJob() {
+        output.write(
+                service("web", 1, 0, 0),
+                window("disks", "api", -60, 600).reason("new disks").build(),
+                window("disks", "web", -60, 600).reason("new disks").build(),
+                window("next", "api", 3600, 7200)
+                        .silence(true)
+                        .causes(List.of("failure"))
+                        .build(),
+                window("last", "web", -600, 0).build());
+
+        assertThat(status())
+                .contains(
+                        "disks active 2026-03-02 10:29:00 UTC 2026-03-02 10:40:00 UTC default/api (main) and default/web (main) new disks",
+                        "silence next planned",
+                        "default/api (main), only for the cause failure",
+                        "default/web service over-budget")
+                .doesNotContain("last ended");
+        assertThat(status("web"))
+                .containsSubsequence("disks active", "last ended")
+                .doesNotContain("next");
     }
 }

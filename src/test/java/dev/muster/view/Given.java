@@ -8,6 +8,7 @@ import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.JobStatsRowBuilder;
+import dev.muster.log.row.MaintenanceRowBuilder;
 import dev.muster.log.row.NodeRowBuilder;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.RuleStateRow;
@@ -148,6 +149,17 @@ public final class Given {
                 .group("main");
     }
 
+    /** A window whose ends are given in seconds after {@link #END}. */
+    public static MaintenanceRowBuilder window(String id, String job, int from, int until) {
+        return MaintenanceRowBuilder.builder()
+                .namespace("default")
+                .job(job)
+                .group("main")
+                .id(id)
+                .from(END.plusSeconds(from))
+                .until(END.plusSeconds(until));
+    }
+
     public static RunRowBuilder run(String job, String task, String node) {
         return RunRowBuilder.builder()
                 .namespace("default")
@@ -185,6 +197,10 @@ public final class Given {
                     .group(NASTY)
                     .severity(NASTY)
                     .labels(Map.of("team", NASTY))
+                    .build(),
+            window(NASTY, NASTY, 0, Integer.MAX_VALUE)
+                    .group(NASTY)
+                    .reason(NASTY)
                     .build(),
             run(NASTY, NASTY, "n1").group(NASTY).build(),
             device("n1", NASTY)

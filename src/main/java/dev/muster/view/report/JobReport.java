@@ -8,6 +8,7 @@ import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.ViolationRow;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary null for a job set, which is only a name that its children share, and for a job that was removed
  * @param violations its own, its children's, and those of its parent that it may be the cause of
+ * @param maintenance its windows, with those that ended within the retention
  * @param children the latest first
  * @param runs those that go on without serving, and then the latest to start or end
  * @param childRuns those of its children, removed ones too, the failed first
@@ -39,6 +41,7 @@ public record JobReport(
         String title,
         @Nullable JobSummary summary,
         List<ViolationRow> violations,
+        List<MaintenanceRow> maintenance,
         List<JobOnNode> nodes,
         @Nullable ParentRow parent,
         List<JobSummary> children,
@@ -63,6 +66,7 @@ public record JobReport(
                         episode -> Episodes.concerns(episode, id)
                                 || Episodes.onChild(episode, id, rows)
                                 || (answering != null && Episodes.concerns(episode, answering))),
+                rows.windows(id),
                 JobOnNode.ofJob(id, rows),
                 rows.parents().get(id),
                 JobSummary.of(

@@ -5,6 +5,7 @@ import dev.muster.log.read.Freshness;
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.DeviceRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.TextOrder;
@@ -15,6 +16,7 @@ import java.util.List;
 /**
  * A whole cluster.
  *
+ * @param maintenance the windows that have not ended
  * @param jobs the worst first. A child is left to its parent's line unless it has an open violation. A job set has no
  *     line, so its jobs have their own
  * @param nodes those that are not ready first, then those that take no new work
@@ -24,6 +26,7 @@ public record Overview(
         String cluster,
         Freshness freshness,
         List<ViolationRow> violations,
+        List<MaintenanceRow> maintenance,
         List<JobSummary> jobs,
         List<ParentRow> parents,
         List<NodeSummary> nodes,
@@ -34,6 +37,9 @@ public record Overview(
                 cluster.name(),
                 freshness,
                 Episodes.open(rows, episode -> true),
+                rows.windows().stream()
+                        .filter(window -> window.until().isAfter(freshness.reference()))
+                        .toList(),
                 JobSummary.of(rows, job -> true).stream()
                         .filter(job -> standsAlone(job, rows))
                         .toList(),

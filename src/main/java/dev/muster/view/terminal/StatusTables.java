@@ -8,6 +8,7 @@ import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.rules.SummaryText;
@@ -19,6 +20,7 @@ import dev.muster.view.report.JobSummary;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
 import dev.muster.view.report.RunSummary;
+import dev.muster.view.report.WindowSummary;
 import dev.muster.view.terminal.Text.Tone;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +42,21 @@ record StatusTables(Screen screen, Freshness freshness) {
                         ago(parent.lastSuccess()),
                         (Overview.lastFailed(parent) ? Tone.BAD : Tone.PLAIN).of(ago(parent.lastFailure())),
                         JobSummary.describe(parent)));
+    }
+
+    void windows(List<MaintenanceRow> windows, Rows rows) {
+        screen.table(
+                "Maintenance windows",
+                "WINDOW|" + (freshness.live() ? "STATE" : "LAST STATE") + "|FROM|UNTIL|GROUPS|REASON",
+                WindowSummary.of(windows, rows, freshness.reference()),
+                window -> asList(
+                        (window.row().silence() ? "silence " : "")
+                                + Display.shortId(window.row().id()),
+                        window.state(),
+                        SummaryText.time(window.row().from()),
+                        SummaryText.time(window.row().until()),
+                        window.groups(),
+                        window.row().reason()));
     }
 
     void jobs(String title, List<JobSummary> jobs) {

@@ -44,6 +44,7 @@ final class StatusText {
     void print(Overview overview) {
         screen.freshness(cluster.name(), freshness);
         violations.print(overview.violations());
+        tables.windows(overview.maintenance(), cluster.rows());
         tables.jobs(
                 "Jobs: "
                         + Display.counts(overview.jobs(), job -> job.condition().toString()),
@@ -69,6 +70,7 @@ final class StatusText {
                             : "The job was removed. Its runs remain.");
         }
         violations.print(report.violations());
+        tables.windows(report.maintenance(), cluster.rows());
         if (summary != null) {
             tables.groups(summary);
         }

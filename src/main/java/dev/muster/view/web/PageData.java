@@ -9,6 +9,7 @@ import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.DeviceRowBuilder;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.ViolationRow;
@@ -21,6 +22,7 @@ import dev.muster.view.report.NodeReport;
 import dev.muster.view.report.NodeSummary;
 import dev.muster.view.report.Overview;
 import dev.muster.view.report.RunSummary;
+import dev.muster.view.report.WindowSummary;
 import dev.muster.view.sla.SlaStrips;
 import dev.muster.view.web.Query.Slice;
 import java.time.Instant;
@@ -104,6 +106,13 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         device -> DeviceHealth.of(device, rows).toString()));
         data.put("violations", episodes("violations", violations, VIOLATIONS, rows, query));
         data.put("timeline", timeline(episode -> !search.byCount() && search.finds(episode), rows, query));
+        data.put(
+                "windows",
+                windows(
+                        overview.maintenance().stream().filter(search::finds).toList(),
+                        rows,
+                        overview.freshness(),
+                        query));
         data.put("grid", Grid.of(overview, rows, query, search));
         data.put("nodes", query.slice("listed", nodes, EPISODES));
         data.put("parents", query.slice("parents", parents, EPISODES));
@@ -136,6 +145,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         : Display.deployment(report.summary().stats()));
         data.put("parent", report.parent());
         data.put("sla", sla);
+        data.put("windows", windows(report.maintenance(), rows, report.freshness(), query));
         data.put("violations", episodes("violations", report.violations(), VIOLATIONS, rows, query));
         data.put(
                 "timeline", timeline(episode -> Episodes.concerns(episode, id) || open.contains(episode), rows, query));
@@ -164,6 +174,10 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
     private static Slice<Episode> episodes(String name, List<ViolationRow> all, int size, Rows rows, Query query) {
         return query.slice(name, all, size)
                 .map(episode -> new Episode(Episodes.subject(episode, rows), Episodes.summary(episode, rows), episode));
+    }
+
+    private static Slice<WindowSummary> windows(List<MaintenanceRow> all, Rows rows, Freshness freshness, Query query) {
+        return query.slice("windows", WindowSummary.of(all, rows, freshness.reference()), VIOLATIONS);
     }
 
     private static Slice<Run> runs(String name, List<RunRow> all, Rows rows, Freshness freshness, Query query) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.RunRow;
@@ -130,6 +131,13 @@ final class Search {
                         .anyMatch(this::inNode)
                 || inWords(Episodes.summary(episode, rows), episode.rule(), episode.severity(), episode.state())
                 || (Rows.open(episode) && inWords(Condition.ALERTING));
+    }
+
+    boolean finds(MaintenanceRow window) {
+        return !byCount()
+                && (inJob(window.namespace(), window.job())
+                        || inNames(window.id())
+                        || inWords("maintenance", window.reason()));
     }
 
     boolean finds(ParentRow parent) {

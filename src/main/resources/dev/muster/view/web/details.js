@@ -7,6 +7,7 @@ import {
 } from "./parts.js";
 import { runs } from "./runs.js";
 import { sla } from "./sla.js";
+import { windows } from "./windows.js";
 
 function heading(page, kind, name, state, facts) {
   return el("div.title",
@@ -58,6 +59,7 @@ export function job(page) {
       Note: removed ? absence : summary?.note,
     }),
     violations(page),
+    windows(page),
     groups(stats, summary?.downGroups),
     sla(page),
     placements(page, "Nodes", "Node", (placed) => link(nodeHref(page, placed.node), placed.nodeName)),

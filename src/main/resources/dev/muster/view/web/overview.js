@@ -4,6 +4,7 @@ import { timeline, violations } from "./episodes.js";
 import { grid } from "./grid.js";
 import { badge, clock, health, href, isEnded, isLive, jobHref, link, listing, nodeHref, number, shortId, stateBadge } from "./parts.js";
 import { runs } from "./runs.js";
+import { windows } from "./windows.js";
 
 /** Each count leads to exactly what it counts. */
 function tile(page, list, noun, counts, label) {
@@ -44,6 +45,7 @@ function results(page) {
   const data = page.data;
   const found = [
     ["open violation", data.violations, violations(page)],
+    ["maintenance window", data.windows, windows(page)],
     ["device", data.devices, devices(page)],
     ["job", data.grid.jobs, grid(page)],
     ["node", data.nodes, nodes(page, "Nodes")],
@@ -72,6 +74,7 @@ export function overview(page) {
       tile(page, "nodes", "node", data.nodeStates),
       data.deviceStates.length > 0 && tile(page, "devices", "device", data.deviceStates)),
     violations(page),
+    windows(page),
     grid(page),
     timeline(page),
     nodes(page, "Nodes that take no new work"),

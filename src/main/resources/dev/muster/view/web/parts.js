@@ -53,6 +53,7 @@ const MARKS = {
   ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
   draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],
   firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"], "not serving": ["△", "warn"],
+  active: ["◆", "warn"], planned: ["◷", "calm"], ended: ["–", "calm"],
 };
 
 /** The scheduler's own words on a job on a node. */

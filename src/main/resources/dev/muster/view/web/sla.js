@@ -8,6 +8,7 @@ const DAY_SECONDS = 86400;
 const KINDS = {
   clean: ["✓", "never down"],
   partial: ["~", "never down in the part that was measured"],
+  excused: ["◆", "down only in maintenance windows"],
   dented: ["▲", "down, within the objective"],
   missed: ["✕", "below the objective"],
   unmeasured: ["·", "not measured"],
@@ -22,8 +23,9 @@ function percent(share, decimals) {
 const time = (seconds) => duration(Math.ceil(seconds) * 1000);
 
 function kind(day) {
+  if (day?.downSeconds > 0) return day.errorBudgetLeft < 0 ? "missed" : "dented";
+  if (day?.maintenanceSeconds > 0) return "excused";
   if (day?.uptime == null) return "unmeasured";
-  if (day.downSeconds > 0) return day.errorBudgetLeft < 0 ? "missed" : "dented";
   // Every restart of Muster leaves some seconds unmeasured.
   return day.measuredSeconds < 0.99 * DAY_SECONDS ? "partial" : "clean";
 }
@@ -46,9 +48,10 @@ function budget(total) {
 
 /** The strip's figures again, for those who have no pointer to rest on a day. */
 function daysDown(byDay) {
-  const rows = Object.entries(byDay).filter(([, day]) => day.downSeconds > 0).reverse()
-    .map(([date, day]) => [el("span.nowrap", date), percent(day.uptime, 3), time(day.downSeconds), day.incidents]);
-  return rows.length > 0 && table(["Day", "Uptime", "Down", "Incidents"], rows);
+  const rows = Object.entries(byDay).filter(([, day]) => day.downSeconds > 0 || day.maintenanceSeconds > 0).reverse()
+    .map(([date, day]) => [el("span.nowrap", date), day.uptime == null ? null : percent(day.uptime, 3), time(day.downSeconds),
+      day.maintenanceSeconds > 0 ? time(day.maintenanceSeconds) : null, day.incidents]);
+  return rows.length > 0 && table(["Day", "Uptime", "Down", "In maintenance", "Incidents"], rows);
 }
 
 function strip({ total, byDay }, days) {
@@ -57,6 +60,7 @@ function strip({ total, byDay }, days) {
     el("h3", total.group, " ", budget(total)),
     total.uptime != null && el("p",
       `${percent(total.uptime, 3)} uptime in the ${time(total.measuredSeconds)} measured; the objective is ${objective}%.`,
+      total.maintenanceSeconds > 0 && ` That leaves out ${time(total.maintenanceSeconds)} down in maintenance windows.`,
       total.tasksTimed > 0 && ` Tasks served after ${time(total.medianSecondsToServe)} (median), and 95% within ${time(total.p95SecondsToServe)}.`),
     el("div.days", days.map((date) => cell(date, byDay[date]))),
     el("p.ends.faint", el("span", days[0]), el("span", days.at(-1))),

@@ -15,6 +15,7 @@ import static dev.muster.view.Given.run;
 import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.source;
 import static dev.muster.view.Given.violation;
+import static dev.muster.view.Given.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.log.row.Absence;
@@ -28,6 +29,7 @@ import dev.muster.view.Given;
 import dev.muster.view.SlaDays;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -115,6 +117,32 @@ class PageIT extends InBrowser {
             awaitText("#runs", "task-1");
             click("#placements a");
             awaitText("#devices", "acme/gpu/A16[0]", "41.25 C");
+        }
+    }
+
+    @Test
+    void shouldShowAndFindAWindowAndNotCallItsDayNeverDown() throws IOException {
+        new WrittenOutput(folder)
+                .write(
+                        ended(),
+                        service("web", 1, 0, 0),
+                        window("CHG-1", "web", -60, 600).reason("new disks").build(),
+                        window("CHG-2", "api", 60, 600).build(),
+                        SlaDays.day("web", "2026-03-01", 600)
+                                .downSeconds(BigDecimal.ZERO)
+                                .maintenanceSeconds(BigDecimal.valueOf(600))
+                                .build());
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            awaitText("#windows", "active", "default/web (main)", "10:40:00", "new disks", "planned", "CHG-2");
+            search("disks");
+            assertThat(texts("#windows tbody tr")).singleElement().asString().contains("CHG-1");
+
+            open(server, "job=web");
+            awaitText("#sla", "leaves out 10m down in maintenance windows");
+            assertThat(text("#windows")).contains("CHG-1").doesNotContain("CHG-2");
+            assertThat(find("#sla .day.excused").getAccessibleName())
+                    .startsWith("2026-03-01: down only in maintenance windows");
         }
     }
 

@@ -39,7 +39,7 @@ groups:
         annotations:
           summary: A task of {{ $labels.namespace }}/{{ $labels.job_name }} ({{ $labels.group }}) ran out of memory
 
-      # For an objective of 99.9% over 30 days: 2% of the allowance went in an hour, and it is still going.
+      # For an objective of 99.9% over 30 days: 2% of the error budget went in an hour, and it is still going.
       - alert: MusterErrorBudgetBurn
         expr: >-
           rate(muster_group_over_budget_seconds_total[1h]) > 14.4 * 0.001

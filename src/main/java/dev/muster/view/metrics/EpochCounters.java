@@ -7,12 +7,14 @@ import dev.muster.log.OutputRecord;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.JobStatsRow;
+import dev.muster.log.row.MaintenanceRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.JobType;
 import dev.muster.view.report.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +45,9 @@ final class EpochCounters {
 
     /** For each service, its groups that are down, and the time up to which they have been counted. */
     private final Map<JobId, Breach> breaches = new HashMap<>();
+
+    /** Held until the end of the pass, which may read a group's maintenance windows after its job's records. */
+    private final List<DownTime> downTimes = new ArrayList<>();
 
     private Instant countedTo = Instant.MIN;
     private Instant since;
@@ -80,8 +85,7 @@ final class EpochCounters {
         Breach breach = breaches.get(job);
         Instant from = later(countedTo, breach == null ? to : breach.countedTo);
         if (breach != null && accruing && to.isAfter(from)) {
-            GroupCounts time = new GroupCounts(0, 0, Duration.between(from, to).toMillis());
-            breach.groups.forEach(group -> add(new GroupId(job, group), time));
+            breach.groups.forEach(group -> downTimes.add(new DownTime(new GroupId(job, group), from, to)));
         }
         return later(from, to);
     }
@@ -108,8 +112,20 @@ final class EpochCounters {
             countedTo = later(countedTo, asOf);
         }
         accruing = trusted;
+        countDownTimes(rows);
         foldChildren();
         forgetRemovedJobs(rows);
+    }
+
+    private void countDownTimes(Rows rows) {
+        Map<GroupId, List<MaintenanceRow>> windows = rows.windows().stream()
+                .collect(Collectors.groupingBy(
+                        window -> new GroupId(new JobId(window.namespace(), window.job()), window.group())));
+        for (DownTime time : downTimes) {
+            Duration counted = time.unexcused(windows.getOrDefault(time.group(), List.of()), rows);
+            add(time.group(), new GroupCounts(0, 0, counted.toMillis()));
+        }
+        downTimes.clear();
     }
 
     private void foldChildren() {

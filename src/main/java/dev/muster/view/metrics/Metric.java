@@ -12,7 +12,8 @@ enum Metric {
     GROUP_BUDGET_INSTANCES("Instances of the group that may be unavailable. Absent if there is no limit."),
     GROUP_DOWN("1 if the group of a service or system job is down, otherwise 0."),
     GROUP_OVER_BUDGET_SECONDS_TOTAL(
-            "Time in which the group was down: over its budget without an excuse, or with nothing serving."),
+            "Time in which the group was down: over its budget without an excuse, or with nothing serving."
+                    + " Maintenance windows are left out."),
     GROUP_RESTARTS_TOTAL("Restarts in place of the group's tasks."),
     GROUP_OOM_KILLS_TOTAL("Times that a task of the group ran out of memory."),
     COVERAGE_EXPECTED_NODES("Nodes on which a system or sysbatch job is expected."),

@@ -10,6 +10,7 @@ import static dev.muster.view.Given.run;
 import static dev.muster.view.Given.service;
 import static dev.muster.view.Given.source;
 import static dev.muster.view.Given.violation;
+import static dev.muster.view.Given.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.log.read.OutputReader;
@@ -18,6 +19,7 @@ import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.Row;
+import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.StreamName;
@@ -190,6 +192,49 @@ class MetricsTest {
         assertThat(scrape(600)).containsEntry(OVER, 15.0);
         assertThat(liveAt(700)).containsEntry(OVER, 15.0);
         assertThat(liveAt(705)).containsEntry(OVER, 20.0);
+    }
+
+    @Test
+    void shouldCountNoTimeThatAWindowExcusesAndStillSayDown() throws IOException {
+        write(
+                0,
+                service("web", 4, 2, 1),
+                window("other job", "api", 0, 99).build(),
+                window("other group", "web", 0, 99).group("side").build());
+        liveAt(0);
+        write(1, window("a", "web", 5, 15).build(), window("b", "web", 8, 22).build());
+
+        assertThat(liveAt(10))
+                .containsEntry(OVER, 5.0)
+                .containsEntry("muster_group_down" + WEB.replace("}", ",type=\"service\"}"), 1.0);
+        assertThat(liveAt(25)).containsEntry(OVER, 8.0);
+    }
+
+    @Test
+    void shouldLeaveWindowsOutOfAnEndedReplay() throws IOException {
+        write(-100, service("web", 4, 2, 1));
+        write(-40, service("web", 4, 4, 1));
+        write(0, window("a", "web", -60, -10).build(), ended());
+
+        assertThat(scrape(0)).containsEntry(OVER, 40.0);
+    }
+
+    @Test
+    void shouldCountAnOutageOfAnotherCauseThanTheSilencedOne() throws IOException {
+        write(
+                0,
+                service("web", 4, 2, 1),
+                window("a", "web", 0, 99).causes(List.of("failure")).build());
+        liveAt(0);
+        write(
+                0,
+                Given.ruleState("web", RuleStateRow.State.WAITING)
+                        .cause("node-failure")
+                        .build());
+        assertThat(liveAt(10)).containsEntry(OVER, 10.0);
+
+        write(10, violation("web", END).cause("failure").build());
+        assertThat(liveAt(20)).containsEntry(OVER, 10.0);
     }
 
     @Test

@@ -17,6 +17,7 @@ retention: 24h            # how long ended tasks, jobs, episodes and decisions a
 reservation: 10m          # how long an allowed disruption holds budget if it is never seen to finish
 deviceSampleLife: 10m     # how long a device keeps the figures of its last sample
 history: 7d               # how long an output folder keeps replaced versions of rows, compressed
+# journal: true           # keep what was read for as long, for backtest; the default of a live run into a folder
 keep: forever             # how long it keeps runs, past violations, SLA figures and rejects
 delivery: at-least-once   # or exactly-once, which shows Kafka output only at each checkpoint
 queueOrder: lowest-first  # or highest-first, for Armada before August 2023

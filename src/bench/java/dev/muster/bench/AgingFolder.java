@@ -93,7 +93,7 @@ final class AgingFolder {
 
     private static double megabytes(Folder folder, Predicate<StreamName> streams) throws IOException {
         long bytes = 0;
-        for (StreamName stream : StreamName.values()) {
+        for (StreamName stream : StreamName.results()) {
             Path path = folder.path().resolve(stream.toString());
             bytes += streams.test(stream) && Files.exists(path) ? Lab.bytesIn(path) : 0;
         }

@@ -26,6 +26,7 @@ public final class Bench implements Callable<Integer> {
         LARGE,
         LATENCY,
         IDLE,
+        JOURNAL,
         CHURN,
         FOLDER,
         DRAINS
@@ -34,7 +35,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SECTION",
             description =
-                    "throughput, scaling, requests, spread, large, latency, idle, churn, folder or drains (default: all).")
+                    "throughput, scaling, requests, spread, large, latency, idle, journal, churn, folder or drains (default: all).")
     private List<Section> sections = List.of();
 
     @Mixin
@@ -81,6 +82,7 @@ public final class Bench implements Callable<Integer> {
             case LARGE -> Large.measure(lab);
             case LATENCY -> Latency.measure(lab);
             case IDLE -> Idle.measure(lab);
+            case JOURNAL -> new Journal(lab).measure();
             case CHURN -> Churn.measure(lab);
             case FOLDER -> new AgingFolder(lab).measure();
             case DRAINS -> Drains.measure(lab);

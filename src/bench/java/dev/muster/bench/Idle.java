@@ -65,10 +65,10 @@ final class Idle {
         }
     }
 
-    private static Duration cpu(Child process) {
+    static Duration cpu(Child process) {
         return ProcessHandle.of(process.pid())
                 .flatMap(handle -> handle.info().totalCpuDuration())
-                .orElseThrow(() -> new BenchFailure("the idle run has ended: " + process));
+                .orElseThrow(() -> new BenchFailure("the run has ended: " + process));
     }
 
     private static long residentBytes(Child process) throws IOException {

@@ -114,8 +114,7 @@ final class LiveRun {
     }
 
     /** Returns when the first message was due, by {@link System#nanoTime}. */
-    private static long send(
-            KafkaProducer<String, String> producer, String topic, List<Message> messages, long nanosApart) {
+    static long send(KafkaProducer<String, String> producer, String topic, List<Message> messages, long nanosApart) {
         long start = System.nanoTime();
         for (int i = 0; i < messages.size(); i++) {
             long due = start + i * nanosApart;

@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             StatusCommand.class,
             ExplainCommand.class,
+            BacktestCommand.class,
             HistoryCommand.class,
             ReportCommand.class,
             DrainCheckCommand.class,

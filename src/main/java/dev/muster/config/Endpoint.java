@@ -1,6 +1,7 @@
 package dev.muster.config;
 
 import java.io.Serializable;
+import java.time.Instant;
 
 /** Where records come from or go to. */
 public sealed interface Endpoint extends Serializable {
@@ -16,4 +17,11 @@ public sealed interface Endpoint extends Serializable {
      * @param name the topic of an input, or the prefix of the output's topics
      */
     record Kafka(String servers, String name) implements Endpoint {}
+
+    /**
+     * A stretch of the journal in an output folder.
+     *
+     * @param first the number of the file to start with, which begins at {@code from}
+     */
+    record Journal(String output, long first, Instant from, Instant until) implements Endpoint {}
 }

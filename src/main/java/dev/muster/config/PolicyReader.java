@@ -45,15 +45,22 @@ final class PolicyReader {
                 general,
                 overrides,
                 AlertNames.metaKeys(root.get("meta"), matched),
-                omitted(root.get("streams")));
+                omitted(root.get("streams")),
+                defaults.journal());
     }
 
     /** The streams not to write. {@code sources} (freshness) and {@code rejects} (dead letters) are always written. */
     private static Set<StreamName> omitted(Section streams) {
         Set<StreamName> omitted = EnumSet.noneOf(StreamName.class);
         if (streams.present()) {
-            omitted.addAll(EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.REJECTS)));
-            streams.items().forEach(item -> omitted.remove(item.oneOf(StreamName.SOURCES)));
+            omitted.addAll(StreamName.results());
+            omitted.removeAll(Set.of(StreamName.SOURCES, StreamName.REJECTS));
+            List<String> names =
+                    StreamName.results().stream().map(StreamName::toString).toList();
+            for (Section item : streams.items()) {
+                String name = item.oneOf(names, StreamName.SOURCES.toString());
+                omitted.removeIf(stream -> stream.toString().equals(name));
+            }
         }
         return omitted;
     }

@@ -3,6 +3,7 @@ package dev.muster.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.rules.Policy;
+import dev.muster.rules.PolicyBuilder;
 import dev.muster.rules.QueueOrder;
 import dev.muster.scheduler.LiveScheduler;
 import dev.muster.scheduler.Schedulers;
@@ -59,6 +60,11 @@ public record Settings(
         return liveSources() > 0;
     }
 
+    /** The journal that a backtest reads; null in any other run. */
+    public Endpoint.@Nullable Journal journalInput() {
+        return inputs.size() == 1 && inputs.get(0) instanceof Endpoint.Journal journal ? journal : null;
+    }
+
     public int liveSources() {
         return (int) (schedulers.values().stream()
                         .filter(LiveScheduler.Connection::followed)
@@ -91,6 +97,7 @@ public record Settings(
                 "replica",
                 "alerts",
                 "history",
+                "journal",
                 "keep",
                 "retention",
                 "reservation",
@@ -104,7 +111,7 @@ public record Settings(
         Map<String, LiveScheduler.Connection> schedulers = new LinkedHashMap<>();
         Schedulers.live()
                 .forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root, policy.retention())));
-        return new Settings(
+        Settings settings = new Settings(
                 root.get("cluster").textOrNull(),
                 root.get("input").items().stream().map(Section::endpoint).toList(),
                 root.get("output").present() ? root.get("output").endpoint() : new Endpoint.Standard(),
@@ -120,5 +127,9 @@ public record Settings(
                 FolderSettings.read(root),
                 AlertSettings.read(root.get("alertmanager"), root.get("replica"), root.get("alerts")),
                 policy);
+        boolean journal = root.get("journal").bool(settings.live() && settings.output instanceof Endpoint.Local);
+        return SettingsBuilder.builder(settings)
+                .policy(PolicyBuilder.builder(policy).journal(journal).build())
+                .build();
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.input;
 
+import dev.muster.input.update.JournalEntry;
 import dev.muster.input.update.Update;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ public final class Decoded {
     private @Nullable Instant newest;
     private @Nullable Instant heartbeat;
     private boolean resent;
+    private JournalEntry.@Nullable Kind trustChange;
 
     /** Takes the message's timestamp in Kafka, or null for a line of a file. */
     public Decoded(@Nullable Instant arrival) {
@@ -45,6 +47,15 @@ public final class Decoded {
         saw(time);
         this.resent |= resent;
         heartbeat = time;
+    }
+
+    /** Notes that the run whose journal this is went blind here, or could see again. Only a replay heeds that. */
+    public void changeTrust(JournalEntry.Kind change) {
+        trustChange = change;
+    }
+
+    public JournalEntry.@Nullable Kind trustChange() {
+        return trustChange;
     }
 
     /** Decodes one part of the line. A {@link BadInput} rejects only that part. */

@@ -5,6 +5,7 @@ import dev.muster.input.update.Disruption;
 import dev.muster.input.update.NativeUpdate;
 import dev.muster.input.update.Trust;
 import dev.muster.input.update.Update;
+import dev.muster.input.update.UpdateBuilder;
 import dev.muster.log.RecordWriter;
 import dev.muster.log.SerializedRecord;
 import dev.muster.runtime.Epoch;
@@ -111,7 +112,9 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
         Task task = update.task();
         String listedName = task == null || task.nodeName() != null ? null : nodes.name(task.node());
         if (task != null && listedName != null) {
-            return Update.of(task.edit().listedNodeName(listedName).build());
+            return UpdateBuilder.builder(update)
+                    .task(task.edit().listedNodeName(listedName).build())
+                    .build();
         }
         NativeUpdate asking = update.nativeUpdate();
         if (asking != null && !asking.drainingNodes().isEmpty()) {

@@ -11,9 +11,11 @@ import dev.muster.connector.file.ReplayListener;
 import dev.muster.connector.kafka.KafkaInput;
 import dev.muster.input.update.Update;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.row.StreamName;
 import dev.muster.log.sink.StandardOutput;
 import dev.muster.log.sink.folder.FolderOutput;
 import dev.muster.log.sink.kafka.KafkaOutput;
+import dev.muster.rules.Policy;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.CompactType;
 import dev.muster.upgrade.MovedOperatorState;
@@ -87,7 +89,10 @@ public final class MusterJob {
         if (settings.output() instanceof Endpoint.Kafka kafka) {
             KafkaOutput.write(pipeline.records(), settings, kafka, destination == null);
         } else if (settings.output() instanceof Endpoint.Local folder) {
-            FolderOutput.write(pipeline.records(), settings, Path.of(folder.path()), epoch);
+            Policy policy = settings.policy();
+            var journal = new FolderOutput.Journal(policy.metaKeys().all(), policy.writes(StreamName.SLA_VIOLATIONS));
+            FolderOutput.write(
+                    pipeline.records(), settings, policy.journal() ? journal : null, Path.of(folder.path()), epoch);
         } else {
             StandardOutput.write(pipeline.records());
         }
@@ -105,6 +110,9 @@ public final class MusterJob {
         if (settings.live() && !settings.inputs().stream().allMatch(Endpoint.Kafka.class::isInstance)) {
             throw new BadSetting(
                     "--input: files and standard input are replayed, and cannot go beside Kafka or " + liveOptions);
+        }
+        if (settings.policy().journal() && !(settings.output() instanceof Endpoint.Local)) {
+            throw new BadSetting("journal: only a folder keeps one, so --output must be a folder");
         }
     }
 

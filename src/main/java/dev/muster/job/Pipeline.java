@@ -117,8 +117,7 @@ public record Pipeline(
         var byNode = stage("by-node", nodeEvents, NodeEvent::nodeId, nodeOperator);
 
         var coverageEvents = byJob.getSideOutput(TO_COVERAGE).union(byNode.getSideOutput(TO_COVERAGE));
-        var coverageOperator = inClockOrder(
-                config, CoverageEvent.class, (store, policy) -> new SiteLogic(store), new CoverageMigration());
+        var coverageOperator = inClockOrder(config, CoverageEvent.class, SiteLogic::new, new CoverageMigration());
         var coverage = stage("coverage", coverageEvents, event -> ONE_KEY, coverageOperator);
         coverage.setParallelism(1);
 
@@ -160,7 +159,7 @@ public record Pipeline(
         limit(sla, FEW_KEY_GROUPS);
 
         var records = intake.getSideOutput(Intake.REJECTS)
-                .union(byJob, byNode, coverage, bySystemJob, byParent, sla, freshness);
+                .union(byJob, byNode, coverage, bySystemJob, schedules, byParent, sla, freshness);
         var violations = union(Stream.of(byJob, byNode, bySystemJob, byParent, freshness)
                 .map(stage -> stage.getSideOutput(VIOLATIONS)));
         return new Pipeline(handover(records, writers), violations, trust);

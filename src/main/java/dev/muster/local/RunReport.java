@@ -11,15 +11,19 @@ import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.SummaryText;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,6 +50,8 @@ public final class RunReport implements AutoCloseable {
     private final LongAdder changes = new LongAdder();
     private final Set<String> firing = new HashSet<>();
     private final List<Reject> firstRejects = new ArrayList<>();
+    private final NavigableMap<Instant, Boolean> blindness = new ConcurrentSkipListMap<>();
+    private volatile long clock;
     private long resolved;
     private long rejects;
     private @Nullable SourcesRow sources;
@@ -58,11 +64,23 @@ public final class RunReport implements AutoCloseable {
     }
 
     ReplayListener lineCounter() {
-        String report = id;
-        return (read, useless) -> with(report, found -> {
-            found.lines.add(read);
-            found.unreadable.add(useless);
-        });
+        return new Listener(id);
+    }
+
+    private record Listener(String report) implements ReplayListener {
+        @Override
+        public void count(long lines, long unreadable, long clock) {
+            with(report, found -> {
+                found.lines.add(lines);
+                found.unreadable.add(unreadable);
+                found.clock = clock;
+            });
+        }
+
+        @Override
+        public void blind(boolean blind, long clock) {
+            with(report, found -> found.blindness.put(Instant.ofEpochMilli(clock), blind));
+        }
     }
 
     void tap(DataStream<SerializedRecord> published) {
@@ -133,6 +151,21 @@ public final class RunReport implements AutoCloseable {
     /** The records so far, without those of {@code sources}, which also come when nothing happens. */
     long changes() {
         return changes.sum();
+    }
+
+    /** The clock time up to which a replay has read. */
+    long clock() {
+        return clock;
+    }
+
+    /** At each time at which a replayed journal says so, whether its run was blind from then on. */
+    public NavigableMap<Instant, Boolean> blindness() {
+        return blindness;
+    }
+
+    /** The first of the rejected lines, if there is one. */
+    public synchronized Optional<Reject> firstReject() {
+        return firstRejects.stream().findFirst();
     }
 
     synchronized @Nullable SourcesRow sources() {

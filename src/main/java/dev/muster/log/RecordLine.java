@@ -1,6 +1,7 @@
 package dev.muster.log;
 
 import dev.muster.input.Times;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -78,6 +79,25 @@ public final class RecordLine implements Versioned {
                 .put(digits)
                 .put(json, end, json.length - end)
                 .array();
+    }
+
+    /** A copy of the line with another time, and with a flag that is true. One that is too damaged stays as it is. */
+    public byte[] restated(Instant time, Field flag) {
+        int start = after(QUOTE, json, valueOf(TIME));
+        int end = endOfPlainText(json, start);
+        if (end == json.length) {
+            return json;
+        }
+        ByteArrayOutputStream copy = new ByteArrayOutputStream(json.length + 32);
+        copy.write(json, 0, start);
+        copy.writeBytes(ascii(Json.time(time) + '"'));
+        if (!has(flag)) {
+            copy.write(',');
+            copy.writeBytes(flag.token);
+            copy.writeBytes(TRUE);
+        }
+        copy.write(json, end + 1, json.length - end - 1);
+        return copy.toByteArray();
     }
 
     /** The record's clock time, or null if the line is too damaged to tell. */

@@ -91,7 +91,7 @@ public final class RecordWriter {
                     ^ streamName.toString().hashCode();
         }
 
-        public Draft withRow(Row row) {
+        public Draft withRow(Object row) {
             body = render(row);
             return this;
         }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * not show it before those records. They have all reached the sink once its watermark is at or past {@code asOf}.
  *
  * @param json the whole record in UTF-8 without a newline, also for a removal; nobody changes it
- * @param asOf that time, in a {@code sources} record that has one; otherwise null
+ * @param asOf that time, in a {@code sources} record that has one, and the clock time of a journal's line;
+ *     otherwise null
  * @param repeat whether it repeats the row's last record, with the same {@code seq}. A restored job repeats every
  *     current row, and a sink drops the repeats unless its output has lost the stream
  * @param header the value of the {@code muster-topics} header of its Kafka message, if it has one

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The keys of a job's meta that the settings name. Any other may hold a secret, and is dropped before a job is stored.
@@ -24,6 +25,13 @@ public record MetaKeys(Map<String, String> labels, Map<String, String> annotatio
         Map<String, String> named = new HashMap<>(meta);
         named.keySet().removeIf(key -> !names(key));
         return named;
+    }
+
+    public Set<String> all() {
+        Set<String> all = new TreeSet<>(matched);
+        all.addAll(labels.values());
+        all.addAll(annotations.values());
+        return all;
     }
 
     private boolean names(String key) {

@@ -30,7 +30,8 @@ public record Policy(
         Map<Rule, RuleSettings> rules,
         List<RuleOverride> overrides,
         MetaKeys metaKeys,
-        Set<StreamName> omitted)
+        Set<StreamName> omitted,
+        boolean journal)
         implements Serializable {
 
     public static final Policy DEFAULTS = new Policy(
@@ -40,7 +41,8 @@ public record Policy(
             Rules.ALL.stream().collect(Collectors.toUnmodifiableMap(ViolationRule::name, ViolationRule::defaults)),
             List.of(),
             MetaKeys.NONE,
-            Set.of());
+            Set.of(),
+            false);
 
     /** The names of the omitted streams and of these others, sorted; null if there are none. */
     public @Nullable List<String> omittedNames(List<String> others) {
@@ -52,7 +54,7 @@ public record Policy(
     }
 
     public boolean writes(StreamName streamName) {
-        return !omitted.contains(streamName);
+        return streamName == StreamName.JOURNAL ? journal : !omitted.contains(streamName);
     }
 
     /** The settings of the first override that matches, or else the general ones. */

@@ -1,5 +1,6 @@
 package dev.muster.rules;
 
+import dev.muster.input.update.JournalEntry;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.coverage.CoverageEvent;
@@ -62,6 +63,9 @@ public interface RuleContext {
 
     /** Tells only the alerts that the condition of a firing episode has ended or is back, or that its finding has changed. */
     void alert(Violation violation);
+
+    /** Adds a line to the journal, if one is kept. */
+    void journal(JournalEntry entry);
 
     void send(NodeEvent event);
 

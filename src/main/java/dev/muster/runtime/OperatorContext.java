@@ -1,5 +1,6 @@
 package dev.muster.runtime;
 
+import dev.muster.input.update.JournalEntry;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
@@ -120,6 +121,13 @@ public record OperatorContext(
         putUntil(
                 ViolationRow.of(violation),
                 violation.firing() ? NEVER : now() + policy.retention().toMillis());
+    }
+
+    @Override
+    public void journal(JournalEntry entry) {
+        if (policy.journal()) {
+            rows.journal(entry, now());
+        }
     }
 
     @Override

@@ -2,7 +2,10 @@ package dev.muster.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.input.update.JournalEntry;
 import dev.muster.log.RecordWriter;
+import dev.muster.log.SerializedRecord;
+import dev.muster.log.journal.UpdateJson;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.DeadlineQueue;
@@ -91,6 +94,10 @@ public final class RowEmitter {
             tally.due = Math.min(tally.due, expires);
         }
         written.set(id, new WrittenRow(seq, digest, expiry));
+    }
+
+    void journal(JournalEntry entry, long now) {
+        rowOutput.emit(new UpdateJson(entry).toRecord(rowOutput.writer(), now));
     }
 
     void remove(StreamName streamName, List<?> identity, long now) {

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The {@link Story} ends in the stored records. docs/compatibility.md says when those may change. */
 class GoldenRecordsTest {
     private static final Path ACTUAL = Path.of("target/golden");
+    private static final Set<StreamName> EVERY_RECORD = Set.of(StreamName.SLA_VIOLATIONS, StreamName.JOURNAL);
 
     @ParameterizedTest
     @EnumSource(StreamName.class)
@@ -43,7 +44,7 @@ class GoldenRecordsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(StreamName.class)
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "JOURNAL")
     void shouldStoreEveryFieldAndEveryKindOfRemoval(StreamName streamName) {
         Set<String> expected = new HashSet<>(Schemas.fields(Schemas.RECORDS.part(streamName.toString())));
         if (streamName == StreamName.SOURCES) {
@@ -93,14 +94,13 @@ class GoldenRecordsTest {
                 .toList();
     }
 
-    /** Every record of a violation, and the last record of any other row, by key. */
+    /** Every record of a violation and of the journal, and the last record of any other row, by key. */
     private static List<JsonNode> promised(StreamName streamName) {
         Map<String, List<JsonNode>> byKey = Story.output().records(streamName.toString()).stream()
                 .collect(
                         Collectors.groupingBy(record -> record.get("key").asText(), TreeMap::new, Collectors.toList()));
         return byKey.values().stream()
-                .flatMap(records ->
-                        records.stream().skip(streamName == StreamName.SLA_VIOLATIONS ? 0 : records.size() - 1))
+                .flatMap(records -> records.stream().skip(EVERY_RECORD.contains(streamName) ? 0 : records.size() - 1))
                 .map(record -> withoutWhatMayChange(streamName, record))
                 .toList();
     }
@@ -109,6 +109,9 @@ class GoldenRecordsTest {
         ObjectNode kept = record.<ObjectNode>deepCopy().remove(List.of("seq", "epoch"));
         if (streamName == StreamName.SLA_VIOLATIONS) {
             return kept.has("summary") ? kept.put("summary", "(text)") : kept;
+        }
+        if (streamName == StreamName.JOURNAL) {
+            return kept;
         }
         kept.remove("time");
         if (streamName == StreamName.RULE_STATES && kept.has("summary")) {

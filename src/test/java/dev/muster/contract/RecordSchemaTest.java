@@ -44,7 +44,8 @@ class RecordSchemaTest {
 
     private static void assertFit(Output output) {
         assertThat(output.records("runs")).isNotEmpty();
-        output.all()
+        output.all().stream()
+                .filter(record -> !record.get("stream").asText().equals("journal"))
                 .forEach(record ->
                         assertThat(CLOSED.validate(record)).as("%s", record).isEmpty());
     }
@@ -63,7 +64,7 @@ class RecordSchemaTest {
     @Test
     void shouldHaveTheStreamsAndTheCommonFieldsOfTheManual() {
         List<String> streams =
-                Arrays.stream(StreamName.values()).map(StreamName::toString).toList();
+                StreamName.results().stream().map(StreamName::toString).toList();
 
         assertThat(Schemas.texts(Schemas.RECORDS.json().at("/properties/stream/enum")))
                 .hasSameElementsAs(streams);
@@ -72,7 +73,7 @@ class RecordSchemaTest {
     }
 
     @ParameterizedTest
-    @EnumSource(StreamName.class)
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "JOURNAL")
     void shouldHaveTheFieldsOfTheManual(StreamName streamName) {
         Manual section = PAGE.section("`" + streamName + "`");
 
@@ -83,7 +84,7 @@ class RecordSchemaTest {
     }
 
     @ParameterizedTest
-    @EnumSource(StreamName.class)
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "JOURNAL")
     void shouldHaveTheFieldsAndValuesOfTheCode(StreamName streamName) {
         JsonNode part = Schemas.RECORDS.part(streamName.toString());
         List<RecordComponent> fields = List.of(streamName.rowType().getRecordComponents());

@@ -13,6 +13,7 @@ final class Story {
     private static final String SETTINGS = """
             cluster: golden
             retention: 1h
+            journal: true
             meta: {annotations: [runbook]}
             overrides: [{match: {namespace: shop}, labels: {team: web}, rules: {availability: {severity: critical}}}]
             """;

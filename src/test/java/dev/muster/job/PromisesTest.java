@@ -146,7 +146,7 @@ class PromisesTest {
             rig.pass(Duration.ofDays(1));
 
             assertThat(rig.leftovers()).containsOnly(0);
-            for (StreamName streamName : StreamName.values()) {
+            for (StreamName streamName : StreamName.results()) {
                 assertThat(rig.rows(streamName.toString()).isEmpty())
                         .as(streamName.toString())
                         .isEqualTo(streamName != StreamName.RUNS && streamName != StreamName.SLA_STATS);

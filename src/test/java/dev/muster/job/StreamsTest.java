@@ -12,7 +12,6 @@ import dev.muster.runtime.StageConfig;
 import dev.muster.testing.Output;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -38,14 +37,15 @@ class StreamsTest {
     }
 
     private Path without(StreamName omitted) throws Exception {
-        return Rig.replayWhole(OUTAGE.lines(), only(EnumSet.complementOf(EnumSet.of(omitted)).stream()))
+        return Rig.replayWhole(
+                        OUTAGE.lines(), only(StreamName.results().stream().filter(stream -> stream != omitted)))
                 .writeTo(folder);
     }
 
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"SOURCES", "REJECTS"})
+            names = {"SOURCES", "REJECTS", "JOURNAL"})
     void shouldWriteAStreamAloneAsAmongAllOthers(StreamName wanted) throws Exception {
         List<String> lines = Files.readAllLines(Path.of("src/test/resources/golden/input.jsonl"));
 
@@ -73,7 +73,7 @@ class StreamsTest {
     @Tag("slow")
     void shouldCatchUpOnAStreamThatIsPutBack(StreamName omitted) throws Exception {
         List<String> lines = History.of(1, 300);
-        Policy without = Rig.policy(only(EnumSet.complementOf(EnumSet.of(omitted)).stream()));
+        Policy without = Rig.policy(only(StreamName.results().stream().filter(stream -> stream != omitted)));
         try (Rig rig = new Rig("")) {
             for (int i = 0; i < lines.size(); i++) {
                 rig.feed(lines.get(i));

@@ -1,5 +1,6 @@
 package dev.muster.rules;
 
+import dev.muster.input.update.JournalEntry;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.coverage.CoverageEvent;
@@ -84,6 +85,9 @@ public class RecordingContext implements RuleContext {
     public void report(Violation violation) {
         violations.add(violation);
     }
+
+    @Override
+    public void journal(JournalEntry entry) {}
 
     @Override
     public void send(NodeEvent event) {}

@@ -1,5 +1,6 @@
 package dev.muster.simulation;
 
+import dev.muster.job.RoundTrip;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -13,6 +14,10 @@ class SimulationTest {
 
     static LongStream seeds() {
         return Simulation.seeds(60);
+    }
+
+    static LongStream journalSeeds() {
+        return Simulation.seeds(12);
     }
 
     static LongStream drainSeeds() {
@@ -32,6 +37,14 @@ class SimulationTest {
         Simulation simulation = Simulation.healthy(seed);
         Trial trial = Trial.replay(simulation, simulation.settings());
         trial.episodes().forEach(trial::failAsFalsePage);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("journalSeeds")
+    void shouldReplayItsJournalToTheSameRows(long seed) throws Exception {
+        Simulation simulation = Simulation.faulty(seed);
+
+        RoundTrip.assertSameRows(simulation.lines(), simulation.settings().yaml());
     }
 
     /** The truth is checked too, since a rule that is silent would make every drain look safe. */

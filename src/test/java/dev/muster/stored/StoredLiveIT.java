@@ -130,7 +130,7 @@ class StoredLiveIT {
     }
 
     private static void assertEpochAndSeq(LiveStory story, JsonNode source) {
-        for (StreamName streamName : StreamName.values()) {
+        for (StreamName streamName : StreamName.results()) {
             Map<String, Long> seqs = new HashMap<>();
             for (ConsumerRecord<String, String> message : story.messages(streamName.toString())) {
                 if (message.value() != null) {

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OneJob {
     private final JobLogic job;
-    private final SiteLogic sites = new SiteLogic(new MemoryStore());
+    private final SiteLogic sites = new SiteLogic(new MemoryStore(), Policy.DEFAULTS);
     private final Map<JobId, CoverageLogic> coverage = new HashMap<>();
     private final Policy policy;
     private final Map<List<?>, Row> current = new LinkedHashMap<>();

@@ -1,6 +1,8 @@
 package dev.muster.connector.file;
 
+import dev.muster.config.Endpoint;
 import dev.muster.input.Decoded;
+import dev.muster.log.journal.JournalInput;
 import dev.muster.scheduler.LineDecoder;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +61,19 @@ final class ReplayFetcher {
 
     void read(List<String> files) throws InterruptedException {
         for (String file : files) {
-            read(file);
+            read(file, () -> open(file));
         }
         clock.end();
     }
 
-    private void read(String file) throws InterruptedException {
+    void read(Endpoint.Journal journal) throws InterruptedException {
+        read("journal", () -> new JournalInput(Path.of(journal.output()), journal.first(), journal.until()));
+        clock.end();
+    }
+
+    private void read(String file, IOSupplier<InputStream> opener) throws InterruptedException {
         try (FileDecoder lines = new FileDecoder(file, start.files().get(file), decoder, clock)) {
-            try (InputStream raw = open(file)) {
+            try (InputStream raw = opener.get()) {
                 lines.read(raw);
             } catch (IOException e) {
                 Decoded rejected = new Decoded(null);

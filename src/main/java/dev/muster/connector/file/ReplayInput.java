@@ -29,7 +29,12 @@ public final class ReplayInput {
     public static DataStream<Update> open(
             StreamExecutionEnvironment env, Settings settings, boolean stayOpen, ReplayListener listener) {
         ReplaySource source = new ReplaySource(
-                files(settings.inputs()), settings.format(), settings.policy().retention(), stayOpen, listener);
+                files(settings.inputs()),
+                settings.journalInput(),
+                settings.format(),
+                settings.policy().retention(),
+                stayOpen,
+                listener);
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), "replay", CompactType.of(Update.class))
                 .uid("source-replay")
                 .setParallelism(1);

@@ -3,6 +3,7 @@ package dev.muster.connector.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.Decoded;
+import dev.muster.input.update.JournalEntry;
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Update;
 import dev.muster.log.row.Reject;
@@ -48,6 +49,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     private @Nullable Long clock;
     private boolean announced;
 
+    private long gaps;
     private long lines;
     private long linesAtWatermark;
     private long bytesSinceWatermark;
@@ -73,8 +75,12 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private void fetch(ReplayPosition start) {
         try {
-            new ReplayFetcher(new LineDecoder(source.format()), start, source.retention(), queue::put)
-                    .read(source.files());
+            var fetcher = new ReplayFetcher(new LineDecoder(source.format()), start, source.retention(), queue::put);
+            if (source.journal() != null) {
+                fetcher.read(source.journal());
+            } else {
+                fetcher.read(source.files());
+            }
             fetched.complete(null);
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             fetched.completeExceptionally(e);
@@ -136,6 +142,14 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         for (Update update : decoded.updates()) {
             output.collect(update, now());
         }
+        JournalEntry.Kind trust = decoded.trustChange();
+        if (trust != null) {
+            source.listener().blind(trust == JournalEntry.Kind.BLIND, now());
+            gaps += trust == JournalEntry.Kind.TRUSTED_AFTER_LOSS ? 1 : 0;
+            output.collect(
+                    sourceStatus(trust == JournalEntry.Kind.BLIND ? SourceState.STALE : SourceState.CATCHING_UP),
+                    now());
+        }
         String cause = decoded.cause();
         if (cause != null) {
             output.collect(Update.of(new Reject(entry.file(), entry.line(), cause)), now());
@@ -144,13 +158,15 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
             positions.put(entry.file(), entry.position());
         }
         linesRead.inc();
-        source.listener().count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0);
+        source.listener().count(1, cause != null && decoded.updates().isEmpty() ? 1 : 0, now());
     }
 
     private Update sourceStatus(SourceState state) {
         return Update.of(SourceStatus.of("replay", state)
                 .lastHeard(clock)
+                .gaps(gaps)
                 .keepsTimes(true)
+                .replay(true)
                 .build());
     }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param gainedAt the wall-clock time at which its backlog or listing last got shorter, if it has
  * @param lastMessage only for a sender without heartbeats: the wall-clock time of its last message
  * @param keepsTimes whether updates that it reads late get the clock time at which they happened, not that of arrival
+ * @param replay whether it has no present to catch up with
  */
 @RecordBuilder
 public record SourceStatus(
@@ -33,6 +34,7 @@ public record SourceStatus(
         @Nullable Long gainedAt,
         @Nullable Long lastMessage,
         boolean keepsTimes,
+        boolean replay,
         @Nullable UnknownChecks unknownChecks) {
 
     public static SourceStatusBuilder of(String source, SourceState state) {

@@ -11,9 +11,11 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The element type of every source. Exactly one field is set: Flink has no serializer for sealed types.
+ * The element type of every source. Exactly one of the nullable fields is set: Flink has no serializer for sealed types.
  *
  * <p>Its clock time is the Flink timestamp of the record that carries it.
+ *
+ * @param partial whether the next update of its job is part of the same change
  */
 @RecordBuilder
 public record Update(
@@ -28,7 +30,8 @@ public record Update(
         @Nullable Trust trust,
         @Nullable ReaderWatermark readerWatermark,
         @Nullable Reject reject,
-        @Nullable Packed packed) {
+        @Nullable Packed packed,
+        boolean partial) {
 
     /**
      * A job's update, already serialized. A source with worker threads serializes on those, which takes that work off
@@ -85,6 +88,10 @@ public record Update(
 
     public static Update of(Packed packed) {
         return UpdateBuilder.builder().packed(packed).build();
+    }
+
+    public Update asPartial() {
+        return UpdateBuilder.builder(this).partial(true).build();
     }
 
     /** The job that it is about. Null if there is none, or if the update is packed. */

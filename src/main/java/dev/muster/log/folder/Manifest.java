@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the writer says that a folder holds. Without it a reader could not tell a file that was emptied from a stream
@@ -22,10 +23,15 @@ import java.util.SortedMap;
  * @param starts by stream, and by the number of the compaction that ends it, the clock time from which a file holds
  *     every version of every row. It names the oldest archive and {@code records.jsonl}; each file between them starts
  *     where the one before it ends
+ * @param journal null if the run keeps none
  */
-public record Manifest(Map<String, Long> lengths, Set<String> incomplete, Map<String, SortedMap<Long, Long>> starts) {
+public record Manifest(
+        Map<String, Long> lengths,
+        Set<String> incomplete,
+        Map<String, SortedMap<Long, Long>> starts,
+        @Nullable JournalScope journal) {
     /** Stands in for a missing manifest. No stream then counts as emptied. */
-    public static final Manifest NONE = new Manifest(Map.of(), Set.of(), Map.of());
+    public static final Manifest NONE = new Manifest(Map.of(), Set.of(), Map.of(), null);
 
     /** The value in {@code starts} for a file that was lost, until the job has written its rows again. */
     public static final long NOT_YET = Long.MAX_VALUE;

@@ -69,6 +69,11 @@ public final class StreamHistory {
         return before != null ? before.time() : number == 0 ? Instant.EPOCH : null;
     }
 
+    /** The number of the file that has all versions from a time on, together with the files after it. */
+    public long numberFrom(Instant time) {
+        return numberAt(time.plusNanos(1));
+    }
+
     /** The file with a time's versions: the first archive dated at or after it, or else the current file. */
     private long numberAt(Instant time) {
         return archives.values().stream()

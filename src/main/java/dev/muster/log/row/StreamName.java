@@ -3,10 +3,12 @@ package dev.muster.log.row;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.state.Labels;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The output streams. */
 public enum StreamName {
@@ -22,6 +24,7 @@ public enum StreamName {
     DISRUPTION_DECISIONS(DecisionRow.class, "namespace job group request"),
     SOURCES(SourcesRow.class, ""),
     REJECTS(Reject.class, "source position"),
+    JOURNAL(JournalRow.class, "kind"),
     SLA_STATS(SlaRow.class, "namespace job group day"),
     MAINTENANCE(MaintenanceRow.class, "namespace job group id"),
     RULE_STATES(RuleStateRow.class, "rule namespace job group node device");
@@ -46,6 +49,11 @@ public enum StreamName {
 
     static StreamName of(Class<? extends Row> rowType) {
         return requireNonNull(BY_ROW_TYPE.get(rowType));
+    }
+
+    /** All but the journal, which holds input and not results, and which only a folder keeps. */
+    public static Set<StreamName> results() {
+        return EnumSet.complementOf(EnumSet.of(JOURNAL));
     }
 
     public Class<? extends Row> rowType() {

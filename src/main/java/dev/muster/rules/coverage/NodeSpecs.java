@@ -51,6 +51,11 @@ public final class NodeSpecs {
         return List.copyOf(names);
     }
 
+    /** The attributes that some job names. */
+    Set<String> named() {
+        return Set.copyOf(references.all().keySet());
+    }
+
     void count(Map<String, Integer> changes) {
         changes.forEach((name, change) -> {
             int before = requireNonNullElse(references.get(name), 0);
@@ -76,7 +81,7 @@ public final class NodeSpecs {
         if (dirtyNodes.isEmpty()) {
             return;
         }
-        Set<String> named = references.all().keySet();
+        Set<String> named = named();
         for (String id : dirtyNodes) {
             Node node = nodes.get(id);
             NodeSpecRow spec = node == null ? null : PlacementFacts.of(withoutUnnamedMeta(node, named));
@@ -93,7 +98,7 @@ public final class NodeSpecs {
         return references.isEmpty();
     }
 
-    private static Node withoutUnnamedMeta(Node node, Set<String> named) {
+    static Node withoutUnnamedMeta(Node node, Set<String> named) {
         Map<String, String> attributes = new HashMap<>(node.attributes());
         attributes.keySet().removeIf(key -> !isPublic(key, named));
         return node.edit().attributes(attributes).build();

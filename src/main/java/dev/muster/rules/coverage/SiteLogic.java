@@ -2,6 +2,7 @@ package dev.muster.rules.coverage;
 
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.KeyedLogic;
+import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
 import dev.muster.state.cluster.JobId;
@@ -12,6 +13,7 @@ import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.coverage.SystemJobEventBuilder;
 import dev.muster.state.node.NodeStanding;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The logic of {@code coverage}: joins all nodes with all system and sysbatch jobs under one key, and sends each match
@@ -22,8 +24,10 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     private final Store.Table<String, NodeStanding> standings;
     private final Store.Table<String, Placement> placements;
     private final NodeSpecs specs;
+    private final boolean journals;
 
-    public SiteLogic(Store store) {
+    public SiteLogic(Store store, Policy policy) {
+        this.journals = policy.journal();
         this.nodes = store.table("nodes", String.class, Node.class);
         this.standings = store.table("standings", String.class, NodeStanding.class);
         this.specs = new NodeSpecs(store);
@@ -34,6 +38,9 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     public void apply(CoverageEvent event, RuleContext context) {
         Node node = event.node();
         if (node != null) {
+            if (journals) {
+                new NodeJournal(specs.named(), context).enter(node, nodes.get(node.id()));
+            }
             nodes.set(node.id(), node.deleted() ? null : node);
             if (event.standing() != null) {
                 standings.set(node.id(), node.deleted() ? null : event.standing());
@@ -48,7 +55,12 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
         } else if (event.job() != null) {
             register(event.job(), event, context);
         } else {
+            Set<String> former = specs.named();
             specs.count(event.references());
+            if (journals && !former.equals(specs.named())) {
+                new NodeJournal(specs.named(), context)
+                        .follow(former, nodes.all().values());
+            }
         }
     }
 
@@ -74,6 +86,9 @@ public final class SiteLogic implements KeyedLogic<CoverageEvent> {
     @Override
     public void refresh(RuleContext context) {
         specs.markAll();
+        if (journals) {
+            new NodeJournal(specs.named(), context).carry(nodes.all().values());
+        }
     }
 
     @Override

@@ -60,10 +60,11 @@ record Announcements(JobState jobState) {
         }
     }
 
-    /** Tells {@code coverage} which node attributes the job names. A child names only those of its parent. */
+    /** Tells {@code coverage} which node attributes the job names. A batch child names only those of its parent. */
     void notifyReferences() {
         Job job = jobState.job();
-        List<String> names = job.status() == null || job.parent() != null ? List.of() : NodeSpecs.referencedBy(job);
+        boolean child = job.parent() != null && !job.type().perNode();
+        List<String> names = job.status() == null || child ? List.of() : NodeSpecs.referencedBy(job);
         if (!names.equals(jobState.tally.nodeAttributes)) {
             Map<String, Integer> changes = new HashMap<>();
             jobState.tally.nodeAttributes.forEach(name -> Counts.add(changes, name, -1));

@@ -18,9 +18,14 @@ final class Changes {
     private Changes() {}
 
     static void publish(JobState jobState) {
+        publishPart(jobState);
+        notifyParent(jobState);
+    }
+
+    /** Leaves out the parent, which would keep the outcome of a child that has lost its tasks and is about to go too. */
+    static void publishPart(JobState jobState) {
         publishPresences(jobState);
         jobState.dirtyRows.markStats();
-        notifyParent(jobState);
     }
 
     static void publishPresences(JobState jobState) {

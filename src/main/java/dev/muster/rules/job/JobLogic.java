@@ -41,17 +41,23 @@ public final class JobLogic implements KeyedLogic<Update> {
         }
         JobState jobState = open(tally, context);
         JobHistory history = new JobStateHistory(jobState);
+        NativeUpdate nativeUpdate = update.nativeUpdate();
         if (update.job() != null) {
             history.put(update.job());
         } else if (update.task() != null) {
             history.put(update.task());
-        } else if (update.nativeUpdate() != null) {
-            step.accept(update.nativeUpdate(), history);
+        } else if (nativeUpdate != null) {
+            jobState.journal.asOneChange(() -> step.accept(nativeUpdate, history));
         } else if (update.disruption() != null) {
+            jobState.journal.enterRequest(update.disruption());
             ReadinessChecks.review(jobState);
             new Disruptions(jobState).answer(update.disruption());
         }
-        Changes.publish(jobState);
+        if (update.partial()) {
+            Changes.publishPart(jobState);
+        } else {
+            Changes.publish(jobState);
+        }
         tables.tally().set(tally);
     }
 
@@ -104,6 +110,7 @@ public final class JobLogic implements KeyedLogic<Update> {
         SlaSamples.followSettings(jobState);
         Runs.followSettings(jobState);
         new JobRecords(jobState).dropUnnamedMeta();
+        jobState.journal.carryAll();
         new Announcements(jobState).notifyReferences();
         new Instances(jobState).reviewAll();
         ReadinessChecks.invalidate(jobState);

@@ -3,6 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.input.update.Update;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
 import dev.muster.state.Stamp;
@@ -37,6 +38,8 @@ final class JobRecords {
     void put(Job report) {
         Job known = jobState.record();
         boolean wins = known == null || report.stamp().replaces(known.stamp());
+        Job named = withNamedMeta(report);
+        jobState.journal.enterJob(named, known, wins);
         Job newest = wins ? report : requireNonNull(known);
         if (report.deleted()) {
             noteDeletion(report, wins);
@@ -57,7 +60,7 @@ final class JobRecords {
             tally.formerParent = report.deleted() ? parent : null;
             Instant created = registered && report.baseline() ? report.created() : null;
             replace(
-                    withNamedMeta(report),
+                    named,
                     placement,
                     created == null ? jobState.now() : Math.min(jobState.now(), created.toEpochMilli()));
             if (!Objects.equals(parent, Runs.parent(jobState))) {
@@ -86,6 +89,7 @@ final class JobRecords {
         }
         Job trimmed = withNamedMeta(known);
         if (!trimmed.meta().equals(known.meta())) {
+            jobState.journal.enterJob(trimmed, known, true);
             replace(trimmed, announcements.placement(), jobState.now());
         }
     }
@@ -230,6 +234,7 @@ final class JobRecords {
             return false;
         }
         new TaskRecords(jobState).forgetAll();
+        jobState.journal.expire(Update.of(jobState.job()));
         replace(null, announcements.placement(), jobState.now());
         tally.firstReported = null;
         tally.endings.clear();

@@ -47,6 +47,7 @@ final class JobState implements JobView {
     final Policy policy;
     final RuleContext context;
     final DirtyRows dirtyRows;
+    final JobJournal journal = new JobJournal(this);
 
     /** The presences that have changed, by node, until they are stored. */
     final Map<String, Presence> touched = new LinkedHashMap<>();

@@ -1,5 +1,7 @@
 package dev.muster.rules.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.InstanceAvailability;
 import dev.muster.rules.Policy;
@@ -21,6 +23,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the {@code sla} stage a sample of a service's group whenever its availability changes. */
@@ -126,19 +129,35 @@ final class SlaSamples {
                 && !task.state().ended();
     }
 
-    /** Notes the time from a task's creation to its first serving, if this change is that moment. */
+    /** The time from a task's creation to its first serving, after this change; null while that is not known. */
+    static @Nullable Long millisToServe(@Nullable TaskRecord before, TaskRecord after, long now) {
+        if (before == null) {
+            return after.task().millisToServe();
+        }
+        if (!before.awaited() || !InstanceAvailability.serving(after.task())) {
+            return before.millisToServe();
+        }
+        Instant served = Uptime.changedAt(before.task(), after.task(), now);
+        return Math.max(0, Duration.between(after.created(), served).toMillis());
+    }
+
+    /** Notes a task's time to serve, if this change has made it known. Only one that was watched is a sample. */
     static void noteServing(JobState jobState, @Nullable TaskRecord before, TaskRecord after) {
         Task task = after.task();
-        if (before == null || !before.awaited() || !InstanceAvailability.serving(task)) {
+        Long millis = after.millisToServe();
+        if (millis == null || (before != null && before.millisToServe() != null)) {
             return;
         }
-        Instant served = Uptime.changedAt(before.task(), task, jobState.now());
-        long millis = Math.max(0, Duration.between(after.created(), served).toMillis());
+        // A snapshot lists the tasks in any order, and one that has ended is not the newest if there is another.
+        BinaryOperator<Long> pick = (known, own) -> task.state().ended() ? known : own;
         if (jobState.job().type() == JobType.SERVICE) {
-            jobState.group(task.group()).millisToServe = millis;
-            send(jobState, event(jobState, task.group()).millisToServe(millis));
+            GroupTally group = jobState.group(task.group());
+            group.millisToServe = pick.apply(requireNonNullElse(group.millisToServe, millis), millis);
+            if (before != null) {
+                send(jobState, event(jobState, task.group()).millisToServe(millis));
+            }
         } else if (jobState.job().type() == JobType.SYSTEM && task.node() != null) {
-            jobState.touch(task.node()).millisToServe.put(task.group(), millis);
+            jobState.touch(task.node()).millisToServe.merge(task.group(), millis, pick);
         }
     }
 

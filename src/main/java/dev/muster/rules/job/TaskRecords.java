@@ -3,6 +3,7 @@ package dev.muster.rules.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.input.update.Update;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.Due;
@@ -59,7 +60,8 @@ final class TaskRecords {
                                 ? Uptime.afterNewest(known, task, jobState.now())
                                 : Uptime.afterOutdated(requireNonNull(known), report))
                 .ended(task.state().ended() ? ended : null);
-        store(known, record.gone(isGone(task)).build());
+        TaskRecord after = store(known, record.gone(isGone(task)).build());
+        jobState.journal.enterTask(report, known, after, wins);
     }
 
     /** Replaces a stored task with a locally modified copy that has the same stamp. */
@@ -80,9 +82,10 @@ final class TaskRecords {
         all.sort(Runs.OLDEST_FIRST);
         for (TaskRecord record : all) {
             if (record.gone() != isGone(record.task())) {
-                store(
+                TaskRecord after = store(
                         record,
                         TaskRecordBuilder.builder(record).gone(!record.gone()).build());
+                jobState.journal.enterPurge(after);
             }
         }
     }
@@ -114,6 +117,9 @@ final class TaskRecords {
     private void forget(TaskRecord record) {
         jobState.tables.tasks().set(record.task().id(), null);
         tally.records--;
+        if (!record.gone()) {
+            jobState.journal.expire(Update.of(record.task()));
+        }
         count(visible(record), null);
     }
 
@@ -133,9 +139,11 @@ final class TaskRecords {
         }
     }
 
-    private void store(@Nullable TaskRecord before, TaskRecord draft) {
-        TaskRecord after =
-                TaskRecordBuilder.builder(draft).expires(expires(before, draft)).build();
+    private TaskRecord store(@Nullable TaskRecord before, TaskRecord draft) {
+        TaskRecord after = TaskRecordBuilder.builder(draft)
+                .expires(expires(before, draft))
+                .millisToServe(SlaSamples.millisToServe(before, draft, jobState.now()))
+                .build();
         jobState.tables.tasks().set(after.task().id(), after);
         tally.records += Counts.one(before == null);
         if (after.expires() != (before == null ? RuleContext.NEVER : before.expires())
@@ -155,6 +163,7 @@ final class TaskRecords {
         if (before == null && jobState.job().type() == JobType.SYSTEM && task.node() != null) {
             jobState.touch(task.node()).ranUnseen |= task.stoppedOnPurpose() && after.started() != null;
         }
+        return after;
     }
 
     private long expires(@Nullable TaskRecord before, TaskRecord after) {

@@ -3,6 +3,8 @@ package dev.muster.rules.parent;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.muster.input.update.JournalEntry;
+import dev.muster.input.update.JournalEntry.Kind;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.Store;
@@ -16,7 +18,7 @@ import dev.muster.state.source.TrustSpan;
 
 /**
  * Suspends the {@code overdue} rule of every periodic job for the time in which the sources cannot be trusted, so that an
- * unseen launch is not taken for a missed one.
+ * unseen launch is not taken for a missed one. It enters that time in the journal, so that a replay does the same.
  */
 public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
     private final Store.Cell<SourceOutage> stored;
@@ -57,8 +59,10 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
         boolean trusted = outage.trustedUntil > context.now();
         if (!trusted && !outage.suspended) {
             broadcast(ParentEvent.Watch.SUSPENDED, context);
+            context.journal(JournalEntry.of(Kind.BLIND));
         } else if (trusted && (outage.suspended || outage.lost)) {
             broadcast(outage.lost ? ParentEvent.Watch.RESTARTED : ParentEvent.Watch.RESUMED, context);
+            context.journal(JournalEntry.of(outage.lost ? Kind.TRUSTED_AFTER_LOSS : Kind.TRUSTED));
             outage.lost = false;
         }
         outage.suspended = !trusted;
@@ -83,9 +87,13 @@ public final class ScheduleLogic implements KeyedLogic<ScheduleEvent> {
                 .build());
     }
 
-    /** No setting concerns it. */
     @Override
-    public void refresh(RuleContext context) {}
+    public void refresh(RuleContext context) {
+        SourceOutage outage = stored.get();
+        if (outage != null && outage.suspended) {
+            context.journal(JournalEntry.of(Kind.BLIND).asCarried());
+        }
+    }
 
     @Override
     public boolean isEmpty() {

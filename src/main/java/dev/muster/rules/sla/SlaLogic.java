@@ -3,6 +3,8 @@ package dev.muster.rules.sla;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.muster.input.update.JournalEntry;
+import dev.muster.input.update.Update;
 import dev.muster.rules.KeyedLogic;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
@@ -93,6 +95,7 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
         SlaClock clock = requireNonNullElseGet(storedClock.get(), SlaClock::new);
         advance(clock, context);
         clock.lastEvent = clock.at;
+        clock.firstShard |= event.job() == null && event.shard() == 0;
         TrustSpan span = event.trust();
         if (span != null) {
             clock.trustedUntil = span.until();
@@ -138,9 +141,16 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
 
     private void follow(List<Maintenance.Change> changes, SlaClock clock, RuleContext context) {
         if (!changes.isEmpty()) {
+            changes.forEach(change -> journal(JournalEntry.of(Update.of(change.after())), clock, context));
             layWindows(changes, clock, context);
         }
         clock.windowsDue = maintenance.nextChange(clock.at);
+    }
+
+    private static void journal(JournalEntry entry, SlaClock clock, RuleContext context) {
+        if (clock.firstShard) {
+            context.journal(entry);
+        }
     }
 
     /** Sums each group up to now as it stood, and decides anew whether a window covers it. */
@@ -178,8 +188,12 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
                 closeDay(day, clock, context);
             }
             if (clock.at >= clock.windowsDue) {
-                layWindows(maintenance.lapse(clock.at), clock, context);
-                maintenance.expire(clock.at);
+                List<Maintenance.Change> lapsed = maintenance.lapse(clock.at);
+                lapsed.forEach(change -> journal(JournalEntry.of(Update.of(change.after())), clock, context));
+                layWindows(lapsed, clock, context);
+                for (Window window : maintenance.expire(clock.at)) {
+                    journal(JournalEntry.expiryOf(Update.of(window)), clock, context);
+                }
                 clock.windowsDue = maintenance.nextChange(clock.at);
             }
         }
@@ -239,6 +253,9 @@ public final class SlaLogic implements KeyedLogic<SlaEvent> {
             SlaClock clock = requireNonNull(storedClock.get());
             advance(clock, context);
             layWindows(maintenance.unchanged(), clock, context);
+            for (Window window : maintenance.windows().values()) {
+                journal(JournalEntry.of(Update.of(window)).asCarried(), clock, context);
+            }
             storedClock.set(clock);
         }
     }

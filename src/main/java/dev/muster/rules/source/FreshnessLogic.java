@@ -65,7 +65,8 @@ public final class FreshnessLogic {
     public void describeReplay(SourceStatus status, long clock, RuleContext context) {
         Instant end = status.state() == SourceState.ENDED && status.lastHeard() != null ? instant(clock) : null;
         context.put(SourcesRowBuilder.builder()
-                .state(status.state())
+                // A journal's blind periods are not its replay's.
+                .state(status.state() == SourceState.ENDED ? SourceState.ENDED : SourceState.CATCHING_UP)
                 .lastHeard(end)
                 .gaps(status.gaps())
                 .asOf(end)

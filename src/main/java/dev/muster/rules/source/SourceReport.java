@@ -82,7 +82,7 @@ record SourceReport(SourceStatus status, long watermark, long received, long sta
                 .source(status.source())
                 .from(from)
                 .until(until)
-                .live(state == SourceState.LIVE)
+                .live(state == SourceState.LIVE || status.replay())
                 .ended(state == SourceState.ENDED)
                 .gaps(status.gaps())
                 .incomplete(status.incomplete())

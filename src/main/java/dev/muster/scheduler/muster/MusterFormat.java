@@ -14,7 +14,8 @@ public final class MusterFormat implements Scheduler {
     private static final Projection PROJECTION = Projection.of("kind", "time", "version", "deleted", "complete")
             .and(MusterJobs.PROJECTION)
             .and(MusterNodes.PROJECTION)
-            .and(MusterWindows.PROJECTION);
+            .and(MusterWindows.PROJECTION)
+            .and(JournalLines.PROJECTION);
 
     private enum Kind {
         JOB,
@@ -48,11 +49,15 @@ public final class MusterFormat implements Scheduler {
 
     @Override
     public void decode(Fields line, Decoded out) {
+        boolean journal = JournalLines.isOne(line);
+        if (journal && JournalLines.readMarker(line, out)) {
+            return;
+        }
         Kind kind = line.get("kind").oneOf(Kind.class);
         Instant arrival = out.arrival();
         Instant time =
                 arrival == null || line.get("time").present() ? line.get("time").time() : arrival;
-        Stamp stamp = new Stamp(line.get("version").whole(0), time);
+        Stamp stamp = new Stamp(line.get("version").whole(0), journal ? JournalLines.reportedAt(line, time) : time);
         boolean deleted = line.get("deleted").bool(false);
         boolean complete = kind == Kind.HEARTBEAT && line.get("complete").bool(false);
         Update update = switch (kind) {
@@ -64,6 +69,9 @@ public final class MusterFormat implements Scheduler {
             case MAINTENANCE -> Update.of(MusterWindows.window(line, stamp, deleted));
             case HEARTBEAT -> null;
         };
+        if (journal && update != null) {
+            update = JournalLines.complete(update, line);
+        }
         // After decoding, so that a rejected line does not advance the clock.
         out.saw(time);
         if (update != null) {

@@ -104,7 +104,7 @@ final class MusterJobs {
                 .specVersion(line.get("specVersion").whole(0))
                 .groups(groups)
                 .gateUnlimited(line.get("gateUnlimited").bool(false))
-                .minUptimeMillis(1000L * line.get("minUptime").count(0))
+                .minUptimeMillis(millis(line.get("minUptime")))
                 .pool(line.get("pool").nonEmpty())
                 .constraints(constraints)
                 .updating(updating && (updateStatus == null || updateStatus.rolling()))
@@ -148,7 +148,7 @@ final class MusterJobs {
                 group.get("maxUnavailable").orNull(MusterJobs::budget),
                 group.get("constraints").list(MusterJobs::constraint),
                 group.get("requires").list(MusterJobs::requirement),
-                1000L * group.get("healthyDeadline").count(0),
+                millis(group.get("healthyDeadline")),
                 group.get("migrateMaxParallel").count(0),
                 resources(group.get("resources")));
     }
@@ -190,7 +190,15 @@ final class MusterJobs {
                 requirement.get("constraints").list(MusterJobs::constraint));
     }
 
-    private static Budget budget(Fields budget) {
+    static long millis(Fields seconds) {
+        double value = seconds.present() ? seconds.real() : 0;
+        if (value < 0 || value > Integer.MAX_VALUE) {
+            throw seconds.mustBe("between 0 and " + Integer.MAX_VALUE);
+        }
+        return Math.round(1000 * value);
+    }
+
+    static Budget budget(Fields budget) {
         String text = budget.token().toLowerCase(Locale.ROOT);
         return Budget.parse(text).orElseThrow(() -> budget.mustBe(Budget.SYNTAX));
     }
@@ -228,7 +236,7 @@ final class MusterJobs {
                 .nextTry(abandoned ? null : line.get("nextTry").orNull(Fields::time))
                 .abandoned(abandoned)
                 .previous(line.get("previous").nonEmpty())
-                .killTimeoutMillis(1000L * line.get("killTimeout").count(0))
+                .killTimeoutMillis(millis(line.get("killTimeout")))
                 .paused(line.get("paused").bool(false))
                 .notStarted(line.get("notStarted").bool(false))
                 .standby(line.get("standby").bool(false))

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param devices the qualified ids of the devices it holds
  * @param resources what it holds on its node; null if that is not reported
  * @param changed when its state or its restarts last changed, if the report of that may have come much later
+ * @param millisToServe from its creation to its first serving, if a snapshot says so
  * @param baseline whether it comes from a snapshot, so that a failure in its first report is not counted as a new crash
  * @param note what the task's format remembers about it; opaque to everything else
  * @param nomadNote the same for Nomad, as a record
@@ -74,6 +75,7 @@ public record Task(
         @Nullable Instant started,
         @Nullable Instant ended,
         @Nullable Instant changed,
+        @Nullable Long millisToServe,
         boolean returned,
         boolean attempted,
         List<String> devices,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param servingSince when it last began to serve; null if it does not
  * @param expires the clock time at which to forget it; {@code Long.MAX_VALUE} while it is open
  * @param awaited whether it has been watched from its start, has not served yet and still may
+ * @param millisToServe from its creation to its first serving, if that is known
  */
 @RecordBuilder
 public record TaskRecord(
@@ -25,7 +26,8 @@ public record TaskRecord(
         @Nullable Instant ended,
         @Nullable Instant servingSince,
         long expires,
-        boolean awaited) {
+        boolean awaited,
+        @Nullable Long millisToServe) {
 
     public Instant created() {
         return requireNonNullElse(task.created(), firstSeen);

@@ -2,6 +2,9 @@ package dev.muster.state.sla;
 
 /** A stopwatch that runs only while every source can be trusted. The SLA figures of all groups are timed by it. */
 public final class SlaClock {
+    /** Every shard learns of every window, and only the first enters them in the journal. */
+    public boolean firstShard;
+
     /** The clock time that it has reached. Every {@link SlaTally} is of this time's day. */
     public long at;
 

@@ -1,5 +1,7 @@
 package dev.muster.log.sink.folder;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.log.NewestByKey;
 import dev.muster.log.RecordLine;
 import dev.muster.log.Versioned;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Compaction implements Closeable {
     private static final RecordLine.Field ENDED = new RecordLine.Field("ended");
     private static final RecordLine.Field CLOSED = new RecordLine.Field("closed");
+    private static final RecordLine.Field CARRIED = new RecordLine.Field("carried");
 
     /** Where a record ends in the old file. */
     private record Offset(long seq, long end) implements Versioned {}
@@ -75,9 +78,12 @@ final class Compaction implements Closeable {
                 OutputStream compressed = compress(archive.out())) {
             for (byte[] json = lines.next(); json != null; json = lines.next()) {
                 writeLine(compressed, json);
-                StagedFile destination = destination(RecordLine.of(json), lines.offset(), firstKept);
+                RecordLine line = RecordLine.of(json);
+                StagedFile destination = destination(line, lines.offset(), firstKept);
                 if (destination != null) {
-                    writeLine(destination.out(), json);
+                    // A journal's lines become a snapshot at this time, so that the new file can be replayed alone.
+                    boolean carried = folder.streamName() == StreamName.JOURNAL && line != null && !isAhead(line);
+                    writeLine(destination.out(), carried ? requireNonNull(line).restated(time, CARRIED) : json);
                 }
             }
         }

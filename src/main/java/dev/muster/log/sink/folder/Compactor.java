@@ -151,6 +151,9 @@ final class Compactor implements AutoCloseable {
         }
         if (settings.keep() != null) {
             for (Segment finished : older(folder.finished(), settings.keep(), clock)) {
+                if (folder.streamName() == StreamName.SLA_VIOLATIONS) {
+                    writer.droppedEpisodes(finished);
+                }
                 Files.deleteIfExists(finished.file());
             }
         }
@@ -165,7 +168,9 @@ final class Compactor implements AutoCloseable {
     /** An archive holds finished history too, which must not outlast {@code keep}. */
     private Duration archiveLife(StreamFolder folder) {
         Duration keep = settings.keep();
-        boolean kept = folder.streamName().history() || folder.streamName() == StreamName.SLA_VIOLATIONS;
+        boolean kept = folder.streamName().history()
+                || folder.streamName() == StreamName.SLA_VIOLATIONS
+                || folder.streamName() == StreamName.JOURNAL;
         return kept && keep != null && keep.compareTo(settings.history()) < 0 ? keep : settings.history();
     }
 

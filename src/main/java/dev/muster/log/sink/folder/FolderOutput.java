@@ -13,12 +13,14 @@ import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
@@ -26,18 +28,35 @@ import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Appends each stream to one file in a folder.
  *
  * <p>Flink's file sink would show records only at checkpoints, in a new file each time.
+ *
+ * @param journal null if none is kept
  */
-public record FolderOutput(String folder, FolderSettings settings, boolean live, long epoch)
+public record FolderOutput(
+        String folder, FolderSettings settings, @Nullable Journal journal, boolean live, long epoch)
         implements Sink<SerializedRecord>, SupportsWriterState<SerializedRecord, FolderPosition> {
+    /**
+     * What a backtest has to know of the settings that a journal was kept under.
+     *
+     * @param metaKeys the keys of a job's meta that its lines hold
+     * @param violations whether {@code sla-violations} is written beside it
+     */
+    public record Journal(Set<String> metaKeys, boolean violations) implements Serializable {}
+
     /** Adds the sink to a graph. The epoch is that of a start without state. */
-    public static void write(DataStream<SerializedRecord> records, Settings settings, Path folder, long epoch) {
+    public static void write(
+            DataStream<SerializedRecord> records,
+            Settings settings,
+            @Nullable Journal journal,
+            Path folder,
+            long epoch) {
         String path = folder.toAbsolutePath().normalize().toString();
-        records.sinkTo(new FolderOutput(path, settings.folder(), settings.live(), epoch))
+        records.sinkTo(new FolderOutput(path, settings.folder(), journal, settings.live(), epoch))
                 .uid("sink-folder")
                 .name("folder")
                 .setParallelism(1);
@@ -101,6 +120,7 @@ public record FolderOutput(String folder, FolderSettings settings, boolean live,
         return new FolderWriter(
                 Path.of(folder),
                 settings,
+                journal,
                 live,
                 epoch,
                 stored.stream().findFirst().orElse(null),

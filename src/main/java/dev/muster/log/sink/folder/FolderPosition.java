@@ -4,6 +4,7 @@ import dev.muster.log.folder.Manifest;
 import dev.muster.log.row.StreamName;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of an output folder at a checkpoint. {@link FolderPositionSerializer} stores it.
@@ -11,8 +12,10 @@ import java.util.Set;
  * @param epoch that of the records in it
  * @param streams by the stream's name
  * @param incomplete as in the {@link Manifest}
+ * @param journal null if none was kept
  */
-record FolderPosition(long epoch, Map<String, OfStream> streams, Set<String> incomplete) {
+record FolderPosition(
+        long epoch, Map<String, OfStream> streams, Set<String> incomplete, JournalQueue.@Nullable State journal) {
     /**
      * Where one stream's {@code records.jsonl} ended.
      *
@@ -23,7 +26,7 @@ record FolderPosition(long epoch, Map<String, OfStream> streams, Set<String> inc
     }
 
     static FolderPosition start(long epoch) {
-        return new FolderPosition(epoch, Map.of(), Set.of());
+        return new FolderPosition(epoch, Map.of(), Set.of(), null);
     }
 
     OfStream of(StreamName streamName) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores a {@link FolderPosition} as JSON, with one decoder for each form that a release has stored. Both forms have the
@@ -24,7 +25,7 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
             Map<String, OfStream> streams = new HashMap<>();
             lengths.forEach((name, length) ->
                     streams.put(name, new OfStream(Generation.FIRST, length, TailChecksum.OF_NOTHING)));
-            return new FolderPosition(epoch, streams, Set.of());
+            return new FolderPosition(epoch, streams, Set.of(), null);
         }
     }
 
@@ -34,7 +35,8 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
             Map<String, Long> lengths,
             Map<String, Long> checksums,
             Map<String, Generation> generations,
-            Set<String> incomplete) {
+            Set<String> incomplete,
+            JournalQueue.@Nullable State journal) {
         FolderPosition decode() {
             Map<String, OfStream> streams = new HashMap<>();
             lengths.forEach((name, length) -> streams.put(
@@ -43,7 +45,7 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
                             requireNonNull(generations.get(name)),
                             length,
                             new TailChecksum(TailChecksum.coverage(length), requireNonNull(checksums.get(name))))));
-            return new FolderPosition(epoch, streams, incomplete);
+            return new FolderPosition(epoch, streams, incomplete, journal);
         }
     }
 
@@ -60,7 +62,8 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
                 byStream(position, OfStream::length),
                 byStream(position, stream -> stream.checksum().crc()),
                 byStream(position, OfStream::generation),
-                position.incomplete()));
+                position.incomplete(),
+                position.journal()));
     }
 
     private static <T> Map<String, T> byStream(FolderPosition position, Function<OfStream, T> field) {

@@ -49,10 +49,12 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
     private final Deque<FolderPosition> checkpoints = new ArrayDeque<>();
     private final HistoryStarts historyStarts;
     private final Compactor compactor;
+    private final @Nullable JournalQueue journal;
 
     FolderWriter(
             Path folder,
             FolderSettings settings,
+            FolderOutput.@Nullable Journal journalSettings,
             boolean live,
             long freshEpoch,
             @Nullable FolderPosition restored,
@@ -72,10 +74,11 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         }
         incomplete.addAll(start.incomplete());
         // Roll back sources first, so that its asOf never covers rows that are already truncated.
-        restore(StreamName.SOURCES, start);
-        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES))) {
-            restore(streamName, start);
+        restore(StreamName.SOURCES, start.of(StreamName.SOURCES));
+        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.JOURNAL))) {
+            restore(streamName, start.of(streamName));
         }
+        this.journal = openJournal(journalSettings, start);
         writeManifest(lengths());
         this.compactor = new Compactor(streams.values(), settings, live, this);
     }
@@ -90,11 +93,30 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         return Optional.empty();
     }
 
-    private void restore(StreamName streamName, FolderPosition position) throws IOException {
+    /** A journal that is turned on begins anew, with the state that the restored job repeats: an old one has a hole. */
+    private @Nullable JournalQueue openJournal(FolderOutput.@Nullable Journal settings, FolderPosition start)
+            throws IOException {
+        boolean begins = settings != null && start.journal() == null;
+        StreamFile file =
+                restore(StreamName.JOURNAL, begins ? FolderPosition.OfStream.START : start.of(StreamName.JOURNAL));
+        if (settings == null) {
+            return null;
+        }
+        if (begins) {
+            incomplete.add(StreamName.JOURNAL.toString());
+        }
+        JournalQueue queue = new JournalQueue(file, settings, start.journal());
+        if (lacks(StreamName.SLA_VIOLATIONS)) {
+            queue.loseEpisodes(queue.reached());
+        }
+        return queue;
+    }
+
+    private StreamFile restore(StreamName streamName, FolderPosition.OfStream position) throws IOException {
         StreamFolder stream = new StreamFolder(folder, streamName);
-        Generation generation = position.of(streamName).generation();
+        Generation generation = position.generation();
         StagedFile.deleteLeftovers(stream.path());
-        if (!Rollback.to(stream, position.of(streamName))) {
+        if (!Rollback.to(stream, position)) {
             if (Files.exists(stream.path())) {
                 LOG.warn("{} no longer holds what it did at the checkpoint", stream.records());
             }
@@ -110,11 +132,17 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
                     .reduce(generation.number(), Math::max);
             generation = Generation.empty(last + 1, null);
         }
-        streams.put(streamName, new StreamFile(stream, generation));
+        StreamFile file = new StreamFile(stream, generation);
+        streams.put(streamName, file);
+        return file;
     }
 
     @Override
     protected void append(SerializedRecord record) throws IOException {
+        if (record.streamName() == StreamName.JOURNAL) {
+            requireNonNull(journal).add(record);
+            return;
+        }
         if (record.streamName() == StreamName.SOURCES) {
             if (record.asOf() != null) {
                 // A restored job rewrites every current row before its first asOf, so no stream lacks any now.
@@ -140,6 +168,10 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
 
     @Override
     public void writeWatermark(Watermark mark) throws IOException {
+        // First, since a sources record vouches for the journal too.
+        if (journal != null) {
+            journal.release(mark.getTimestamp());
+        }
         super.writeWatermark(mark);
         // Flink's final watermark says that the input has ended, not that all time has passed.
         if (mark.getTimestamp() > 0 && mark.getTimestamp() < Long.MAX_VALUE) {
@@ -166,6 +198,14 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         writeManifest(lengths());
     }
 
+    /** Records in the manifest that {@code keep} has ended the episodes of this segment. */
+    void droppedEpisodes(Segment finished) throws IOException {
+        if (journal != null) {
+            journal.loseEpisodes(finished.time().toEpochMilli());
+            writeManifest(lengths());
+        }
+    }
+
     private Map<String, Long> lengths() {
         Map<String, Long> lengths = new HashMap<>();
         streams.forEach((streamName, stream) -> lengths.put(streamName.toString(), stream.length()));
@@ -174,7 +214,12 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
 
     private void writeManifest(Map<String, Long> lengths) throws IOException {
         try (StagedFile manifest = new StagedFile(Manifest.file(folder))) {
-            manifest.out().write(Json.bytes(new Manifest(lengths, incomplete, historyStarts.update(streams.values()))));
+            manifest.out()
+                    .write(Json.bytes(new Manifest(
+                            lengths,
+                            incomplete,
+                            historyStarts.update(streams.values()),
+                            journal == null ? null : journal.scope())));
             manifest.commitWithoutSync();
         }
     }
@@ -190,7 +235,8 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
                     new FolderPosition.OfStream(stream.generation(), stream.length(), checksum));
         }
         // Prefer the epoch in the files: a job restored from a run with another kind of output writes that run's epoch.
-        FolderPosition position = new FolderPosition(epochFound().orElse(epoch), ends, Set.copyOf(incomplete));
+        FolderPosition position = new FolderPosition(
+                epochFound().orElse(epoch), ends, Set.copyOf(incomplete), journal == null ? null : journal.snapshot());
         checkpoints.add(position);
         if (checkpoints.size() > RESTORABLE_CHECKPOINTS) {
             checkpoints.remove();

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -116,14 +115,14 @@ final class OutputTopics {
      */
     private static Set<StreamName> createMissing(Admin admin, ProducerSettings producerSettings, Set<String> existing)
             throws ExecutionException, InterruptedException {
-        List<NewTopic> missing = Stream.of(StreamName.values())
+        List<NewTopic> missing = StreamName.results().stream()
                 .filter(stream -> !existing.contains(producerSettings.topic(stream)))
                 .map(stream -> new NewTopic(producerSettings.topic(stream), Optional.empty(), Optional.empty())
                         .configs(configs(stream)))
                 .toList();
-        Set<StreamName> streams = EnumSet.allOf(StreamName.class);
+        Set<StreamName> streams = StreamName.results();
         Map<String, KafkaFuture<Void>> creations = admin.createTopics(missing).values();
-        for (StreamName stream : StreamName.values()) {
+        for (StreamName stream : StreamName.results()) {
             String topic = producerSettings.topic(stream);
             try {
                 creations.getOrDefault(topic, KafkaFuture.completedFuture(null)).get();

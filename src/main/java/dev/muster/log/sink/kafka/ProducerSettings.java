@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** The topics, delivery guarantee and client properties of the output's producers. */
@@ -31,7 +30,7 @@ record ProducerSettings(Delivery delivery, String prefix, String cluster, long c
 
     /** By topic, the streams that must hold exactly the job's current rows. */
     Map<String, StreamName> stateTopics() {
-        return Stream.of(StreamName.values())
+        return StreamName.results().stream()
                 .filter(StreamName::needsEveryRow)
                 .collect(Collectors.toMap(this::topic, stream -> stream));
     }

@@ -59,7 +59,7 @@ final class TopicScanner {
         this.prefix = producerSettings.prefix();
         this.cluster = RecordCodec.key(producerSettings.cluster(), List.of());
         // No reject replaces another.
-        this.streams = Stream.of(StreamName.values())
+        this.streams = StreamName.results().stream()
                 .filter(stream -> stream != StreamName.REJECTS)
                 .collect(Collectors.toMap(producerSettings::topic, stream -> stream));
         this.runStart = retrying(() -> {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -51,7 +50,7 @@ final class TopicsSink
     TopicsSink(Brokers brokers, ProducerSettings producerSettings) {
         this.brokers = brokers;
         this.producerSettings = producerSettings;
-        this.unconnected = builder(producerSettings, EnumSet.allOf(StreamName.class))
+        this.unconnected = builder(producerSettings, StreamName.results())
                 .setBootstrapServers(brokers.servers())
                 .build();
     }
@@ -96,11 +95,9 @@ final class TopicsSink
 
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
-        return new GuardedCommitter(connected(
-                        brokers.clientProperties(),
-                        EnumSet.allOf(StreamName.class),
-                        OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
-                .createCommitter(context));
+        return new GuardedCommitter(
+                connected(brokers.clientProperties(), StreamName.results(), OutputTopics.DEFAULT_MAX_MESSAGE_BYTES)
+                        .createCommitter(context));
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.muster.log.sink.folder;
 
 import dev.muster.config.FolderSettings;
+import dev.muster.input.update.JournalEntry;
 import dev.muster.log.RecordWriter;
 import dev.muster.log.SerializedRecord;
+import dev.muster.log.journal.UpdateJson;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.SourceState;
 import dev.muster.view.Given;
@@ -22,6 +24,7 @@ final class FolderRun implements AutoCloseable {
     private final Path folder;
     private final FolderSettings settings;
     private final boolean live;
+    private FolderOutput.@Nullable Journal journal;
     private FolderWriter writer;
     private Instant clock = START;
     private long seq;
@@ -30,6 +33,12 @@ final class FolderRun implements AutoCloseable {
     record Checkpoint(FolderPosition position, Instant clock) {}
 
     FolderRun(Path folder, FolderSettings settings, boolean live) throws IOException {
+        this(folder, settings, null, live);
+    }
+
+    FolderRun(Path folder, FolderSettings settings, FolderOutput.@Nullable Journal journal, boolean live)
+            throws IOException {
+        this.journal = journal;
         this.folder = folder;
         this.settings = settings;
         this.live = live;
@@ -46,7 +55,7 @@ final class FolderRun implements AutoCloseable {
     }
 
     private FolderWriter open(@Nullable FolderPosition restored) throws IOException {
-        return new FolderWriter(folder, settings, live, 1, restored, new TestProcessingTimeService());
+        return new FolderWriter(folder, settings, journal, live, 1, restored, new TestProcessingTimeService());
     }
 
     Instant clock() {
@@ -66,6 +75,11 @@ final class FolderRun implements AutoCloseable {
 
     void remove(Row row) throws IOException {
         write(records.draft(row.streamName(), row.identity()).asRemoval().publish(++seq, clock.toEpochMilli()));
+    }
+
+    /** Adds a line to the journal that is dated so far ahead of the clock. */
+    void enter(JournalEntry entry, Duration ahead) throws IOException {
+        write(new UpdateJson(entry).toRecord(records, clock.plus(ahead).toEpochMilli()));
     }
 
     void write(SerializedRecord record) throws IOException {
@@ -89,6 +103,12 @@ final class FolderRun implements AutoCloseable {
         FolderPositionSerializer serializer = new FolderPositionSerializer();
         byte[] stored = serializer.serialize(writer.snapshotState(0).get(0));
         return new Checkpoint(serializer.deserialize(serializer.getVersion(), stored), clock);
+    }
+
+    /** Resumes with other settings of the journal. */
+    void restore(Checkpoint checkpoint, FolderOutput.@Nullable Journal settings) throws IOException {
+        journal = settings;
+        restore(checkpoint);
     }
 
     /** Crashes, and resumes. */

@@ -34,7 +34,7 @@ class FolderWriterTest {
     }
 
     private FolderWriter writer(long epoch, FolderPosition restored) throws IOException {
-        return new FolderWriter(folder, FolderSettings.DEFAULTS, false, epoch, restored, time);
+        return new FolderWriter(folder, FolderSettings.DEFAULTS, null, false, epoch, restored, time);
     }
 
     private List<Integer> visible(StreamName streamName) throws IOException {

@@ -1,6 +1,7 @@
 package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
+import dev.muster.config.Settings;
 import dev.muster.local.SettingsCheck;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,7 +25,11 @@ final class CheckCommand implements Callable<Integer> {
         if (spec.commandLine().getParseResult().matchedOptions().isEmpty()) {
             throw new BadSetting("there is nothing to check: give --config FILE");
         }
-        SettingsCheck.offline(options.settings());
+        Settings settings = options.settings();
+        SettingsCheck.offline(settings);
+        settings.policy()
+                .hiddenOverrides()
+                .forEach(warning -> spec.commandLine().getErr().println("muster: warning: " + warning));
         spec.commandLine().getOut().println("The settings are valid. No server was contacted.");
         return 0;
     }

@@ -12,13 +12,13 @@ import dev.muster.rules.ViolationRule;
 import dev.muster.state.cluster.Budget;
 import dev.muster.state.violation.Rule;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -114,9 +114,7 @@ final class PolicyReader {
     }
 
     private static RuleSettingsBuilder rule(ViolationRule rule, Section section, RuleSettings base) {
-        List<String> keys = new ArrayList<>(List.of("enabled", "severity", "for", "clearAfter"));
-        keys.addAll(rule.ownSettings());
-        section.allow(keys.toArray(String[]::new));
+        section.allow(rule.settingKeys().toArray(String[]::new));
         Section budget = section.get("maxUnavailable");
         Section within = section.get("within");
         Section hold = section.get("for");
@@ -141,7 +139,25 @@ final class PolicyReader {
                 .flaps(section.get("flaps").between(2, MAX_RESTARTS, base.flaps()))
                 .restarts(section.get("restarts").between(1, MAX_RESTARTS, base.restarts()))
                 .retries(section.get("retries").between(1, MAX_RESTARTS, base.retries()))
-                .within(within.present() ? within.positiveDuration(base.within()) : base.within());
+                .within(within.present() ? within.positiveDuration(base.within()) : base.within())
+                .written(written(section));
+    }
+
+    /** The values as they are written, but for the spellings that readers must recognize. */
+    private static Map<String, String> written(Section rule) {
+        Map<String, String> written = new TreeMap<>();
+        rule.entries().forEach((key, value) -> {
+            if (value.present()) {
+                written.put(
+                        key,
+                        switch (key) {
+                            case "enabled" -> String.valueOf(value.bool(true));
+                            case "severity" -> value.text();
+                            default -> value.word();
+                        });
+            }
+        });
+        return written;
     }
 
     private static @Nullable Duration durationOrNone(Section value, @Nullable Duration absent) {

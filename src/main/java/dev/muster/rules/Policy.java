@@ -8,10 +8,12 @@ import dev.muster.state.violation.Subject;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,5 +67,33 @@ public record Policy(
             }
         }
         return requireNonNull(rules.get(rule));
+    }
+
+    /** The numbers of the overrides that ask for meta, and whose patterns this meta fits; null if there are none. */
+    public @Nullable List<Integer> metaMatches(Map<String, String> meta) {
+        if (meta.isEmpty()) {
+            return null;
+        }
+        List<Integer> numbers = IntStream.rangeClosed(1, overrides.size())
+                .filter(number -> overrides.get(number - 1).asksFor(meta))
+                .boxed()
+                .toList();
+        return numbers.isEmpty() ? null : numbers;
+    }
+
+    /** A warning for each override that can never apply, because an earlier one matches all that it does. */
+    public List<String> hiddenOverrides() {
+        List<String> warnings = new ArrayList<>();
+        for (int i = 0; i < overrides.size(); i++) {
+            RuleOverride later = overrides.get(i);
+            int number = i + 1;
+            IntStream.range(0, i)
+                    .filter(earlier -> overrides.get(earlier).hides(later))
+                    .findFirst()
+                    .ifPresent(earlier -> warnings.add(
+                            "override %d never applies: override %d hides it, since it matches all the same subjects and only the first match counts. Put the narrower one first, or merge the two."
+                                    .formatted(number, earlier + 1)));
+        }
+        return warnings;
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param inQueues whether {@code pending} also applies to jobs in a queue
  * @param jobDecides whether jobs must opt in to the rule, as for {@code required} unless {@code enabled} is set
  * @param labels those of the override that the settings come from
+ * @param written the values that this override, or the general settings, set themselves, as text
  */
 @RecordBuilder
 public record RuleSettings(
@@ -43,7 +44,8 @@ public record RuleSettings(
         int flaps,
         Duration within,
         boolean inQueues,
-        Map<String, String> labels)
+        Map<String, String> labels,
+        Map<String, String> written)
         implements Serializable {
     /** When a readiness check that does not pass keeps its task from serving. */
     public enum Readiness {
@@ -81,7 +83,8 @@ public record RuleSettings(
                 .readiness(Readiness.AUTO)
                 .minUptime(Duration.ZERO)
                 .within(Duration.ZERO)
-                .labels(Map.of());
+                .labels(Map.of())
+                .written(Map.of());
     }
 
     /** The defaults of a rule that wakes a person. Most Alertmanagers page on the severity {@code critical}. */

@@ -7,6 +7,7 @@ import dev.muster.state.cluster.Check;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
 import dev.muster.state.violation.Subject;
 import java.time.Duration;
 import java.time.Instant;
@@ -130,11 +131,30 @@ public final class SummaryText {
     /** Returns " (disk full; exit code 2; next try at ...)" for the task with the most details, or the empty string. */
     public static String why(Collection<Task> tasks, long now) {
         return tasks.stream()
-                .min(Comparator.comparing((Task task) -> task.message() == null)
-                        .thenComparing(task -> exit(task) == null)
-                        .thenComparing(task -> nextTry(task.nextTry(), now) == null))
+                .min(mostDetailedFirst(now))
                 .map(task -> aside(task.message(), exit(task), nextTry(task.nextTry(), now)))
                 .orElse("");
+    }
+
+    /** Gives "; see task ID" for the one of these whose logs tell most, or nothing if none has had a node. */
+    public static String seeTask(Collection<Task> tasks, long now) {
+        return seeTask(tasks.stream()
+                .filter(task -> task.node() != null)
+                .min(Comparator.comparing((Task task) -> task.state() == TaskState.LOST)
+                        .thenComparing(mostDetailedFirst(now)))
+                .map(Task::id)
+                .orElse(null));
+    }
+
+    /** The id is whole, since a prefix can be ambiguous to the scheduler's own commands. */
+    public static String seeTask(@Nullable String id) {
+        return id == null ? "" : "; see task " + id;
+    }
+
+    private static Comparator<Task> mostDetailedFirst(long now) {
+        return Comparator.comparing((Task task) -> task.message() == null)
+                .thenComparing(task -> exit(task) == null)
+                .thenComparing(task -> nextTry(task.nextTry(), now) == null);
     }
 
     private static @Nullable String exit(Task task) {

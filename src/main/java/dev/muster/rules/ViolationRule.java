@@ -2,6 +2,7 @@ package dev.muster.rules;
 
 import dev.muster.state.violation.Rule;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What settings, alerts and views know of a rule. The subclass in a stage's package says how that stage evaluates it.
@@ -34,5 +35,11 @@ public abstract class ViolationRule {
     /** Whether {@code for} may be 0s. */
     public boolean canFireAtOnce() {
         return true;
+    }
+
+    /** All the keys that it takes. */
+    public final List<String> settingKeys() {
+        return Stream.concat(Stream.of("enabled", "severity", "for", "clearAfter"), ownSettings.stream())
+                .toList();
     }
 }

@@ -80,13 +80,17 @@ public final class RuleStateEmitter {
 
     void show(Episode episode, long now) {
         dirty.merge(
-                RuleStateRow.identity(requireNonNull(episode.state())),
+                identity(requireNonNull(episode.state())),
                 new Change(episode, now),
                 (earlier, later) -> episode.equals(earlier.episode()) ? earlier : later);
     }
 
     void hide(RuleState state, long now) {
-        dirty.put(RuleStateRow.identity(state), new Change(null, now));
+        dirty.put(identity(state), new Change(null, now));
+    }
+
+    private static List<?> identity(RuleState state) {
+        return RuleStateRow.identity(state.rule(), state.subject());
     }
 
     /** Emits the rows that have changed, each dated at its last change. */

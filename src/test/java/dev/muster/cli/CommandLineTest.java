@@ -114,6 +114,17 @@ class CommandLineTest {
     }
 
     @Test
+    void shouldWarnOfAHiddenOverrideAndStillPassTheSettings() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("m.yaml"), "overrides: [{match: {job: 'shop*'}}, {match: {job: shop}}]");
+        StringWriter err = new StringWriter();
+
+        assertThat(Main.execute(new PrintWriter(new StringWriter()), new PrintWriter(err), "check", "--config=" + file))
+                .isZero();
+        assertThat(err.toString()).startsWith("muster: warning: override 2 never applies: override 1 hides it");
+    }
+
+    @Test
     void shouldOverrideCheckpointsThatAreOnlyAtLeastOnce() {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(
                 Configuration.fromMap(Map.of("execution.checkpointing.mode", "AT_LEAST_ONCE")));

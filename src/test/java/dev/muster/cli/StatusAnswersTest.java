@@ -61,7 +61,7 @@ class StatusAnswersTest {
     void shouldShowTheRunsOfRemovedChildrenWithTheFailedFirst() {
         output.write(
                 batch("cron").build(),
-                new ParentRow("default", "cron", 0, 0, 1, 1, 0, END, END.minusSeconds(60), null),
+                new ParentRow("default", "cron", 0, 0, 1, 1, 0, END, END.minusSeconds(60), null, null),
                 node("n1").build(),
                 run("cron/1", "t1", "n1")
                         .parent("cron")
@@ -101,7 +101,8 @@ class StatusAnswersTest {
     @Test
     void shouldListTheJobsOfAJobSet() {
         output.write(
-                batch("a").parent("set").build(), new ParentRow("default", "set", 0, 1, 0, 0, 0, null, null, null));
+                batch("a").parent("set").build(),
+                new ParentRow("default", "set", 0, 1, 0, 0, 0, null, null, null, null));
 
         assertThat(status()).contains("Jobs: 1 ok", "default/a");
     }
@@ -206,7 +207,7 @@ class StatusAnswersTest {
                 batch("good").parent("set").outcome(Outcome.SUCCEEDED).build(),
                 batch("stuck").parent("set").build(),
                 run("gone", "t1", "n1").parent("set").state(TaskState.FAILED).build(),
-                new ParentRow("default", "set", 1, 0, 1, 2, 0, END, END, null),
+                new ParentRow("default", "set", 1, 0, 1, 2, 0, END, END, null, null),
                 violation("set", END).rule(Rule.BATCH_FAILED).group(null).build(),
                 violation("stuck", END).rule(Rule.PENDING).group(null).build());
 

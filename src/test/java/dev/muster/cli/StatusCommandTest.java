@@ -245,7 +245,7 @@ class StatusCommandTest {
                         .build(),
                 batch("cron").build(),
                 batch("cron/periodic-1").parent("cron").build(),
-                new ParentRow("default", "set-a", 0, 1, 2, 0, 0, null, null, null));
+                new ParentRow("default", "set-a", 0, 1, 2, 0, 0, null, null, null, null));
 
         Map.of(
                         "web",
@@ -288,7 +288,7 @@ class StatusCommandTest {
                 .forEach(i -> output.write(
                         service("web-" + i, 1, 1, 0),
                         batch("child-" + i).parent("cron").build()));
-        output.write(batch("cron").build(), new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null, null));
+        output.write(batch("cron").build(), new ParentRow("default", "cron", 0, 30, 0, 0, 0, null, null, null, null));
 
         assertThat(report())
                 .contains("web-28", "... and 11 more; --all", "30 running")

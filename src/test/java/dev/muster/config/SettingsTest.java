@@ -28,7 +28,10 @@ class SettingsTest {
 
     @Test
     void shouldShipAFileThatHoldsTheDefaults() {
-        assertThat(Settings.read(Path.of("conf/muster.yaml"), Map.of())).isEqualTo(Settings.read(null, Map.of()));
+        assertThat(Settings.read(Path.of("conf/muster.yaml"), Map.of()))
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*written")
+                .isEqualTo(Settings.read(null, Map.of()));
     }
 
     @Test

@@ -105,7 +105,11 @@ class DocsTest {
                     .hasSameElementsAs(keys(rule));
             for (Map.Entry<String, String> entry : defaults.entrySet()) {
                 String setting = yaml(rule + entry.getKey(), entry.getValue());
-                assertThat(read(setting)).as(setting).isEqualTo(DEFAULTS);
+                assertThat(read(setting))
+                        .as(setting)
+                        .usingRecursiveComparison()
+                        .ignoringFieldsMatchingRegexes(".*written")
+                        .isEqualTo(DEFAULTS);
             }
         }
     }
@@ -133,6 +137,7 @@ class DocsTest {
         "demo, settings.md, `demo`",
         "run, settings.md, `run`",
         "status, status.md, ''",
+        "explain, explain.md, ''",
         "report, report.md, ''",
         "history, history.md, ''",
         "drain-check, drain-check.md, Drain check",

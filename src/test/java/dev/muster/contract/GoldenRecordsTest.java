@@ -50,7 +50,8 @@ class GoldenRecordsTest {
         if (streamName == StreamName.SOURCES) {
             // Only a live source has the first four, and the story leaves no stream out.
             expected.removeAll(Set.of("problem", "unknownChecks", "incomplete", "quiet", "omitted"));
-        } else if (!streamName.history()) {
+        } else if (!streamName.history() && streamName != StreamName.RULE_SETTINGS) {
+            // Only a restart with fewer overrides removes a row of rule-settings.
             expected.add("deleted");
         }
 

@@ -15,7 +15,9 @@ final class Story {
             retention: 1h
             journal: true
             meta: {annotations: [runbook]}
-            overrides: [{match: {namespace: shop}, labels: {team: web}, rules: {availability: {severity: critical}}}]
+            overrides:
+              - {match: {namespace: shop}, labels: {team: web}, rules: {availability: {severity: critical}}}
+              - {match: {meta: {team: ops}}}
             """;
 
     private static Output output;

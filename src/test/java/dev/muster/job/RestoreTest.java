@@ -56,8 +56,29 @@ class RestoreTest {
             rig.pass(Duration.ofMillis(1));
 
             // The job, its four nodes, the node that is down, its specs, its violation, and the states of two rules.
-            assertThat(rig.output().all()).hasSize(written + repeated);
+            // The two layers of the settings are written at every start.
+            assertThat(rig.output().all()).hasSize(written + repeated + 2);
             assertThat(rig.repeats().all()).hasSize(10 - repeated);
+        }
+    }
+
+    @Test
+    void shouldReplaceTheRowsOfTheSettings() throws Exception {
+        Policy before = Rig.policy("overrides: [{match: {job: a}}, {match: {job: b}}]");
+        Policy after = Rig.policy("overrides: [{match: {job: b}}]");
+        try (Rig rig = new Rig(new StageConfig("default", before, 1, 7, "out"))) {
+            rig.pass(Duration.ofSeconds(1));
+
+            rig.restore(config -> new StageConfig("default", after, 1, 8, "out"));
+            rig.pass(Duration.ofSeconds(1));
+
+            Fit.assertRows(
+                    "after",
+                    rig.rows("rule-settings"),
+                    Story.wanted(
+                            "'layer':'default'",
+                            "'layer':'settings','overrides':1",
+                            "'layer':'override 1','match':{'job':'b'}"));
         }
     }
 

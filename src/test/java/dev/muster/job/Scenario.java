@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  */
 public record Scenario(String name, String settings, List<String> input, JsonNode expected) {
     private static final List<String> FILES =
-            List.of("basics", "corrections", "faults", "sla", "explanations", "drains", "edges", "outages");
+            List.of("basics", "corrections", "faults", "sla", "explanations", "drains", "edges", "outages", "why");
     private static final Set<String> NOT_STREAMS = Set.of("rules", "jobs", "parts", "commands");
 
     /** Those that are compared if a scenario names none. An outage often breaks a milder rule too. */

@@ -269,7 +269,7 @@ class AvailabilityRuleTest extends RuleTest {
                 .andNoOtherRule()
                 .withSummary(
                         "default/web has 2 of 2 instances down since 2026-03-02 10:10:00 UTC, over its budget of 0: 1 failed on n-0a (out of memory);"
-                                + " 1 lost to a node failure on n-1a.")
+                                + " 1 lost to a node failure on n-1a; see task 0a.")
                 .withFields("'nodes':['n-0a','n-1a'],'causes':{'failure':1,'node-failure':1}");
     }
 
@@ -299,7 +299,20 @@ class AvailabilityRuleTest extends RuleTest {
         assertThat(summaries(failed("15m")))
                 .singleElement()
                 .asString()
-                .endsWith("1 failed on rack-1 (disk 100% full; exit code 2; next try at 2026-03-02 10:15:00 UTC).");
+                .endsWith(
+                        "1 failed on rack-1 (disk 100% full; exit code 2; next try at 2026-03-02 10:15:00 UTC); see task 0a.");
+    }
+
+    @Test
+    void shouldNameTheTaskThatDoesNotComeUpAndNotTheOneThatAnUpdateStopped() throws Exception {
+        Story story = new Story()
+                .job("0s", "'groups':[{'count':1}]")
+                .task("1s", "0a", "running")
+                .job("10m", "'groups':[{'count':1}],'specVersion':1,'updating':true")
+                .task("10m", "0a", "killed", UPDATED)
+                .task("10m", "0b", "starting");
+
+        assertThat(summaries(story)).singleElement().asString().endsWith("; see task 0b.");
     }
 
     @Test
@@ -310,7 +323,7 @@ class AvailabilityRuleTest extends RuleTest {
         assertThat(summaries(story))
                 .singleElement()
                 .asString()
-                .endsWith("(disk 100% full; exit code 2); placement fails: no room.");
+                .endsWith("(disk 100% full; exit code 2); placement fails: no room; see task 0a.");
     }
 
     @Test

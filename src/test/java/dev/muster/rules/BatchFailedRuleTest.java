@@ -53,7 +53,7 @@ class BatchFailedRuleTest extends RuleTest {
         assertThat(summaries(story))
                 .containsExactly(
                         "Batch job web of default/cron failed (1 failure so far): 1 of 1 instance failed or got"
-                                + " lost on n-0a (no input); the last success was at 2026-03-02 10:00:00 UTC.");
+                                + " lost on n-0a (no input); see task 0a; the last success was at 2026-03-02 10:00:00 UTC.");
     }
 
     /** Which success of a child ends the failure of another. The children {@code a} and {@code b} start together. */

@@ -67,7 +67,7 @@ class CoverageRuleTest extends RuleTest {
 
         assertEpisodes(output, "since 1s, fired 2m1s")
                 .andNoOtherRule()
-                .withSummary("System job default/web is missing on n-a: it failed.");
+                .withSummary("System job default/web is missing on n-a: it failed; see task a.");
     }
 
     @Test
@@ -95,8 +95,8 @@ class CoverageRuleTest extends RuleTest {
 
         assertThat(summaries(story))
                 .containsExactlyInAnyOrder(
-                        "System job default/web is missing on n-a: it crashed and has not come back (bad flag).",
-                        "System job default/web is missing on n-b: it has not started (pulling).",
+                        "System job default/web is missing on n-a: it crashed and has not come back (bad flag); see task a.",
+                        "System job default/web is missing on n-b: it has not started (pulling); see task b.",
                         "System job default/web is missing on n-c: it is not placed there (no room).");
     }
 

@@ -43,7 +43,7 @@ class CrashLoopRuleTest extends RuleTest {
                         "since 10m50s, fired 10m50s")
                 .andNoOtherRule()
                 .withSummary(
-                        "default/web is crash-looping: instance 0 crashed 3 times within 10m on n-0b (exit code 2).");
+                        "default/web is crash-looping: instance 0 crashed 3 times within 10m on n-0b (exit code 2); see task 0b.");
     }
 
     @Test

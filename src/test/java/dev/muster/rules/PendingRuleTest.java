@@ -43,7 +43,8 @@ class PendingRuleTest extends RuleTest {
                 .task("1s", "0a", "starting", "'message':'key db is missing'");
 
         assertThat(summaries(story))
-                .containsExactly("Batch job default/web has waited since 2026-03-02 10:00:00 UTC, with 1 task without a"
-                        + " node and 1 task that never started on n-0a (key db is missing); placement fails: no GPU.");
+                .containsExactly(
+                        "Batch job default/web has waited since 2026-03-02 10:00:00 UTC, with 1 task without a"
+                                + " node and 1 task that never started on n-0a (key db is missing); placement fails: no GPU; see task 0a.");
     }
 }

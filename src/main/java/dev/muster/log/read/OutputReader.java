@@ -46,7 +46,7 @@ public final class OutputReader implements AutoCloseable {
             StreamName.SLA_VIOLATIONS);
 
     /** The streams that only explain the others. Old output lacks them, so their loss is {@link Cluster#rulesDoubt}. */
-    private static final Set<StreamName> EXPLAINING = Set.of(StreamName.RULE_STATES);
+    private static final Set<StreamName> EXPLAINING = Set.of(StreamName.RULE_STATES, StreamName.RULE_SETTINGS);
 
     /** The streams that hold current state. */
     public static final Set<StreamName> STATE = Stream.of(ESSENTIAL, EXPLAINING, Set.of(StreamName.MAINTENANCE))

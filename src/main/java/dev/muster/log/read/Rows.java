@@ -11,6 +11,7 @@ import dev.muster.log.row.NodeRow;
 import dev.muster.log.row.NodeSpecRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.Row;
+import dev.muster.log.row.RuleSettingsRow;
 import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.log.row.ViolationRowBuilder;
@@ -18,7 +19,6 @@ import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -41,6 +41,7 @@ public final class Rows {
     private final Map<String, NodeSpecRow> specs = new HashMap<>();
     private final List<ViolationRow> episodes = new ArrayList<>();
     private final Map<List<?>, RuleStateRow> ruleStates = new HashMap<>();
+    private final Map<String, RuleSettingsRow> settings = new HashMap<>();
     private final List<MaintenanceRow> windows = new ArrayList<>();
     private final @Nullable Instant newest;
 
@@ -75,6 +76,8 @@ public final class Rows {
             episodes.add(episode);
         } else if (row instanceof RuleStateRow state && state.rule() != null && state.state() != null) {
             ruleStates.put(state.identity(), state);
+        } else if (row instanceof RuleSettingsRow layer) {
+            settings.put(layer.layer(), layer);
         } else if (row instanceof MaintenanceRow window) {
             windows.add(window);
         }
@@ -104,8 +107,7 @@ public final class Rows {
     }
 
     private static List<?> ruleAndSubject(ViolationRow episode) {
-        return Arrays.asList(
-                episode.rule(), episode.namespace(), episode.job(), episode.group(), episode.node(), episode.device());
+        return RuleStateRow.identity(episode.rule(), episode.subject());
     }
 
     public static JobId id(JobStatsRow job) {
@@ -183,6 +185,11 @@ public final class Rows {
     /** The rules that are excused, waiting or firing, in no order. See {@link Cluster#rulesDoubt} for when some lack. */
     public Collection<RuleStateRow> ruleStates() {
         return Collections.unmodifiableCollection(ruleStates.values());
+    }
+
+    /** The settings that the job runs with, by the name of their layer. */
+    public Map<String, RuleSettingsRow> settings() {
+        return Collections.unmodifiableMap(settings);
     }
 
     /** The maintenance windows, a row for each group, the earliest first. */

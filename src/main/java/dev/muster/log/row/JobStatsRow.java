@@ -26,6 +26,7 @@ public record JobStatsRow(
         Map<String, Integer> byState,
         Map<String, GroupStats> groups,
         @Nullable Needs needs,
+        @Nullable JobSettings settings,
         @Nullable UpdateStatus updateStatus,
         @Nullable Instant updateFailed,
         @Nullable String updateMessage,

@@ -5,7 +5,11 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The children of a periodic or dispatching job, or of a job set. */
+/**
+ * The children of a periodic or dispatching job, or of a job set.
+ *
+ * @param metaMatches as in {@link JobSettings}, for the rules on the parent
+ */
 @RecordBuilder
 public record ParentRow(
         String namespace,
@@ -17,7 +21,8 @@ public record ParentRow(
         long cancelled,
         @Nullable Instant lastSuccess,
         @Nullable Instant lastFailure,
-        @Nullable Instant overdueSince)
+        @Nullable Instant overdueSince,
+        @Nullable List<Integer> metaMatches)
         implements Row {
     @Override
     public List<?> identity() {

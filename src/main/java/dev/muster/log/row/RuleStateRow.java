@@ -68,18 +68,21 @@ public record RuleStateRow(
         }
     }
 
-    /** The episode must have a {@link Episode#state}. */
-    public static RuleStateRow of(Episode episode) {
-        RuleState state = requireNonNull(episode.state());
-        Subject subject = state.subject();
-        RuleStateRowBuilder row = RuleStateRowBuilder.builder()
-                .rule(state.rule())
+    public static RuleStateRowBuilder about(Rule rule, Subject subject) {
+        return RuleStateRowBuilder.builder()
+                .rule(rule)
                 .namespace(subject.namespace())
                 .job(subject.job())
                 .group(subject.group())
                 .node(subject.node())
                 .nodeName(subject.nodeName())
                 .device(subject.device());
+    }
+
+    /** The episode must have a {@link Episode#state}. */
+    public static RuleStateRow of(Episode episode) {
+        RuleState state = requireNonNull(episode.state());
+        RuleStateRowBuilder row = about(state.rule(), state.subject());
         Excuse excuse = state.excuse();
         if (excuse != null) {
             row.excuse(excuse.kind()).excuseEnds(instant(excuse.ends()));
@@ -116,10 +119,13 @@ public record RuleStateRow(
         return millis == null || millis == Long.MAX_VALUE ? null : Instant.ofEpochMilli(millis);
     }
 
-    public static List<?> identity(RuleState state) {
-        Subject subject = state.subject();
+    public static List<?> identity(Rule rule, Subject subject) {
         return Arrays.asList(
-                state.rule(), subject.namespace(), subject.job(), subject.group(), subject.node(), subject.device());
+                rule, subject.namespace(), subject.job(), subject.group(), subject.node(), subject.device());
+    }
+
+    public Subject subject() {
+        return new Subject(namespace, job, group, node, nodeName, device);
     }
 
     @Override

@@ -27,7 +27,8 @@ public enum StreamName {
     JOURNAL(JournalRow.class, "kind"),
     SLA_STATS(SlaRow.class, "namespace job group day"),
     MAINTENANCE(MaintenanceRow.class, "namespace job group id"),
-    RULE_STATES(RuleStateRow.class, "rule namespace job group node device");
+    RULE_STATES(RuleStateRow.class, "rule namespace job group node device"),
+    RULE_SETTINGS(RuleSettingsRow.class, "layer");
 
     private static final IdentityHashMap<Class<?>, StreamName> BY_ROW_TYPE = new IdentityHashMap<>();
 

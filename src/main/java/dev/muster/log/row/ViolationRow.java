@@ -103,6 +103,10 @@ public record ViolationRow(
                 .build();
     }
 
+    public Subject subject() {
+        return new Subject(namespace, job, group, node, nodeName, device);
+    }
+
     /** The start that people are shown: that of the trouble, not that of the condition, which an excuse delays. */
     public Instant began() {
         return requireNonNullElse(downSince, since);

@@ -34,6 +34,7 @@ public final class CoverageRule extends ViolationRule {
             return after.problem() != null;
         }
         return !Objects.equals(before.problem(), after.problem())
+                || !Objects.equals(before.task(), after.task())
                 || before.excusedUntil() != after.excusedUntil()
                 || !before.subject().equals(after.subject());
     }
@@ -50,7 +51,11 @@ public final class CoverageRule extends ViolationRule {
     private static Finding finding(CoverageCell cell) {
         Subject subject = cell.subject();
         return Finding.of("System job %s/%s is missing on %s: %s."
-                        .formatted(subject.namespace(), subject.job(), SummaryText.node(subject), cell.problem()))
+                        .formatted(
+                                subject.namespace(),
+                                subject.job(),
+                                SummaryText.node(subject),
+                                cell.problem() + SummaryText.seeTask(cell.task())))
                 .build();
     }
 }

@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the status of a system or sysbatch job on one node. */
@@ -162,7 +163,13 @@ final class NodeCoverage {
             missingSince.put(group, since);
             excusedUntil = Math.min(excusedUntil, excusedUntil(subject, group, since, policy));
         }
-        return cell.missingSince(missingSince).excusedUntil(excusedUntil).problem(problem(now));
+        return cell.missingSince(missingSince)
+                .excusedUntil(excusedUntil)
+                .problem(problem(now))
+                .task(missing.stream()
+                        .flatMap(group -> Stream.ofNullable(explain(group).task()))
+                        .findFirst()
+                        .orElse(null));
     }
 
     private long excusedUntil(Subject subject, String name, long since, Policy policy) {
@@ -186,12 +193,12 @@ final class NodeCoverage {
     /** What the group's task here says or, if it has none, what the scheduler says about placing one. */
     private Explanation explain(String group) {
         if (!presence.newest.containsKey(group)) {
-            return new Explanation(group, PlacementFailure.find(job.failures(), group, site.node()), null, false);
+            return new Explanation(group, PlacementFailure.find(job.failures(), group, site.node()), null, false, null);
         }
         return presence.explanations.keySet().stream()
                 .filter(explanation -> explanation.group().equals(group))
                 .min(Explanation.MOST_TELLING_FIRST)
-                .orElseGet(() -> new Explanation(group, null, null, false));
+                .orElseGet(() -> new Explanation(group, null, null, false, null));
     }
 
     private String describe(String group, boolean crashed) {

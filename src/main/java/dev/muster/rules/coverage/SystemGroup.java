@@ -210,8 +210,11 @@ final class SystemGroup {
                 (job.phase(name) == UpdatePhase.ROLLING || count(State.UPDATING) > 0) ? Boolean.TRUE : null);
     }
 
-    /** @param nodes the names of those that lack it */
-    Finding finding(@Nullable Episode episode, List<String> nodes) {
+    /**
+     * @param nodes the names of those that lack it
+     * @param task the id of a task on one of them that does not serve
+     */
+    Finding finding(@Nullable Episode episode, List<String> nodes, @Nullable String task) {
         String what = servesNowhere()
                 ? "serves nowhere"
                 : "is missing on %d of %s, over its budget of %d,"
@@ -230,14 +233,15 @@ final class SystemGroup {
         describe(why, "shut down", State.SHUT_DOWN, State.OVERDUE);
         describe(why, "lost", State.LOST);
         long downSince = ViolationLifecycle.downSince(episode, since(sums.overBudgetSince()));
-        return Finding.of("System job %s%s %s since %s%s: %s."
+        return Finding.of("System job %s%s %s since %s%s: %s%s."
                         .formatted(
                                 job.id(),
                                 job.groups().size() > 1 ? " (group " + name + ")" : "",
                                 what,
                                 SummaryText.time(downSince),
                                 nodes.isEmpty() ? "" : " (" + SummaryText.list(nodes) + ")",
-                                why))
+                                why,
+                                SummaryText.seeTask(task)))
                 .desired(desired)
                 .available(serving)
                 .unavailable(unavailable())

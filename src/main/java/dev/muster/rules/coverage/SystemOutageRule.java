@@ -25,10 +25,13 @@ import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -97,15 +100,20 @@ public final class SystemOutageRule extends ViolationRule {
     private static Finding finding(
             SystemGroup group, @Nullable Episode episode, Store.Table<String, CoverageCell> cells) {
         Set<Replica.State> notMissed = EnumSet.of(Replica.State.SERVING, Replica.State.SURPLUS, Replica.State.RETIRING);
+        List<CoverageCell> lacking = cells.all().values().stream()
+                .filter(cell -> {
+                    Replica replica = cell.replicas().get(group.name());
+                    return replica != null && !notMissed.contains(replica.state());
+                })
+                .sorted(Comparator.comparing(cell -> SummaryText.node(cell.subject()), TextOrder.CODE_POINTS))
+                .toList();
         return group.finding(
                 episode,
-                cells.all().values().stream()
-                        .filter(cell -> {
-                            Replica replica = cell.replicas().get(group.name());
-                            return replica != null && !notMissed.contains(replica.state());
-                        })
-                        .map(cell -> SummaryText.node(cell.subject()))
-                        .sorted(TextOrder.CODE_POINTS)
-                        .toList());
+                lacking.stream().map(cell -> SummaryText.node(cell.subject())).toList(),
+                lacking.stream()
+                        .map(CoverageCell::task)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
     }
 }

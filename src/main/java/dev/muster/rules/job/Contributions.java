@@ -221,8 +221,10 @@ final class Contributions {
         if (nextTry != null) {
             jobState.tables.deadlines().add(nextTry.toEpochMilli(), Due.Kind.INSTANCE, instance.key());
         }
-        Explanation explanation = crashed || task.message() != null || nextTry != null
-                ? new Explanation(task.group(), task.message(), nextTry, crashed)
+        String named =
+                jobState.job().type().perNode() && !serving && task.state() != TaskState.SUCCEEDED ? task.id() : null;
+        Explanation explanation = crashed || task.message() != null || nextTry != null || named != null
+                ? new Explanation(task.group(), task.message(), nextTry, crashed, named)
                 : null;
         return new TaskLocation(
                 requireNonNull(task.node()),

@@ -93,10 +93,7 @@ final class JobStatistics {
     }
 
     static Allowance allowance(JobState jobState, String name, int desired) {
-        Group group = jobState.job().group(name);
-        Budget own = group != null && group.budget() != null
-                ? group.budget()
-                : jobState.job().budget();
+        Budget own = jobState.job().budgetOf(name);
         return Allowance.of(
                 own != null
                         ? own

@@ -137,7 +137,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
         dirtyRows = false;
     }
 
-    private static void write(ParentTally tally, RuleContext context) {
+    private void write(ParentTally tally, RuleContext context) {
         JobId id = requireNonNull(tally.id);
         TimedId success = Outcomes.last(tally, Outcome.SUCCEEDED);
         TimedId failure = Outcomes.last(tally, Outcome.FAILED);
@@ -152,6 +152,7 @@ public final class ParentLogic implements KeyedLogic<ParentEvent> {
                 .lastSuccess(success == null ? null : success.time())
                 .lastFailure(failure == null ? null : failure.time())
                 .overdueSince(tally.overdueSince == null ? null : Instant.ofEpochMilli(tally.overdueSince))
+                .metaMatches(policy.metaMatches(ParentRule.meta(tally)))
                 .build());
     }
 

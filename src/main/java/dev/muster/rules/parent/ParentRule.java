@@ -22,14 +22,16 @@ abstract class ParentRule extends ViolationRule {
     /** Judges the parent, and gives the next time at which the verdict could change by itself. */
     abstract long judge(ParentTally tally, Policy policy, RuleContext context);
 
-    /**
-     * The life cycle with the parent's meta laid over the child's, since a dispatch can add keys that the parent lacks.
-     */
-    static ViolationLifecycle lifecycle(Rule rule, ParentTally tally, Policy policy) {
+    /** The parent's meta laid over the child's, since a dispatch can add keys that the parent lacks. */
+    static Map<String, String> meta(ParentTally tally) {
         Map<String, String> meta = new HashMap<>(tally.childMeta);
         meta.putAll(tally.meta);
+        return meta;
+    }
+
+    static ViolationLifecycle lifecycle(Rule rule, ParentTally tally, Policy policy) {
         return ViolationLifecycle.ofJob(
-                        policy, rule, Subject.of(requireNonNull(tally.id)).build(), meta)
+                        policy, rule, Subject.of(requireNonNull(tally.id)).build(), meta(tally))
                 .childOf(tally.grandparent);
     }
 }

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.input.update.SourceStatus;
 import dev.muster.input.update.Trust;
+import dev.muster.log.row.RuleSettingsRow;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRowBuilder;
+import dev.muster.log.row.StreamName;
 import dev.muster.log.row.UnknownChecks;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
+import dev.muster.rules.SettingsRows;
 import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.source.FreshnessState;
 import dev.muster.state.source.FreshnessStateBuilder;
@@ -30,6 +33,7 @@ public final class FreshnessLogic {
     private final TrustAccount account;
     private final FreshnessStateBuilder state;
     private long watermark = Long.MIN_VALUE;
+    private boolean settingsWritten;
 
     /** @param sources how many the job has */
     public FreshnessLogic(int sources, Policy policy, FreshnessState restored, long now) {
@@ -63,6 +67,7 @@ public final class FreshnessLogic {
 
     /** Writes the row of a replay, which has no wall clock. */
     public void describeReplay(SourceStatus status, long clock, RuleContext context) {
+        writeSettings(context);
         Instant end = status.state() == SourceState.ENDED && status.lastHeard() != null ? instant(clock) : null;
         context.put(SourcesRowBuilder.builder()
                 // A journal's blind periods are not its replay's.
@@ -120,8 +125,22 @@ public final class FreshnessLogic {
         restate(context);
     }
 
-    /** Emits the rows of the episodes again. */
+    /** Writes {@code rule-settings} once, since the settings change only with a restart. */
+    private void writeSettings(RuleContext context) {
+        if (settingsWritten) {
+            return;
+        }
+        settingsWritten = true;
+        SettingsRows.of(policy).forEach(context::put);
+        for (int gone = policy.overrides().size() + 1; gone <= state.overrides(); gone++) {
+            context.remove(StreamName.RULE_SETTINGS, List.of(RuleSettingsRow.override(gone)));
+        }
+        state.overrides(policy.overrides().size());
+    }
+
+    /** Emits the rows of the settings and the episodes again. */
     public void restate(RuleContext context) {
+        writeSettings(context);
         ViolationLifecycle.restate(state.stale(), context);
         ViolationLifecycle.restate(state.atRisk(), context);
     }

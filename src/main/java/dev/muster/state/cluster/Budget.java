@@ -1,6 +1,7 @@
 package dev.muster.state.cluster;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,5 +39,17 @@ public record Budget(Kind kind, double amount) implements Serializable {
         }
         double percent = Double.parseDouble(match.group(2));
         return percent > 100 ? Optional.empty() : Optional.of(new Budget(Kind.PERCENT, percent));
+    }
+
+    /** As {@link #parse} reads it. Aurora's policies have no such form, and read "all but 3". */
+    public String text() {
+        String number = BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
+        return switch (kind) {
+            case NONE -> "none";
+            case COUNT -> number;
+            case PERCENT -> number + "%";
+            case KEEP_COUNT -> "all but " + number;
+            case KEEP_PERCENT -> "all but " + number + "%";
+        };
     }
 }

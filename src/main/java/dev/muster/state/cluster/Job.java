@@ -131,4 +131,10 @@ public record Job(
         }
         return null;
     }
+
+    /** The budget that a service sets for a group, there or for the whole job; null if it sets none. */
+    public @Nullable Budget budgetOf(String name) {
+        Group group = group(name);
+        return group != null && group.budget() != null ? group.budget() : budget;
+    }
 }

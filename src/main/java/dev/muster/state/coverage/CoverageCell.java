@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param failed whether a system job is missed here after its task failed; it outlasts the task
  * @param replicas of a system job, by group
  * @param problem what is wrong, as a clause; null unless the job is missed there
+ * @param task the id of a task that shows the problem
  */
 @RecordBuilder
 public record CoverageCell(
@@ -36,4 +37,5 @@ public record CoverageCell(
         boolean failed,
         Map<String, Replica> replicas,
         @Nullable String problem,
-        @Nullable Episode episode) {}
+        @Nullable Episode episode,
+        @Nullable String task) {}

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param blindMillis how much of that counts toward {@code source-stale}
  * @param leases each source's at the watermark, the most recently renewed last
  * @param laterLeases those that the watermark has not reached, in clock order
+ * @param overrides how many have a row in {@code rule-settings}
  */
 @RecordBuilder
 public record FreshnessState(
@@ -25,7 +26,8 @@ public record FreshnessState(
         long withheldMillis,
         long blindMillis,
         List<SourceLease> leases,
-        List<SourceLease> laterLeases) {
+        List<SourceLease> laterLeases,
+        int overrides) {
 
     public static final FreshnessState INITIAL = FreshnessStateBuilder.builder()
             .leases(List.of())

@@ -25,4 +25,9 @@ public record Subject(
     public static SubjectBuilder of(Node node) {
         return SubjectBuilder.builder().node(node.id()).nodeName(node.name());
     }
+
+    /** Null if it is no job, nor a part of one. */
+    public @Nullable JobId jobId() {
+        return namespace == null || job == null ? null : new JobId(namespace, job);
+    }
 }

@@ -10,7 +10,9 @@ import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.Snapshot;
 import dev.muster.rules.QueueOrder;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.violation.Rule;
 import dev.muster.view.TerminalText;
+import dev.muster.view.explain.Explanation;
 import dev.muster.view.report.JobReport;
 import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
@@ -106,6 +108,28 @@ public final class Status {
         Match<String> queue = only("queue", name, Lookup.queues(names, name));
         Freshness fresh = freshness(queue.cluster());
         show(queue.cluster(), fresh, QueueReport.of(queue.cluster(), fresh, queue.value(), order), StatusText::print);
+    }
+
+    /** Prints why this rule, or else each, does or does not fire for a job. */
+    public void explainJob(String name, @Nullable Rule rule) {
+        Match<JobId> job = only("job", name, Lookup.jobs(Lookup.jobsAnd(snapshot, Explanation::jobsWithState), name));
+        String title = "Job " + job.cluster().rows().jobName(job.value());
+        explain(title, Explanation.ofJob(job.cluster(), freshness(job.cluster()), job.value()), rule, false);
+    }
+
+    public void explainNode(String name, @Nullable Rule rule) {
+        Match<KnownNode> node = only("node", name, Lookup.nodes(snapshot, name));
+        String title = "Node " + node.value().name();
+        explain(title, Explanation.ofNode(node.cluster(), freshness(node.cluster()), node.value()), rule, true);
+    }
+
+    private void explain(String title, Explanation whole, @Nullable Rule rule, boolean ofNode) {
+        Explanation asked = rule == null ? whole : whole.only(rule);
+        if (json) {
+            screen.json(asked);
+        } else {
+            new ExplainText(screen).print(title, asked, ofNode);
+        }
     }
 
     private <R> void show(Cluster cluster, Freshness freshness, R report, BiConsumer<StatusText, R> print) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.config.AlertSettings;
 import dev.muster.state.violation.AlertState;
+import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
@@ -58,6 +59,31 @@ class AlertStageTest {
         assertThat(run.take(ALERT))
                 .extracting(alert -> alert.endsAt().toEpochMilli() - START)
                 .containsExactly(900_000L, 960_000L, 1_020_000L);
+    }
+
+    @Test
+    void shouldRenewWithThePresentFindingAndTheLabelsThatItFiredWith() throws Exception {
+        Violation fired = ViolationBuilder.builder(FIRST)
+                .finding(Finding.of("One is down.")
+                        .cause("failure")
+                        .unavailable(1)
+                        .build())
+                .build();
+        announce(fired);
+        run.send(ViolationBuilder.builder(fired)
+                .present(Finding.of("Two are down.")
+                        .cause("node-failure")
+                        .unavailable(2)
+                        .build())
+                .build());
+        run.pass(60, LIVE, 0);
+
+        assertThat(run.take(ALERT)).hasSize(2).allSatisfy(alert -> {
+            assertThat(alert.labels()).containsEntry("cause", "failure");
+            assertThat(alert.annotations())
+                    .containsEntry("summary", "Two are down.")
+                    .containsEntry("unavailable", "2");
+        });
     }
 
     @Test

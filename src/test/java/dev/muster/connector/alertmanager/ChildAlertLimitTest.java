@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.serial.CompactType;
 import dev.muster.state.cluster.JobId;
+import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
 import dev.muster.state.violation.Subject;
 import dev.muster.state.violation.Violation;
@@ -60,6 +61,20 @@ class ChildAlertLimitTest {
         resolve(children(24, 25));
         assertThat(overflows()).isEmpty();
         assertThat(jobs()).hasSize(LIMIT);
+    }
+
+    @Test
+    void shouldKeepTheCountInTheSummaryWhenAChildsFindingChanges() throws Exception {
+        send(children(0, 21));
+        send(List.of(ViolationBuilder.builder(children(20, 21).get(0))
+                .present(Finding.of("now").build())
+                .build()));
+
+        assertThat(overflows())
+                .singleElement()
+                .satisfies(overflow -> assertThat(
+                                Episodes.alert(overflow).annotations().get("summary"))
+                        .startsWith("Children of shop/export have 1 "));
     }
 
     @Test

@@ -277,7 +277,7 @@ class MetricsTest {
 
     @Test
     void shouldCountChildrenUnderTheirParent() throws IOException {
-        write(0, new ParentRow("default", "web", 0, 0, 0, 0, 0, null, null, null));
+        write(0, new ParentRow("default", "web", 0, 0, 0, 0, 0, null, null, null, null));
         liveAt(0);
         children(0, 10);
         Set<String> ofTen = liveAt(2).keySet();
@@ -313,7 +313,7 @@ class MetricsTest {
                 0,
                 Given.node("n1").draining(true).pool("gpu").build(),
                 Given.node("n2").draining(true).status(NodeStatus.DOWN).build(),
-                new ParentRow("default", "nightly", 0, 0, 1, 0, 0, at(-60), null, null));
+                new ParentRow("default", "nightly", 0, 0, 1, 0, 0, at(-60), null, null, null));
 
         assertThat(liveAt(0))
                 .containsEntry("muster_nodes{cluster=\"default\",state=\"draining\"}", 1.0)

@@ -195,7 +195,7 @@ class PageDataTest {
                 service("bookings", 2, 1, 1),
                 batch("cron").build(),
                 batch("cron/1").parent("cron").build(),
-                new ParentRow("default", "cron", 0, 1, 0, 0, 0, null, null, null),
+                new ParentRow("default", "cron", 0, 1, 0, 0, 0, null, null, null, null),
                 violation("api", END).build(),
                 violation("api", END)
                         .rule(Rule.DEGRADED)

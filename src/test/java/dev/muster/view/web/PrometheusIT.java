@@ -32,7 +32,7 @@ class PrometheusIT {
                 .write(
                         batch("logs").type(JobType.SYSTEM).build(),
                         new CoverageRow("default", "logs", 1, Map.of("running", 1), 1, false, List.of("*"), null, null),
-                        new ParentRow("default", "nightly", 0, 0, 1, 1, 0, Given.END, Given.END, null));
+                        new ParentRow("default", "nightly", 0, 0, 1, 1, 0, Given.END, Given.END, null, null));
         String metrics;
         try (WebServer server = WebServerTest.serve(folder)) {
             metrics = WebServerTest.send(server, "GET", "metrics").body();

@@ -55,8 +55,12 @@ final class OutputTopics {
     private static final long RETRY_MILLIS = 100;
 
     /** Without these topics the job warns and runs on: failing would cost every alert, and no alert depends on them. */
-    private static final Set<StreamName> OPTIONAL =
-            EnumSet.of(StreamName.SLA_STATS, StreamName.NODE_SPECS, StreamName.MAINTENANCE, StreamName.RULE_STATES);
+    private static final Set<StreamName> OPTIONAL = EnumSet.of(
+            StreamName.SLA_STATS,
+            StreamName.NODE_SPECS,
+            StreamName.MAINTENANCE,
+            StreamName.RULE_STATES,
+            StreamName.RULE_SETTINGS);
 
     private OutputTopics() {}
 

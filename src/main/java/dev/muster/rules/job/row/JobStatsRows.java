@@ -45,6 +45,7 @@ final class JobStatsRows {
                 .byState(byState)
                 .groups(figures.groups())
                 .needs(PlacementFacts.of(job))
+                .settings(OwnSettings.of(view))
                 .updateStatus(job.updateStatus())
                 .updateFailed(failed ? rollout.failed() : null)
                 .updateMessage(failed && rollout.message() != null ? SummaryText.cut(rollout.message()) : null)

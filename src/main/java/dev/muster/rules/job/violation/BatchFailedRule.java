@@ -54,7 +54,9 @@ public final class BatchFailedRule extends JobRule {
                         result,
                         SummaryText.on(SummaryText.nodes(tasks)),
                         SummaryText.why(tasks, view.now()))));
-        return detail + SummaryText.placementFailure(view.job(), view.groupNames());
+        return detail
+                + SummaryText.placementFailure(view.job(), view.groupNames())
+                + SummaryText.seeTask(unfinished(all), view.now());
     }
 
     private static List<Task> unfinished(List<Task> tasks) {

@@ -71,13 +71,14 @@ public final class CrashLoopRule extends GroupRule {
                 ? SummaryText.count(settings.retries(), "time") + " without succeeding"
                 : SummaryText.count(settings.restarts(), "time") + " within "
                         + SummaryText.duration(settings.within().toMillis());
-        String summary = "%s is crash-looping: %s crashed %s%s%s."
+        String summary = "%s is crash-looping: %s crashed %s%s%s%s."
                 .formatted(
                         SummaryText.group(group.job().job(), group.name()),
                         who,
                         howOften,
                         SummaryText.on(nodes),
-                        SummaryText.why(tasks, group.job().now()));
+                        SummaryText.why(tasks, group.job().now()),
+                        SummaryText.seeTask(tasks, group.job().now()));
         return Finding.of(summary).nodes(SummaryText.listed(nodes)).build();
     }
 }

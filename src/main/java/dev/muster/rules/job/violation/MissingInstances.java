@@ -64,7 +64,7 @@ final class MissingInstances {
         int abandoned = (int) instances.stream()
                 .filter(instance -> instance.contribution().abandoned())
                 .count();
-        String summary = "%s has %d of %s down since %s, %s: %s%s%s."
+        String summary = "%s has %d of %s down since %s, %s: %s%s%s%s."
                 .formatted(
                         SummaryText.group(job, group.name()),
                         unavailable,
@@ -73,7 +73,9 @@ final class MissingInstances {
                         againstBudget(),
                         why,
                         SummaryText.placementFailure(job, List.of(group.name())),
-                        abandoned == 0 ? "" : "; " + SummaryText.abandoned(abandoned));
+                        abandoned == 0 ? "" : "; " + SummaryText.abandoned(abandoned),
+                        SummaryText.seeTask(
+                                withLogs(involved, instances), group.job().now()));
         return Finding.of(summary)
                 .desired(shortfall.desired())
                 .available(shortfall.serving())
@@ -84,6 +86,20 @@ final class MissingInstances {
                 .downSince(downSince)
                 .nodes(SummaryText.listed(SummaryText.nodes(involved)))
                 .build();
+    }
+
+    /** A task that was stopped on purpose cannot say why its instance is not back, but its replacement can. */
+    private List<Task> withLogs(List<Task> culprits, List<Instance> instances) {
+        List<Task> faulty =
+                culprits.stream().filter(task -> !task.stoppedOnPurpose()).toList();
+        return !faulty.isEmpty()
+                ? faulty
+                : instances.stream()
+                        .filter(instance -> instance.contribution().hasTask()
+                                && instance.contribution().present()
+                                && instance.contribution().serving() == 0)
+                        .map(instance -> group.job().recentTasks(instance).get(0))
+                        .toList();
     }
 
     private String againstBudget() {

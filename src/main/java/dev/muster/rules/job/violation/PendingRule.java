@@ -75,13 +75,14 @@ public final class PendingRule extends JobRule {
         }
         Episode episode = view.episode(name());
         long since = episode == null ? view.now() : episode.since();
-        return Finding.of("Batch job %s has waited%s since %s, with %s%s."
+        return Finding.of("Batch job %s has waited%s since %s, with %s%s%s."
                         .formatted(
                                 SummaryText.job(job),
                                 job.queue() == null ? "" : " in queue " + job.queue(),
                                 SummaryText.time(since),
                                 String.join(" and ", clauses),
-                                SummaryText.placementFailure(job, view.groupNames())))
+                                SummaryText.placementFailure(job, view.groupNames()),
+                                SummaryText.seeTask(notStarted, view.now())))
                 .nodes(nodes.isEmpty() ? null : SummaryText.listed(nodes))
                 .build();
     }

@@ -15,6 +15,8 @@ import dev.muster.log.row.RunRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
+import dev.muster.view.explain.Explanation;
+import dev.muster.view.explain.RuleEntry;
 import dev.muster.view.report.DeviceHealth;
 import dev.muster.view.report.Episodes;
 import dev.muster.view.report.JobReport;
@@ -26,6 +28,7 @@ import dev.muster.view.report.WindowSummary;
 import dev.muster.view.sla.SlaStrips;
 import dev.muster.view.web.Query.Slice;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,9 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
     /** A run, with the name of its job. */
     record Run(String title, String note, RunRow row) {}
 
+    /** One page of an {@link Explanation}, the most pressing rule first. */
+    record Explained(@Nullable String doubt, List<String> notes, Slice<RuleEntry> entries) {}
+
     static PageData of(Snapshot snapshot, RecentRuns runs, SlaTable sla, Query query, Instant now) {
         List<Tab> tabs = snapshot.clusters().stream()
                 .map(each -> new Tab(each.name(), snapshot.freshness(each, now), openViolations(each)))
@@ -64,13 +70,20 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                     "job",
                     job(
                             JobReport.of(cluster, freshness, one.job(), runs),
+                            Explanation.ofJob(cluster, freshness, one.job()),
                             SlaStrips.of(sla, cluster, one.job()),
                             rows,
                             query));
         }
         if (target instanceof Target.OneNode one) {
             return page.apply(
-                    "node", node(NodeReport.of(cluster, freshness, one.node(), runs), one.node(), rows, query));
+                    "node",
+                    node(
+                            NodeReport.of(cluster, freshness, one.node(), runs),
+                            Explanation.ofNode(cluster, freshness, one.node()),
+                            one.node(),
+                            rows,
+                            query));
         }
         if (target instanceof Target.Missing missing) {
             Slice<Map<String, String>> choices = query.slice("choices", missing.choices(), ROWS);
@@ -131,7 +144,8 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         return data;
     }
 
-    private static Map<String, ?> job(JobReport report, SlaStrips sla, Rows rows, Query query) {
+    private static Map<String, ?> job(
+            JobReport report, Explanation explanation, SlaStrips sla, Rows rows, Query query) {
         JobId id = new JobId(report.namespace(), report.job());
         Set<ViolationRow> open = Set.copyOf(report.violations());
         Map<String, @Nullable Object> data = new HashMap<>();
@@ -145,6 +159,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                         : Display.deployment(report.summary().stats()));
         data.put("parent", report.parent());
         data.put("sla", sla);
+        data.put("explanation", explained(explanation, query));
         data.put("windows", windows(report.maintenance(), rows, report.freshness(), query));
         data.put("violations", episodes("violations", report.violations(), VIOLATIONS, rows, query));
         data.put(
@@ -157,14 +172,23 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
         return data;
     }
 
-    private static Map<String, ?> node(NodeReport report, KnownNode node, Rows rows, Query query) {
+    private static Map<String, ?> node(
+            NodeReport report, Explanation explanation, KnownNode node, Rows rows, Query query) {
         return Map.of(
                 "summary", report.summary(),
+                "explanation", explained(explanation, query),
                 "violations", episodes("violations", report.violations(), VIOLATIONS, rows, query),
                 "timeline", timeline(episode -> Episodes.concerns(episode, node), rows, query),
                 "placements", query.slice("placements", report.jobs(), ROWS),
                 "runs", runs("runs", report.runs(), rows, report.freshness(), query),
                 "devices", devices(report.devices(), ROWS, rows, query));
+    }
+
+    private static Explained explained(Explanation explanation, Query query) {
+        List<RuleEntry> entries = explanation.rules().stream()
+                .sorted(Comparator.comparing(RuleEntry::state))
+                .toList();
+        return new Explained(explanation.doubt(), explanation.notes(), query.slice("rules", entries, EPISODES));
     }
 
     private static Slice<Episode> timeline(Predicate<ViolationRow> wanted, Rows rows, Query query) {

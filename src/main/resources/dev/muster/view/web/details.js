@@ -5,6 +5,7 @@ import { nodeBadge } from "./overview.js";
 import {
   badge, clientStatus, clock, health, href, jobHref, link, listing, nodeHref, pager, placementMark, section, standing, stateBadge, table, why,
 } from "./parts.js";
+import { rules } from "./rules.js";
 import { runs } from "./runs.js";
 import { sla } from "./sla.js";
 import { windows } from "./windows.js";
@@ -62,6 +63,7 @@ export function job(page) {
     windows(page),
     groups(stats, summary?.downGroups),
     sla(page),
+    rules(page),
     placements(page, "Nodes", "Node", (placed) => link(nodeHref(page, placed.node), placed.nodeName)),
     listing("children", "Children, the latest first", children, ["Job", "State", "Created (UTC)", "Note"],
       (child) => [link(jobHref(page, child.namespace, child.job), child.title), stateBadge(page, child.condition),
@@ -94,6 +96,7 @@ export function node(page) {
     }),
     violations(page),
     placements(page, "Jobs", "Job", (placed) => link(jobHref(page, placed.namespace, placed.job), placed.title)),
+    rules(page),
     runs(page, "runs", "Tasks", "Job"),
     devices(page),
     timeline(page),

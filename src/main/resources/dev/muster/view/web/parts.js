@@ -53,6 +53,7 @@ const MARKS = {
   ready: ["✓", "good"], down: ["✕", "bad"], disconnected: ["↯", "bad"], initializing: ["▸", "warn"],
   draining: ["▼", "warn"], ineligible: ["–", "calm"], healthy: ["✓", "good"], unhealthy: ["✕", "bad"],
   firing: ["!", "bad"], resolved: ["✓", "calm"], "not expected": ["–", "calm"], "not serving": ["△", "warn"],
+  waiting: ["◷", "warn"], excused: ["…", "warn"], quiet: ["✓", "good"], off: ["–", "calm"],
   active: ["◆", "warn"], planned: ["◷", "calm"], ended: ["–", "calm"],
 };
 

@@ -28,16 +28,24 @@ class PageSourcesIT extends InBrowser {
                 awaitText("#age", "Live");
                 awaitText("#grid", "default/web", "ok", "1/1", "rack-1");
                 assertThat(text("#warnings")).as("%s", muster).isEmpty();
+                click("#grid .job a");
+                awaitText("#rules [data-row^=availability]", "quiet", "From the settings: for 0s");
 
                 Files.createFile(crash);
                 awaitText("#violations", "availability", "default/web");
-                click("#violations a");
+                awaitText("#rules tbody tr", "firing", "availability", "It fired at");
                 awaitText("#runs", "rack-1", "failed", "exit 3");
+                click("#runs tbody a");
+                awaitText("#violations", "availability", "default/web");
+                awaitText("#rules [data-row^=node-down]", "quiet");
+                click("#violations a");
 
                 nomad.stopServer();
                 awaitText("#warnings", "Not current", "Muster has lost its source");
                 assertThat(browser.getTitle()).isEqualTo("NOT CURRENT · (1) default/web · Muster");
                 assertThat(text("#age")).isEmpty();
+                assertThat(text("h1")).contains("was alerting");
+                assertThat(texts("#rules .badge")).isNotEmpty().noneMatch(state -> state.contains("quiet"));
             }
         }
     }

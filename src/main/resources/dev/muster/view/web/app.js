@@ -49,18 +49,30 @@ function draw(page) {
   patch(part("main"), VIEWS[page.view](page));
 }
 
+const warnNotCurrent = (why) => patch(part("warnings"), [el("p.warning", el("strong", "Not current. "), why)]);
+
+function drawLast() {
+  if (inContact) {
+    patch(part("warnings"), last.clusters.map((cluster) => warning(cluster, last.clusters.length > 1)));
+    draw(last);
+    return;
+  }
+  const since = last ? ` The last answer came ${duration(Date.now() - lastAnswered)} ago.` : "";
+  warnNotCurrent("This page cannot reach its server." + since);
+  if (last) draw({ ...last, freshness: { ...last.freshness, state: "unknown", text: "" } });
+  else document.title = "NOT CURRENT · Muster";
+}
+
 function render() {
-  keepingPlace(() => {
-    if (inContact) {
-      patch(part("warnings"), last.clusters.map((cluster) => warning(cluster, last.clusters.length > 1)));
-      draw(last);
-      return;
-    }
-    const since = last ? ` The last answer came ${duration(Date.now() - lastAnswered)} ago.` : "";
-    patch(part("warnings"), [el("p.warning", el("strong", "Not current. "), "This page cannot reach its server." + since)]);
-    if (last) draw({ ...last, freshness: { ...last.freshness, state: "unknown", text: "" } });
-    else document.title = "NOT CURRENT · Muster";
-  });
+  try {
+    keepingPlace(drawLast);
+  } catch (error) {
+    // As when the server was upgraded under an open tab. The old view must not stay below a fresh "Live".
+    reportError(error);
+    warnNotCurrent("This page cannot show its server's answer. Reload it.");
+    ["clusters", "age", "main"].forEach((id) => patch(part(id), []));
+    document.title = "NOT CURRENT · Muster";
+  }
   // A cell's explanation lies over the bottom of the screen, so what gets the focus must stop above it.
   document.documentElement.style.scrollPaddingBottom = (part("explanation")?.offsetHeight ?? 0) + 8 + "px";
 }

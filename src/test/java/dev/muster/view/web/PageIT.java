@@ -253,4 +253,22 @@ class PageIT extends InBrowser {
                     .allSatisfy(name -> assertThat(name.getSize().getHeight()).isLessThan(2 * line));
         }
     }
+
+    @Test
+    void shouldNotKeepAnOldViewWhenItCannotDrawTheNewOne() throws IOException {
+        new WrittenOutput(folder).write(live(), service("web", 1, 1, 0));
+        try (WebServer server = WebServerTest.serve(folder)) {
+            open(server, "");
+            awaitText("#grid", "default/web", "ok");
+
+            browser.executeScript("""
+                    const ask = fetch;
+                    window.fetch = async (...request) => Response.json({ ...await (await ask(...request)).json(), data: {} });
+                    """);
+
+            awaitText("#warnings", "Not current", "Reload it");
+            assertThat(text("main") + text("#age")).isEmpty();
+            assertThat(browser.getTitle()).startsWith("NOT CURRENT");
+        }
+    }
 }

@@ -118,7 +118,9 @@ final class BacktestCommand implements Callable<Integer> {
                 throw new CommandFailure("the journal is damaged, so any result could be wrong: "
                         + reject.get().cause() + ". A shorter --since may avoid the place");
             }
-            return backtest.compare(scratch, report.blindness());
+            Instant snapshot = backtest.snapshot();
+            return backtest.compare(
+                    scratch, report.blindness(), snapshot == null ? Map.of() : report.secondLaunches(snapshot));
         } finally {
             FileUtils.deleteDirectoryQuietly(scratch.toFile());
         }

@@ -1,6 +1,7 @@
 package dev.muster.local;
 
 import dev.muster.connector.file.ReplayListener;
+import dev.muster.cron.Launches;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.SerializedRecord;
@@ -11,9 +12,12 @@ import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.SummaryText;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Schedule;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +55,7 @@ public final class RunReport implements AutoCloseable {
     private final Set<String> firing = new HashSet<>();
     private final List<Reject> firstRejects = new ArrayList<>();
     private final NavigableMap<Instant, Boolean> blindness = new ConcurrentSkipListMap<>();
+    private final Map<JobId, FirstSchedule> schedules = new ConcurrentHashMap<>();
     private volatile long clock;
     private long resolved;
     private long rejects;
@@ -67,6 +72,8 @@ public final class RunReport implements AutoCloseable {
         return new Listener(id);
     }
 
+    private record FirstSchedule(Schedule schedule, long clock) {}
+
     private record Listener(String report) implements ReplayListener {
         @Override
         public void count(long lines, long unreadable, long clock) {
@@ -80,6 +87,11 @@ public final class RunReport implements AutoCloseable {
         @Override
         public void blind(boolean blind, long clock) {
             with(report, found -> found.blindness.put(Instant.ofEpochMilli(clock), blind));
+        }
+
+        @Override
+        public void scheduled(JobId job, Schedule schedule, long clock) {
+            with(report, found -> found.schedules.putIfAbsent(job, new FirstSchedule(schedule, clock)));
         }
     }
 
@@ -161,6 +173,18 @@ public final class RunReport implements AutoCloseable {
     /** At each time at which a replayed journal says so, whether its run was blind from then on. */
     public NavigableMap<Instant, Boolean> blindness() {
         return blindness;
+    }
+
+    /** Of each periodic job that a replayed journal had by a time, the second launch since its first line. */
+    public Map<JobId, Instant> secondLaunches(Instant knownBy) {
+        Map<JobId, Instant> second = new HashMap<>();
+        schedules.forEach((job, first) -> {
+            if (first.clock() <= knownBy.toEpochMilli()) {
+                Launches launches = Launches.of(first.schedule());
+                second.put(job, Instant.ofEpochMilli(launches.after(launches.after(first.clock()))));
+            }
+        });
+        return second;
     }
 
     /** The first of the rejected lines, if there is one. */

@@ -53,7 +53,8 @@ class BacktestIT {
     }
 
     private static void assertNoDifference(JsonNode result, int same) {
-        assertThat(Stream.of("added", "removed", "moved", "regraded").map(result::get))
+        assertThat(Stream.of("added", "removed", "moved", "regraded", "uncertain")
+                        .map(result::get))
                 .as("%s", result)
                 .allMatch(JsonNode::isEmpty);
         assertThat(result.get("same").asInt()).isEqualTo(same);
@@ -87,6 +88,30 @@ class BacktestIT {
         Path journal = out().resolve("journal/records.jsonl");
         Files.writeString(journal, Files.readString(journal).replace("\"kind\":\"task\"", "\"kind\":\"tusk\""));
         assertThat(refusal(1, "")).contains("the journal is damaged");
+    }
+
+    /** Both troubles are older than the snapshot from which the last day is replayed. */
+    @Test
+    void shouldAddAStandingShortfallAndNotRemoveAWeeklyJobsAlertUnderUnchangedWaits() throws Exception {
+        List<String> lines = new ArrayList<>(days(5));
+        lines.addAll(0, """
+                {'kind':'job','time':'2026-02-27T00:00:00Z','job':'weekly','type':'batch','schedule':{'crons':['0 6 * * 5']}}
+                {'kind':'job','time':'2026-02-27T06:00:00Z','job':'weekly/1','type':'batch','parent':'weekly','status':'dead'}
+                {'kind':'task','time':'2026-02-27T06:00:00Z','job':'weekly/1','task':'w','state':'failed'}
+                {'kind':'job','time':'2026-03-01T00:00:00Z','job':'short','groups':[{'count':2}]}
+                {'kind':'task','time':'2026-03-01T00:00:00Z','job':'short','task':'s','instance':0,'node':'n1','state':'running'}
+                """.replace('\'', '"').lines().toList());
+        lines.addAll(lines.size() - 3, """
+                {'kind':'job','time':'2026-03-06T06:00:00Z','job':'weekly/2','type':'batch','parent':'weekly','status':'dead'}
+                {'kind':'task','time':'2026-03-06T06:00:00Z','job':'weekly/2','task':'w','state':'failed'}
+                """.replace('\'', '"').lines().toList());
+        Replay.runIn(scratch, lines, "journal: true", 1);
+
+        JsonNode result = compare("rules: {availability: {maxUnavailable: 0}}", "--since=1d");
+
+        assertThat(result.get("added").findValuesAsText("job")).as("%s", result).containsExactly("short");
+        assertThat(result.get("removed")).isEmpty();
+        assertThat(result.get("uncertain").findValuesAsText("rule")).contains("overdue");
     }
 
     /** Each noon the only instance of a service is down for three minutes. */

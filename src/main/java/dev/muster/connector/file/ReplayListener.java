@@ -1,5 +1,7 @@
 package dev.muster.connector.file;
 
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.Schedule;
 import java.io.Serializable;
 
 /** Is told of a replay's progress. */
@@ -11,4 +13,7 @@ public interface ReplayListener extends Serializable {
 
     /** Tells that the run whose journal this is went blind at a clock time, or could see again. */
     default void blind(boolean blind, long clock) {}
+
+    /** Tells of a periodic job's report in a journal, at a clock time. */
+    default void scheduled(JobId job, Schedule schedule, long clock) {}
 }

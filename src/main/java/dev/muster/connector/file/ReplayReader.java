@@ -9,6 +9,7 @@ import dev.muster.input.update.Update;
 import dev.muster.log.row.Reject;
 import dev.muster.log.row.SourceState;
 import dev.muster.scheduler.LineDecoder;
+import dev.muster.state.cluster.Job;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +141,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         }
         Decoded decoded = entry.decoded();
         for (Update update : decoded.updates()) {
+            Job job = update.job();
+            if (source.journal() != null && job != null && job.schedule() != null) {
+                source.listener().scheduled(job.id(), job.schedule(), now());
+            }
             output.collect(update, now());
         }
         JournalEntry.Kind trust = decoded.trustChange();

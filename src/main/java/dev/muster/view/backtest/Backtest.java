@@ -7,6 +7,7 @@ import dev.muster.log.read.JournalFiles;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.SummaryText;
+import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,13 +15,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to replay for a backtest, and what to hold the result against.
  *
+ * @param snapshot when the replay starts from one; null if the journal has all that the run read
  * @param real the episodes that fired
  */
-public record Backtest(Endpoint.Journal journal, Period period, List<ViolationRow> real) {
+public record Backtest(Endpoint.Journal journal, @Nullable Instant snapshot, Scope scope, List<ViolationRow> real) {
     /**
      * Works out which files cover a period, and which parts of it they cannot judge.
      *
@@ -28,19 +31,19 @@ public record Backtest(Endpoint.Journal journal, Period period, List<ViolationRo
      * @throws IOException with a message for people
      */
     public static Backtest plan(Path output, Policy policy, Instant since, Instant until) throws IOException {
-        Duration warmUp = Period.warmUp(policy);
+        Duration warmUp = Scope.warmUp(policy);
         // What a run learns of a job, such as its last success, it keeps for about a retention.
         Duration leadIn = warmUp.compareTo(policy.retention()) > 0 ? warmUp : policy.retention();
         JournalFiles files = JournalFiles.covering(output, since.minus(leadIn), until);
         if (files.episodesSince() == null) {
             throw new IOException("there is nothing to compare with: the setting streams leaves out sla-violations");
         }
-        Period period = new Period(since, until, Instant.EPOCH, List.of());
+        Scope scope = Scope.of(since, until);
         String noJournal = "the journal does not go back that far";
         if (files.snapshot() == null) {
-            period = period.without(since, files.input().from(), noJournal);
+            scope = scope.without(since, files.input().from(), noJournal);
         } else {
-            period = period.from(files.snapshot(), noJournal)
+            scope = scope.from(files.snapshot(), noJournal)
                     .from(files.snapshot().plus(warmUp), "waits and excuses may have begun before the journal");
         }
         for (String key : policy.metaKeys().all()) {
@@ -49,14 +52,14 @@ public record Backtest(Endpoint.Journal journal, Period period, List<ViolationRo
                 throw new BadSetting("the settings name the meta key " + key
                         + ", which the journal lacks: it holds only the keys that the run's own settings name");
             }
-            period = period.from(Instant.ofEpochMilli(named), "the journal lacks the meta key " + key);
+            scope = scope.from(Instant.ofEpochMilli(named), "the journal lacks the meta key " + key);
         }
-        period = period.from(files.episodesSince(), "the folder lacks the episodes that fired");
-        if (!period.settled().isBefore(until)) {
+        scope = scope.from(files.episodesSince(), "the folder lacks the episodes that fired");
+        if (!scope.settled().isBefore(until)) {
             throw new IOException("nothing can be judged yet: the journal ends at " + SummaryText.time(until)
-                    + ", and until " + SummaryText.time(period.settled()) + " " + period.lastReason());
+                    + ", and until " + SummaryText.time(scope.settled()) + " " + scope.lastReason());
         }
-        return new Backtest(files.input(), period, FiredEpisodes.read(output, since));
+        return new Backtest(files.input(), files.snapshot(), scope, FiredEpisodes.read(output, since));
     }
 
     /**
@@ -64,15 +67,17 @@ public record Backtest(Endpoint.Journal journal, Period period, List<ViolationRo
      *
      * @param replayed the folder that the replay has written
      * @param blindness at each time at which it changed, whether the run was blind from then on
+     * @param launchesSeen by periodic job of the snapshot, its second launch after that
      */
-    public Comparison compare(Path replayed, NavigableMap<Instant, Boolean> blindness) throws IOException {
-        Period seen = period;
+    public Comparison compare(Path replayed, NavigableMap<Instant, Boolean> blindness, Map<JobId, Instant> launchesSeen)
+            throws IOException {
+        Scope seen = scope.withLaunchesSeen(launchesSeen);
         for (Map.Entry<Instant, Boolean> change : blindness.entrySet()) {
             if (change.getValue()) {
                 seen = seen.without(
                         change.getKey(), blindness.higherKey(change.getKey()), "Muster was blind or stopped");
             }
         }
-        return Comparison.of(real, FiredEpisodes.read(replayed, period.since()), seen);
+        return Comparison.of(real, FiredEpisodes.read(replayed, scope.since()), seen);
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +20,9 @@ import java.util.stream.Collectors;
  * How the episodes of a backtest differ from those that really fired. It is what {@code --json} prints.
  *
  * @param same how many fire at the same time in both
- * @param regraded those of the same and the moved that have another severity, and so may go to another receiver
+ * @param regraded those of the same and the moved that have another severity or other labels, and so may go to another
+ *     receiver
+ * @param uncertain real ones that the replay does not repeat, which may be because they go back to before the journal
  */
 public record Comparison(
         int same,
@@ -27,9 +30,10 @@ public record Comparison(
         List<ViolationRow> removed,
         List<Pair> moved,
         List<Pair> regraded,
+        List<ViolationRow> uncertain,
         Instant since,
         Instant until,
-        List<Period.Unjudged> unjudged) {
+        List<Scope.Unjudged> unjudged) {
     /** Live, updates that arrive together may be applied in another order than their times have. */
     private static final Duration TOLERANCE = Duration.ofSeconds(5);
 
@@ -41,50 +45,62 @@ public record Comparison(
         public Duration shift() {
             return Duration.between(was.firedAt(), episode.firedAt());
         }
+
+        boolean moved() {
+            return shift().abs().compareTo(TOLERANCE) > 0;
+        }
+
+        boolean regraded() {
+            return !episode.severity().equals(was.severity())
+                    || !episode.labels().equals(was.labels());
+        }
     }
 
-    public static Comparison of(List<ViolationRow> real, List<ViolationRow> replayed, Period period) {
-        List<ViolationRow> before = real.stream().filter(period::compares).toList();
-        List<ViolationRow> after = replayed.stream().filter(period::compares).toList();
-        Set<ViolationRow> removed = new HashSet<>(before);
-        Set<ViolationRow> added = new HashSet<>(after);
+    public static Comparison of(List<ViolationRow> real, List<ViolationRow> replayed, Scope scope) {
+        List<ViolationRow> before = real.stream().filter(scope::compares).toList();
+        List<ViolationRow> after = replayed.stream().filter(scope::compares).toList();
+        Set<ViolationRow> onlyReal = new HashSet<>(before);
+        Set<ViolationRow> onlyReplayed = new HashSet<>(after);
         List<Pair> pairs = new ArrayList<>();
+        List<ViolationRow> uncertain = new ArrayList<>();
         // Under other settings one episode can overlap several. It is paired with the one that fired nearest to it.
         for (Pair pair : overlapping(before, after)) {
-            if (removed.contains(pair.was()) && added.remove(pair.episode())) {
-                removed.remove(pair.was());
-                if (period.judges(List.of(pair.episode(), pair.was()))) {
+            ViolationRow was = pair.was();
+            if (onlyReal.contains(was) && onlyReplayed.remove(pair.episode())) {
+                onlyReal.remove(was);
+                if (scope.explains(was) && (scope.saw(was) || scope.saw(pair.episode()))) {
                     pairs.add(pair);
+                } else if (pair.moved() && scope.saw(was) && !was.firedAt().isBefore(scope.settled())) {
+                    uncertain.add(was);
                 }
             }
         }
+        // One that fired before the period counts if it goes on in it: new settings would begin or end it at once.
+        onlyReplayed.removeIf(episode -> !scope.reaches(episode) || !scope.confirms(episode));
+        onlyReal.removeIf(episode -> !scope.reaches(episode));
+        onlyReal.stream().filter(episode -> !scope.explains(episode)).forEach(uncertain::add);
+        uncertain.forEach(onlyReal::remove);
+
         pairs.sort(Comparator.comparing(Pair::episode, BY_TIME));
-        List<Pair> moved = pairs.stream()
-                .filter(pair -> pair.shift().abs().compareTo(TOLERANCE) > 0)
-                .toList();
+        List<Pair> moved = pairs.stream().filter(Pair::moved).toList();
         return new Comparison(
                 pairs.size() - moved.size(),
-                judged(added, period),
-                judged(removed, period),
+                sorted(onlyReplayed),
+                sorted(onlyReal),
                 moved,
-                pairs.stream()
-                        .filter(pair ->
-                                !pair.episode().severity().equals(pair.was().severity()))
-                        .toList(),
-                period.since(),
-                period.until(),
-                period.unjudged());
+                pairs.stream().filter(Pair::regraded).toList(),
+                sorted(uncertain),
+                scope.since(),
+                scope.until(),
+                scope.unjudged());
     }
 
     public boolean differs() {
         return !(added.isEmpty() && removed.isEmpty() && moved.isEmpty() && regraded.isEmpty());
     }
 
-    private static List<ViolationRow> judged(Set<ViolationRow> episodes, Period period) {
-        return episodes.stream()
-                .filter(episode -> period.judges(List.of(episode)))
-                .sorted(BY_TIME)
-                .toList();
+    private static List<ViolationRow> sorted(Collection<ViolationRow> episodes) {
+        return episodes.stream().sorted(BY_TIME).toList();
     }
 
     /** The pairs of one rule and subject whose conditions held at a common time, the nearest first. */

@@ -9,6 +9,7 @@ import dev.muster.view.report.Episodes;
 import dev.muster.view.terminal.Text.Tone;
 import java.time.Duration;
 import java.util.List;
+import java.util.TreeMap;
 
 /** Prints how a backtest's episodes differ from those that fired. */
 public record BacktestText(Screen screen, Cluster cluster) {
@@ -28,10 +29,15 @@ public record BacktestText(Screen screen, Cluster cluster) {
                 result.moved(),
                 pair -> cells(pair.episode(), shift(pair)));
         screen.table(
-                "These would have had another severity",
-                COLUMNS + "WAS",
+                "These would have had another severity or other labels",
+                COLUMNS + "CHANGE",
                 result.regraded(),
-                pair -> cells(pair.episode(), pair.was().severity()));
+                pair -> cells(pair.episode(), grade(pair.was()) + " becomes " + grade(pair.episode())));
+        screen.table(
+                "Uncertain: the replay does not repeat these, but they go back to before the journal",
+                COLUMNS + "OPEN FOR",
+                result.uncertain(),
+                this::cells);
         screen.table(
                 "Not judged",
                 "FROM|FOR|WHY",
@@ -45,20 +51,28 @@ public record BacktestText(Screen screen, Cluster cluster) {
     }
 
     private static String verdict(Comparison result) {
-        if (result.differs()) {
-            return "Episodes: %d same, %d added, %d removed, %d moved%s."
+        if (result.differs() || !result.uncertain().isEmpty()) {
+            return "Episodes: %d same, %d added, %d removed, %d moved%s%s."
                     .formatted(
                             result.same(),
                             result.added().size(),
                             result.removed().size(),
                             result.moved().size(),
-                            result.regraded().isEmpty()
-                                    ? ""
-                                    : "; " + result.regraded().size() + " with another severity");
+                            also(result.regraded(), "with another severity or other labels"),
+                            also(result.uncertain(), "uncertain"));
         }
-        return result.same() == 0
-                ? "No difference: nothing fired, and nothing would have."
-                : "No difference: " + SummaryText.count(result.same(), "episode") + " fired, and would again.";
+        return (result.unjudged().isEmpty() ? "No difference: " : "No difference in what could be judged: ")
+                + (result.same() == 0
+                        ? "nothing fired, and nothing would have."
+                        : SummaryText.count(result.same(), "episode") + " fired, and would again.");
+    }
+
+    private static String also(List<?> episodes, String what) {
+        return episodes.isEmpty() ? "" : "; " + episodes.size() + " " + what;
+    }
+
+    private static String grade(ViolationRow episode) {
+        return episode.severity() + (episode.labels().isEmpty() ? "" : " " + new TreeMap<>(episode.labels()));
     }
 
     private List<?> cells(ViolationRow episode) {

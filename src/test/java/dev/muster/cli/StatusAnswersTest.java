@@ -21,6 +21,7 @@ import dev.muster.log.row.GroupStats;
 import dev.muster.log.row.GroupStatsBuilder;
 import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.log.row.ParentRow;
+import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRowBuilder;
@@ -291,5 +292,28 @@ class StatusAnswersTest {
         assertThat(status("web"))
                 .containsSubsequence("disks active", "last ended")
                 .doesNotContain("next");
+    }
+
+    @Test
+    void shouldShowTheSummaryAndTheWindowsOfAPastTime(@TempDir Path other) {
+        new WrittenOutput(other)
+                .write(END, List.of(Given.movedViolation()))
+                .write(
+                        END,
+                        List.of(
+                                Given.source(SourceState.LIVE, END),
+                                window("disks", "web", 0, 600).build()))
+                .write(
+                        Given.live(),
+                        Given.ruleState("web", RuleStateRow.State.WAITING).build());
+
+        assertThat(Called.call(
+                                new StatusCommand(),
+                                other,
+                                "--at",
+                                END.plusSeconds(5).toString())
+                        .out()
+                        .replaceAll(" +", " "))
+                .contains("As it was at", "2 failed on name-n2", "disks active");
     }
 }

@@ -38,6 +38,9 @@ public final class Past {
     private static final Set<StreamName> NEVER_MERGED =
             Set.of(StreamName.SOURCES, StreamName.SLA_VIOLATIONS, StreamName.JOB_COVERAGE);
 
+    /** They add the violations' summaries of that time and the maintenance windows. Old output lacks them. */
+    private static final Set<StreamName> OPTIONAL = Set.of(StreamName.RULE_STATES, StreamName.MAINTENANCE);
+
     private final Settings settings;
     private final Instant at;
     private final Duration staleAfter;
@@ -68,7 +71,8 @@ public final class Past {
         }
         Set<StreamName> streams = EnumSet.of(StreamName.SOURCES);
         streams.addAll(OutputReader.ESSENTIAL);
-        records = new PastRecords(Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams);
+        records = new PastRecords(
+                Path.of(((Endpoint.Local) requireNonNull(settings.from())).path()), at, streams, OPTIONAL);
 
         SourcesRow then = source(reader(Set.of(), (streamName, row) -> row.before()));
         if (then == null) {
@@ -108,7 +112,9 @@ public final class Past {
 
     /** Reads the rows that are known, and the runs. */
     public OutputReader reader() {
-        return reader(OutputReader.ESSENTIAL, (streamName, row) -> merged(streamName, row) ? null : row.before());
+        Set<StreamName> streams = EnumSet.copyOf(OutputReader.ESSENTIAL);
+        streams.addAll(OPTIONAL);
+        return reader(streams, (streamName, row) -> merged(streamName, row) ? null : row.before());
     }
 
     /** For finding jobs and nodes by name. It also has some version of each row that {@link #reader} leaves out. */

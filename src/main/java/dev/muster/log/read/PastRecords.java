@@ -1,7 +1,5 @@
 package dev.muster.log.read;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.config.BadSetting;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.RecordLine;
@@ -68,8 +66,11 @@ final class PastRecords {
     private final Map<StreamName, Split> splits = new EnumMap<>(StreamName.class);
     private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
 
-    /** @throws BadSetting if the time lies outside the history that the folder has kept */
-    PastRecords(Path folder, Instant at, Set<StreamName> streams) throws IOException {
+    /**
+     * @param optional streams that are read as empty if their history does not hold the time
+     * @throws BadSetting if the time lies outside the history that the folder has kept of the others
+     */
+    PastRecords(Path folder, Instant at, Set<StreamName> streams, Set<StreamName> optional) throws IOException {
         this.folder = folder;
         this.at = at;
         this.manifest = Manifest.read(folder);
@@ -85,6 +86,12 @@ final class PastRecords {
                             .filter(at::isBefore)
                             .map(start -> "; its history begins at " + SummaryText.time(start.plusMillis(999)))
                             .orElse(""));
+        }
+        for (StreamName streamName : optional) {
+            StreamHistory history = history(streamName);
+            if (history.holds(at)) {
+                histories.put(streamName, history);
+            }
         }
         for (Map.Entry<StreamName, StreamHistory> each : histories.entrySet()) {
             Split split = new Split();
@@ -136,7 +143,7 @@ final class PastRecords {
             });
             return;
         }
-        Split split = requireNonNull(splits.get(streamName));
+        Split split = splits.getOrDefault(streamName, new Split());
         split.unrecognized.forEach(json -> listener.record(PLACE, json));
         split.versions().forEach(row -> {
             RecordLine line = choice.apply(streamName, row);

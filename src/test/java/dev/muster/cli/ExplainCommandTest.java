@@ -270,6 +270,16 @@ class ExplainCommandTest {
     }
 
     @Test
+    void shouldNameTheRulesThatWatchAJobIfTheOneAskedForDoesNot() throws Exception {
+        replay(new Story().job("0s", "'type':'batch'"), "1s", "");
+
+        assertThat(rules("web --rule availability")).isEmpty();
+        assertThat(Called.command("explain", out, "web", "--rule", "availability")
+                        .out())
+                .contains("The rule availability does not watch it. These do: required, crash-loop, batch-failed,");
+    }
+
+    @Test
     void shouldEscapeNames() {
         new WrittenOutput(out).write(Given.ended()).write(Given.nastyRows());
 

@@ -63,10 +63,11 @@ class ForecastTest {
                     expected.put(subject, time(row, "firesAt"));
                 }
             });
-            // A rule that was quiet, or firing, has promised nothing.
+            // A rule that was firing has promised nothing, and rollout is quiet while an update is not yet late.
             fired.keySet()
-                    .removeIf(subject -> !forecast.containsKey(subject)
-                            || forecast.get(subject).has("firedAt"));
+                    .removeIf(subject -> forecast.containsKey(subject)
+                            ? forecast.get(subject).has("firedAt")
+                            : subject.startsWith("rollout "));
             assertThat(fired).as("%s, with %s", where, forecast.values()).isEqualTo(expected);
             return expected.size();
         }

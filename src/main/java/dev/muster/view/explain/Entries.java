@@ -204,7 +204,7 @@ final class Entries {
 
     private void addAbsence(RuleEntryBuilder entry, @Nullable String figures) {
         if (doubt() == null) {
-            entry.state(State.QUIET).reason(requireNonNullElse(figures, "Its condition does not hold."));
+            entry.state(State.QUIET).reason(requireNonNullElse(figures, StateText.quiet(entry.rule())));
         } else if (unwritten() == null) {
             entry.state(State.UNKNOWN).lastKnown(State.QUIET).reason("It was quiet, but " + doubt() + ".");
         } else {

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,12 +96,19 @@ public record Explanation(
     }
 
     public Explanation only(Rule rule) {
-        return new Explanation(
-                cluster,
-                freshness,
-                doubt,
-                notes,
-                rules.stream().filter(entry -> entry.rule() == rule).toList());
+        List<RuleEntry> kept =
+                rules.stream().filter(entry -> entry.rule() == rule).toList();
+        List<String> remarks = new ArrayList<>(notes);
+        if (kept.isEmpty()) {
+            remarks.add("The rule " + rule + " does not watch it."
+                    + (rules.isEmpty()
+                            ? ""
+                            : rules.stream()
+                                    .map(entry -> entry.rule().toString())
+                                    .distinct()
+                                    .collect(Collectors.joining(", ", " These do: ", "."))));
+        }
+        return new Explanation(cluster, freshness, doubt, remarks, kept);
     }
 
     /** An entry for each subject that a rule is busy with, and for each watched one that holds none of those. */

@@ -28,6 +28,27 @@ final class StateText {
         };
     }
 
+    /** What it means that a rule's condition is false. */
+    static String quiet(Rule rule) {
+        return switch (rule) {
+            case AVAILABILITY -> "No more instances are missing than the budget allows.";
+            case DEGRADED -> "No instance is missing.";
+            case SYSTEM_OUTAGE -> "No node fits the job, so it is missed nowhere.";
+            case COVERAGE -> "The job is not missing where it is expected.";
+            case CRASH_LOOP -> "No instance has crashed often enough.";
+            case PENDING -> "None of its work waits for a node or for its first start.";
+            case BATCH_FAILED -> "No failure stands.";
+            case ROLLOUT -> "No update has failed, or has taken too long.";
+            case OVERDUE -> "No launch and no success is overdue.";
+            case REQUIRED -> "The job is not stopped, removed or scaled to 0.";
+            case CHECKS_UNKNOWN -> "Every check result that Muster polls can be fetched.";
+            case NODE_DOWN -> "The node is not down, and does not keep going down.";
+            case NODE_UNHEALTHY -> "No driver is unhealthy or gone, or the node is not ready.";
+            case DEVICE_UNHEALTHY -> "No device is reported unhealthy.";
+            case SOURCE_STALE, SOURCE_AT_RISK -> "The sources are well.";
+        };
+    }
+
     static String fired(RuleStateRow row) {
         return "It fired at " + SummaryText.time(requireNonNull(row.firedAt())) + ".";
     }

@@ -149,10 +149,19 @@ final class WatchedJob {
                     .formatted(
                             stats.available(), SummaryText.count(stats.desired(), "instance"), stats.maxUnavailable());
         }
+        if (rule == Rule.ROLLOUT
+                && row != null
+                && row.updateStatus() != null
+                && row.updateStatus().underWay()) {
+            return "An update is under way. The rule fires if that fails, or takes longer than the setting within.";
+        }
         Map<String, SystemGroupStats> groups = coverage == null ? null : coverage.groups();
         if (rule != Rule.SYSTEM_OUTAGE || groups == null || groups.isEmpty()) {
             return null;
         }
+        String nowhere = groups.values().stream().allMatch(each -> each.available() > 0)
+                ? ""
+                : " That is an outage only once it has served or failed, and not while its nodes are away by plan.";
         return groups.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(TextOrder.CODE_POINTS))
                 .map(each -> "%son %d of %s"
@@ -160,7 +169,7 @@ final class WatchedJob {
                                 groups.size() == 1 ? "" : "in group " + each.getKey() + " ",
                                 each.getValue().available(),
                                 SummaryText.count(each.getValue().desired(), "node")))
-                .collect(Collectors.joining(", ", "It serves ", "."));
+                .collect(Collectors.joining(", ", "It serves ", "." + nowhere));
     }
 
     /** What the rule cannot see of the job; null if it sees all. */

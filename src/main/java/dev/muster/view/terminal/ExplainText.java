@@ -33,9 +33,6 @@ final class ExplainText {
             screen.line(Tone.BAD.of("No rule can be called quiet: " + explanation.doubt() + "."));
         }
         explanation.notes().forEach(screen::line);
-        if (explanation.rules().isEmpty()) {
-            screen.line("No such rule watches it.");
-        }
         List<RuleEntry> entries = explanation.rules().stream()
                 .sorted(Comparator.comparing(RuleEntry::state))
                 .toList();

@@ -31,6 +31,7 @@ final class CachedKey<E> {
      *
      * @param bufferedEvents null if events are applied on arrival
      * @param restoredLogic for the first load of a key after a restore
+     * @param live whether findings fall due with the clock. A replay renders them only at barriers and at its end
      */
     record Resources<E>(
             KeyedStates states,
@@ -40,7 +41,8 @@ final class CachedKey<E> {
             Output<?> sideOutputs,
             MiniBatchOperator.LogicFactory<E> logic,
             MiniBatchOperator.LogicFactory<E> restoredLogic,
-            Policy policy) {
+            Policy policy,
+            boolean live) {
 
         /** Registers every state with Flink, so that one that cannot be restored stops the start. */
         void registerStates() {
@@ -61,6 +63,7 @@ final class CachedKey<E> {
     private final RuleStateEmitter ruleStates;
     private final KeyedLogic<E> logic;
     private final OperatorContext context;
+    private final boolean live;
     private boolean needsRefresh;
     private int size;
 
@@ -68,6 +71,7 @@ final class CachedKey<E> {
     CachedKey(String name, Resources<E> resources, boolean restored) {
         this.name = name;
         timers = resources.timers();
+        live = resources.live();
         store = new CachedStore(resources.states());
         storedProgress = store.cell(KeyedStates.PROGRESS, Progress.class);
         Progress stored = storedProgress.get();
@@ -132,7 +136,7 @@ final class CachedKey<E> {
         return progress.findings.due != RuleContext.NEVER;
     }
 
-    /** Writes the findings that are not due yet, once it has {@link #advance}d. Returns false if it is unsettled. */
+    /** Writes the outdated findings of a replay, once it has {@link #advance}d. Returns false if it is unsettled. */
     boolean renderFindings(long watermark) {
         if (progress.unsettled) {
             return false;
@@ -235,7 +239,11 @@ final class CachedKey<E> {
             rows.expire(progress.clock);
             if (toSettle == next) {
                 progress.unsettled = false;
-                ruleStates.judge(progress.clock, () -> logic.settle(context));
+                if (live) {
+                    ruleStates.judge(progress.clock, () -> logic.settle(context));
+                } else {
+                    logic.settle(context);
+                }
                 if (hasOutdatedFindings() && logic.isEmpty()) {
                     progress.findings.due = RuleContext.NEVER;
                 }
@@ -244,7 +252,7 @@ final class CachedKey<E> {
     }
 
     private long due() {
-        return Math.min(logic.due(), progress.findings.due);
+        return live ? Math.min(logic.due(), progress.findings.due) : logic.due();
     }
 
     /** Nothing is due before an instant that waits to be settled. A timer for an earlier time would fire for ever. */

@@ -87,7 +87,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     /** The keys that have work left before the watermark may pass. */
     private transient Set<String> overdue;
 
-    /** In a replay, the keys whose rows lack a finding that is not due yet. */
+    /** In a replay, the keys whose findings are outdated. */
     private transient Set<String> outdated;
 
     private transient @Nullable ScheduledFuture<?> nextStep;
@@ -137,7 +137,8 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
                 output,
                 logicFactory,
                 context.isRestored() ? migration.restore(getKeyedStateBackend(), keyed, logicFactory) : logicFactory,
-                stage.policy());
+                stage.policy(),
+                stage.live());
         resources.registerStates();
     }
 
@@ -244,7 +245,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         renderFindings();
     }
 
-    /** A replay's clock stops with its input, and any barrier may be its last, so findings cannot wait to be due. */
+    /** Nobody reads the findings that a replay races past, so it renders them only here. Any barrier may be its last. */
     private void renderFindings() throws Exception {
         for (Iterator<String> names = outdated.iterator(); names.hasNext(); ) {
             CachedKey<E> key = load(names.next());

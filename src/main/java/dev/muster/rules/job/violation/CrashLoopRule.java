@@ -55,8 +55,12 @@ public final class CrashLoopRule extends GroupRule {
 
     private Finding finding(GroupView group) {
         RuleSettings settings = group.job().settings(name(), group.name());
+        // Once the back-off has spaced the crashes beyond the period, only the instances that stay down are left.
+        boolean crashing = group.looping() > 0;
         List<Instance> looping = group.job().instances(group.name()).stream()
-                .filter(instance -> instance.contribution().looping())
+                .filter(instance -> crashing
+                        ? instance.contribution().looping()
+                        : instance.contribution().downAfterLoop())
                 .toList();
         List<Task> tasks = looping.stream()
                 .map(group.job()::recentTasks)
@@ -75,7 +79,7 @@ public final class CrashLoopRule extends GroupRule {
                 .formatted(
                         SummaryText.group(group.job().job(), group.name()),
                         who,
-                        howOften,
+                        crashing ? howOften : howOften + (looping.size() == 1 ? " and is" : " and are") + " still down",
                         SummaryText.on(nodes),
                         SummaryText.why(tasks, group.job().now()),
                         SummaryText.seeTask(tasks, group.job().now()));

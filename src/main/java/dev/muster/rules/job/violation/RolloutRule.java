@@ -56,7 +56,8 @@ public final class RolloutRule extends JobRule {
             what = "began at %s and %s"
                     .formatted(SummaryText.time(requireNonNull(rollout.started())), delayReason(job, rollout));
         }
-        return Finding.of("An update of %s %s.".formatted(SummaryText.job(job), what))
+        return Finding.of("%s of %s %s."
+                        .formatted(job.specVersion() == 0 ? "A deployment" : "An update", SummaryText.job(job), what))
                 .build();
     }
 

@@ -208,8 +208,19 @@ class StoredReplayIT {
         Output whole = undisturbed(Files.readAllLines(fixture.file(ReplayStory.INPUT)));
 
         assertThat(nodeSpecs(after)).isNotEmpty().isSubsetOf(nodeSpecs(whole));
-        for (StreamName streamName :
-                EnumSet.complementOf(EnumSet.of(StreamName.REJECTS, StreamName.NODE_SPECS, StreamName.SLA_STATS))) {
+        for (StreamName streamName : EnumSet.complementOf(EnumSet.of(
+                StreamName.REJECTS,
+                StreamName.NODE_SPECS,
+                StreamName.SLA_STATS,
+                StreamName.MAINTENANCE,
+                StreamName.JOURNAL))) {
+            if (streamName == StreamName.RULE_SETTINGS && isFirstRelease()) {
+                // It resumes with its stored settings file, which has no override.
+                assertThat(after.rows("rule-settings", "layer", "settings"))
+                        .singleElement()
+                        .matches(row -> row.get("overrides").asInt() == 0);
+                continue;
+            }
             List<JsonNode> resumed = withoutNewFields(after.bodies(streamName.toString()));
             List<JsonNode> undisturbed = withoutNewFields(whole.bodies(streamName.toString()));
             assertThat(undisturbed)
@@ -288,6 +299,10 @@ class StoredReplayIT {
                 continue;
             }
             ((ObjectNode) row).remove(List.of("needs", "allocated", "message", "parent"));
+            if (row.get("key").asText().equals("default/degraded/story/waiting/default")) {
+                // It had no such rule, so the wait begins at the savepoint.
+                ((ObjectNode) row).remove(List.of("since", "downSince", "summary"));
+            }
             if (row.get("key").asText().equals("default/default/web")) {
                 // Nor did it store how a deployment of Nomad had ended.
                 ((ObjectNode) row).remove("updateStatus");

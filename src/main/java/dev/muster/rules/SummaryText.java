@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Pieces of the sentence that sums up a violation. */
 public final class SummaryText {
     /** How many names a finding lists. */
-    private static final int LISTED = 20;
+    public static final int LISTED = 20;
 
     private static final int SPELLED_OUT = 3;
 

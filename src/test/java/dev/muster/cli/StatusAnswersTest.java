@@ -316,4 +316,22 @@ class StatusAnswersTest {
                         .replaceAll(" +", " "))
                 .contains("As it was at", "2 failed on name-n2", "disks active");
     }
+
+    @Test
+    void shouldListAViolationAlsoOnTheNodesBeyondThoseThatItNames() {
+        output.write(Given.wideViolation());
+
+        assertThat(status("--node", "n24")).contains("web is short of instances");
+        assertThat(status("--node", "well")).contains("No violation was open");
+    }
+
+    @Test
+    void shouldShowTheViolationOfARemovedJobThatHasNoRuns() {
+        output.write(Given.violation("cron", END)
+                .rule(Rule.REQUIRED)
+                .summary("cron must run.")
+                .build());
+
+        assertThat(status("cron")).contains("The job was removed", "cron must run.");
+    }
 }

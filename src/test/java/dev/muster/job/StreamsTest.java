@@ -136,7 +136,7 @@ class StreamsTest {
     void shouldNotCallAJobRemovedThatOnlyLacksItsStats() throws Exception {
         assertThat(Called.command("status", without(StreamName.JOB_STATS), "web")
                         .out())
-                .contains("Only its runs are known")
+                .contains("Only its runs and violations are known")
                 .doesNotContain("removed");
     }
 

@@ -19,13 +19,16 @@ import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.SourcesRowBuilder;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.log.row.ViolationRowBuilder;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.cluster.TaskState;
 import dev.muster.state.violation.Rule;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Output rows for the tests of the readers. */
 public final class Given {
@@ -138,6 +141,20 @@ public final class Given {
                     .nodes(List.of("name-n2"))
                     .build()
         };
+    }
+
+    /** The service web, which has failed on n0 to n24 and serves on the node well. Its violation names 20 nodes. */
+    public static Row[] wideViolation() {
+        List<String> ids = IntStream.range(0, 25).mapToObj(i -> "n" + i).toList();
+        List<Row> rows = new ArrayList<>(List.of(
+                service("web", 26, 1, 0),
+                node("well").build(),
+                on("web", "well", 1).build()));
+        ids.forEach(id -> rows.addAll(List.of(node(id).build(), on("web", id, 0).build())));
+        rows.add(violation("web", END.minusSeconds(600))
+                .nodes(SummaryText.listed(ids.stream().map(id -> "name-" + id).toList()))
+                .build());
+        return rows.toArray(Row[]::new);
     }
 
     public static RuleStateRowBuilder ruleState(String job, RuleStateRow.State state) {

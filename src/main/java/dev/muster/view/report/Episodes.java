@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.Rows;
+import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Rules;
+import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
 import java.util.Comparator;
@@ -60,6 +62,27 @@ public final class Episodes {
         return job != null && parent.job().equals(job.parent());
     }
 
+    /** Whether the episode names the node, or leaves it out only because it is on too many. */
+    public static boolean concerns(ViolationRow episode, KnownNode node, Rows rows) {
+        return concerns(episode, node) || unlistedNodes(episode, rows).anyMatch(node.id()::equals);
+    }
+
+    /** An episode lists only the first of its nodes. While it is open, the others are where its job falls short. */
+    public static Stream<String> unlistedNodes(ViolationRow episode, Rows rows) {
+        JobId job = episode.subject().jobId();
+        if (job == null
+                || !Rows.open(episode)
+                || episode.nodes() == null
+                || episode.nodes().size() < SummaryText.LISTED) {
+            return Stream.empty();
+        }
+        return rows.placements(job).stream()
+                .filter(placed -> JobOnNode.trouble(placed, rows)
+                        || (placed.reason() != null && placed.reason().outOfService()))
+                .map(ClientStatusRow::node);
+    }
+
+    /** Whether the episode names the node. */
     public static boolean concerns(ViolationRow episode, KnownNode node) {
         List<String> nodes = requireNonNullElse(episode.nodes(), List.of());
         return node.id().equals(episode.node()) || nodes.contains(node.id()) || nodes.contains(node.name());

@@ -7,7 +7,6 @@ import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.JobStatsRow;
-import dev.muster.log.row.RunRow;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
 import dev.muster.view.Display;
@@ -47,13 +46,22 @@ public final class Lookup {
         return exactly(currentJobs(snapshot), text);
     }
 
-    /** The jobs with this id, with or without its namespace, that have runs. Runs outlast a job that is removed. */
-    public static List<Match<JobId>> jobsOfRuns(Snapshot snapshot, RecentRuns runs, String text) {
-        Predicate<RunRow> named = run -> text.endsWith(run.job())
-                && (run.job().equals(text) || RunSummary.job(run).toString().equals(text));
+    /**
+     * The jobs with this id, with or without its namespace, that runs or episodes mention. Those outlast a job that is
+     * removed, and its removal is what {@code required} pages for.
+     */
+    public static List<Match<JobId>> formerJobs(Snapshot snapshot, RecentRuns runs, String text) {
+        Predicate<JobId> named = job -> job.job().equals(text) || job.toString().equals(text);
         return candidates(
                 snapshot.clusters(),
-                cluster -> runs.of(cluster, named).stream().map(RunSummary::job).distinct(),
+                cluster -> Stream.concat(
+                                runs.of(cluster, run -> text.endsWith(run.job())).stream()
+                                        .map(RunSummary::job),
+                                cluster.rows().episodes().stream()
+                                        .flatMap(episode -> Stream.ofNullable(
+                                                episode.subject().jobId())))
+                        .filter(named)
+                        .distinct(),
                 JobId::toString);
     }
 

@@ -27,7 +27,7 @@ public record NodeReport(
                 cluster.name(),
                 freshness,
                 NodeSummary.of(node),
-                Episodes.open(rows, episode -> Episodes.concerns(episode, node)),
+                Episodes.open(rows, episode -> Episodes.concerns(episode, node, rows)),
                 JobOnNode.onNode(node.id(), rows),
                 runs.of(cluster, run -> node.id().equals(run.node())),
                 rows.devicesOn(node.id()).stream()

@@ -73,11 +73,12 @@ public final class Status {
 
     public void job(String name) throws IOException {
         List<Match<JobId>> known = Lookup.jobs(names, name);
-        // A removed job is known only by its runs. What precedes the first slash is its namespace, or part of its id.
+        // A removed job is known only by its runs and episodes. What precedes the first slash is its namespace, or part
+        // of its id.
         RecentRuns runs = known.isEmpty()
                 ? reader.allRunsMentioning(name, name.substring(name.indexOf('/') + 1))
                 : reader.runsMentioning(only("job", name, known).value().job());
-        Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.jobsOfRuns(snapshot, runs, name) : known);
+        Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.formerJobs(snapshot, runs, name) : known);
         Freshness fresh = freshness(job.cluster()).withRunsOf(job.cluster());
         show(job.cluster(), fresh, JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
     }

@@ -66,8 +66,8 @@ final class StatusText {
         } else {
             screen.line(
                     freshness.state() == Freshness.State.UNKNOWN
-                            ? "Only its runs are known."
-                            : "The job was removed. Its runs remain.");
+                            ? "Only its runs and violations are known."
+                            : "The job was removed.");
         }
         violations.print(report.violations());
         tables.windows(report.maintenance(), cluster.rows());

@@ -178,7 +178,7 @@ record PageData(List<Tab> clusters, String cluster, Freshness freshness, String 
                 "summary", report.summary(),
                 "explanation", explained(explanation, query),
                 "violations", episodes("violations", report.violations(), VIOLATIONS, rows, query),
-                "timeline", timeline(episode -> Episodes.concerns(episode, node), rows, query),
+                "timeline", timeline(episode -> Episodes.concerns(episode, node, rows), rows, query),
                 "placements", query.slice("placements", report.jobs(), ROWS),
                 "runs", runs("runs", report.runs(), rows, report.freshness(), query),
                 "devices", devices(report.devices(), ROWS, rows, query));

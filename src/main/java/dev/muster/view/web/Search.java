@@ -129,6 +129,7 @@ final class Search {
                         .anyMatch(this::inNames)
                 || requireNonNullElse(episode.nodes(), List.<String>of()).stream()
                         .anyMatch(this::inNode)
+                || Episodes.unlistedNodes(episode, rows).anyMatch(this::inNode)
                 || inWords(Episodes.summary(episode, rows), episode.rule(), episode.severity(), episode.state())
                 || (Rows.open(episode) && inWords(Condition.ALERTING));
     }

@@ -63,7 +63,7 @@ sealed interface Target {
         List<Match<JobId>> found =
                 Lookup.exactJobs(scope, name).stream().filter(inNamespace).toList();
         if (found.isEmpty()) {
-            found = Lookup.jobsOfRuns(scope, runs, name).stream()
+            found = Lookup.formerJobs(scope, runs, name).stream()
                     .filter(inNamespace)
                     .toList();
         }

@@ -43,7 +43,7 @@ export function job(page) {
   const { title, summary, parent, children } = page.data;
   const stats = summary?.stats;
   const removed = !stats && !parent;
-  const absence = page.freshness.state === "unknown" ? "Only its runs are known." : "The job was removed. Its runs remain.";
+  const absence = page.freshness.state === "unknown" ? "Only its runs and violations are known." : "The job was removed.";
   const parentId = stats?.parent ?? page.data.runs.items[0]?.row.parent;
   return [
     heading(page, parent && !stats ? "Job set" : "Job", title, summary && stateBadge(page, summary.condition), {

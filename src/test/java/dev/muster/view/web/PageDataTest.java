@@ -252,4 +252,22 @@ class PageDataTest {
         assertThat(page(Map.of("node", "n1")).at("/violations/items")).isEmpty();
         assertThat(search("name-n1").at("/violations/items")).isEmpty();
     }
+
+    @Test
+    void shouldFindAViolationAlsoByTheNodesBeyondThoseThatItNames() throws IOException {
+        output.write(Given.wideViolation());
+
+        assertThat(each(page(Map.of("node", "n24")).get("violations"), "/row/job"))
+                .containsExactly("web");
+        assertThat(each(search("name-n24").get("violations"), "/row/job")).containsExactly("web");
+        assertThat(each(search("name-well").get("violations"), "/row/job")).isEmpty();
+    }
+
+    @Test
+    void shouldOpenTheLinkOfAnAlertOnARemovedJobThatHasNoRuns() throws IOException {
+        output.write(Given.violation("cron", END).rule(Rule.REQUIRED).build());
+
+        assertThat(each(page(Map.of("namespace", "default", "job", "cron")).get("violations"), "/row/rule"))
+                .containsExactly("required");
+    }
 }

@@ -61,6 +61,9 @@ public final class Display {
 
     /** How the job's newest deployment stands; null if it has had none. */
     public static @Nullable String deployment(JobStatsRow job) {
+        if (Boolean.TRUE.equals(job.awaitingPromotion())) {
+            return "awaits the promotion of its canaries";
+        }
         return job.updateStatus() == null ? null : deployment(job.updateStatus());
     }
 

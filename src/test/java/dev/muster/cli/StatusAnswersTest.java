@@ -197,6 +197,17 @@ class StatusAnswersTest {
                         "default/scaled service update-failed 1/1 an earlier deployment failed");
     }
 
+    @Test
+    void shouldNotCallADeploymentPausedWhoseCanariesAwaitPromotion() {
+        output.write(deployed("site", UpdateStatus.ROLL_FORWARD_PAUSED)
+                .awaitingPromotion(true)
+                .build());
+
+        for (String view : List.of(status(), status("site"))) {
+            assertThat(view).contains("awaits the promotion of its canaries").doesNotContain("paused");
+        }
+    }
+
     private static JobStatsRowBuilder deployed(String name, UpdateStatus status) {
         return JobStatsRowBuilder.builder(service(name, 1, 1, 0)).updateStatus(status);
     }

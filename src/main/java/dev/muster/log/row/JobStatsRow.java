@@ -28,6 +28,8 @@ public record JobStatsRow(
         @Nullable Needs needs,
         @Nullable JobSettings settings,
         @Nullable UpdateStatus updateStatus,
+        @Nullable Instant updateStarted,
+        @Nullable Boolean awaitingPromotion,
         @Nullable Instant updateFailed,
         @Nullable String updateMessage,
         boolean awaitingPulse,

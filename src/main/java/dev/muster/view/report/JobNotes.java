@@ -136,7 +136,7 @@ final class JobNotes {
         boolean failed = job.updateFailed() != null;
         String why = job.updateMessage() == null ? "" : ": " + job.updateMessage();
         if (status != null && (status.underWay() || (failed && status.failure()))) {
-            notes.add("deployment " + Display.deployment(status) + (status.failure() ? why : ""));
+            notes.add("deployment " + Display.deployment(job) + (status.failure() ? why : ""));
         }
         if (failed && (status == null || !status.failure())) {
             notes.add("an earlier deployment failed" + why);

@@ -1,5 +1,7 @@
 package dev.muster.rules.job.row;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.JobStatsRowBuilder;
 import dev.muster.rules.Counts;
@@ -25,6 +27,8 @@ final class JobStatsRows {
         JobFigures figures = view.figures();
         Rollout rollout = view.rollout();
         boolean failed = view.now() < rollout.failedUntil(view.policy().retention());
+        // A start that Muster has inferred depends on the order of the updates, which a row must not.
+        Rollout reported = requireNonNullElse(job.rollout(), Rollout.NONE);
         Map<String, Integer> byState = new TreeMap<>();
         for (TaskState state : TaskState.values()) {
             byState.put(state.toString(), Counts.of(figures.states(), state));
@@ -47,6 +51,8 @@ final class JobStatsRows {
                 .needs(PlacementFacts.of(job))
                 .settings(OwnSettings.of(view))
                 .updateStatus(job.updateStatus())
+                .updateStarted(reported.started())
+                .awaitingPromotion(reported.awaitsPromotion() ? Boolean.TRUE : null)
                 .updateFailed(failed ? rollout.failed() : null)
                 .updateMessage(failed && rollout.message() != null ? SummaryText.cut(rollout.message()) : null)
                 .awaitingPulse(TaskCounts.awaitingPulse(job.updateStatus()));

@@ -3,6 +3,8 @@ package dev.muster.connector.alertmanager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.cli.Called;
 import dev.muster.log.Json;
 import dev.muster.testing.Alertmanager;
 import dev.muster.testing.Alertmanager.Notice;
@@ -76,6 +78,7 @@ class PagingIT {
                 muster.await(
                         "the crash loop",
                         () -> !alertmanager.firing("MusterCrashLoop").isEmpty());
+                assertExplained(nomad);
 
                 alertmanager.stop();
                 muster.await("a warning", () -> muster.stderr().contains("takes no alerts"));
@@ -126,6 +129,17 @@ class PagingIT {
             assertThat(notices(alertmanager, "tickets"))
                     .allMatch(notice -> "api".equals(notice.labels().get("job")));
         }
+    }
+
+    /** The live output explains the page, and names an allocation that Nomad knows. */
+    private void assertExplained(NomadCluster nomad) {
+        JsonNode entry = Called.command("explain", folder.resolve("out"), "api", "--rule", "availability", "--json")
+                .json()
+                .at("/rules/0");
+        assertThat(entry.get("state").asText()).isEqualTo("firing");
+        assertThat(entry.at("/settings/for/from").asText()).isEqualTo("settings");
+        String task = entry.get("summary").asText().replaceFirst(".*; see task (.+)\\.", "$1");
+        assertThat(nomad.get("/v1/allocation/" + task).get("JobID").asText()).isEqualTo("api");
     }
 
     @Test

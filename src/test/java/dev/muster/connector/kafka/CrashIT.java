@@ -129,12 +129,13 @@ class CrashIT {
         assertThat(undisturbed.rows("sla-violations"))
                 .extracting(row -> row.get("rule").asText())
                 .contains("node-down", "crash-loop");
-        // The two streams that are left out follow the wall clock.
-        for (StreamName stream : EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.SLA_STATS))) {
+        // Two of the streams that are left out follow the wall clock, and a replay keeps no journal.
+        for (StreamName stream :
+                EnumSet.complementOf(EnumSet.of(StreamName.SOURCES, StreamName.SLA_STATS, StreamName.JOURNAL))) {
             List<JsonNode> records = records(kind, stream);
-            assertThat(withoutClock(current(records)))
+            assertThat(comparable(stream, current(records)))
                     .as("%s", stream)
-                    .containsExactlyInAnyOrderElementsOf(withoutClock(undisturbed.rows(stream.toString())));
+                    .containsExactlyInAnyOrderElementsOf(comparable(stream, undisturbed.rows(stream.toString())));
             if (!kind.equals("at-least-once")) {
                 assertThat(records)
                         .filteredOn(record -> record.has("seq"))
@@ -143,6 +144,16 @@ class CrashIT {
             }
         }
         assertNoEpisodeVanishedWhileFiring(records(kind, StreamName.SLA_VIOLATIONS));
+    }
+
+    /** In a live run, the figures in {@code rule-states} may be half a minute behind. */
+    private static List<JsonNode> comparable(StreamName stream, List<JsonNode> rows) {
+        return stream != StreamName.RULE_STATES
+                ? withoutClock(rows)
+                : rows.stream()
+                        .<JsonNode>map(row ->
+                                row.<ObjectNode>deepCopy().retain("rule", "job", "group", "node", "state", "excuse"))
+                        .toList();
     }
 
     private MusterProcess start(String kind) {

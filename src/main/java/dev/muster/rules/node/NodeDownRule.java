@@ -1,5 +1,8 @@
 package dev.muster.rules.node;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleContext;
 import dev.muster.rules.RuleSettings;
@@ -9,6 +12,7 @@ import dev.muster.rules.ViolationLifecycle;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
 import dev.muster.state.node.NodeTally;
+import dev.muster.state.violation.Episode;
 import dev.muster.state.violation.Excuse;
 import dev.muster.state.violation.Finding;
 import dev.muster.state.violation.Rule;
@@ -54,13 +58,19 @@ public final class NodeDownRule extends NodeRule {
         boolean flapping = tally.wentDown.size() == flaps;
         long excusedUntil = NodeLoss.excusedUntil(node, tally, policy);
         // A node that hangs while it starts is not back, so its episode does not clear.
-        boolean hangs = node.status() == NodeStatus.INITIALIZING
-                && ViolationLifecycle.begun(tally.nodeDown) != null
-                && tally.upSince + lifecycle.settings().clearAfter().toMillis() <= context.now();
+        Episode begun = ViolationLifecycle.begun(tally.nodeDown);
+        long hangsAt = node.status() == NodeStatus.INITIALIZING && begun != null
+                ? tally.upSince + lifecycle.settings().clearAfter().toMillis()
+                : RuleContext.NEVER;
+        boolean hangs = hangsAt <= context.now();
+        // An episode that was clearing before the node came up ends before that.
+        boolean starting = hangsAt != RuleContext.NEVER
+                && tally.upSince <= requireNonNullElse(requireNonNull(begun).falseSince(), context.now());
+        long excuseEnds = starting ? hangsAt : excusedUntil;
         boolean missed = (tally.down && excusedUntil <= context.now()) || hangs;
         long flappingEnds = flapping ? tally.wentDown.get(0) + within : RuleContext.NEVER;
         Verdict verdict = Verdict.of(missed || flapping, () -> finding(node, tally, lifecycle, flapping))
-                .excusedBy(excusedUntil > context.now() ? new Excuse(Excuse.Kind.GRACE, excusedUntil) : null)
+                .excusedBy(excuseEnds > context.now() ? new Excuse(Excuse.Kind.GRACE, excuseEnds) : null)
                 .lapsingAt(missed ? RuleContext.NEVER : flappingEnds);
         tally.nodeDown = lifecycle.judge(tally.nodeDown, verdict, context);
         long due = Math.min(ViolationLifecycle.due(tally.nodeDown), flappingEnds);

@@ -169,7 +169,10 @@ class ExplainCommandTest {
     void shouldFindARequiredJobThatWasRemoved() throws Exception {
         replay(new Story().job("0s", "'required':true").job("1m", "'deleted':true"), "1m10s", "");
 
-        assertRules("web", "'rule':'required','state':'waiting','firesAt':'%s'".formatted(at("2m")));
+        assertRules(
+                "web",
+                "'rule':'required','state':'waiting','firesAt':'%s','settings':{%s}"
+                        .formatted(at("2m"), setting("enabled", "true", "job")));
     }
 
     @Test
@@ -205,6 +208,56 @@ class ExplainCommandTest {
                 "'rule':'node-unhealthy','state':'quiet'",
                 "'rule':'device-unhealthy','state':'quiet'",
                 "'rule':'coverage','job':'web','state':'quiet'");
+    }
+
+    @Test
+    void shouldForecastThatANodeWhichHangsInItsStartIsNotBack() throws Exception {
+        Story story = new Story()
+                .add("0s", "node", "'node':'a'")
+                .add("0s", "node", "'node':'b'")
+                .add("10m", "node", "'node':'a','status':'down'")
+                .add("19m50s", "node", "'node':'b','status':'down'")
+                .add("20m", "node", "'node':'a','status':'initializing'")
+                .add("20m", "node", "'node':'b','status':'initializing'");
+        replay(story, "20m10s", "");
+
+        assertRules(
+                "--node a --rule node-down",
+                "'state':'firing','reason':'~too short to resolve','summary':'~is initializing'");
+        assertRules(
+                "--node b --rule node-down",
+                "'state':'excused','excuseEnds':'%s','firesAt':'%s'".formatted(at("20m30s"), at("20m50s")));
+        assertThat(story.until("1h").rows("sla-violations"))
+                .extracting(row ->
+                        row.get("state").asText() + " " + row.get("firedAt").asText())
+                .containsExactlyInAnyOrder("firing " + at("11m"), "firing " + at("20m50s"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "availability | ,'type':'service' | lets 2 be missing. But it fires if nothing serves",
+                "rollout | ,'rollout':{'started':'2026-03-02T10:00:00Z'} | under way since 2026-03-02 10:00:00 UTC"
+            })
+    void shouldSayWhatWouldMakeAQuietRuleFire(String rule, String fields, String reason) throws Exception {
+        replay(serving(fields), "1m", "rules: {availability: {maxUnavailable: 2}}");
+
+        assertRules("web --rule " + rule, "'state':'quiet','reason':'~" + reason + "'");
+    }
+
+    @Test
+    void shouldNotClaimThatSysbatchWorkHasRunOnANodeThatItPassedOver() throws Exception {
+        replay(
+                new Story()
+                        .add("0s", "node", "'node':'n','eligible':false")
+                        .job("1s", "'type':'sysbatch'")
+                        .add("1m", "node", "'node':'n'"),
+                "10m",
+                "");
+
+        assertRules("web --rule coverage", "'node':'n','state':'quiet','reason':'~It has not run there'");
     }
 
     static Stream<Arguments> untrusted() {

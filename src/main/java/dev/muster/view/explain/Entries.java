@@ -7,6 +7,7 @@ import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.JobSettings;
+import dev.muster.log.row.JobSettingsBuilder;
 import dev.muster.log.row.RuleSettingsRow;
 import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.SourcesRow;
@@ -138,7 +139,7 @@ final class Entries {
         if (row != null) {
             addState(entry, row);
         } else {
-            addAbsence(entry, job == null ? null : job.figures(rule, subject.group()));
+            addAbsence(entry, job == null ? null : job.figures(rule, subject));
         }
         Stream.ofNullable(job == null ? null : job.blindSpot(rule, subject.group()))
                 .forEach(entry.notes()::add);
@@ -151,9 +152,13 @@ final class Entries {
         return entry.build();
     }
 
-    private static void addSettings(RuleEntryBuilder entry, Layers layers, Subject subject, @Nullable WatchedJob job) {
+    private void addSettings(RuleEntryBuilder entry, Layers layers, Subject subject, @Nullable WatchedJob job) {
         Rule rule = entry.rule();
         JobSettings own = job == null ? JobSettings.NONE : job.settings(rule);
+        if (rule == Rule.REQUIRED && states.containsKey(RuleStateRow.identity(rule, subject))) {
+            // The job's mark went with its row when it was removed, but the rule remembers it.
+            own = JobSettingsBuilder.builder(own).required(true).build();
+        }
         List<String> groups =
                 subject.group() != null ? List.of(subject.group()) : job == null ? List.of() : job.groups();
         entry.settings(layers.resolve(rule, subject, groups, own));

@@ -67,7 +67,7 @@ final class StateText {
 
     private static String excuse(RuleStateRow row, Instant now) {
         String excuse = row.rule() == Rule.NODE_DOWN
-                ? "A planned shutdown"
+                ? "A planned shutdown, or its start,"
                 : row.excuse() == Excuse.Kind.UPDATE ? "A rolling update" : "The grace period of a start";
         return excuse + " excuses it "
                 + (row.excuseEnds() == null ? "for good" : "until " + when(row.excuseEnds(), now)) + ".";
@@ -78,7 +78,7 @@ final class StateText {
             return "If nothing changes, it fires at " + when(row.firesAt(), now) + ".";
         }
         return row.rule() == Rule.DEGRADED
-                ? "If nothing changes, availability fires in its place."
+                ? "If nothing changes, it does not fire, since availability does."
                 : "If nothing changes, it does not fire.";
     }
 

@@ -10,6 +10,7 @@ import dev.muster.log.row.JobSettingsBuilder;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.SystemGroupStats;
+import dev.muster.rules.Allowance;
 import dev.muster.rules.SummaryText;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.Budget;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Says from a job's rows which rules watch it, and what keeps one from firing that has no row of its own. */
 final class WatchedJob {
 
+    private final Rows rows;
     private final JobId id;
 
     /** Null for a job set, and for a job that was removed. */
@@ -37,6 +39,7 @@ final class WatchedJob {
     private final JobSettings own;
 
     WatchedJob(Rows rows, JobId id) {
+        this.rows = rows;
         this.id = id;
         row = rows.jobs().get(id);
         children = rows.parents().get(id);
@@ -142,21 +145,61 @@ final class WatchedJob {
 
     /** The figures that keep a rule's condition false; null if the rows have none. */
     @Nullable
-    String figures(Rule rule, @Nullable String group) {
-        GroupStats stats = row == null || group == null ? null : row.groups().get(group);
-        if (rule == Rule.AVAILABILITY && stats != null && stats.desired() != null && stats.maxUnavailable() != null) {
-            return "%d of %s serve, and the budget lets %d be missing."
-                    .formatted(
-                            stats.available(), SummaryText.count(stats.desired(), "instance"), stats.maxUnavailable());
+    String figures(Rule rule, Subject subject) {
+        if (row == null) {
+            return null;
         }
-        if (rule == Rule.ROLLOUT
-                && row != null
-                && row.updateStatus() != null
-                && row.updateStatus().underWay()) {
-            return "An update is under way. The rule fires if that fails, or takes longer than the setting within.";
+        return switch (rule) {
+            case AVAILABILITY -> serving(row.groups().get(subject.group()));
+            case ROLLOUT -> update(row);
+            case COVERAGE ->
+                row.type() == JobType.SYSBATCH && lacks(subject.node())
+                        ? "It has not run there. Sysbatch work is not missed on a node that it passed over, nor once it is dead."
+                        : null;
+            case SYSTEM_OUTAGE -> servingNodes();
+            default -> null;
+        };
+    }
+
+    private static @Nullable String serving(@Nullable GroupStats group) {
+        if (group == null || group.desired() == null || group.maxUnavailable() == null) {
+            return null;
         }
+        int desired = group.desired();
+        if (desired == 0) {
+            return "No instance is wanted.";
+        }
+        Allowance allowance = Allowance.of(group);
+        return "%d of %s %s, and the budget lets %d be missing.%s"
+                .formatted(
+                        Math.min(group.available(), desired),
+                        SummaryText.count(desired, "instance"),
+                        desired == 1 ? "serves" : "serve",
+                        group.maxUnavailable(),
+                        allowance.covers(desired) && !allowance.accepts(0) ? " But it fires if nothing serves." : "");
+    }
+
+    private static @Nullable String update(JobStatsRow job) {
+        if (job.updateStarted() == null
+                && (job.updateStatus() == null || !job.updateStatus().underWay())) {
+            return null;
+        }
+        return "A deployment %s. The rule fires if that fails, or takes longer than the setting within."
+                .formatted(
+                        job.updateStarted() == null
+                                ? "is under way"
+                                : "has been under way since " + SummaryText.time(job.updateStarted()));
+    }
+
+    private boolean lacks(@Nullable String node) {
+        return node != null
+                && rows.placementsOn(node).stream()
+                        .anyMatch(placed -> Rows.id(placed).equals(id) && Boolean.FALSE.equals(placed.covered()));
+    }
+
+    private @Nullable String servingNodes() {
         Map<String, SystemGroupStats> groups = coverage == null ? null : coverage.groups();
-        if (rule != Rule.SYSTEM_OUTAGE || groups == null || groups.isEmpty()) {
+        if (groups == null || groups.isEmpty()) {
             return null;
         }
         String nowhere = groups.values().stream().allMatch(each -> each.available() > 0)

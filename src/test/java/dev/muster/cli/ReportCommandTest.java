@@ -217,6 +217,19 @@ class ReportCommandTest {
         assertThat(report().out().contains("without having served")).isEqualTo(apart);
     }
 
+    @ParameterizedTest
+    @CsvSource({"2026-03-02", "2026-03-01"})
+    void shouldCountAGroupThatNeverServedInAJobWhoseOtherGroupDid(String servedOn) {
+        output.write(
+                SlaDays.day("shop", servedOn, 0).build(),
+                SlaDays.day("shop", "2026-03-02", 86_400)
+                        .group("worker")
+                        .outageSeconds(BigDecimal.valueOf(86_400))
+                        .build());
+
+        assertThat(report("--json").json().at("/total/downSeconds").asInt()).isEqualTo(86_510);
+    }
+
     @Test
     @Tag("slow")
     void shouldNotBeToppedByTheTestJobOfTheGuide(@TempDir Path run) throws Exception {

@@ -114,10 +114,11 @@ public final class SlaTable {
                 .toList();
     }
 
-    /** Whether a group is older than the days. */
-    public synchronized boolean measuredTheDayBefore(String cluster, JobId job, String group) {
+    /** Whether a job is older than the days. */
+    public synchronized boolean measuredTheDayBefore(String cluster, JobId job) {
         NewestByKey<Day, Version> versions = shown.get(new Service(cluster, job));
-        return versions != null && versions.get(new Day(group, dayBefore())) != null;
+        return versions != null
+                && versions.records().stream().anyMatch(each -> each.row().day().equals(dayBefore()));
     }
 
     private LocalDate dayBefore() {

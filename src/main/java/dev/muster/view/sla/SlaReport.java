@@ -65,8 +65,8 @@ public record SlaReport(
 
     private static GroupFigures figures(Selection.Group group, Duration elapsed, Snapshot snapshot, SlaTable table) {
         GroupFigures figures = GroupFigures.of(group.cluster().name(), group.days());
-        boolean trial = neverServed(group.days())
-                && !table.measuredTheDayBefore(group.cluster().name(), group.job(), group.name())
+        boolean trial = neverServed(table.rows(group.cluster().name(), group.job()))
+                && !table.measuredTheDayBefore(group.cluster().name(), group.job())
                 && snapshot.doubt() == null
                 && isGone(group);
         return GroupFiguresBuilder.builder(figures)
@@ -76,7 +76,10 @@ public record SlaReport(
                 .build();
     }
 
-    /** A {@code required} service that is gone is measured though no instance is wanted, and that is a real outage. */
+    /**
+     * Takes the days of all of a job's groups: beside one that served, one that never did is a real outage. So is a {@code
+     * required} service that is gone, which is measured though no instance is wanted.
+     */
     private static boolean neverServed(List<SlaRow> days) {
         return days.stream()
                 .allMatch(day -> day.outageSeconds().compareTo(day.measuredSeconds()) == 0

@@ -3,14 +3,28 @@ package dev.muster.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.input.update.Update;
 import dev.muster.rules.PolicyBuilder;
 import dev.muster.runtime.StageConfig;
+import dev.muster.state.Stamp;
+import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Check;
+import dev.muster.state.cluster.Checks;
+import dev.muster.state.cluster.Group;
+import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.JobId;
+import dev.muster.state.cluster.JobStatus;
+import dev.muster.state.cluster.Requirement;
+import dev.muster.state.cluster.Task;
+import dev.muster.state.cluster.TaskState;
+import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
 import dev.muster.testing.Replay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -171,6 +185,40 @@ class JournalTest {
                 """), "");
 
         assertThat(output.rows("job-stats").get(0).get("outcome").asText()).isEqualTo("succeeded");
+    }
+
+    @Test
+    void shouldWriteLinesThatItsFormatReadsOfValuesThatOnlyASchedulersDoes() throws Exception {
+        JobId id = new JobId("default", "odd");
+        Stamp stamp = new Stamp(0, Instant.parse("9999-12-31T23:59:59.000000002Z"));
+        Group group = new Group(
+                "g",
+                1,
+                new Budget(Budget.Kind.KEEP_COUNT, Integer.MAX_VALUE),
+                List.of(),
+                List.of(Requirement.of(Requirement.Kind.DEVICE, "")),
+                Long.MAX_VALUE / 1_000_000,
+                0,
+                null);
+        List<Check> checks = Stream.of("", "long".repeat(500))
+                .map(name -> new Check(name, false, Check.Status.FAILING))
+                .toList();
+        try (Rig rig = new Rig(ON)) {
+            rig.feed(Update.of(Job.of(id, stamp)
+                    .status(JobStatus.RUNNING)
+                    .groups(List.of(group))
+                    .created(Instant.EPOCH.minusSeconds(1))
+                    .build()));
+            rig.feed(Update.of(Task.of(id, "t", stamp, TaskState.RUNNING)
+                    .checks(new Checks(Checks.Knowledge.CURRENT, checks))
+                    .millisToServe(Long.MAX_VALUE)
+                    .build()));
+            rig.end();
+
+            assertThat(RoundTrip.journal(rig.output()))
+                    .hasSize(2)
+                    .allSatisfy(line -> assertThat(OneJob.decode(line).cause()).isNull());
+        }
     }
 
     private static StageConfig withJournal(StageConfig config) {

@@ -6,12 +6,22 @@ import dev.muster.state.Stamp;
 import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import org.apache.commons.lang3.Range;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the fields of an update, and leaves out those that have their default. */
+/**
+ * Writes the fields of an update, and leaves out those that have their default.
+ *
+ * <p>A scheduler's decoder admits or computes values that Muster's own format refuses. They are brought into its range,
+ * since one rejected line stops every backtest for as long as snapshots carry it.
+ */
 record FieldWriter(JsonGenerator generator, SerializerProvider provider) {
+    private static final Range<Instant> TIMES = Range.between(Instant.EPOCH, Instant.parse("9999-12-31T23:59:59Z"));
+    private static final Range<Long> MILLIS = Range.between(0L, 1000L * Integer.MAX_VALUE);
+
     /** Writes the fields of one object. */
     interface Body<T> {
         void write(T value, FieldWriter out) throws IOException;
@@ -36,12 +46,26 @@ record FieldWriter(JsonGenerator generator, SerializerProvider provider) {
         return value ? keep(name, true) : this;
     }
 
+    FieldWriter set(String name, @Nullable Instant time) throws IOException {
+        return time == null ? this : keep(name, TIMES.fit(time));
+    }
+
+    /** Writes a name that the format requires, but that a scheduler may leave empty. */
+    FieldWriter name(String text) throws IOException {
+        return keep("name", text.isEmpty() ? "?" : text);
+    }
+
     FieldWriter count(String name, long value) throws IOException {
         return value == 0 ? this : keep(name, value);
     }
 
     FieldWriter seconds(String name, long millis) throws IOException {
-        return millis % 1000 == 0 ? count(name, millis / 1000) : keep(name, BigDecimal.valueOf(millis, 3));
+        return millis % 1000 == 0 ? count(name, MILLIS.fit(millis) / 1000) : keepSeconds(name, millis);
+    }
+
+    /** Writes a duration unless it is null. */
+    FieldWriter keepSeconds(String name, @Nullable Long millis) throws IOException {
+        return millis == null ? this : keep(name, BigDecimal.valueOf(MILLIS.fit(millis), 3));
     }
 
     FieldWriter job(JobId job) throws IOException {

@@ -1,10 +1,13 @@
 package dev.muster.log.journal;
 
+import dev.muster.input.update.SchedulerText;
 import dev.muster.state.cluster.Budget;
+import dev.muster.state.cluster.Check;
 import dev.muster.state.cluster.Checks;
 import dev.muster.state.cluster.Group;
 import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.Job;
+import dev.muster.state.cluster.Requirement;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.cluster.UpdatePhase;
 import java.io.IOException;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class JobJson {
     /** As many as the format reads of a percentage. */
     private static final int DECIMALS = 9;
+
+    /** The highest count that it reads of a budget. No group is nearly as large. */
+    private static final int MAX_COUNT = 999_999_999;
 
     private JobJson() {}
 
@@ -66,17 +72,24 @@ final class JobJson {
         out.set("name", group.name()).keep("count", group.count());
         budget(group.budget(), out);
         out.set("constraints", group.constraints())
-                .set("requires", group.requirements())
+                .objects("requires", group.requirements(), JobJson::requirement)
                 .seconds("healthyDeadline", group.healthyDeadlineMillis())
                 .count("migrateMaxParallel", group.migrateMaxParallel())
                 .set("resources", group.resources());
+    }
+
+    private static void requirement(Requirement requirement, FieldWriter out) throws IOException {
+        out.set("kind", requirement.kind())
+                .name(requirement.name())
+                .keep("count", requirement.count())
+                .keep("constraints", requirement.constraints());
     }
 
     private static void budget(@Nullable Budget budget, FieldWriter out) throws IOException {
         if (budget == null) {
             return;
         }
-        String amount = BigDecimal.valueOf(budget.amount())
+        String amount = BigDecimal.valueOf(Math.min(budget.amount(), MAX_COUNT))
                 .setScale(DECIMALS, RoundingMode.HALF_EVEN)
                 .stripTrailingZeros()
                 .toPlainString();
@@ -120,7 +133,7 @@ final class JobJson {
                 .set("started", task.started())
                 .set("ended", task.ended())
                 .set("changed", task.changed())
-                .keep("timeToServe", task.millisToServe() == null ? null : BigDecimal.valueOf(task.millisToServe(), 3))
+                .keepSeconds("timeToServe", task.millisToServe())
                 .set("returned", task.returned())
                 .set("attempted", task.attempted())
                 .set("devices", task.devices())
@@ -136,7 +149,13 @@ final class JobJson {
             case UNCHECKED -> {}
         }
         if (checks != null) {
-            out.set("checks", checks.results()).set("checkResults", checks.knowledge());
+            out.objects("checks", checks.results(), JobJson::check).set("checkResults", checks.knowledge());
         }
+    }
+
+    private static void check(Check check, FieldWriter out) throws IOException {
+        out.name(SchedulerText.cut(check.name()))
+                .keep("readiness", check.readiness())
+                .set("status", check.status());
     }
 }

@@ -46,7 +46,9 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
     private final long epoch;
     private final Map<StreamName, StreamFile> streams = new EnumMap<>(StreamName.class);
     private final Set<String> incomplete = new TreeSet<>();
-    private final Deque<FolderPosition> checkpoints = new ArrayDeque<>();
+    /** Where the streams ended at each of those. A whole position would keep the journal's held lines alive. */
+    private final Deque<Map<String, FolderPosition.OfStream>> checkpoints = new ArrayDeque<>();
+
     private final HistoryStarts historyStarts;
     private final Compactor compactor;
     private final @Nullable JournalQueue journal;
@@ -70,7 +72,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
                     new BadSetting("--output " + folder + ": the folder holds the output of another run"));
         }
         if (restored != null) {
-            checkpoints.add(restored);
+            checkpoints.add(restored.streams());
         }
         incomplete.addAll(start.incomplete());
         // Roll back sources first, so that its asOf never covers rows that are already truncated.
@@ -189,7 +191,8 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
     /** Whether a recent checkpoint could not be restored without the archive of this generation. */
     boolean needs(StreamName streamName, long generation) {
         return checkpoints.stream()
-                .anyMatch(each -> each.of(streamName).generation().number() == generation);
+                .map(ends -> ends.getOrDefault(streamName.toString(), FolderPosition.OfStream.START))
+                .anyMatch(end -> end.generation().number() == generation);
     }
 
     /** Records in the manifest that a stream's history now starts where this deleted archive ended. */
@@ -237,7 +240,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         // Prefer the epoch in the files: a job restored from a run with another kind of output writes that run's epoch.
         FolderPosition position = new FolderPosition(
                 epochFound().orElse(epoch), ends, Set.copyOf(incomplete), journal == null ? null : journal.snapshot());
-        checkpoints.add(position);
+        checkpoints.add(ends);
         if (checkpoints.size() > RESTORABLE_CHECKPOINTS) {
             checkpoints.remove();
         }

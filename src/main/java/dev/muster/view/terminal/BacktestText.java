@@ -63,7 +63,7 @@ public record BacktestText(Screen screen, Cluster cluster) {
         }
         return (result.unjudged().isEmpty() ? "No difference: " : "No difference in what could be judged: ")
                 + (result.same() == 0
-                        ? "nothing fired, and nothing would have."
+                        ? "nothing began to fire, and nothing would have."
                         : SummaryText.count(result.same(), "episode") + " fired, and would again.");
     }
 

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,9 +102,23 @@ class GoldenRecordsTest {
                 .collect(
                         Collectors.groupingBy(record -> record.get("key").asText(), TreeMap::new, Collectors.toList()));
         return byKey.values().stream()
+                .map(GoldenRecordsTest::withoutRacedNodeLines)
                 .flatMap(records -> records.stream().skip(EVERY_RECORD.contains(streamName) ? 0 : records.size() - 1))
                 .map(record -> withoutWhatMayChange(streamName, record))
                 .toList();
+    }
+
+    /**
+     * A node and a constraint of the same instant race to {@code coverage}. If the node wins, the journal has it once
+     * more, without the attributes that the constraint names.
+     */
+    private static List<JsonNode> withoutRacedNodeLines(List<JsonNode> records) {
+        if (!records.get(0).path("kind").asText().equals("node")) {
+            return records;
+        }
+        Map<List<JsonNode>, JsonNode> byReport = new LinkedHashMap<>();
+        records.forEach(line -> byReport.put(List.of(line.get("time"), line.path("reportedAt")), line));
+        return List.copyOf(byReport.values());
     }
 
     private static JsonNode withoutWhatMayChange(StreamName streamName, JsonNode record) {

@@ -9,6 +9,7 @@ import dev.muster.config.BadSetting;
 import dev.muster.job.Fit;
 import dev.muster.job.Rig;
 import dev.muster.job.Story;
+import dev.muster.log.row.RuleStateRow;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.SourcesRowBuilder;
@@ -306,6 +307,20 @@ class ExplainCommandTest {
         assertRules("web --rule availability", "'state':'firing','summary':'~2 of 2'");
         assertRules("web --rule degraded", "'state':'unknown','lastKnown':null");
         assertThat(Called.command("explain", out, "web").out()).contains(doubt).doesNotContain(": quiet");
+    }
+
+    @Test
+    void shouldCallARuleFiringOnceItsViolationIsReadThoughItsStateLags() {
+        new WrittenOutput(out)
+                .write(
+                        Given.ended(),
+                        Given.service("web", 1, 0, 0),
+                        Given.ruleState("web", RuleStateRow.State.WAITING)
+                                .since(Given.END)
+                                .build(),
+                        Given.violation("web", Given.END).build());
+
+        assertRules("web --rule availability", "'state':'firing'");
     }
 
     @Test

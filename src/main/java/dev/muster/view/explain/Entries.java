@@ -57,21 +57,24 @@ final class Entries {
         }
     }
 
-    /** An open violation fires, whether or not {@code rule-states} says so. It also has the summary at once. */
+    /** An open violation fires, whatever {@code rule-states} says: the two streams are not read at one instant. */
     private void note(ViolationRow episode) {
         List<?> identity = RuleStateRow.identity(episode.rule(), episode.subject());
         if (!Rows.open(episode)) {
             lastResolved.putIfAbsent(identity, episode);
             return;
         }
-        states.computeIfAbsent(
-                identity,
-                unused -> RuleStateRow.about(episode.rule(), episode.subject())
-                        .state(RuleStateRow.State.FIRING)
-                        .since(episode.since())
-                        .firedAt(episode.firedAt())
-                        .summary(episode.summary())
-                        .build());
+        RuleStateRow known = states.get(identity);
+        if (known == null || known.state() != RuleStateRow.State.FIRING) {
+            states.put(
+                    identity,
+                    RuleStateRow.about(episode.rule(), episode.subject())
+                            .state(RuleStateRow.State.FIRING)
+                            .since(episode.since())
+                            .firedAt(episode.firedAt())
+                            .summary(episode.summary())
+                            .build());
+        }
     }
 
     /** The subjects for which a rule is excused, waiting or firing. */

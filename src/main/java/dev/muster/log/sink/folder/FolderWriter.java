@@ -95,16 +95,16 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         return Optional.empty();
     }
 
-    /** A journal that is turned on begins anew, with the state that the restored job repeats: an old one has a hole. */
+    /** Deletes a journal that is turned off. One that is turned on begins with the state that the restored job repeats. */
     private @Nullable JournalQueue openJournal(FolderOutput.@Nullable Journal settings, FolderPosition start)
             throws IOException {
-        boolean begins = settings != null && start.journal() == null;
+        boolean goesOn = settings != null && start.journal() != null;
         StreamFile file =
-                restore(StreamName.JOURNAL, begins ? FolderPosition.OfStream.START : start.of(StreamName.JOURNAL));
+                restore(StreamName.JOURNAL, goesOn ? start.of(StreamName.JOURNAL) : FolderPosition.OfStream.START);
         if (settings == null) {
             return null;
         }
-        if (begins) {
+        if (!goesOn) {
             incomplete.add(StreamName.JOURNAL.toString());
         }
         JournalQueue queue = new JournalQueue(file, settings, start.journal());

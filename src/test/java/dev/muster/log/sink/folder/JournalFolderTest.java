@@ -154,6 +154,8 @@ class JournalFolderTest {
             run.restore(run.checkpoint(), null);
             run.pass(ofMinutes(1));
             assertThatThrownBy(() -> replayed(Duration.ZERO, run.clock())).hasMessageContaining("has no journal");
+            assertThat(current()).isEmpty();
+            assertThat(new StreamFolder(folder, StreamName.JOURNAL).archives()).isEmpty();
 
             run.restore(run.checkpoint(), ON);
             run.enter(node("kept").asCarried(), Duration.ZERO);

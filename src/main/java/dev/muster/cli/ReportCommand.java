@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Durations;
+import dev.muster.config.Settings;
 import dev.muster.local.CommandFailure;
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Days;
@@ -98,7 +99,8 @@ final class ReportCommand implements Callable<Integer> {
         Snapshot snapshot;
         Instant now;
         Set<StreamName> names = Set.of(StreamName.JOB_STATS);
-        try (OutputReader output = OutputReader.open(reader.settings(), names, staleAfter.limit())) {
+        Settings settings = reader.settings();
+        try (OutputReader output = OutputReader.open(settings, names, staleAfter.limit())) {
             snapshot = output.catchUp().read();
             now = Instant.now();
             output.readSla(table, days(snapshot.endOfData(now)));
@@ -109,6 +111,9 @@ final class ReportCommand implements Callable<Integer> {
         if (doubt != null) {
             // Fail rather than report on incomplete data, which could omit an outage.
             throw new CommandFailure(doubt);
+        }
+        if (settings.cluster() == null) {
+            snapshot = snapshot.including(table.clusters());
         }
         for (Cluster cluster : snapshot.clusters()) {
             String omission = cluster.omission(StreamName.SLA_STATS);

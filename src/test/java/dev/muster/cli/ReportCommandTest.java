@@ -73,6 +73,17 @@ class ReportCommandTest {
     }
 
     @Test
+    void shouldReportAClusterOfWhichOnlyTheFiguresAreLeft() {
+        new WrittenOutput(folder, "old", 1)
+                .write(SlaDays.day("api", "2026-03-30", 500).build());
+
+        assertThat(report("--json").json().at("/groups").findValuesAsText("cluster"))
+                .containsExactly("old", "default");
+        assertThat(report("--json", "--cluster", "default").json().at("/groups"))
+                .hasSize(1);
+    }
+
+    @Test
     void shouldTakePercentilesOverAllDays() {
         JsonNode group = report("--json").json().at("/groups/0");
 

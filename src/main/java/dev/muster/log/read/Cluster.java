@@ -23,6 +23,11 @@ public record Cluster(
         Rows rows,
         @Nullable String doubt,
         @Nullable String rulesDoubt) {
+    /** One of which the output holds no current row. */
+    static Cluster unknown(String name) {
+        return new Cluster(name, null, null, new Rows(List.of(), null), null, null);
+    }
+
     /** Whether a record is of this cluster and no leftover of another epoch. */
     boolean owns(Header record) {
         return record.cluster().equals(name) && (header == null || header.epoch() == record.epoch());

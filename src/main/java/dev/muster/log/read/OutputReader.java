@@ -232,7 +232,7 @@ public final class OutputReader implements AutoCloseable {
         });
         if (clusters.isEmpty()) {
             String name = onlyCluster != null ? onlyCluster : feed.claimedBy();
-            clusters.add(new Cluster(name, null, null, new Rows(List.of(), null), null, null));
+            clusters.add(Cluster.unknown(name));
         }
         return clusters;
     }

@@ -98,6 +98,14 @@ public final class SlaTable {
         return doubt;
     }
 
+    public synchronized List<String> clusters() {
+        return shown.keySet().stream()
+                .map(Service::cluster)
+                .distinct()
+                .filter(cluster -> !jobs(cluster).isEmpty())
+                .toList();
+    }
+
     public synchronized List<JobId> jobs(String cluster) {
         return shown.keySet().stream()
                 .filter(service -> service.cluster().equals(cluster)

@@ -5,8 +5,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,17 @@ public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration 
                 .max(Comparator.naturalOrder())
                 .orElse(now);
         return LocalDate.ofInstant(newest.minusMillis(1), ZoneOffset.UTC).plusDays(1);
+    }
+
+    /** Adds the clusters of these names that only another stream has told of. They replace the nameless one. */
+    public Snapshot including(Collection<String> names) {
+        SortedMap<String, Cluster> all = new TreeMap<>();
+        names.forEach(name -> all.put(name, Cluster.unknown(name)));
+        clusters.forEach(cluster -> all.put(cluster.name(), cluster));
+        if (all.size() > 1) {
+            all.remove("");
+        }
+        return new Snapshot(List.copyOf(all.values()), doubt, staleAfter);
     }
 
     public Snapshot doubting(String why) {

@@ -43,7 +43,7 @@ public final class Display {
     }
 
     /** How an update or a first deployment stands, in words that can follow either noun. */
-    public static String deployment(UpdateStatus status) {
+    private static String deployment(UpdateStatus status) {
         return switch (status) {
             case ROLLING_FORWARD -> "under way";
             case ROLL_FORWARD_PAUSED -> "paused";

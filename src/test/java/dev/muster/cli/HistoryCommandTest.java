@@ -191,6 +191,20 @@ class HistoryCommandTest {
     }
 
     @Test
+    void shouldNotCallCanariesThatAwaitPromotionPaused() {
+        live("00:00", "10:00");
+        JobStatsRowBuilder paused = version("web", 2, 2).updateStatus(UpdateStatus.ROLL_FORWARD_PAUSED);
+        write("00:00", version("web", 2, 2).build());
+        write("02:00", paused.awaitingPromotion(true).build());
+        write("03:00", paused.awaitingPromotion(null).build());
+
+        assertThat(lines("01:00")).isEqualTo("""
+                10:02:00 release deployment default/web, version 2, deployment awaits the promotion of its canaries
+                10:03:00 release deployment default/web, version 2, deployment paused
+                """);
+    }
+
+    @Test
     void shouldNotTakeWhatWasRemovedForTheStartOfAnotherName() {
         live("00:00", "10:00");
         write(

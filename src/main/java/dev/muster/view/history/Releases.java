@@ -8,7 +8,6 @@ import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobType;
-import dev.muster.state.cluster.UpdateStatus;
 import dev.muster.view.Display;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,8 @@ record Releases(Focus focus) implements RowEvents {
 
     @Override
     public ChangeLog.Watch watch() {
-        return ChangeLog.Watch.of(StreamName.JOB_STATS, focus.jobKeys(), "specVersion", "stopped", "updateStatus");
+        return ChangeLog.Watch.of(
+                StreamName.JOB_STATS, focus.jobKeys(), "specVersion", "stopped", "updateStatus", "awaitingPromotion");
     }
 
     @Override
@@ -47,10 +47,10 @@ record Releases(Focus focus) implements RowEvents {
         if (old.stopped() != job.stopped()) {
             return Optional.of(event(job.stopped() ? "stopped" : "started", job, List.of()));
         }
-        UpdateStatus status = job.updateStatus();
+        String deployment = Display.deployment(job);
         List<String> details = new ArrayList<>();
-        if (status != null && status != old.updateStatus()) {
-            details.add("deployment " + Display.deployment(status));
+        if (deployment != null && !deployment.equals(Display.deployment(old))) {
+            details.add("deployment " + deployment);
         }
         if (old.specVersion() != job.specVersion()) {
             details.addAll(scaling(old, job));

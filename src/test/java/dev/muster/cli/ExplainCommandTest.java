@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -371,5 +373,18 @@ class ExplainCommandTest {
         assertThatThrownBy(() -> Called.command("explain", out, call.split(" ")))
                 .isInstanceOf(BadSetting.class)
                 .hasMessageStartingWith(complaint);
+    }
+
+    @Test
+    void shouldNotGiveTheGeneralBudgetForAJobWhoseOwnDoesNotFitItsRow() throws Exception {
+        String groups = IntStream.range(0, 21)
+                .mapToObj(i -> "{'name':'" + i + "x".repeat(1000) + "','count':0,'maxUnavailable':1}")
+                .collect(Collectors.joining(","));
+        replay(new Story().job("0s", "'groups':[" + groups + "]"), "1m", "");
+
+        assertThat(rules("web --rule availability"))
+                .hasSize(21)
+                .allMatch(rule ->
+                        rule.get("settings").has("for") && !rule.get("settings").has("maxUnavailable"));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param unreported whether it is known only by its tasks
  * @param metaMatches the numbers of the overrides that ask for meta, and whose patterns its meta fits
  * @param groups by group and key, the job's own values that take the place of those in the settings
+ * @param groupsOmitted whether those would make the row too large for Kafka
  */
 @RecordBuilder
 public record JobSettings(
@@ -22,7 +23,8 @@ public record JobSettings(
         @Nullable Boolean scheduled,
         @Nullable Boolean unreported,
         @Nullable List<Integer> metaMatches,
-        @Nullable Map<String, Map<String, String>> groups) {
+        @Nullable Map<String, Map<String, String>> groups,
+        @Nullable Boolean groupsOmitted) {
 
     public static final JobSettings NONE = JobSettingsBuilder.builder().build();
 }

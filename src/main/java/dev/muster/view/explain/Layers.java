@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ record Layers(RuleSettingsRow defaults, RuleSettingsRow general, List<RuleSettin
 
     static final String ENABLED = "enabled";
     static final String BUDGET = "maxUnavailable";
+
+    /** Those that a job's definition can set. */
+    private static final Set<String> OWN_KEYS = Set.of(BUDGET, "updateGrace", "minUptime");
 
     /** The settings of {@code availability} that other rules go by. */
     private static final Map<Rule, List<String>> BORROWED = Map.of(
@@ -102,6 +106,9 @@ record Layers(RuleSettingsRow defaults, RuleSettingsRow general, List<RuleSettin
 
     private Map<String, Setting> byGroup(
             String name, Rule rule, String key, Subject subject, Collection<String> groups, JobSettings own) {
+        if (Boolean.TRUE.equals(own.groupsOmitted()) && OWN_KEYS.contains(key)) {
+            return Map.of();
+        }
         Map<String, Map<String, String>> declared = requireNonNullElse(own.groups(), Map.of());
         Map<String, Setting> values = new LinkedHashMap<>();
         for (String group : groups) {

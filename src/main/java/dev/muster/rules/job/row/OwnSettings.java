@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders the field {@code settings} of a job's row. */
 final class OwnSettings {
+    /** The row has each group's name once already, and must fit in a Kafka message even if every character is escaped. */
+    private static final int MAX_NAME_CHARS = 20_000;
 
     private OwnSettings() {}
 
@@ -23,13 +25,17 @@ final class OwnSettings {
     static @Nullable JobSettings of(JobView view) {
         Job job = view.job();
         Job record = view.record();
+        Map<String, Map<String, String>> groups = job.type().runsToCompletion() ? null : groups(view);
+        boolean tooLarge = groups != null
+                && groups.keySet().stream().mapToInt(String::length).sum() > MAX_NAME_CHARS;
         JobSettings settings = JobSettingsBuilder.builder()
                 .required(flag(job.required()))
                 .launcher(flag(job.launcher()))
                 .scheduled(flag(job.schedule() != null && job.schedule().enabled()))
                 .unreported(flag(job.status() == null))
                 .metaMatches(view.policy().metaMatches(record == null ? Map.of() : record.meta()))
-                .groups(job.type().runsToCompletion() ? null : groups(view))
+                .groups(tooLarge ? null : groups)
+                .groupsOmitted(flag(tooLarge))
                 .build();
         return settings.equals(JobSettings.NONE) ? null : settings;
     }

@@ -259,7 +259,7 @@ class StatusAnswersTest {
     }
 
     @Test
-    void shouldCallAStartingRunByItsNameAndMakeNoneUp(@TempDir Path empty) {
+    void shouldCallAStartingRunByItsNameAndMakeNoneUp(@TempDir Path empty) throws Exception {
         assertThat(Called.call(new StatusCommand(), empty).out()).startsWith("Unknown: ");
 
         FolderOutput.prepare(empty, "prod", false);

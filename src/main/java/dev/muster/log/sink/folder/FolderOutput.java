@@ -81,8 +81,9 @@ public record FolderOutput(
      * Creates the folder if it is missing, and notes whose it is.
      *
      * @throws BadSetting if it cannot be written, or holds output although the run does not resume
+     * @throws IOException if the disk is full, which is no fault of the settings
      */
-    public static void prepare(Path folder, String cluster, boolean resuming) {
+    public static void prepare(Path folder, String cluster, boolean resuming) throws IOException {
         String refusal = "--output " + folder + ": ";
         try {
             Files.createDirectories(folder);
@@ -97,10 +98,10 @@ public record FolderOutput(
                 }
             }
             Files.delete(Files.createTempFile(folder, ".probe", null));
-            ClusterFile.write(folder, cluster);
         } catch (IOException e) {
             throw new BadSetting(refusal + "not a folder that can be created and written");
         }
+        ClusterFile.write(folder, cluster);
     }
 
     private static boolean holdsRecords(StreamFolder stream) throws IOException {

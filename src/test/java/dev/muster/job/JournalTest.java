@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -105,6 +106,27 @@ class JournalTest {
         assertThat(output.rows("journal"))
                 .map(line -> line.get("key").asText())
                 .containsExactly("default/task/default/a/t");
+    }
+
+    @Test
+    void shouldNotGrowByListingsThatChangeNothingAndStillOrderByTheirStamps() throws Exception {
+        List<String> input = new ArrayList<>();
+        for (int minute = 10; minute < 20; minute++) {
+            input.addAll(lines("""
+                    {'kind':'node','time':'2026-03-02T10:%1$d:00Z','node':'n1'}
+                    {'kind':'job','time':'2026-03-02T10:%1$d:00Z','job':'a','groups':[{'count':2}]}
+                    {'kind':'task','time':'2026-03-02T10:%1$d:00Z','job':'a','task':'t','node':'n1','state':'running'}
+                    {'kind':'task','time':'2026-03-02T10:%1$d:00Z','job':'a','task':'u','node':'n1','state':'running'}
+                    """.formatted(minute)));
+        }
+        assertThat(Rig.replay(input, ON).records("journal")).hasSize(4);
+
+        input.addAll(lines("""
+                {'kind':'task','time':'2026-03-02T10:15:30Z','job':'a','task':'t','node':'n1','state':'failed'}
+                {'kind':'job','time':'2026-03-02T10:15:30Z','job':'a','deleted':true}
+                {'kind':'heartbeat','time':'2026-03-02T10:30:00Z'}
+                """));
+        RoundTrip.assertSameRows(input, "rules: {crash-loop: {restarts: 1}}");
     }
 
     @Test

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A compaction keeps only the last line of each job and task, which must therefore be its present state. So an
  * outdated report is followed by the newest one again, and a line has the times that earlier reports gave.
+ *
+ * <p>Each listing gives everything a new stamp, which would copy the whole cluster into the journal every few minutes. So a
+ * report that changes only the stamp is <em>deferred</em>. It is entered just before the next change, which is compared with it.
  */
 final class JobJournal {
     private final JobState jobState;
@@ -48,9 +51,20 @@ final class JobJournal {
 
     /** Call it before the report is applied, and with the meta that may be stored. */
     void enterJob(Job report, @Nullable Job known, boolean wins) {
-        if (!isOn()
-                || (known != null && !report.deleted() && withoutNotes(known).equals(withoutNotes(report)))) {
+        if (!isOn()) {
             return;
+        }
+        if (known != null && wins && !report.deleted() && sameButForStamp(known, report)) {
+            jobState.tally.stampDeferred |= !known.stamp().equals(report.stamp());
+            return;
+        }
+        if (known != null && jobState.tally.stampDeferred) {
+            add(entry(known));
+        }
+        jobState.tally.stampDeferred = false;
+        if (report.deleted() || (known != null && known.deleted())) {
+            // A task's stamp decides whether a deletion covers it.
+            jobState.tasks().stream().filter(TaskRecord::stampDeferred).forEach(task -> add(entry(task)));
         }
         add(entry(report));
         if (!wins && known != null) {
@@ -59,8 +73,11 @@ final class JobJournal {
     }
 
     void enterTask(Task report, @Nullable TaskRecord known, TaskRecord after, boolean wins) {
-        if (!isOn() || (known != null && withoutNotes(known.task()).equals(withoutNotes(report)))) {
+        if (!isOn()) {
             return;
+        }
+        if (known != null && known.stampDeferred() && !(wins && report.deleted())) {
+            add(entry(known));
         }
         if (!wins || after.gone()) {
             add(JournalEntry.of(Update.of(report)));
@@ -132,11 +149,11 @@ final class JobJournal {
         return jobState.policy.journal();
     }
 
-    private static Job withoutNotes(Job job) {
-        return job.edit().note(null).nomadNote(null).build();
-    }
-
-    private static Task withoutNotes(Task task) {
-        return task.edit().note(null).nomadNote(null).build();
+    private static boolean sameButForStamp(Job known, Job report) {
+        return known.equals(report.edit()
+                .stamp(known.stamp())
+                .note(known.note())
+                .nomadNote(known.nomadNote())
+                .build());
     }
 }

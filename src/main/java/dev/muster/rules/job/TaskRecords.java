@@ -7,6 +7,7 @@ import dev.muster.input.update.Update;
 import dev.muster.rules.Counts;
 import dev.muster.rules.RuleContext;
 import dev.muster.state.Due;
+import dev.muster.state.cluster.Checks;
 import dev.muster.state.cluster.Health;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Task;
@@ -39,6 +40,9 @@ final class TaskRecords {
     void put(Task report) {
         TaskRecord known = jobState.tables.tasks().get(report.id());
         boolean wins = known == null || report.stamp().replaces(known.task().stamp());
+        if (known != null && wins && restamp(known, report)) {
+            return;
+        }
         Task task = wins
                 ? ReadinessChecks.judge(jobState, known, report)
                 : requireNonNull(known).task();
@@ -62,6 +66,48 @@ final class TaskRecords {
                 .ended(task.state().ended() ? ended : null);
         TaskRecord after = store(known, record.gone(isGone(task)).build());
         jobState.journal.enterTask(report, known, after, wins);
+    }
+
+    /**
+     * Takes only the stamp and notes of a newest report that says nothing new, as most in a listing do. Returns false for
+     * any other. Judging it again could make a repetition matter, amid the other changes of its instant.
+     */
+    private boolean restamp(TaskRecord known, Task report) {
+        Task task = known.task();
+        if (known.gone()
+                || report.state() != task.state()
+                || isGone(report)
+                || report.stamp().time().isBefore(task.stamp().time())) {
+            return false;
+        }
+        Task restamped = task.edit()
+                .stamp(report.stamp())
+                .note(report.note())
+                .nomadNote(report.nomadNote())
+                .build();
+        Checks checks = report.checks();
+        // The rules decide whether readiness counts, and a journal's line spells out what earlier reports have shown.
+        Task said = report.edit()
+                .checks(
+                        checks == null || task.checks() == null
+                                ? checks
+                                : checks.withReadiness(task.checks().readinessCounts()))
+                .created(known.created().equals(report.created()) ? task.created() : report.created())
+                .millisToServe(task.millisToServe())
+                .build();
+        if (!said.equals(restamped)) {
+            return false;
+        }
+        boolean deferred = known.stampDeferred() || !task.stamp().equals(report.stamp());
+        jobState.tables
+                .tasks()
+                .set(
+                        task.id(),
+                        TaskRecordBuilder.builder(known)
+                                .task(restamped)
+                                .stampDeferred(deferred)
+                                .build());
+        return true;
     }
 
     /** Replaces a stored task with a locally modified copy that has the same stamp. */

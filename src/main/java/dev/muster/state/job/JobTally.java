@@ -84,4 +84,7 @@ public final class JobTally {
 
     /** The parent of a job that was removed, for the runs that end after that. */
     public @Nullable String formerParent;
+
+    /** Whether the journal's last line of the job has an older stamp than its record. */
+    public boolean stampDeferred;
 }

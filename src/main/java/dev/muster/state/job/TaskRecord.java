@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param expires the clock time at which to forget it; {@code Long.MAX_VALUE} while it is open
  * @param awaited whether it has been watched from its start, has not served yet and still may
  * @param millisToServe from its creation to its first serving, if that is known
+ * @param stampDeferred whether the journal's last line of it has an older stamp
  */
 @RecordBuilder
 public record TaskRecord(
@@ -27,7 +28,8 @@ public record TaskRecord(
         @Nullable Instant servingSince,
         long expires,
         boolean awaited,
-        @Nullable Long millisToServe) {
+        @Nullable Long millisToServe,
+        boolean stampDeferred) {
 
     public Instant created() {
         return requireNonNullElse(task.created(), firstSeen);

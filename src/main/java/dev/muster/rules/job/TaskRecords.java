@@ -99,14 +99,13 @@ final class TaskRecords {
             return false;
         }
         boolean deferred = known.stampDeferred() || !task.stamp().equals(report.stamp());
-        jobState.tables
-                .tasks()
-                .set(
-                        task.id(),
-                        TaskRecordBuilder.builder(known)
-                                .task(restamped)
-                                .stampDeferred(deferred)
-                                .build());
+        TaskRecord after = TaskRecordBuilder.builder(known)
+                .task(restamped)
+                .stampDeferred(deferred)
+                .build();
+        jobState.tables.tasks().set(task.id(), after);
+        // The stamp breaks a tie for the latest run.
+        Runs.count(jobState, known, after);
         return true;
     }
 

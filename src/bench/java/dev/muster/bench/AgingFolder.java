@@ -50,18 +50,26 @@ final class AgingFolder {
                 "30 days",
                 "Ratio");
         Predicate<StreamName> history = stream -> stream.history() || stream == StreamName.SLA_VIOLATIONS;
+        Predicate<StreamName> journal = StreamName.JOURNAL::equals;
+        Predicate<StreamName> current = history.or(journal).negate();
         table.add(
                 "Current-state streams, MB",
-                Table.number(megabytes(young, history.negate()), 1),
-                Table.number(megabytes(middle, history.negate()), 1),
-                Table.number(megabytes(old, history.negate()), 1),
-                TARGET.judge(megabytes(old, history.negate()) / megabytes(middle, history.negate())));
+                Table.number(megabytes(young, current), 1),
+                Table.number(megabytes(middle, current), 1),
+                Table.number(megabytes(old, current), 1),
+                TARGET.judge(megabytes(old, current) / megabytes(middle, current)));
         table.add(
                 "History streams, MB",
                 Table.number(megabytes(young, history), 1),
                 Table.number(megabytes(middle, history), 1),
                 Table.number(megabytes(old, history), 1),
                 "");
+        table.add(
+                "The journal, MB",
+                Table.number(megabytes(young, journal), 1),
+                Table.number(megabytes(middle, journal), 1),
+                Table.number(megabytes(old, journal), 1),
+                TARGET.judge(megabytes(old, journal) / megabytes(middle, journal)));
         time(table, "status", young, old, "status");
         time(table, "status JOB", young, old, "status", "platform/log-shipper");
         time(table, "drain-check", young, old, "drain-check", "--allow-stale", old.node());
@@ -84,7 +92,7 @@ final class AgingFolder {
                 input.toString(),
                 output.toString(),
                 lab.flink(Backend.HEAP, lab.options.parallelism()),
-                "",
+                "journal: true",
                 null));
         Lab.progress("%d days: %,d updates, %.1f CPU-s", days, truth.updates(), usage.cpuSeconds());
         FinalCounts.checkNodes(Contender.MUSTER, output, truth);
@@ -93,7 +101,7 @@ final class AgingFolder {
 
     private static double megabytes(Folder folder, Predicate<StreamName> streams) throws IOException {
         long bytes = 0;
-        for (StreamName stream : StreamName.results()) {
+        for (StreamName stream : StreamName.values()) {
             Path path = folder.path().resolve(stream.toString());
             bytes += streams.test(stream) && Files.exists(path) ? Lab.bytesIn(path) : 0;
         }

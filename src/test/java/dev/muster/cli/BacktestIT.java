@@ -94,7 +94,9 @@ class BacktestIT {
     @Test
     void shouldAddAStandingShortfallAndNotRemoveAWeeklyJobsAlertUnderUnchangedWaits() throws Exception {
         List<String> lines = new ArrayList<>(days(5));
+        // A replay decodes its first line apart from the rest, so the weekly job must not be that one.
         lines.addAll(0, """
+                {'kind':'node','time':'2026-02-26T23:00:00Z','node':'n1','status':'ready'}
                 {'kind':'job','time':'2026-02-27T00:00:00Z','job':'weekly','type':'batch','schedule':{'crons':['0 6 * * 5']}}
                 {'kind':'job','time':'2026-02-27T06:00:00Z','job':'weekly/1','type':'batch','parent':'weekly','status':'dead'}
                 {'kind':'task','time':'2026-02-27T06:00:00Z','job':'weekly/1','task':'w','state':'failed'}

@@ -9,6 +9,7 @@ import dev.muster.input.JsonSplitter;
 import dev.muster.input.update.Update;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.ValuePacker;
+import dev.muster.state.cluster.Job;
 import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -99,12 +100,14 @@ final class FileDecoder implements AutoCloseable {
         return lines;
     }
 
+    /** A periodic job stays unpacked, because the reader tells a backtest of its schedule. */
     private static List<Line> packed(List<Line> lines) {
         ValuePacker<Update> packer = PACKERS.get();
         for (Line line : lines) {
             line.entry().decoded().updates().replaceAll(update -> {
                 JobId job = update.jobId();
-                return job == null
+                Job spec = update.job();
+                return job == null || (spec != null && spec.schedule() != null)
                         ? update
                         : Update.of(new Update.Packed(job.key().hashCode(), packer.pack(update)));
             });

@@ -140,8 +140,7 @@ final class BacktestCommand implements Callable<Integer> {
     }
 
     private void print(Comparison result, Cluster cluster) {
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
+        Screen screen = Screens.of(spec, all);
         if (json) {
             screen.json(result);
         } else {

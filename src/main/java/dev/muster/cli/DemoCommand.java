@@ -10,7 +10,6 @@ import dev.muster.view.history.History;
 import dev.muster.view.history.HistoryReader;
 import dev.muster.view.history.Question;
 import dev.muster.view.terminal.HistoryText;
-import dev.muster.view.terminal.Screen;
 import dev.muster.view.web.PasswordAuthenticator;
 import java.io.PrintWriter;
 import java.net.URL;
@@ -85,8 +84,7 @@ final class DemoCommand implements Callable<Integer> {
         out.println("TIMELINE (UTC)");
         History history = new HistoryReader(Settings.read(null, Map.of("from", folder.toString())), Duration.ZERO)
                 .read(Question.EVERYTHING);
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        HistoryText.printEvents(history.events(), history.since(), new Screen(out, colour, true));
+        HistoryText.printEvents(history.events(), history.since(), Screens.of(spec, true));
         out.println();
         int shown = Main.dispatch(out, err, "status", "--from", folder.toString());
         if (shown != 0 || !serve || out.checkError()) {

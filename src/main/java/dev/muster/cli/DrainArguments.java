@@ -80,8 +80,7 @@ final class DrainArguments {
     }
 
     <A> void print(A answer, BiConsumer<Screen, A> asText) {
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, true);
+        Screen screen = Screens.of(spec, true);
         if (json) {
             screen.json(answer);
         } else {

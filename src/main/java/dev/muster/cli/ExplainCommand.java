@@ -62,8 +62,7 @@ final class ExplainCommand implements Callable<Integer> {
             throw new BadSetting("give either JOB or --node");
         }
         Rule only = rule == null ? null : rule(rule);
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
+        Screen screen = Screens.of(spec, all);
         try (OutputReader output = OutputReader.open(reader.settings(), OutputReader.STATE, staleAfter.limit())) {
             Status status = new Status(output, screen, json);
             if (job != null) {

@@ -71,8 +71,7 @@ final class HistoryCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, true);
+        Screen screen = Screens.of(spec, true);
         if (json) {
             screen.json(history);
         } else {

@@ -126,8 +126,7 @@ final class ReportCommand implements Callable<Integer> {
     }
 
     private void print(SlaReport report, Selection selection, Snapshot snapshot) {
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, true);
+        Screen screen = Screens.of(spec, true);
         if (json) {
             screen.json(report);
         } else if (csv) {

@@ -67,8 +67,7 @@ final class StatusCommand implements Callable<Integer> {
         }
         Settings settings = reader.settings();
         Duration limit = staleAfter.limit();
-        boolean colour = spec.commandLine().getColorScheme().ansi().enabled();
-        Screen screen = new Screen(spec.commandLine().getOut(), colour, all);
+        Screen screen = Screens.of(spec, all);
         try {
             if (at != null) {
                 print(new Status(new Past(settings, Past.time(at), limit), screen, json), settings);

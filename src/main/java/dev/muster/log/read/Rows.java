@@ -96,7 +96,7 @@ public final class Rows {
         Set<List<?>> seen = new HashSet<>();
         List<ViolationRow> kept = new ArrayList<>();
         for (ViolationRow each : episodes) {
-            boolean latest = seen.add(ruleAndSubject(each));
+            boolean latest = seen.add(each.ruleAndSubject());
             // Rules that this version does not know all read as null, and cannot be told apart.
             if (latest || !open(each) || each.rule() == null) {
                 kept.add(each);
@@ -104,10 +104,6 @@ public final class Rows {
         }
         episodes.clear();
         episodes.addAll(kept);
-    }
-
-    private static List<?> ruleAndSubject(ViolationRow episode) {
-        return RuleStateRow.identity(episode.rule(), episode.subject());
     }
 
     public static JobId id(JobStatsRow job) {
@@ -167,7 +163,7 @@ public final class Rows {
 
     /** An open episode with its present summary and figures. If it has resolved or they are unknown, it is as it fired. */
     public ViolationRow present(ViolationRow episode) {
-        RuleStateRow state = open(episode) ? ruleStates.get(ruleAndSubject(episode)) : null;
+        RuleStateRow state = open(episode) ? ruleStates.get(episode.ruleAndSubject()) : null;
         if (state == null || !episode.firedAt().equals(state.firedAt())) {
             return episode;
         }

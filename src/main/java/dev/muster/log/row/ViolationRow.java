@@ -107,6 +107,11 @@ public record ViolationRow(
         return new Subject(namespace, job, group, node, nodeName, device);
     }
 
+    /** What one subject's episodes of a rule have in common: the identity of their {@link RuleStateRow}. */
+    public List<?> ruleAndSubject() {
+        return RuleStateRow.identity(rule, subject());
+    }
+
     /** The start that people are shown: that of the trouble, not that of the condition, which an excuse delays. */
     public Instant began() {
         return requireNonNullElse(downSince, since);

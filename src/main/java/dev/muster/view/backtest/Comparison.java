@@ -7,7 +7,6 @@ import dev.muster.log.row.ViolationRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -130,8 +129,7 @@ public record Comparison(
     private static Map<List<?>, List<ViolationRow>> bySubject(List<ViolationRow> episodes) {
         return episodes.stream()
                 .sorted(Comparator.comparing(ViolationRow::since))
-                .collect(Collectors.groupingBy(each -> Arrays.asList(
-                        each.rule(), each.namespace(), each.job(), each.group(), each.node(), each.device())));
+                .collect(Collectors.groupingBy(ViolationRow::ruleAndSubject));
     }
 
     private static Instant end(ViolationRow episode) {

@@ -59,7 +59,7 @@ final class Entries {
 
     /** An open violation fires, whatever {@code rule-states} says: the two streams are not read at one instant. */
     private void note(ViolationRow episode) {
-        List<?> identity = RuleStateRow.identity(episode.rule(), episode.subject());
+        List<?> identity = episode.ruleAndSubject();
         if (!Rows.open(episode)) {
             lastResolved.putIfAbsent(identity, episode);
             return;

@@ -111,8 +111,8 @@ record Names(Snapshot snapshot, ChangeLog log) {
     }
 
     private static Optional<JobId> jobOf(Row row) {
-        if (row instanceof ViolationRow episode && episode.namespace() != null && episode.job() != null) {
-            return Optional.of(new JobId(episode.namespace(), episode.job()));
+        if (row instanceof ViolationRow episode) {
+            return Optional.ofNullable(episode.subject().jobId());
         }
         return row instanceof JobStatsRow job ? Optional.of(Rows.id(job)) : Optional.empty();
     }

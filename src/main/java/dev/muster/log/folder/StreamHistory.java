@@ -1,12 +1,7 @@
 package dev.muster.log.folder;
 
 import dev.muster.log.folder.StreamFolder.Segment;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records that a stream had around a past time or period. It reads only the files that cover it. */
@@ -193,11 +187,9 @@ public final class StreamHistory {
     }
 
     private static void decompress(Path archive, Consumer<byte[]> lines) throws IOException {
-        try (InputStream compressed = Files.newInputStream(archive);
-                BufferedReader text = new BufferedReader(
-                        new InputStreamReader(new GZIPInputStream(compressed, 1 << 16), StandardCharsets.ISO_8859_1))) {
-            for (String line = text.readLine(); line != null; line = text.readLine()) {
-                lines.accept(line.getBytes(StandardCharsets.ISO_8859_1));
+        try (ArchiveReader reader = new ArchiveReader(archive)) {
+            for (byte[] line = reader.next(); line != null; line = reader.next()) {
+                lines.accept(line);
             }
         } catch (IOException e) {
             throw new IOException(

@@ -4,23 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.Json;
 import dev.muster.log.RecordLine;
+import dev.muster.log.folder.ArchiveReader;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.folder.StreamFolder.Segment;
 import dev.muster.log.row.StreamName;
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -139,15 +135,8 @@ public final class JournalInput extends InputStream {
         if (archive.get().number() > number) {
             throw new IOException("the file before " + archive.get().file() + " is gone");
         }
-        BufferedReader text = new BufferedReader(new InputStreamReader(
-                new GZIPInputStream(Files.newInputStream(archive.get().file()), 1 << 16), StandardCharsets.ISO_8859_1));
-        return new Lines(
-                () -> {
-                    String next = text.readLine();
-                    return next == null ? null : next.getBytes(StandardCharsets.ISO_8859_1);
-                },
-                text,
-                false);
+        ArchiveReader reader = new ArchiveReader(archive.get().file());
+        return new Lines(reader::next, reader, false);
     }
 
     @Override

@@ -167,9 +167,7 @@ public final class ChangeLog {
                 return period.since().minusSeconds(1);
             }
         };
-        try (Feed feed = settings.from() instanceof Endpoint.Kafka kafka
-                ? KafkaFeed.open(kafka, settings.kafka())
-                : new FolderFeed(folder())) {
+        try (Feed feed = OutputReader.feed(settings)) {
             feed.read(Map.of(streamName, listener), Set.of(streamName), Duration.ZERO);
             return feed.emptied(streamName, "");
         }

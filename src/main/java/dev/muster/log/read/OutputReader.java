@@ -95,7 +95,7 @@ public final class OutputReader implements AutoCloseable {
         return new OutputReader(feed(settings), settings, topics, staleAfter);
     }
 
-    private static Feed feed(Settings settings) throws IOException {
+    static Feed feed(Settings settings) throws IOException {
         if (settings.from() instanceof Endpoint.Kafka kafka) {
             return KafkaFeed.open(kafka, settings.kafka());
         }

@@ -3,6 +3,7 @@ package dev.muster.view.backtest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.log.read.Period;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.rules.Policy;
 import dev.muster.rules.RuleSettings;
@@ -73,12 +74,10 @@ public record Scope(
 
     /** Notes a stretch in which neither run could see. Its episodes are still compared, since both have the same. */
     public Scope without(Instant from, @Nullable Instant to, String why) {
-        Instant start = from.isAfter(since) ? from : since;
-        Instant end = to == null || to.isAfter(until) ? until : to;
         List<Unjudged> more = new ArrayList<>(unjudged);
-        if (start.isBefore(end)) {
-            more.add(new Unjudged(start, end, why));
-        }
+        new Period(since, until)
+                .between(from, to == null ? until : to)
+                .ifPresent(part -> more.add(new Unjudged(part.since(), part.until(), why)));
         return new Scope(since, until, settled, launchesSeen, more);
     }
 

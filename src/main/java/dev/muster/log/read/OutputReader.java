@@ -71,7 +71,10 @@ public final class OutputReader implements AutoCloseable {
     private final Map<StreamName, StreamTable> tables = new EnumMap<>(StreamName.class);
     private final Map<StreamName, Feed.Listener> listeners = new EnumMap<>(StreamName.class);
     private Map<String, Scope> indexedScopes = Map.of();
-    private Map<String, Rows> indexed = Map.of();
+
+    /** For each set of streams that was asked for, its rows by cluster, until one of those streams changes. */
+    private final Map<Set<StreamName>, Map<String, Rows>> indexes = new HashMap<>();
+
     private @Nullable RecentRuns followed;
     private boolean readBefore;
 
@@ -160,11 +163,15 @@ public final class OutputReader implements AutoCloseable {
 
     /** Reads {@code sources} and then the rest to its end, so that the rows are at least as new as it says. */
     public Snapshot read() throws IOException {
-        return read(staleAfter);
+        return read(tables.keySet(), staleAfter, staleAfter);
     }
 
-    /** The same, waiting at most this long for open Kafka transactions. */
-    public Snapshot read(Duration timeout) throws IOException {
+    /**
+     * The same, with the rows and doubts of a reader that has only some of the streams.
+     *
+     * @param timeout how long to wait for open Kafka transactions
+     */
+    public Snapshot read(Set<StreamName> streams, Duration staleAfter, Duration timeout) throws IOException {
         readSources();
         // Open transactions are awaited only while a Muster is live. One that has stopped may never commit them.
         boolean anyLive = sources.rows().stream()
@@ -172,13 +179,13 @@ public final class OutputReader implements AutoCloseable {
                         .live());
         boolean complete = readRows(anyLive ? timeout : Duration.ZERO);
         Optional<String> doubt = Stream.concat(
-                        Stream.of(sources), essential().stream().map(tables::get))
+                        Stream.of(sources), essential(streams).stream().map(tables::get))
                 .flatMap(table -> table.damage().stream())
                 .findFirst();
         if (!complete && anyLive) {
             doubt = Optional.of("an open Kafka transaction hides the newest records");
         }
-        Snapshot snapshot = new Snapshot(clusters(), doubt.orElse(null), staleAfter);
+        Snapshot snapshot = new Snapshot(clusters(streams), doubt.orElse(null), staleAfter);
         if (followed != null) {
             followed.forgetLeftovers(snapshot);
         }
@@ -197,7 +204,7 @@ public final class OutputReader implements AutoCloseable {
         return feed.read(listeners, allVersions ? HISTORY : Set.of(), timeout);
     }
 
-    private List<Cluster> clusters() throws IOException {
+    private List<Cluster> clusters(Set<StreamName> streams) throws IOException {
         sources.endPass();
         Map<String, OutputRecord> heads = new HashMap<>();
         Map<String, Scope> scopes = new HashMap<>();
@@ -208,14 +215,16 @@ public final class OutputReader implements AutoCloseable {
                     record.header().cluster(),
                     new Scope(record.header().epoch(), requireNonNullElse(omitted, List.of())));
         }
-        boolean changed = indexed.isEmpty() || !scopes.equals(indexedScopes);
-        for (StreamTable table : tables.values()) {
-            changed |= table.endPass();
-        }
-        if (changed) {
-            indexed = index(scopes);
+        if (!scopes.equals(indexedScopes)) {
+            indexes.clear();
             indexedScopes = scopes;
         }
+        tables.forEach((streamName, table) -> {
+            if (table.endPass()) {
+                indexes.keySet().removeIf(indexed -> indexed.contains(streamName));
+            }
+        });
+        Map<String, Rows> indexed = indexes.computeIfAbsent(streams, unused -> index(streams, scopes));
         List<Cluster> clusters = new ArrayList<>();
         indexed.forEach((name, rows) -> {
             OutputRecord head = heads.get(name);
@@ -227,8 +236,8 @@ public final class OutputReader implements AutoCloseable {
                                     head.header(),
                                     (SourcesRow) head.row(),
                                     rows,
-                                    loss(head, essential()),
-                                    rulesDoubt(head)));
+                                    loss(head, essential(streams)),
+                                    rulesDoubt(head, streams)));
         });
         if (clusters.isEmpty()) {
             String name = onlyCluster != null ? onlyCluster : feed.claimedBy();
@@ -237,16 +246,17 @@ public final class OutputReader implements AutoCloseable {
         return clusters;
     }
 
-    /** Of the streams that it reads, those whose loss puts all answers in doubt. */
-    private List<StreamName> essential() {
-        return tables.keySet().stream()
+    /** Of some streams, those whose loss puts all answers in doubt. */
+    private static List<StreamName> essential(Set<StreamName> streams) {
+        return streams.stream()
+                .sorted()
                 .filter(streamName -> !EXPLAINING.contains(streamName) && streamName != StreamName.MAINTENANCE)
                 .toList();
     }
 
-    private @Nullable String rulesDoubt(OutputRecord head) {
+    private @Nullable String rulesDoubt(OutputRecord head, Set<StreamName> read) {
         List<StreamName> streams =
-                tables.keySet().stream().filter(EXPLAINING::contains).toList();
+                read.stream().filter(EXPLAINING::contains).sorted().toList();
         for (StreamName streamName : streams) {
             Optional<String> damage = requireNonNull(tables.get(streamName)).damage();
             if (damage.isPresent() || feed.lacks(streamName)) {
@@ -271,16 +281,15 @@ public final class OutputReader implements AutoCloseable {
                         + " were deleted, and Muster has not written them again yet";
     }
 
-    private Map<String, Rows> index(Map<String, Scope> scopes) {
+    private Map<String, Rows> index(Set<StreamName> streams, Map<String, Scope> scopes) {
         Map<String, List<Row>> current = new HashMap<>();
         Map<String, Instant> newest = new HashMap<>();
         scopes.keySet().forEach(name -> current.put(name, new ArrayList<>()));
-        for (StreamTable table : tables.values()) {
-            for (OutputRecord record : table.rows()) {
+        for (StreamName streamName : streams) {
+            for (OutputRecord record : requireNonNull(tables.get(streamName)).rows()) {
                 Header header = record.header();
                 Scope scope = scopes.get(header.cluster());
-                if (scope == null
-                        || scope.covers(header, requireNonNull(record.row()).streamName())) {
+                if (scope == null || scope.covers(header, streamName)) {
                     current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
                             .add(record.row());
                     newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));

@@ -93,6 +93,11 @@ public final class SlaTable {
         return days;
     }
 
+    /** Whether it has what a table that was read {@link #once} for these days would have. */
+    public synchronized boolean holds(Days wanted) {
+        return doubt == null && days.equals(wanted) && keeps(dayBefore());
+    }
+
     /** Why rows may be missing. */
     public synchronized @Nullable String doubt() {
         return doubt;

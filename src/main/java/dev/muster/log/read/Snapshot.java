@@ -48,6 +48,15 @@ public record Snapshot(List<Cluster> clusters, @Nullable String doubt, Duration 
         return new Snapshot(List.copyOf(all.values()), doubt, staleAfter);
     }
 
+    /** What a reader of this one cluster would have found. */
+    public Snapshot only(String name) {
+        Cluster only = clusters.stream()
+                .filter(cluster -> cluster.name().equals(name))
+                .findFirst()
+                .orElseGet(() -> Cluster.unknown(name));
+        return new Snapshot(List.of(only), doubt, staleAfter);
+    }
+
     public Snapshot doubting(String why) {
         return new Snapshot(clusters, why, staleAfter);
     }

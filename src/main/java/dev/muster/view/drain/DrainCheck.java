@@ -66,11 +66,10 @@ public final class DrainCheck {
     private <A> A askUntil(
             Function<Evidence, A> judge, Predicate<A> good, Predicate<A> undecided, Function<A, List<String>> obstacles)
             throws InterruptedException {
-        Duration staleAfter = options.timeout().compareTo(STALE_AFTER) > 0 ? options.timeout() : STALE_AFTER;
         long started = System.nanoTime();
         while (true) {
             Instant asked = Instant.now();
-            try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter)) {
+            try (OutputReader reader = OutputReader.open(settings, STREAMS, staleAfter())) {
                 // The time that a large output takes to read is not spent waiting for fresh data.
                 reader.catchUp();
                 while (true) {
@@ -92,13 +91,17 @@ public final class DrainCheck {
         }
     }
 
+    private Duration staleAfter() {
+        return options.timeout().compareTo(STALE_AFTER) > 0 ? options.timeout() : STALE_AFTER;
+    }
+
     private Evidence gather(OutputReader reader, Instant asked, Predicate<Evidence> worthWaiting)
             throws IOException, InterruptedException {
         DrainQuestion question = new DrainQuestion(selection, options, settings.policy(), asked);
         long started = System.nanoTime();
         while (true) {
             Duration left = options.timeout().minusNanos(System.nanoTime() - started);
-            Evidence evidence = question.ask(reader.read(left), Instant.now());
+            Evidence evidence = question.ask(reader.read(STREAMS, staleAfter(), left), Instant.now());
             if ((evidence.settled() && !worthWaiting.test(evidence)) || left.isNegative() || left.isZero()) {
                 return evidence;
             }

@@ -112,7 +112,7 @@ class KafkaReadingIT {
             send(other, EAST, service("aborted", 1, 1, 0), EAST.json(service("aborted", 1, 1, 0), END));
             send(EAST, service("web", 2, 0, 1));
 
-            Snapshot hidden = reader.read(Duration.ofMillis(300));
+            Snapshot hidden = reader.read(OutputReader.STATE, Duration.ofMinutes(10), Duration.ofMillis(300));
             assertThat(jobs(hidden, 0)).isEmpty();
             assertThat(hidden.doubt()).contains("open Kafka transaction");
 

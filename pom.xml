@@ -43,13 +43,6 @@
         <type>pom</type>
       </dependency>
       <dependency>
-        <groupId>io.prometheus</groupId>
-        <artifactId>prometheus-metrics-bom</artifactId>
-        <version>1.4.3</version>
-        <scope>import</scope>
-        <type>pom</type>
-      </dependency>
-      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -152,14 +145,6 @@
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-model</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
     </dependency>
     <!-- Reads the PEM keys that Nomad's own CLI writes, which the JDK cannot. -->
     <dependency>

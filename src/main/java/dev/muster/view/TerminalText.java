@@ -11,13 +11,23 @@ public final class TerminalText {
      * all, in the way of a Java string literal. All other text is unchanged.
      */
     public static String safe(String text) {
-        if (text.codePoints().noneMatch(TerminalText::needsEscape)) {
+        if (isPrintableAscii(text) || text.codePoints().noneMatch(TerminalText::needsEscape)) {
             return text;
         }
         StringBuilder shown = new StringBuilder();
         text.codePoints()
                 .forEach(point -> shown.append(needsEscape(point) ? escape(point) : Character.toString(point)));
         return shown.toString();
+    }
+
+    /** Nearly all text is, and a scrape of the metrics checks a million values. */
+    private static boolean isPrintableAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean needsEscape(int point) {

@@ -2,6 +2,7 @@ package dev.muster.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,15 +64,19 @@ public final class JsonSplitter {
         if (skipToChunk() != '{' || !atLineStart || indent > 0 || window.restOfLine() > MAX_BATCH_BYTES) {
             return null;
         }
+        IntStream.Builder ends = IntStream.builder();
         long first = line;
         int length = 0;
         for (int end = window.newlineBeforeBrace(0);
                 end >= 0 && length < MAX_BATCH_BYTES;
                 end = window.newlineBeforeBrace(length)) {
             length = end + 1;
+            ends.add(length);
             line++;
         }
-        return length == 0 ? null : new JsonLines(window.cut(length), first, projection);
+        return length == 0
+                ? null
+                : new JsonLines(window.cut(length), ends.build().toArray(), first, projection);
     }
 
     /** The next chunk, or null at the end. It reads no further than the line that shows where the chunk ends. */

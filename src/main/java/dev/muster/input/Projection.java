@@ -1,5 +1,6 @@
 package dev.muster.input;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +18,27 @@ public final class Projection {
     private final Map<String, Projection> named;
     private final @Nullable Projection others;
 
-    /** A Bloom filter of the names. Most fields are skipped, and this spares them a look-up in the map. */
-    private final long hashBits;
+    /** By slot, which is a named field's place in {@link ProjectedFields}. */
+    private final String[] names;
+
+    private final Projection[] parts;
+
+    /**
+     * An open-addressing hash table of the slots, with -1 for none. It is asked for every field that is parsed or read,
+     * and is so sparse that the first probe nearly always decides.
+     */
+    private final short[] table;
 
     private Projection(Map<String, Projection> named, @Nullable Projection others) {
         this.named = named;
         this.others = others;
-        this.hashBits = named.keySet().stream().mapToLong(Projection::hashBit).reduce(0, (bits, bit) -> bits | bit);
+        this.names = named.keySet().toArray(new String[0]);
+        this.parts = named.values().toArray(new Projection[0]);
+        this.table = new short[Integer.highestOneBit(16 * names.length + 1)];
+        Arrays.fill(table, (short) -1);
+        for (short slot = 0; slot < names.length; slot++) {
+            table[probe(names[slot])] = slot;
+        }
     }
 
     /** An object of which these fields are kept whole. */
@@ -55,18 +70,38 @@ public final class Projection {
     /** Null if the field is skipped. */
     @Nullable
     Projection field(String name) {
-        if (hashBits == 0) {
-            return this == WHOLE ? WHOLE : others;
+        int slot = slot(name);
+        return slot < 0 ? everyField() : parts[slot];
+    }
+
+    /** The projection of each field of an object that has any keys; null if this one names the fields. */
+    @Nullable
+    Projection everyField() {
+        return this == WHOLE ? WHOLE : others;
+    }
+
+    /** The slot of a named field, or -1. */
+    int slot(String name) {
+        return table[probe(name)];
+    }
+
+    private int probe(String name) {
+        int at = name.hashCode() & (table.length - 1);
+        while (table[at] >= 0 && !names[table[at]].equals(name)) {
+            at = (at + 1) & (table.length - 1);
         }
-        return (hashBits & hashBit(name)) == 0 ? null : named.get(name);
+        return at;
     }
 
-    /** The initial capacity for the map of such an object's fields. */
-    int tableSize() {
-        return Math.max(4, Math.min(32, 2 * named.size()));
+    int slots() {
+        return names.length;
     }
 
-    private static long hashBit(String name) {
-        return 1L << (name.hashCode() & 63);
+    String name(int slot) {
+        return names[slot];
+    }
+
+    Projection part(int slot) {
+        return parts[slot];
     }
 }

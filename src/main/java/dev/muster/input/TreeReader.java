@@ -22,7 +22,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one JSON value of the input within the {@link Limits}, and builds only what a {@link Projection} keeps of it. */
@@ -132,21 +131,34 @@ final class TreeReader {
     }
 
     private JsonNode object(Projection projection) throws IOException {
-        ObjectNode object = new ObjectNode(JsonNodeFactory.instance, new LinkedHashMap<>(projection.tableSize()));
+        Projection values = projection.everyField();
+        if (values == null) {
+            return namedFields(projection);
+        }
+        ObjectNode object = JsonNodeFactory.instance.objectNode();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            object.set(name, value(parser.nextToken(), values, name.length()));
+        }
+        return object;
+    }
+
+    private JsonNode namedFields(Projection projection) throws IOException {
+        JsonNode[] slots = new JsonNode[projection.slots()];
         String skipped = null;
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken token = parser.nextToken();
-            Projection part = projection.field(name);
-            if (part == null) {
+            int slot = projection.slot(name);
+            if (slot < 0) {
                 parser.skipChildren();
                 skipped = name;
             } else {
-                object.set(name, value(token, part, name.length()));
+                slots[slot] = value(token, projection.part(slot), name.length());
             }
         }
-        if (skipped != null && object.isEmpty() && parser.getParsingContext().inRoot()) {
+        ObjectNode object = new ObjectNode(JsonNodeFactory.instance, new ProjectedFields(projection, slots));
+        if (skipped != null && parser.getParsingContext().inRoot() && object.isEmpty()) {
             // Keeps one key, or a line of only skipped fields would look like Nomad's heartbeat, the empty object.
-            object.putNull(skipped);
+            return JsonNodeFactory.instance.objectNode().putNull(skipped);
         }
         return object;
     }

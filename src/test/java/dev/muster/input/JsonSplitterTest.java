@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -152,7 +153,7 @@ class JsonSplitterTest {
             while (true) {
                 JsonLines lines = splitter.nextLines();
                 if (lines != null) {
-                    found.addAll(lines.chunks());
+                    IntStream.range(0, lines.count()).mapToObj(lines::chunks).forEach(found::addAll);
                     passed++;
                     continue;
                 }

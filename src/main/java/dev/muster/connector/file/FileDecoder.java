@@ -1,8 +1,8 @@
 package dev.muster.connector.file;
 
 import dev.muster.connector.OrderedPool;
+import dev.muster.connector.file.ReplayClock.Line;
 import dev.muster.connector.file.ReplayFetcher.Entry;
-import dev.muster.input.Decoded;
 import dev.muster.input.JsonChunk;
 import dev.muster.input.JsonLines;
 import dev.muster.input.JsonSplitter;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class FileDecoder implements AutoCloseable {
     private static final ThreadLocal<ValuePacker<Update>> PACKERS =
             ThreadLocal.withInitial(() -> new ValuePacker<>(Update.class));
-
-    private record Line(Entry entry, JsonChunk chunk) {}
 
     private final String file;
     private final ReplayPosition.@Nullable InFile known;
@@ -67,7 +65,7 @@ final class FileDecoder implements AutoCloseable {
     private boolean readNext(JsonSplitter splitter) throws IOException, InterruptedException {
         JsonLines lines = checksum == null ? null : splitter.nextLines();
         if (lines != null) {
-            pool.submit(lines.size(), () -> packed(decode(lines.chunks())));
+            pool.submit(lines.size(), () -> decode(lines));
             return true;
         }
         pool.drain();
@@ -79,45 +77,62 @@ final class FileDecoder implements AutoCloseable {
         if (checksum == null && chunk.size() > "{}".length()) {
             checksum = splitter.checksum();
         }
-        take(decode(List.of(chunk)));
+        Entry entry = decode(chunk);
+        if (entry != null) {
+            take(List.of(new Line(entry, () -> chunk)));
+        }
         return true;
     }
 
-    /** Decodes the chunks, skipping those before the restored position. */
-    private List<Line> decode(List<JsonChunk> read) {
-        List<Line> lines = new ArrayList<>(read.size());
-        for (JsonChunk chunk : read) {
-            // A truncated chunk gets no position: the file may have grown by the next resume, which must read it again.
-            ReplayPosition.InFile position =
-                    checksum == null || chunk.unfinished() || file.equals(ReplayInput.STANDARD_INPUT)
-                            ? null
-                            : new ReplayPosition.InFile(chunk.line(), chunk.item(), checksum);
-            if (known == null || position == null || !known.covers(position)) {
-                Decoded decoded = decoder.decode(chunk);
-                lines.add(new Line(new Entry(file, chunk.line(), chunk.size(), position, decoded, null), chunk));
+    /** Keeps a line's text and not its tree, which each young collection would copy while the batch waits. */
+    private List<Line> decode(JsonLines batch) {
+        ValuePacker<Update> packer = PACKERS.get();
+        List<Line> lines = new ArrayList<>(batch.count());
+        for (int i = 0; i < batch.count(); i++) {
+            int index = i;
+            List<JsonChunk> chunks = batch.chunks(index);
+            for (JsonChunk chunk : chunks) {
+                Entry entry = decode(chunk);
+                if (entry != null) {
+                    entry.decoded().updates().replaceAll(update -> packed(update, packer));
+                    lines.add(new Line(
+                            entry,
+                            chunks.size() > 1
+                                    ? () -> chunk
+                                    : () -> batch.chunks(index).get(0)));
+                }
             }
         }
         return lines;
     }
 
-    /** A periodic job stays unpacked, because the reader tells a backtest of its schedule. */
-    private static List<Line> packed(List<Line> lines) {
-        ValuePacker<Update> packer = PACKERS.get();
-        for (Line line : lines) {
-            line.entry().decoded().updates().replaceAll(update -> {
-                JobId job = update.jobId();
-                Job spec = update.job();
-                return job == null || (spec != null && spec.schedule() != null)
-                        ? update
-                        : Update.of(new Update.Packed(job.key().hashCode(), packer.pack(update)));
-            });
-        }
-        return lines;
+    /** Null for a chunk before the restored position. */
+    private @Nullable Entry decode(JsonChunk chunk) {
+        // A truncated chunk gets no position: the file may have grown by the next resume, which must read it again.
+        ReplayPosition.InFile position =
+                checksum == null || chunk.unfinished() || file.equals(ReplayInput.STANDARD_INPUT)
+                        ? null
+                        : new ReplayPosition.InFile(chunk.line(), chunk.item(), checksum);
+        return known != null && position != null && known.covers(position)
+                ? null
+                : new Entry(file, chunk.line(), chunk.size(), position, decoder.decode(chunk), null);
+    }
+
+    /**
+     * A scheduler's own update is serialized already. A periodic job stays unpacked, because the reader tells a backtest of
+     * its schedule.
+     */
+    private static Update packed(Update update, ValuePacker<Update> packer) {
+        JobId job = update.jobId();
+        Job spec = update.job();
+        return job == null || update.nativeUpdate() != null || (spec != null && spec.schedule() != null)
+                ? update
+                : Update.of(new Update.Packed(job.key().hashCode(), packer.pack(update)));
     }
 
     private void take(List<Line> lines) throws InterruptedException {
         for (Line line : lines) {
-            clock.add(line.entry(), line.chunk());
+            clock.add(line);
             if (line.entry().decoded().updates().isEmpty()) {
                 linesWithoutUpdate++;
             }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,8 +38,8 @@ final class ReplayClock {
     private static final int MAX_UNTIMED_BYTES = 8 << 20;
     private static final int MAX_SUSPECT_BYTES = 32 << 20;
 
-    /** @param chunk null for the reject of a file that cannot be read */
-    private record Line(Entry entry, @Nullable JsonChunk chunk) {
+    /** @param chunk for decoding it again; null for the reject of a file that cannot be read */
+    record Line(Entry entry, @Nullable Supplier<JsonChunk> chunk) {
         @Nullable
         Instant time() {
             return entry.decoded().newest();
@@ -68,10 +69,9 @@ final class ReplayClock {
     }
 
     /** Takes the next line, whose clock time is not set yet. */
-    void add(Entry entry, @Nullable JsonChunk chunk) throws InterruptedException {
-        Line line = new Line(entry, chunk);
+    void add(Line line) throws InterruptedException {
         suspect.add(line);
-        suspectBytes += entry.size();
+        suspectBytes += line.entry().size();
         if (line.time() != null || suspect.size() == 1 || full()) {
             decide(false);
         }
@@ -117,7 +117,7 @@ final class ReplayClock {
             if (future == null) {
                 pass(entry, time);
             } else {
-                Decoded corrected = decoder.decode(requireNonNull(line.chunk()), future);
+                Decoded corrected = decoder.decode(requireNonNull(line.chunk()).get(), future);
                 pass(entry.with(corrected, null), corrected.newest());
             }
         }

@@ -79,7 +79,7 @@ final class ReplayFetcher {
                 Decoded rejected = new Decoded(null);
                 rejected.reject("the rest of the file cannot be read: "
                         + (e instanceof EOFException ? "it breaks off" : e.getMessage()));
-                clock.add(new Entry(file, lines.line(), 0, null, rejected, null), null);
+                clock.add(new ReplayClock.Line(new Entry(file, lines.line(), 0, null, rejected, null), null));
             }
         }
     }

@@ -35,6 +35,7 @@ import java.util.concurrent.Callable;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -66,11 +67,8 @@ final class BacktestCommand implements Callable<Integer> {
             description = "How far back from the journal's end (default: 7d).")
     private String since = "7d";
 
-    @Option(names = "--all", description = "List every difference, not only the first of each kind.")
-    private boolean all;
-
-    @Option(names = "--json", description = "Print one JSON object, for scripts.")
-    private boolean json;
+    @Mixin
+    private ScreenOptions.Cut format;
 
     @Override
     public Integer call() throws Exception {
@@ -140,11 +138,7 @@ final class BacktestCommand implements Callable<Integer> {
     }
 
     private void print(Comparison result, Cluster cluster) {
-        Screen screen = Screens.of(spec, all);
-        if (json) {
-            screen.json(result);
-        } else {
-            new BacktestText(screen, cluster).print(result);
-        }
+        Screen screen = format.screen(spec.commandLine().getOut(), ScreenOptions.colour(spec));
+        format.print(screen, result, () -> new BacktestText(screen, cluster).print(result));
     }
 }

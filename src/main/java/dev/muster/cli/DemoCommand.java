@@ -6,10 +6,12 @@ import dev.muster.config.Settings;
 import dev.muster.config.SettingsBuilder;
 import dev.muster.local.LocalRun;
 import dev.muster.local.RunReport;
+import dev.muster.view.DirectAccess;
 import dev.muster.view.history.History;
 import dev.muster.view.history.HistoryReader;
 import dev.muster.view.history.Question;
 import dev.muster.view.terminal.HistoryText;
+import dev.muster.view.terminal.Screen;
 import dev.muster.view.web.PasswordAuthenticator;
 import java.io.PrintWriter;
 import java.net.URL;
@@ -82,9 +84,11 @@ final class DemoCommand implements Callable<Integer> {
         }
         out.println();
         out.println("TIMELINE (UTC)");
-        History history = new HistoryReader(Settings.read(null, Map.of("from", folder.toString())), Duration.ZERO)
-                .read(Question.EVERYTHING);
-        HistoryText.printEvents(history.events(), history.since(), Screens.of(spec, true));
+        try (DirectAccess written = new DirectAccess(Settings.read(null, Map.of("from", folder.toString())))) {
+            History history = HistoryReader.read(written, Duration.ZERO, Question.EVERYTHING);
+            HistoryText.printEvents(
+                    history.events(), history.since(), new Screen(out, ScreenOptions.colour(spec), true));
+        }
         out.println();
         int shown = Main.dispatch(out, err, "status", "--from", folder.toString());
         if (shown != 0 || !serve || out.checkError()) {

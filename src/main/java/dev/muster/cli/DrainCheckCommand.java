@@ -1,12 +1,14 @@
 package dev.muster.cli;
 
 import dev.muster.view.drain.DrainAnswer;
+import dev.muster.view.drain.DrainCheck;
+import dev.muster.view.drain.DrainResult;
 import dev.muster.view.drain.NodeSelection;
-import dev.muster.view.terminal.DrainText;
+import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -14,22 +16,30 @@ import picocli.CommandLine.Parameters;
         description = "Says whether nodes can be drained together. Exits 0 for safe, 1 for unsafe, 3 for unknown.",
         footer = {
             "  muster drain-check --from out east-1 west-1",
-            "  muster drain-check --from out --paced --wait 10m --json east-1"
+            "  muster drain-check --from out --paced --wait 10m --json east-1",
+            "  muster drain-check --from http://127.0.0.1:8470 --claim east-1"
         })
-final class DrainCheckCommand implements Callable<Integer> {
+final class DrainCheckCommand extends DrainCommand {
     static final String NAME = "drain-check";
-
-    @Mixin
-    private DrainArguments arguments;
 
     @Parameters(arity = "1..*", paramLabel = "NODE", description = "The nodes, by id or name.")
     private List<String> nodes;
 
+    @Option(names = "--claim", description = "If it is safe, have serve count the nodes as draining for two minutes.")
+    private boolean claim;
+
     @Override
-    public Integer call() throws InterruptedException {
-        DrainAnswer answer =
-                arguments.check(new NodeSelection(nodes, null, null)).answer();
-        arguments.print(answer, DrainText::print);
-        return DrainArguments.exitCode(answer.verdict());
+    NodeSelection selection() {
+        return new NodeSelection(nodes, null, null);
+    }
+
+    @Override
+    DrainResult ask(DrainCheck check) throws IOException, InterruptedException {
+        return claim ? check.claim() : check.answer();
+    }
+
+    @Override
+    DrainResult unknown(String why) {
+        return DrainAnswer.unknown(nodes, List.of(why), Map.of());
     }
 }

@@ -1,14 +1,15 @@
 package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
+import dev.muster.view.drain.DrainCheck;
 import dev.muster.view.drain.DrainPlan;
+import dev.muster.view.drain.DrainResult;
 import dev.muster.view.drain.NodeSelection;
-import dev.muster.view.terminal.DrainText;
+import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,11 +20,8 @@ import picocli.CommandLine.Parameters;
             "  muster drain-plan --from out east-1 east-2 west-1",
             "  muster drain-plan --from out --pool default --paced --max 20 --json"
         })
-final class DrainPlanCommand implements Callable<Integer> {
+final class DrainPlanCommand extends DrainCommand {
     static final String NAME = "drain-plan";
-
-    @Mixin
-    private DrainArguments arguments;
 
     @Parameters(paramLabel = "NODE", description = "The nodes, by id or name (default: all of the pool or datacenter).")
     private List<String> nodes = List.of();
@@ -38,7 +36,7 @@ final class DrainPlanCommand implements Callable<Integer> {
     private int maxWaveSize = Integer.MAX_VALUE;
 
     @Override
-    public Integer call() throws InterruptedException {
+    void validate() {
         // A script whose list of nodes came out empty must not get the whole fleet.
         if (nodes.isEmpty() && pool == null && datacenter == null) {
             throw new BadSetting("name the nodes, or give --pool or --datacenter");
@@ -46,9 +44,20 @@ final class DrainPlanCommand implements Callable<Integer> {
         if (maxWaveSize < 1) {
             throw new BadSetting("--max must be at least 1");
         }
-        DrainPlan plan =
-                arguments.check(new NodeSelection(nodes, pool, datacenter)).plan(maxWaveSize);
-        arguments.print(plan, DrainText::print);
-        return DrainArguments.exitCode(plan.verdict());
+    }
+
+    @Override
+    NodeSelection selection() {
+        return new NodeSelection(nodes, pool, datacenter);
+    }
+
+    @Override
+    DrainResult ask(DrainCheck check) throws IOException, InterruptedException {
+        return check.plan(maxWaveSize);
+    }
+
+    @Override
+    DrainResult unknown(String why) {
+        return DrainPlan.unknown(List.of(why), Map.of());
     }
 }

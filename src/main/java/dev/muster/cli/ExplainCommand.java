@@ -1,24 +1,20 @@
 package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
-import dev.muster.local.CommandFailure;
-import dev.muster.log.read.OutputReader;
 import dev.muster.state.Labels;
 import dev.muster.state.violation.Rule;
+import dev.muster.view.OutputAccess;
 import dev.muster.view.TerminalText;
-import dev.muster.view.terminal.Screen;
 import dev.muster.view.terminal.Status;
+import dev.muster.view.web.Reply;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "explain",
@@ -28,52 +24,47 @@ import picocli.CommandLine.Spec;
             "  muster explain --from out api --rule availability --json",
             "  muster explain --from out --node west-1"
         })
-final class ExplainCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec spec;
-
+final class ExplainCommand extends ReaderCommand {
     @Mixin
-    private ReaderOptions reader;
-
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "JOB",
-            description = "The job: [NAMESPACE/]ID, its name, or the start of either.")
-    private @Nullable String job;
-
-    @Option(names = "--node", paramLabel = "NODE", description = "A node: its id, its name, or the start of either.")
-    private @Nullable String node;
+    private JobArgument.OrNode subject;
 
     @Option(names = "--rule", paramLabel = "NAME", description = "Only this rule, such as availability.")
     private @Nullable String rule;
 
-    @Option(names = "--all", description = "Do not cut a long list.")
-    private boolean all;
-
-    @Option(names = "--json", description = "Print one JSON object, for scripts.")
-    private boolean json;
+    @Mixin
+    private ScreenOptions.Cut format;
 
     @Mixin
     private StaleAfterOption staleAfter;
 
     @Override
-    public Integer call() {
-        if ((job == null) == (node == null)) {
+    ScreenOptions format() {
+        return format;
+    }
+
+    @Override
+    void validate() {
+        if ((subject.job == null) == (subject.node == null)) {
             throw new BadSetting("give either JOB or --node");
         }
+    }
+
+    @Override
+    Duration patience() {
+        return staleAfter.patience();
+    }
+
+    @Override
+    Reply answer(OutputAccess output, boolean colour) throws IOException {
         Rule only = rule == null ? null : rule(rule);
-        Screen screen = Screens.of(spec, all);
-        try (OutputReader output = OutputReader.open(reader.settings(), OutputReader.STATE, staleAfter.limit())) {
-            Status status = new Status(output, screen, json);
-            if (job != null) {
-                status.explainJob(job, only);
-            } else if (node != null) {
-                status.explainNode(node, only);
+        return printed(colour, screen -> {
+            Status status = new Status(output, staleAfter.limit(), screen, format.json);
+            if (subject.job != null) {
+                status.explainJob(subject.job, only);
+            } else if (subject.node != null) {
+                status.explainNode(subject.node, only);
             }
-            return 0;
-        } catch (IOException e) {
-            throw new CommandFailure(String.valueOf(e.getMessage()), e);
-        }
+        });
     }
 
     /** Also takes the name of the rule's alert, which is what a page shows. */

@@ -2,25 +2,21 @@ package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Durations;
-import dev.muster.local.CommandFailure;
 import dev.muster.log.read.Past;
+import dev.muster.view.OutputAccess;
 import dev.muster.view.history.History;
 import dev.muster.view.history.HistoryReader;
 import dev.muster.view.history.Question;
 import dev.muster.view.terminal.HistoryText;
-import dev.muster.view.terminal.Screen;
+import dev.muster.view.web.Reply;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "history",
@@ -30,21 +26,9 @@ import picocli.CommandLine.Spec;
             "  muster history --from out default/api --since 7d",
             "  muster history --from out --node west-1 --since 2h --until 2026-03-02T05:00Z"
         })
-final class HistoryCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec spec;
-
+final class HistoryCommand extends ReaderCommand {
     @Mixin
-    private ReaderOptions reader;
-
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "JOB",
-            description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
-    private @Nullable String job;
-
-    @Option(names = "--node", paramLabel = "NODE", description = "One node: its id, its name, or the start of either.")
-    private @Nullable String node;
+    private JobArgument.OrNode subject;
 
     @Option(
             names = "--since",
@@ -55,29 +39,31 @@ final class HistoryCommand implements Callable<Integer> {
     @Option(names = "--until", paramLabel = "TIME", description = "The end (default: that of the data).")
     private @Nullable String until;
 
-    @Option(names = "--json", description = "Print one JSON object, for scripts.")
-    private boolean json;
+    @Mixin
+    private ScreenOptions format;
 
     @Mixin
     private StaleAfterOption staleAfter;
 
     @Override
-    public Integer call() {
+    ScreenOptions format() {
+        return format;
+    }
+
+    @Override
+    Duration patience() {
+        return SCAN_PATIENCE;
+    }
+
+    @Override
+    Reply answer(OutputAccess output, boolean colour) throws IOException {
         Question question = new Question(
-                job, node, since == null ? null : start(since), until == null ? null : time("--until", until));
-        History history;
-        try {
-            history = new HistoryReader(reader.settings(), staleAfter.limit()).read(question);
-        } catch (IOException e) {
-            throw new CommandFailure(String.valueOf(e.getMessage()), e);
-        }
-        Screen screen = Screens.of(spec, true);
-        if (json) {
-            screen.json(history);
-        } else {
-            HistoryText.print(history, screen);
-        }
-        return 0;
+                subject.job,
+                subject.node,
+                since == null ? null : start(since),
+                until == null ? null : time("--until", until));
+        History history = HistoryReader.read(output, staleAfter.limit(), question);
+        return printed(colour, screen -> format.print(screen, history, () -> HistoryText.print(history, screen)));
     }
 
     private static UnaryOperator<Instant> start(String text) {

@@ -114,12 +114,14 @@ public final class Main {
     private static int failureCode(String... args) {
         boolean drain = args.length > 0
                 && Set.of(DrainCheckCommand.NAME, DrainPlanCommand.NAME).contains(args[0]);
-        return drain ? DrainArguments.UNKNOWN : FAILED;
+        return drain ? DrainCommand.UNKNOWN : FAILED;
     }
 
     private static int reportUsageError(PrintWriter err, ParameterException wrong) {
         String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
-        printError(err, wrong.getMessage() + "; see " + command + " --help");
+        // The parser quotes the arguments that it does not understand, and a URL may hold a password.
+        printError(
+                err, String.valueOf(wrong.getMessage()).replaceAll("://\\S*@", "://") + "; see " + command + " --help");
         return USAGE_ERROR;
     }
 

@@ -2,19 +2,17 @@ package dev.muster.cli;
 
 import dev.muster.config.BadSetting;
 import dev.muster.config.Durations;
-import dev.muster.config.Settings;
-import dev.muster.local.CommandFailure;
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Days;
-import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.StreamName;
+import dev.muster.view.OutputAccess;
 import dev.muster.view.sla.Selection;
 import dev.muster.view.sla.SlaReport;
 import dev.muster.view.terminal.ReportCsv;
 import dev.muster.view.terminal.ReportText;
-import dev.muster.view.terminal.Screen;
+import dev.muster.view.web.Reply;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,14 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "report",
@@ -42,18 +36,9 @@ import picocli.CommandLine.Spec;
             "  muster report --from out --label team=payments --exclude sandbox",
             "  muster report --from out --since 2026-03-01 --until 2026-04-01 --csv"
         })
-final class ReportCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec spec;
-
+final class ReportCommand extends ReaderCommand {
     @Mixin
-    private ReaderOptions reader;
-
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "JOB",
-            description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
-    private @Nullable String job;
+    private JobArgument subject;
 
     @Option(names = "--namespace", paramLabel = "NAME", description = "Only this namespace. Repeat it for several.")
     private List<String> namespaces = new ArrayList<>();
@@ -82,58 +67,59 @@ final class ReportCommand implements Callable<Integer> {
     @Option(names = "--csv", description = "Print comma-separated values, for a spreadsheet.")
     private boolean csv;
 
-    @Option(names = "--json", description = "Print one JSON object, for scripts.")
-    private boolean json;
+    @Mixin
+    private ScreenOptions format;
 
     @Mixin
     private StaleAfterOption staleAfter;
 
     @Override
-    public Integer call() {
-        if (csv && json) {
+    ScreenOptions format() {
+        return format;
+    }
+
+    @Override
+    void validate() {
+        if (csv && format.json) {
             throw new BadSetting("give only one of --csv and --json");
         }
+    }
+
+    @Override
+    Duration patience() {
+        return SCAN_PATIENCE;
+    }
+
+    @Override
+    Reply answer(OutputAccess output, boolean colour) throws IOException {
         Selection selection = new Selection(
-                job, namespaces, labels.stream().map(ReportCommand::label).toList(), excluded);
-        SlaTable table = SlaTable.once();
-        Snapshot snapshot;
-        Instant now;
-        Set<StreamName> names = Set.of(StreamName.JOB_STATS);
-        Settings settings = reader.settings();
-        try (OutputReader output = OutputReader.open(settings, names, staleAfter.limit())) {
-            snapshot = output.catchUp().read();
-            now = Instant.now();
-            output.readSla(table, days(snapshot.endOfData(now)));
-        } catch (IOException e) {
-            throw new CommandFailure(String.valueOf(e.getMessage()), e);
-        }
+                subject.job,
+                namespaces,
+                labels.stream().map(ReportCommand::label).toList(),
+                excluded);
+        Snapshot current = output.read(Set.of(StreamName.JOB_STATS), staleAfter.limit());
+        Instant now = Instant.now();
+        SlaTable table = output.sla(days(current.endOfData(now)));
         String doubt = table.doubt();
         if (doubt != null) {
             // Fail rather than report on incomplete data, which could omit an outage.
-            throw new CommandFailure(doubt);
+            throw new IOException(doubt);
         }
-        if (settings.cluster() == null) {
-            snapshot = snapshot.including(table.clusters());
-        }
+        Snapshot snapshot = output.settings().cluster() == null ? current.including(table.clusters()) : current;
         for (Cluster cluster : snapshot.clusters()) {
             String omission = cluster.omission(StreamName.SLA_STATS);
             if (omission != null) {
-                throw new CommandFailure("there is no report on cluster " + cluster.name() + ": " + omission);
+                throw new IOException("there is no report on cluster " + cluster.name() + ": " + omission);
             }
         }
-        print(SlaReport.of(snapshot, table, selection, now), selection, snapshot);
-        return 0;
-    }
-
-    private void print(SlaReport report, Selection selection, Snapshot snapshot) {
-        Screen screen = Screens.of(spec, true);
-        if (json) {
-            screen.json(report);
-        } else if (csv) {
-            ReportCsv.print(report, screen);
-        } else {
-            ReportText.print(report, selection, snapshot, screen);
-        }
+        SlaReport report = SlaReport.of(snapshot, table, selection, now);
+        return printed(colour, screen -> {
+            if (csv) {
+                ReportCsv.print(report, screen);
+            } else {
+                format.print(screen, report, () -> ReportText.print(report, selection, snapshot, screen));
+            }
+        });
     }
 
     private Days days(LocalDate endOfData) {

@@ -86,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
         }
         try {
             server = WebServer.startAtOnce(
-                    OwnOutput.readerSettings(settings), listen.address(), password, staleAfter.limit());
+                    OwnOutput.readerSettings(settings), listen.address(), password, staleAfter.limit(), new Routes());
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }

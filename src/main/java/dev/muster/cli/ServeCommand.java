@@ -13,7 +13,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "serve",
-        description = "Serves a read-only web page and Prometheus metrics.",
+        description = "Serves a web page, Prometheus metrics and the other readers' answers.",
         footer = {
             "  muster serve --from out",
             "  muster serve --from kafka://127.0.0.1:9092/muster --listen 127.0.0.1:9000"
@@ -23,7 +23,10 @@ final class ServeCommand implements Callable<Integer> {
     private CommandSpec spec;
 
     @Mixin
-    private ReaderOptions reader;
+    private SourceOptions source;
+
+    @Mixin
+    private ClusterOption cluster;
 
     @Mixin
     private ListenOptions listen;
@@ -35,7 +38,8 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Duration limit = staleAfter.limit();
-        try (WebServer server = WebServer.start(reader.settings(), listen.address(), listen.password(), limit)) {
+        try (WebServer server = WebServer.start(
+                source.settings(cluster.name), listen.address(), listen.password(), limit, new Routes())) {
             spec.commandLine().getErr().println(announcement(server));
             new CountDownLatch(1).await();
         } catch (IOException e) {

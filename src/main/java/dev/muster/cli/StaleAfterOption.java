@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.config.Durations;
 import java.time.Duration;
+import org.apache.commons.lang3.ObjectUtils;
 import picocli.CommandLine.Option;
 
 /** The {@code --stale-after} option of the commands that report the data's freshness. */
@@ -17,5 +18,10 @@ final class StaleAfterOption {
 
     Duration limit() {
         return Durations.option(NAME, text);
+    }
+
+    /** How long a server may take, which waits for an open Kafka transaction up to the {@link #limit}. */
+    Duration patience() {
+        return ObjectUtils.min(limit().plus(ReaderCommand.MARGIN), ReaderCommand.SCAN_PATIENCE);
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.config;
 
 import java.io.Serializable;
+import java.net.URI;
 import java.time.Instant;
 
 /** Where records come from or go to. */
@@ -17,6 +18,9 @@ public sealed interface Endpoint extends Serializable {
      * @param name the topic of an input, or the prefix of the output's topics
      */
     record Kafka(String servers, String name) implements Endpoint {}
+
+    /** A running {@code serve}, which only a reading command can ask. The URL has no slash at its end. */
+    record Server(URI url) implements Endpoint {}
 
     /**
      * A stretch of the journal in an output folder.

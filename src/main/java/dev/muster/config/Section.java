@@ -229,6 +229,17 @@ final class Section implements Setting {
         return fraction;
     }
 
+    Endpoint endpointOrServer() {
+        if (!text().matches("(?s)https?://.*")) {
+            return endpoint();
+        }
+        // Also one that a slash in the password has made part of the path, where messages would show it.
+        if (text().contains("@")) {
+            throw bad("must not hold credentials in this form; give --password-file");
+        }
+        return new Endpoint.Server(httpUrl());
+    }
+
     Endpoint endpoint() {
         String text = text();
         if (text.equals("-")) {

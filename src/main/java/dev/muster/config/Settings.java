@@ -115,7 +115,7 @@ public record Settings(
                 root.get("cluster").textOrNull(),
                 root.get("input").items().stream().map(Section::endpoint).toList(),
                 root.get("output").present() ? root.get("output").endpoint() : new Endpoint.Standard(),
-                root.get("from").present() ? root.get("from").endpoint() : null,
+                root.get("from").present() ? root.get("from").endpointOrServer() : null,
                 root.get("format").oneOf(FORMATS, Schedulers.AUTO),
                 root.get("state").textOrNull(),
                 root.get("parallelism").between(1, MAX_PARALLELISM, 0),

@@ -1,9 +1,13 @@
 package dev.muster.view;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Escapes users' text against terminal escape injection. */
 public final class TerminalText {
+    private static final Pattern LAYOUT = Pattern.compile("\\n|\\e\\[[0-9;]{1,4}m");
+
     private TerminalText() {}
 
     /**
@@ -28,6 +32,17 @@ public final class TerminalText {
             }
         }
         return true;
+    }
+
+    /** The same for what another process has laid out, which keeps its line ends and colours. */
+    public static String safeLines(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        Matcher kept = LAYOUT.matcher(text);
+        int end = 0;
+        for (; kept.find(); end = kept.end()) {
+            shown.append(safe(text.substring(end, kept.start()))).append(kept.group());
+        }
+        return shown.append(safe(text.substring(end))).toString();
     }
 
     private static boolean needsEscape(int point) {

@@ -141,14 +141,15 @@ class DocsTest {
         "report, report.md, ''",
         "history, history.md, ''",
         "drain-check, drain-check.md, Drain check",
-        "drain-plan, drain-check.md, ''",
+        "drain-check drain-plan, drain-check.md, ''",
         "serve, serve.md, ''"
     })
-    void shouldListTheOptions(String command, String page, String section) {
+    void shouldListTheOptions(String names, String page, String section) {
         Manual part = section.isEmpty() ? Manual.page(page) : Manual.page(page).section(section);
 
         assertThat(Manual.find("(?<!\\S)(-[\\w-]+)", String.join(" ", part.names("Option"))))
-                .hasSameElementsAs(commands().get(command).getCommandSpec().options().stream()
+                .hasSameElementsAs(Stream.of(names.split(" "))
+                        .flatMap(name -> commands().get(name).getCommandSpec().options().stream())
                         .filter(option -> !option.inherited())
                         .map(OptionSpec::longestName)
                         .toList());

@@ -8,6 +8,7 @@ import dev.muster.input.update.Update;
 import dev.muster.job.Rig;
 import dev.muster.log.row.SourceState;
 import dev.muster.testing.Output;
+import dev.muster.view.DirectAccess;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import dev.muster.view.drain.DrainAnswer;
@@ -59,13 +60,10 @@ final class RunningMuster implements AutoCloseable {
 
     /** Asks {@code drain-check}, with no option that overrules it. */
     boolean allowsDrain(List<Line> input, int second, List<String> nodes, boolean paced) {
-        try {
+        try (DirectAccess output = new DirectAccess(Given.reading(folder))) {
             readThrough(input, second);
-            DrainOptions options =
-                    new DrainOptions(paced, false, false, List.of(), true, false, Duration.ZERO, Duration.ZERO);
-            DrainAnswer answer = new DrainCheck(
-                            Given.reading(folder), new NodeSelection(nodes, null, null), options, why -> {})
-                    .answer();
+            DrainOptions options = new DrainOptions(paced, false, false, List.of(), true, false, Duration.ZERO);
+            DrainAnswer answer = new DrainCheck(output, new NodeSelection(nodes, null, null), options).answer();
             assertThat(answer.reasons())
                     .as("doubts about %s at %s", nodes, Story.clock(second))
                     .isEmpty();

@@ -7,6 +7,7 @@ import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.testing.Output;
+import dev.muster.view.DirectAccess;
 import dev.muster.view.Given;
 import dev.muster.view.metrics.Counters;
 import dev.muster.view.metrics.Exposition;
@@ -25,6 +26,7 @@ import java.util.function.Function;
 
 /** Follows an output folder as {@code serve} does, and gives what {@code status}, the page and the metrics say. */
 final class Views implements AutoCloseable {
+    private final DirectAccess output;
     private final OutputReader reader;
     private final Counters counters = new Counters();
     private final RecentRuns runs;
@@ -32,6 +34,7 @@ final class Views implements AutoCloseable {
 
     Views(Path folder) throws IOException {
         reader = OutputReader.open(Given.reading(folder), OutputReader.STATE, Duration.ofSeconds(30));
+        output = new DirectAccess(Given.reading(folder));
         runs = reader.followHistory(counters::accept);
     }
 
@@ -70,7 +73,7 @@ final class Views implements AutoCloseable {
         counters.settle(snapshot, now);
         reader.readSla(sla, Days.before(snapshot.endOfData(now), 1));
         StringWriter status = new StringWriter();
-        new Status(reader, new Screen(new PrintWriter(status), false, true), true).overview();
+        new Status(output, Duration.ofSeconds(30), new Screen(new PrintWriter(status), false, true), true).overview();
         return new Look(
                 Output.json(status.toString()).at("/clusters/0"),
                 job -> Page.ofJob(snapshot, runs, sla, job, now),
@@ -81,6 +84,7 @@ final class Views implements AutoCloseable {
 
     @Override
     public void close() {
+        output.close();
         reader.close();
     }
 }

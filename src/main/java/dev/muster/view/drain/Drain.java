@@ -22,14 +22,38 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A proposed drain of some nodes of one cluster, checked against that cluster's rows. */
-record Drain(Cluster cluster, Set<String> nodes) {
+/**
+ * A proposed drain of some nodes of one cluster, checked against that cluster's rows.
+ *
+ * @param claimed the ids of the cluster's nodes that count as draining, though their rows may not say so yet
+ */
+record Drain(Cluster cluster, Set<String> nodes, Set<String> claimed) {
     private static final String UNKNOWN_TYPE = " is on these nodes, but its type is not known";
 
+    boolean draining(KnownNode node) {
+        return node.draining() || claimed.contains(node.id());
+    }
+
+    /** Whether a node's tasks cannot be relied on to stay, whatever this drain does. */
+    boolean leaving(KnownNode node) {
+        return node.leaving() || draining(node);
+    }
+
     Stream<String> otherDraining() {
-        return cluster.rows().nodes().values().stream()
-                .filter(node -> node.draining() && !nodes.contains(node.id()))
-                .map(KnownNode::name);
+        return others(cluster.rows().nodes().values().stream().filter(this::draining));
+    }
+
+    Stream<KnownNode> claimedNodes() {
+        return claimed.stream()
+                .flatMap(id -> Stream.ofNullable(cluster.rows().nodes().get(id)));
+    }
+
+    Stream<String> otherClaimed() {
+        return others(claimedNodes());
+    }
+
+    private Stream<String> others(Stream<KnownNode> some) {
+        return some.filter(node -> !nodes.contains(node.id())).map(KnownNode::name);
     }
 
     Stream<String> batchWork() {

@@ -3,6 +3,8 @@ package dev.muster.view.drain;
 import dev.muster.log.read.Freshness;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.Labels;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answer of a drain check, as {@code --json} prints it.
@@ -22,7 +25,10 @@ import java.util.stream.Stream;
  * @param batch the batch jobs that run on the nodes; they have no budget, and never block
  * @param agents the system jobs that only one of the nodes fits and that set no budget; they never block
  * @param unseenChecks the services on the nodes whose checks nobody polls
+ * @param claimed those of {@code draining} that have a claim
+ * @param claimedUntil when the claim that this check has made expires
  */
+@RecordBuilder
 public record DrainAnswer(
         Verdict verdict,
         List<String> nodes,
@@ -34,7 +40,10 @@ public record DrainAnswer(
         List<String> draining,
         List<String> batch,
         List<String> agents,
-        List<String> unseenChecks) {
+        List<String> unseenChecks,
+        List<String> claimed,
+        @Nullable Instant claimedUntil)
+        implements DrainResult {
     private static final Comparator<ServiceGroup> BY_NAME = Comparator.comparing(
                     (ServiceGroup group) -> group.id.toString(), TextOrder.CODE_POINTS)
             .thenComparing(group -> group.name);
@@ -82,20 +91,9 @@ public record DrainAnswer(
             reasons.addAll(mayBlock);
         }
         if (!reasons.isEmpty()) {
-            return new DrainAnswer(
-                    Verdict.UNKNOWN,
-                    nodes,
-                    reasons,
-                    evidence.freshness(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of());
+            return unknown(nodes, reasons, evidence.freshness());
         }
-        List<Drain> drains = evidence.rules().stream().map(DrainRule::drain).toList();
+        List<Drain> drains = evidence.drains();
         return new DrainAnswer(
                 blocking.isEmpty() ? Verdict.SAFE : Verdict.UNSAFE,
                 nodes,
@@ -109,11 +107,37 @@ public record DrainAnswer(
                 drains.stream().flatMap(Drain::otherDraining).sorted().toList(),
                 drains.stream().flatMap(Drain::batchWork).sorted().toList(),
                 List.copyOf(agents),
-                drains.stream().flatMap(Drain::unseenChecks).sorted().toList());
+                drains.stream().flatMap(Drain::unseenChecks).sorted().toList(),
+                drains.stream().flatMap(Drain::otherClaimed).sorted().toList(),
+                null);
     }
 
-    /** Why it is not safe, for people. */
-    List<String> obstacles() {
+    public static DrainAnswer unknown(List<String> nodes, List<String> reasons, Map<String, Freshness> freshness) {
+        List<GroupImpact> noGroups = List.of();
+        List<String> none = List.of();
+        return new DrainAnswer(
+                Verdict.UNKNOWN,
+                nodes,
+                reasons,
+                freshness,
+                noGroups,
+                noGroups,
+                noGroups,
+                none,
+                none,
+                none,
+                none,
+                none,
+                null);
+    }
+
+    @Override
+    public boolean permitsDrain() {
+        return verdict == Verdict.SAFE;
+    }
+
+    @Override
+    public List<String> obstacles() {
         return Stream.concat(reasons.stream(), blocking.stream().map(GroupImpact::whyBlocking))
                 .toList();
     }

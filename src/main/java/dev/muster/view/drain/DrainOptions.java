@@ -12,7 +12,6 @@ import java.util.List;
  * @param allowed the ids or names of the jobs that do not block
  * @param allowGaps whether to answer although updates were lost
  * @param timeout how long to wait for fresh data
- * @param waitTimeout how long to go on asking for an answer that lets the drain begin
  */
 public record DrainOptions(
         boolean paced,
@@ -21,5 +20,4 @@ public record DrainOptions(
         List<String> allowed,
         boolean allowStale,
         boolean allowGaps,
-        Duration timeout,
-        Duration waitTimeout) {}
+        Duration timeout) {}

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param reasons why the verdict is unknown
  * @param waves node ids. Each wave is safe as things stand, not after those before it
  * @param names each node's id to what people call it
+ * @param claimed the names of the nodes that count as draining because they have a claim
  */
 public record DrainPlan(
         DrainAnswer.Verdict verdict,
@@ -19,12 +20,24 @@ public record DrainPlan(
         Map<String, Freshness> freshness,
         List<List<String>> waves,
         List<Blocked> blocked,
-        Map<String, String> names) {
+        Map<String, String> names,
+        List<String> claimed)
+        implements DrainResult {
     /** A node that is not safe even alone, the {@code namespace/job} names of what blocks it, and why each does. */
     public record Blocked(String node, List<String> jobs, List<String> reasons) {}
 
-    /** Why nodes are in no wave, for people. */
-    List<String> obstacles() {
+    public static DrainPlan unknown(List<String> reasons, Map<String, Freshness> freshness) {
+        return new DrainPlan(
+                DrainAnswer.Verdict.UNKNOWN, reasons, freshness, List.of(), List.of(), Map.of(), List.of());
+    }
+
+    @Override
+    public boolean permitsDrain() {
+        return !waves.isEmpty();
+    }
+
+    @Override
+    public List<String> obstacles() {
         return Stream.concat(reasons.stream(), blocked.stream().flatMap(node -> node.reasons().stream()))
                 .distinct()
                 .toList();

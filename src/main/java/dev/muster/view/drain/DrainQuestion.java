@@ -44,9 +44,10 @@ final class DrainQuestion {
         this.start = start;
     }
 
-    Evidence ask(Snapshot snapshot, Instant now) {
+    /** @param claimed by cluster, the ids of the nodes that have a claim */
+    Evidence ask(Snapshot snapshot, Map<String, Set<String>> claimed, Instant now) {
         List<String> reasons = new ArrayList<>();
-        List<Drain> drains = selection.drains(snapshot, reasons);
+        List<Drain> drains = selection.drains(snapshot, claimed, reasons);
         // A node that is not known may yet turn up in any cluster.
         List<Cluster> clusters =
                 reasons.isEmpty() ? drains.stream().map(Drain::cluster).toList() : snapshot.clusters();

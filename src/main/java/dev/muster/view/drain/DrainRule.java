@@ -37,7 +37,7 @@ final class DrainRule {
         this.options = options;
         this.allowed = allowed;
         this.policy = policy;
-        this.room = new Room(drain.cluster().rows());
+        this.room = new Room(drain);
     }
 
     Drain drain() {
@@ -52,7 +52,7 @@ final class DrainRule {
                         .computeIfAbsent(
                                 Rows.id(row),
                                 id -> ServiceGroup.of(
-                                        rows, requireNonNull(rows.jobs().get(id))))
+                                        drain, requireNonNull(rows.jobs().get(id))))
                         .stream())
                 .filter(group -> group.byNode.containsKey(node))
                 .toList();

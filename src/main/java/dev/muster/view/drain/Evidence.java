@@ -16,19 +16,22 @@ record Evidence(List<DrainRule> rules, List<String> reasons, Map<String, Freshne
         return new Evidence(List.of(), reasons, freshness, settled);
     }
 
+    List<Drain> drains() {
+        return rules.stream().map(DrainRule::drain).toList();
+    }
+
+    /** Whether a result from it is final. One that is {@code open} may be changed by check results. */
+    boolean decides(boolean open) {
+        return settled && !(open && awaitsChecks());
+    }
+
     /** Whether a live cluster has instances whose check results are unknown, and may yet come in. */
-    boolean awaitsChecks() {
+    private boolean awaitsChecks() {
         return freshness.values().stream().anyMatch(Freshness::live)
                 && rules.stream()
                         .map(DrainRule::drain)
                         .flatMap(Drain::jobRowsHere)
                         .flatMap(job -> job.groups().values().stream())
                         .anyMatch(group -> group.unknownChecks() != null);
-    }
-
-    /** Whether it is from the end of a replay, and so will never change. */
-    boolean ended() {
-        return !freshness.isEmpty()
-                && freshness.values().stream().allMatch(cluster -> cluster.state() == Freshness.State.ENDED);
     }
 }

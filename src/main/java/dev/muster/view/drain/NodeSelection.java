@@ -9,6 +9,7 @@ import dev.muster.view.report.Lookup;
 import dev.muster.view.report.Lookup.Match;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -25,7 +26,7 @@ public record NodeSelection(
         List<String> names, @Nullable String pool, @Nullable String datacenter) {
 
     /** One drain for each cluster that holds any of the nodes. What cannot be found goes to {@code reasons}. */
-    List<Drain> drains(Snapshot snapshot, List<String> reasons) {
+    List<Drain> drains(Snapshot snapshot, Map<String, Set<String>> claimed, List<String> reasons) {
         Function<String, List<Match<KnownNode>>> lookup = Lookup.exactNodes(snapshot);
         Map<String, Drain> drains = new TreeMap<>();
         for (String name : names.isEmpty() ? admittedIds(snapshot) : names) {
@@ -34,7 +35,9 @@ public record NodeSelection(
                 reasons.add(Lookup.complaint("node", name, matches));
             } else if (admits(matches.get(0).value())) {
                 Cluster cluster = matches.get(0).cluster();
-                drains.computeIfAbsent(cluster.name(), unused -> new Drain(cluster, new TreeSet<>()))
+                drains.computeIfAbsent(
+                                cluster.name(),
+                                key -> new Drain(cluster, new TreeSet<>(), claimed.getOrDefault(key, Set.of())))
                         .nodes()
                         .add(matches.get(0).id());
             }

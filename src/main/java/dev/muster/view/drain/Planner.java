@@ -1,5 +1,6 @@
 package dev.muster.view.drain;
 
+import dev.muster.log.read.KnownNode;
 import dev.muster.rules.TextOrder;
 import dev.muster.view.drain.DrainAnswer.Verdict;
 import java.util.ArrayList;
@@ -33,13 +34,7 @@ final class Planner {
         planner.reasons.addAll(evidence.reasons());
         evidence.rules().forEach(planner::add);
         if (!planner.reasons.isEmpty()) {
-            return new DrainPlan(
-                    Verdict.UNKNOWN,
-                    List.copyOf(planner.reasons),
-                    evidence.freshness(),
-                    List.of(),
-                    List.of(),
-                    Map.of());
+            return DrainPlan.unknown(List.copyOf(planner.reasons), evidence.freshness());
         }
         return new DrainPlan(
                 planner.blocked.isEmpty() ? Verdict.SAFE : Verdict.UNSAFE,
@@ -47,7 +42,12 @@ final class Planner {
                 evidence.freshness(),
                 planner.waves,
                 planner.blocked,
-                planner.names);
+                planner.names,
+                evidence.drains().stream()
+                        .flatMap(Drain::claimedNodes)
+                        .map(KnownNode::name)
+                        .sorted()
+                        .toList());
     }
 
     private void add(DrainRule rule) {

@@ -103,6 +103,7 @@ final class Room {
         }
     }
 
+    private final Drain drain;
     private final Rows rows;
     private final Map<String, Node> described = new HashMap<>();
     private final List<Host> hosts = new ArrayList<>();
@@ -112,8 +113,9 @@ final class Room {
 
     private final Map<Filter, List<Host>> admitted = new HashMap<>();
 
-    Room(Rows rows) {
-        this.rows = rows;
+    Room(Drain drain) {
+        this.drain = drain;
+        this.rows = drain.cluster().rows();
         new TreeMap<>(rows.nodes()).values().forEach(this::add);
     }
 
@@ -126,7 +128,7 @@ final class Room {
             }
             return;
         }
-        boolean takesWork = row.status() == NodeStatus.READY && row.eligible() && !row.draining();
+        boolean takesWork = row.status() == NodeStatus.READY && row.eligible() && !drain.draining(known);
         NodeSpecRow spec = rows.specs().get(known.id());
         if (spec == null) {
             if (takesWork) {
@@ -226,7 +228,7 @@ final class Room {
             Node node = described.get(row.node());
             if (node != null
                     && !leaving.contains(row.node())
-                    && !requireNonNull(rows.nodes().get(row.node())).draining()) {
+                    && !drain.draining(requireNonNull(rows.nodes().get(row.node())))) {
                 ofJob.forEach(spread -> spread.hold(node, Counts.total(row.serving())));
                 ofGroup.forEach(spread -> spread.hold(node, Counts.of(row.serving(), group.name)));
             }

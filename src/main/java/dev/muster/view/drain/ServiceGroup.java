@@ -64,28 +64,30 @@ final class ServiceGroup {
     }
 
     /** The groups of a job that have a budget. Batch work has none. */
-    static List<ServiceGroup> of(Rows rows, JobStatsRow job) {
+    static List<ServiceGroup> of(Drain drain, JobStatsRow job) {
         if (job.type() == JobType.SERVICE) {
             return job.groups().entrySet().stream()
-                    .map(group -> ofService(rows, job, group.getKey(), group.getValue()))
+                    .map(group -> ofService(drain, job, group.getKey(), group.getValue()))
                     .toList();
         }
         return job.type() != JobType.SYSTEM
                 ? List.of()
-                : systemGroups(rows, Rows.id(job)).entrySet().stream()
-                        .map(group -> ofSystemJob(rows, job, group.getKey(), group.getValue()))
+                : systemGroups(drain.cluster().rows(), Rows.id(job)).entrySet().stream()
+                        .map(group -> ofSystemJob(drain, job, group.getKey(), group.getValue()))
                         .toList();
     }
 
-    private static ServiceGroup ofService(Rows rows, JobStatsRow job, String name, GroupStats stats) {
+    private static ServiceGroup ofService(Drain drain, JobStatsRow job, String name, GroupStats stats) {
+        Rows rows = drain.cluster().rows();
         Map<String, ServingCounts> byNode =
-                byNode(rows, job, (row, node) -> ServingCounts.ofService(row, name, stats, node));
+                byNode(rows, job, (row, node) -> ServingCounts.ofService(row, name, stats, drain.leaving(node)));
         return new ServiceGroup(rows, job, name, stats, Allowance.of(stats), null, byNode);
     }
 
-    private static ServiceGroup ofSystemJob(Rows rows, JobStatsRow job, String name, SystemGroupStats own) {
+    private static ServiceGroup ofSystemJob(Drain drain, JobStatsRow job, String name, SystemGroupStats own) {
+        Rows rows = drain.cluster().rows();
         Map<String, ServingCounts> byNode =
-                byNode(rows, job, (row, node) -> ServingCounts.ofSystemJob(row, name, node));
+                byNode(rows, job, (row, node) -> ServingCounts.ofSystemJob(row, name, node, drain.leaving(node)));
         int serving = 0;
         int counted = 0;
         for (Map.Entry<String, ServingCounts> node : byNode.entrySet()) {

@@ -25,14 +25,14 @@ record ServingCounts(
         int serving, int unreserved, int draining, int warmingUp, int unknown, int unseen, int retiring, int starting) {
     static final ServingCounts NONE = ServingCountsBuilder.builder().build();
 
-    static ServingCounts ofService(ClientStatusRow row, String group, GroupStats stats, KnownNode node) {
+    static ServingCounts ofService(ClientStatusRow row, String group, GroupStats stats, boolean leaving) {
         int serving = count(row.serving(), group);
         int unreserved = Math.max(0, serving - count(row.reserved(), group));
         ServingCountsBuilder counts = ServingCountsBuilder.builder()
                 .serving(serving)
                 .unreserved(unreserved)
                 .starting(count(row.starting(), group));
-        if (node.leaving()) {
+        if (leaving) {
             return counts.draining(unreserved).build();
         }
         // Rows without a state do not say where the unseen checks are, so they may be anywhere.
@@ -44,14 +44,14 @@ record ServingCounts(
     }
 
     /** A system job's instance is the node, however many tasks it holds. */
-    static ServingCounts ofSystemJob(ClientStatusRow row, String group, KnownNode node) {
+    static ServingCounts ofSystemJob(ClientStatusRow row, String group, KnownNode node, boolean leaving) {
         if (!SystemGroupStats.has(row.serving(), group)) {
             return ServingCountsBuilder.builder()
                     .starting(Counts.one(row.expected()))
                     .build();
         }
         ServingCountsBuilder counts = ServingCountsBuilder.builder().serving(1).unreserved(1);
-        return node.leaving()
+        return leaving
                 ? counts.draining(1).build()
                 : counts.unknown(Counts.one(SystemGroupStats.has(row.unknownChecks(), group)))
                         .unseen(Counts.one(SystemGroupStats.has(row.unseenChecks(), group)))

@@ -1,6 +1,6 @@
 package dev.muster.view.history;
 
-import dev.muster.log.read.Freshness;
+import dev.muster.view.ClusterFreshness;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record History(
         Instant since,
         Instant until,
-        List<Source> clusters,
+        List<ClusterFreshness> clusters,
         @Nullable String subject,
         List<Event> events,
-        List<Unknown> unknown) {
-
-    /** How far a cluster's data goes. */
-    public record Source(String cluster, Freshness freshness) {}
-}
+        List<Unknown> unknown) {}

@@ -7,11 +7,12 @@ import dev.muster.config.Settings;
 import dev.muster.log.read.ChangeLog;
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
-import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.Period;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
+import dev.muster.view.ClusterFreshness;
+import dev.muster.view.OutputAccess;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,33 +30,37 @@ public final class HistoryReader {
     private final Snapshot snapshot;
     private final Instant now = Instant.now();
 
-    /** Reads the current rows, which give the names and the end of the data. */
-    public HistoryReader(Settings settings, Duration staleAfter) throws IOException {
+    private HistoryReader(Settings settings, Duration staleAfter, Snapshot snapshot) {
         this.settings = settings;
         this.staleAfter = staleAfter;
-        Set<StreamName> named = Set.of(StreamName.JOB_STATS, StreamName.NODE_STATUS);
-        try (OutputReader output = OutputReader.open(settings, named, staleAfter)) {
-            snapshot = output.catchUp().read();
-        }
+        this.snapshot = snapshot;
     }
 
     /**
-     * Answers a question.
+     * Answers a question. The current rows give the names and the end of the data.
      *
      * @throws BadSetting if the period is empty, or a name does not mean exactly one job or node
      */
-    public History read(Question question) throws IOException {
+    public static History read(OutputAccess output, Duration staleAfter, Question question) throws IOException {
+        return output.scan(settings -> new HistoryReader(
+                        settings,
+                        staleAfter,
+                        output.read(Set.of(StreamName.JOB_STATS, StreamName.NODE_STATUS), staleAfter))
+                .read(question));
+    }
+
+    private History read(Question question) throws IOException {
         Period period = period(question);
         ChangeLog log = new ChangeLog(settings, period);
         List<Focus> focus = new Names(snapshot, log).focus(question.job(), question.node());
-        List<History.Source> clusters = new ArrayList<>();
+        List<ClusterFreshness> clusters = new ArrayList<>();
         List<Event> events = new ArrayList<>();
         List<Unknown> unknown = new ArrayList<>();
         for (Focus each : focus) {
             Cluster cluster = each.cluster();
             ClusterHistory history = new ClusterHistory(each, period);
             history.read(log, end(cluster), staleAfter);
-            clusters.add(new History.Source(cluster.name(), snapshot.freshness(cluster, now)));
+            clusters.add(ClusterFreshness.of(snapshot, cluster, now));
             events.addAll(history.events());
             unknown.addAll(history.unknown());
         }

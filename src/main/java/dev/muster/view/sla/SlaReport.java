@@ -2,13 +2,13 @@ package dev.muster.view.sla;
 
 import dev.muster.config.BadSetting;
 import dev.muster.log.read.Cluster;
-import dev.muster.log.read.Freshness;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.SlaRow;
 import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
+import dev.muster.view.ClusterFreshness;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param total of the groups, without those that never served
  */
 public record SlaReport(
-        LocalDate since, LocalDate until, List<Source> clusters, List<GroupFigures> groups, Total total) {
+        LocalDate since, LocalDate until, List<ClusterFreshness> clusters, List<GroupFigures> groups, Total total) {
 
     private static final Comparator<GroupFigures> WORST_FIRST = Comparator.comparing(
                     (GroupFigures group) -> group.neverServed() != null)
@@ -37,17 +37,14 @@ public record SlaReport(
             .thenComparing(GroupFigures::job, TextOrder.CODE_POINTS)
             .thenComparing(GroupFigures::group, TextOrder.CODE_POINTS);
 
-    /** How far a cluster's data goes. */
-    public record Source(String cluster, Freshness freshness) {}
-
     /**
      * Adds up the days of the selected groups.
      *
      * @throws BadSetting if the selection is refused
      */
     public static SlaReport of(Snapshot snapshot, SlaTable table, Selection selection, Instant now) {
-        List<Source> clusters = snapshot.clusters().stream()
-                .map(cluster -> new Source(cluster.name(), snapshot.freshness(cluster, now)))
+        List<ClusterFreshness> clusters = snapshot.clusters().stream()
+                .map(cluster -> ClusterFreshness.of(snapshot, cluster, now))
                 .toList();
         // A replay can be dated in the future.
         Instant present = clusters.stream()

@@ -4,6 +4,7 @@ import dev.muster.log.read.Freshness;
 import dev.muster.rules.SummaryText;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.DrainPlan;
+import dev.muster.view.drain.DrainResult;
 import dev.muster.view.drain.GroupImpact;
 import dev.muster.view.terminal.Text.Tone;
 import java.util.List;
@@ -20,7 +21,15 @@ public final class DrainText {
 
     private DrainText() {}
 
-    public static void print(Screen screen, DrainAnswer answer) {
+    public static void print(Screen screen, DrainResult result) {
+        if (result instanceof DrainAnswer answer) {
+            printAnswer(screen, answer);
+        } else {
+            printPlan(screen, (DrainPlan) result);
+        }
+    }
+
+    private static void printAnswer(Screen screen, DrainAnswer answer) {
         String nodes = SummaryText.list(answer.nodes()) + (answer.nodes().size() > 1 ? " together" : "");
         switch (answer.verdict()) {
             case SAFE -> screen.line(Tone.GOOD.of("SAFE"), " to drain " + nodes + ".");
@@ -28,9 +37,13 @@ public final class DrainText {
             case UNKNOWN -> screen.line(Tone.BAD.of("UNKNOWN"), " whether it is safe to drain " + nodes + ".");
         }
         basis(screen, answer.reasons(), answer.freshness());
+        if (answer.claimedUntil() != null) {
+            screen.line("Claimed until ", SummaryText.time(answer.claimedUntil()), "; begin the drain before then.");
+        }
         if (!answer.draining().isEmpty()) {
             screen.line("Counted as already draining: ", SummaryText.list(answer.draining()), ".");
         }
+        claimed(screen, answer.claimed());
         if (!answer.batch().isEmpty()) {
             screen.line("Batch work there may be interrupted: ", SummaryText.list(answer.batch()), ".");
         }
@@ -62,7 +75,7 @@ public final class DrainText {
         groups(screen, "Within budget", answer.passing().stream().filter(group -> !group.overBudget()));
     }
 
-    public static void print(Screen screen, DrainPlan plan) {
+    private static void printPlan(Screen screen, DrainPlan plan) {
         int planned = plan.waves().stream().mapToInt(List::size).sum();
         String waves = SummaryText.count(planned, "node") + " can be drained in "
                 + SummaryText.count(plan.waves().size(), "wave") + ".";
@@ -75,6 +88,7 @@ public final class DrainText {
             case UNKNOWN -> screen.line(Tone.BAD.of("UNKNOWN"), " which nodes are safe to drain.");
         }
         basis(screen, plan.reasons(), plan.freshness());
+        claimed(screen, plan.claimed());
         if (plan.waves().size() > 1) {
             screen.line("Work moves with each wave: drain the first, and ask again.");
         }
@@ -109,6 +123,12 @@ public final class DrainText {
         freshness.forEach(screen::freshness);
         if (reasons.isEmpty() && !freshness.values().stream().allMatch(Freshness::live)) {
             screen.line(Tone.WARNING.of("With --allow-stale this answer is about that time, not about now."));
+        }
+    }
+
+    private static void claimed(Screen screen, List<String> nodes) {
+        if (!nodes.isEmpty()) {
+            screen.line("Claimed for a drain in the last two minutes: ", SummaryText.list(nodes), ".");
         }
     }
 

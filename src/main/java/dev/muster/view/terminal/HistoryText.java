@@ -1,6 +1,7 @@
 package dev.muster.view.terminal;
 
 import dev.muster.rules.SummaryText;
+import dev.muster.view.ClusterFreshness;
 import dev.muster.view.history.Event;
 import dev.muster.view.history.History;
 import dev.muster.view.history.Kind;
@@ -26,7 +27,7 @@ public final class HistoryText {
     private HistoryText() {}
 
     public static void print(History history, Screen screen) {
-        for (History.Source source : history.clusters()) {
+        for (ClusterFreshness source : history.clusters()) {
             screen.freshness(source.cluster(), source.freshness());
             screen.heading("History" + (history.subject() == null ? "" : " of " + history.subject()) + " from "
                     + span(history.since(), history.until()));

@@ -7,6 +7,7 @@ import dev.muster.log.read.Rows;
 import dev.muster.log.read.Snapshot;
 import dev.muster.rules.SummaryText;
 import dev.muster.state.cluster.JobId;
+import dev.muster.view.ClusterFreshness;
 import dev.muster.view.sla.GroupFigures;
 import dev.muster.view.sla.Selection;
 import dev.muster.view.sla.SlaReport;
@@ -33,7 +34,7 @@ public final class ReportText {
     public static void print(SlaReport report, Selection selection, Snapshot snapshot, Screen screen) {
         Map<String, Rows> rows = snapshot.clusters().stream().collect(Collectors.toMap(Cluster::name, Cluster::rows));
         String days = report.since() + " to " + report.until().minusDays(1) + " (UTC)";
-        for (SlaReport.Source source : report.clusters()) {
+        for (ClusterFreshness source : report.clusters()) {
             List<GroupFigures> groups = report.groups().stream()
                     .filter(group -> group.cluster().equals(source.cluster()))
                     .toList();

@@ -11,6 +11,7 @@ import dev.muster.log.read.Snapshot;
 import dev.muster.rules.QueueOrder;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.violation.Rule;
+import dev.muster.view.OutputAccess;
 import dev.muster.view.TerminalText;
 import dev.muster.view.explain.Explanation;
 import dev.muster.view.report.JobReport;
@@ -20,15 +21,26 @@ import dev.muster.view.report.NodeReport;
 import dev.muster.view.report.Overview;
 import dev.muster.view.report.QueueReport;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output once, and prints what was asked for as tables or as JSON. */
 public final class Status {
-    private final OutputReader reader;
+    /** Searches the {@code runs} stream. */
+    private interface RunSearch {
+        RecentRuns in(OutputReader reader) throws IOException;
+    }
+
+    private interface Runs {
+        RecentRuns find(RunSearch search) throws IOException;
+    }
+
+    private final Runs stored;
     private final Screen screen;
     private final boolean json;
     private final Snapshot snapshot;
@@ -37,17 +49,22 @@ public final class Status {
 
     private final @Nullable Freshness ofPast;
 
-    public Status(OutputReader reader, Screen screen, boolean json) throws IOException {
-        this.reader = reader;
+    public Status(OutputAccess output, Duration staleAfter, Screen screen, boolean json) throws IOException {
+        this.stored = search -> output.scan(settings -> {
+            try (OutputReader reader = OutputReader.open(settings, Set.of(), staleAfter)) {
+                return search.in(reader);
+            }
+        });
         this.screen = screen;
         this.json = json;
-        this.snapshot = reader.catchUp().read();
+        this.snapshot = output.read(OutputReader.STATE, staleAfter);
         this.names = snapshot;
         this.ofPast = null;
     }
 
     public Status(Past past, Screen screen, boolean json) throws IOException {
-        this.reader = past.reader();
+        OutputReader reader = past.reader();
+        this.stored = search -> search.in(reader);
         this.screen = screen;
         this.json = json;
         this.snapshot = reader.read();
@@ -75,9 +92,9 @@ public final class Status {
         List<Match<JobId>> known = Lookup.jobs(names, name);
         // A removed job is known only by its runs and episodes. What precedes the first slash is its namespace, or part
         // of its id.
-        RecentRuns runs = known.isEmpty()
+        RecentRuns runs = stored.find(reader -> known.isEmpty()
                 ? reader.allRunsMentioning(name, name.substring(name.indexOf('/') + 1))
-                : reader.runsMentioning(only("job", name, known).value().job());
+                : reader.runsMentioning(only("job", name, known).value().job()));
         Match<JobId> job = only("job", name, known.isEmpty() ? Lookup.formerJobs(snapshot, runs, name) : known);
         Freshness fresh = freshness(job.cluster()).withRunsOf(job.cluster());
         show(job.cluster(), fresh, JobReport.of(job.cluster(), fresh, job.value(), runs), StatusText::print);
@@ -89,12 +106,13 @@ public final class Status {
         if (found.isEmpty()) {
             // The whole name of a node that only its runs still know wins over the start of another's.
             List<Match<KnownNode>> begun = Lookup.nodes(names, name);
-            runs = reader.allRunsMentioning(
-                    name, begun.size() == 1 ? begun.get(0).id() : name);
+            runs = stored.find(reader -> reader.allRunsMentioning(
+                    name, begun.size() == 1 ? begun.get(0).id() : name));
             List<Match<KnownNode>> former = Lookup.formerNodes(snapshot, runs, name);
             found = former.isEmpty() ? begun : former;
         } else {
-            runs = reader.runsMentioning(only("node", name, found).id());
+            String id = only("node", name, found).id();
+            runs = stored.find(reader -> reader.runsMentioning(id));
         }
         Match<KnownNode> node = only("node", name, found);
         KnownNode known = node.cluster()

@@ -1,28 +1,54 @@
 package dev.muster.view.web;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.config.Settings;
 import dev.muster.log.read.Days;
 import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
+import dev.muster.log.row.StreamName;
+import dev.muster.rules.SummaryText;
+import dev.muster.view.drain.DrainCheck;
 import dev.muster.view.metrics.Counters;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps reading the output on a thread of its own. Requests never wait for it, and judge the age of its last reading
- * themselves, so a reader that hangs shows as stale data.
+ * Keeps reading the output on a thread of its own. The page and the metrics never wait for it, and judge the age of its
+ * last reading themselves, so a reader that hangs shows as stale data. A command's route waits for a reading of its own,
+ * so it sees all that the command would, or fails.
  */
 final class BackgroundReader implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
     private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
+    /** The least time that a request waits for its reading. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** @param began by {@link System#nanoTime} */
+    private record Reading(long began, Snapshot snapshot) {}
+
+    /** The last that a request had made, by its streams. Only the reading thread uses them. */
+    private final Map<Set<StreamName>, Reading> requested = new HashMap<>();
+
+    private final Settings settings;
+    private final Duration staleAfter;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Counters counters = new Counters();
     private final SlaTable sla = SlaTable.following();
@@ -32,7 +58,11 @@ final class BackgroundReader implements AutoCloseable {
     private volatile String whyUnread = "the output has not been read yet";
 
     private BackgroundReader(Settings settings, Duration staleAfter) throws IOException {
-        reader = OutputReader.open(settings, OutputReader.STATE, staleAfter);
+        this.settings = settings;
+        this.staleAfter = staleAfter;
+        Set<StreamName> streams = EnumSet.copyOf(OutputReader.STATE);
+        streams.addAll(DrainCheck.STREAMS);
+        reader = OutputReader.open(settings, streams, staleAfter);
         runs = reader.followHistory(counters::accept);
     }
 
@@ -60,25 +90,83 @@ final class BackgroundReader implements AutoCloseable {
     }
 
     private Snapshot read() throws IOException {
-        Snapshot next = (snapshot == null ? reader.catchUp() : reader).read();
+        Snapshot next = (snapshot == null ? reader.catchUp() : reader).read(OutputReader.STATE, staleAfter, staleAfter);
         if (snapshot == null && reader.historyCompacted()) {
             counters.markPastCompacted();
         }
-        try {
-            reader.readSla(sla, Days.before(next.endOfData(Instant.now()), Days.DEFAULT_COUNT));
-        } catch (IOException e) {
-            // Ignored so that current status still shows without SLA figures. The table keeps the error for the page.
-        }
+        readSla(next);
         return next;
     }
 
+    private void readSla(Snapshot current) {
+        try {
+            reader.readSla(sla, Days.before(current.endOfData(Instant.now()), Days.DEFAULT_COUNT));
+        } catch (IOException e) {
+            // Ignored so that current status still shows without SLA figures. The table keeps the error for the page.
+        }
+    }
+
+    /** The rows of some streams, from a reading that began after this call. Requests that queue up share one. */
+    Snapshot readNow(Set<StreamName> streams, Duration askersStaleAfter, Duration timeout) throws IOException {
+        long asked = System.nanoTime();
+        return onReadingThread(timeout, () -> {
+            Reading last = requested.get(streams);
+            if (last == null
+                    || last.began() - asked <= 0
+                    || !last.snapshot().staleAfter().equals(askersStaleAfter)) {
+                // No request may hold up the page for longer than the page's own reading can.
+                Duration wait = timeout.compareTo(staleAfter) < 0 ? timeout : staleAfter;
+                last = new Reading(System.nanoTime(), reader.read(streams, askersStaleAfter, wait));
+                requested.put(streams, last);
+            }
+            return last.snapshot();
+        });
+    }
+
+    /** The table, with the rows that were written before this call. */
+    SlaTable slaNow() throws IOException {
+        return onReadingThread(staleAfter, () -> {
+            readSla(requireNonNull(snapshot));
+            return sla;
+        });
+    }
+
+    private <T> T onReadingThread(Duration timeout, Callable<T> reading) throws IOException {
+        Duration patience = timeout.compareTo(PATIENCE) > 0 ? timeout : PATIENCE;
+        Future<T> result = thread.submit(() -> {
+            // The counters depend on how the first reading is made.
+            if (snapshot == null) {
+                publish(read());
+            }
+            return reading.call();
+        });
+        try {
+            return result.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(failure(e.getCause()), e);
+        } catch (TimeoutException e) {
+            throw new IOException("serve has not finished reading the output within " + SummaryText.age(patience), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException(Api.INTERRUPTED);
+        } finally {
+            // Without an interrupt, which would close the reader's files.
+            result.cancel(false);
+        }
+    }
+
+    private static String failure(@Nullable Throwable cause) {
+        return "reading the output failed (" + cause + ")";
+    }
+
     private void refresh() {
+        requested.clear();
         try {
             publish(read());
         } catch (IOException e) {
             doubt(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
-            doubt("reading the output failed (" + e + ")");
+            doubt(failure(e));
         }
     }
 
@@ -105,6 +193,10 @@ final class BackgroundReader implements AutoCloseable {
     /** Why there is no {@link #snapshot} yet. */
     String whyUnread() {
         return whyUnread;
+    }
+
+    Settings settings() {
+        return settings;
     }
 
     RecentRuns runs() {

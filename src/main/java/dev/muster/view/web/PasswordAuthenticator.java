@@ -18,12 +18,17 @@ public final class PasswordAuthenticator extends BasicAuthenticator {
         this.password = password.getBytes(StandardCharsets.UTF_8);
     }
 
+    /** Asks for the {@linkplain #password password in this file}. */
+    public static PasswordAuthenticator read(Path file) {
+        return new PasswordAuthenticator(password(file));
+    }
+
     /**
      * Reads the file of {@code --password-file}, without the byte order mark and the line end that an editor adds.
      *
      * @throws BadSetting if it is unreadable, or is not one line
      */
-    public static PasswordAuthenticator read(Path file) {
+    public static String password(Path file) {
         String password;
         try {
             password = Files.readString(file).replace("\uFEFF", "").strip();
@@ -35,7 +40,7 @@ public final class PasswordAuthenticator extends BasicAuthenticator {
         if (password.lines().count() != 1) {
             throw bad(file, (password.isEmpty() ? "it is empty" : "it has several lines") + "; put one password in it");
         }
-        return new PasswordAuthenticator(password);
+        return password;
     }
 
     private static BadSetting bad(Path file, String problem) {

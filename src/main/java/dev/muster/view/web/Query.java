@@ -6,25 +6,42 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The parameters of a request. */
 record Query(Map<String, String> values) {
     /** Decoding cannot fail: the server rejects a URI with a malformed escape. */
     static Query of(URI uri) {
-        Map<String, String> values = new HashMap<>();
-        for (String pair : requireNonNullElse(uri.getRawQuery(), "").split("&", -1)) {
-            String[] sides = pair.split("=", 2);
-            if (sides.length == 2) {
-                values.put(sides[0], URLDecoder.decode(sides[1], StandardCharsets.UTF_8));
-            }
-        }
-        return new Query(values);
+        return of(parse(uri.getRawQuery()));
+    }
+
+    /** Of a repeated name it keeps the first value. */
+    static Query of(List<Map.Entry<String, String>> parameters) {
+        return new Query(parameters.stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, later) -> first)));
+    }
+
+    /**
+     * Decodes a query string or a form. A name without {@code =} has the empty value.
+     *
+     * @throws IllegalArgumentException for a malformed escape
+     */
+    static List<Map.Entry<String, String>> parse(@Nullable String form) {
+        return Stream.of(requireNonNullElse(form, "").split("&", -1))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("=", 2))
+                .map(sides -> Map.entry(decode(sides[0]), sides.length == 2 ? decode(sides[1]) : ""))
+                .toList();
+    }
+
+    private static String decode(String text) {
+        return URLDecoder.decode(text, StandardCharsets.UTF_8);
     }
 
     String text(String name) {

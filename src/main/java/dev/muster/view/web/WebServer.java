@@ -11,21 +11,24 @@ import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Snapshot;
 import dev.muster.view.TerminalText;
+import dev.muster.view.drain.Claims;
 import dev.muster.view.metrics.Exposition;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the page and the metrics of an output. It changes nothing. */
+/** Serves the page, the metrics and the {@link Api} of an output. */
 public final class WebServer implements AutoCloseable {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
@@ -37,19 +40,27 @@ public final class WebServer implements AutoCloseable {
     /** With the default of 50, a burst of connections would make the next client try again a second later. */
     private static final int BACKLOG = 1024;
 
+    /** How long a client may take to read an answer. The JDK's own limit would include the wait of a drain check. */
+    private static final Duration SEND_TIMEOUT = Duration.ofMinutes(1);
+
     static {
-        // The seconds that a client has to send its request, and to take the answer. The JDK offers these limits only
-        // as properties, which it reads when the JVM's first server is created.
+        // The JDK offers these only as properties, which it reads when the JVM's first server is created: the seconds
+        // that a client has to send its request, and that the body is not held back until the headers are acknowledged.
         System.setProperty("sun.net.httpserver.maxReqTime", "10");
-        System.setProperty("sun.net.httpserver.maxRspTime", "60");
+        System.setProperty("sun.net.httpserver.nodelay", "true");
     }
 
     private final DisplacingExecutor threads = new DisplacingExecutor();
     private final ListenAddress address;
     private final HttpServer server;
     private final BackgroundReader reader;
+    private final Api api;
 
-    private WebServer(ListenAddress address, @Nullable PasswordAuthenticator password, BackgroundReader reader) {
+    private WebServer(
+            ListenAddress address,
+            @Nullable PasswordAuthenticator password,
+            BackgroundReader reader,
+            Commands commands) {
         this.address = address;
         this.reader = reader;
         try {
@@ -58,6 +69,10 @@ public final class WebServer implements AutoCloseable {
             reader.close();
             throw new BadSetting("--listen " + address.text() + " cannot be used: " + e.getMessage());
         }
+        api = new Api(
+                commands,
+                reader,
+                Claims.ofServer(reader.settings(), server.getAddress().getPort()));
         server.setExecutor(threads);
         HttpContext root = server.createContext("/", exchange -> handle(exchange, this::content));
         if (password != null) {
@@ -74,16 +89,24 @@ public final class WebServer implements AutoCloseable {
      * @throws BadSetting if the address cannot be used
      */
     public static WebServer start(
-            Settings settings, ListenAddress address, @Nullable PasswordAuthenticator password, Duration staleAfter)
+            Settings settings,
+            ListenAddress address,
+            @Nullable PasswordAuthenticator password,
+            Duration staleAfter,
+            Commands commands)
             throws IOException {
-        return new WebServer(address, password, BackgroundReader.afterFirstReading(settings, staleAfter));
+        return new WebServer(address, password, BackgroundReader.afterFirstReading(settings, staleAfter), commands);
     }
 
     /** The same without waiting: until the output has been read, the server says that it is starting. */
     public static WebServer startAtOnce(
-            Settings settings, ListenAddress address, @Nullable PasswordAuthenticator password, Duration staleAfter)
+            Settings settings,
+            ListenAddress address,
+            @Nullable PasswordAuthenticator password,
+            Duration staleAfter,
+            Commands commands)
             throws IOException {
-        return new WebServer(address, password, BackgroundReader.atOnce(settings, staleAfter));
+        return new WebServer(address, password, BackgroundReader.atOnce(settings, staleAfter), commands);
     }
 
     /** Where the page is, with the port that was chosen if 0 was asked for. */
@@ -93,61 +116,75 @@ public final class WebServer implements AutoCloseable {
                 + server.getAddress().getPort() + "/");
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // It is written once and never compared.
-    private record Response(int status, String type, byte[] body) {
-        static Response text(int status, String type, String body) {
-            return new Response(status, type + "; charset=utf-8", body.getBytes(StandardCharsets.UTF_8));
-        }
-
-        static Response line(int status, String line) {
-            return text(status, "text/plain", line + "\n");
-        }
-    }
-
     private interface Route {
-        Response get(URI uri) throws IOException;
+        Response answer(HttpExchange request) throws IOException;
     }
 
     private void handle(HttpExchange exchange, Route route) throws IOException {
         try (exchange) {
-            boolean head = exchange.getRequestMethod().equals("HEAD");
             Response response = respond(exchange, route);
             Headers headers = exchange.getResponseHeaders();
-            headers.set("Allow", "GET, HEAD");
-            headers.set("Content-Type", response.type);
+            headers.set("Allow", String.join(", ", methods(exchange)));
+            headers.set("Content-Type", response.type());
             headers.set("Cache-Control", "no-store");
             headers.set("Content-Security-Policy", POLICY);
             headers.set("X-Content-Type-Options", "nosniff");
-            exchange.sendResponseHeaders(response.status, head ? -1 : response.body.length);
-            if (!head) {
-                exchange.getResponseBody().write(response.body);
-            }
+            send(exchange, response);
         }
+    }
+
+    /** Interrupts itself after the {@link #SEND_TIMEOUT}, which closes the connection. */
+    private static void send(HttpExchange exchange, Response response) throws IOException {
+        Future<?> timeout = CompletableFuture.runAsync(
+                Thread.currentThread()::interrupt,
+                CompletableFuture.delayedExecutor(SEND_TIMEOUT.toSeconds(), TimeUnit.SECONDS, Runnable::run));
+        try {
+            boolean head = exchange.getRequestMethod().equals("HEAD");
+            exchange.sendResponseHeaders(response.status(), head ? -1 : response.body().length);
+            if (!head) {
+                exchange.getResponseBody().write(response.body());
+                exchange.getResponseBody().flush();
+            }
+        } finally {
+            timeout.cancel(false);
+        }
+    }
+
+    private static boolean isApi(HttpExchange request) {
+        return request.getRequestURI().getPath().startsWith(Api.PATH);
+    }
+
+    private static List<String> methods(HttpExchange request) {
+        return isApi(request) ? List.of("GET", "HEAD", "POST") : List.of("GET", "HEAD");
     }
 
     private Response respond(HttpExchange request, Route route) throws IOException {
         if (!address.accepts(request.getRequestHeaders().getFirst("Host"))) {
             return Response.line(403, "This server does not answer under that name; --allow-host adds one.");
         }
-        if (!List.of("GET", "HEAD").contains(request.getRequestMethod())) {
+        if (!methods(request).contains(request.getRequestMethod())) {
             return Response.line(405, "This server is read-only.");
         }
-        return route.get(request.getRequestURI());
+        return route.answer(request);
     }
 
     /**
      * The health check for clients without the password, such as Nomad's: its status, and no names or causes. The JDK
      * picks a context by prefix, so other paths arrive here too.
      */
-    private Response bareHealth(URI uri) throws IOException {
-        if (!uri.getPath().equals(HEALTH)) {
+    private Response bareHealth(HttpExchange request) throws IOException {
+        if (!request.getRequestURI().getPath().equals(HEALTH)) {
             return Response.line(404, "Not found.");
         }
-        int status = content(uri).status;
+        int status = content(request).status();
         return Response.line(status, status == 200 ? "Healthy." : "Not healthy.");
     }
 
-    private Response content(URI uri) throws IOException {
+    private Response content(HttpExchange request) throws IOException {
+        if (isApi(request)) {
+            return api.answer(request);
+        }
+        URI uri = request.getRequestURI();
         Snapshot snapshot = reader.snapshot();
         if (snapshot == null) {
             return Response.line(503, TerminalText.safe("Starting: " + reader.whyUnread() + "."));

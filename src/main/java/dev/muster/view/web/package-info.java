@@ -1,2 +1,2 @@
-/** The read-only web page, its internal JSON routes, and the server that also gives the metrics. Internal. */
+/** The web page, the HTTP API with its client, and the server that also gives the metrics. Internal. */
 package dev.muster.view.web;

@@ -10,12 +10,12 @@ import dev.muster.log.row.SourcesRow;
 import dev.muster.testing.Child;
 import dev.muster.testing.KafkaCluster;
 import dev.muster.testing.Replay;
+import dev.muster.view.DirectAccess;
 import dev.muster.view.drain.DrainAnswer;
 import dev.muster.view.drain.DrainCheck;
 import dev.muster.view.drain.DrainOptions;
 import dev.muster.view.drain.NodeSelection;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -57,11 +57,13 @@ class FrozenBrokerIT {
                 kafka.freezeVictim();
                 kafka.awaitVictimFenced();
 
-                DrainOptions options =
-                        new DrainOptions(false, false, false, List.of(), false, false, Child.PATIENCE, Duration.ZERO);
+                DrainOptions options = new DrainOptions(false, false, false, List.of(), false, false, Child.PATIENCE);
                 NodeSelection node = new NodeSelection(List.of("n"), null, null);
-                List<Future<DrainAnswer>> answers = Stream.generate(
-                                () -> threads.submit(new DrainCheck(settings, node, options, why -> {})::answer))
+                List<Future<DrainAnswer>> answers = Stream.generate(() -> threads.submit(() -> {
+                            try (DirectAccess output = new DirectAccess(settings)) {
+                                return new DrainCheck(output, node, options).answer();
+                            }
+                        }))
                         .limit(CHECKS)
                         .toList();
                 // Like that of serve, this reader knew the frozen broker as a leader.

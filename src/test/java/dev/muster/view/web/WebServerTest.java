@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.cli.Routes;
 import dev.muster.config.BadSetting;
 import dev.muster.log.Json;
 import dev.muster.log.row.Row;
@@ -57,7 +58,8 @@ class WebServerTest {
                 reading(folder),
                 ListenAddress.of("127.0.0.1:0", List.of("Muster.Example.com")),
                 password,
-                Duration.ofMinutes(10));
+                Duration.ofMinutes(10),
+                new Routes());
     }
 
     static HttpResponse<String> send(WebServer server, String method, String path)
@@ -193,7 +195,11 @@ class WebServerTest {
         try (WebServer server = serve(folder)) {
             for (String listen : List.of("8470", "127.0.0.1:70000", server.url().getAuthority())) {
                 assertThatThrownBy(() -> WebServer.start(
-                                reading(folder), ListenAddress.of(listen, List.of()), null, Duration.ZERO))
+                                reading(folder),
+                                ListenAddress.of(listen, List.of()),
+                                null,
+                                Duration.ZERO,
+                                new Routes()))
                         .isInstanceOf(BadSetting.class)
                         .hasMessageStartingWith("--listen ");
             }

@@ -1,0 +1,59 @@
+package dev.muster.cli;
+
+import dev.muster.config.BadSetting;
+import dev.muster.config.Settings;
+import dev.muster.view.web.PasswordAuthenticator;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where the output is. They can name files, so they never pass between a command and a server. */
+class SourceOptions {
+    private static final Pattern USER_INFO = Pattern.compile("^(https?://)([^/]*)@");
+
+    @Option(
+            names = "--from",
+            paramLabel = "DEST",
+            description = "Muster's output: a folder, kafka://HOST:PORT/PREFIX, or for any command but serve the"
+                    + " http://HOST:PORT of a serve.")
+    private @Nullable String from;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")
+    private @Nullable Path config;
+
+    /** The settings never hold the credentials of a URL. */
+    Settings settings(@Nullable String cluster) {
+        Map<String, @Nullable String> options = new HashMap<>();
+        options.put("from", from == null ? null : USER_INFO.matcher(from).replaceFirst("$1"));
+        options.put("cluster", cluster);
+        options.values().removeIf(Objects::isNull);
+        return Settings.read(config, options);
+    }
+
+    /** Adds the password that a server may want. */
+    static final class WithPassword extends SourceOptions {
+        @Option(names = "--password-file", paramLabel = "FILE", description = "The password of the serve to ask.")
+        private @Nullable Path passwordFile;
+
+        /** {@code USER:PASSWORD}, from the file or else from the URL. */
+        @Nullable
+        String credentials() {
+            if (passwordFile != null) {
+                return "muster:" + PasswordAuthenticator.password(passwordFile);
+            }
+            Matcher url = USER_INFO.matcher(Objects.toString(super.from, ""));
+            try {
+                return url.find() ? URLDecoder.decode(url.group(2).replace("+", "%2B"), StandardCharsets.UTF_8) : null;
+            } catch (IllegalArgumentException e) {
+                throw new BadSetting("--from has a password that is not percent-encoded; give --password-file");
+            }
+        }
+    }
+}

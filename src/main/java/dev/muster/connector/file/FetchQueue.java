@@ -76,6 +76,6 @@ final class FetchQueue {
         return new CompletableFuture<Void>().completeOnTimeout(null, BATCH_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** @param full false if the input has paused or ended */
+    /** @param full false if the input is slow, or has paused or ended */
     record Batch(List<ReplayFetcher.Entry> entries, boolean full, boolean last) {}
 }

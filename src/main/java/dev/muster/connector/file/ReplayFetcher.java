@@ -85,11 +85,13 @@ final class ReplayFetcher {
     }
 
     private InputStream open(String file) throws IOException {
-        if (file.equals(ReplayInput.STANDARD_INPUT)) {
-            return new Pipe(System.in);
-        }
-        InputStream in = new FileInputStream(file);
-        return Files.isRegularFile(Path.of(file)) ? in : new Pipe(in);
+        InputStream in = file.equals(ReplayInput.STANDARD_INPUT) ? System.in : new FileInputStream(file);
+        return isPipe(file) ? new Pipe(in) : in;
+    }
+
+    /** Whether its next line may be hours away. */
+    static boolean isPipe(String file) {
+        return file.equals(ReplayInput.STANDARD_INPUT) || !Files.isRegularFile(Path.of(file));
     }
 
     /** Makes the clock release its buffered lines when the pipe goes idle, since the next ones may be hours away. */

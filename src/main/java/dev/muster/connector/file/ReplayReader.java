@@ -40,6 +40,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
 
     private final ReplaySource source;
     private final Counter linesRead;
+    private final boolean readsPipe;
 
     private final FetchQueue queue = new FetchQueue();
     private final CompletableFuture<Void> fetched = new CompletableFuture<>();
@@ -58,6 +59,7 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
     ReplayReader(ReplaySource source, Counter linesRead) {
         this.source = source;
         this.linesRead = linesRead;
+        this.readsPipe = source.files().stream().anyMatch(ReplayFetcher::isPipe);
     }
 
     @Override
@@ -110,7 +112,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
             output.emitWatermark(new Watermark(now()));
             return source.stayOpen() ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
         }
-        if (lines - linesAtWatermark >= (batch.full() ? LINES_PER_WATERMARK : 1)
+        // Only a pipe pauses. A file's batch is partial when the machine is busy, and a watermark would add to its
+        // work.
+        boolean paused = readsPipe && !batch.full();
+        if (lines - linesAtWatermark >= (paused ? 1 : LINES_PER_WATERMARK)
                 || bytesSinceWatermark >= BYTES_PER_WATERMARK) {
             emitWatermark(output);
         }

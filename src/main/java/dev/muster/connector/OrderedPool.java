@@ -22,8 +22,11 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
  * have to store input, with whatever secrets it holds.
  */
 public final class OrderedPool<T> implements AutoCloseable {
-    /** The single thread that reads the stream cannot keep more decoders busy. */
-    private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
+    /**
+     * Half the cores, since decoding is less than half of the job. More threads only share the counters with which a cold
+     * JVM profiles their code, which slows each. The single thread that reads the stream cannot keep more than 8 busy.
+     */
+    private static final int THREADS = Math.min(8, (Runtime.getRuntime().availableProcessors() + 1) / 2);
 
     private static final int MAX_PENDING = 4 * THREADS;
 

@@ -4,7 +4,11 @@ import dev.muster.input.Fields;
 import dev.muster.input.Projection;
 import dev.muster.state.cluster.Requirement;
 import dev.muster.state.cluster.Requirement.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -77,37 +81,43 @@ final class GroupRequirements {
     static Map<Kind, List<String>> capabilities(Fields node) {
         Map<Kind, List<String>> capabilities = new HashMap<>();
         if (node.get("Drivers").present()) {
-            capabilities.put(
-                    Kind.DRIVER,
-                    sorted(node.get("Drivers").entries().entrySet().stream()
-                            .filter(driver -> driver.getValue().get("Detected").bool(false))
-                            .map(Map.Entry::getKey)));
+            Map<String, Fields> drivers = node.get("Drivers").entries();
+            drivers.values().removeIf(driver -> !driver.get("Detected").bool(false));
+            capabilities.put(Kind.DRIVER, sorted(drivers.keySet()));
         }
-        capabilities.put(Kind.HOST_VOLUME, sorted(keys(node.get("HostVolumes"))));
-        capabilities.put(Kind.CSI_PLUGIN, sorted(keys(node.get("CSINodePlugins"))));
-
+        capabilities.put(Kind.HOST_VOLUME, keys(node.get("HostVolumes")));
+        capabilities.put(Kind.CSI_PLUGIN, keys(node.get("CSINodePlugins")));
         Fields resources = node.get("NodeResources");
-        // A host network is listed once for each of its addresses. One that matches no address cannot be used.
-        Stream<String> hostNetworks = resources.get("NodeNetworks").present()
-                ? resources.get("NodeNetworks").items().stream()
-                        .flatMap(network -> network.get("Addresses").items().stream())
-                        .map(address -> address.get("Alias").text(""))
-                : keys(node.get("HostNetworks"));
-        capabilities.put(Kind.HOST_NETWORK, hostNetworks.sorted().toList());
+        Fields networks = resources.get("NodeNetworks");
+        capabilities.put(Kind.HOST_NETWORK, networks.present() ? aliases(networks) : keys(node.get("HostNetworks")));
         if (resources.get("Networks").present()) {
-            capabilities.put(
-                    Kind.NETWORK_MODE,
-                    sorted(resources.get("Networks").items().stream()
-                            .map(network -> network.get("Mode").text(""))));
+            Set<String> modes = new HashSet<>();
+            for (Fields network : resources.get("Networks").items()) {
+                modes.add(network.get("Mode").text(""));
+            }
+            capabilities.put(Kind.NETWORK_MODE, sorted(modes));
         }
         return capabilities;
     }
 
-    private static Stream<String> keys(Fields map) {
-        return map.entries().keySet().stream();
+    /** A host network is listed once for each of its addresses. One that matches no address cannot be used. */
+    private static List<String> aliases(Fields networks) {
+        List<String> aliases = new ArrayList<>();
+        for (Fields network : networks.items()) {
+            for (Fields address : network.get("Addresses").items()) {
+                aliases.add(address.get("Alias").text(""));
+            }
+        }
+        return sorted(aliases);
     }
 
-    private static List<String> sorted(Stream<String> names) {
-        return names.distinct().sorted().toList();
+    private static List<String> keys(Fields map) {
+        return sorted(map.entries().keySet());
+    }
+
+    private static List<String> sorted(Collection<String> names) {
+        String[] sorted = names.toArray(new String[0]);
+        Arrays.sort(sorted);
+        return List.of(sorted);
     }
 }

@@ -15,7 +15,6 @@ import dev.muster.state.nomad.Releases;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,26 +29,36 @@ final class ReleaseTracker {
 
     /** A checksum of the tasks' content. 16 bits detect a change, but cannot confirm a guess at a secret in it. */
     static long checksum(Fields job) {
-        return job.get("TaskGroups").items().stream()
-                        .flatMap(group -> group.get("Tasks").items().stream())
-                        .flatMap(task -> CONTENT.stream().map(task::get))
-                        .filter(Fields::present)
-                        .map(field -> plain(field.json()))
-                        .toList()
-                        .hashCode()
-                & 0xffff;
+        int hash = 1;
+        for (Fields group : job.get("TaskGroups").items()) {
+            for (Fields task : group.get("Tasks").items()) {
+                for (String name : CONTENT) {
+                    hash = task.get(name).present()
+                            ? 31 * hash + hash(task.get(name).json())
+                            : hash;
+                }
+            }
+        }
+        return hash & 0xffff;
     }
 
-    /** Normalizes a JSON value, so that 5, 5.0 and "5" hash alike. */
-    private static Object plain(JsonNode value) {
+    /** The hash code of a JSON value as maps, lists and strings, so that 5, 5.0 and "5" hash alike. It is stored. */
+    private static int hash(JsonNode value) {
+        if (!value.isContainerNode()) {
+            return (value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText()).hashCode();
+        }
+        int hash = 0;
         if (value.isObject()) {
-            return value.propertyStream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, field -> plain(field.getValue())));
+            for (Map.Entry<String, JsonNode> field : value.properties()) {
+                hash += field.getKey().hashCode() ^ hash(field.getValue());
+            }
+            return hash;
         }
-        if (value.isArray()) {
-            return value.valueStream().map(ReleaseTracker::plain).toList();
+        hash = 1;
+        for (JsonNode item : value) {
+            hash = 31 * hash + hash(item);
         }
-        return value.canConvertToExactIntegral() ? value.bigIntegerValue().toString() : value.asText();
+        return hash;
     }
 
     /** Applies a report of the job. Stopping the job clears its failed release. */

@@ -7,27 +7,22 @@ import dev.muster.bench.workload.Truth;
 import dev.muster.log.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Whether an output folder's size, and the time that its readers take, stop growing with its age. */
 final class AgingFolder {
     private static final int NODES = 200;
-    private static final long POLL_MILLIS = 10;
     private static final Target TARGET = Target.atMost(1.3);
+    private static final List<Function<Questions, Question>> QUESTIONS =
+            List.of(Questions::status, Questions::statusOfSystemJob, Questions::drainCheck);
 
     private final Lab lab;
-
-    /** A replay's output, and a node to ask about. */
-    private record Folder(Path path, String node) {}
 
     AgingFolder(Lab lab) {
         this.lab = lab;
@@ -70,10 +65,24 @@ final class AgingFolder {
                 Table.number(megabytes(middle, journal), 1),
                 Table.number(megabytes(old, journal), 1),
                 TARGET.judge(megabytes(old, journal) / megabytes(middle, journal)));
-        time(table, "status", young, old, "status");
-        time(table, "status JOB", young, old, "status", "platform/log-shipper");
-        time(table, "drain-check", young, old, "drain-check", "--allow-stale", old.node());
-        time(table, "serve", young, old, "serve", "--listen", "127.0.0.1:0");
+        Questions early = new Questions(young.truth(), lab.options.seed);
+        Questions late = new Questions(old.truth(), lab.options.seed);
+        for (Function<Questions, Question> kind : QUESTIONS) {
+            List<Timings> timings = Timings.inTurns(
+                    lab.options.runs(), List.of(() -> young.ask(kind.apply(early)), () -> old.ask(kind.apply(late))));
+            add(
+                    table,
+                    kind.apply(early).title(),
+                    timings.get(0).cpu(),
+                    timings.get(1).cpu());
+        }
+        Samples earlyStarts = new Samples();
+        Samples lateStarts = new Samples();
+        for (int run = 0; run < lab.options.runs(); run++) {
+            earlyStarts.add(secondsToListen(young));
+            lateStarts.add(secondsToListen(old));
+        }
+        add(table, "serve", earlyStarts, lateStarts);
         return table;
     }
 
@@ -96,7 +105,7 @@ final class AgingFolder {
                 null));
         Lab.progress("%d days: %,d updates, %.1f CPU-s", days, truth.updates(), usage.cpuSeconds());
         FinalCounts.checkNodes(Contender.MUSTER, output, truth);
-        return new Folder(output, Collections.min(truth.activeByNode().keySet()));
+        return new Folder(Release.current(), output, truth);
     }
 
     private static double megabytes(Folder folder, Predicate<StreamName> streams) throws IOException {
@@ -108,49 +117,18 @@ final class AgingFolder {
         return bytes / 1e6;
     }
 
-    private void time(Table table, String name, Folder young, Folder old, String... command) throws IOException {
-        Samples early = new Samples();
-        Samples late = new Samples();
-        for (int run = 0; run < lab.options.runs(); run++) {
-            early.add(secondsToAnswer(young, command));
-            late.add(secondsToAnswer(old, command));
+    private static double secondsToListen(Folder folder) {
+        try (Server server = new Server(folder)) {
+            return server.cpuSeconds();
         }
+    }
+
+    private static void add(Table table, String name, Samples early, Samples late) {
         table.add(
                 name + ", CPU-s",
                 early.summary("%.2f"),
                 "",
                 late.summary("%.2f"),
                 TARGET.judge(late.median() / early.median()));
-    }
-
-    /** The CPU time until the command has ended or, for {@code serve}, listens. Other work on the machine adds little. */
-    private double secondsToAnswer(Folder folder, String... command) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(command));
-        arguments.addAll(List.of("--from", folder.path().toString()));
-        Path said = lab.file("said.txt");
-        Process process = Lab.command(arguments)
-                .redirectErrorStream(true)
-                .redirectOutput(said.toFile())
-                .start();
-        try {
-            Duration cpu = Duration.ZERO;
-            // A process that has ended no longer tells its CPU time.
-            while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                cpu = process.info().totalCpuDuration().orElse(cpu);
-                if (command[0].equals("serve") && Files.readString(said).contains("Serving ")) {
-                    return cpu.toMillis() / 1e3;
-                }
-            }
-            // A drain that is unsafe, with exit code 1, is an answer too.
-            if (process.exitValue() > (command[0].equals("drain-check") ? 1 : 0)) {
-                throw new BenchFailure(String.join(" ", arguments) + " ended with " + process.exitValue());
-            }
-            return cpu.toMillis() / 1e3;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        } finally {
-            process.destroyForcibly();
-        }
     }
 }

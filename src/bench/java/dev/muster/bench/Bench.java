@@ -1,7 +1,12 @@
 package dev.muster.bench;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,28 +19,36 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         sortOptions = false,
         description = {
-            "Measures Muster against Flink SQL and against its targets. docs/performance.md gives the method.",
-            "Exits with 1 if a job fails or its counts are wrong. A missed target is only reported."
+            "Measures Muster against Flink SQL, an earlier release and its targets. docs/performance.md gives the method.",
+            "Exits with 1 if a job fails or an answer is wrong. A missed target is only reported."
         })
 public final class Bench implements Callable<Integer> {
+    /** In the order in which they run. */
     private enum Section {
         THROUGHPUT,
-        SCALING,
-        REQUESTS,
-        SPREAD,
-        LARGE,
+        REPLAY,
+        COMMANDS,
+        METRICS,
         LATENCY,
         IDLE,
+        SCALING,
+        SPREAD,
+        REQUESTS,
+        LARGE,
         JOURNAL,
         CHURN,
         FOLDER,
         DRAINS
     }
 
+    private static final Set<Section> MAIN_TARGETS = EnumSet.range(Section.THROUGHPUT, Section.SPREAD);
+
     @Parameters(
             paramLabel = "SECTION",
-            description =
-                    "throughput, scaling, requests, spread, large, latency, idle, journal, churn, folder or drains (default: all).")
+            description = {
+                "throughput, replay, commands, metrics, latency, idle, scaling or spread, which have the main targets;",
+                "requests, large, journal, churn, folder or drains (default: all, or with --targets the first eight)."
+            })
     private List<Section> sections = List.of();
 
     @Mixin
@@ -62,23 +75,43 @@ public final class Bench implements Callable<Integer> {
                 options.parallelism(),
                 options.seed,
                 options.quick ? ". Quick sizes: the targets are meant for the full ones." : "");
-        for (Section section : sections.isEmpty() ? List.of(Section.values()) : sections) {
-            try (Lab lab = new Lab(options, Files.createTempDirectory("muster-bench"))) {
-                System.out.println(measure(section, lab));
-            } catch (BenchFailure e) {
-                System.err.println("bench: " + e.getMessage());
-                return 1;
+        try (Lab shared = newLab()) {
+            Fleets fleets = new Fleets(shared);
+            for (Section section : chosen()) {
+                long start = System.nanoTime();
+                try (Lab lab = newLab()) {
+                    System.out.println(measure(section, lab, fleets));
+                }
+                Lab.progress(
+                        "%s took %.0f s", section.name().toLowerCase(Locale.ROOT), (System.nanoTime() - start) / 1e9);
             }
+            return 0;
+        } catch (BenchFailure e) {
+            System.err.println("bench: " + e.getMessage());
+            return 1;
         }
-        return 0;
     }
 
-    private static Table measure(Section section, Lab lab) throws Exception {
+    private Collection<Section> chosen() {
+        if (!sections.isEmpty()) {
+            return sections;
+        }
+        return options.targets ? MAIN_TARGETS : EnumSet.allOf(Section.class);
+    }
+
+    private Lab newLab() throws IOException {
+        return new Lab(options, Files.createTempDirectory("muster-bench"));
+    }
+
+    private static Table measure(Section section, Lab lab, Fleets fleets) throws Exception {
         return switch (section) {
-            case THROUGHPUT -> new Throughput(lab).measure();
+            case THROUGHPUT -> new Throughput(lab, fleets).measure();
+            case REPLAY -> Replays.measure(lab, fleets);
+            case COMMANDS -> new Commands(lab, fleets).measure();
+            case METRICS -> Metrics.measure(lab);
             case SCALING -> new Scaling(lab).measure();
             case REQUESTS -> Requests.measure(lab);
-            case SPREAD -> Spread.measure(lab);
+            case SPREAD -> Spread.measure(lab, fleets);
             case LARGE -> Large.measure(lab);
             case LATENCY -> Latency.measure(lab);
             case IDLE -> Idle.measure(lab);

@@ -3,7 +3,8 @@ package dev.muster.bench;
 /** A job that is measured. */
 enum Contender {
     MUSTER("Muster"),
-    FOUR_STREAMS("Muster with four streams"),
+    BACKTEST("Backtest"),
+    ROWS("Rows"),
     TABLES("Tables"),
     COUNTS("Counts"),
     PASS_THROUGH("Pass-through");
@@ -12,11 +13,6 @@ enum Contender {
 
     Contender(String title) {
         this.title = title;
-    }
-
-    /** The text of Muster's settings file. */
-    String settings() {
-        return this == FOUR_STREAMS ? "streams: [runs, job-stats, client-status, node-status]" : "";
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.muster.bench;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import dev.muster.bench.workload.Counts;
 import dev.muster.bench.workload.Truth;
 import java.io.IOException;
@@ -15,13 +14,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Holds a job's output against the generator's books. The output may be gigabytes, so it is read as a stream. */
 final class FinalCounts {
-    private static final ObjectReader ROWS = new ObjectMapper()
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .readerFor(Line.class);
+    private static final ObjectMapper JSON =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     /** The baselines use Muster's names. They have no {@code seq}, so there a key's last line wins. */
     record Line(
@@ -33,7 +32,11 @@ final class FinalCounts {
             long active,
             long finished,
             long failed,
-            long activeTasks) {}
+            long activeTasks) {
+        String jobKey() {
+            return namespace + "/" + job;
+        }
+    }
 
     private FinalCounts() {}
 
@@ -42,12 +45,15 @@ final class FinalCounts {
             throw new BenchFailure(contender + " rejected some of the input");
         }
         Map<String, Counts> jobs = new HashMap<>();
-        rows(output.resolve("job-stats"), line -> line.namespace() + "/" + line.job())
+        rows(output.resolve("job-stats"), Line::jobKey)
                 .forEach((job, row) -> jobs.put(job, new Counts(row.active(), row.finished(), row.failed())));
         jobs.values().removeIf(Counts.NONE::equals);
         compare(contender, "job", jobs, truth.jobs());
         if (contender != Contender.COUNTS) {
             checkNodes(contender, output, truth);
+        }
+        if (contender == Contender.ROWS) {
+            FinalRows.check(output, truth);
         }
     }
 
@@ -61,24 +67,31 @@ final class FinalCounts {
 
     private static Map<String, Line> rows(Path stream, Function<Line, String> key) throws IOException {
         Map<String, Line> rows = new HashMap<>();
-        if (!Files.exists(stream)) {
-            return rows;
-        }
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(stream, "*.jsonl")) {
-            for (Path file : files) {
-                try (MappingIterator<Line> lines = ROWS.readValues(file.toFile())) {
-                    while (lines.hasNextValue()) {
-                        Line line = lines.nextValue();
-                        rows.merge(key.apply(line), line, (kept, next) -> next.seq() >= kept.seq() ? next : kept);
-                    }
-                }
-            }
-        }
+        read(
+                stream,
+                Line.class,
+                line -> rows.merge(key.apply(line), line, (kept, next) -> next.seq() >= kept.seq() ? next : kept));
         rows.values().removeIf(Line::deleted);
         return rows;
     }
 
-    private static <V> void compare(Contender contender, String kind, Map<String, V> found, Map<String, V> right) {
+    /** Gives each file's lines in their order. */
+    static <T> void read(Path stream, Class<T> type, Consumer<T> reader) throws IOException {
+        if (!Files.exists(stream)) {
+            return;
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(stream, "*.jsonl")) {
+            for (Path file : files) {
+                try (MappingIterator<T> lines = JSON.readerFor(type).readValues(file.toFile())) {
+                    while (lines.hasNextValue()) {
+                        reader.accept(lines.nextValue());
+                    }
+                }
+            }
+        }
+    }
+
+    static <V> void compare(Contender contender, String kind, Map<String, V> found, Map<String, V> right) {
         SortedSet<String> wrong = new TreeSet<>(found.keySet());
         wrong.addAll(right.keySet());
         wrong.removeIf(key -> Objects.equals(found.get(key), right.get(key)));

@@ -21,9 +21,7 @@ final class Idle {
     private Idle() {}
 
     static Table measure(Lab lab) throws IOException, InterruptedException {
-        String launcher = System.getProperty("muster.launcher");
-        // It builds the jar if it has to.
-        Child.run(List.of(launcher, "--version"), Map.of());
+        String launcher = Release.current().launcher().toString();
         Duration period = Duration.ofSeconds(lab.options.size(90, 20));
         try (NomadCluster nomad =
                 NomadCluster.builder().clients("one", "two", "three").start()) {
@@ -44,9 +42,9 @@ final class Idle {
             try (Child muster = Child.start(command, Map.of())) {
                 Lab.progress("idle: warming up");
                 Thread.sleep(period.toMillis());
-                Duration before = cpu(muster);
+                double before = Meter.cpuSeconds(muster);
                 Thread.sleep(period.toMillis());
-                double percent = 100.0 * cpu(muster).minus(before).toMillis() / period.toMillis();
+                double percent = 100 * (Meter.cpuSeconds(muster) - before) / period.toSeconds();
                 double megabytes = residentBytes(muster) / 1e6;
                 String status = Child.run(
                         List.of(launcher, "status", "--from", lab.output().toString(), "--json"), Map.of());
@@ -63,12 +61,6 @@ final class Idle {
                 return table;
             }
         }
-    }
-
-    static Duration cpu(Child process) {
-        return ProcessHandle.of(process.pid())
-                .flatMap(handle -> handle.info().totalCpuDuration())
-                .orElseThrow(() -> new BenchFailure("the run has ended: " + process));
     }
 
     private static long residentBytes(Child process) throws IOException {

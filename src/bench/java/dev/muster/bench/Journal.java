@@ -10,7 +10,6 @@ import dev.muster.testing.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,19 +27,18 @@ final class Journal {
     private static final List<Integer> RATES = List.of(70, 1_000);
 
     private final Lab lab;
-    private final String launcher = System.getProperty("muster.launcher");
+    private final String launcher = Release.current().launcher().toString();
 
     Journal(Lab lab) {
         this.lab = lab;
     }
 
     Table measure() throws Exception {
-        Child.run(List.of(launcher, "--version"), Map.of());
         int seconds = lab.options.size(60, 15);
         int warmUp = lab.options.size(120_000, 20_000);
         int total = warmUp + seconds * RATES.stream().mapToInt(rate -> rate).sum();
-        List<Message> messages = Traffic.of(
-                lab.generate("traffic", Stories.fleet(lab.options.size(2_000, 200)), InputFormat.MUSTER, total));
+        List<Message> messages =
+                Traffic.of(lab.generate("traffic", Stories.fleet(lab.options.nodes()), InputFormat.MUSTER, total));
         Table table = new Table("The journal of a live run", "Updates a second", "Cores without", "With", "Ratio");
         try (KafkaBroker broker = KafkaBroker.start();
                 KafkaProducer<String, String> producer = broker.producer(Map.of("linger.ms", "5"))) {
@@ -53,12 +51,12 @@ final class Journal {
                 for (int rate : RATES) {
                     awaitLive(without, false);
                     awaitLive(with, true);
-                    Duration plain = Idle.cpu(without);
-                    Duration journaled = Idle.cpu(with);
+                    double plain = Meter.cpuSeconds(without);
+                    double journaled = Meter.cpuSeconds(with);
                     LiveRun.send(producer, TOPIC, messages.subList(sent, sent + seconds * rate), 1_000_000_000 / rate);
                     sent += seconds * rate;
-                    double cores = Idle.cpu(without).minus(plain).toMillis() / 1e3 / seconds;
-                    double more = Idle.cpu(with).minus(journaled).toMillis() / 1e3 / seconds;
+                    double cores = (Meter.cpuSeconds(without) - plain) / seconds;
+                    double more = (Meter.cpuSeconds(with) - journaled) / seconds;
                     table.add(
                             Table.number(rate, 0),
                             Table.number(cores, 3),

@@ -3,7 +3,6 @@ package dev.muster.bench;
 import dev.muster.bench.workload.InputFormat;
 import dev.muster.bench.workload.Story;
 import dev.muster.bench.workload.Workload;
-import dev.muster.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +82,7 @@ final class Lab implements AutoCloseable {
                 workload.file().toString(),
                 output().toString(),
                 flink,
-                contender.settings(),
+                "",
                 round == 0 ? null : profile(contender, input + "-" + backend + "-" + round)));
         progress(
                 "%s, %s, %s, %s: %.1f CPU-s (JIT %.1f), %.1f s, %.1f CPU-us an update, %,d MB out",
@@ -103,16 +102,6 @@ final class Lab implements AutoCloseable {
 
     Path file(String name) {
         return home.resolve(name);
-    }
-
-    /** Muster's command line in a new JVM. */
-    static ProcessBuilder command(List<String> arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), COLLECTOR));
-        command.addAll(INLINING);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-        command.addAll(arguments);
-        return new ProcessBuilder(command);
     }
 
     Path output() {
@@ -138,7 +127,7 @@ final class Lab implements AutoCloseable {
     /** Where a run's flight recording goes, if one is wanted. */
     @Nullable
     String profile(Contender contender, String run) throws IOException {
-        return options.profiles == null || contender != Contender.MUSTER
+        return options.profiles == null || (contender != Contender.MUSTER && contender != Contender.BACKTEST)
                 ? null
                 : Files.createDirectories(options.profiles)
                         .resolve(run.toLowerCase(Locale.ROOT) + ".jfr")

@@ -55,8 +55,7 @@ final class LiveRun {
         from = warmUp + margin;
         to = from + lab.options.size(30, 6) * perSecond;
         end = to + margin;
-        messages = Traffic.of(
-                lab.generate("traffic", Stories.fleet(lab.options.size(2_000, 200)), InputFormat.MUSTER, end));
+        messages = Traffic.of(lab.generate("traffic", Stories.fleet(lab.options.nodes()), InputFormat.MUSTER, end));
     }
 
     /** Runs one job on a broker of its own, with as many partitions in each topic as it has subtasks. */
@@ -94,8 +93,8 @@ final class LiveRun {
                     SETTINGS,
                     lab.profile(contender, "live-" + backend + "-" + parallelism)));
             Lab.progress("%s: warming up", contender);
-            // At the full rate cold code would leave the JIT compiler no core to warm it with.
-            send(producer, input, messages.subList(0, warmUp), 3 * nanosApart);
+            // At the full rate Muster's cold code would leave the JIT compiler no core to warm it with.
+            send(producer, input, messages.subList(0, warmUp), (contender == Contender.MUSTER ? 3 : 1) * nanosApart);
             awaitAll(arrivals, warmUp, worker, listener);
             Lab.progress("%s: measuring", contender);
             Usage before = worker.usage();

@@ -1,5 +1,6 @@
 package dev.muster.bench;
 
+import dev.muster.testing.Child;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -13,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ThreadUtils;
 
-/** Reads what this process has used so far. */
+/** Reads what a process has used so far. */
 final class Meter {
     /** Keeps the compiler's threads alive, and their times with them. */
     static final String JVM_OPTION = "-XX:-UseDynamicNumberOfCompilerThreads";
@@ -48,6 +49,15 @@ final class Meter {
         NANOS.forEach((thread, nanos) -> threads.merge(thread.getName(), nanos / 1e9, Double::sum));
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
         return new Usage(cpu.toMillis() / 1e3, compilerSeconds(), System.nanoTime() / 1e9, threads);
+    }
+
+    /** What another process has used since its start. */
+    static double cpuSeconds(Child process) {
+        return ProcessHandle.of(process.pid())
+                        .flatMap(handle -> handle.info().totalCpuDuration())
+                        .orElseThrow(() -> new BenchFailure("the process has ended: " + process))
+                        .toMillis()
+                / 1e3;
     }
 
     /** The JVM's own figure will not do: it is wall-clock time, and the compiler often waits for a core. */

@@ -19,13 +19,34 @@ final class Options {
     @Option(names = "--quick", description = "Small inputs: all sections in minutes, but rough figures.")
     boolean quick;
 
+    @Option(
+            names = "--targets",
+            description =
+                    "Only what the main targets need: no RocksDB, no Counts, and three commands on one size of cluster.")
+    boolean targets;
+
+    @Option(
+            names = "--release",
+            paramLabel = "LAUNCHER",
+            description =
+                    "The scripts/muster of " + Release.EARLIER + " (default: build it from this clone's history).")
+    @Nullable
+    Path release;
+
+    @Option(
+            names = "--nodes",
+            paramLabel = "N",
+            split = ",",
+            description = "The clusters of the commands section (default: 200,2000,20000; quick: 200).")
+    private @Nullable List<Integer> clusterSizes;
+
     @Option(names = "--runs", paramLabel = "N", description = "Measured runs after the warm-up (default: 3; quick: 2).")
     private @Nullable Integer runs;
 
     @Option(
             names = "--updates",
             paramLabel = "N",
-            description = "The size of throughput's input in Muster's format. Nomad's is a fifth.")
+            description = "The size of the fleet's input in Muster's format. Nomad's is a fifth.")
     private @Nullable Integer updates;
 
     @Option(
@@ -33,10 +54,10 @@ final class Options {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "Only these: muster, four_streams, tables, counts (throughput); muster, pass_through (latency).")
+                    "Only these: muster, backtest, rows, tables, counts (throughput); muster, pass_through (latency).")
     private @Nullable List<Contender> contenders;
 
-    @Option(names = "--format", paramLabel = "NAME", description = "Throughput on muster or nomad only.")
+    @Option(names = "--format", paramLabel = "NAME", description = "Throughput and replay on muster or nomad only.")
     private @Nullable InputFormat format;
 
     @Option(
@@ -83,6 +104,16 @@ final class Options {
         return Math.max(1, requireNonNullElse(runs, size(3, 2)));
     }
 
+    /** The size of the usual cluster, for which the targets are set. */
+    int nodes() {
+        return size(2_000, 200);
+    }
+
+    List<Integer> clusterSizes() {
+        return requireNonNullElse(
+                clusterSizes, quick || targets ? List.of(nodes()) : List.of(nodes() / 10, nodes(), nodes() * 10));
+    }
+
     int updates() {
         return requireNonNullElse(updates, size(1_000_000, 60_000));
     }
@@ -102,7 +133,7 @@ final class Options {
     }
 
     List<Backend> backends() {
-        return backend == null ? List.of(Backend.values()) : List.of(backend);
+        return backend == null && !targets ? List.of(Backend.values()) : List.of(backend());
     }
 
     Backend backend() {

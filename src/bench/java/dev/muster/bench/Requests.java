@@ -67,7 +67,7 @@ final class Requests {
         String name = "job-of-" + tasks + "-" + percentDown;
         Workload placed = lab.generate(
                 name,
-                Stories.placement(lab.options.size(2_000, 200), 1, tasks, percentDown / 100.0),
+                Stories.placement(lab.options.nodes(), 1, tasks, percentDown / 100.0),
                 InputFormat.MUSTER,
                 Workload.WHOLE_STORY);
         JsonNode last;

@@ -25,7 +25,7 @@ final class Scaling {
 
     Table measure() throws IOException {
         Options options = lab.options;
-        int nodes = options.size(2_000, 200);
+        int nodes = options.nodes();
         int tasks = options.size(100_000, 10_000);
         int updates = options.size(100_000, 10_000);
         int systemNodes = options.size(1_000, 200);

@@ -1,7 +1,6 @@
 package dev.muster.bench;
 
 import dev.muster.bench.workload.InputFormat;
-import dev.muster.bench.workload.Stories;
 import dev.muster.bench.workload.Workload;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -23,7 +22,7 @@ final class Spread {
 
     private Spread() {}
 
-    static Table measure(Lab lab) throws Exception {
+    static Table measure(Lab lab, Fleets fleets) throws Exception {
         Table table = new Table(
                 "CPU of the Java threads at parallelism " + PARALLELISM + ", on " + lab.options.backend(),
                 "Input",
@@ -37,8 +36,7 @@ final class Spread {
                 "Kafka",
                 new LiveRun(lab).run(Contender.MUSTER, backend, PARALLELISM).usage(),
                 3);
-        Workload workload = lab.generate(
-                "file", Stories.fleet(lab.options.size(2_000, 200)), InputFormat.MUSTER, lab.options.updates());
+        Workload workload = fleets.workload(lab.options.nodes(), InputFormat.MUSTER);
         try (Worker worker = lab.worker()) {
             lab.replay(worker, Contender.MUSTER, workload, backend, 0, PARALLELISM);
             report(table, "file", lab.replay(worker, Contender.MUSTER, workload, backend, 1, PARALLELISM), 10);

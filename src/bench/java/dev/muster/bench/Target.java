@@ -3,7 +3,7 @@ package dev.muster.bench;
 import java.math.BigDecimal;
 import java.util.Locale;
 
-/** A bound on a ratio. */
+/** A bound on a ratio or a time. */
 record Target(boolean upper, double bound) {
     static Target atLeast(double bound) {
         return new Target(false, bound);
@@ -15,12 +15,22 @@ record Target(boolean upper, double bound) {
 
     /** Such as {@code 2.31x (at least 2x: met)}. */
     String judge(double ratio) {
-        boolean met = upper ? ratio <= bound : ratio >= bound;
-        return "%s (%s %sx: %s)"
+        return judge(ratio, times(ratio), "x");
+    }
+
+    /** Such as {@code 0.042 s (at most 0.1 s: met)}. */
+    String judgeSeconds(double seconds) {
+        return judge(seconds, Table.number(seconds, 3) + " s", " s");
+    }
+
+    private String judge(double value, String text, String unit) {
+        boolean met = upper ? value <= bound : value >= bound;
+        return "%s (%s %s%s: %s)"
                 .formatted(
-                        times(ratio),
+                        text,
                         upper ? "at most" : "at least",
                         BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString(),
+                        unit,
                         met ? "met" : "missed");
     }
 

@@ -1,9 +1,10 @@
 package dev.muster.bench;
 
 import dev.muster.bench.workload.InputFormat;
-import dev.muster.bench.workload.Stories;
 import dev.muster.bench.workload.Workload;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Updates per CPU-second of Muster and of the two SQL baselines, on a fleet's working day.
+ * Updates per CPU-second of Muster, of its backtest and of the SQL baselines, on a fleet's working day.
  *
  * <p>Each figure is also given without the JIT compiler's time. Flink generates a SQL job's classes anew for every run,
  * so a warm-up helps the baselines less than it helps Muster.
@@ -23,24 +24,21 @@ final class Throughput {
 
     private final Lab lab;
     private final Options options;
+    private final Fleets fleets;
     private final Map<Contender, Worker> workers = new EnumMap<>(Contender.class);
 
-    Throughput(Lab lab) {
+    Throughput(Lab lab, Fleets fleets) {
         this.lab = lab;
         this.options = lab.options;
+        this.fleets = fleets;
     }
 
     Table measure() throws Exception {
         List<Race> races = new ArrayList<>();
         try {
             for (InputFormat format : options.formats()) {
-                Workload workload = lab.generate(
-                        format.toString(),
-                        Stories.fleet(options.size(2_000, 200)),
-                        format,
-                        format == InputFormat.NOMAD ? options.updates() / 5 : options.updates());
                 for (Backend backend : options.backends()) {
-                    races.add(race(workload, backend));
+                    races.add(race(fleets.workload(options.nodes(), format), backend));
                     // What the JIT compiler learns of one case slows the next, but a quick run has no time for more
                     // JVMs.
                     if (!options.quick) {
@@ -57,11 +55,13 @@ final class Throughput {
                 "State",
                 "CPU",
                 "Muster",
-                "Four streams",
+                "Backtest",
+                "Rows",
                 "Tables",
                 "Counts",
+                "Muster against Rows",
                 "Muster against Tables",
-                "Four streams against Tables");
+                "Backtest against Tables");
         races.forEach(race -> report(table, race, "all", Usage::cpuSeconds));
         races.forEach(race -> report(table, race, "less JIT", Usage::secondsWithoutJit));
         return table;
@@ -71,18 +71,55 @@ final class Throughput {
     private Race race(Workload workload, Backend backend) throws IOException {
         Map<Contender, List<Usage>> runs = new EnumMap<>(Contender.class);
         for (int round = 0; round <= options.runs(); round++) {
-            for (Contender contender :
-                    options.among(Contender.MUSTER, Contender.FOUR_STREAMS, Contender.TABLES, Contender.COUNTS)) {
+            for (Contender contender : contenders(workload.format(), backend)) {
                 if (!workers.containsKey(contender)) {
                     workers.put(contender, lab.worker());
                 }
-                Usage usage = lab.replay(workers.get(contender), contender, workload, backend, round);
+                Worker worker = workers.get(contender);
+                Usage usage = contender == Contender.BACKTEST
+                        ? backtest(worker, round)
+                        : lab.replay(worker, contender, workload, backend, round);
                 if (round > 0) {
                     runs.computeIfAbsent(contender, first -> new ArrayList<>()).add(usage);
                 }
             }
         }
         return new Race(workload, backend, runs);
+    }
+
+    /** A backtest always runs on the heap, and reads Muster's format whatever the scheduler's was. */
+    private List<Contender> contenders(InputFormat format, Backend backend) {
+        List<Contender> contenders = new ArrayList<>(options.among(Contender.MUSTER, Contender.ROWS, Contender.TABLES));
+        if (backend == Backend.HEAP && format == InputFormat.MUSTER) {
+            contenders.addAll(options.among(Contender.BACKTEST));
+        }
+        if (backend == Backend.HEAP && !options.targets) {
+            contenders.addAll(options.among(Contender.COUNTS));
+        }
+        return contenders;
+    }
+
+    private Usage backtest(Worker worker, int round) throws IOException {
+        Path answer = lab.file("backtest.txt");
+        Usage usage = worker.run(new Order(
+                Contender.BACKTEST,
+                InputFormat.MUSTER,
+                fleets.folder(options.nodes()).path().toString(),
+                answer.toString(),
+                Map.of(),
+                Files.readString(fleets.settings()),
+                round == 0 ? null : lab.profile(Contender.BACKTEST, "backtest-" + round)));
+        Lab.progress(
+                "%s, %s: %.1f CPU-s (JIT %.1f), %.1f s",
+                Contender.BACKTEST,
+                round == 0 ? "warm-up" : "run " + round,
+                usage.cpuSeconds(),
+                usage.jitSeconds(),
+                usage.wallSeconds());
+        if (!Questions.findsNoDifference(Files.readString(answer))) {
+            throw new BenchFailure("a backtest under the same settings says: " + Files.readString(answer));
+        }
+        return usage;
     }
 
     private void dismissWorkers() throws Exception {
@@ -98,29 +135,34 @@ final class Throughput {
             runs.forEach(run -> rates.get(contender).add(thousands / seconds.applyAsDouble(run)));
         });
         InputFormat format = race.workload().format();
-        boolean heap = race.backend() == Backend.HEAP;
-        double lead = format == InputFormat.MUSTER ? 1 : 1.5;
+        Samples muster = rates.get(Contender.MUSTER);
+        Samples backtest = rates.get(Contender.BACKTEST);
+        Samples rows = rates.get(Contender.ROWS);
+        Samples tables = rates.get(Contender.TABLES);
         table.add(
                 format.toString(),
                 race.backend().toString(),
                 cpu,
-                rate(rates.get(Contender.MUSTER)),
-                rate(rates.get(Contender.FOUR_STREAMS)),
-                rate(rates.get(Contender.TABLES)),
+                rate(muster),
+                rate(backtest),
+                rate(rows),
+                rate(tables),
                 rate(rates.get(Contender.COUNTS)),
-                againstTables(rates, Contender.MUSTER, heap ? Target.atLeast(lead) : null),
-                againstTables(rates, Contender.FOUR_STREAMS, Target.atLeast(1.3)));
+                ratio(race, muster, rows, 2),
+                ratio(race, muster, tables, format == InputFormat.MUSTER ? 0.7 : 1.3),
+                ratio(race, backtest, tables, 1.3));
     }
 
     private static String rate(@Nullable Samples rates) {
         return rates == null ? "" : rates.summary("%.1f");
     }
 
-    private static String againstTables(Map<Contender, Samples> rates, Contender muster, @Nullable Target target) {
-        if (!rates.containsKey(muster) || !rates.containsKey(Contender.TABLES)) {
+    /** The targets are set for the heap. */
+    private static String ratio(Race race, @Nullable Samples ours, @Nullable Samples baseline, double target) {
+        if (ours == null || baseline == null) {
             return "";
         }
-        double ratio = rates.get(muster).median() / rates.get(Contender.TABLES).median();
-        return target == null ? Target.times(ratio) : target.judge(ratio);
+        double ratio = ours.median() / baseline.median();
+        return race.backend() == Backend.HEAP ? Target.atLeast(target).judge(ratio) : Target.times(ratio);
     }
 }

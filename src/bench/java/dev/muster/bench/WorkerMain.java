@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import jdk.jfr.Recording;
-import org.apache.flink.core.execution.JobClient;
 
 /** The JVM of one contender. It answers each {@link Order} on standard input with a {@link Usage} on standard output, and an empty line with what it has used so far. */
 public final class WorkerMain {
@@ -58,9 +57,8 @@ public final class WorkerMain {
     private static Usage run(Order order) throws Exception {
         Meter.forgetThreads();
         System.gc();
-        JobClient job = Jobs.start(order);
+        CompletableFuture<?> end = Jobs.start(order);
         Usage start = Meter.read();
-        CompletableFuture<?> end = job.getJobExecutionResult();
         while (!end.isDone()) {
             Meter.noteThreads();
             end.copy()

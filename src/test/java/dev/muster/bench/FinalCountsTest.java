@@ -17,7 +17,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FinalCountsTest {
-    private static final Truth TRUTH = new Truth(3, Map.of("shop/web", new Counts(1, 2, 0)), Map.of("n1", 1L));
+    private static final Truth TRUTH = new Truth(
+            3,
+            1,
+            Map.of("shop/web", new Counts(1, 2, 0)),
+            Map.of("n1", 1L),
+            Map.of("shop/web", 2L),
+            Map.of("shop/web", 1L));
     private static final String RIGHT_JOB = "{'seq':2,'namespace':'shop','job':'web','active':1,'finished':2}";
 
     @TempDir
@@ -54,8 +60,12 @@ class FinalCountsTest {
     }
 
     private void append(String stream, String record) throws IOException {
+        append(output.resolve(stream), record);
+    }
+
+    static void append(Path stream, String record) throws IOException {
         Files.writeString(
-                Files.createDirectories(output.resolve(stream)).resolve("0.jsonl"),
+                Files.createDirectories(stream).resolve("0.jsonl"),
                 record.replace('\'', '"') + "\n",
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);

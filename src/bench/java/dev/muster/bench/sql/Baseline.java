@@ -8,6 +8,8 @@ import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.StatementSet;
@@ -15,6 +17,13 @@ import org.apache.flink.table.api.TableEnvironment;
 
 /** Runs SQL scripts as one job. */
 public final class Baseline {
+    /**
+     * Such a view is planned once. Flink would expand its text for each use, and name the correlation of an UNNEST anew
+     * each time, so that nothing after one would be shared between outputs.
+     */
+    private static final Pattern TEMPORARY_VIEW =
+            Pattern.compile("CREATE TEMPORARY VIEW (\\w+) AS(.*)", Pattern.DOTALL);
+
     private Baseline() {}
 
     /**
@@ -37,8 +46,11 @@ public final class Baseline {
             for (String text : resource(script + ".sql").replaceAll("--.*", "").split(";", -1)) {
                 String statement =
                         text.strip().replace("${input}", escape(input)).replace("${output}", escape(output));
+                Matcher view = TEMPORARY_VIEW.matcher(statement);
                 if (statement.startsWith("INSERT")) {
                     inserts.addInsertSql(statement);
+                } else if (view.matches()) {
+                    tables.createTemporaryView(view.group(1), tables.sqlQuery(view.group(2)));
                 } else if (!statement.isEmpty()) {
                     tables.executeSql(statement);
                 }

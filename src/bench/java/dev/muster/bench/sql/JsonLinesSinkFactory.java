@@ -25,6 +25,8 @@ public final class JsonLinesSinkFactory implements DynamicTableSinkFactory {
             ConfigOptions.key("path").stringType().noDefaultValue();
     private static final ConfigOption<String> FORMAT =
             ConfigOptions.key("format").stringType().defaultValue("json");
+    private static final ConfigOption<Boolean> REMOVALS =
+            ConfigOptions.key("removals").booleanType().defaultValue(false);
 
     @Override
     public String factoryIdentifier() {
@@ -38,7 +40,7 @@ public final class JsonLinesSinkFactory implements DynamicTableSinkFactory {
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(FORMAT);
+        return Set.of(FORMAT, REMOVALS);
     }
 
     @Override
@@ -46,20 +48,23 @@ public final class JsonLinesSinkFactory implements DynamicTableSinkFactory {
         FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
         return new Upserts(
                 helper.getOptions().get(PATH),
+                helper.getOptions().get(REMOVALS),
                 helper.discoverEncodingFormat(SerializationFormatFactory.class, FORMAT),
                 context.getPhysicalRowDataType());
     }
 
-    private record Upserts(String folder, EncodingFormat<SerializationSchema<RowData>> format, DataType rowType)
+    private record Upserts(
+            String folder, boolean removals, EncodingFormat<SerializationSchema<RowData>> format, DataType rowType)
             implements DynamicTableSink {
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
-            return ChangelogMode.upsert();
+            return removals ? ChangelogMode.all() : ChangelogMode.upsert();
         }
 
         @Override
         public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-            return SinkV2Provider.of(new JsonLinesSink(folder, format.createRuntimeEncoder(context, rowType)));
+            return SinkV2Provider.of(
+                    new JsonLinesSink(folder, format.createRuntimeEncoder(context, rowType), removals));
         }
 
         @Override

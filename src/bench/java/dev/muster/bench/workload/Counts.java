@@ -4,7 +4,7 @@ package dev.muster.bench.workload;
 public record Counts(long active, long finished, long failed) {
     public static final Counts NONE = new Counts(0, 0, 0);
 
-    Counts plus(Counts other) {
+    public Counts plus(Counts other) {
         return new Counts(active + other.active, finished + other.finished, failed + other.failed);
     }
 

@@ -9,6 +9,9 @@ interface Feed {
     /** Returns how many updates that took. */
     int write(Write write) throws IOException;
 
+    /** Whether a reader of this format must take the task as serving. */
+    boolean serves(Task task);
+
     void flush() throws IOException;
 
     static String label(Enum<?> constant) {

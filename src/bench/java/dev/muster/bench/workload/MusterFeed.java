@@ -35,6 +35,11 @@ final class MusterFeed implements Feed {
     }
 
     @Override
+    public boolean serves(Task task) {
+        return task.state == Task.State.RUNNING && (task.healthy || task.job.type == Job.Type.BATCH);
+    }
+
+    @Override
     public void flush() throws IOException {
         json.flush();
     }

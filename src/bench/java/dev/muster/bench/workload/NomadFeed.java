@@ -66,6 +66,12 @@ final class NomadFeed implements Feed {
         return events.size();
     }
 
+    /** Nomad judges an allocation's health only within a deployment. */
+    @Override
+    public boolean serves(Task task) {
+        return task.state == Task.State.RUNNING && (task.healthy || task.deployment == null);
+    }
+
     @Override
     public void flush() throws IOException {
         json.flush();

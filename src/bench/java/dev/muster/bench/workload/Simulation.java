@@ -7,10 +7,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 
 /** A story's clock, dice and books. Everything in it follows from the seed. */
@@ -23,6 +25,9 @@ public final class Simulation {
             new PriorityQueue<>(Comparator.comparingLong(Action::due).thenComparingLong(Action::order));
     private final Map<String, Counts> jobs = new HashMap<>();
     private final Map<String, Long> activeByNode = new HashMap<>();
+    private final Map<String, Long> desiredByService = new HashMap<>();
+    private final Map<String, Long> servingByJob = new HashMap<>();
+    private final Set<String> nodes = new HashSet<>();
     private final Random random;
     private final Feed feed;
     private long now = START;
@@ -54,7 +59,13 @@ public final class Simulation {
             action.run().run();
         }
         feed.flush();
-        return new Truth(updates, Map.copyOf(jobs), Map.copyOf(activeByNode));
+        return new Truth(
+                updates,
+                nodes.size(),
+                Map.copyOf(jobs),
+                Map.copyOf(activeByNode),
+                Map.copyOf(desiredByService),
+                Map.copyOf(servingByJob));
     }
 
     long now() {
@@ -113,16 +124,26 @@ public final class Simulation {
             } else if (thing instanceof Node node) {
                 node.changedAt = now;
                 node.modifyIndex = index;
-            } else if (thing instanceof Job job && job.createIndex == 0) {
-                job.createIndex = index;
-                job.created = now;
-                job.submitted = now;
+                nodes.add(node.id);
+            } else {
+                book((Job) thing);
             }
         }
         try {
             updates += feed.write(new Write(index, now, origin, things));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void book(Job job) {
+        if (job.createIndex == 0) {
+            job.createIndex = index;
+            job.created = now;
+            job.submitted = now;
+        }
+        if (job.type == Job.Type.SERVICE) {
+            desiredByService.put(job.key(), (long) job.count);
         }
     }
 
@@ -135,8 +156,17 @@ public final class Simulation {
         }
         task.reported = task.state;
         jobs.merge(task.job.key(), change, Counts::plus);
-        if (change.active() != 0) {
-            activeByNode.merge(task.node.id, change.active(), (had, more) -> had + more == 0 ? null : had + more);
+        add(activeByNode, task.node.id, change.active());
+        if (feed.serves(task) != task.reportedServing) {
+            task.reportedServing = !task.reportedServing;
+            add(servingByJob, task.job.key(), task.reportedServing ? 1 : -1);
+        }
+    }
+
+    /** Keeps no entry of 0. */
+    private static void add(Map<String, Long> counts, String key, long change) {
+        if (change != 0) {
+            counts.merge(key, change, (had, more) -> had + more == 0 ? null : had + more);
         }
     }
 }

@@ -21,11 +21,11 @@ public final class Stories {
     }
 
     /** So many services, all running, and then nothing more. */
-    public static Story steady(int nodes, int services) {
+    public static Story steady(int nodes, int services, int mostInstances) {
         return sim -> {
             Scheduler scheduler = new Scheduler(sim, nodes);
             for (int i = 0; i < services; i++) {
-                Job job = new Job("default", "service-" + i, Job.Type.SERVICE, sim.size(4, 1.35, 1_000));
+                Job job = new Job("default", "service-" + i, Job.Type.SERVICE, sim.size(4, 1.35, mostInstances));
                 sim.after(i, () -> scheduler.adopt(job));
             }
         };

@@ -60,6 +60,8 @@ final class Task implements Thing {
     @Nullable
     State reported;
 
+    boolean reportedServing;
+
     Task(String id, Job job, int slot, Node node, long created) {
         this.id = id;
         this.job = job;

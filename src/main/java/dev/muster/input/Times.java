@@ -28,9 +28,13 @@ public final class Times {
     private Times() {}
 
     static Instant ofText(Fields field, String text) {
-        // ITU ignores text after the zone, so it gets only text that ends in its first Z.
-        Instant strict = text.indexOf('Z') == text.length() - 1 && text.indexOf('z') < 0 ? strict(text) : null;
+        Instant strict = utc(text);
         return inRange(field, strict != null ? strict : lenient(field, text));
+    }
+
+    /** {@link #strict} for text that ends in its first Z, since ITU ignores what follows the zone. Null for other text. */
+    public static @Nullable Instant utc(String text) {
+        return text.indexOf('Z') == text.length() - 1 && text.indexOf('z') < 0 ? strict(text) : null;
     }
 
     /**

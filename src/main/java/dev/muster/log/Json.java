@@ -4,11 +4,15 @@ import com.ethlo.time.ITU;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -16,7 +20,9 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
 import dev.muster.input.BadInput;
+import dev.muster.input.Times;
 import dev.muster.input.Wtf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +36,8 @@ public final class Json {
             .addModule(new JavaTimeModule())
             .addModule(new SimpleModule()
                     .addKeySerializer(String.class, new ValidKeys())
-                    .addSerializer(Instant.class, new Times()))
+                    .addSerializer(Instant.class, new TimeWriter())
+                    .addDeserializer(Instant.class, new TimeReader()))
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
@@ -119,10 +126,19 @@ public final class Json {
         return ITU.formatUtc(utc, nanos == 0 ? 0 : nanos % 1_000_000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9);
     }
 
-    private static final class Times extends JsonSerializer<Instant> {
+    private static final class TimeWriter extends JsonSerializer<Instant> {
         @Override
         public void serialize(Instant time, JsonGenerator out, SerializerProvider unused) throws IOException {
             out.writeString(time(time));
+        }
+    }
+
+    /** Reads the times that Muster writes several times as fast as Jackson, which gets all others. */
+    private static final class TimeReader extends JsonDeserializer<Instant> {
+        @Override
+        public Instant deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            Instant time = in.hasToken(JsonToken.VALUE_STRING) ? Times.utc(in.getText()) : null;
+            return time != null ? time : InstantDeserializer.INSTANT.deserialize(in, context);
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.muster.input.Wtf8;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.Labels;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,29 @@ public final class RecordCodec {
         }
     }
 
+    /** The identifying values in a {@link #key}. */
+    public static List<String> identity(String key) {
+        List<String> values = new ArrayList<>(3);
+        for (int from = key.indexOf('/') + 1, to; from > 0; from = to + 1) {
+            to = key.indexOf('/', from);
+            values.add(percentDecode(key.substring(from, to < 0 ? key.length() : to)));
+        }
+        return values;
+    }
+
+    private static String percentDecode(String text) {
+        if (text.indexOf('%') < 0) {
+            return text;
+        }
+        byte[] bytes = new byte[text.length()];
+        int length = 0;
+        for (int at = 0; at < text.length(); at += text.charAt(at) == '%' ? 3 : 1) {
+            bytes[length++] =
+                    (byte) (text.charAt(at) == '%' ? HexFormat.fromHexDigits(text, at + 1, at + 3) : text.charAt(at));
+        }
+        return Wtf8.decode(bytes, 0, length);
+    }
+
     /**
      * Reads a record, or gives nothing if it belongs to a stream that this version does not know. Unknown fields are
      * ignored and unknown enum values read as null, also in fields that are never null otherwise.
@@ -63,6 +87,10 @@ public final class RecordCodec {
      * @throws BadInput if it is not a record
      */
     public static Optional<OutputRecord> read(byte[] line) {
+        OutputRecord bound = RowBinder.bind(line);
+        if (bound != null) {
+            return Optional.of(bound);
+        }
         Fields record = Fields.of(Json.parse(line));
         return Labels.parse(StreamName.class, record.get("stream").text()).map(streamName -> {
             Header header = new Header(

@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,10 @@ public final class RecordLine implements Versioned {
     private static final byte[] STREAM = ascii("{\"stream\":\"");
     private static final byte[] KEY = ascii("\",\"key\":\"");
     private static final byte[] SEQ = ascii("\",\"seq\":");
+    private static final byte[] EPOCH = ascii(",\"epoch\":");
+    private static final byte[] AFTER_EPOCH = ascii(",\"time\":\"");
+    private static final byte[] CLUSTER = ascii("\",\"cluster\":\"");
+    private static final byte[] REMOVAL = ascii("\",\"deleted\":true");
     private static final Field TIME = new Field("time");
     private static final Field DELETED = new Field("deleted");
     private static final byte[] TRUE = ascii("true");
@@ -66,13 +71,44 @@ public final class RecordLine implements Versioned {
         return seq;
     }
 
+    public int keyStart() {
+        return keyStart;
+    }
+
+    public int keyEnd() {
+        return keyEnd;
+    }
+
+    /** Whether it has the stream, the cluster and the epoch of another line. */
+    public boolean sharesOrigin(RecordLine other) {
+        int clusterEnd = ByteSearch.indexOf(other.json, other.keyStart, other.json.length, '/', '"') + 1;
+        return Arrays.equals(json, 0, Math.min(clusterEnd, json.length), other.json, 0, clusterEnd)
+                && statedEpoch() == other.statedEpoch();
+    }
+
+    /** The {@code epoch} that follows the {@code seq}, or else -1. */
+    private long statedEpoch() {
+        return number(json, epochStart());
+    }
+
+    private int epochStart() {
+        return after(EPOCH, json, nextComma(keyEnd + SEQ.length));
+    }
+
+    private int nextComma(int from) {
+        return ByteSearch.indexOf(json, from, json.length, ',', ',');
+    }
+
+    /** {@link #isRemoval} for a line that Muster wrote, where the flag follows the header. It reads no further. */
+    public boolean beginsAsRemoval() {
+        int timeEnd = endOfPlainText(json, after(AFTER_EPOCH, json, nextComma(epochStart())));
+        return startsWith(REMOVAL, json, endOfString(after(CLUSTER, json, timeEnd)));
+    }
+
     /** A copy of the line with another {@code seq}. */
     public byte[] withSeq(long other) {
         int start = keyEnd + SEQ.length;
-        int end = start;
-        while (json[end] != ',') {
-            end++;
-        }
+        int end = nextComma(start);
         byte[] digits = ascii(Long.toString(other));
         return ByteBuffer.allocate(json.length - (end - start) + digits.length)
                 .put(json, 0, start)
@@ -114,6 +150,18 @@ public final class RecordLine implements Versioned {
 
     public boolean isTrue(Field field) {
         return startsWith(TRUE, json, valueOf(field));
+    }
+
+    /** The value of a field that holds a string, in a line that is intact; null if it is absent. */
+    public @Nullable String text(Field field) {
+        int start = after(QUOTE, json, valueOf(field));
+        if (start == json.length) {
+            return null;
+        }
+        int end = endOfPlainText(json, start);
+        return json[end] == '"'
+                ? new String(json, start, end - start, StandardCharsets.UTF_8)
+                : Json.read(Arrays.copyOfRange(json, start - 1, endOfString(start) + 1), String.class);
     }
 
     /** Whether a field is present. Null fields are never written. */
@@ -168,11 +216,7 @@ public final class RecordLine implements Versioned {
 
     /** The place of the next quote, or of an escape, which no stream, key or time has. */
     private static int endOfPlainText(byte[] json, int from) {
-        int at = from;
-        while (at < json.length && json[at] != '"' && json[at] != '\\') {
-            at++;
-        }
-        return at;
+        return ByteSearch.indexOf(json, from, json.length, '"', '\\');
     }
 
     /** Parses the digits at {@code from}; -1 if there are none or no comma follows. */

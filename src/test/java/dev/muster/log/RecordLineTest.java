@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.log.row.DeviceRow;
 import dev.muster.log.row.DeviceRowBuilder;
+import dev.muster.log.row.StreamName;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RecordLineTest {
@@ -65,8 +67,13 @@ class RecordLineTest {
 
         for (SerializedRecord record : List.of(written, removed)) {
             assertThat(RecordLine.of(record.json()))
-                    .extracting(RecordLine::key, RecordLine::seq, RecordLine::time, RecordLine::isRemoval)
-                    .containsExactly(record.key(), record.seq(), TIME, record.deleted());
+                    .extracting(
+                            RecordLine::key,
+                            RecordLine::seq,
+                            RecordLine::time,
+                            RecordLine::isRemoval,
+                            RecordLine::beginsAsRemoval)
+                    .containsExactly(record.key(), record.seq(), TIME, record.deleted(), record.deleted());
         }
     }
 
@@ -106,5 +113,18 @@ class RecordLineTest {
             assertThat(line.time()).isIn(TIME, null);
             assertThat(line.isRemoval()).isFalse();
         });
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {"SLA_STATS", "JOURNAL"},
+            mode = EnumSource.Mode.EXCLUDE)
+    void shouldFindTheFlagOfARemovalRightAfterItsHeader(StreamName streamName) {
+        SerializedRecord removed = new RecordWriter("\"east\\", 7)
+                .draft(streamName, streamName.identifyingFields())
+                .asRemoval()
+                .publish(2, 0);
+
+        assertThat(RecordLine.of(removed.json()).beginsAsRemoval()).isTrue();
     }
 }

@@ -1,10 +1,13 @@
 package dev.muster.log.folder;
 
+import dev.muster.log.ByteSearch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the complete lines of a growing file through one open channel, so replacing the file does not affect it. */
@@ -16,6 +19,8 @@ public final class FileTail implements AutoCloseable {
     private ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).limit(0);
     private long fetched;
     private long offset;
+    private final Checksum checksum = new CRC32C();
+    private long checksumEnd;
     private ByteBuffer lastLine = Bookmark.START.lastLine();
 
     /**
@@ -69,6 +74,19 @@ public final class FileTail implements AutoCloseable {
         next();
     }
 
+    /** Before anything is read: a CRC-32C that takes in the file's first bytes as they are read. */
+    public Checksum checksumFirst(long bytes) {
+        checksumEnd = bytes;
+        return checksum;
+    }
+
+    /** Reads to the end, only for the checksum. */
+    public void skipRest() throws IOException {
+        do {
+            chunk.limit(0);
+        } while (fetch());
+    }
+
     /** The next line without its newline, or null if only an unfinished one is left. */
     public byte @Nullable [] next() throws IOException {
         int searched = 0;
@@ -76,14 +94,13 @@ public final class FileTail implements AutoCloseable {
             byte[] bytes = chunk.array();
             int from = chunk.position();
             int limit = chunk.limit();
-            for (int at = from + searched; at < limit; at++) {
-                if (bytes[at] == '\n') {
-                    byte[] line = Arrays.copyOfRange(bytes, from, at);
-                    chunk.position(at + 1);
-                    offset += line.length + 1;
-                    lastLine = ByteBuffer.wrap(line);
-                    return line;
-                }
+            int at = ByteSearch.indexOf(bytes, from + searched, limit, '\n', '\n');
+            if (at < limit) {
+                byte[] line = Arrays.copyOfRange(bytes, from, at);
+                chunk.position(at + 1);
+                offset += line.length + 1;
+                lastLine = ByteBuffer.wrap(line);
+                return line;
             }
             searched = chunk.remaining();
         } while (fetch());
@@ -97,6 +114,8 @@ public final class FileTail implements AutoCloseable {
                 : chunk.compact();
         chunk.limit((int) Math.min(chunk.capacity(), chunk.position() + Math.max(0, end - fetched)));
         int count = Math.max(0, channel.read(chunk, fetched));
+        int checksummed = (int) Math.max(0, Math.min(count, checksumEnd - fetched));
+        checksum.update(chunk.array(), chunk.position() - count, checksummed);
         chunk.flip();
         fetched += count;
         return count > 0;

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * that has no rows.
  *
  * @param lengths by stream, how many bytes its {@code records.jsonl} has at least
+ * @param checksums by stream, the CRC-32C of those bytes, if all their lines are known to be records as Muster writes
+ *     them. A reader that finds it need not parse a line to learn whether it is damaged
  * @param incomplete the streams that lost rows, until the job has written them again
  * @param starts by stream, and by the number of the compaction that ends it, the clock time from which a file holds
  *     every version of every row. It names the oldest archive and {@code records.jsonl}; each file between them starts
@@ -27,17 +29,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record Manifest(
         Map<String, Long> lengths,
+        Map<String, Long> checksums,
         Set<String> incomplete,
         Map<String, SortedMap<Long, Long>> starts,
         @Nullable JournalScope journal) {
     /** Stands in for a missing manifest. No stream then counts as emptied. */
-    public static final Manifest NONE = new Manifest(Map.of(), Set.of(), Map.of(), null);
+    public static final Manifest NONE = new Manifest(Map.of(), Map.of(), Set.of(), Map.of(), null);
 
     /** The value in {@code starts} for a file that was lost, until the job has written its rows again. */
     public static final long NOT_YET = Long.MAX_VALUE;
 
     public Manifest {
         lengths = requireNonNullElse(lengths, Map.of());
+        checksums = requireNonNullElse(checksums, Map.of());
         incomplete = requireNonNullElse(incomplete, Set.of());
         starts = requireNonNullElse(starts, Map.of());
     }

@@ -25,7 +25,7 @@ public record Cluster(
         @Nullable String rulesDoubt) {
     /** One of which the output holds no current row. */
     static Cluster unknown(String name) {
-        return new Cluster(name, null, null, new Rows(List.of(), null), null, null);
+        return new Cluster(name, null, null, new Rows(new Rows.Content()), null, null);
     }
 
     /** Whether a record is of this cluster and no leftover of another epoch. */

@@ -1,5 +1,6 @@
 package dev.muster.log.read;
 
+import dev.muster.log.RecordLine;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
@@ -45,6 +46,14 @@ interface Feed extends AutoCloseable {
     interface Listener {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
+
+        /** Whether it takes {@link #intact} lines. */
+        default boolean defersParsing() {
+            return false;
+        }
+
+        /** Takes the start of a stream, which is known to hold no damaged record. */
+        default void intact(RecordLine first, PackedLines lines) {}
 
         /** Takes a Kafka message without a value, which removes its key's row. Without a {@code seq} it always does. */
         default void tombstone(String key, OptionalLong seq) {}

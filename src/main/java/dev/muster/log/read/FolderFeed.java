@@ -1,5 +1,6 @@
 package dev.muster.log.read;
 
+import dev.muster.log.RecordLine;
 import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.zip.Checksum;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the files in {@code FOLDER/<stream>/}. Its cost does not grow with the history that lies beside them. */
 final class FolderFeed implements Feed {
@@ -81,6 +84,9 @@ final class FolderFeed implements Feed {
                 FileTail tail = file.getValue();
                 tail.seek(known.getOrDefault(file.getKey(), Bookmark.START));
                 try {
+                    if (tails.size() == 1 && tail.offset() == 0 && !everyLine && listener.defersParsing()) {
+                        readIntact(stream, manifest, tail, listener);
+                    }
                     drain(file.getKey(), tail, lines);
                 } finally {
                     known.put(file.getKey(), tail.bookmark());
@@ -95,6 +101,47 @@ final class FolderFeed implements Feed {
         return manifest.completeAt(
                 stream.streamName(),
                 known.getOrDefault(stream.records(), Bookmark.START).offset());
+    }
+
+    /**
+     * Passes on the lines that the manifest has a checksum of. If they do not match it, because they are damaged or the
+     * file has just been replaced, it leaves the file at its start.
+     */
+    private static void readIntact(StreamFolder stream, Manifest manifest, FileTail tail, Listener listener)
+            throws IOException {
+        Long expected = manifest.checksums().get(stream.streamName().toString());
+        long length = manifest.lengths().getOrDefault(stream.streamName().toString(), 0L);
+        if (expected == null || length == 0) {
+            return;
+        }
+        Checksum found = tail.checksumFirst(length);
+        boolean matches = false;
+        try {
+            RecordLine first = nextLine(tail);
+            if (first == null) {
+                return;
+            }
+            PackedLines lines = new PackedLines(first);
+            for (RecordLine line = first; line != null && line.sharesOrigin(first); line = nextLine(tail)) {
+                lines.add(line);
+                if (tail.offset() >= length) {
+                    matches = tail.offset() == length && found.getValue() == expected;
+                    break;
+                }
+            }
+            if (matches) {
+                listener.intact(first, lines);
+            }
+        } finally {
+            if (!matches) {
+                tail.seek(Bookmark.START);
+            }
+        }
+    }
+
+    private static @Nullable RecordLine nextLine(FileTail tail) throws IOException {
+        byte[] json = tail.next();
+        return json == null ? null : RecordLine.of(json);
     }
 
     /** Whether a file was replaced by a compaction, or truncated by a restore, since the last read. */

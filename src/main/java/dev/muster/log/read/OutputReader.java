@@ -8,7 +8,6 @@ import dev.muster.config.Endpoint;
 import dev.muster.config.Settings;
 import dev.muster.log.Header;
 import dev.muster.log.OutputRecord;
-import dev.muster.log.row.Row;
 import dev.muster.log.row.SourceState;
 import dev.muster.log.row.SourcesRow;
 import dev.muster.log.row.StreamName;
@@ -27,8 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +57,9 @@ public final class OutputReader implements AutoCloseable {
 
     /** The rows that a {@code sources} row covers: those of its epoch, in streams that are written. */
     private record Scope(long epoch, List<String> omitted) {
-        boolean covers(Header header, StreamName streamName) {
-            return header.epoch() == epoch && !omitted.contains(streamName.toString());
+        boolean covers(Header header) {
+            return header.epoch() == epoch
+                    && !omitted.contains(header.streamName().toString());
         }
     }
 
@@ -282,22 +282,28 @@ public final class OutputReader implements AutoCloseable {
     }
 
     private Map<String, Rows> index(Set<StreamName> streams, Map<String, Scope> scopes) {
-        Map<String, List<Row>> current = new HashMap<>();
-        Map<String, Instant> newest = new HashMap<>();
-        scopes.keySet().forEach(name -> current.put(name, new ArrayList<>()));
+        Map<String, Rows.Content> current = new HashMap<>();
+        scopes.keySet().forEach(name -> current.put(name, new Rows.Content()));
+        Function<Header, Optional<Rows.Content>> destination = header -> {
+            Scope scope = scopes.get(header.cluster());
+            return scope == null || scope.covers(header)
+                    ? Optional.of(current.computeIfAbsent(header.cluster(), unused -> new Rows.Content()))
+                    : Optional.empty();
+        };
         for (StreamName streamName : streams) {
-            for (OutputRecord record : requireNonNull(tables.get(streamName)).rows()) {
-                Header header = record.header();
-                Scope scope = scopes.get(header.cluster());
-                if (scope == null || scope.covers(header, streamName)) {
-                    current.computeIfAbsent(header.cluster(), unused -> new ArrayList<>())
-                            .add(record.row());
-                    newest.merge(header.cluster(), header.time(), BinaryOperator.maxBy(Instant::compareTo));
-                }
-            }
+            StreamTable table = requireNonNull(tables.get(streamName));
+            table.rows()
+                    .forEach(record -> destination
+                            .apply(record.header())
+                            .ifPresent(rows -> rows.records().add(record)));
+            table.deferred()
+                    .filter(deferred -> deferred.slots().findAny().isPresent())
+                    .ifPresent(deferred -> destination
+                            .apply(deferred.origin())
+                            .ifPresent(rows -> rows.deferred().add(deferred)));
         }
         Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
-        current.forEach((name, rows) -> result.put(name, new Rows(rows, newest.get(name))));
+        current.forEach((name, rows) -> result.put(name, new Rows(rows)));
         return result;
     }
 

@@ -3,36 +3,16 @@ package dev.muster.log.read;
 import dev.muster.input.BadInput;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
-import dev.muster.log.row.Row;
+import dev.muster.log.RowBinder;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** Parses one stream's records, and remembers the file or Kafka key of each malformed or incomplete one. */
 final class RecordParser {
-    /**
-     * The accessors of a row's required fields. Enums are left out, since a value from a newer Muster is read as null.
-     */
-    private static final ClassValue<List<Method>> REQUIRED = new ClassValue<>() {
-        @Override
-        protected List<Method> computeValue(Class<?> type) {
-            return Arrays.stream(type.getRecordComponents())
-                    .filter(field ->
-                            !field.getType().isPrimitive() && !field.getType().isEnum())
-                    .filter(field -> !field.getAnnotatedType().isAnnotationPresent(Nullable.class))
-                    .map(RecordComponent::getAccessor)
-                    .toList();
-        }
-    };
-
     private final StreamName streamName;
 
     /** The files or Kafka keys that hold a damaged record. */
@@ -50,7 +30,7 @@ final class RecordParser {
         try {
             Optional<OutputRecord> record =
                     RecordCodec.read(json).filter(read -> read.header().streamName() == streamName);
-            record.map(OutputRecord::row).ifPresent(RecordParser::requireFields);
+            record.map(OutputRecord::row).ifPresent(RowBinder::requireFields);
             record.ifPresent(read -> replaced(read.header().key()));
             return record;
         } catch (BadInput e) {
@@ -73,17 +53,5 @@ final class RecordParser {
         return damaged.isEmpty()
                 ? Optional.empty()
                 : Optional.of(streamName + " holds records that cannot be read, in " + SummaryText.list(damaged));
-    }
-
-    private static void requireFields(Row row) {
-        for (Method field : REQUIRED.get(row.getClass())) {
-            try {
-                if (field.invoke(row) == null) {
-                    throw new BadInput(field.getName() + " is missing");
-                }
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("rows are public records", e);
-            }
-        }
     }
 }

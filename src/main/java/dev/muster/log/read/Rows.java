@@ -1,7 +1,9 @@
 package dev.muster.log.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.log.OutputRecord;
 import dev.muster.log.row.ClientStatusRow;
 import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.DeviceRow;
@@ -24,14 +26,18 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's current rows, indexed. Nothing changes them once they are built. */
 public final class Rows {
-    private final Map<JobId, JobStatsRow> jobs = new HashMap<>();
+    private final Map<JobId, KnownJob> jobs = new LinkedHashMap<>();
     private final Map<JobId, CoverageRow> coverage = new HashMap<>();
     private final Map<JobId, ParentRow> parents = new HashMap<>();
     private final Map<JobId, List<ClientStatusRow>> byJob = new HashMap<>();
@@ -43,17 +49,43 @@ public final class Rows {
     private final Map<List<?>, RuleStateRow> ruleStates = new HashMap<>();
     private final Map<String, RuleSettingsRow> settings = new HashMap<>();
     private final List<MaintenanceRow> windows = new ArrayList<>();
-    private final @Nullable Instant newest;
+    private final Content content;
+    private @Nullable DeferredRows deferredPlacements;
 
-    Rows(Collection<Row> rows, @Nullable Instant newest) {
-        this.newest = newest;
-        rows.forEach(this::index);
+    /** A cluster's rows, of which some have been parsed. */
+    record Content(List<OutputRecord> records, List<DeferredRows> deferred) {
+        Content() {
+            this(new ArrayList<>(), new ArrayList<>());
+        }
+    }
+
+    Rows(Content content) {
+        this.content = content;
+        content.deferred.forEach(this::index);
+        content.records.forEach(record -> index(requireNonNull(record.row())));
         // Some schedulers report no nodes, so theirs are known only by what runs on them.
-        byNode.forEach((id, placed) -> placed.forEach(row -> learn(id, row.nodeName())));
+        Stream.concat(
+                        byNode.keySet().stream(),
+                        Stream.ofNullable(deferredPlacements).flatMap(DeferredRows::ends))
+                .forEach(id -> {
+                    for (Iterator<ClientStatusRow> placed = placedOn(id).iterator(); !named(id) && placed.hasNext(); ) {
+                        learn(id, placed.next().nodeName());
+                    }
+                });
         devices.forEach((id, held) -> held.forEach(row -> learn(id, row.nodeName())));
         dropSuperseded();
         windows.sort(Comparator.comparing(MaintenanceRow::from)
                 .thenComparing(window -> window.identity().toString()));
+    }
+
+    /** Placements and jobs are nearly all rows, and most views ask for few of them. The others are parsed now. */
+    private void index(DeferredRows rows) {
+        switch (rows.origin().streamName()) {
+            case CLIENT_STATUS -> deferredPlacements = rows;
+            case JOB_STATS ->
+                rows.slots().mapToObj(slot -> KnownJob.of(rows, slot)).forEach(job -> jobs.put(job.id(), job));
+            default -> rows.slots().mapToObj(rows::row).forEach(this::index);
+        }
     }
 
     private void index(Row row) {
@@ -61,7 +93,8 @@ public final class Rows {
             byJob.computeIfAbsent(id(placed), unused -> new ArrayList<>()).add(placed);
             byNode.computeIfAbsent(placed.node(), unused -> new ArrayList<>()).add(placed);
         } else if (row instanceof JobStatsRow job) {
-            jobs.put(id(job), job);
+            KnownJob known = KnownJob.of(job);
+            jobs.put(known.id(), known);
         } else if (row instanceof CoverageRow covered) {
             coverage.put(new JobId(covered.namespace(), covered.job()), covered);
         } else if (row instanceof ParentRow parent) {
@@ -81,6 +114,10 @@ public final class Rows {
         } else if (row instanceof MaintenanceRow window) {
             windows.add(window);
         }
+    }
+
+    private boolean named(String id) {
+        return !nodeName(id).equals(id);
     }
 
     private void learn(String id, @Nullable String name) {
@@ -121,10 +158,22 @@ public final class Rows {
     /** The clock time of the newest of their records. */
     @Nullable
     Instant newest() {
-        return newest;
+        return Stream.concat(
+                        content.records.stream().map(record -> record.header().time()),
+                        content.deferred.stream()
+                                .flatMap(rows -> rows.slots()
+                                        .mapToObj(slot ->
+                                                requireNonNull(rows.line(slot).time()))))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
     }
 
+    /** Going through all its values may parse them, which {@link #knownJobs} spares. */
     public Map<JobId, JobStatsRow> jobs() {
+        return new MapView<>(jobs, job -> job.row().get());
+    }
+
+    public Map<JobId, KnownJob> knownJobs() {
         return Collections.unmodifiableMap(jobs);
     }
 
@@ -145,11 +194,24 @@ public final class Rows {
     }
 
     public List<ClientStatusRow> placements(JobId job) {
-        return Collections.unmodifiableList(byJob.getOrDefault(job, List.of()));
+        return placed(byJob.get(job), rows -> rows.beginningWith(List.of(job.namespace(), job.job())))
+                .toList();
     }
 
     public List<ClientStatusRow> placementsOn(String node) {
-        return Collections.unmodifiableList(byNode.getOrDefault(node, List.of()));
+        return placedOn(node).toList();
+    }
+
+    private Stream<ClientStatusRow> placedOn(String node) {
+        return placed(byNode.get(node), rows -> rows.endingWith(node));
+    }
+
+    private Stream<ClientStatusRow> placed(
+            @Nullable List<ClientStatusRow> parsed, Function<DeferredRows, Stream<Row>> deferred) {
+        Stream<ClientStatusRow> first = parsed == null ? Stream.empty() : parsed.stream();
+        return deferredPlacements == null
+                ? first
+                : Stream.concat(first, deferred.apply(deferredPlacements).map(ClientStatusRow.class::cast));
     }
 
     public List<DeviceRow> devicesOn(String node) {
@@ -207,7 +269,7 @@ public final class Rows {
 
     /** What people call a job, with its namespace. */
     public String jobName(JobId id) {
-        JobStatsRow job = jobs.get(id);
+        KnownJob job = jobs.get(id);
         return job == null || job.name() == null ? id.toString() : id.namespace() + "/" + job.name();
     }
 }

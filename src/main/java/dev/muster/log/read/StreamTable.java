@@ -3,22 +3,32 @@ package dev.muster.log.read;
 import dev.muster.log.Header;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.RecordLine;
 import dev.muster.log.row.StreamName;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The current rows of one stream, of every epoch. */
+/**
+ * The current rows of one stream, of every epoch. Those of a folder's intact lines are not parsed yet, and a later record
+ * of the same key first moves such a row among the parsed ones.
+ */
 final class StreamTable implements Feed.Listener {
     private static final int MAX_REMOVALS = 100_000;
 
     private final RecordParser parser;
     private final NewestByKey<String, OutputRecord> rows = new NewestByKey<>();
     private final @Nullable String cluster;
-    private Consumer<OutputRecord> observer = record -> {};
+    private @Nullable Consumer<OutputRecord> observer;
+    private @Nullable Intact intact;
     private boolean changed;
+
+    /** @param moved the slots that no longer count */
+    private record Intact(PackedLines lines, DeferredRows rows, BitSet moved) {}
 
     /** @param cluster the only one whose rows are kept; null for all */
     StreamTable(StreamName streamName, @Nullable String cluster) {
@@ -36,15 +46,44 @@ final class StreamTable implements Feed.Listener {
         parser.parse(place, json).ifPresent(this::apply);
     }
 
+    @Override
+    public boolean defersParsing() {
+        return observer == null;
+    }
+
+    @Override
+    public void intact(RecordLine first, PackedLines lines) {
+        Header origin = RecordCodec.read(first.json()).orElseThrow().header();
+        if (keeps(origin)) {
+            intact = new Intact(lines, new DeferredRows(origin, lines), new BitSet());
+            changed = true;
+        }
+    }
+
+    private boolean keeps(Header header) {
+        return cluster == null || cluster.equals(header.cluster());
+    }
+
     private void apply(OutputRecord record) {
-        Header header = record.header();
-        if (cluster != null && !cluster.equals(header.cluster())) {
+        if (!keeps(record.header())) {
             return;
         }
-        if (record.row() == null ? rows.remove(header.key(), header.seq()) : rows.put(header.key(), record)) {
-            changed = true;
-            observer.accept(record);
+        int slot = intact == null ? -1 : intact.lines.slotOf(record.header().key());
+        if (intact != null && slot >= 0 && !intact.moved.get(slot)) {
+            intact.moved.set(slot);
+            fold(RecordCodec.read(intact.lines.json(slot)).orElseThrow());
         }
+        if (fold(record)) {
+            changed = true;
+            if (observer != null) {
+                observer.accept(record);
+            }
+        }
+    }
+
+    private boolean fold(OutputRecord record) {
+        Header header = record.header();
+        return record.row() == null ? rows.remove(header.key(), header.seq()) : rows.put(header.key(), record);
     }
 
     @Override
@@ -57,6 +96,7 @@ final class StreamTable implements Feed.Listener {
     public void restart() {
         parser.restart();
         rows.clear();
+        intact = null;
         changed = true;
     }
 
@@ -68,6 +108,12 @@ final class StreamTable implements Feed.Listener {
         return result;
     }
 
+    /** The rows that {@link #rows} lacks. Later reads do not change them. */
+    Optional<DeferredRows> deferred() {
+        return Optional.ofNullable(intact).map(each -> each.rows.without(each.moved));
+    }
+
+    /** The rows that have been parsed. */
     Collection<OutputRecord> rows() {
         return rows.records();
     }

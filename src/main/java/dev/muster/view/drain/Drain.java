@@ -95,9 +95,9 @@ record Drain(Cluster cluster, Set<String> nodes, Set<String> claimed) {
     Map<JobId, String> contradictions() {
         Rows rows = cluster.rows();
         Map<JobId, String> found = new HashMap<>();
-        rows.jobs().forEach((id, job) -> {
+        rows.knownJobs().forEach((id, job) -> {
             if (job.type() == JobType.SERVICE) {
-                mismatch(id, job).ifPresent(how -> found.put(id, how));
+                mismatch(id, job.row().get()).ifPresent(how -> found.put(id, how));
             }
         });
         for (JobId id : jobsHere()) {

@@ -58,7 +58,7 @@ public record JobReport(
                 id.namespace(),
                 id.job(),
                 rows.jobName(id),
-                JobSummary.of(rows, job -> Rows.id(job).equals(id)).stream()
+                JobSummary.of(rows, job -> job.id().equals(id)).stream()
                         .findFirst()
                         .orElse(null),
                 Episodes.open(
@@ -71,7 +71,7 @@ public record JobReport(
                 rows.parents().get(id),
                 JobSummary.of(
                                 rows,
-                                job -> job.namespace().equals(id.namespace())
+                                job -> job.id().namespace().equals(id.namespace())
                                         && id.job().equals(job.parent()))
                         .stream()
                         .sorted(Comparator.comparing(

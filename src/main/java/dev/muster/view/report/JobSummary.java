@@ -3,6 +3,7 @@ package dev.muster.view.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.log.read.KnownJob;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.ClientStatus;
 import dev.muster.log.row.CoverageRow;
@@ -56,7 +57,17 @@ public record JobSummary(
             .thenComparing(JobSummary::job);
 
     /** Summarizes the matching jobs, the worst first. */
-    public static List<JobSummary> of(Rows rows, Predicate<JobStatsRow> wanted) {
+    public static List<JobSummary> of(Rows rows, Predicate<KnownJob> wanted) {
+        Map<JobId, Set<String>> alerts = alerts(rows);
+        return rows.knownJobs().values().stream()
+                .filter(wanted)
+                .map(job -> of(job.row().get(), rows, alerts.getOrDefault(job.id(), Set.of())))
+                .sorted(WORST_FIRST)
+                .toList();
+    }
+
+    /** The rules that are firing for each job. */
+    static Map<JobId, Set<String>> alerts(Rows rows) {
         Map<JobId, Set<String>> alerts = new HashMap<>();
         for (ViolationRow episode : rows.episodes()) {
             if (Rows.open(episode) && episode.namespace() != null && episode.job() != null) {
@@ -64,11 +75,7 @@ public record JobSummary(
                         .add(Display.label(episode.rule()));
             }
         }
-        return rows.jobs().values().stream()
-                .filter(wanted)
-                .map(job -> of(job, rows, alerts.getOrDefault(Rows.id(job), Set.of())))
-                .sorted(WORST_FIRST)
-                .toList();
+        return alerts;
     }
 
     private static JobSummary of(JobStatsRow job, Rows rows, Set<String> alerts) {
@@ -226,6 +233,13 @@ public record JobSummary(
         }
         down.sort(TextOrder.CODE_POINTS);
         return down;
+    }
+
+    /** It does not parse the row of batch work, which is never down. */
+    static boolean hasDownGroup(KnownJob job, Rows rows) {
+        CoverageRow coverage = rows.coverage().get(job.id());
+        return (job.type() == JobType.SERVICE || coverage != null)
+                && !downGroups(job.row().get(), coverage).isEmpty();
     }
 
     private double missingShare() {

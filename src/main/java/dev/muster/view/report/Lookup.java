@@ -3,6 +3,7 @@ package dev.muster.view.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.log.read.Cluster;
+import dev.muster.log.read.KnownJob;
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.RecentRuns;
 import dev.muster.log.read.Snapshot;
@@ -97,8 +98,8 @@ public final class Lookup {
     }
 
     private static boolean isChild(Match<JobId> match) {
-        JobStatsRow job = match.cluster().rows().jobs().get(match.value());
-        return job != null && job.parent() != null && job.job().startsWith(job.parent());
+        KnownJob job = match.cluster().rows().knownJobs().get(match.value());
+        return job != null && job.parent() != null && job.id().job().startsWith(job.parent());
     }
 
     /** Matches a cluster's jobs by their whole id or name, with or without the namespace. */

@@ -2,6 +2,7 @@ package dev.muster.view.report;
 
 import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
+import dev.muster.log.read.KnownJob;
 import dev.muster.log.read.KnownNode;
 import dev.muster.log.read.Rows;
 import dev.muster.log.row.DeviceRow;
@@ -12,6 +13,7 @@ import dev.muster.rules.TextOrder;
 import dev.muster.state.cluster.JobId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A whole cluster.
@@ -33,6 +35,7 @@ public record Overview(
         List<DeviceRow> devices) {
     public static Overview of(Cluster cluster, Freshness freshness) {
         Rows rows = cluster.rows();
+        Set<JobId> alerting = JobSummary.alerts(rows).keySet();
         return new Overview(
                 cluster.name(),
                 freshness,
@@ -40,9 +43,7 @@ public record Overview(
                 rows.windows().stream()
                         .filter(window -> window.until().isAfter(freshness.reference()))
                         .toList(),
-                JobSummary.of(rows, job -> true).stream()
-                        .filter(job -> standsAlone(job, rows))
-                        .toList(),
+                JobSummary.of(rows, job -> standsAlone(job, rows) || alerting.contains(job.id())),
                 rows.parents().values().stream()
                         .sorted(Comparator.comparing((ParentRow parent) -> !lastFailed(parent))
                                 .thenComparing(ParentRow::namespace)
@@ -64,12 +65,11 @@ public record Overview(
                         .toList());
     }
 
-    private static boolean standsAlone(JobSummary job, Rows rows) {
-        String parent = job.stats().parent();
-        if (parent == null || job.condition().compareTo(Condition.OVER_BUDGET) <= 0) {
+    private static boolean standsAlone(KnownJob job, Rows rows) {
+        if (job.parent() == null || JobSummary.hasDownGroup(job, rows)) {
             return true;
         }
-        JobId id = new JobId(job.namespace(), parent);
+        JobId id = new JobId(job.id().namespace(), job.parent());
         return !rows.parents().containsKey(id) || !rows.jobs().containsKey(id);
     }
 

@@ -2,11 +2,16 @@ package dev.muster.log.sink.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.input.BadInput;
 import dev.muster.log.NewestByKey;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
 import dev.muster.log.RecordLine;
+import dev.muster.log.RowBinder;
 import dev.muster.log.Versioned;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.StreamFolder;
+import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -15,6 +20,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.zip.Checksum;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.util.IOUtils;
@@ -42,7 +49,9 @@ final class Compaction implements Closeable {
     private final Instant time;
     private final Instant horizon;
     private final long length;
+    private final @Nullable Long checksum;
     private boolean leftRecords;
+    private boolean intact;
 
     private final StagedFile archive;
     private final StagedFile finished;
@@ -52,12 +61,15 @@ final class Compaction implements Closeable {
      * Compacts the first {@code length} bytes. Later ones are copied as they are.
      *
      * @param horizon records dated after this are compacted like past ones, since the clock would never reach them
+     * @param checksum what the writer has computed of those bytes, if anything
      */
-    Compaction(StreamFolder folder, Instant time, Instant horizon, long number, long length) throws IOException {
+    Compaction(StreamFolder folder, Instant time, Instant horizon, long number, long length, @Nullable Long checksum)
+            throws IOException {
         this.folder = folder;
         this.time = time;
         this.horizon = horizon;
         this.length = length;
+        this.checksum = checksum;
         this.archive = new StagedFile(folder.archive(time, number));
         this.finished = new StagedFile(folder.finished(time, number));
         this.current = new StagedFile(folder.records());
@@ -72,10 +84,17 @@ final class Compaction implements Closeable {
         return leftRecords;
     }
 
+    /** Whether the new file is known to hold only records as Muster writes them, so that it may get a checksum. */
+    boolean intact() {
+        return intact;
+    }
+
     void prepare() throws IOException {
         NewestByKey<String, Offset> firstKept = firstKept();
         try (FileTail lines = new FileTail(folder.records(), length);
                 OutputStream compressed = compress(archive.out())) {
+            Checksum found = lines.checksumFirst(length);
+            intact = ContentChecksum.keptFor(folder.streamName());
             for (byte[] json = lines.next(); json != null; json = lines.next()) {
                 writeLine(compressed, json);
                 RecordLine line = RecordLine.of(json);
@@ -85,7 +104,12 @@ final class Compaction implements Closeable {
                     boolean carried = folder.streamName() == StreamName.JOURNAL && line != null && !isAhead(line);
                     writeLine(destination.out(), carried ? requireNonNull(line).restated(time, CARRIED) : json);
                 }
+                // A file without a checksum, as an earlier release leaves it, earns one by having its rows parsed.
+                if (intact && checksum == null && destination == current) {
+                    intact = line != null && isSound(line);
+                }
             }
+            intact &= checksum == null || checksum == found.getValue();
         }
         archive.sync();
         current.sync();
@@ -132,6 +156,18 @@ final class Compaction implements Closeable {
             return current;
         }
         return isFinished(line) ? finished : null;
+    }
+
+    private boolean isSound(RecordLine line) {
+        try {
+            Optional<OutputRecord> record =
+                    RecordCodec.read(line.json()).filter(read -> read.header().streamName() == folder.streamName());
+            Optional<Row> row = record.map(OutputRecord::row);
+            row.ifPresent(RowBinder::requireFields);
+            return record.isPresent() && row.isEmpty() == line.beginsAsRemoval();
+        } catch (BadInput e) {
+            return false;
+        }
     }
 
     private boolean isAhead(RecordLine line) {

@@ -101,7 +101,8 @@ final class Compactor implements AutoCloseable {
         Instant horizon = live ? Instant.now().plus(SHORTEST_INTERVAL) : Instant.MAX;
         // Readers take the time from the files' names, which have no fraction of a second.
         Instant time = clock.truncatedTo(ChronoUnit.SECONDS);
-        Compaction compaction = new Compaction(stream.folder(), time, horizon, generation.number(), stream.length());
+        Compaction compaction =
+                new Compaction(stream.folder(), time, horizon, generation.number(), stream.length(), stream.checksum());
         return new Running(stream, generation, compaction, thread.submit(() -> {
             compaction.prepare();
             return null;
@@ -127,11 +128,14 @@ final class Compactor implements AutoCloseable {
             stream.flush();
             writer.announce(stream.folder().streamName(), length);
             compaction.commit();
-            stream.begin(new Generation(
-                    done.generation().number() + 1,
-                    compaction.time().toEpochMilli(),
-                    length,
-                    compaction.leftRecords()));
+            stream.begin(
+                    new Generation(
+                            done.generation().number() + 1,
+                            compaction.time().toEpochMilli(),
+                            length,
+                            compaction.leftRecords()),
+                    compaction.intact());
+            writer.compacted();
         }
         compaction.close();
         running = null;

@@ -20,9 +20,14 @@ record FolderPosition(
      * Where one stream's {@code records.jsonl} ended.
      *
      * @param length in bytes
+     * @param content the {@linkplain Manifest#checksums checksum of all of them}, if it had one
      */
-    record OfStream(Generation generation, long length, TailChecksum checksum) {
-        static final OfStream START = new OfStream(Generation.FIRST, 0, TailChecksum.OF_NOTHING);
+    record OfStream(
+            Generation generation,
+            long length,
+            TailChecksum checksum,
+            @Nullable Long content) {
+        static final OfStream START = new OfStream(Generation.FIRST, 0, TailChecksum.OF_NOTHING, null);
     }
 
     static FolderPosition start(long epoch) {

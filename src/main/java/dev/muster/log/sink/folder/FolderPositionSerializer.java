@@ -2,6 +2,7 @@ package dev.muster.log.sink.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.muster.log.Json;
 import dev.muster.log.sink.folder.FolderPosition.OfStream;
 import java.io.IOException;
@@ -24,16 +25,20 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
         FolderPosition decode() {
             Map<String, OfStream> streams = new HashMap<>();
             lengths.forEach((name, length) ->
-                    streams.put(name, new OfStream(Generation.FIRST, length, TailChecksum.OF_NOTHING)));
+                    streams.put(name, new OfStream(Generation.FIRST, length, TailChecksum.OF_NOTHING, null)));
             return new FolderPosition(epoch, streams, Set.of(), null);
         }
     }
 
-    /** The form since release 0.2.0. Each map has the same streams. */
+    /** The form since release 0.2.0. Each map has the same streams, but {@code contents}, which that release lacks. */
     record Current(
             long epoch,
             Map<String, Long> lengths,
             Map<String, Long> checksums,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            Map<String, Long> contents,
+
             Map<String, Generation> generations,
             Set<String> incomplete,
             JournalQueue.@Nullable State journal) {
@@ -44,7 +49,8 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
                     new OfStream(
                             requireNonNull(generations.get(name)),
                             length,
-                            new TailChecksum(TailChecksum.coverage(length), requireNonNull(checksums.get(name))))));
+                            new TailChecksum(TailChecksum.coverage(length), requireNonNull(checksums.get(name))),
+                            contents == null ? null : contents.get(name))));
             return new FolderPosition(epoch, streams, incomplete, journal);
         }
     }
@@ -61,14 +67,15 @@ final class FolderPositionSerializer implements SimpleVersionedSerializer<Folder
                 position.epoch(),
                 byStream(position, OfStream::length),
                 byStream(position, stream -> stream.checksum().crc()),
+                byStream(position, OfStream::content),
                 byStream(position, OfStream::generation),
                 position.incomplete(),
                 position.journal()));
     }
 
-    private static <T> Map<String, T> byStream(FolderPosition position, Function<OfStream, T> field) {
+    private static <T> Map<String, T> byStream(FolderPosition position, Function<OfStream, @Nullable T> field) {
         Map<String, T> values = new HashMap<>();
-        position.streams().forEach((name, stream) -> values.put(name, field.apply(stream)));
+        position.streams().forEach((name, stream) -> values.compute(name, (key, absent) -> field.apply(stream)));
         return values;
     }
 

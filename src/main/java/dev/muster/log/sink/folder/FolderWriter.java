@@ -23,6 +23,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -134,7 +135,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
                     .reduce(generation.number(), Math::max);
             generation = Generation.empty(last + 1, null);
         }
-        StreamFile file = new StreamFile(stream, generation);
+        StreamFile file = new StreamFile(stream, generation, position.content());
         streams.put(streamName, file);
         return file;
     }
@@ -188,6 +189,11 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         writeManifest(lengths);
     }
 
+    /** Puts the checksum of the new file into the manifest. */
+    void compacted() throws IOException {
+        writeManifest(lengths());
+    }
+
     /** Whether a recent checkpoint could not be restored without the archive of this generation. */
     boolean needs(StreamName streamName, long generation) {
         return checkpoints.stream()
@@ -216,10 +222,18 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
     }
 
     private void writeManifest(Map<String, Long> lengths) throws IOException {
+        Map<String, Long> checksums = new HashMap<>();
+        streams.forEach((streamName, stream) -> {
+            Long checksum = stream.checksum();
+            if (checksum != null && Objects.equals(lengths.get(streamName.toString()), stream.length())) {
+                checksums.put(streamName.toString(), checksum);
+            }
+        });
         try (StagedFile manifest = new StagedFile(Manifest.file(folder))) {
             manifest.out()
                     .write(Json.bytes(new Manifest(
                             lengths,
+                            checksums,
                             incomplete,
                             historyStarts.update(streams.values()),
                             journal == null ? null : journal.scope())));
@@ -235,7 +249,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
             TailChecksum checksum = TailChecksum.of(stream.folder().records(), stream.length());
             ends.put(
                     stream.folder().streamName().toString(),
-                    new FolderPosition.OfStream(stream.generation(), stream.length(), checksum));
+                    new FolderPosition.OfStream(stream.generation(), stream.length(), checksum, stream.checksum()));
         }
         // Prefer the epoch in the files: a job restored from a run with another kind of output writes that run's epoch.
         FolderPosition position = new FolderPosition(

@@ -6,6 +6,9 @@ import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Objects;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to one stream's {@code records.jsonl}, and notices when someone else has emptied, moved or deleted it. */
@@ -18,10 +21,18 @@ final class StreamFile implements Closeable {
     private Generation generation;
     private long length;
 
-    StreamFile(StreamFolder folder, Generation generation) {
+    /** Of the flushed bytes; null if they may hold a damaged record, or the stream has none. */
+    private @Nullable Checksum checksum;
+
+    /** @param expected the {@link #checksum} that the file had at this length */
+    StreamFile(StreamFolder folder, Generation generation, @Nullable Long expected) throws IOException {
         this.folder = folder;
         this.generation = generation;
         this.length = lengthOnDisk();
+        this.checksum = checksumOnDisk(expected != null);
+        if (length > 0 && !Objects.equals(checksum(), expected)) {
+            checksum = null;
+        }
     }
 
     StreamFolder folder() {
@@ -35,6 +46,11 @@ final class StreamFile implements Closeable {
     /** The bytes that have been flushed. */
     long length() {
         return length;
+    }
+
+    @Nullable
+    Long checksum() {
+        return checksum == null ? null : checksum.getValue();
     }
 
     void append(byte[] json) throws IOException {
@@ -57,14 +73,14 @@ final class StreamFile implements Closeable {
             if (folder.streamName().needsEveryRow() || lengthOnDisk() > length) {
                 throw new IOException(folder.records() + " was emptied or changed by another program");
             }
-            begin(Generation.empty(generation.number() + 1, generation.since()));
+            begin(Generation.empty(generation.number() + 1, generation.since()), false);
         }
         if (buffer.size() > 0) {
             if (file == null) {
                 Files.createDirectories(folder.path());
                 file = new FileOutputStream(folder.records().toFile(), true);
             }
-            buffer.writeTo(file);
+            buffer.writeTo(checksum == null ? file : new CheckedOutputStream(file, checksum));
             length += buffer.size();
             buffer.reset();
         }
@@ -76,11 +92,22 @@ final class StreamFile implements Closeable {
         }
     }
 
-    /** Starts a new generation, reopening the file since it has been replaced. */
-    void begin(Generation next) throws IOException {
+    /**
+     * Starts a new generation, reopening the file since it has been replaced.
+     *
+     * @param intact whether the new file is known to hold no damaged record
+     */
+    void begin(Generation next, boolean intact) throws IOException {
         close();
         generation = next;
         length = lengthOnDisk();
+        checksum = checksumOnDisk(intact);
+    }
+
+    private @Nullable Checksum checksumOnDisk(boolean intact) throws IOException {
+        return (intact || length == 0) && ContentChecksum.keptFor(folder.streamName())
+                ? ContentChecksum.of(folder.records(), length)
+                : null;
     }
 
     private long lengthOnDisk() {

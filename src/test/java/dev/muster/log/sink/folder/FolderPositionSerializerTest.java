@@ -25,8 +25,20 @@ class FolderPositionSerializerTest {
         byte[] stored = json("{'epoch':7,'lengths':{'runs':9000},'checksums':{'runs':123},"
                 + "'generations':{'runs':{'number':2,'since':5,'carried':10,'leftRecords':true}},"
                 + "'incomplete':['job-stats']}");
-        OfStream runs = new OfStream(new Generation(2, 5L, 10, true), 9000, new TailChecksum(4096, 123));
+        OfStream runs = new OfStream(new Generation(2, 5L, 10, true), 9000, new TailChecksum(4096, 123), null);
         FolderPosition position = new FolderPosition(7, Map.of("runs", runs), Set.of("job-stats"), null);
+
+        assertThat(serializer.deserialize(1, stored)).isEqualTo(position);
+        assertThat(serializer.serialize(position)).isEqualTo(stored);
+    }
+
+    @Test
+    void shouldReadAndWriteTheChecksumOfAWholeFile() throws IOException {
+        byte[] stored =
+                json("{'epoch':7,'lengths':{'job-stats':9},'checksums':{'job-stats':1},'contents':{'job-stats':2},"
+                        + "'generations':{'job-stats':{'number':0,'carried':0,'leftRecords':false}},'incomplete':[]}");
+        OfStream jobs = new OfStream(Generation.FIRST, 9, new TailChecksum(9, 1), 2L);
+        FolderPosition position = new FolderPosition(7, Map.of("job-stats", jobs), Set.of(), null);
 
         assertThat(serializer.deserialize(1, stored)).isEqualTo(position);
         assertThat(serializer.serialize(position)).isEqualTo(stored);
@@ -49,7 +61,7 @@ class FolderPositionSerializerTest {
         FolderPosition position = serializer.deserialize(1, json("{'epoch':7,'lengths':{'runs':9000}}"));
 
         assertThat(position.of(StreamName.RUNS))
-                .isEqualTo(new OfStream(Generation.FIRST, 9000, TailChecksum.OF_NOTHING));
+                .isEqualTo(new OfStream(Generation.FIRST, 9000, TailChecksum.OF_NOTHING, null));
         assertThat(position.of(StreamName.SLA_STATS)).isEqualTo(OfStream.START);
     }
 

@@ -136,7 +136,8 @@ class FolderRecoveryTest {
         Map<Path, String> before = files();
         List<RunRow> rows = Output.of(folder).rows(RunRow.class);
         StreamFolder runs = new StreamFolder(folder, StreamName.RUNS);
-        try (Compaction compaction = new Compaction(runs, run.clock(), Instant.MAX, 0, Files.size(runs.records()))) {
+        try (Compaction compaction =
+                new Compaction(runs, run.clock(), Instant.MAX, 0, Files.size(runs.records()), null)) {
             compaction.prepare();
             compaction.catchUp();
             compaction.commit();

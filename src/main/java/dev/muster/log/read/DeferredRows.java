@@ -1,0 +1,145 @@
+package dev.muster.log.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.log.Header;
+import dev.muster.log.OutputRecord;
+import dev.muster.log.RecordCodec;
+import dev.muster.log.RecordLine;
+import dev.muster.log.row.Row;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Current rows of one stream, cluster and epoch whose lines are known to be intact. Each is parsed only when a view
+ * first asks for it, which any thread may do.
+ */
+final class DeferredRows {
+    private final Header origin;
+    private final PackedLines lines;
+    private final BitSet current;
+    private final AtomicReferenceArray<@Nullable Row> parsed;
+    private final KeyIndex index;
+
+    /** @param origin the header of any of the lines */
+    DeferredRows(Header origin, PackedLines lines) {
+        this.origin = origin;
+        this.lines = lines;
+        this.current = lines.rows();
+        this.parsed = new AtomicReferenceArray<>(lines.size());
+        this.index = new KeyIndex(lines);
+    }
+
+    private DeferredRows(DeferredRows all, BitSet current) {
+        this.origin = all.origin;
+        this.lines = all.lines;
+        this.current = current;
+        this.parsed = all.parsed;
+        this.index = all.index;
+    }
+
+    /** Leaves out the slots that later records have replaced. It shares what has been parsed and indexed. */
+    DeferredRows without(BitSet replaced) {
+        BitSet rest = (BitSet) current.clone();
+        rest.andNot(replaced);
+        return new DeferredRows(this, rest);
+    }
+
+    Header origin() {
+        return origin;
+    }
+
+    IntStream slots() {
+        return current.stream();
+    }
+
+    RecordLine line(int slot) {
+        return requireNonNull(RecordLine.of(lines.json(slot)));
+    }
+
+    Row row(int slot) {
+        Row row = parsed.get(slot);
+        if (row == null) {
+            row = requireNonNull(
+                    RecordCodec.read(lines.json(slot)).map(OutputRecord::row).orElse(null));
+            parsed.set(slot, row);
+        }
+        return row;
+    }
+
+    /** The rows whose identity is these values and one more. */
+    Stream<Row> beginningWith(List<String> values) {
+        return rows(index.built().byStart.slots(RecordCodec.key(origin.cluster(), values)));
+    }
+
+    /** The rows whose identity ends with this value. */
+    Stream<Row> endingWith(String value) {
+        return rows(index.built().byEnd.slots(RecordCodec.key("", List.of(value))));
+    }
+
+    /** At least all values with which an identity ends. */
+    Stream<String> ends() {
+        return index.built().byEnd.names().stream()
+                .map(end -> RecordCodec.identity(end).get(0));
+    }
+
+    private Stream<Row> rows(IntStream slots) {
+        return slots.filter(current::get).mapToObj(this::row);
+    }
+
+    /** The slots by the two parts of their keys, which are split before the last slash. It is built on first use. */
+    private static final class KeyIndex {
+        private final PackedLines lines;
+        private @Nullable Parts parts;
+
+        private record Parts(Chains byStart, Chains byEnd) {}
+
+        KeyIndex(PackedLines lines) {
+            this.lines = lines;
+        }
+
+        synchronized Parts built() {
+            if (parts == null) {
+                parts = new Parts(new Chains(lines.size()), new Chains(lines.size()));
+                BitSet rows = lines.rows();
+                for (int slot = rows.nextSetBit(0); slot >= 0; slot = rows.nextSetBit(slot + 1)) {
+                    String key = lines.key(slot);
+                    int slash = key.lastIndexOf('/');
+                    parts.byStart.add(key.substring(0, slash), slot);
+                    parts.byEnd.add(key.substring(slash), slot);
+                }
+            }
+            return parts;
+        }
+    }
+
+    /** Lists of slots by name, linked through one array. */
+    private static final class Chains {
+        private final Map<String, Integer> last = new HashMap<>();
+        private final int[] previous;
+
+        Chains(int slots) {
+            previous = new int[slots];
+        }
+
+        void add(String name, int slot) {
+            Integer before = last.put(name, slot);
+            previous[slot] = before == null ? -1 : before;
+        }
+
+        Set<String> names() {
+            return last.keySet();
+        }
+
+        IntStream slots(String name) {
+            return IntStream.iterate(last.getOrDefault(name, -1), slot -> slot >= 0, slot -> previous[slot]);
+        }
+    }
+}

@@ -16,8 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -114,40 +113,57 @@ record Drain(Cluster cluster, Set<String> nodes, Set<String> claimed) {
     /** A message for each job that the nodes' {@code node-status} rows list and {@code job-stats} lacks. */
     Stream<String> unknownJobs() {
         Rows rows = cluster.rows();
-        Set<String> known = rows.jobs().keySet().stream().map(JobId::toString).collect(Collectors.toSet());
         return nodes.stream()
                 .map(id -> requireNonNull(rows.nodes().get(id)).row())
                 .flatMap(node -> node == null ? Stream.empty() : node.jobs().stream())
-                .filter(job -> !known.contains(job))
+                .filter(job -> !known(job))
                 .map(job -> job + UNKNOWN_TYPE);
     }
 
+    /** Takes {@code namespace/job}, where either part may hold slashes too. */
+    private boolean known(String job) {
+        for (int slash = job.indexOf('/'); slash >= 0; slash = job.indexOf('/', slash + 1)) {
+            if (cluster.rows().jobs().containsKey(new JobId(job.substring(0, slash), job.substring(slash + 1)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Optional<String> mismatch(JobId id, JobStatsRow job) {
-        Set<String> names = new TreeSet<>(job.groups().keySet());
-        cluster.rows().placements(id).forEach(row -> names.addAll(row.serving().keySet()));
-        for (String name : names) {
+        Map<String, Integer> serving = new TreeMap<>();
+        Map<String, Integer> reserved = new HashMap<>();
+        job.groups().keySet().forEach(name -> serving.put(name, 0));
+        for (ClientStatusRow row : cluster.rows().placements(id)) {
+            add(row.serving(), serving);
+            add(row.reserved(), reserved);
+        }
+        for (Map.Entry<String, Integer> onNodes : serving.entrySet()) {
+            String name = onNodes.getKey();
             GroupStats group = job.groups().get(name);
             int available = group == null ? 0 : group.available();
-            int reserved = group == null ? 0 : requireNonNullElse(group.reserved(), 0);
-            int serving = count(id, name, ClientStatusRow::serving);
-            String subject = "the rows of " + cluster.rows().jobName(id) + " (" + name + ") do not add up: ";
-            if (serving != available) {
-                return Optional.of(subject + available + " available, but " + serving + " serving on its nodes");
+            if (onNodes.getValue() != available) {
+                return mismatch(
+                        id, name, available + " available, but " + onNodes.getValue() + " serving on its nodes");
             }
-            if (count(id, name, ClientStatusRow::reserved) > reserved) {
-                return Optional.of(subject + "more are reserved on its nodes than in the group");
+            if (reserved.getOrDefault(name, 0) > (group == null ? 0 : requireNonNullElse(group.reserved(), 0))) {
+                return mismatch(id, name, "more are reserved on its nodes than in the group");
             }
         }
         return Optional.empty();
     }
 
-    private Stream<ClientStatusRow> placementsHere() {
-        return nodes.stream().flatMap(node -> cluster.rows().placementsOn(node).stream());
+    private Optional<String> mismatch(JobId id, String group, String how) {
+        return Optional.of("the rows of " + cluster.rows().jobName(id) + " (" + group + ") do not add up: " + how);
     }
 
-    private int count(JobId id, String group, Function<ClientStatusRow, @Nullable Map<String, Integer>> counts) {
-        return cluster.rows().placements(id).stream()
-                .mapToInt(row -> ServingCounts.count(counts.apply(row), group))
-                .sum();
+    private static void add(@Nullable Map<String, Integer> byGroup, Map<String, Integer> sums) {
+        if (byGroup != null) {
+            byGroup.forEach((group, count) -> sums.merge(group, count, Integer::sum));
+        }
+    }
+
+    private Stream<ClientStatusRow> placementsHere() {
+        return nodes.stream().flatMap(node -> cluster.rows().placementsOn(node).stream());
     }
 }

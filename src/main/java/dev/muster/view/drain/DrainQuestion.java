@@ -136,7 +136,7 @@ final class DrainQuestion {
         Set<JobId> lasting =
                 inconsistent.computeIfAbsent(drain.cluster().name(), unused -> new HashSet<>(found.keySet()));
         lasting.retainAll(found.keySet());
-        Set<JobId> here = drain.jobsHere();
+        Set<JobId> here = found.isEmpty() ? Set.of() : drain.jobsHere();
         return Stream.concat(
                         found.entrySet().stream()
                                 .filter(job -> lasting.contains(job.getKey()) || here.contains(job.getKey()))

@@ -64,9 +64,7 @@ record Names(Snapshot snapshot, ChangeLog log) {
         if (matches.isEmpty()) {
             Map<String, Set<JobId>> past = past(
                     StreamName.JOB_STATS, Names::jobOf, job -> job.toString().contains(text));
-            matches = Lookup.jobs(
-                    Lookup.jobsAnd(snapshot, cluster -> List.copyOf(past.getOrDefault(cluster.name(), Set.of()))),
-                    text);
+            matches = Lookup.jobs(snapshot, cluster -> past.getOrDefault(cluster.name(), Set.of()), text);
         }
         return only("job", text, matches);
     }

@@ -39,12 +39,17 @@ public final class Lookup {
     public record Match<T>(Cluster cluster, T value, String id) {}
 
     public static List<Match<JobId>> jobs(Snapshot snapshot, String text) {
-        return jobs(currentJobs(snapshot), text);
+        return jobs(snapshot, cluster -> List.of(), text);
+    }
+
+    /** The same among the current jobs and some more of each cluster, such as those that have been removed. */
+    public static List<Match<JobId>> jobs(Snapshot snapshot, Function<Cluster, Collection<JobId>> more, String text) {
+        return jobs(jobsAnd(snapshot, more, text), text);
     }
 
     /** Matches whole ids and names. A link to {@code web}, once that is removed, must not open {@code web-2}. */
     public static List<Match<JobId>> exactJobs(Snapshot snapshot, String text) {
-        return exactly(currentJobs(snapshot), text);
+        return exactly(jobsAnd(snapshot, cluster -> List.of(), text), text);
     }
 
     /**
@@ -66,21 +71,32 @@ public final class Lookup {
                 JobId::toString);
     }
 
-    private static List<Match<JobId>> currentJobs(Snapshot snapshot) {
-        return jobsAnd(snapshot, cluster -> List.of());
-    }
-
-    /** Every current job, and some more of each cluster, such as those that have been removed. */
-    public static List<Match<JobId>> jobsAnd(Snapshot snapshot, Function<Cluster, List<JobId>> more) {
+    /** The current jobs and some more of each cluster, as far as their id or name may begin with this text. */
+    public static List<Match<JobId>> jobsAnd(
+            Snapshot snapshot, Function<Cluster, Collection<JobId>> more, String start) {
         return candidates(
                 snapshot.clusters(),
-                cluster -> Stream.of(
-                                cluster.rows().jobs().keySet(),
-                                cluster.rows().parents().keySet(),
-                                more.apply(cluster))
-                        .flatMap(Collection::stream)
+                cluster -> Stream.concat(
+                                jobsBegunBy(cluster, start),
+                                Stream.concat(cluster.rows().parents().keySet().stream(), more.apply(cluster).stream())
+                                        .filter(id -> mayBegin(id.namespace(), id.job(), start)))
                         .distinct(),
                 JobId::toString);
+    }
+
+    private static Stream<JobId> jobsBegunBy(Cluster cluster, String start) {
+        return cluster.rows().knownJobs().values().stream()
+                .filter(job -> mayBegin(job.id().namespace(), job.id().job(), start)
+                        || (job.name() != null && mayBegin(job.id().namespace(), job.name(), start)))
+                .map(KnownJob::id);
+    }
+
+    /** True if the name begins so, with or without its namespace. It builds no string, since it sees every job. */
+    private static boolean mayBegin(String namespace, String name, String start) {
+        int offset = namespace.length() + 1;
+        return name.startsWith(start)
+                || namespace.startsWith(start)
+                || (start.startsWith(namespace) && name.regionMatches(0, start, offset, start.length() - offset));
     }
 
     public static List<Match<JobId>> jobs(List<Match<JobId>> all, String text) {
@@ -104,7 +120,7 @@ public final class Lookup {
 
     /** Matches a cluster's jobs by their whole id or name, with or without the namespace. */
     public static List<Match<JobId>> exactJobs(Cluster cluster, String text) {
-        return exactly(candidates(List.of(cluster), own -> own.rows().jobs().keySet().stream(), JobId::toString), text);
+        return exactly(candidates(List.of(cluster), own -> jobsBegunBy(own, text), JobId::toString), text);
     }
 
     private static List<Match<JobId>> exactly(List<Match<JobId>> all, String text) {

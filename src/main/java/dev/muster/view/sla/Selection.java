@@ -42,7 +42,7 @@ public record Selection(
 
     /** @throws BadSetting if a choice fits nothing, or it cannot be told what it fits */
     List<Group> groups(Snapshot snapshot, SlaTable table) {
-        List<Group> groups = jobs(Lookup.jobsAnd(snapshot, cluster -> table.jobs(cluster.name()))).stream()
+        List<Group> groups = jobs(Lookup.jobsAnd(snapshot, cluster -> table.jobs(cluster.name()), "")).stream()
                 .flatMap(match -> SlaReport.byGroup(table, match.cluster().name(), match.value()).values().stream()
                         .map(days -> new Group(match.cluster(), match.value(), days)))
                 .toList();

@@ -131,7 +131,7 @@ public final class Status {
 
     /** Prints why this rule, or else each, does or does not fire for a job. */
     public void explainJob(String name, @Nullable Rule rule) {
-        Match<JobId> job = only("job", name, Lookup.jobs(Lookup.jobsAnd(snapshot, Explanation::jobsWithState), name));
+        Match<JobId> job = only("job", name, Lookup.jobs(snapshot, Explanation::jobsWithState, name));
         String title = "Job " + job.cluster().rows().jobName(job.value());
         explain(title, Explanation.ofJob(job.cluster(), freshness(job.cluster()), job.value()), rule, false);
     }

@@ -146,6 +146,11 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.9.1</version>
+    </dependency>
     <!-- Reads the PEM keys that Nomad's own CLI writes, which the JDK cannot. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>

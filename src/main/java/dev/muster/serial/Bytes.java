@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing byte buffer that writes and reads numbers and strings. Their encodings are stored, so they never change. */
-final class Bytes {
+public final class Bytes {
     private static final int MAX_NUMBER_LENGTH = 10;
 
     byte[] array;

@@ -9,19 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 
-/**
- * Writes and reads the values of a type in a layout, which may be an older one of that type.
- *
- * <p>It is a record because the JIT compiler takes a record's fields for constants, and so inlines the functions.
- *
- * @param immutable whether a value can be shared in place of a copy. A record's lists, maps and arrays are never changed
- */
-record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, boolean immutable) {
-    private static final int SMALL_MAP = 16;
-
+/** Writes and reads the values of a type in a layout, which may be an older one of that type. */
+public abstract class Codec {
     /** A cache by type and layout. Flink duplicates serializers at every checkpoint, and a codec is slow to build. */
     private static final ClassValue<Map<Layout, Codec>> KNOWN = new ClassValue<>() {
         @Override
@@ -29,6 +19,12 @@ record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, b
             return new ConcurrentHashMap<>();
         }
     };
+
+    private final boolean immutable;
+
+    Codec(boolean immutable) {
+        this.immutable = immutable;
+    }
 
     static Codec of(Class<?> type, Layout layout) {
         return KNOWN.get(type).computeIfAbsent(layout, unused -> create(type, layout));
@@ -42,113 +38,189 @@ record Codec(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader, b
         Type[] arguments = generic.getActualTypeArguments();
         Codec first = ofField(arguments[0], layout.parts().get(0), mutable);
         return layout.kind() == Layout.Kind.LIST
-                ? list(first, mutable)
-                : map(first, ofField(arguments[1], layout.parts().get(1), mutable), mutable);
-    }
-
-    void write(Object value, Bytes out) {
-        writer.accept(value, out);
-    }
-
-    Object read(Bytes in) {
-        return reader.apply(in);
+                ? new ListCodec(first, mutable)
+                : new MapCodec(first, ofField(arguments[1], layout.parts().get(1), mutable), mutable);
     }
 
     private static Codec create(Class<?> type, Layout layout) {
         if (type == RawValue.class) {
-            return scalar((value, out) -> ((RawValue) value).write(out), in -> RawValue.read(layout, in));
+            return new RawCodec(layout);
         }
         return switch (layout.kind()) {
-            case BOOLEAN ->
-                scalar((value, out) -> out.writeUnsigned((Boolean) value ? 1 : 0), in -> in.readUnsigned() != 0);
-            case INT -> scalar((value, out) -> out.writeSigned((Integer) value), in -> (int) in.readSigned());
-            case LONG -> scalar((value, out) -> out.writeSigned((Long) value), Bytes::readSigned);
-            case DOUBLE ->
-                scalar(
-                        (value, out) -> out.writeUnsigned(Double.doubleToLongBits((Double) value)),
-                        in -> Double.longBitsToDouble(in.readUnsigned()));
-            case STRING -> scalar((value, out) -> out.writeString((String) value), Bytes::readString);
-            case BYTES -> scalar((value, out) -> out.writeArray((byte[]) value), Bytes::readArray);
-            case INSTANT ->
-                scalar(Codec::writeInstant, in -> Instant.ofEpochSecond(in.readSigned(), in.readUnsigned()));
-            case ENUM -> constants(Layout.constants(type), layout.names());
-            case STRUCTURE -> StructureCodec.of(type, layout);
+            case BOOLEAN, INT, LONG, DOUBLE, STRING, BYTES, INSTANT -> new ScalarCodec(layout.kind());
+            case ENUM -> new EnumCodec(Layout.constants(type), layout.names());
+            case STRUCTURE -> CodecGenerator.generate(type, layout);
             case LIST, MAP -> throw new IllegalArgumentException(type.getName() + " lacks its type arguments");
         };
     }
 
-    private static Codec scalar(BiConsumer<Object, Bytes> writer, Function<Bytes, Object> reader) {
-        return new Codec(writer, reader, true);
+    protected abstract void write(Object value, Bytes out);
+
+    protected abstract Object read(Bytes in);
+
+    /** Whether a value can be shared in place of a copy. A record's lists, maps and arrays are never changed. */
+    final boolean immutable() {
+        return immutable;
     }
 
-    private static void writeInstant(Object value, Bytes out) {
-        Instant time = (Instant) value;
-        out.writeSigned(time.getEpochSecond());
-        out.writeUnsigned(time.getNano());
+    private static final class ScalarCodec extends Codec {
+        private final Layout.Kind kind;
+
+        ScalarCodec(Layout.Kind kind) {
+            super(true);
+            this.kind = kind;
+        }
+
+        @Override
+        protected void write(Object value, Bytes out) {
+            switch (kind) {
+                case STRING -> out.writeString((String) value);
+                case BOOLEAN -> out.writeUnsigned((Boolean) value ? 1 : 0);
+                case INT -> out.writeSigned((Integer) value);
+                case LONG -> out.writeSigned((Long) value);
+                case DOUBLE -> out.writeUnsigned(Double.doubleToLongBits((Double) value));
+                case BYTES -> out.writeArray((byte[]) value);
+                case INSTANT -> {
+                    out.writeSigned(((Instant) value).getEpochSecond());
+                    out.writeUnsigned(((Instant) value).getNano());
+                }
+                case ENUM, LIST, MAP, STRUCTURE -> throw new IllegalStateException(kind + " is no scalar");
+            }
+        }
+
+        @Override
+        protected Object read(Bytes in) {
+            return switch (kind) {
+                case STRING -> in.readString();
+                case BOOLEAN -> in.readUnsigned() != 0;
+                case INT -> (int) in.readSigned();
+                case LONG -> in.readSigned();
+                case DOUBLE -> Double.longBitsToDouble(in.readUnsigned());
+                case BYTES -> in.readArray();
+                case INSTANT -> Instant.ofEpochSecond(in.readSigned(), in.readUnsigned());
+                case ENUM, LIST, MAP, STRUCTURE -> throw new IllegalStateException(kind + " is no scalar");
+            };
+        }
     }
 
-    @SuppressWarnings("EnumOrdinal") // An ordinal only finds the constant's place in the layout, which goes by name.
-    private static Codec constants(List<Enum<?>> current, List<String> stored) {
-        int[] positions = current.stream()
-                .mapToInt(constant -> stored.indexOf(constant.name()))
-                .toArray();
-        Enum<?>[] constants = stored.stream()
-                .map(name -> current.stream()
-                        .filter(constant -> constant.name().equals(name))
-                        .findAny()
-                        .orElse(null))
-                .toArray(Enum<?>[]::new);
-        return scalar(
-                (value, out) -> out.writeUnsigned(positions[((Enum<?>) value).ordinal()]),
-                in -> constants[(int) in.readUnsigned()]);
+    private static final class RawCodec extends Codec {
+        private final Layout layout;
+
+        RawCodec(Layout layout) {
+            super(true);
+            this.layout = layout;
+        }
+
+        @Override
+        protected void write(Object value, Bytes out) {
+            ((RawValue) value).write(out);
+        }
+
+        @Override
+        protected Object read(Bytes in) {
+            return RawValue.read(layout, in);
+        }
     }
 
-    private static Codec list(Codec items, boolean mutable) {
-        return new Codec(
-                (value, out) -> {
-                    List<?> list = (List<?>) value;
-                    int size = list.size();
-                    out.writeUnsigned(size);
-                    for (int i = 0; i < size; i++) {
-                        items.write(list.get(i), out);
-                    }
-                },
-                in -> {
-                    int size = (int) in.readUnsigned();
-                    List<Object> list = size == 0 && !mutable ? List.of() : new ArrayList<>(size);
-                    for (int i = 0; i < size; i++) {
-                        list.add(items.read(in));
-                    }
-                    return list;
-                },
-                items.immutable);
+    private static final class EnumCodec extends Codec {
+        private final int[] positions;
+        private final Enum<?>[] constants;
+
+        EnumCodec(List<Enum<?>> current, List<String> stored) {
+            super(true);
+            positions = current.stream()
+                    .mapToInt(constant -> stored.indexOf(constant.name()))
+                    .toArray();
+            constants = stored.stream()
+                    .map(name -> current.stream()
+                            .filter(constant -> constant.name().equals(name))
+                            .findAny()
+                            .orElse(null))
+                    .toArray(Enum<?>[]::new);
+        }
+
+        @Override
+        @SuppressWarnings(
+                "EnumOrdinal") // An ordinal only finds the constant's place in the layout, which goes by name.
+        protected void write(Object value, Bytes out) {
+            out.writeUnsigned(positions[((Enum<?>) value).ordinal()]);
+        }
+
+        @Override
+        protected Object read(Bytes in) {
+            return constants[(int) in.readUnsigned()];
+        }
     }
 
-    private static Codec map(Codec keys, Codec values, boolean mutable) {
-        return new Codec(
-                (value, out) -> {
-                    Map<?, ?> map = (Map<?, ?>) value;
-                    int size = map.size();
-                    out.writeUnsigned(size);
-                    if (size > 0) {
-                        map.forEach((key, each) -> {
-                            keys.write(key, out);
-                            values.write(each, out);
-                        });
-                    }
-                },
-                in -> {
-                    int size = (int) in.readUnsigned();
-                    if (size == 0 && !mutable) {
-                        return Map.of();
-                    }
-                    Map<Object, Object> map =
-                            mutable && size <= SMALL_MAP ? new SmallMap<>() : new HashMap<>(size * 4 / 3 + 1);
-                    for (int i = 0; i < size; i++) {
-                        map.put(keys.read(in), values.read(in));
-                    }
-                    return map;
-                },
-                keys.immutable && values.immutable);
+    private static final class ListCodec extends Codec {
+        private final Codec items;
+        private final boolean mutable;
+
+        ListCodec(Codec items, boolean mutable) {
+            super(items.immutable);
+            this.items = items;
+            this.mutable = mutable;
+        }
+
+        @Override
+        protected void write(Object value, Bytes out) {
+            List<?> list = (List<?>) value;
+            int size = list.size();
+            out.writeUnsigned(size);
+            for (int i = 0; i < size; i++) {
+                items.write(list.get(i), out);
+            }
+        }
+
+        @Override
+        protected Object read(Bytes in) {
+            int size = (int) in.readUnsigned();
+            List<Object> list = size == 0 && !mutable ? List.of() : new ArrayList<>(size);
+            for (int i = 0; i < size; i++) {
+                list.add(items.read(in));
+            }
+            return list;
+        }
+    }
+
+    private static final class MapCodec extends Codec {
+        private static final int SMALL = 16;
+
+        private final Codec keys;
+        private final Codec values;
+        private final boolean mutable;
+
+        MapCodec(Codec keys, Codec values, boolean mutable) {
+            super(keys.immutable && values.immutable);
+            this.keys = keys;
+            this.values = values;
+            this.mutable = mutable;
+        }
+
+        @Override
+        protected void write(Object value, Bytes out) {
+            Map<?, ?> map = (Map<?, ?>) value;
+            int size = map.size();
+            out.writeUnsigned(size);
+            if (size > 0) {
+                map.forEach((key, each) -> {
+                    keys.write(key, out);
+                    values.write(each, out);
+                });
+            }
+        }
+
+        @Override
+        protected Object read(Bytes in) {
+            int size = (int) in.readUnsigned();
+            if (size == 0 && !mutable) {
+                return Map.of();
+            }
+            Map<Object, Object> map = mutable && size <= SMALL ? new SmallMap<>() : new HashMap<>(size * 4 / 3 + 1);
+            for (int i = 0; i < size; i++) {
+                map.put(keys.read(in), values.read(in));
+            }
+            return map;
+        }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The questions about one workload, whose answers are held against the generator's books. */
 final class Questions {
@@ -121,7 +122,11 @@ final class Questions {
     }
 
     Question report() {
-        return Question.command("report", List.of("report"), prints("^Total of " + services() + " groups"))
+        return Question.command(
+                        "report",
+                        List.of("report"),
+                        call -> call.exitCode() == 0
+                                && matches(call.out(), "^\\S+ +app +[\\d.]+%").count() == services())
                 .servedAt("/api/v1/report", json(answer -> answer.path("groups").size() == services()));
     }
 
@@ -182,8 +187,8 @@ final class Questions {
     }
 
     private static Predicate<Call> prints(String regex) {
-        return call -> call.exitCode() == 0
-                && Pattern.compile(regex, Pattern.MULTILINE).matcher(call.out()).find();
+        return call ->
+                call.exitCode() == 0 && matches(call.out(), regex).findAny().isPresent();
     }
 
     private static Predicate<String> json(Predicate<JsonNode> test) {
@@ -193,12 +198,14 @@ final class Questions {
     /** Adds up the numbers in the first group of every match. */
     private static long sum(String text, String regex) {
         Pattern number = Pattern.compile("\\d+");
-        return Pattern.compile(regex, Pattern.MULTILINE)
-                .matcher(text)
-                .results()
+        return matches(text, regex)
                 .flatMap(match -> number.matcher(match.group(1)).results())
                 .map(MatchResult::group)
                 .mapToLong(Long::parseLong)
                 .sum();
+    }
+
+    private static Stream<MatchResult> matches(String text, String regex) {
+        return Pattern.compile(regex, Pattern.MULTILINE).matcher(text).results();
     }
 }

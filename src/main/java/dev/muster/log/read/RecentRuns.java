@@ -3,12 +3,15 @@ package dev.muster.log.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.log.Header;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.row.RunRow;
 import dev.muster.log.row.StreamName;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -18,6 +21,11 @@ public final class RecentRuns {
 
     private final NewestByKey<String, OutputRecord> open = new NewestByKey<>();
     private final NewestByKey<String, OutputRecord> ended = NewestByKey.inOrder();
+
+    /** For each cluster and epoch, a header that is no later than any of its open runs. */
+    private final Map<Epoch, Header> earliest = new HashMap<>();
+
+    private record Epoch(String cluster, long epoch) {}
 
     RecentRuns() {}
 
@@ -30,20 +38,33 @@ public final class RecentRuns {
         open.forget(key);
         ended.forget(key);
         (hasEnded(run) ? ended : open).put(key, record);
+        note(record.header());
         if (ended.records().size() > MAX_ENDED) {
             ended.forget(ended.keys().iterator().next());
         }
         return true;
     }
 
+    private void note(Header header) {
+        earliest.merge(
+                new Epoch(header.cluster(), header.epoch()),
+                header,
+                (known, next) -> next.time().isBefore(known.time()) ? next : known);
+    }
+
     synchronized void clear() {
+        earliest.clear();
         open.clear();
         ended.clear();
     }
 
     /** Forgets the tasks that an earlier epoch left open: no record will ever end them. */
     synchronized void forgetLeftovers(Snapshot snapshot) {
-        open.records().removeIf(record -> snapshot.supersedes(record.header()));
+        if (earliest.values().stream().anyMatch(snapshot::supersedes)) {
+            open.records().removeIf(record -> snapshot.supersedes(record.header()));
+            earliest.clear();
+            open.records().forEach(record -> note(record.header()));
+        }
     }
 
     /** The matching runs: those that go on first, and within both kinds the latest first. */

@@ -1,7 +1,5 @@
 package dev.muster.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.muster.config.BadSetting;
 import dev.muster.local.CommandFailure;
 import dev.muster.local.OutOfMemoryHandler;
@@ -16,14 +14,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 
 /** The local launcher behind {@code scripts/muster}. */
 @Command(
-        name = "muster",
-        description = "Takes a continuous roll call of a cluster's jobs, tasks and nodes.",
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
@@ -36,54 +30,29 @@ import picocli.CommandLine.ScopeType;
             DrainCheckCommand.class,
             DrainPlanCommand.class,
             ServeCommand.class
-        },
-        scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
-        sortOptions = false,
-        footerHeading = "%nExamples:%n",
-        footer = {
-            "  muster demo",
-            "  muster run --nomad http://127.0.0.1:4646 --output out --state state",
-            "  muster status --from out",
-            "  muster run --help"
         })
-public final class Main {
+public final class Main extends RootCommand {
     static final int FAILED = 1;
 
     private static final int USAGE_ERROR = 2;
     private static final String LOG_SETTINGS = "log4j2.configurationFile";
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
-
-    @Option(names = "--version", versionHelp = true, scope = ScopeType.INHERIT, description = "Show the version.")
-    boolean version;
-
-    /** Reads the version from the jar's manifest. */
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            String version = Main.class.getPackage().getImplementationVersion();
-            return new String[] {"muster " + requireNonNullElse(version, "(not packaged)")};
-        }
-    }
-
     private Main() {}
 
     public static void main(String[] args) {
-        if (System.getProperty(LOG_SETTINGS) == null) {
-            System.setProperty(LOG_SETTINGS, "dev/muster/cli/log4j2-local.properties");
-        }
-        OutOfMemoryHandler.start(failureCode(args));
+        prepareJvm(args);
         // The descriptors themselves, because System.out would swallow a failed write.
         System.exit(execute(
                 writer(new FileOutputStream(FileDescriptor.out)),
                 writer(new FileOutputStream(FileDescriptor.err)),
                 args));
+    }
+
+    static void prepareJvm(String... args) {
+        if (System.getProperty(LOG_SETTINGS) == null) {
+            System.setProperty(LOG_SETTINGS, "dev/muster/cli/log4j2-local.properties");
+        }
+        OutOfMemoryHandler.start(failureCode(args));
     }
 
     static PrintWriter writer(OutputStream stream) {
@@ -102,13 +71,24 @@ public final class Main {
 
     /** Runs a command without checking {@code out} for write errors. */
     static int dispatch(PrintWriter out, PrintWriter err, String... args) {
-        return new CommandLine(new Main())
+        return parser(args)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, unused) -> reportUsageError(err, e))
                 .setExecutionExceptionHandler((e, command, unused) -> reportFailure(err, e, failureCode(args)))
                 .execute(args);
+    }
+
+    /** Picocli inspects every option of every subcommand that it is given, so it gets only the one that is called. */
+    private static CommandLine parser(String... args) {
+        for (Class<?> subcommand : Main.class.getAnnotation(Command.class).subcommands()) {
+            if (args.length > 0
+                    && args[0].equals(subcommand.getAnnotation(Command.class).name())) {
+                return new CommandLine(new RootCommand()).addSubcommand(subcommand);
+            }
+        }
+        return new CommandLine(new Main());
     }
 
     private static int failureCode(String... args) {

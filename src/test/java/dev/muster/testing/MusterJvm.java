@@ -44,7 +44,7 @@ final class MusterJvm {
         Path archive = Path.of(jars, "muster.jsa");
         Path unfinished = Path.of(jars, "muster.jsa.new");
         List<String> training = java(List.of("-cp", classPath), List.of("-XX:ArchiveClassesAtExit=" + unfinished));
-        training.add("demo");
+        training.set(training.size() - 1, "dev.muster.cli.ClassDataTraining");
         Child.run(training, Map.of());
         try {
             Files.move(unfinished, archive, StandardCopyOption.ATOMIC_MOVE);

@@ -6,8 +6,10 @@ import dev.muster.testing.KafkaBroker;
 import dev.muster.testing.MusterProcess;
 import dev.muster.testing.NomadCluster;
 import dev.muster.testing.NomadJob;
+import dev.muster.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -32,17 +34,29 @@ class DrainCheckIT {
     }
 
     private Called check(String... nodes) {
+        return ask(output(), nodes);
+    }
+
+    private static Called ask(Object from, String... nodes) {
         return Called.call(
                 new DrainCheckCommand(),
-                output(),
+                from,
                 Stream.concat(Stream.of("--timeout", "2m"), Stream.of(nodes)).toArray(String[]::new));
     }
 
     @Test
     void shouldFollowARealClusterAndAnswerUnknownOnceMusterStops() {
+        String listen = "127.0.0.1:" + Tools.freePort();
         try (NomadCluster nomad = NomadCluster.builder().clients("a", "b").start();
-                MusterProcess muster =
-                        MusterProcess.start("run", "--nomad", nomad.url(), "--output", output().toString())) {
+                MusterProcess muster = MusterProcess.start(
+                        "run",
+                        "--nomad",
+                        nomad.url(),
+                        "--output",
+                        output().toString(),
+                        "--serve",
+                        "--listen",
+                        listen)) {
             nomad.submit(JOB);
             nomad.awaitDeployed("web");
             muster.await("its output", () -> Files.isDirectory(output().resolve("sources")));
@@ -55,8 +69,8 @@ class DrainCheckIT {
                     .matches(called -> called.exit() == 1 && called.out().contains("default/web"));
 
             nomad.cli("node", "drain", "-enable", "-yes", "-detach", nomad.nodeId("a"));
-            assertThat(check("b"))
-                    .matches(called -> called.exit() == 1 && called.out().contains("default/web"));
+            assertThat(List.of(ask("http://" + listen, "b"), check("b")))
+                    .allMatch(called -> called.exit() == 1 && called.out().contains("default/web"));
 
             nomad.cli("node", "drain", "-disable", "-yes", nomad.nodeId("a"));
             muster.await("the job to recover", () -> check("b").exit() == 0);
@@ -72,18 +86,18 @@ class DrainCheckIT {
         try (KafkaBroker broker = KafkaBroker.start();
                 KafkaProducer<String, String> producer = broker.producer()) {
             broker.createTopic("updates", 1);
-            Supplier<Called> check =
-                    () -> Called.call(new DrainCheckCommand(), broker.url("out"), "--timeout", "2m", "a");
+            Supplier<Called> check = () -> ask(broker.url("out"), "a");
             try (MusterProcess muster = MusterProcess.start(
-                    "run",
-                    "--input",
-                    broker.url("updates"),
-                    "--output",
-                    broker.url("out"),
-                    "--config",
-                    config.toString(),
-                    "-D",
-                    "execution.checkpointing.interval=1s")) {
+                            "run",
+                            "--input",
+                            broker.url("updates"),
+                            "--output",
+                            broker.url("out"),
+                            "--config",
+                            config.toString(),
+                            "-D",
+                            "execution.checkpointing.interval=1s");
+                    Served served = Served.from(broker.url("out"))) {
                 send(producer, """
                         {"kind": "job", "job": "web", "groups": [{"name": "default", "count": 2, "maxUnavailable": 1}]}
                         {"kind": "task", "job": "web", "task": "t0", "instance": 0, "node": "a", "state": "running"}
@@ -94,8 +108,8 @@ class DrainCheckIT {
                 send(producer, """
                         {"kind": "disruption", "request": "r1", "job": "web", "changes": [{"instance": 1, "reason": "maintenance"}]}
                         """);
-                assertThat(check.get())
-                        .matches(called -> called.exit() == 1 && called.out().contains("1 reserved"));
+                assertThat(List.of(ask(served.url(), "a"), check.get()))
+                        .allMatch(called -> called.exit() == 1 && called.out().contains("1 reserved"));
             }
             broker.stop();
             assertThat(check.get())

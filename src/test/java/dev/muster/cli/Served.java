@@ -23,13 +23,13 @@ record Served(WebServer server) implements AutoCloseable {
     /** All that a command leaves behind. */
     record Result(int exit, String out, String err) {}
 
-    static Served from(Path folder) throws IOException {
-        return from(folder, 0, null);
+    static Served from(Object output) throws IOException {
+        return from(output, 0, null);
     }
 
-    static Served from(Path folder, int port, @Nullable Path passwordFile) throws IOException {
+    static Served from(Object output, int port, @Nullable Path passwordFile) throws IOException {
         return new Served(WebServer.start(
-                Given.reading(folder),
+                Given.reading(output),
                 ListenAddress.of("127.0.0.1:" + port, List.of()),
                 passwordFile == null ? null : PasswordAuthenticator.read(passwordFile),
                 Duration.ofSeconds(30),

@@ -77,6 +77,7 @@ public final class OutputReader implements AutoCloseable {
 
     private @Nullable RecentRuns followed;
     private boolean readBefore;
+    private boolean complete;
 
     OutputReader(Feed feed, Settings settings, Set<StreamName> topics, Duration staleAfter) {
         this.feed = feed;
@@ -172,17 +173,30 @@ public final class OutputReader implements AutoCloseable {
      * @param timeout how long to wait for open Kafka transactions
      */
     public Snapshot read(Set<StreamName> streams, Duration staleAfter, Duration timeout) throws IOException {
+        advance(staleAfter, timeout);
+        return snapshot(streams, staleAfter);
+    }
+
+    /** The first half of a {@link #read}: takes what is new, of all its streams. */
+    public void advance(Duration staleAfter, Duration timeout) throws IOException {
         readSources();
         // Open transactions are awaited only while a Muster is live. One that has stopped may never commit them.
-        boolean anyLive = sources.rows().stream()
+        complete = readRows(anyLive(staleAfter) ? timeout : Duration.ZERO);
+    }
+
+    private boolean anyLive(Duration staleAfter) {
+        return sources.rows().stream()
                 .anyMatch(record -> Freshness.judge((SourcesRow) record.row(), null, Instant.now(), staleAfter)
                         .live());
-        boolean complete = readRows(anyLive ? timeout : Duration.ZERO);
+    }
+
+    /** The second half, which may be repeated for other streams. The last {@link #advance} must have succeeded. */
+    public Snapshot snapshot(Set<StreamName> streams, Duration staleAfter) throws IOException {
         Optional<String> doubt = Stream.concat(
                         Stream.of(sources), essential(streams).stream().map(tables::get))
                 .flatMap(table -> table.damage().stream())
                 .findFirst();
-        if (!complete && anyLive) {
+        if (!complete && anyLive(staleAfter)) {
             doubt = Optional.of("an open Kafka transaction hides the newest records");
         }
         Snapshot snapshot = new Snapshot(clusters(streams), doubt.orElse(null), staleAfter);

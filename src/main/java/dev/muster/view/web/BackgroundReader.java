@@ -17,8 +17,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -41,11 +40,8 @@ final class BackgroundReader implements AutoCloseable {
     /** The least time that a request waits for its reading. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    /** @param began by {@link System#nanoTime} */
-    private record Reading(long began, Snapshot snapshot) {}
-
-    /** The last that a request had made, by its streams. Only the reading thread uses them. */
-    private final Map<Set<StreamName>, Reading> requested = new HashMap<>();
+    /** How long a request waits for the reading that is under way, before its own time limits begin. */
+    private static final Duration BACKLOG_PATIENCE = Duration.ofSeconds(10);
 
     private final Settings settings;
     private final Duration staleAfter;
@@ -56,6 +52,12 @@ final class BackgroundReader implements AutoCloseable {
     private final RecentRuns runs;
     private volatile @Nullable Snapshot snapshot;
     private volatile String whyUnread = "the output has not been read yet";
+
+    /** When the last reading began, by {@link System#nanoTime}, unless it failed. Only the reading thread uses it. */
+    private OptionalLong began = OptionalLong.empty();
+
+    /** When the last {@link #snapshot} was taken, likewise. */
+    private long published = System.nanoTime();
 
     private BackgroundReader(Settings settings, Duration staleAfter) throws IOException {
         this.settings = settings;
@@ -90,7 +92,13 @@ final class BackgroundReader implements AutoCloseable {
     }
 
     private Snapshot read() throws IOException {
-        Snapshot next = (snapshot == null ? reader.catchUp() : reader).read(OutputReader.STATE, staleAfter, staleAfter);
+        if (snapshot == null) {
+            reader.catchUp();
+            began = OptionalLong.empty();
+        }
+        advanceUnlessAfter(published);
+        published = System.nanoTime();
+        Snapshot next = reader.snapshot(OutputReader.STATE, staleAfter);
         if (snapshot == null && reader.historyCompacted()) {
             counters.markPastCompacted();
         }
@@ -106,20 +114,31 @@ final class BackgroundReader implements AutoCloseable {
         }
     }
 
-    /** The rows of some streams, from a reading that began after this call. Requests that queue up share one. */
+    /** The page and the requests share readings, since one of Kafka can take a whole checkpoint interval. */
+    private void advanceUnlessAfter(long time) throws IOException {
+        if (began.isEmpty() || began.getAsLong() - time <= 0) {
+            long now = System.nanoTime();
+            began = OptionalLong.empty();
+            reader.advance(staleAfter, staleAfter);
+            began = OptionalLong.of(now);
+        }
+    }
+
+    /** Waits a while for the reading that is under way. */
+    void catchUp() {
+        try {
+            onReadingThread(BACKLOG_PATIENCE, () -> true);
+        } catch (IOException e) {
+            // If it still fails or hangs, readNow says so.
+        }
+    }
+
+    /** The rows of some streams, from a reading that began after this call. */
     Snapshot readNow(Set<StreamName> streams, Duration askersStaleAfter, Duration timeout) throws IOException {
         long asked = System.nanoTime();
         return onReadingThread(timeout, () -> {
-            Reading last = requested.get(streams);
-            if (last == null
-                    || last.began() - asked <= 0
-                    || !last.snapshot().staleAfter().equals(askersStaleAfter)) {
-                // No request may hold up the page for longer than the page's own reading can.
-                Duration wait = timeout.compareTo(staleAfter) < 0 ? timeout : staleAfter;
-                last = new Reading(System.nanoTime(), reader.read(streams, askersStaleAfter, wait));
-                requested.put(streams, last);
-            }
-            return last.snapshot();
+            advanceUnlessAfter(asked);
+            return reader.snapshot(streams, askersStaleAfter);
         });
     }
 
@@ -160,7 +179,6 @@ final class BackgroundReader implements AutoCloseable {
     }
 
     private void refresh() {
-        requested.clear();
         try {
             publish(read());
         } catch (IOException e) {

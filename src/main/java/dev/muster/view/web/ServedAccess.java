@@ -42,6 +42,11 @@ record ServedAccess(BackgroundReader reader, @Nullable String cluster, Claims cl
     }
 
     @Override
+    public void catchUp(Set<StreamName> streams) {
+        reader.catchUp();
+    }
+
+    @Override
     public Snapshot read(Set<StreamName> streams, Duration staleAfter, Duration timeout) throws IOException {
         Snapshot all = reader.readNow(streams, staleAfter, timeout);
         return cluster == null ? all : all.only(cluster);

@@ -20,6 +20,7 @@ import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.Replica;
 import dev.muster.state.coverage.Site;
 import dev.muster.state.coverage.SystemJobEvent;
+import dev.muster.state.job.GroupState;
 import dev.muster.state.job.Presence;
 import dev.muster.state.violation.Episode;
 import java.util.Collection;
@@ -53,10 +54,13 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     private final CoverageTables tables;
     private final Importer importer;
 
-    /** The rows of {@code client-status} that this instant has touched, by node; null where there is no cell. */
+    /** The rows of {@code client-status} that may have changed, by node; null where there is no cell. */
     private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
 
     private boolean dirtyJobRow;
+    /** The states of the groups in the job's row, if it was written since the key was loaded. */
+    private @Nullable List<GroupState> writtenStates;
+
     private @Nullable JobId id;
 
     public CoverageLogic(Store store, Policy policy, Importer importer) {
@@ -239,6 +243,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         CoveredJob job = tables.job().get();
         if (dirtyJobRow && job != null && policy.writes(StreamName.JOB_COVERAGE)) {
             context.put(CellSums.row(job, policy, context.now()));
+            writtenStates = states(job, context);
         }
         dirtyJobRow = false;
     }
@@ -267,8 +272,19 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
                 tables.job().set(after);
                 dirtyJobRow = true;
             }
+            // Deferred, the start or end of an outage could be cancelled out by the opposite change in the same batch.
+            if (dirtyJobRow
+                    && policy.writes(StreamName.JOB_COVERAGE)
+                    && !states(after, context).equals(writtenStates)) {
+                writeRows(context);
+            }
         }
-        writeRows(context);
+    }
+
+    private List<GroupState> states(CoveredJob job, RuleContext context) {
+        return SystemGroup.of(job, policy, context.now()).stream()
+                .map(group -> group.stats().state())
+                .toList();
     }
 
     /** Judges those again that are otherwise judged only when they change. */

@@ -27,6 +27,7 @@ import dev.muster.input.Wtf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 
@@ -118,7 +119,8 @@ public final class Json {
 
     /** Gives what {@link Instant#toString} does, several times as fast. */
     static String time(Instant time) {
-        OffsetDateTime utc = time.atOffset(ZoneOffset.UTC);
+        OffsetDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), ZoneOffset.UTC)
+                .atOffset(ZoneOffset.UTC);
         if (utc.getYear() < 0 || utc.getYear() > 9999) {
             return time.toString();
         }

@@ -5,6 +5,7 @@ import dev.muster.log.row.StreamName;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.job.Explanation;
 import dev.muster.state.job.Presence;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,9 @@ public final class ServiceStatus {
         if (!policy.writes(StreamName.CLIENT_STATUS)) {
             return;
         }
-        Explanation why = presence.explanations.keySet().stream()
-                .min(Explanation.MOST_TELLING_FIRST)
-                .orElse(null);
+        Explanation why = presence.explanations.isEmpty()
+                ? null
+                : Collections.min(presence.explanations.keySet(), Explanation.MOST_TELLING_FIRST);
         context.put(row(id, node, presence, why)
                 .nodeName(presence.nodeName)
                 .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))

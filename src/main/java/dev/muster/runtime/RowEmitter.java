@@ -16,7 +16,6 @@ import dev.muster.state.Labels;
 import dev.muster.state.runtime.RowExpiry;
 import dev.muster.state.runtime.RowTally;
 import dev.muster.state.runtime.WrittenRow;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
@@ -35,9 +34,6 @@ public final class RowEmitter {
     private final RowOutput rowOutput;
     private final Store.Table<Long, WrittenRow> written;
     private final DeadlineQueue expiries;
-
-    /** By stream, the last row. Most keys own one row of a stream, which is then compared before it is rendered. */
-    private final Map<StreamName, Row> lastPut = new EnumMap<>(StreamName.class);
 
     private boolean repeating;
 
@@ -71,9 +67,6 @@ public final class RowEmitter {
             rowOutput.emit(rowOutput.writer().write(row, seq, now));
             return;
         }
-        if (row.equals(lastPut.put(streamName, row)) && !repeating) {
-            return;
-        }
         RecordWriter.Draft draft =
                 rowOutput.writer().draft(streamName, row.identity()).withRow(row);
         Long id = draft.rowId();
@@ -101,7 +94,6 @@ public final class RowEmitter {
     }
 
     void remove(StreamName streamName, List<?> identity, long now) {
-        lastPut.remove(streamName);
         RecordWriter.Draft draft = rowOutput.writer().draft(streamName, identity);
         Long id = draft.rowId();
         WrittenRow last = written.get(id);

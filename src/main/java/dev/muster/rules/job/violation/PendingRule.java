@@ -51,9 +51,11 @@ public final class PendingRule extends JobRule {
     }
 
     private static int sum(JobFigures figures, Function<GroupStats, @Nullable Integer> count) {
-        return figures.groups().values().stream()
-                .mapToInt(group -> requireNonNullElse(count.apply(group), 0))
-                .sum();
+        int sum = 0;
+        for (GroupStats group : figures.groups().values()) {
+            sum += requireNonNullElse(count.apply(group), 0);
+        }
+        return sum;
     }
 
     private Finding finding(JobView view, int withoutNode) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.state.Due;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,11 @@ public final class DeadlineQueue {
             at = child;
         }
         heap.set(at, moved);
+    }
+
+    /** The entries, in no order. */
+    public List<Due> all() {
+        return List.copyOf(heap.all().values());
     }
 
     public void clear() {

@@ -29,6 +29,14 @@ public interface KeyedLogic<E> {
      */
     default void writeRows(RuleContext context) {}
 
+    /**
+     * Called last before the key's state is written to the backend, to put it into a smaller form that the next call
+     * undoes. Returns whether it did, which says that the key expects no more events.
+     */
+    default boolean archive(RuleContext context) {
+        return false;
+    }
+
     /** The next instant to settle even if no event comes; {@link RuleContext#NEVER} if there is none. */
     default long due() {
         return RuleContext.NEVER;

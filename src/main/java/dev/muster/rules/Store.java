@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public interface Store {
     <V> Cell<V> cell(String name, Class<V> type);
 
+    /** A cell for a value that is seldom read. It stays serialized also on the heap, as the values of a table do. */
+    <V> Cell<V> packedCell(String name, Class<V> type);
+
     <K, V> Table<K, V> table(String name, Class<K> keyType, Class<V> valueType);
 
     /** One value. A change to a mutable value counts only once it is set again. */

@@ -197,9 +197,11 @@ final class CachedKey<E> {
         long wake = Math.min(nextStep(), deadline());
         boolean idle = wake == RuleContext.NEVER && logic.isEmpty();
         boolean ended = idle && rows.neededUntil() <= watermark;
-        if (ended) {
+        // An archived key gets its exact timer, since a spurious firing would unpack it.
+        if (ended || logic.archive(context)) {
             cancelTimer();
-        } else {
+        }
+        if (!ended) {
             setTimer(idle ? rows.neededUntil() : wake);
         }
         storedProgress.set(ended ? null : progress);

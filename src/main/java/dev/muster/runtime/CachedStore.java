@@ -37,7 +37,16 @@ public final class CachedStore implements Store {
 
     @Override
     public <V> Cell<V> cell(String name, Class<V> type) {
-        CachedCell<V> cell = new CachedCell<>(states.value(name, type));
+        return cached(states.value(name, type));
+    }
+
+    @Override
+    public <V> Cell<V> packedCell(String name, Class<V> type) {
+        return cached(states.packedValue(name, type));
+    }
+
+    private <V> Cell<V> cached(ValueState<V> state) {
+        CachedCell<V> cell = new CachedCell<>(state);
         parts.add(cell);
         return cell;
     }
@@ -194,7 +203,11 @@ public final class CachedStore implements Store {
                     }
                 }
             }
-            slots.forEach((key, slot) -> all.compute(key, (unused, stored) -> slot.value));
+            slots.forEach((key, slot) -> {
+                if (slot.value != null) {
+                    all.put(key, slot.value);
+                }
+            });
             return all;
         }
 
@@ -215,7 +228,11 @@ public final class CachedStore implements Store {
 
         @Override
         public void clear() {
-            all().keySet().forEach(key -> set(key, null));
+            List<K> keys = new ArrayList<>(slots.keySet());
+            if (!empty) {
+                read(state::keys).forEach(keys::add);
+            }
+            keys.forEach(key -> set(key, null));
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.serial.CompactType;
 import dev.muster.serial.ValuePacker;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -11,6 +12,7 @@ import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** An operator's handles on Flink's keyed state, each registered once under its name. */
 public final class KeyedStates {
@@ -18,6 +20,25 @@ public final class KeyedStates {
     public static final String PROGRESS = "progress";
     /** A map state whose values stay serialized, also on the heap, where objects would take several times the memory. */
     record PackedMap<K, V>(MapState<K, byte[]> state, ValuePacker<V> packer) {}
+
+    /** The same for a value state. */
+    record PackedValue<V>(ValueState<byte[]> state, ValuePacker<V> packer) implements ValueState<V> {
+        @Override
+        public @Nullable V value() throws IOException {
+            byte[] packed = state.value();
+            return packed == null ? null : packer.unpack(packed);
+        }
+
+        @Override
+        public void update(V value) throws IOException {
+            state.update(packer.pack(value));
+        }
+
+        @Override
+        public void clear() {
+            state.clear();
+        }
+    }
 
     private final KeyedStateStore backend;
     private final Map<String, ValueState<?>> values = new HashMap<>();
@@ -32,6 +53,17 @@ public final class KeyedStates {
         ValueState<?> state = values.get(name);
         if (state == null) {
             state = backend.getState(new ValueStateDescriptor<>(name, CompactType.of(type)));
+            values.put(name, state);
+        }
+        return (ValueState<V>) state;
+    }
+
+    @SuppressWarnings("unchecked")
+    <V> ValueState<V> packedValue(String name, Class<V> type) {
+        ValueState<?> state = values.get(name);
+        if (state == null) {
+            ValuePacker<V> packer = new ValuePacker<>(type);
+            state = new PackedValue<>(backend.getState(new ValueStateDescriptor<>(name, packer.serializer())), packer);
             values.put(name, state);
         }
         return (ValueState<V>) state;

@@ -58,6 +58,11 @@ class MigratingLogic<E> implements KeyedLogic<E> {
     }
 
     @Override
+    public boolean archive(RuleContext context) {
+        return !pending() && logic.archive(context);
+    }
+
+    @Override
     public long due() {
         return logic.due();
     }

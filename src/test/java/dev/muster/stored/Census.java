@@ -52,6 +52,7 @@ record Census(Set<String> registered, Set<String> filled) {
             "alert-limit/children",
             "alert-limit/overflows",
             "alert-limit/passed",
+            "by-job/finished-job",
             "by-system-job/outdated-findings",
             "coverage/attribute-references",
             "coverage/standings",

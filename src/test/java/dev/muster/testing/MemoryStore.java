@@ -32,6 +32,11 @@ public final class MemoryStore implements Store {
     }
 
     @Override
+    public <V> Cell<V> packedCell(String name, Class<V> type) {
+        return cell(name, type);
+    }
+
+    @Override
     public <K, V> Table<K, V> table(String name, Class<K> keyType, Class<V> valueType) {
         Map<Object, Object> entries = states.computeIfAbsent(name, unused -> new HashMap<>());
         return new Table<>() {

@@ -91,6 +91,7 @@ public final class OneJob {
     private void settle() {
         job.settle(moment);
         job.writeRows(moment);
+        job.archive(moment);
     }
 
     private void step(NativeUpdate update, JobHistory seen) {
@@ -100,6 +101,8 @@ public final class OneJob {
 
     /** A task that a format's step has stored. */
     public Task task(String id) {
+        // The question takes the job out of its archive.
+        assertThat(job.isEmpty()).isFalse();
         return requireNonNull(requireNonNull(history).task(id));
     }
 

@@ -14,10 +14,12 @@ import dev.muster.rules.job.row.DirtyRows;
 import dev.muster.state.Due;
 import dev.muster.state.job.JobTally;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a job and its tasks, writes their rows, judges their rules and answers their disruption requests. */
 public final class JobLogic implements KeyedLogic<Update> {
     private final JobTables tables;
+    private final JobArchive archive;
     private final DirtyRows dirtyRows = new DirtyRows();
     private final Policy policy;
     private final BiConsumer<NativeUpdate, JobHistory> step;
@@ -25,13 +27,14 @@ public final class JobLogic implements KeyedLogic<Update> {
     /** @param step converts a native update into job and task records, using the scheduler that decoded it */
     public JobLogic(Store store, Policy policy, BiConsumer<NativeUpdate, JobHistory> step) {
         this.tables = JobTables.in(store);
+        this.archive = new JobArchive(store, tables);
         this.policy = policy;
         this.step = step;
     }
 
     @Override
     public void apply(Update update, RuleContext context) {
-        JobTally tally = tables.tally().get();
+        JobTally tally = tally();
         if (tally == null) {
             tally = new JobTally();
             tally.id = update.jobId();
@@ -143,18 +146,29 @@ public final class JobLogic implements KeyedLogic<Update> {
     }
 
     @Override
+    public boolean archive(RuleContext context) {
+        return !isEmpty() && archive.put(open(context));
+    }
+
+    @Override
     public long due() {
-        JobTally tally = tables.tally().get();
+        JobTally tally = tally();
         return tally == null ? RuleContext.NEVER : tally.due;
     }
 
     @Override
     public boolean isEmpty() {
-        return tables.tally().get() == null;
+        return tally() == null;
+    }
+
+    /** Every use of the tables begins here, since they may have been archived. */
+    private @Nullable JobTally tally() {
+        JobTally tally = tables.tally().get();
+        return tally != null ? tally : archive.take();
     }
 
     private JobState open(RuleContext context) {
-        return open(requireNonNull(tables.tally().get()), context);
+        return open(requireNonNull(tally()), context);
     }
 
     private JobState open(JobTally tally, RuleContext context) {

@@ -105,6 +105,17 @@ public final class Bytes {
         }
     }
 
+    void skipString() {
+        long header = readUnsigned();
+        if (header % 2 == 0) {
+            at += (int) (header / 2);
+        } else {
+            for (long left = header / 2; left > 0; left--) {
+                readUnsigned();
+            }
+        }
+    }
+
     String readString() {
         long header = readUnsigned();
         int length = (int) (header / 2);

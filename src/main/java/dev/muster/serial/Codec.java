@@ -81,8 +81,9 @@ public abstract class Codec {
                 case DOUBLE -> out.writeUnsigned(Double.doubleToLongBits((Double) value));
                 case BYTES -> out.writeArray((byte[]) value);
                 case INSTANT -> {
-                    out.writeSigned(((Instant) value).getEpochSecond());
-                    out.writeUnsigned(((Instant) value).getNano());
+                    Instant time = (Instant) value;
+                    out.writeSigned(time.getEpochSecond());
+                    out.writeUnsigned(time.getNano());
                 }
                 case ENUM, LIST, MAP, STRUCTURE -> throw new IllegalStateException(kind + " is no scalar");
             }
@@ -199,6 +200,10 @@ public abstract class Codec {
 
         @Override
         protected void write(Object value, Bytes out) {
+            if (value instanceof PackedMap packed) {
+                packed.write(out);
+                return;
+            }
             Map<?, ?> map = (Map<?, ?>) value;
             int size = map.size();
             out.writeUnsigned(size);
@@ -212,15 +217,24 @@ public abstract class Codec {
 
         @Override
         protected Object read(Bytes in) {
+            int start = in.at;
             int size = (int) in.readUnsigned();
             if (size == 0 && !mutable) {
                 return Map.of();
+            }
+            if (size > SMALL && !mutable && isString(keys) && isString(values)) {
+                in.at = start;
+                return PackedMap.read(in);
             }
             Map<Object, Object> map = mutable && size <= SMALL ? new SmallMap<>() : new HashMap<>(size * 4 / 3 + 1);
             for (int i = 0; i < size; i++) {
                 map.put(keys.read(in), values.read(in));
             }
             return map;
+        }
+
+        private static boolean isString(Codec codec) {
+            return codec instanceof ScalarCodec scalar && scalar.kind == Layout.Kind.STRING;
         }
     }
 }

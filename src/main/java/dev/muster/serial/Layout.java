@@ -134,7 +134,7 @@ record Layout(Kind kind, List<String> names, List<Layout> parts) implements Seri
     void skip(Bytes in) {
         switch (kind) {
             case BOOLEAN, INT, LONG, DOUBLE, ENUM -> in.readUnsigned();
-            case STRING -> in.readString();
+            case STRING -> in.skipString();
             case BYTES -> in.readArray();
             case INSTANT -> {
                 in.readSigned();

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.input.Fields;
 import dev.muster.input.Limits;
 import dev.muster.input.Projection;
+import dev.muster.serial.PackedMap;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.cluster.NodeStatus;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A node, and the index of its last change. Its stamp has the time of its last change of status. */
@@ -101,11 +104,10 @@ public record NodeSpec(Node node, long modifyIndex) {
     }
 
     private static Map<String, String> attributes(Fields node) {
-        Map<String, String> attributes =
-                new HashMap<>(2 * node.get("Attributes").json().size());
+        SortedMap<String, String> attributes = new TreeMap<>();
         node.get("Attributes").forEach((key, value) -> attributes.put("attr." + key, value.operand()));
         node.get("Meta").forEach((key, value) -> attributes.put("meta." + key, value.operand()));
         attributes.put("node.class", node.get("NodeClass").text(""));
-        return attributes;
+        return PackedMap.of(attributes);
     }
 }

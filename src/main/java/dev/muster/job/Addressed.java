@@ -11,9 +11,8 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
  * @param races whether it comes from one of several parallel readers, and so has to be {@linkplain MergeOperator merged}
  */
 record Addressed(int address, Update update, boolean races) {
-    static Addressed toOwner(int keyHash, Update update) {
-        return new Addressed(
-                KeyGroupRangeAssignment.computeKeyGroupForKeyHash(keyHash, Settings.MAX_PARALLELISM), update, false);
+    static Addressed toOwner(String key, Update update) {
+        return new Addressed(KeyGroupRangeAssignment.assignToKeyGroup(key, Settings.MAX_PARALLELISM), update, false);
     }
 
     static Addressed toSubtask(int index, Update update) {

@@ -13,7 +13,6 @@ import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.RowEmitter;
 import dev.muster.runtime.StageConfig;
 import dev.muster.serial.StateFallback;
-import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.Task;
 import dev.muster.state.node.NodeEvent;
 import dev.muster.state.source.NodeDrain;
@@ -50,7 +49,6 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
 
     private transient NodeDirectory nodes;
     private transient @Nullable Trust trust;
-    private transient ValuePacker<Update> packer;
     private transient Counter rejects;
     private transient RecordWriter writer;
     private transient long lastSeq;
@@ -81,7 +79,6 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
 
     @Override
     public void open(OpenContext context) {
-        packer = new ValuePacker<>(Update.class);
         rejects = getRuntimeContext().getMetricGroup().addGroup("muster").counter("rejects");
     }
 
@@ -101,16 +98,13 @@ final class Intake extends ProcessFunction<Addressed, Update> implements Checkpo
             lastSeq = RowEmitter.nextSeq(lastSeq, clock);
             context.output(REJECTS, writer.write(update.reject(), lastSeq, clock));
         } else {
-            Update ofJob = update.packed() == null
-                    ? update
-                    : packer.unpack(update.packed().bytes());
-            toJobs.collect(annotate(ofJob, context.timerService()));
+            toJobs.collect(annotate(update, context.timerService()));
         }
     }
 
     private Update annotate(Update update, TimerService timers) {
         Task task = update.task();
-        String listedName = task == null || task.nodeName() != null ? null : nodes.name(task.node());
+        String listedName = task != null && update.lacksNodeName() ? nodes.name(task.node()) : null;
         if (task != null && listedName != null) {
             return UpdateBuilder.builder(update)
                     .task(task.edit().listedNodeName(listedName).build())

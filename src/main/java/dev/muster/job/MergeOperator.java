@@ -66,7 +66,7 @@ final class MergeOperator extends AbstractStreamOperator<Addressed>
                 JobId job = update.jobId();
                 Addressed addressed = job == null
                         ? Addressed.toSubtask(self, update)
-                        : Addressed.toOwner(job.key().hashCode(), update);
+                        : Addressed.toOwner(job.key(), update);
                 if (Addressed.subtask(addressed.address(), task.getNumberOfParallelSubtasks()) == self) {
                     held.add(new Entry(entry.clock(), arrivals++, now(), addressed));
                 }

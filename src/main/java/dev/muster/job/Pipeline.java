@@ -27,6 +27,7 @@ import dev.muster.rules.sla.SlaLogic;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
+import dev.muster.serial.ValuePacker;
 import dev.muster.state.coverage.CoverageEvent;
 import dev.muster.state.coverage.SystemJobEvent;
 import dev.muster.state.node.NodeEvent;
@@ -65,6 +66,8 @@ public record Pipeline(
         DataStream<SerializedRecord> records, DataStream<Violation> violations, DataStream<Trust> trust) {
     static final String ONE_KEY = "cluster";
     static final TypeInformation<SerializedRecord> RECORDS = CompactType.of(SerializedRecord.class);
+
+    private static final ValuePacker<Update> UPDATES = new ValuePacker<>(Update.class);
 
     /** For a stage with few keys. */
     private static final int FEW_KEY_GROUPS = 60;
@@ -108,7 +111,10 @@ public record Pipeline(
                 .name("intake");
         // The routers have partitioned the updates as keyBy would.
         var byJob = DataStreamUtils.reinterpretAsKeyedStream(intake, Pipeline::jobKey, Types.STRING)
-                .transform("by-job", RECORDS, inArrivalOrder(config, Pipeline::jobLogic, new JobMigration()))
+                .transform(
+                        "by-job",
+                        RECORDS,
+                        inArrivalOrder(config, Pipeline::unpack, Pipeline::jobLogic, new JobMigration()))
                 .uid("by-job");
 
         var nodeEvents = union(routers.stream().map(router -> router.getSideOutput(TO_NODES)))
@@ -201,7 +207,11 @@ public record Pipeline(
     }
 
     private static String jobKey(Update update) {
-        return requireNonNull(update.jobId()).key();
+        return requireNonNull(update.jobKey());
+    }
+
+    private static Update unpack(Update update) {
+        return update.packed() == null ? update : UPDATES.unpack(update.packed().bytes());
     }
 
     private static String parentKey(ParentEvent event) {

@@ -5,7 +5,6 @@ import dev.muster.input.update.Update;
 import dev.muster.rules.sla.SlaLogic;
 import dev.muster.runtime.OperatorContext;
 import dev.muster.serial.CompactType;
-import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.Node;
 import dev.muster.state.node.NodeEventBuilder;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
@@ -36,12 +35,10 @@ final class Router extends ProcessFunction<Update, Addressed> {
 
     @Override
     public void processElement(Update update, Context context, Collector<Addressed> out) {
-        JobId job = update.jobId();
+        String job = update.jobKey();
         Node node = update.node();
-        if (update.packed() != null) {
-            out.collect(Addressed.toOwner(update.packed().keyHash(), update));
-        } else if (job != null) {
-            out.collect(Addressed.toOwner(job.key().hashCode(), update).racing(races));
+        if (job != null) {
+            out.collect(Addressed.toOwner(job, update).racing(races));
         } else if (node != null) {
             context.output(
                     OperatorContext.TO_NODES,

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ScheduledFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -57,7 +58,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     private static final long STEP_PAUSE_MILLIS = 10;
     private static final long LIVE_BATCH_MILLIS = 5;
-    private static final long REPLAY_BATCH_MILLIS = 500;
+    private static final long REPLAY_BATCH_MILLIS = 1000;
 
     /** The write-behind delay of a live job. A longer one merges more writes, but leaves more to write at a barrier. */
     private static final long WRITE_DELAY_MILLIS = 500;
@@ -68,6 +69,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
     }
 
     private final StageConfig stage;
+    private final MapFunction<E, E> unpacker;
     private final LogicFactory<E> logicFactory;
     /** The type of the events if they go through a {@link ReorderBuffer}. */
     private final @Nullable Class<E> reorderedType;
@@ -97,25 +99,31 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
 
     private MiniBatchOperator(
             StageConfig stage,
+            MapFunction<E, E> unpacker,
             LogicFactory<E> logicFactory,
             @Nullable Class<E> reorderedType,
             StageMigration<E> migration) {
         this.migration = migration;
         this.stage = stage;
+        this.unpacker = unpacker;
         this.logicFactory = logicFactory;
         this.reorderedType = reorderedType;
     }
 
-    /** For a stage with one ordered input: it applies each event on arrival, at the record's timestamp. */
+    /**
+     * For a stage with one ordered input: it applies each event on arrival, at the record's timestamp.
+     *
+     * @param unpacker turns an event from the form in which it waits in the batch into the one that is applied
+     */
     public static <E> MiniBatchOperator<E> inArrivalOrder(
-            StageConfig stage, LogicFactory<E> logic, StageMigration<E> migration) {
-        return new MiniBatchOperator<>(stage, logic, null, migration);
+            StageConfig stage, MapFunction<E, E> unpacker, LogicFactory<E> logic, StageMigration<E> migration) {
+        return new MiniBatchOperator<>(stage, unpacker, logic, null, migration);
     }
 
     /** For a stage whose inputs race: it applies an event once the watermark shows that no earlier one can come. */
     public static <E extends TimedEvent> MiniBatchOperator<E> inClockOrder(
             StageConfig stage, Class<E> eventType, LogicFactory<E> logic, StageMigration<E> migration) {
-        return new MiniBatchOperator<>(stage, logic, eventType, migration);
+        return new MiniBatchOperator<>(stage, event -> event, logic, eventType, migration);
     }
 
     /** For a stage that a restored snapshot may lack. Its records must go on in the epoch of the other stages. */
@@ -265,7 +273,7 @@ public final class MiniBatchOperator<E> extends AbstractStreamOperator<Serialize
         for (Map.Entry<String, List<StreamRecord<E>>> events : batch.entrySet()) {
             CachedKey<E> key = load(events.getKey());
             for (StreamRecord<E> event : events.getValue()) {
-                key.accept(event, watermark);
+                key.accept(event.replace(unpacker.map(event.getValue())), watermark);
             }
             advance(key);
         }

@@ -3,7 +3,7 @@ package dev.muster.serial;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
-/** Turns the values of a type into their stored bytes and back. It reuses a buffer, so it serves one thread. */
+/** Turns the values of a type into their stored bytes and back. It packs in one buffer, so only one thread may do that. */
 public final class ValuePacker<T> {
     /** A buffer that has grown beyond this is dropped, so that one large value does not hold memory for ever. */
     private static final int KEPT_BYTES = 1 << 20;

@@ -1,5 +1,7 @@
 package dev.muster.connector.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.connector.OrderedPool;
 import dev.muster.connector.file.ReplayClock.Line;
 import dev.muster.connector.file.ReplayFetcher.Entry;
@@ -10,7 +12,6 @@ import dev.muster.input.update.Update;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.serial.ValuePacker;
 import dev.muster.state.cluster.Job;
-import dev.muster.state.cluster.JobId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -119,15 +120,14 @@ final class FileDecoder implements AutoCloseable {
     }
 
     /**
-     * A scheduler's own update is serialized already. A periodic job stays unpacked, because the reader tells a backtest of
-     * its schedule.
+     * Packs what nobody looks into on its way. The intake completes some tasks, requests and a scheduler's own updates,
+     * and the reader tells a backtest of a periodic job's schedule.
      */
     private static Update packed(Update update, ValuePacker<Update> packer) {
-        JobId job = update.jobId();
-        Job spec = update.job();
-        return job == null || update.nativeUpdate() != null || (spec != null && spec.schedule() != null)
-                ? update
-                : Update.of(new Update.Packed(job.key().hashCode(), packer.pack(update)));
+        Job job = update.job();
+        return (job != null ? job.schedule() == null : update.task() != null && !update.lacksNodeName())
+                ? Update.of(new Update.Packed(requireNonNull(update.jobKey()), packer.pack(update)))
+                : update;
     }
 
     private void take(List<Line> lines) throws InterruptedException {

@@ -35,12 +35,12 @@ public record Update(
 
     /**
      * A job's update, already serialized. A source with worker threads serializes on those, which takes that work off
-     * its single task thread.
+     * its single task thread. It stays so until it is applied, so the garbage collector copies a waiting batch cheaply.
      *
-     * @param keyHash of the job's key
+     * @param jobKey that of {@link JobId#key}
      */
     @SuppressWarnings("ArrayRecordComponent") // It is only carried, never compared.
-    public record Packed(int keyHash, byte[] bytes) {}
+    public record Packed(String jobKey, byte[] bytes) {}
 
     public static Update of(Job job) {
         return UpdateBuilder.builder().job(job).build();
@@ -106,5 +106,16 @@ public record Update(
             return job.id();
         }
         return disruption == null ? null : disruption.job();
+    }
+
+    /** The key of the job that it is about; null if there is none. */
+    public @Nullable String jobKey() {
+        JobId id = jobId();
+        return packed != null ? packed.jobKey() : id == null ? null : id.key();
+    }
+
+    /** Whether it is a task that gives only the id of its node, to which the intake adds the name. */
+    public boolean lacksNodeName() {
+        return task != null && task.node() != null && task.nodeName() == null;
     }
 }

@@ -64,9 +64,8 @@ final class MergeOperator extends AbstractStreamOperator<Addressed>
             for (HeldUpdate entry : batch.updates()) {
                 Update update = HeldUpdates.restore(entry);
                 JobId job = update.jobId();
-                Addressed addressed = job == null
-                        ? Addressed.toSubtask(self, update)
-                        : Addressed.toOwner(job.key(), update);
+                Addressed addressed =
+                        job == null ? Addressed.toSubtask(self, update) : Addressed.toOwner(job.key(), update);
                 if (Addressed.subtask(addressed.address(), task.getNumberOfParallelSubtasks()) == self) {
                     held.add(new Entry(entry.clock(), arrivals++, now(), addressed));
                 }

@@ -42,6 +42,11 @@ public interface KeyedLogic<E> {
         return RuleContext.NEVER;
     }
 
+    /** False only if no rule of the key is excused, waiting or firing, so that there is no finding to render. */
+    default boolean mayHaveFindings() {
+        return !isEmpty();
+    }
+
     /** Whether the key has no state left. */
     boolean isEmpty();
 }

@@ -246,7 +246,7 @@ final class CachedKey<E> {
                 } else {
                     logic.settle(context);
                 }
-                if (hasOutdatedFindings() && logic.isEmpty()) {
+                if (hasOutdatedFindings() && !logic.mayHaveFindings()) {
                     progress.findings.due = RuleContext.NEVER;
                 }
             }

@@ -68,6 +68,11 @@ class MigratingLogic<E> implements KeyedLogic<E> {
     }
 
     @Override
+    public boolean mayHaveFindings() {
+        return pending() || logic.mayHaveFindings();
+    }
+
+    @Override
     public boolean isEmpty() {
         return !pending() && logic.isEmpty();
     }

@@ -169,9 +169,7 @@ class MergeOperatorTest {
     }
 
     private static Addressed address(Update update) {
-        return update.node() != null
-                ? Addressed.toSubtask(0, update)
-                : Addressed.toOwner(update.jobKey(), update);
+        return update.node() != null ? Addressed.toSubtask(0, update) : Addressed.toOwner(update.jobKey(), update);
     }
 
     private void send(Update update, long... times) throws Exception {

@@ -157,6 +157,12 @@ public final class JobLogic implements KeyedLogic<Update> {
     }
 
     @Override
+    public boolean mayHaveFindings() {
+        JobTally tally = tally();
+        return tally != null && Judgement.hasEpisodes(tally);
+    }
+
+    @Override
     public boolean isEmpty() {
         return tally() == null;
     }

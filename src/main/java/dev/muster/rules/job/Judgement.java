@@ -150,6 +150,14 @@ final class Judgement {
         ViolationLifecycle.end(episodes.remove(rule), context);
     }
 
+    static boolean hasEpisodes(JobTally tally) {
+        boolean any = !tally.episodes.isEmpty();
+        for (GroupTally group : tally.groups.values()) {
+            any |= !group.episodes.isEmpty();
+        }
+        return any;
+    }
+
     /** Emits the rows of the job's episodes again. */
     static void restate(JobState jobState) {
         for (GroupTally group : jobState.tally.groups.values()) {

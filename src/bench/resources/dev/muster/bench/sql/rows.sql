@@ -1,8 +1,19 @@
 -- Rows: Muster's four largest streams with their main fields, and the groups that are over budget.
+
+-- The aggregates compare a number, which is cheaper than the state's name.
+CREATE TEMPORARY VIEW coded_updates AS
+SELECT *,
+  CASE state
+    WHEN 'running' THEN 2 WHEN 'starting' THEN 1 WHEN 'stopping' THEN 3 WHEN 'killed' THEN 6 WHEN 'succeeded' THEN 5
+    WHEN 'failed' THEN 7 WHEN 'lost' THEN 8 WHEN 'pending' THEN 0 ELSE 4
+  END AS s
+FROM task_updates;
+
+-- A projection copies every string. This one is dropped, as it has the planner's order: the computed columns last.
 CREATE TEMPORARY VIEW tasks AS
-SELECT namespace, job, task, `group`, `instance`, node, nodeName, specVersion, state, serving, reason, restarts,
-  exitCode, created, `time`
-FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY task ORDER BY rowtime DESC) AS age FROM task_updates)
+SELECT namespace, job, task, `group`, `instance`, node, nodeName, specVersion, state, reason, restarts, exitCode,
+  created, `time`, rowtime, serving, s
+FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY task ORDER BY rowtime DESC) AS age FROM coded_updates)
 WHERE age = 1;
 
 CREATE TEMPORARY VIEW job_groups AS
@@ -15,22 +26,13 @@ SELECT node, name, datacenter, pool, status, eligible, draining
 FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY node ORDER BY rowtime DESC) AS age FROM node_updates)
 WHERE age = 1;
 
--- The aggregates compare a number, which is cheaper than the state's name.
-CREATE TEMPORARY VIEW coded AS
-SELECT namespace, job, `group`, node, nodeName, serving,
-  CASE state
-    WHEN 'running' THEN 2 WHEN 'starting' THEN 1 WHEN 'stopping' THEN 3 WHEN 'killed' THEN 6 WHEN 'succeeded' THEN 5
-    WHEN 'failed' THEN 7 WHEN 'lost' THEN 8 WHEN 'pending' THEN 0 ELSE 4
-  END AS s
-FROM tasks;
-
 CREATE TEMPORARY VIEW group_counts AS
 SELECT namespace, job, `group`, COUNT(*) FILTER (WHERE serving) AS available,
   COUNT(*) FILTER (WHERE s = 0) AS pending, COUNT(*) FILTER (WHERE s = 1) AS `starting`,
   COUNT(*) FILTER (WHERE s = 2) AS `running`, COUNT(*) FILTER (WHERE s = 3) AS stopping,
   COUNT(*) FILTER (WHERE s = 4) AS `unknown`, COUNT(*) FILTER (WHERE s = 5) AS succeeded,
   COUNT(*) FILTER (WHERE s = 6) AS killed, COUNT(*) FILTER (WHERE s = 7) AS failed, COUNT(*) FILTER (WHERE s = 8) AS lost
-FROM coded GROUP BY namespace, job, `group`;
+FROM tasks GROUP BY namespace, job, `group`;
 
 -- The budget is Muster's default: a quarter, rounded up, that leaves one instance.
 CREATE TEMPORARY VIEW group_stats AS
@@ -44,7 +46,7 @@ CREATE TEMPORARY VIEW placements AS
 SELECT namespace, job, node, nodeName, COUNT(*) FILTER (WHERE serving) AS serving,
   COUNT(*) FILTER (WHERE s BETWEEN 1 AND 4) AS active, COUNT(*) FILTER (WHERE s = 2) AS `running`,
   COUNT(*) FILTER (WHERE s = 7) AS failed, COUNT(*) FILTER (WHERE s = 8) AS lost
-FROM coded GROUP BY namespace, job, node, nodeName;
+FROM tasks GROUP BY namespace, job, node, nodeName;
 
 CREATE TEMPORARY VIEW node_counts AS
 SELECT node, SUM(active) AS activeTasks, ARRAY_AGG(namespace || '/' || job) AS jobs
@@ -82,7 +84,10 @@ CREATE TABLE node_status (
   PRIMARY KEY (node) NOT ENFORCED
 ) WITH ('connector' = 'json-lines', 'path' = '${output}/node-status');
 
-INSERT INTO runs SELECT * FROM tasks;
+INSERT INTO runs
+SELECT namespace, job, task, `group`, `instance`, node, nodeName, specVersion, state, serving, reason, restarts,
+  exitCode, created, `time`
+FROM tasks;
 
 INSERT INTO job_stats
 SELECT namespace, job, `group`, type, parent, specVersion, desired, available, unavailable, maxUnavailable,

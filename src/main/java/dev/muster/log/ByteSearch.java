@@ -29,6 +29,19 @@ public final class ByteSearch {
         return Math.min(at, to);
     }
 
+    /** The last place before {@code to} that holds an ASCII character, or else -1. */
+    public static int lastIndexOf(byte[] bytes, int to, char wanted) {
+        long pattern = wanted * LOW_BITS;
+        int at = to;
+        while (at >= Long.BYTES && zeroBytes((long) WORDS.get(bytes, at - Long.BYTES) ^ pattern) == 0) {
+            at -= Long.BYTES;
+        }
+        do {
+            at--;
+        } while (at >= 0 && bytes[at] != wanted);
+        return at;
+    }
+
     /** Not 0 if one of the word's bytes is. */
     private static long zeroBytes(long word) {
         return (word - LOW_BITS) & ~word & HIGH_BITS;

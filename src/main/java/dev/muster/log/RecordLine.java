@@ -30,6 +30,8 @@ public final class RecordLine implements Versioned {
     private static final int MAX_DIGITS = 18;
 
     private final byte[] json;
+    private final int offset;
+    private final int limit;
     private final int keyStart;
     private final int keyEnd;
     private final long seq;
@@ -43,23 +45,29 @@ public final class RecordLine implements Versioned {
         }
     }
 
-    private RecordLine(byte[] json, int keyStart, int keyEnd, long seq) {
+    private RecordLine(byte[] json, int offset, int limit) {
         this.json = json;
-        this.keyStart = keyStart;
-        this.keyEnd = keyEnd;
-        this.seq = seq;
+        this.offset = offset;
+        this.limit = limit;
+        this.keyStart = after(KEY, endOfPlainText(after(STREAM, offset)));
+        this.keyEnd = endOfPlainText(keyStart);
+        this.seq = number(after(SEQ, keyEnd));
     }
 
     /** Wraps a line without copying it, or gives null if it does not begin as Muster begins its records. */
     public static @Nullable RecordLine of(byte[] json) {
-        int keyStart = after(KEY, json, endOfPlainText(json, after(STREAM, json, 0)));
-        int keyEnd = endOfPlainText(json, keyStart);
-        long seq = number(json, after(SEQ, json, keyEnd));
-        return seq < 0 ? null : new RecordLine(json, keyStart, keyEnd, seq);
+        return of(json, 0, json.length);
     }
 
+    /** The same for a part of an array. */
+    public static @Nullable RecordLine of(byte[] bytes, int from, int to) {
+        RecordLine line = new RecordLine(bytes, from, to);
+        return line.seq < 0 ? null : line;
+    }
+
+    /** The array that it was made of, or else a copy of its part of it. */
     public byte[] json() {
-        return json;
+        return limit - offset == json.length ? json : Arrays.copyOfRange(json, offset, limit);
     }
 
     public String key() {
@@ -71,38 +79,32 @@ public final class RecordLine implements Versioned {
         return seq;
     }
 
+    /** Where the key begins and ends, counted from the start of the line. */
     public int keyStart() {
-        return keyStart;
+        return keyStart - offset;
     }
 
     public int keyEnd() {
-        return keyEnd;
-    }
-
-    /** Whether it has the stream, the cluster and the epoch of another line. */
-    public boolean sharesOrigin(RecordLine other) {
-        int clusterEnd = ByteSearch.indexOf(other.json, other.keyStart, other.json.length, '/', '"') + 1;
-        return Arrays.equals(json, 0, Math.min(clusterEnd, json.length), other.json, 0, clusterEnd)
-                && statedEpoch() == other.statedEpoch();
+        return keyEnd - offset;
     }
 
     /** The {@code epoch} that follows the {@code seq}, or else -1. */
-    private long statedEpoch() {
-        return number(json, epochStart());
+    public long statedEpoch() {
+        return number(epochStart());
     }
 
     private int epochStart() {
-        return after(EPOCH, json, nextComma(keyEnd + SEQ.length));
+        return after(EPOCH, nextComma(keyEnd + SEQ.length));
     }
 
     private int nextComma(int from) {
-        return ByteSearch.indexOf(json, from, json.length, ',', ',');
+        return ByteSearch.indexOf(json, from, limit, ',', ',');
     }
 
     /** {@link #isRemoval} for a line that Muster wrote, where the flag follows the header. It reads no further. */
     public boolean beginsAsRemoval() {
-        int timeEnd = endOfPlainText(json, after(AFTER_EPOCH, json, nextComma(epochStart())));
-        return startsWith(REMOVAL, json, endOfString(after(CLUSTER, json, timeEnd)));
+        int timeEnd = endOfPlainText(after(AFTER_EPOCH, nextComma(epochStart())));
+        return startsWith(REMOVAL, endOfString(after(CLUSTER, timeEnd)));
     }
 
     /** A copy of the line with another {@code seq}. */
@@ -110,37 +112,37 @@ public final class RecordLine implements Versioned {
         int start = keyEnd + SEQ.length;
         int end = nextComma(start);
         byte[] digits = ascii(Long.toString(other));
-        return ByteBuffer.allocate(json.length - (end - start) + digits.length)
-                .put(json, 0, start)
+        return ByteBuffer.allocate(limit - offset - (end - start) + digits.length)
+                .put(json, offset, start - offset)
                 .put(digits)
-                .put(json, end, json.length - end)
+                .put(json, end, limit - end)
                 .array();
     }
 
     /** A copy of the line with another time, and with a flag that is true. One that is too damaged stays as it is. */
     public byte[] restated(Instant time, Field flag) {
-        int start = after(QUOTE, json, valueOf(TIME));
-        int end = endOfPlainText(json, start);
-        if (end == json.length) {
-            return json;
+        int start = after(QUOTE, valueOf(TIME));
+        int end = endOfPlainText(start);
+        if (end == limit) {
+            return json();
         }
-        ByteArrayOutputStream copy = new ByteArrayOutputStream(json.length + 32);
-        copy.write(json, 0, start);
+        ByteArrayOutputStream copy = new ByteArrayOutputStream(limit - offset + 32);
+        copy.write(json, offset, start - offset);
         copy.writeBytes(ascii(Json.time(time) + '"'));
         if (!has(flag)) {
             copy.write(',');
             copy.writeBytes(flag.token);
             copy.writeBytes(TRUE);
         }
-        copy.write(json, end + 1, json.length - end - 1);
+        copy.write(json, end + 1, limit - end - 1);
         return copy.toByteArray();
     }
 
     /** The record's clock time, or null if the line is too damaged to tell. */
     public @Nullable Instant time() {
-        int start = after(QUOTE, json, valueOf(TIME));
-        int end = endOfPlainText(json, start);
-        return end == json.length ? null : Times.strict(text(start, end));
+        int start = after(QUOTE, valueOf(TIME));
+        int end = endOfPlainText(start);
+        return end == limit ? null : Times.strict(text(start, end));
     }
 
     /** Whether the record removes its row. */
@@ -149,16 +151,16 @@ public final class RecordLine implements Versioned {
     }
 
     public boolean isTrue(Field field) {
-        return startsWith(TRUE, json, valueOf(field));
+        return startsWith(TRUE, valueOf(field));
     }
 
     /** The value of a field that holds a string, in a line that is intact; null if it is absent. */
     public @Nullable String text(Field field) {
-        int start = after(QUOTE, json, valueOf(field));
-        if (start == json.length) {
+        int start = after(QUOTE, valueOf(field));
+        if (start == limit) {
             return null;
         }
-        int end = endOfPlainText(json, start);
+        int end = endOfPlainText(start);
         return json[end] == '"'
                 ? new String(json, start, end - start, StandardCharsets.UTF_8)
                 : Json.read(Arrays.copyOfRange(json, start - 1, endOfString(start) + 1), String.class);
@@ -166,18 +168,18 @@ public final class RecordLine implements Versioned {
 
     /** Whether a field is present. Null fields are never written. */
     public boolean has(Field field) {
-        return valueOf(field) < json.length;
+        return valueOf(field) < limit;
     }
 
     /** Where the value of a top-level field after the key starts, or the end of the line if there is no such field. */
     private int valueOf(Field field) {
         int depth = 0;
-        for (int at = keyEnd + 1; at < json.length; at++) {
+        for (int at = keyEnd + 1; at < limit; at++) {
             switch (json[at]) {
                 case '{', '[' -> depth++;
                 case '}', ']' -> depth--;
                 case '"' -> {
-                    if (depth == 0 && startsWith(field.token, json, at)) {
+                    if (depth == 0 && startsWith(field.token, at)) {
                         return at + field.token.length;
                     }
                     at = endOfString(at + 1);
@@ -185,14 +187,14 @@ public final class RecordLine implements Versioned {
                 default -> {}
             }
         }
-        return json.length;
+        return limit;
     }
 
     /** The place of the quote that closes a string. */
     private int endOfString(int from) {
-        int at = endOfPlainText(json, from);
-        while (at < json.length && json[at] == '\\') {
-            at = endOfPlainText(json, at + 2);
+        int at = endOfPlainText(from);
+        while (at < limit && json[at] == '\\') {
+            at = endOfPlainText(at + 2);
         }
         return at;
     }
@@ -201,32 +203,37 @@ public final class RecordLine implements Versioned {
         return new String(json, from, to - from, StandardCharsets.ISO_8859_1);
     }
 
-    private static boolean startsWith(byte[] expected, byte[] json, int from) {
-        int matched = 0;
-        while (matched < expected.length && from + matched < json.length && json[from + matched] == expected[matched]) {
-            matched++;
+    private boolean startsWith(byte[] expected, int from) {
+        if (expected.length > limit - from) {
+            return false;
         }
-        return matched == expected.length;
+        byte[] bytes = json;
+        for (int i = 0; i < expected.length; i++) {
+            if (bytes[from + i] != expected[i]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The place after these bytes, or the end of the line if they are not at {@code from}. */
-    private static int after(byte[] expected, byte[] json, int from) {
-        return startsWith(expected, json, from) ? from + expected.length : json.length;
+    private int after(byte[] expected, int from) {
+        return startsWith(expected, from) ? from + expected.length : limit;
     }
 
     /** The place of the next quote, or of an escape, which no stream, key or time has. */
-    private static int endOfPlainText(byte[] json, int from) {
-        return ByteSearch.indexOf(json, from, json.length, '"', '\\');
+    private int endOfPlainText(int from) {
+        return ByteSearch.indexOf(json, from, limit, '"', '\\');
     }
 
     /** Parses the digits at {@code from}; -1 if there are none or no comma follows. */
-    private static long number(byte[] json, int from) {
+    private long number(int from) {
         long value = 0;
         int at = from;
-        for (; at < json.length && at - from < MAX_DIGITS && json[at] >= '0' && json[at] <= '9'; at++) {
+        for (; at < limit && at - from < MAX_DIGITS && json[at] >= '0' && json[at] <= '9'; at++) {
             value = 10 * value + json[at] - '0';
         }
-        return at > from && at < json.length && json[at] == ',' ? value : -1;
+        return at > from && at < limit && json[at] == ',' ? value : -1;
     }
 
     private static byte[] ascii(String text) {

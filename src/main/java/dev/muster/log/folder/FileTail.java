@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.zip.CRC32C;
-import java.util.zip.Checksum;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the complete lines of a growing file through one open channel, so replacing the file does not affect it. */
@@ -19,8 +19,6 @@ public final class FileTail implements AutoCloseable {
     private ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).limit(0);
     private long fetched;
     private long offset;
-    private final Checksum checksum = new CRC32C();
-    private long checksumEnd;
     private ByteBuffer lastLine = Bookmark.START.lastLine();
 
     /**
@@ -50,11 +48,8 @@ public final class FileTail implements AutoCloseable {
             return true;
         }
         ByteBuffer found = ByteBuffer.allocate(bookmark.lastLine().remaining() + 1);
-        long start = bookmark.offset() - found.capacity();
-        while (found.hasRemaining()) {
-            if (channel.read(found, start + found.position()) < 0) {
-                return false;
-            }
+        if (!ReversedLines.readFully(channel, found, bookmark.offset() - found.capacity())) {
+            return false;
         }
         int newline = found.capacity() - 1;
         return found.get(newline) == '\n' && found.slice(0, newline).equals(bookmark.lastLine());
@@ -74,17 +69,30 @@ public final class FileTail implements AutoCloseable {
         next();
     }
 
-    /** Before anything is read: a CRC-32C that takes in the file's first bytes as they are read. */
-    public Checksum checksumFirst(long bytes) {
-        checksumEnd = bytes;
-        return checksum;
+    /** Takes a line that lies in a buffer which is reused, and says whether to go on. */
+    public interface Visitor {
+        boolean line(byte[] bytes, int from, int to);
     }
 
-    /** Reads to the end, only for the checksum. */
-    public void skipRest() throws IOException {
-        do {
-            chunk.limit(0);
-        } while (fetch());
+    /**
+     * Visits the lines before an offset, the last first. If the visitor takes them all and they have this {@link
+     * LineChecksum}, it continues from that offset. Otherwise it stays where it was, and returns false.
+     */
+    public boolean skipIfIntact(long length, long checksum, Visitor visitor) throws IOException {
+        long[] sum = {0};
+        List<ByteBuffer> last = new ArrayList<>();
+        boolean whole = ReversedLines.visit(channel, length, (bytes, from, to) -> {
+            if (last.isEmpty()) {
+                last.add(ByteBuffer.wrap(Arrays.copyOfRange(bytes, from, to)));
+            }
+            sum[0] += LineChecksum.of(bytes, from, to);
+            return visitor.line(bytes, from, to);
+        });
+        boolean intact = whole && !last.isEmpty() && sum[0] == checksum;
+        if (intact) {
+            seek(new Bookmark(length, last.get(0)));
+        }
+        return intact;
     }
 
     /** The next line without its newline, or null if only an unfinished one is left. */
@@ -114,8 +122,6 @@ public final class FileTail implements AutoCloseable {
                 : chunk.compact();
         chunk.limit((int) Math.min(chunk.capacity(), chunk.position() + Math.max(0, end - fetched)));
         int count = Math.max(0, channel.read(chunk, fetched));
-        int checksummed = (int) Math.max(0, Math.min(count, checksumEnd - fetched));
-        checksum.update(chunk.array(), chunk.position() - count, checksummed);
         chunk.flip();
         fetched += count;
         return count > 0;

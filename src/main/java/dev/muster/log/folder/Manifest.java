@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * that has no rows.
  *
  * @param lengths by stream, how many bytes its {@code records.jsonl} has at least
- * @param checksums by stream, the CRC-32C of those bytes, if all their lines are known to be records as Muster writes
+ * @param checksums by stream, the {@link LineChecksum} of those bytes, if all their lines are known to be records as Muster writes
  *     them. A reader that finds it need not parse a line to learn whether it is damaged
  * @param incomplete the streams that lost rows, until the job has written them again
  * @param starts by stream, and by the number of the compaction that ends it, the clock time from which a file holds

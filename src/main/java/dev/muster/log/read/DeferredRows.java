@@ -122,7 +122,9 @@ final class DeferredRows {
 
     /** Lists of slots by name, linked through one array. */
     private static final class Chains {
-        private final Map<String, Integer> last = new HashMap<>();
+        /** The last slot of each name, in an array so that it changes in place. */
+        private final Map<String, int[]> last = new HashMap<>();
+
         private final int[] previous;
 
         Chains(int slots) {
@@ -130,8 +132,9 @@ final class DeferredRows {
         }
 
         void add(String name, int slot) {
-            Integer before = last.put(name, slot);
-            previous[slot] = before == null ? -1 : before;
+            int[] end = last.computeIfAbsent(name, unused -> new int[] {-1});
+            previous[slot] = end[0];
+            end[0] = slot;
         }
 
         Set<String> names() {
@@ -139,7 +142,8 @@ final class DeferredRows {
         }
 
         IntStream slots(String name) {
-            return IntStream.iterate(last.getOrDefault(name, -1), slot -> slot >= 0, slot -> previous[slot]);
+            int[] end = last.get(name);
+            return IntStream.iterate(end == null ? -1 : end[0], slot -> slot >= 0, slot -> previous[slot]);
         }
     }
 }

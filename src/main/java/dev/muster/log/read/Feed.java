@@ -1,6 +1,5 @@
 package dev.muster.log.read;
 
-import dev.muster.log.RecordLine;
 import dev.muster.log.row.StreamName;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,7 +52,7 @@ interface Feed extends AutoCloseable {
         }
 
         /** Takes the start of a stream, which is known to hold no damaged record. */
-        default void intact(RecordLine first, PackedLines lines) {}
+        default void intact(PackedLines lines) {}
 
         /** Takes a Kafka message without a value, which removes its key's row. Without a {@code seq} it always does. */
         default void tombstone(String key, OptionalLong seq) {}

@@ -1,6 +1,5 @@
 package dev.muster.log.read;
 
-import dev.muster.log.RecordLine;
 import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
@@ -22,8 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.zip.Checksum;
-import org.jspecify.annotations.Nullable;
 
 /** Follows the files in {@code FOLDER/<stream>/}. Its cost does not grow with the history that lies beside them. */
 final class FolderFeed implements Feed {
@@ -111,37 +108,10 @@ final class FolderFeed implements Feed {
             throws IOException {
         Long expected = manifest.checksums().get(stream.streamName().toString());
         long length = manifest.lengths().getOrDefault(stream.streamName().toString(), 0L);
-        if (expected == null || length == 0) {
-            return;
+        PackedLines lines = new PackedLines();
+        if (expected != null && tail.skipIfIntact(length, expected, lines::addEarlier)) {
+            listener.intact(lines);
         }
-        Checksum found = tail.checksumFirst(length);
-        boolean matches = false;
-        try {
-            RecordLine first = nextLine(tail);
-            if (first == null) {
-                return;
-            }
-            PackedLines lines = new PackedLines(first);
-            for (RecordLine line = first; line != null && line.sharesOrigin(first); line = nextLine(tail)) {
-                lines.add(line);
-                if (tail.offset() >= length) {
-                    matches = tail.offset() == length && found.getValue() == expected;
-                    break;
-                }
-            }
-            if (matches) {
-                listener.intact(first, lines);
-            }
-        } finally {
-            if (!matches) {
-                tail.seek(Bookmark.START);
-            }
-        }
-    }
-
-    private static @Nullable RecordLine nextLine(FileTail tail) throws IOException {
-        byte[] json = tail.next();
-        return json == null ? null : RecordLine.of(json);
     }
 
     /** Whether a file was replaced by a compaction, or truncated by a restore, since the last read. */

@@ -1,16 +1,16 @@
 package dev.muster.log.read;
 
 import dev.muster.log.RecordLine;
+import dev.muster.log.folder.LineChecksum;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /**
- * The line with the highest {@code seq} of each key, in numbered slots. A large cluster has a million keys, and with
+ * The line with the highest {@code seq} of each key of one stream, cluster and epoch, in numbered slots. A large cluster has a million keys, and with
  * objects for each a reader would spend most of its time in the collector. So this is a hash table over large pages.
  *
  * <p>Once no more is added, any thread may read it.
@@ -18,18 +18,17 @@ import java.util.zip.CRC32C;
 final class PackedLines {
     private static final int MAX_PAGE_BYTES = 4 << 20;
 
-    /** The next version of a row overwrites the last if it fits, and is often a little longer. */
-    private static final int SPARE_BYTES = 24;
+    /** In a page, a line follows its {@code seq}, its length and that of its key. */
+    private static final int LENGTH = Long.BYTES;
 
-    /** In a page, a line follows its {@code seq}, the room that it has, its length and that of its key. */
-    private static final int ROOM = Long.BYTES;
-
-    private static final int LENGTH = ROOM + Integer.BYTES;
     private static final int KEY_LENGTH = LENGTH + Integer.BYTES;
     private static final int LINE = KEY_LENGTH + Integer.BYTES;
 
-    /** The same in all lines of a stream. */
-    private final int keyStart;
+    /** How all lines begin, up to and with the cluster in their keys; their epoch; and where their keys start. */
+    private byte[] opening = {};
+
+    private long epoch;
+    private int keyStart;
 
     private final List<ByteBuffer> pages = new ArrayList<>(List.of(ByteBuffer.allocate(1 << 12)));
 
@@ -42,45 +41,56 @@ final class PackedLines {
     private final BitSet rows = new BitSet();
     private int size;
 
-    PackedLines(RecordLine first) {
-        keyStart = first.keyStart();
+    /**
+     * Takes the line before those that it has. So nearly every replaced version finds its key taken, and is not copied.
+     *
+     * @return false if it is no record, or has another stream, cluster or epoch than the others
+     */
+    boolean addEarlier(byte[] bytes, int start, int end) {
+        RecordLine line = RecordLine.of(bytes, start, end);
+        if (line == null) {
+            return false;
+        }
+        if (size == 0) {
+            keyStart = line.keyStart();
+            opening = Arrays.copyOfRange(
+                    bytes, start, start + keyStart + line.key().indexOf('/') + 1);
+            epoch = line.statedEpoch();
+        }
+        int openingEnd = start + Math.min(opening.length, line.keyEnd());
+        if (line.statedEpoch() != epoch || !Arrays.equals(bytes, start, openingEnd, opening, 0, opening.length)) {
+            return false;
+        }
+        put(line, bytes, start, end - start);
+        return true;
     }
 
-    void add(RecordLine line) {
-        byte[] json = line.json();
-        int hash = hash(json, keyStart, line.keyEnd());
-        int cell = probe(hash, json, keyStart, line.keyEnd());
+    private void put(RecordLine line, byte[] bytes, int start, int length) {
+        int hash = hash(bytes, start + keyStart, start + line.keyEnd());
+        int cell = probe(hash, bytes, start + keyStart, start + line.keyEnd());
         int slot = (int) table[cell] - 1;
         if (slot < 0) {
             slot = size++;
             table[cell] = (long) hash << Integer.SIZE | size;
-            places[slot] = allocate(json.length + SPARE_BYTES);
             if (size == places.length) {
                 grow();
             }
-        } else if (line.seq() < seq(slot)) {
+        } else if (line.seq() <= seq(slot)) {
             return;
-        } else if (json.length > page(slot).getInt(offset(slot) + ROOM)) {
-            places[slot] = allocate(json.length + json.length / 8);
         }
-        int at = offset(slot);
-        page(slot)
-                .putLong(at, line.seq())
-                .putInt(at + LENGTH, json.length)
-                .putInt(at + KEY_LENGTH, line.keyEnd() - keyStart)
-                .put(at + LINE, json);
+        ByteBuffer page = pageWithRoom(LINE + length);
+        places[slot] = (long) (pages.size() - 1) << Integer.SIZE | page.position();
+        page.putLong(line.seq()).putInt(length).putInt(line.keyEnd() - keyStart).put(bytes, start, length);
         rows.set(slot, !line.beginsAsRemoval());
     }
 
-    private long allocate(int room) {
+    private ByteBuffer pageWithRoom(int bytes) {
         ByteBuffer page = pages.get(pages.size() - 1);
-        if (page.remaining() < LINE + room) {
-            page = ByteBuffer.allocate(Math.max(LINE + room, Math.min(MAX_PAGE_BYTES, 2 * page.capacity())));
+        if (page.remaining() < bytes) {
+            page = ByteBuffer.allocate(Math.max(bytes, Math.min(MAX_PAGE_BYTES, 2 * page.capacity())));
             pages.add(page);
         }
-        int at = page.position();
-        page.putInt(at + ROOM, room).position(at + LINE + room);
-        return (long) (pages.size() - 1) << Integer.SIZE | at;
+        return page;
     }
 
     private void grow() {
@@ -99,9 +109,7 @@ final class PackedLines {
     }
 
     private static int hash(byte[] key, int from, int to) {
-        CRC32C crc = new CRC32C();
-        crc.update(key, from, to - from);
-        return (int) crc.getValue();
+        return (int) LineChecksum.of(key, from, to);
     }
 
     /** The cell of the table that has a key, or else the free one where it belongs. */

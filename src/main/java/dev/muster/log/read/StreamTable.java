@@ -4,7 +4,6 @@ import dev.muster.log.Header;
 import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
-import dev.muster.log.RecordLine;
 import dev.muster.log.row.StreamName;
 import java.util.BitSet;
 import java.util.Collection;
@@ -52,8 +51,8 @@ final class StreamTable implements Feed.Listener {
     }
 
     @Override
-    public void intact(RecordLine first, PackedLines lines) {
-        Header origin = RecordCodec.read(first.json()).orElseThrow().header();
+    public void intact(PackedLines lines) {
+        Header origin = RecordCodec.read(lines.json(0)).orElseThrow().header();
         if (keeps(origin)) {
             intact = new Intact(lines, new DeferredRows(origin, lines), new BitSet());
             changed = true;

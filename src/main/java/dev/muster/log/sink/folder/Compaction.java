@@ -10,6 +10,7 @@ import dev.muster.log.RecordLine;
 import dev.muster.log.RowBinder;
 import dev.muster.log.Versioned;
 import dev.muster.log.folder.FileTail;
+import dev.muster.log.folder.LineChecksum;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
@@ -21,7 +22,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.zip.Checksum;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.util.IOUtils;
@@ -52,6 +52,7 @@ final class Compaction implements Closeable {
     private final @Nullable Long checksum;
     private boolean leftRecords;
     private boolean intact;
+    private long keptSum;
 
     private final StagedFile archive;
     private final StagedFile finished;
@@ -84,17 +85,18 @@ final class Compaction implements Closeable {
         return leftRecords;
     }
 
-    /** Whether the new file is known to hold only records as Muster writes them, so that it may get a checksum. */
-    boolean intact() {
-        return intact;
+    /** That of the lines that {@link #prepare} has kept, if they are known to be records as Muster writes them. */
+    @Nullable
+    Long keptChecksum() {
+        return intact ? keptSum : null;
     }
 
     void prepare() throws IOException {
         NewestByKey<String, Offset> firstKept = firstKept();
         try (FileTail lines = new FileTail(folder.records(), length);
                 OutputStream compressed = compress(archive.out())) {
-            Checksum found = lines.checksumFirst(length);
-            intact = ContentChecksum.keptFor(folder.streamName());
+            intact = LineChecksum.keptFor(folder.streamName());
+            long foundSum = 0;
             for (byte[] json = lines.next(); json != null; json = lines.next()) {
                 writeLine(compressed, json);
                 RecordLine line = RecordLine.of(json);
@@ -104,12 +106,15 @@ final class Compaction implements Closeable {
                     boolean carried = folder.streamName() == StreamName.JOURNAL && line != null && !isAhead(line);
                     writeLine(destination.out(), carried ? requireNonNull(line).restated(time, CARRIED) : json);
                 }
-                // A file without a checksum, as an earlier release leaves it, earns one by having its rows parsed.
-                if (intact && checksum == null && destination == current) {
-                    intact = line != null && isSound(line);
+                long sum = intact ? LineChecksum.of(json) : 0;
+                foundSum += sum;
+                if (intact && destination == current) {
+                    keptSum += sum;
+                    // A file without a checksum, as an earlier release leaves it, earns one by having its rows parsed.
+                    intact = checksum != null || (line != null && isSound(line));
                 }
             }
-            intact &= checksum == null || checksum == found.getValue();
+            intact &= checksum == null || checksum == foundSum;
         }
         archive.sync();
         current.sync();

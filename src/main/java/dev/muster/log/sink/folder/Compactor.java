@@ -31,7 +31,8 @@ final class Compactor implements AutoCloseable {
     private static final Duration LONGEST_INTERVAL = Duration.ofDays(1);
     private static final long MIN_GROWTH = 1 << 20;
 
-    private record Running(StreamFile stream, Generation generation, Compaction compaction, Future<?> prepared) {}
+    private record Running(
+            StreamFile stream, Generation generation, long flushedSum, Compaction compaction, Future<?> prepared) {}
 
     private final Collection<StreamFile> streams;
     private final FolderSettings settings;
@@ -103,7 +104,7 @@ final class Compactor implements AutoCloseable {
         Instant time = clock.truncatedTo(ChronoUnit.SECONDS);
         Compaction compaction =
                 new Compaction(stream.folder(), time, horizon, generation.number(), stream.length(), stream.checksum());
-        return new Running(stream, generation, compaction, thread.submit(() -> {
+        return new Running(stream, generation, stream.flushedSum(), compaction, thread.submit(() -> {
             compaction.prepare();
             return null;
         }));
@@ -128,13 +129,14 @@ final class Compactor implements AutoCloseable {
             stream.flush();
             writer.announce(stream.folder().streamName(), length);
             compaction.commit();
+            Long kept = compaction.keptChecksum();
             stream.begin(
                     new Generation(
                             done.generation().number() + 1,
                             compaction.time().toEpochMilli(),
                             length,
                             compaction.leftRecords()),
-                    compaction.intact());
+                    kept == null ? null : kept + stream.flushedSum() - done.flushedSum());
             writer.compacted();
         }
         compaction.close();

@@ -1,14 +1,12 @@
 package dev.muster.log.sink.folder;
 
+import dev.muster.log.folder.LineChecksum;
 import dev.muster.log.folder.StreamFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Objects;
-import java.util.zip.CheckedOutputStream;
-import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to one stream's {@code records.jsonl}, and notices when someone else has emptied, moved or deleted it. */
@@ -21,18 +19,20 @@ final class StreamFile implements Closeable {
     private Generation generation;
     private long length;
 
-    /** Of the flushed bytes; null if they may hold a damaged record, or the stream has none. */
-    private @Nullable Checksum checksum;
+    /** The sums of {@link LineChecksum} over all that this object has been given, and has flushed. */
+    private long appendedSum;
 
-    /** @param expected the {@link #checksum} that the file had at this length */
-    StreamFile(StreamFolder folder, Generation generation, @Nullable Long expected) throws IOException {
+    private long flushedSum;
+
+    /** What the file's checksum has beyond {@link #flushedSum}; null if the file may hold a damaged record. */
+    private @Nullable Long otherSum;
+
+    /** @param checksum the {@link #checksum} that the file had at this length */
+    StreamFile(StreamFolder folder, Generation generation, @Nullable Long checksum) {
         this.folder = folder;
         this.generation = generation;
         this.length = lengthOnDisk();
-        this.checksum = checksumOnDisk(expected != null);
-        if (length > 0 && !Objects.equals(checksum(), expected)) {
-            checksum = null;
-        }
+        this.otherSum = length == 0 ? Long.valueOf(0) : checksum;
     }
 
     StreamFolder folder() {
@@ -48,12 +48,20 @@ final class StreamFile implements Closeable {
         return length;
     }
 
+    /** That of the flushed bytes, if the stream has one and they are known to hold no damaged record. */
     @Nullable
     Long checksum() {
-        return checksum == null ? null : checksum.getValue();
+        return otherSum == null || !LineChecksum.keptFor(folder.streamName()) ? null : otherSum + flushedSum;
+    }
+
+    long flushedSum() {
+        return flushedSum;
     }
 
     void append(byte[] json) throws IOException {
+        if (LineChecksum.keptFor(folder.streamName())) {
+            appendedSum += LineChecksum.of(json);
+        }
         buffer.writeBytes(json);
         buffer.write('\n');
         if (buffer.size() >= BUFFER_BYTES) {
@@ -73,15 +81,16 @@ final class StreamFile implements Closeable {
             if (folder.streamName().needsEveryRow() || lengthOnDisk() > length) {
                 throw new IOException(folder.records() + " was emptied or changed by another program");
             }
-            begin(Generation.empty(generation.number() + 1, generation.since()), false);
+            begin(Generation.empty(generation.number() + 1, generation.since()), null);
         }
         if (buffer.size() > 0) {
             if (file == null) {
                 Files.createDirectories(folder.path());
                 file = new FileOutputStream(folder.records().toFile(), true);
             }
-            buffer.writeTo(checksum == null ? file : new CheckedOutputStream(file, checksum));
+            buffer.writeTo(file);
             length += buffer.size();
+            flushedSum = appendedSum;
             buffer.reset();
         }
     }
@@ -92,22 +101,12 @@ final class StreamFile implements Closeable {
         }
     }
 
-    /**
-     * Starts a new generation, reopening the file since it has been replaced.
-     *
-     * @param intact whether the new file is known to hold no damaged record
-     */
-    void begin(Generation next, boolean intact) throws IOException {
+    /** Starts a new generation, reopening the file since it has been replaced. */
+    void begin(Generation next, @Nullable Long checksum) throws IOException {
         close();
         generation = next;
+        otherSum = checksum == null ? null : checksum - flushedSum;
         length = lengthOnDisk();
-        checksum = checksumOnDisk(intact);
-    }
-
-    private @Nullable Checksum checksumOnDisk(boolean intact) throws IOException {
-        return (intact || length == 0) && ContentChecksum.keptFor(folder.streamName())
-                ? ContentChecksum.of(folder.records(), length)
-                : null;
     }
 
     private long lengthOnDisk() {

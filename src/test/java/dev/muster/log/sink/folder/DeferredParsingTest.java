@@ -10,11 +10,14 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.config.FolderSettings;
 import dev.muster.log.Json;
+import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.Manifest;
+import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.Rows;
 import dev.muster.log.read.Snapshot;
@@ -22,6 +25,7 @@ import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import dev.muster.log.sink.folder.FolderRun.Checkpoint;
 import dev.muster.state.cluster.JobId;
+import dev.muster.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,8 +69,17 @@ class DeferredParsingTest {
         return snapshot;
     }
 
-    private boolean checksummed() throws IOException {
-        return Manifest.read(folder).checksums().containsKey("client-status");
+    /** Whether a reader gets to defer the parsing of placements. */
+    private boolean intact() throws IOException {
+        Manifest manifest = Manifest.read(folder);
+        Long checksum = manifest.checksums().get("client-status");
+        long length = manifest.lengths().get("client-status");
+        if (checksum == null || length == 0) {
+            return checksum != null;
+        }
+        try (FileTail file = new FileTail(FolderOutput.file(folder, StreamName.CLIENT_STATUS))) {
+            return file.skipIfIntact(length, checksum, (bytes, from, to) -> true);
+        }
     }
 
     private static List<Object> content(Snapshot snapshot) {
@@ -132,7 +145,7 @@ class DeferredParsingTest {
 
                 List<Object> expected = content(readWithoutChecksums());
                 Snapshot followed = follower.read();
-                assertThat(checksummed()).isTrue();
+                assertThat(intact()).isTrue();
                 assertThat(content(read())).isEqualTo(expected);
                 assertThat(content(last))
                         .as("an earlier snapshot, first asked now")
@@ -167,14 +180,14 @@ class DeferredParsingTest {
                 assertThat(read().doubt()).contains("client-status holds records that cannot be read");
                 run.put(on("api", "n1", day).build());
                 run.pass(ofDays(1));
-                assertThat(checksummed()).isFalse();
+                assertThat(intact()).isFalse();
             }
 
             run.put(on("web", "n1", 1).build());
             run.pass(ofDays(1));
 
             assertThat(read().doubt()).isNull();
-            assertThat(checksummed()).isTrue();
+            assertThat(intact()).isTrue();
         }
     }
 
@@ -189,13 +202,33 @@ class DeferredParsingTest {
                     (name, end) -> new FolderPosition.OfStream(end.generation(), end.length(), end.checksum(), null));
             run.restore(
                     new Checkpoint(new FolderPosition(1, streams, now.position().incomplete(), null), now.clock()));
-            assertThat(checksummed()).isFalse();
+            assertThat(intact()).isFalse();
 
             run.pass(ofDays(1));
 
-            assertThat(checksummed()).isTrue();
+            assertThat(intact()).isTrue();
             assertThat(read().clusters().get(0).rows().placementsOn("n1"))
                     .containsExactly(on("web", "n1", 1).build());
+        }
+    }
+
+    @Test
+    void shouldKeepTheChecksumOfLongLinesThatALiveRunAppendsDuringACompaction() throws IOException {
+        try (FolderRun run = new FolderRun(folder, FolderSettings.DEFAULTS, true)) {
+            run.put(on("web", "n1", 0).build());
+            run.pass(ofDays(1));
+            await().atMost(Child.PATIENCE).pollInSameThread().until(() -> {
+                run.put(on("web", "n1", 1).message("x".repeat(200_000)).build());
+                run.pass(ofMinutes(1));
+                return !new StreamFolder(folder, StreamName.CLIENT_STATUS)
+                        .archives()
+                        .isEmpty();
+            });
+
+            assertThat(intact()).isTrue();
+            assertThat(read().clusters().get(0).rows().placementsOn("n1"))
+                    .extracting(row -> row.message().length())
+                    .containsExactly(200_000);
         }
     }
 }

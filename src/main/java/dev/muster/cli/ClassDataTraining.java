@@ -42,7 +42,8 @@ public final class ClassDataTraining {
             call("demo", "--output", folder);
             Settings settings = Settings.read(null, Map.of("from", folder));
             ListenAddress anyPort = ListenAddress.of("127.0.0.1:0", List.of());
-            try (WebServer server = WebServer.start(settings, anyPort, null, Duration.ZERO, new Routes())) {
+            try (WebServer server =
+                    WebServer.start(settings, anyPort, null, Duration.ZERO, new Routes(Duration.ZERO))) {
                 for (String from : List.of(folder, server.url().toString())) {
                     QUESTIONS.forEach(question -> call(question, "--from", from));
                 }

@@ -7,6 +7,7 @@ import dev.muster.view.OutputAccess;
 import dev.muster.view.web.Commands;
 import dev.muster.view.web.Reply;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.ObjectUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,6 +41,13 @@ public final class Routes implements Commands {
             DrainPlanCommand.NAME,
             DrainPlanCommand::new);
 
+    private final Duration staleAfter;
+
+    /** @param staleAfter the server's. It is the routes' default too, if it is stricter than that of the commands */
+    public Routes(Duration staleAfter) {
+        this.staleAfter = ObjectUtils.min(staleAfter, StaleAfterOption.defaultLimit());
+    }
+
     @Override
     public Set<String> names() {
         return COMMANDS.keySet();
@@ -50,6 +59,8 @@ public final class Routes implements Commands {
         ReaderCommand command = requireNonNull(COMMANDS.get(name)).get();
         // A value is never taken for an option, or for the name of a file of arguments.
         CommandLine parser = new CommandLine(command).setExpandAtFiles(false).setAllowOptionsAsOptionParameters(true);
+        OptionSpec limit = parser.getCommandSpec().findOption(StaleAfterOption.NAME);
+        parser.setDefaultValueProvider(argument -> argument.equals(limit) ? staleAfter.toMillis() + "ms" : null);
         try {
             parser.parseArgs(arguments(parser.getCommandSpec(), parameters));
         } catch (ParameterException e) {

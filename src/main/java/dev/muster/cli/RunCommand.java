@@ -86,7 +86,11 @@ final class RunCommand implements Callable<Integer> {
         }
         try {
             server = WebServer.startAtOnce(
-                    OwnOutput.readerSettings(settings), listen.address(), password, staleAfter.limit(), new Routes());
+                    OwnOutput.readerSettings(settings),
+                    listen.address(),
+                    password,
+                    staleAfter.limit(),
+                    new Routes(staleAfter.limit()));
         } catch (IOException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }

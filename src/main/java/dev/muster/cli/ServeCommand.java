@@ -39,7 +39,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() {
         Duration limit = staleAfter.limit();
         try (WebServer server = WebServer.start(
-                source.settings(cluster.name), listen.address(), listen.password(), limit, new Routes())) {
+                source.settings(cluster.name), listen.address(), listen.password(), limit, new Routes(limit))) {
             spec.commandLine().getErr().println(announcement(server));
             new CountDownLatch(1).await();
         } catch (IOException e) {

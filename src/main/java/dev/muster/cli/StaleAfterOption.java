@@ -7,14 +7,19 @@ import picocli.CommandLine.Option;
 
 /** The {@code --stale-after} option of the commands that report the data's freshness. */
 final class StaleAfterOption {
-    private static final String NAME = "--stale-after";
+    static final String NAME = "--stale-after";
+    private static final String DEFAULT = "30s";
 
     @Option(
             names = NAME,
             paramLabel = "DURATION",
-            defaultValue = "30s",
+            defaultValue = DEFAULT,
             description = "The age at which data counts as stale (default: ${DEFAULT-VALUE}).")
     private String text;
+
+    static Duration defaultLimit() {
+        return Durations.option(NAME, DEFAULT);
+    }
 
     Duration limit() {
         return Durations.option(NAME, text);

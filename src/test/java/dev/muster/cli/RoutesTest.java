@@ -233,14 +233,28 @@ class RoutesTest {
 
     @Test
     void shouldAnswerWhileTheServerIsStillStarting() throws Exception {
-        try (Served starting = new Served(WebServer.startAtOnce(
+        try (Served starting = startAtOnce(Duration.ofSeconds(30))) {
+            assertThat(starting.muster("drain-check --allow-stale a b").exit()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 10, '', Stale", "600, 40, '', Stale", "5, 10, ' --stale-after 1h', Live"})
+    void shouldTakeTheStricterOfTheServersLimitAndTheDefault(int limit, int age, String option, String state)
+            throws Exception {
+        output.write(source(SourceState.LIVE, Instant.now().minusSeconds(age)));
+        try (Served other = startAtOnce(Duration.ofSeconds(limit))) {
+            assertThat(other.muster("status" + option).out()).startsWith("Cluster default. " + state);
+        }
+    }
+
+    private Served startAtOnce(Duration staleAfter) throws IOException {
+        return new Served(WebServer.startAtOnce(
                 Given.reading(folder),
                 ListenAddress.of("127.0.0.1:0", List.of()),
                 null,
-                Duration.ZERO,
-                new Routes()))) {
-            assertThat(starting.muster("drain-check --allow-stale a b").exit()).isEqualTo(1);
-        }
+                staleAfter,
+                new Routes(staleAfter)));
     }
 
     @Test

@@ -33,7 +33,7 @@ record Served(WebServer server) implements AutoCloseable {
                 ListenAddress.of("127.0.0.1:" + port, List.of()),
                 passwordFile == null ? null : PasswordAuthenticator.read(passwordFile),
                 Duration.ofSeconds(30),
-                new Routes()));
+                new Routes(Duration.ofSeconds(30))));
     }
 
     /** Runs a command whose arguments are separated by spaces. */

@@ -59,7 +59,7 @@ class WebServerTest {
                 ListenAddress.of("127.0.0.1:0", List.of("Muster.Example.com")),
                 password,
                 Duration.ofMinutes(10),
-                new Routes());
+                new Routes(Duration.ofMinutes(10)));
     }
 
     static HttpResponse<String> send(WebServer server, String method, String path)
@@ -199,7 +199,7 @@ class WebServerTest {
                                 ListenAddress.of(listen, List.of()),
                                 null,
                                 Duration.ZERO,
-                                new Routes()))
+                                new Routes(Duration.ofMinutes(10))))
                         .isInstanceOf(BadSetting.class)
                         .hasMessageStartingWith("--listen ");
             }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
             "Exits with 1 if a job fails or an answer is wrong. A missed target is only reported."
         })
 public final class Bench implements Callable<Integer> {
-    /** In the order in which they run. */
+    /** In the order in which they run. Of the main ones, those that most need a quiet machine come first. */
     private enum Section {
         THROUGHPUT,
         REPLAY,

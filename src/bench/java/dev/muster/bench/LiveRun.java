@@ -93,8 +93,8 @@ final class LiveRun {
                     SETTINGS,
                     lab.profile(contender, "live-" + backend + "-" + parallelism)));
             Lab.progress("%s: warming up", contender);
-            // At the full rate Muster's cold code would leave the JIT compiler no core to warm it with.
-            send(producer, input, messages.subList(0, warmUp), (contender == Contender.MUSTER ? 3 : 1) * nanosApart);
+            // At the full rate cold code would leave the JIT compiler no core to warm it with.
+            send(producer, input, messages.subList(0, warmUp), 3 * nanosApart);
             awaitAll(arrivals, warmUp, worker, listener);
             Lab.progress("%s: measuring", contender);
             Usage before = worker.usage();

@@ -87,14 +87,17 @@ final class Throughput {
         return new Race(workload, backend, runs);
     }
 
-    /** A backtest always runs on the heap, and reads Muster's format whatever the scheduler's was. */
+    /** One baseline is enough to show what RocksDB costs. A journal is in Muster's format, whatever the input's was. */
     private List<Contender> contenders(InputFormat format, Backend backend) {
-        List<Contender> contenders = new ArrayList<>(options.among(Contender.MUSTER, Contender.ROWS, Contender.TABLES));
-        if (backend == Backend.HEAP && format == InputFormat.MUSTER) {
-            contenders.addAll(options.among(Contender.BACKTEST));
-        }
-        if (backend == Backend.HEAP && !options.targets) {
-            contenders.addAll(options.among(Contender.COUNTS));
+        List<Contender> contenders = new ArrayList<>(options.among(Contender.MUSTER, Contender.TABLES));
+        if (backend == Backend.HEAP) {
+            contenders.addAll(options.among(Contender.ROWS));
+            if (format == InputFormat.MUSTER) {
+                contenders.addAll(options.among(Contender.BACKTEST));
+            }
+            if (!options.targets) {
+                contenders.addAll(options.among(Contender.COUNTS));
+            }
         }
         return contenders;
     }

@@ -166,6 +166,11 @@ public final class RecordLine implements Versioned {
                 : Json.read(Arrays.copyOfRange(json, start - 1, endOfString(start) + 1), String.class);
     }
 
+    /** The line without a top-level field's value and all that follows, in which earlier fields are found sooner. */
+    public RecordLine upTo(Field field) {
+        return new RecordLine(json, offset, valueOf(field));
+    }
+
     /** Whether a field is present. Null fields are never written. */
     public boolean has(Field field) {
         return valueOf(field) < limit;

@@ -61,7 +61,7 @@ final class DeferredRows {
     }
 
     RecordLine line(int slot) {
-        return requireNonNull(RecordLine.of(lines.json(slot)));
+        return lines.line(slot);
     }
 
     Row row(int slot) {

@@ -26,12 +26,15 @@ public record KnownJob(
     private static final RecordLine.Field TYPE = new RecordLine.Field("type");
     private static final RecordLine.Field PARENT = new RecordLine.Field("parent");
 
+    /** Every release has written it after those. */
+    private static final RecordLine.Field SPEC_VERSION = new RecordLine.Field("specVersion");
+
     static KnownJob of(JobStatsRow row) {
         return new KnownJob(Rows.id(row), row.name(), row.type(), row.parent(), () -> row);
     }
 
     static KnownJob of(DeferredRows rows, int slot) {
-        RecordLine line = rows.line(slot);
+        RecordLine line = rows.line(slot).upTo(SPEC_VERSION);
         List<String> identity = RecordCodec.identity(line.key());
         String type = line.text(TYPE);
         return new KnownJob(

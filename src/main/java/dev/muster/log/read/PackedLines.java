@@ -1,5 +1,7 @@
 package dev.muster.log.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.log.RecordLine;
 import dev.muster.log.folder.LineChecksum;
 import java.nio.ByteBuffer;
@@ -142,7 +144,7 @@ final class PackedLines {
         return (BitSet) rows.clone();
     }
 
-    long seq(int slot) {
+    private long seq(int slot) {
         return page(slot).getLong(offset(slot));
     }
 
@@ -151,9 +153,14 @@ final class PackedLines {
                 page(slot).array(), offset(slot) + LINE + keyStart, keyLength(slot), StandardCharsets.ISO_8859_1);
     }
 
-    byte[] json(int slot) {
+    RecordLine line(int slot) {
         int start = offset(slot) + LINE;
-        return Arrays.copyOfRange(page(slot).array(), start, start + page(slot).getInt(offset(slot) + LENGTH));
+        return requireNonNull(
+                RecordLine.of(page(slot).array(), start, start + page(slot).getInt(offset(slot) + LENGTH)));
+    }
+
+    byte[] json(int slot) {
+        return line(slot).json();
     }
 
     private int keyLength(int slot) {

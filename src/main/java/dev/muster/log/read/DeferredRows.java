@@ -6,6 +6,7 @@ import dev.muster.log.Header;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.RecordLine;
+import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Row;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,23 +19,50 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Current rows of one stream, cluster and epoch whose lines are known to be intact. Each is parsed only when a view
- * first asks for it, which any thread may do.
+ * Current rows of one stream, cluster and epoch whose lines are known to be intact. A job or placement is parsed only
+ * when a view first asks for it, which any thread may do.
  */
 final class DeferredRows {
     private final Header origin;
     private final PackedLines lines;
     private final BitSet current;
     private final AtomicReferenceArray<@Nullable Row> parsed;
-    private final KeyIndex index;
 
-    /** @param origin the header of any of the lines */
+    /** Of {@code client-status}: the slots by the two parts of their keys, which are split before the last slash. */
+    private final Chains byStart;
+
+    private final Chains byEnd;
+
+    /** Of {@code job-stats}, by slot. */
+    private final @Nullable KnownJob[] jobs;
+
+    /**
+     * Does what every question needs, since streams are read side by side and indexed together only afterwards.
+     *
+     * @param origin the header of any of the lines
+     */
     DeferredRows(Header origin, PackedLines lines) {
         this.origin = origin;
         this.lines = lines;
         this.current = lines.rows();
         this.parsed = new AtomicReferenceArray<>(lines.size());
-        this.index = new KeyIndex(lines);
+        this.byStart = new Chains(lines.size());
+        this.byEnd = new Chains(lines.size());
+        this.jobs = new KnownJob[lines.size()];
+        slots().forEach(slot -> {
+            switch (origin.streamName()) {
+                case CLIENT_STATUS -> chain(slot);
+                case JOB_STATS -> jobs[slot] = KnownJob.of(line(slot), () -> (JobStatsRow) row(slot));
+                default -> row(slot);
+            }
+        });
+    }
+
+    private void chain(int slot) {
+        String key = lines.key(slot);
+        int slash = key.lastIndexOf('/');
+        byStart.add(key.substring(0, slash), slot);
+        byEnd.add(key.substring(slash), slot);
     }
 
     private DeferredRows(DeferredRows all, BitSet current) {
@@ -42,7 +70,9 @@ final class DeferredRows {
         this.lines = all.lines;
         this.current = current;
         this.parsed = all.parsed;
-        this.index = all.index;
+        this.byStart = all.byStart;
+        this.byEnd = all.byEnd;
+        this.jobs = all.jobs;
     }
 
     /** Leaves out the slots that later records have replaced. It shares what has been parsed and indexed. */
@@ -64,6 +94,10 @@ final class DeferredRows {
         return lines.line(slot);
     }
 
+    KnownJob job(int slot) {
+        return requireNonNull(jobs[slot]);
+    }
+
     Row row(int slot) {
         Row row = parsed.get(slot);
         if (row == null) {
@@ -76,48 +110,21 @@ final class DeferredRows {
 
     /** The rows whose identity is these values and one more. */
     Stream<Row> beginningWith(List<String> values) {
-        return rows(index.built().byStart.slots(RecordCodec.key(origin.cluster(), values)));
+        return rows(byStart.slots(RecordCodec.key(origin.cluster(), values)));
     }
 
     /** The rows whose identity ends with this value. */
     Stream<Row> endingWith(String value) {
-        return rows(index.built().byEnd.slots(RecordCodec.key("", List.of(value))));
+        return rows(byEnd.slots(RecordCodec.key("", List.of(value))));
     }
 
     /** At least all values with which an identity ends. */
     Stream<String> ends() {
-        return index.built().byEnd.names().stream()
-                .map(end -> RecordCodec.identity(end).get(0));
+        return byEnd.names().stream().map(end -> RecordCodec.identity(end).get(0));
     }
 
     private Stream<Row> rows(IntStream slots) {
         return slots.filter(current::get).mapToObj(this::row);
-    }
-
-    /** The slots by the two parts of their keys, which are split before the last slash. It is built on first use. */
-    private static final class KeyIndex {
-        private final PackedLines lines;
-        private @Nullable Parts parts;
-
-        private record Parts(Chains byStart, Chains byEnd) {}
-
-        KeyIndex(PackedLines lines) {
-            this.lines = lines;
-        }
-
-        synchronized Parts built() {
-            if (parts == null) {
-                parts = new Parts(new Chains(lines.size()), new Chains(lines.size()));
-                BitSet rows = lines.rows();
-                for (int slot = rows.nextSetBit(0); slot >= 0; slot = rows.nextSetBit(slot + 1)) {
-                    String key = lines.key(slot);
-                    int slash = key.lastIndexOf('/');
-                    parts.byStart.add(key.substring(0, slash), slot);
-                    parts.byEnd.add(key.substring(slash), slot);
-                }
-            }
-            return parts;
-        }
     }
 
     /** Lists of slots by name, linked through one array. */

@@ -46,7 +46,7 @@ interface Feed extends AutoCloseable {
         /** Takes one record, not yet parsed. {@code place} is its Kafka key, or else the name of its file. */
         void record(String place, byte[] json);
 
-        /** Whether it takes {@link #intact} lines. */
+        /** Whether it takes {@link #intact} lines. It then shares nothing with others, and may be called beside them. */
         default boolean defersParsing() {
             return false;
         }

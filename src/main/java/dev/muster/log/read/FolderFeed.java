@@ -1,5 +1,7 @@
 package dev.muster.log.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.FileTail.Bookmark;
@@ -13,21 +15,22 @@ import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /** Follows the files in {@code FOLDER/<stream>/}. Its cost does not grow with the history that lies beside them. */
 final class FolderFeed implements Feed {
     private final Path folder;
-    private final Map<StreamName, Map<Path, Bookmark>> bookmarks = new EnumMap<>(StreamName.class);
-    private final Map<StreamName, List<Segment>> history = new EnumMap<>(StreamName.class);
-    private final Set<StreamName> emptied = EnumSet.noneOf(StreamName.class);
+    private final Map<StreamName, Map<Path, Bookmark>> bookmarks = new ConcurrentHashMap<>();
+    private final Map<StreamName, List<Segment>> history = new ConcurrentHashMap<>();
+    private final Set<StreamName> emptied = ConcurrentHashMap.newKeySet();
 
     FolderFeed(Path folder) {
         this.folder = folder;
@@ -36,29 +39,47 @@ final class FolderFeed implements Feed {
     @Override
     public boolean read(Map<StreamName, ? extends Listener> streams, Set<StreamName> allVersions, Duration timeout)
             throws IOException {
-        for (Map.Entry<StreamName, ? extends Listener> each : streams.entrySet()) {
-            StreamFolder stream = new StreamFolder(folder, each.getKey());
-            boolean everyLine = allVersions.contains(each.getKey());
-            try {
-                boolean whole = read(stream, each.getValue(), everyLine);
-                // A compaction between reading the manifest and opening the file looks like a loss, but only once.
-                if (whole || read(stream, each.getValue(), everyLine)) {
-                    emptied.remove(each.getKey());
-                } else {
-                    emptied.add(each.getKey());
-                }
-            } catch (IOException | UncheckedIOException e) {
-                throw new IOException(
-                        "cannot read %s (%s)"
-                                .formatted(stream.path(), e.getClass().getSimpleName()),
-                        e);
+        // The first reading of a large folder takes long, so the streams that allow it are read side by side.
+        List<List<StreamName>> tasks = new ArrayList<>();
+        List<StreamName> inTurn = new ArrayList<>();
+        tasks.add(inTurn);
+        streams.forEach((streamName, listener) -> {
+            if (listener.defersParsing() && !bookmarks.containsKey(streamName)) {
+                tasks.add(List.of(streamName));
+            } else {
+                inTurn.add(streamName);
             }
+        });
+        List<IOException> failures = tasks.parallelStream()
+                .flatMap(List::stream)
+                .flatMap(name -> read(name, requireNonNull(streams.get(name)), allVersions.contains(name)).stream())
+                .toList();
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
         }
         return true;
     }
 
+    /** Returns its failure, so that no other stream is still being read when that is thrown. */
+    private Optional<IOException> read(StreamName streamName, Listener listener, boolean everyLine) {
+        StreamFolder stream = new StreamFolder(folder, streamName);
+        try {
+            boolean whole = readFiles(stream, listener, everyLine);
+            // A compaction between reading the manifest and opening the file looks like a loss, but only once.
+            if (whole || readFiles(stream, listener, everyLine)) {
+                emptied.remove(streamName);
+            } else {
+                emptied.add(streamName);
+            }
+            return Optional.empty();
+        } catch (IOException | UncheckedIOException e) {
+            return Optional.of(new IOException(
+                    "cannot read %s (%s)".formatted(stream.path(), e.getClass().getSimpleName()), e));
+        }
+    }
+
     /** Returns false if the stream's file is shorter than the manifest says, or is marked incomplete there. */
-    private boolean read(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
+    private boolean readFiles(StreamFolder stream, Listener listener, boolean everyLine) throws IOException {
         Manifest manifest = Manifest.read(folder);
         Map<Path, Bookmark> known = bookmarks.computeIfAbsent(stream.streamName(), unused -> new HashMap<>());
         CompactingBuffer buffer = new CompactingBuffer(listener::record);

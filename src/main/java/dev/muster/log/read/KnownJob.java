@@ -33,8 +33,8 @@ public record KnownJob(
         return new KnownJob(Rows.id(row), row.name(), row.type(), row.parent(), () -> row);
     }
 
-    static KnownJob of(DeferredRows rows, int slot) {
-        RecordLine line = rows.line(slot).upTo(SPEC_VERSION);
+    static KnownJob of(RecordLine intact, Supplier<JobStatsRow> row) {
+        RecordLine line = intact.upTo(SPEC_VERSION);
         List<String> identity = RecordCodec.identity(line.key());
         String type = line.text(TYPE);
         return new KnownJob(
@@ -42,6 +42,6 @@ public record KnownJob(
                 line.text(NAME),
                 type == null ? null : Labels.parse(JobType.class, type).orElse(null),
                 line.text(PARENT),
-                () -> (JobStatsRow) rows.row(slot));
+                row);
     }
 }

@@ -82,8 +82,7 @@ public final class Rows {
     private void index(DeferredRows rows) {
         switch (rows.origin().streamName()) {
             case CLIENT_STATUS -> deferredPlacements = rows;
-            case JOB_STATS ->
-                rows.slots().mapToObj(slot -> KnownJob.of(rows, slot)).forEach(job -> jobs.put(job.id(), job));
+            case JOB_STATS -> rows.slots().mapToObj(rows::job).forEach(job -> jobs.put(job.id(), job));
             default -> rows.slots().mapToObj(rows::row).forEach(this::index);
         }
     }

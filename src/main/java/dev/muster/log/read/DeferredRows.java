@@ -8,6 +8,7 @@ import dev.muster.log.RecordCodec;
 import dev.muster.log.RecordLine;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Row;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -96,6 +97,10 @@ final class DeferredRows {
 
     KnownJob job(int slot) {
         return requireNonNull(jobs[slot]);
+    }
+
+    Stream<Instant> times() {
+        return slots().mapToObj(slot -> requireNonNull(line(slot).time()));
     }
 
     Row row(int slot) {

@@ -75,6 +75,9 @@ public final class OutputReader implements AutoCloseable {
     /** For each set of streams that was asked for, its rows by cluster, until one of those streams changes. */
     private final Map<Set<StreamName>, Map<String, Rows>> indexes = new HashMap<>();
 
+    /** By stream and cluster. All sets of streams share them. */
+    private final Map<StreamName, Map<String, JobIndex>> jobIndexes = new EnumMap<>(StreamName.class);
+
     private @Nullable RecentRuns followed;
     private boolean readBefore;
     private boolean complete;
@@ -231,14 +234,21 @@ public final class OutputReader implements AutoCloseable {
         }
         if (!scopes.equals(indexedScopes)) {
             indexes.clear();
+            jobIndexes.clear();
             indexedScopes = scopes;
         }
         tables.forEach((streamName, table) -> {
+            Optional<List<StreamTable.Change>> changes = table.changes();
             if (table.endPass()) {
+                jobIndexes.computeIfPresent(
+                        streamName,
+                        (unused, before) -> changes.map(
+                                        known -> JobIndex.patched(before, table, known, this::isCurrent))
+                                .orElse(null));
                 indexes.keySet().removeIf(indexed -> indexed.contains(streamName));
             }
         });
-        Map<String, Rows> indexed = indexes.computeIfAbsent(streams, unused -> index(streams, scopes));
+        Map<String, Rows> indexed = indexes.computeIfAbsent(streams, unused -> index(streams));
         List<Cluster> clusters = new ArrayList<>();
         indexed.forEach((name, rows) -> {
             OutputRecord head = heads.get(name);
@@ -295,26 +305,31 @@ public final class OutputReader implements AutoCloseable {
                         + " were deleted, and Muster has not written them again yet";
     }
 
-    private Map<String, Rows> index(Set<StreamName> streams, Map<String, Scope> scopes) {
+    private boolean isCurrent(Header header) {
+        Scope scope = indexedScopes.get(header.cluster());
+        return scope == null || scope.covers(header);
+    }
+
+    private Map<String, Rows> index(Set<StreamName> streams) {
         Map<String, Rows.Content> current = new HashMap<>();
-        scopes.keySet().forEach(name -> current.put(name, new Rows.Content()));
-        Function<Header, Optional<Rows.Content>> destination = header -> {
-            Scope scope = scopes.get(header.cluster());
-            return scope == null || scope.covers(header)
-                    ? Optional.of(current.computeIfAbsent(header.cluster(), unused -> new Rows.Content()))
-                    : Optional.empty();
-        };
+        Function<String, Rows.Content> of = name -> current.computeIfAbsent(name, unused -> new Rows.Content());
+        indexedScopes.keySet().forEach(name -> current.put(name, new Rows.Content()));
         for (StreamName streamName : streams) {
             StreamTable table = requireNonNull(tables.get(streamName));
-            table.rows()
-                    .forEach(record -> destination
-                            .apply(record.header())
-                            .ifPresent(rows -> rows.records().add(record)));
-            table.deferred()
-                    .filter(deferred -> deferred.slots().findAny().isPresent())
-                    .ifPresent(deferred -> destination
-                            .apply(deferred.origin())
-                            .ifPresent(rows -> rows.deferred().add(deferred)));
+            if (JobIndex.STREAMS.contains(streamName)) {
+                jobIndexes
+                        .computeIfAbsent(streamName, unused -> JobIndex.of(table, this::isCurrent))
+                        .forEach((name, index) -> of.apply(name).indexes().put(streamName, index));
+            } else {
+                table.rows().stream()
+                        .filter(record -> isCurrent(record.header()))
+                        .forEach(record ->
+                                of.apply(record.header().cluster()).records().add(record));
+                table.deferred()
+                        .filter(rows -> isCurrent(rows.origin()))
+                        .ifPresent(rows ->
+                                of.apply(rows.origin().cluster()).deferred().add(rows));
+            }
         }
         Map<String, Rows> result = new TreeMap<>(TextOrder.CODE_POINTS);
         current.forEach((name, rows) -> result.put(name, new Rows(rows)));

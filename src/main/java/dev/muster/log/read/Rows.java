@@ -15,6 +15,7 @@ import dev.muster.log.row.ParentRow;
 import dev.muster.log.row.Row;
 import dev.muster.log.row.RuleSettingsRow;
 import dev.muster.log.row.RuleStateRow;
+import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.log.row.ViolationRowBuilder;
 import dev.muster.rules.SummaryText;
@@ -24,24 +25,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's current rows, indexed. Nothing changes them once they are built. */
 public final class Rows {
-    private final Map<JobId, KnownJob> jobs = new LinkedHashMap<>();
     private final Map<JobId, CoverageRow> coverage = new HashMap<>();
     private final Map<JobId, ParentRow> parents = new HashMap<>();
-    private final Map<JobId, List<ClientStatusRow>> byJob = new HashMap<>();
-    private final Map<String, List<ClientStatusRow>> byNode = new HashMap<>();
     private final Map<String, List<DeviceRow>> devices = new HashMap<>();
     private final Map<String, KnownNode> nodes = new HashMap<>();
     private final Map<String, NodeSpecRow> specs = new HashMap<>();
@@ -50,51 +47,39 @@ public final class Rows {
     private final Map<String, RuleSettingsRow> settings = new HashMap<>();
     private final List<MaintenanceRow> windows = new ArrayList<>();
     private final Content content;
-    private @Nullable DeferredRows deferredPlacements;
+    private final Map<JobId, KnownJob> jobs;
+    private final JobIndex placements;
 
-    /** A cluster's rows, of which some have been parsed. */
-    record Content(List<OutputRecord> records, List<DeferredRows> deferred) {
+    /** A cluster's rows: those of the two large streams as their indexes, and of the others the parsed and the rest. */
+    record Content(Map<StreamName, JobIndex> indexes, List<OutputRecord> records, List<DeferredRows> deferred) {
         Content() {
-            this(new ArrayList<>(), new ArrayList<>());
+            this(new EnumMap<>(StreamName.class), new ArrayList<>(), new ArrayList<>());
         }
     }
 
     Rows(Content content) {
         this.content = content;
-        content.deferred.forEach(this::index);
+        jobs = content.indexes
+                .getOrDefault(StreamName.JOB_STATS, JobIndex.EMPTY)
+                .jobs();
+        placements = content.indexes.getOrDefault(StreamName.CLIENT_STATUS, JobIndex.EMPTY);
+        content.deferred.forEach(rows -> rows.slots().mapToObj(rows::row).forEach(this::index));
         content.records.forEach(record -> index(requireNonNull(record.row())));
         // Some schedulers report no nodes, so theirs are known only by what runs on them.
-        Stream.concat(
-                        byNode.keySet().stream(),
-                        Stream.ofNullable(deferredPlacements).flatMap(DeferredRows::ends))
-                .forEach(id -> {
-                    for (Iterator<ClientStatusRow> placed = placedOn(id).iterator(); !named(id) && placed.hasNext(); ) {
-                        learn(id, placed.next().nodeName());
-                    }
-                });
+        placements.nodes().filter(id -> !named(id)).forEach(id -> {
+            for (Iterator<ClientStatusRow> placed = placements.placementsOn(id).iterator();
+                    !named(id) && placed.hasNext(); ) {
+                learn(id, placed.next().nodeName());
+            }
+        });
         devices.forEach((id, held) -> held.forEach(row -> learn(id, row.nodeName())));
         dropSuperseded();
         windows.sort(Comparator.comparing(MaintenanceRow::from)
                 .thenComparing(window -> window.identity().toString()));
     }
 
-    /** Placements and jobs are nearly all rows, and most views ask for few of them. The others are parsed now. */
-    private void index(DeferredRows rows) {
-        switch (rows.origin().streamName()) {
-            case CLIENT_STATUS -> deferredPlacements = rows;
-            case JOB_STATS -> rows.slots().mapToObj(rows::job).forEach(job -> jobs.put(job.id(), job));
-            default -> rows.slots().mapToObj(rows::row).forEach(this::index);
-        }
-    }
-
     private void index(Row row) {
-        if (row instanceof ClientStatusRow placed) {
-            byJob.computeIfAbsent(id(placed), unused -> new ArrayList<>()).add(placed);
-            byNode.computeIfAbsent(placed.node(), unused -> new ArrayList<>()).add(placed);
-        } else if (row instanceof JobStatsRow job) {
-            KnownJob known = KnownJob.of(job);
-            jobs.put(known.id(), known);
-        } else if (row instanceof CoverageRow covered) {
+        if (row instanceof CoverageRow covered) {
             coverage.put(new JobId(covered.namespace(), covered.job()), covered);
         } else if (row instanceof ParentRow parent) {
             parents.put(new JobId(parent.namespace(), parent.parent()), parent);
@@ -157,12 +142,11 @@ public final class Rows {
     /** The clock time of the newest of their records. */
     @Nullable
     Instant newest() {
-        return Stream.concat(
+        return Stream.of(
+                        content.indexes.values().stream().flatMap(JobIndex::times),
                         content.records.stream().map(record -> record.header().time()),
-                        content.deferred.stream()
-                                .flatMap(rows -> rows.slots()
-                                        .mapToObj(slot ->
-                                                requireNonNull(rows.line(slot).time()))))
+                        content.deferred.stream().flatMap(DeferredRows::times))
+                .flatMap(times -> times)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
     }
@@ -173,7 +157,7 @@ public final class Rows {
     }
 
     public Map<JobId, KnownJob> knownJobs() {
-        return Collections.unmodifiableMap(jobs);
+        return jobs;
     }
 
     public Map<JobId, CoverageRow> coverage() {
@@ -193,24 +177,11 @@ public final class Rows {
     }
 
     public List<ClientStatusRow> placements(JobId job) {
-        return placed(byJob.get(job), rows -> rows.beginningWith(List.of(job.namespace(), job.job())))
-                .toList();
+        return placements.placements(job).toList();
     }
 
     public List<ClientStatusRow> placementsOn(String node) {
-        return placedOn(node).toList();
-    }
-
-    private Stream<ClientStatusRow> placedOn(String node) {
-        return placed(byNode.get(node), rows -> rows.endingWith(node));
-    }
-
-    private Stream<ClientStatusRow> placed(
-            @Nullable List<ClientStatusRow> parsed, Function<DeferredRows, Stream<Row>> deferred) {
-        Stream<ClientStatusRow> first = parsed == null ? Stream.empty() : parsed.stream();
-        return deferredPlacements == null
-                ? first
-                : Stream.concat(first, deferred.apply(deferredPlacements).map(ClientStatusRow.class::cast));
+        return placements.placementsOn(node).toList();
     }
 
     public List<DeviceRow> devicesOn(String node) {

@@ -5,8 +5,10 @@ import dev.muster.log.NewestByKey;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.row.StreamName;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamTable implements Feed.Listener {
     private static final int MAX_REMOVALS = 100_000;
+    private static final int MAX_CHANGES = 10_000;
 
     private final RecordParser parser;
     private final NewestByKey<String, OutputRecord> rows = new NewestByKey<>();
@@ -25,6 +28,12 @@ final class StreamTable implements Feed.Listener {
     private @Nullable Consumer<OutputRecord> observer;
     private @Nullable Intact intact;
     private boolean changed;
+
+    /** Those of the parsed rows since the last pass. Null if they are too many, or do not tell all that has changed. */
+    private @Nullable List<Change> changes;
+
+    /** Two versions of a row. Null stands for none. */
+    record Change(@Nullable OutputRecord before, @Nullable OutputRecord after) {}
 
     /** @param moved the slots that no longer count */
     private record Intact(PackedLines lines, DeferredRows rows, BitSet moved) {}
@@ -55,6 +64,7 @@ final class StreamTable implements Feed.Listener {
         Header origin = RecordCodec.read(lines.json(0)).orElseThrow().header();
         if (keeps(origin)) {
             intact = new Intact(lines, new DeferredRows(origin, lines), new BitSet());
+            changes = null;
             changed = true;
         }
     }
@@ -72,23 +82,37 @@ final class StreamTable implements Feed.Listener {
             intact.moved.set(slot);
             fold(RecordCodec.read(intact.lines.json(slot)).orElseThrow());
         }
-        if (fold(record)) {
-            changed = true;
-            if (observer != null) {
-                observer.accept(record);
-            }
+        if (fold(record) && observer != null) {
+            observer.accept(record);
         }
     }
 
     private boolean fold(OutputRecord record) {
         Header header = record.header();
-        return record.row() == null ? rows.remove(header.key(), header.seq()) : rows.put(header.key(), record);
+        OutputRecord before = changes == null ? null : rows.get(header.key());
+        boolean taken = record.row() == null ? rows.remove(header.key(), header.seq()) : rows.put(header.key(), record);
+        if (taken) {
+            note(before, record.row() == null ? null : record);
+        }
+        return taken;
+    }
+
+    private void note(@Nullable OutputRecord before, @Nullable OutputRecord after) {
+        changed = true;
+        if (changes != null && changes.size() < MAX_CHANGES) {
+            changes.add(new Change(before, after));
+        } else {
+            changes = null;
+        }
     }
 
     @Override
     public void tombstone(String key, OptionalLong seq) {
         parser.replaced(key);
-        changed |= seq.isPresent() ? rows.remove(key, seq.getAsLong()) : rows.forget(key);
+        OutputRecord before = rows.get(key);
+        if (seq.isPresent() ? rows.remove(key, seq.getAsLong()) : rows.forget(key)) {
+            note(before, null);
+        }
     }
 
     @Override
@@ -96,7 +120,13 @@ final class StreamTable implements Feed.Listener {
         parser.restart();
         rows.clear();
         intact = null;
+        changes = null;
         changed = true;
+    }
+
+    /** What has changed since the last pass ended, if that is known. */
+    Optional<List<Change>> changes() {
+        return Optional.ofNullable(changes);
     }
 
     /** Ends a pass over all the stream's files, and says whether the rows have changed since the last one. */
@@ -104,12 +134,15 @@ final class StreamTable implements Feed.Listener {
         rows.trimRemovals(MAX_REMOVALS);
         boolean result = changed;
         changed = false;
+        changes = new ArrayList<>();
         return result;
     }
 
     /** The rows that {@link #rows} lacks. Later reads do not change them. */
     Optional<DeferredRows> deferred() {
-        return Optional.ofNullable(intact).map(each -> each.rows.without(each.moved));
+        return Optional.ofNullable(intact)
+                .map(each -> each.rows.without(each.moved))
+                .filter(rest -> rest.slots().findAny().isPresent());
     }
 
     /** The rows that have been parsed. */

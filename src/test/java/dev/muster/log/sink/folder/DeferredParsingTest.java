@@ -147,9 +147,39 @@ class DeferredParsingTest {
                 Snapshot followed = follower.read();
                 assertThat(intact()).isTrue();
                 assertThat(content(read())).isEqualTo(expected);
+                assertThat(content(followed)).isEqualTo(expected);
                 assertThat(content(last))
                         .as("an earlier snapshot, first asked now")
                         .isEqualTo(lastExpected);
+                last = followed;
+                lastExpected = expected;
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shouldPatchItsIndexToWhatANewReaderFinds(boolean deferring) throws IOException {
+        Random random = new Random(7);
+        try (FolderRun run = replay();
+                OutputReader follower = reader()) {
+            run.put(on("a", "b", 1).build(), service("a", 1, 1, 0));
+            change(run, random);
+            run.pass(ofHours(1));
+            run.checkpoint();
+            if (!deferring) {
+                Files.delete(Manifest.file(folder));
+            }
+            Snapshot last = follower.read();
+            List<Object> lastExpected = content(read());
+            for (int step = 0; step < 25; step++) {
+                change(run, random);
+                run.checkpoint();
+                Snapshot followed = follower.read();
+                List<Object> expected = content(read());
+
+                assertThat(content(followed)).isEqualTo(expected);
+                assertThat(content(last)).as("the snapshot before").isEqualTo(lastExpected);
                 last = followed;
                 lastExpected = expected;
             }

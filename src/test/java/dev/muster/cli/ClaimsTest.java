@@ -5,16 +5,26 @@ import static dev.muster.view.Given.node;
 import static dev.muster.view.Given.on;
 import static dev.muster.view.Given.service;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.muster.cli.Served.Result;
+import dev.muster.log.row.Needs;
+import dev.muster.log.row.NodeSpecRow;
+import dev.muster.state.cluster.JobType;
+import dev.muster.state.cluster.Resources;
+import dev.muster.testing.Child;
 import dev.muster.view.Given;
 import dev.muster.view.SourcesTicker;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -83,6 +93,20 @@ class ClaimsTest {
     }
 
     @Test
+    void shouldFindNoRoomOnAClaimedNode() {
+        Needs.OfGroup anywhere = new Needs.OfGroup(List.of(), List.of(), Resources.NONE);
+        output.write(Given.job("web", JobType.SERVICE, Given.group(6, 6, 0, null))
+                .needs(new Needs(List.of("*"), null, List.of(), Map.of("main", anywhere)))
+                .build());
+        NODES.forEach(id -> output.write(new NodeSpecRow(id, Map.of(), Map.of(), Resources.NONE)));
+        assertThat(check("--require-room a").exit()).isZero();
+
+        assertThat(check("--claim b c d e f").exit()).isZero();
+
+        assertThat(check("--require-room a").out()).startsWith("UNSAFE").contains("No other node has room");
+    }
+
+    @Test
     void shouldClaimOnlyIfAskedToAndSafe() {
         assertThat(check("a").exit()).isZero();
         assertThat(check("--claim a b").exit()).isEqualTo(1);
@@ -121,6 +145,22 @@ class ClaimsTest {
         served = Served.from(folder, port, null);
 
         assertThat(check("--claim b").exit()).isEqualTo(1);
+    }
+
+    @Test
+    void shouldWaitThroughARestart() throws IOException {
+        URI url = served.url();
+        served.close();
+        StringWriter err = new StringWriter();
+        String[] call = {"drain-check", "--from=" + url, "--allow-stale", "--wait=2m", "--claim", "a"};
+        CompletableFuture<Integer> script = CompletableFuture.supplyAsync(
+                () -> Main.execute(new PrintWriter(new StringWriter()), new PrintWriter(err), call));
+        await().atMost(Child.PATIENCE).until(() -> err.toString().startsWith("Waiting: cannot ask"));
+
+        served = Served.from(folder, url.getPort(), null);
+
+        assertThat(script.join()).isZero();
+        assertThat(check("b").exit()).isEqualTo(1);
     }
 
     @Test

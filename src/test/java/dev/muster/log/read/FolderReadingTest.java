@@ -17,6 +17,7 @@ import dev.muster.log.row.StreamName;
 import dev.muster.log.row.ViolationRow;
 import dev.muster.state.cluster.JobId;
 import dev.muster.state.cluster.TaskState;
+import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -224,5 +225,19 @@ class FolderReadingTest {
                 .map(RunRow::task)
                 .toList();
         assertThat(kept).hasSize(RecentRuns.MAX_ENDED + 1).startsWith("open").doesNotContain("t0");
+    }
+
+    @Test
+    void shouldForgetTheRunsThatAnEarlierEpochLeftOpen() throws IOException {
+        output.write(END, List.of(Given.ended(), run("web", "open", "n1").build()));
+        RecentRuns runs = reader.followHistory(record -> {});
+        Cluster before = reader.read().clusters().get(0);
+        assertThat(runs.of(before, run -> true)).hasSize(1);
+
+        new WrittenOutput(output.folder(), output.cluster(), output.epoch() + 1)
+                .write(END.plusSeconds(1), List.of(Given.ended()));
+        reader.read();
+
+        assertThat(runs.of(before, run -> true)).isEmpty();
     }
 }

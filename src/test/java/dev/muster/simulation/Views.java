@@ -14,6 +14,7 @@ import dev.muster.view.metrics.Exposition;
 import dev.muster.view.terminal.Screen;
 import dev.muster.view.terminal.Status;
 import dev.muster.view.web.Page;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -74,12 +75,12 @@ final class Views implements AutoCloseable {
         reader.readSla(sla, Days.before(snapshot.endOfData(now), 1));
         StringWriter status = new StringWriter();
         new Status(output, Duration.ofSeconds(30), new Screen(new PrintWriter(status), false, true), true).overview();
+        ByteArrayOutputStream metrics = new ByteArrayOutputStream();
+        Exposition.of(snapshot, counters, now).writeTo(metrics);
         return new Look(
                 Output.json(status.toString()).at("/clusters/0"),
                 job -> Page.ofJob(snapshot, runs, sla, job, now),
-                new String(Exposition.write(snapshot, counters, now), StandardCharsets.UTF_8)
-                        .lines()
-                        .toList());
+                metrics.toString(StandardCharsets.UTF_8).lines().toList());
     }
 
     @Override

@@ -29,14 +29,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the metrics of one cluster after another.
+ * Collects the metrics of one cluster after another.
  *
  * <p>Stale data must not look healthy, so it gives only the source's own metrics, the counters and the violations that
  * were firing.
  */
 public final class Exposition {
-    public static final String CONTENT_TYPE = Samples.CONTENT_TYPE;
-
     /** What an override's label must look like. Prometheus sets {@code job} and {@code instance} itself. */
     private static final Pattern USABLE_LABEL = Pattern.compile(
             "(?!(job|instance|cluster|rule|severity|namespace|job_name|group|node|node_name|device)$|__)[a-zA-Z_]\\w*");
@@ -55,12 +53,12 @@ public final class Exposition {
         this.cluster = LabelSet.EMPTY.with("cluster", cluster.name());
     }
 
-    public static byte[] write(Snapshot snapshot, Counters counters, Instant now) {
+    public static Samples of(Snapshot snapshot, Counters counters, Instant now) {
         Samples samples = new Samples();
         for (Cluster cluster : snapshot.clusters()) {
             new Exposition(samples, cluster).add(snapshot.freshness(cluster, now), counters.of(cluster.name()));
         }
-        return samples.text();
+        return samples;
     }
 
     private void add(Freshness freshness, @Nullable Map<GroupId, GroupCounts> counts) {

@@ -3,7 +3,9 @@ package dev.muster.view.metrics;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.view.TerminalText;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,28 @@ final class LabelSet {
     /** Each as {@code name="value"}, sorted. */
     private final List<String> labels;
 
-    private @Nullable String text;
+    private @Nullable Text text;
+
+    /** The labels as they follow a metric's name in the text format. */
+    static final class Text {
+        final byte[] utf8;
+        private final int hash;
+
+        private Text(String text) {
+            utf8 = text.getBytes(StandardCharsets.UTF_8);
+            hash = text.hashCode();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Text that && Arrays.equals(utf8, that.utf8);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
 
     private LabelSet(List<String> labels) {
         this.labels = labels;
@@ -39,11 +62,9 @@ final class LabelSet {
         return TerminalText.safe(value).replace("\\", "\\\\").replace("\"", "\\\"");
     }
 
-    /** As they follow a metric's name in the text format. */
-    @Override
-    public String toString() {
+    Text text() {
         if (text == null) {
-            text = labels.isEmpty() ? "" : '{' + String.join(",", labels) + '}';
+            text = new Text(labels.isEmpty() ? "" : '{' + String.join(",", labels) + '}');
         }
         return text;
     }

@@ -13,8 +13,11 @@ import dev.muster.log.read.Snapshot;
 import dev.muster.view.TerminalText;
 import dev.muster.view.drain.Claims;
 import dev.muster.view.metrics.Exposition;
+import dev.muster.view.metrics.Samples;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -140,10 +143,11 @@ public final class WebServer implements AutoCloseable {
                 CompletableFuture.delayedExecutor(SEND_TIMEOUT.toSeconds(), TimeUnit.SECONDS, Runnable::run));
         try {
             boolean head = exchange.getRequestMethod().equals("HEAD");
-            exchange.sendResponseHeaders(response.status(), head ? -1 : response.body().length);
+            exchange.sendResponseHeaders(response.status(), head ? -1 : response.length());
             if (!head) {
-                exchange.getResponseBody().write(response.body());
-                exchange.getResponseBody().flush();
+                OutputStream out = new BufferedOutputStream(exchange.getResponseBody(), 1 << 16);
+                response.body().writeTo(out);
+                out.flush();
             }
         } finally {
             timeout.cancel(false);
@@ -193,7 +197,7 @@ public final class WebServer implements AutoCloseable {
             case HEALTH -> health(snapshot, Instant.now());
             case "/metrics" ->
                 new Response(
-                        200, Exposition.CONTENT_TYPE, Exposition.write(snapshot, reader.counters(), Instant.now()));
+                        200, Samples.CONTENT_TYPE, Exposition.of(snapshot, reader.counters(), Instant.now())::writeTo);
             case "/api/page" ->
                 Response.text(
                         200,

@@ -29,6 +29,7 @@ import dev.muster.state.cluster.TaskState;
 import dev.muster.state.violation.Rule;
 import dev.muster.view.Given;
 import dev.muster.view.WrittenOutput;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -79,7 +80,9 @@ class MetricsTest {
     private Map<String, Double> scrape(int seconds) throws IOException {
         Snapshot snapshot = reader.read();
         counters.settle(snapshot, at(seconds));
-        return new String(Exposition.write(snapshot, counters, at(seconds)), StandardCharsets.UTF_8)
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        Exposition.of(snapshot, counters, at(seconds)).writeTo(text);
+        return text.toString(StandardCharsets.UTF_8)
                 .lines()
                 .filter(line -> !line.startsWith("#"))
                 .collect(Collectors.toMap(

@@ -16,8 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -142,34 +140,6 @@ public final class ChangeLog {
     /** Reads a stream from its start through a feed of its own, and says whether it has been emptied. */
     private boolean readFeed(StreamName streamName, BiConsumer<String, byte[]> records, Consumer<String> tombstones)
             throws IOException {
-        Feed.Listener listener = new Feed.Listener() {
-            @Override
-            public void record(String place, byte[] json) {
-                records.accept(place, json);
-            }
-
-            @Override
-            public void tombstone(String key, OptionalLong seq) {
-                tombstones.accept(key);
-            }
-
-            /** What has happened stays true when the stream is rewritten. */
-            @Override
-            public void restart() {}
-
-            @Override
-            public long historyBytes() {
-                return Long.MAX_VALUE;
-            }
-
-            @Override
-            public Instant historySince(Instant lastCompaction) {
-                return period.since().minusSeconds(1);
-            }
-        };
-        try (Feed feed = OutputReader.feed(settings)) {
-            feed.read(Map.of(streamName, listener), Set.of(streamName), Duration.ZERO);
-            return feed.emptied(streamName, "");
-        }
+        return new EveryRecord(period.since(), records, tombstones).read(OutputReader.feed(settings), streamName);
     }
 }

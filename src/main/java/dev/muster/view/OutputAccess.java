@@ -6,11 +6,9 @@ import dev.muster.log.read.OutputReader;
 import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.StreamName;
-import dev.muster.view.drain.Claims;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** How one question gets at the output: by reading it in this process, or from what {@code serve} holds in memory. */
 public interface OutputAccess {
@@ -50,8 +48,7 @@ public interface OutputAccess {
         });
     }
 
-    /** Null unless a server is asked. */
-    default @Nullable Claims claims() {
-        return null;
+    default boolean takesClaims() {
+        return false;
     }
 }

@@ -8,10 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.cli.Served.Result;
+import dev.muster.log.row.ClientStatus;
+import dev.muster.log.row.CoverageRow;
 import dev.muster.log.row.Needs;
 import dev.muster.log.row.NodeSpecRow;
+import dev.muster.log.row.SystemGroupStats;
 import dev.muster.state.cluster.JobType;
 import dev.muster.state.cluster.Resources;
+import dev.muster.state.job.GroupState;
 import dev.muster.testing.Child;
 import dev.muster.view.Given;
 import dev.muster.view.SourcesTicker;
@@ -62,15 +66,17 @@ class ClaimsTest {
     }
 
     private Path file() {
-        return folder.resolve(".claims-" + served.url().getPort() + ".json");
+        return folder.resolve(".claims.json");
     }
 
     @Test
-    void shouldTellOnlyOneOfManyScriptsThatItIsSafe() throws InterruptedException {
-        try (SourcesTicker unused = new SourcesTicker(output, Given::live)) {
+    void shouldTellOnlyOneOfManyScriptsThatItIsSafe() throws IOException, InterruptedException {
+        try (SourcesTicker unused = new SourcesTicker(output, Given::live);
+                Served second = Served.from(folder)) {
             List<CompletableFuture<Result>> scripts = NODES.stream()
                     .map(id -> CompletableFuture.supplyAsync(
-                            () -> served.muster("drain-check --claim " + id), task -> new Thread(task).start()))
+                            () -> (id.compareTo("d") < 0 ? served : second).muster("drain-check --claim " + id),
+                            task -> new Thread(task).start()))
                     .toList();
 
             assertThat(scripts.stream().map(script -> script.join().exit()))
@@ -90,6 +96,40 @@ class ClaimsTest {
                 .doesNotContain("claimedUntil");
         assertThat(served.muster("drain-plan --allow-stale --json a b").out())
                 .contains("\"waves\":[[\"a\"]]", "\"blocked\":[{\"node\":\"b\"", "\"claimed\":[\"name-a\"]");
+    }
+
+    @Test
+    void shouldBindAReaderOfTheFolder() {
+        check("--claim a");
+
+        assertThat(Served.muster("drain-check --allow-stale b", folder).exit()).isEqualTo(1);
+        assertThat(Served.muster("drain-plan --allow-stale a b", folder).exit()).isEqualTo(1);
+    }
+
+    @Test
+    void shouldCountAClaimedNodeThatIsAmidASystemJobsUpdate() {
+        SystemGroupStats updating = new SystemGroupStats(GroupState.UP, 4, 2, 2, null, false, false, true);
+        output.write(
+                Given.job("agent", JobType.SYSTEM, Given.group(4, 2, 0, null)).build(),
+                new CoverageRow("default", "agent", 4, Map.of(), 2, null, null, null, Map.of("main", updating)),
+                node("g").build(),
+                node("h").build(),
+                on("agent", "a", 1).build(),
+                on("agent", "b", 1).build(),
+                on("agent", "g", 0)
+                        .status(ClientStatus.STARTING)
+                        .serving(Map.of())
+                        .build(),
+                on("agent", "h", 0)
+                        .status(ClientStatus.STARTING)
+                        .serving(Map.of())
+                        .build());
+        assertThat(check("g h").exit()).isEqualTo(1);
+
+        assertThat(check("--claim g").exit()).isZero();
+
+        assertThat(check("--claim h").exit()).isEqualTo(1);
+        assertThat(check("--claim g").exit()).isZero();
     }
 
     @Test
@@ -138,11 +178,10 @@ class ClaimsTest {
     @Test
     void shouldOutlastARestart() throws IOException {
         check("--claim a");
-        int port = served.url().getPort();
         served.close();
         assertThat(check("b").exit()).isEqualTo(3);
 
-        served = Served.from(folder, port, null);
+        served = Served.from(folder);
 
         assertThat(check("--claim b").exit()).isEqualTo(1);
     }
@@ -166,10 +205,10 @@ class ClaimsTest {
     @Test
     void shouldNotSaySafeIfClaimsCannotBeStoredOrRead() throws IOException {
         Files.createDirectories(Path.of(file() + ".new", "in-the-way"));
-        assertThat(check("--claim a").out()).startsWith("UNKNOWN").contains("cannot write its claims");
+        assertThat(check("--claim a").out()).startsWith("UNKNOWN").contains("cannot write the claims");
 
         Files.writeString(file(), "[{");
-        assertThat(check("a").out()).startsWith("UNKNOWN").contains("cannot read its claims");
+        assertThat(check("a").out()).startsWith("UNKNOWN").contains("cannot read the claims");
     }
 
     @ParameterizedTest

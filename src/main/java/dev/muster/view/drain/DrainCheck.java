@@ -7,7 +7,6 @@ import dev.muster.view.OutputAccess;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,6 +29,7 @@ public final class DrainCheck {
     private final DrainOptions options;
     private final Instant asked = Instant.now();
     private final DrainQuestion question;
+    private final Claims claims;
 
     /** Judges one snapshot. Unless it is the last, it gives nothing if a later one is worth waiting for. */
     private interface Attempt<R> {
@@ -41,6 +41,7 @@ public final class DrainCheck {
         this.selection = selection;
         this.options = options;
         this.question = new DrainQuestion(selection, options, output.settings().policy(), asked);
+        this.claims = Claims.of(output.settings());
     }
 
     /** Says whether the nodes can be drained together. */
@@ -54,21 +55,18 @@ public final class DrainCheck {
      * @throws BadSetting unless a server is asked
      */
     public DrainAnswer claim() throws IOException, InterruptedException {
-        Claims claims = output.claims();
-        if (claims == null) {
-            throw new BadSetting("--claim needs --from http://HOST:PORT, since only a running serve keeps claims");
+        if (!output.takesClaims()) {
+            throw new BadSetting("--claim needs --from http://HOST:PORT, since only a running serve takes claims");
         }
-        return await((snapshot, last) -> {
-            synchronized (claims) {
-                Evidence evidence = evidence(snapshot);
-                Optional<DrainAnswer> answer = answer(evidence, last);
-                return answer.isPresent() && answer.get().permitsDrain()
-                        ? Optional.of(DrainAnswerBuilder.builder(answer.get())
-                                .claimedUntil(claims.add(evidence.drains(), Instant.now()))
-                                .build())
-                        : answer;
-            }
-        });
+        return await((snapshot, last) -> claims.exclusively(() -> {
+            Evidence evidence = evidence(snapshot);
+            Optional<DrainAnswer> answer = answer(evidence, last);
+            return answer.isPresent() && answer.get().permitsDrain()
+                    ? Optional.of(DrainAnswerBuilder.builder(answer.get())
+                            .claimedUntil(claims.add(evidence.drains(), Instant.now()))
+                            .build())
+                    : answer;
+        }));
     }
 
     /** Splits the nodes into waves of at most so many. */
@@ -87,8 +85,7 @@ public final class DrainCheck {
 
     /** A claim that has expired since the question still counts: its drain may have begun too late to be in the rows. */
     private Evidence evidence(Snapshot snapshot) throws IOException {
-        Claims claims = output.claims();
-        return question.ask(snapshot, claims == null ? Map.of() : claims.heldSince(asked), Instant.now());
+        return question.ask(snapshot, claims.heldSince(asked), Instant.now());
     }
 
     private <R> R await(Attempt<R> attempt) throws IOException, InterruptedException {

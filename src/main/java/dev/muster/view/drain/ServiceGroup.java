@@ -156,7 +156,8 @@ final class ServiceGroup {
      * so it goes on to another for each that is drained while it is being updated, and always to one.
      */
     boolean updateMayTake(int left, ServingCounts leaving) {
-        return updating && left <= Math.max(1, leaving.starting());
+        int amidUpdate = leaving.starting() + total.startingOnDraining() - leaving.startingOnDraining();
+        return updating && left <= Math.max(1, amidUpdate);
     }
 
     /** The most instances that a drain without a deadline takes down at a time. */

@@ -19,10 +19,19 @@ import org.jspecify.annotations.Nullable;
  * @param unseen the same for those whose checks nobody polls
  * @param retiring of a system job: those that serve on a retiring node that does not drain, which its budget leaves out
  * @param starting those that do not serve yet
+ * @param startingOnDraining of a system job: those of the starting that are on a draining node
  */
 @RecordBuilder
 record ServingCounts(
-        int serving, int unreserved, int draining, int warmingUp, int unknown, int unseen, int retiring, int starting) {
+        int serving,
+        int unreserved,
+        int draining,
+        int warmingUp,
+        int unknown,
+        int unseen,
+        int retiring,
+        int starting,
+        int startingOnDraining) {
     static final ServingCounts NONE = ServingCountsBuilder.builder().build();
 
     static ServingCounts ofService(ClientStatusRow row, String group, GroupStats stats, boolean leaving) {
@@ -48,6 +57,7 @@ record ServingCounts(
         if (!SystemGroupStats.has(row.serving(), group)) {
             return ServingCountsBuilder.builder()
                     .starting(Counts.one(row.expected()))
+                    .startingOnDraining(Counts.one(row.expected() && leaving))
                     .build();
         }
         ServingCountsBuilder counts = ServingCountsBuilder.builder().serving(1).unreserved(1);
@@ -72,6 +82,7 @@ record ServingCounts(
                 unknown + other.unknown,
                 unseen + other.unseen,
                 retiring + other.retiring,
-                starting + other.starting);
+                starting + other.starting,
+                startingOnDraining + other.startingOnDraining);
     }
 }

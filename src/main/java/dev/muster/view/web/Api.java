@@ -7,7 +7,6 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.muster.config.BadSetting;
 import dev.muster.log.Json;
 import dev.muster.view.OutputAccess;
-import dev.muster.view.drain.Claims;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -30,13 +29,11 @@ final class Api {
 
     private final Commands commands;
     private final BackgroundReader reader;
-    private final Claims claims;
     private final Semaphore scans = new Semaphore(MAX_SCANS, true);
 
-    Api(Commands commands, BackgroundReader reader, Claims claims) {
+    Api(Commands commands, BackgroundReader reader) {
         this.commands = commands;
         this.reader = reader;
-        this.claims = claims;
     }
 
     Response answer(HttpExchange request) {
@@ -53,7 +50,7 @@ final class Api {
             if (isSet(query, "claim") && !mayClaim(request)) {
                 return error(403, type, "a claim is not taken from a browser or by HEAD; POST it from a script");
             }
-            OutputAccess output = new ServedAccess(reader, query.values().get("cluster"), claims, scans);
+            OutputAccess output = new ServedAccess(reader, query.values().get("cluster"), scans);
             if (whole) {
                 Reply reply = commands.run(name, parameters, output, accept.endsWith(Reply.COLOURED));
                 return new Response(200, type, Json.bytes(reply));

@@ -8,7 +8,6 @@ import dev.muster.log.read.SlaTable;
 import dev.muster.log.read.Snapshot;
 import dev.muster.log.row.StreamName;
 import dev.muster.view.OutputAccess;
-import dev.muster.view.drain.Claims;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -22,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster the only one that was asked for
  * @param scans limits how many requests read the stored output at a time
  */
-record ServedAccess(BackgroundReader reader, @Nullable String cluster, Claims claims, Semaphore scans)
-        implements OutputAccess {
+record ServedAccess(BackgroundReader reader, @Nullable String cluster, Semaphore scans) implements OutputAccess {
     ServedAccess {
         String served = reader.settings().cluster();
         if (cluster != null && cluster.isBlank()) {
@@ -71,5 +69,10 @@ record ServedAccess(BackgroundReader reader, @Nullable String cluster, Claims cl
         } finally {
             scans.release();
         }
+    }
+
+    @Override
+    public boolean takesClaims() {
+        return true;
     }
 }

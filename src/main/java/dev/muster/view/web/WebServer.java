@@ -11,7 +11,6 @@ import dev.muster.log.read.Cluster;
 import dev.muster.log.read.Freshness;
 import dev.muster.log.read.Snapshot;
 import dev.muster.view.TerminalText;
-import dev.muster.view.drain.Claims;
 import dev.muster.view.metrics.Exposition;
 import dev.muster.view.metrics.Samples;
 import java.io.BufferedOutputStream;
@@ -72,10 +71,7 @@ public final class WebServer implements AutoCloseable {
             reader.close();
             throw new BadSetting("--listen " + address.text() + " cannot be used: " + e.getMessage());
         }
-        api = new Api(
-                commands,
-                reader,
-                Claims.ofServer(reader.settings(), server.getAddress().getPort()));
+        api = new Api(commands, reader);
         server.setExecutor(threads);
         HttpContext root = server.createContext("/", exchange -> handle(exchange, this::content));
         if (password != null) {

@@ -38,6 +38,11 @@ public interface OutputAccess {
         return scan.run(settings());
     }
 
+    /** A scan for the runs of one job or node, which is short, and does not queue behind the others. */
+    default <T> T search(Scan<T> search) throws IOException {
+        return search.run(settings());
+    }
+
     default SlaTable sla(Days days) throws IOException {
         return scan(settings -> {
             SlaTable table = SlaTable.once();

@@ -58,9 +58,7 @@ public record JobReport(
                 id.namespace(),
                 id.job(),
                 rows.jobName(id),
-                JobSummary.of(rows, job -> job.id().equals(id)).stream()
-                        .findFirst()
-                        .orElse(null),
+                JobSummary.of(id, rows),
                 Episodes.open(
                         rows,
                         episode -> Episodes.concerns(episode, id)
@@ -71,8 +69,8 @@ public record JobReport(
                 rows.parents().get(id),
                 JobSummary.of(
                                 rows,
-                                job -> job.id().namespace().equals(id.namespace())
-                                        && id.job().equals(job.parent()))
+                                job -> id.job().equals(job.parent())
+                                        && job.id().namespace().equals(id.namespace()))
                         .stream()
                         .sorted(Comparator.comparing(
                                 child -> requireNonNullElse(child.stats().created(), Instant.MIN),

@@ -66,6 +66,12 @@ public record JobSummary(
                 .toList();
     }
 
+    /** Null for a job that has no row. */
+    static @Nullable JobSummary of(JobId id, Rows rows) {
+        JobStatsRow job = rows.jobs().get(id);
+        return job == null ? null : of(job, rows, alerts(rows).getOrDefault(id, Set.of()));
+    }
+
     /** The rules that are firing for each job. */
     static Map<JobId, Set<String>> alerts(Rows rows) {
         Map<JobId, Set<String>> alerts = new HashMap<>();

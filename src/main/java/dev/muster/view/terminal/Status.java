@@ -50,7 +50,7 @@ public final class Status {
     private final @Nullable Freshness ofPast;
 
     public Status(OutputAccess output, Duration staleAfter, Screen screen, boolean json) throws IOException {
-        this.stored = search -> output.scan(settings -> {
+        this.stored = search -> output.search(settings -> {
             try (OutputReader reader = OutputReader.open(settings, Set.of(), staleAfter)) {
                 return search.in(reader);
             }

@@ -30,6 +30,7 @@ final class Api {
     private final Commands commands;
     private final BackgroundReader reader;
     private final Semaphore scans = new Semaphore(MAX_SCANS, true);
+    private final Semaphore searches = new Semaphore(MAX_SCANS, true);
 
     Api(Commands commands, BackgroundReader reader) {
         this.commands = commands;
@@ -50,7 +51,7 @@ final class Api {
             if (isSet(query, "claim") && !mayClaim(request)) {
                 return error(403, type, "a claim is not taken from a browser or by HEAD; POST it from a script");
             }
-            OutputAccess output = new ServedAccess(reader, query.values().get("cluster"), scans);
+            OutputAccess output = new ServedAccess(reader, query.values().get("cluster"), scans, searches);
             if (whole) {
                 Reply reply = commands.run(name, parameters, output, accept.endsWith(Reply.COLOURED));
                 return new Response(200, type, Json.bytes(reply));

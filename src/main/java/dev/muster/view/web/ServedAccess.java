@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster the only one that was asked for
  * @param scans limits how many requests read the stored output at a time
+ * @param searches the same for those that look only for runs
  */
-record ServedAccess(BackgroundReader reader, @Nullable String cluster, Semaphore scans) implements OutputAccess {
+record ServedAccess(BackgroundReader reader, @Nullable String cluster, Semaphore scans, Semaphore searches)
+        implements OutputAccess {
     ServedAccess {
         String served = reader.settings().cluster();
         if (cluster != null && cluster.isBlank()) {
@@ -58,8 +60,17 @@ record ServedAccess(BackgroundReader reader, @Nullable String cluster, Semaphore
 
     @Override
     public <T> T scan(Scan<T> scan) throws IOException {
+        return inTurn(scans, scan);
+    }
+
+    @Override
+    public <T> T search(Scan<T> search) throws IOException {
+        return inTurn(searches, search);
+    }
+
+    private <T> T inTurn(Semaphore turns, Scan<T> scan) throws IOException {
         try {
-            scans.acquire();
+            turns.acquire();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException(Api.INTERRUPTED);
@@ -67,7 +78,7 @@ record ServedAccess(BackgroundReader reader, @Nullable String cluster, Semaphore
         try {
             return scan.run(settings());
         } finally {
-            scans.release();
+            turns.release();
         }
     }
 

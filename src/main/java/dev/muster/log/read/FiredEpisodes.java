@@ -18,7 +18,7 @@ public final class FiredEpisodes {
     /**
      * At least all that were open at a time or later, each as it was last written.
      *
-     * @throws IOException also if a record is damaged
+     * @throws IOException also if a record is damaged or has been deleted
      */
     public static List<ViolationRow> read(Path output, Instant since) throws IOException {
         RecordParser parser = new RecordParser(StreamName.SLA_VIOLATIONS);
@@ -26,7 +26,11 @@ public final class FiredEpisodes {
         BiConsumer<String, byte[]> lines = (place, json) -> parser.parse(place, json)
                 .filter(record -> record.row() != null)
                 .ifPresent(record -> newest.put(record.header().key(), record));
-        new EveryRecord(since, lines, key -> {}).read(new FolderFeed(output), StreamName.SLA_VIOLATIONS);
+        boolean emptied =
+                new EveryRecord(since, lines, key -> {}).read(new FolderFeed(output), StreamName.SLA_VIOLATIONS);
+        if (emptied) {
+            throw new IOException("records of sla-violations were deleted, so the episodes that fired are not known");
+        }
         Optional<String> damage = parser.damage();
         if (damage.isPresent()) {
             throw new IOException(damage.get());

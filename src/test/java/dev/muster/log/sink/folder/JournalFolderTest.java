@@ -14,11 +14,13 @@ import dev.muster.log.folder.JournalScope;
 import dev.muster.log.folder.Manifest;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.journal.JournalInput;
+import dev.muster.log.read.FiredEpisodes;
 import dev.muster.log.read.JournalFiles;
 import dev.muster.log.row.StreamName;
 import dev.muster.state.Stamp;
 import dev.muster.state.cluster.Node;
 import dev.muster.testing.Output;
+import dev.muster.view.Given;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -182,6 +184,27 @@ class JournalFolderTest {
 
             assertThat(replayed(Duration.ZERO, run.clock())).containsExactly("a PT1M carried");
             assertThat(scope().wholeSince()).isEqualTo(START.plus(ofMinutes(1)).toEpochMilli());
+        }
+    }
+
+    @Test
+    void shouldRefuseEmptiedEpisodesUntilItSaysFromWhenItHasThem() throws IOException {
+        try (FolderRun run = run(FolderSettings.DEFAULTS)) {
+            run.put(Given.violation("web", START).build());
+            run.pass(ofMinutes(2));
+            FolderRun.Checkpoint checkpoint = run.checkpoint();
+            assertThat(FiredEpisodes.read(folder, START)).hasSize(1);
+
+            Files.writeString(FolderOutput.file(folder, StreamName.SLA_VIOLATIONS), "");
+            assertThatThrownBy(() -> FiredEpisodes.read(folder, START)).hasMessageContaining("were deleted");
+
+            run.restore(checkpoint);
+            assertThatThrownBy(() -> FiredEpisodes.read(folder, START)).hasMessageContaining("were deleted");
+
+            run.pass(ofMinutes(1));
+            assertThat(FiredEpisodes.read(folder, START)).isEmpty();
+            assertThat(scope().violationsSince())
+                    .isEqualTo(START.plus(ofMinutes(2)).toEpochMilli());
         }
     }
 

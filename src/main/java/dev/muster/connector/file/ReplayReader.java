@@ -104,6 +104,10 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
         FetchQueue.Batch batch = queue.take();
         for (ReplayFetcher.Entry entry : batch.entries()) {
             emit(entry, output);
+            // Not per batch, whose size depends on how busy the machine is.
+            if (lines - linesAtWatermark >= LINES_PER_WATERMARK || bytesSinceWatermark >= BYTES_PER_WATERMARK) {
+                emitWatermark(output);
+            }
         }
 
         if (batch.last()) {
@@ -112,11 +116,8 @@ final class ReplayReader implements SourceReader<Update, ReplayPosition> {
             output.emitWatermark(new Watermark(now()));
             return source.stayOpen() ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
         }
-        // Only a pipe pauses. A file's batch is partial when the machine is busy, and a watermark would add to its
-        // work.
-        boolean paused = readsPipe && !batch.full();
-        if (lines - linesAtWatermark >= (paused ? 1 : LINES_PER_WATERMARK)
-                || bytesSinceWatermark >= BYTES_PER_WATERMARK) {
+        // Only a pipe pauses. A file's batch is partial when the machine is busy, and a watermark would add work.
+        if (readsPipe && !batch.full() && lines > linesAtWatermark) {
             emitWatermark(output);
         }
         return InputStatus.NOTHING_AVAILABLE;

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,8 +59,8 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
 
     private boolean dirtyJobRow;
-    /** The states of the groups in the job's row, if it was written since the key was loaded. */
-    private @Nullable List<GroupState> writtenStates;
+    /** The states of the groups in the job's row, if it has one that was written since the key was loaded. */
+    private @Nullable Map<String, GroupState> writtenStates;
 
     private @Nullable JobId id;
 
@@ -158,6 +159,7 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         tables.sites().clear();
         JobId ended = job.placement().id();
         context.remove(StreamName.JOB_COVERAGE, List.of(ended.namespace(), ended.job()));
+        writtenStates = null;
     }
 
     /** Brings the job's cells on these nodes up to date. */
@@ -281,10 +283,10 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         }
     }
 
-    private List<GroupState> states(CoveredJob job, RuleContext context) {
+    private Map<String, GroupState> states(CoveredJob job, RuleContext context) {
         return SystemGroup.of(job, policy, context.now()).stream()
-                .map(group -> group.stats().state())
-                .toList();
+                .collect(Collectors.toMap(
+                        SystemGroup::name, group -> group.stats().state()));
     }
 
     /** Judges those again that are otherwise judged only when they change. */

@@ -32,9 +32,11 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -43,6 +45,8 @@ import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.io.disk.iomanager.IOManager;
 import org.apache.flink.runtime.io.disk.iomanager.IOManagerAsync;
 import org.apache.flink.runtime.operators.testutils.MockEnvironment;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamEdge;
@@ -72,7 +76,7 @@ public final class Rig implements AutoCloseable {
     private final List<JsonNode> parsed = new ArrayList<>();
 
     private final Map<String, JsonNode> current = new TreeMap<>();
-    private OneInputStreamOperatorTestHarness<Object, Object> sla;
+    private final Map<String, OneInputStreamOperatorTestHarness<Object, Object>> byUid = new HashMap<>();
     private final boolean rocksDb;
     private StageConfig config;
     private long clock;
@@ -199,7 +203,7 @@ public final class Rig implements AutoCloseable {
             }
             harness.open();
             harnesses.put(node.getId(), harness);
-            sla = "sla".equals(node.getTransformationUID()) ? harness : sla;
+            byUid.put(node.getTransformationUID(), harness);
             inputs.put(
                     node.getId(),
                     node.getInEdges().stream()
@@ -250,7 +254,7 @@ public final class Rig implements AutoCloseable {
     /** Stands in for the poller of silences. */
     void tellSla(List<SlaEvent> events) throws Exception {
         for (SlaEvent event : events) {
-            sla.processElement(event, event.clock());
+            byUid.get("sla").processElement(event, event.clock());
         }
     }
 
@@ -381,6 +385,19 @@ public final class Rig implements AutoCloseable {
         return current.entrySet().stream()
                 .filter(row -> row.getKey().startsWith(stream + " "))
                 .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** Those of some states of {@code by-job} that have an entry. */
+    List<String> filledByJob(Set<String> states) throws Exception {
+        checkpoint();
+        KeyedStateBackend<?> backend = byUid.get("by-job").getOperator().getKeyedStateBackend();
+        return states.stream()
+                .filter(state -> {
+                    try (Stream<?> keys = backend.getKeys(state, VoidNamespace.INSTANCE)) {
+                        return keys.findAny().isPresent();
+                    }
+                })
                 .toList();
     }
 

@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * other. They take the offset of the bitmap, and the field's position in the layout.
  */
 public abstract class StructureCodec extends Codec {
-    /** @param codecs by position in the layout; null for a field that the type has dropped */
+    /**
+     * What a generated subclass is constructed with.
+     *
+     * @param codecs by position in the layout; null for a field that the type has dropped
+     */
     @SuppressWarnings("ArrayRecordComponent") // It is only carried, never compared.
     public record Parts(
             Class<?> type, Layout layout, @Nullable Codec[] codecs) {}

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Which changes of a system job's rows are merged when they fall into one batch. */
+/** A system job's rows show each outage, also when its changes fall into one batch. */
 class SystemJobRowsTest {
     private static final String SYSTEM = "'type':'system','groups':[{}]";
 
@@ -59,17 +59,6 @@ class SystemJobRowsTest {
     }
 
     @Test
-    void shouldMergeChangesThatLeaveTheJobUp() throws Exception {
-        Story story = replace(servingOn("a", "b").task(10, "a", "failed"), 20, "a");
-
-        Output output = inOneBatch(story);
-
-        assertThat(states(output)).containsExactly("0 default:up");
-        assertThat(output.records("client-status"))
-                .allMatch(record -> record.get("covered").asBoolean());
-    }
-
-    @Test
     void shouldWriteTheStartAndTheEndOfAnOutage() throws Exception {
         Story story = servingOn("a", "b").task(10, "a", "failed").task(11, "b", "failed");
         replace(replace(story, 20, "a"), 21, "b");
@@ -77,11 +66,12 @@ class SystemJobRowsTest {
         Output output = inOneBatch(story);
 
         assertThat(states(output))
-                .containsExactly("0 default:up", "11 default:over-budget", "20 default:up", "21 default:up");
+                .containsExactly(
+                        "0 default:up", "10 default:up", "11 default:over-budget", "20 default:up", "21 default:up");
         assertThat(output.records("client-status"))
                 .filteredOn(record -> !record.get("covered").asBoolean())
                 .extracting(SystemJobRowsTest::second)
-                .containsExactly(11L, 11L);
+                .containsExactly(10L, 11L);
     }
 
     @Test

@@ -20,7 +20,6 @@ import dev.muster.state.coverage.Placement;
 import dev.muster.state.coverage.Replica;
 import dev.muster.state.coverage.Site;
 import dev.muster.state.coverage.SystemJobEvent;
-import dev.muster.state.job.GroupState;
 import dev.muster.state.job.Presence;
 import dev.muster.state.violation.Episode;
 import java.util.Collection;
@@ -31,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,13 +53,10 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
     private final CoverageTables tables;
     private final Importer importer;
 
-    /** The rows of {@code client-status} that may have changed, by node; null where there is no cell. */
+    /** The rows of {@code client-status} that this instant has touched, by node; null where there is no cell. */
     private final Map<String, @Nullable NodeCoverage> dirtyRows = new LinkedHashMap<>();
 
     private boolean dirtyJobRow;
-    /** The states of the groups in the job's row, if it has one that was written since the key was loaded. */
-    private @Nullable Map<String, GroupState> writtenStates;
-
     private @Nullable JobId id;
 
     public CoverageLogic(Store store, Policy policy, Importer importer) {
@@ -159,7 +154,6 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         tables.sites().clear();
         JobId ended = job.placement().id();
         context.remove(StreamName.JOB_COVERAGE, List.of(ended.namespace(), ended.job()));
-        writtenStates = null;
     }
 
     /** Brings the job's cells on these nodes up to date. */
@@ -245,7 +239,6 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
         CoveredJob job = tables.job().get();
         if (dirtyJobRow && job != null && policy.writes(StreamName.JOB_COVERAGE)) {
             context.put(CellSums.row(job, policy, context.now()));
-            writtenStates = states(job, context);
         }
         dirtyJobRow = false;
     }
@@ -274,19 +267,8 @@ public final class CoverageLogic implements KeyedLogic<SystemJobEvent> {
                 tables.job().set(after);
                 dirtyJobRow = true;
             }
-            // Deferred, the start or end of an outage could be cancelled out by the opposite change in the same batch.
-            if (dirtyJobRow
-                    && policy.writes(StreamName.JOB_COVERAGE)
-                    && !states(after, context).equals(writtenStates)) {
-                writeRows(context);
-            }
         }
-    }
-
-    private Map<String, GroupState> states(CoveredJob job, RuleContext context) {
-        return SystemGroup.of(job, policy, context.now()).stream()
-                .collect(Collectors.toMap(
-                        SystemGroup::name, group -> group.stats().state()));
+        writeRows(context);
     }
 
     /** Judges those again that are otherwise judged only when they change. */

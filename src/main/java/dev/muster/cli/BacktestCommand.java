@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "backtest",
-        description = "Replays the journal under other settings, and shows what would have fired differently.",
+        description = {"Replays the journal under other settings, and shows what would have fired differently.", "It sends no alert and changes no file. It exits with 0 whether or not anything differs."},
         footer = {
             "  muster backtest --from out --config new.yaml",
             "  muster backtest --from out --config new.yaml --since 24h --json"
@@ -58,13 +58,13 @@ final class BacktestCommand implements Callable<Integer> {
             names = "--config",
             paramLabel = "FILE",
             required = true,
-            description = "The settings to try. Their inputs, output and Alertmanagers are not used.")
+            description = "The settings to try, in place of the running ones. Only rules, overrides, meta and retention" + " count; inputs, output and Alertmanagers are not used.")
     private Path config;
 
     @Option(
             names = "--since",
             paramLabel = "DURATION",
-            description = "How far back from the journal's end (default: 7d).")
+            description = "How far back from the journal's end to compare (default: 7d).")
     private String since = "7d";
 
     @Mixin

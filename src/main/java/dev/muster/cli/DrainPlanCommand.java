@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = DrainPlanCommand.NAME,
-        description = "Splits nodes into waves that are safe to drain. Exits 0, 1 if a node is blocked, 3 for unknown.",
+        description = {"Splits nodes into waves that are each safe to drain.", "Exits with 0, with 1 if a node is not safe even alone, and with 3 for unknown. Work moves" + " with each wave, so drain the first and ask again."},
         footer = {
             "  muster drain-plan --from out east-1 east-2 west-1",
             "  muster drain-plan --from out --pool default --paced --max 20 --json"
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 final class DrainPlanCommand extends DrainCommand {
     static final String NAME = "drain-plan";
 
-    @Parameters(paramLabel = "NODE", description = "The nodes, by id or name (default: all of the pool or datacenter).")
+    @Parameters(paramLabel = "NODE", description = "The nodes, each by its whole id or name, or by 8 or more characters of a UUID (default: all" + " of --pool or --datacenter).")
     private List<String> nodes = List.of();
 
     @Option(names = "--pool", paramLabel = "NAME", description = "Only nodes of this pool.")
@@ -32,7 +32,7 @@ final class DrainPlanCommand extends DrainCommand {
     @Option(names = "--datacenter", paramLabel = "NAME", description = "Only nodes of this datacenter.")
     private @Nullable String datacenter;
 
-    @Option(names = "--max", paramLabel = "N", description = "At most this many nodes to a wave.")
+    @Option(names = "--max", paramLabel = "N", description = "Put at most this many nodes in a wave.")
     private int maxWaveSize = Integer.MAX_VALUE;
 
     @Override

@@ -9,7 +9,7 @@ class JobArgument {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
-            description = "One job: [NAMESPACE/]ID, its name, or the start of either.")
+            description = "Only this job: [NAMESPACE/]ID, its name, or the start of either. A job that has been removed" + " needs its whole id.")
     @Nullable
     String job;
 
@@ -18,7 +18,7 @@ class JobArgument {
         @Option(
                 names = "--node",
                 paramLabel = "NODE",
-                description = "One node: its id, its name, or the start of either.")
+                description = "Only this node: its id, its name, or the start of either. The name of a rebuilt node means" + " the live one.")
         @Nullable
         String node;
     }

@@ -14,6 +14,8 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = RootCommand.Version.class,
         sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
         footerHeading = "%nExamples:%n",
         footer = {
             "  muster demo",

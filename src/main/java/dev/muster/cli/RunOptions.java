@@ -24,41 +24,41 @@ final class RunOptions {
     @Option(
             names = "--input",
             paramLabel = "SOURCE",
-            description = "A file, a folder or - (read in order), or kafka://HOST:PORT/TOPIC. Repeatable.")
+            description = "A file, a folder or - for standard input, which are replayed in the order given; or" + " kafka://HOST:PORT[,...]/TOPIC, which is followed. Only Kafka can go beside a live scheduler." + " Repeatable.")
     private @Nullable List<String> inputs;
 
     @Option(
             names = "--output",
             paramLabel = "DEST",
-            description = "A folder, kafka://HOST:PORT/PREFIX, or - (the default).")
+            description = "Where the records go: a folder, kafka://HOST:PORT[,...]/PREFIX, or - for standard output" + " (the default).")
     private @Nullable String output;
 
     @Option(
             names = "--alertmanager",
             paramLabel = "URL",
-            description = "Send violations to this Alertmanager. Repeatable.")
+            description = "Send alerts to this Alertmanager. Repeat it for each member of its cluster.")
     private @Nullable List<String> alertmanagers;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "The name in every record (default: default).")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The name of the cluster in every record and alert (default: default).")
     private @Nullable String cluster;
 
     @Option(
             names = "--format",
             paramLabel = "NAME",
             completionCandidates = SchedulerNames.class,
-            description = "auto (the default), ${COMPLETION-CANDIDATES}.")
+            description = "The format of the input: ${COMPLETION-CANDIDATES}, or auto (the default), which tells it" + " from each line.")
     private @Nullable String format;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")
+    @Option(names = "--config", paramLabel = "FILE", description = "The settings file. Options win over it; conf/muster.yaml lists its keys.")
     private @Nullable Path config;
 
-    @Option(names = "--state", paramLabel = "DIR", description = "Keep checkpoints here, and resume from the newest.")
+    @Option(names = "--state", paramLabel = "DIR", description = "Keep checkpoints in this folder, and resume from the newest. A replay that resumes reads" + " only new files and new lines.")
     private @Nullable String state;
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "Flink's parallelism.")
+    @Option(names = "--parallelism", paramLabel = "N", description = "How many subtasks share the work, from 1 to 720 (default: 1 in a local run).")
     private @Nullable Integer parallelism;
 
-    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink option. Repeatable.")
+    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink option, such as state.backend.type=rocksdb. Repeatable.")
     private @Nullable Map<String, String> flink;
 
     /** The option of each live scheduler, by the setting that it stands for. */

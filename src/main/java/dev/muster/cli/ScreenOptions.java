@@ -7,12 +7,12 @@ import picocli.CommandLine.Option;
 
 /** How a command prints its answer. */
 class ScreenOptions {
-    @Option(names = "--json", description = "Print one JSON object, for scripts.")
+    @Option(names = "--json", description = "Print one JSON object on one line, never cut. docs/schemas/answers.schema.json describes it.")
     boolean json;
 
     /** The same for a command whose text is cut by default. */
     static final class Cut extends ScreenOptions {
-        @Option(names = "--all", description = "Do not cut long lists.")
+        @Option(names = "--all", description = "Print long lists in full.")
         private boolean all;
 
         @Override

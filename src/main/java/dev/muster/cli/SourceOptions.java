@@ -21,11 +21,10 @@ class SourceOptions {
     @Option(
             names = "--from",
             paramLabel = "DEST",
-            description = "Muster's output: a folder, kafka://HOST:PORT/PREFIX, or for any command but serve the"
-                    + " http://HOST:PORT of a serve.")
+            description = "The --output of the run: a folder, or kafka://HOST:PORT[,...]/PREFIX. Every command but" + " serve can also ask a running serve, at http[s]://HOST:PORT[/PATH].")
     private @Nullable String from;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "Settings in YAML; options win over them.")
+    @Option(names = "--config", paramLabel = "FILE", description = "A settings file, for its keys from, cluster, kafka and queueOrder. Options win over it.")
     private @Nullable Path config;
 
     /** The settings never hold the credentials of a URL. */
@@ -39,7 +38,7 @@ class SourceOptions {
 
     /** Adds the password that a server may want. */
     static final class WithPassword extends SourceOptions {
-        @Option(names = "--password-file", paramLabel = "FILE", description = "The password of the serve to ask.")
+        @Option(names = "--password-file", paramLabel = "FILE", description = "A file with the password of the serve that --from names.")
         private @Nullable Path passwordFile;
 
         /** {@code USER:PASSWORD}, from the file or else from the URL. */

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.cli.Main;
 import dev.muster.config.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,12 +22,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.yaml.snakeyaml.Yaml;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The manual names the settings, options and metrics that the code has, and no others. */
 class DocsTest {
-    private static final Manual SETTINGS = Manual.page("settings.md");
+    private static final String REFERENCE = Manual.read(Path.of("conf/muster.yaml"));
     private static final Settings DEFAULTS = Settings.read(null, Map.of());
 
     @TempDir
@@ -49,73 +51,48 @@ class DocsTest {
         return "{" + steps[0] + ": " + (steps.length == 1 ? value : yaml(steps[1], value)) + "}";
     }
 
-    @Test
-    void shouldListTheSettings() {
-        Set<String> listed = new HashSet<>(SETTINGS.names("Key"));
-        SETTINGS.rows("Option").forEach(row -> listed.addAll(Manual.find("`(\\w+)", row.get(1))));
-
-        assertThat(listed).hasSameElementsAs(keys(""));
-        assertThat(Manual.page("nomad.md").names("Setting").stream().filter(name -> !name.startsWith("--")))
-                .hasSameElementsAs(keys("nomad.").stream().map("nomad."::concat).toList());
-        assertThat(Manual.page("checks.md").names("Setting"))
-                .hasSameElementsAs(
-                        keys("consul.").stream().map("consul."::concat).toList());
-        assertThat(Manual.page("alerts.md").names("Key under `alerts`")).hasSameElementsAs(keys("alerts."));
-        assertThat(Manual.find("(\\w+)", Manual.page("kafka.md").text())).containsAll(keys("kafka."));
-        assertThat(SETTINGS.section("`overrides`").codeWords())
-                .containsAll(keys("overrides."))
-                .containsAll(keys("overrides.match."));
-        assertThat(Manual.find("(\\w+)", Manual.read(Path.of("conf/muster.yaml"))))
-                .containsAll(Stream.of("", "nomad.", "alerts.", "kafka.")
-                        .flatMap(path -> keys(path).stream())
-                        .toList());
-    }
-
-    @ParameterizedTest
-    @CsvSource({"settings.md, Key, ''", "nomad.md, Setting, ''", "alerts.md, Key under `alerts`, alerts."})
-    void shouldGiveTheDefaults(String page, String table, String prefix) throws IOException {
-        List<List<String>> rows = Manual.page(page).rows(table).stream()
-                .filter(row -> row.get(1).matches(" `[a-z0-9-]+` "))
-                .toList();
-
-        assertThat(rows).isNotEmpty();
-        for (List<String> row : rows) {
-            String setting = yaml(prefix + plain(row.get(0)), plain(row.get(1)));
-            assertThat(read(setting)).as(setting).isEqualTo(DEFAULTS);
+    /** The keys that the reference has under a path, with those that it comments out. */
+    private static Set<String> listed(String path) {
+        Object whole = new Yaml().load(REFERENCE.replaceAll("(?m)^( *)#(?=\\w)|^( +)#", "$1$2"));
+        Stream<JsonNode> parts = Stream.of(new ObjectMapper().<JsonNode>valueToTree(whole));
+        for (String step : Manual.find("([\\w-]+)", path)) {
+            parts = parts.map(part -> part.path(step))
+                    .flatMap(part -> part.isArray() ? part.valueStream() : Stream.of(part));
         }
+        return parts.flatMap(JsonNode::propertyStream).map(Map.Entry::getKey).collect(Collectors.toSet());
+    }
+
+    /** That its values are the defaults is checked by {@code SettingsTest}. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"", "nomad.", "consul.", "alerts.", "kafka.", "meta.", "rules.", "overrides.", "overrides.match."})
+    void shouldListTheSettings(String path) {
+        assertThat(listed(path)).hasSameElementsAs(keys(path));
     }
 
     @Test
-    void shouldListTheRulesWithTheirKeysAndDefaults() throws IOException {
-        String keyAndDefault = "`(\\w+` \\(`[^`]+)`\\)";
-        Manual section = SETTINGS.section("`rules`");
-        String common = section.text().substring(0, section.text().indexOf('|'));
+    void shouldListTheKeysOfEachRuleWithTheirDefaults() throws IOException {
+        Map<String, String> common = Manual.find("(?m)^#   (\\w+ \\[\\w+)]", REFERENCE).stream()
+                .map(pair -> pair.split(" \\[", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
 
-        assertThat(section.names("Rule")).hasSameElementsAs(keys("rules."));
-        for (List<String> row : section.rows("Rule")) {
-            String rule = "rules." + plain(row.get(0)) + ".";
-            Map<String, String> defaults = new HashMap<>(Map.of("for", plain(row.get(1))));
-            Manual.find(keyAndDefault, common + row.get(2))
-                    .forEach(pair -> defaults.put(pair.replaceFirst("`.*", ""), pair.replaceFirst(".*`", "")));
+        for (String name : keys("rules.")) {
+            String rule = "rules." + name + ".";
+            Set<String> own = listed(rule);
 
-            List<String> unset = List.copyOf(Manual.find("`(\\w+)` \\(not set\\)", row.get(2)));
-            unset.forEach(defaults::remove);
-
-            assertThat(Stream.concat(defaults.keySet().stream(), unset.stream()))
+            assertThat(Stream.concat(common.keySet().stream(), own.stream()))
                     .hasSameElementsAs(keys(rule));
-            for (Map.Entry<String, String> entry : defaults.entrySet()) {
-                String setting = yaml(rule + entry.getKey(), entry.getValue());
-                assertThat(read(setting))
-                        .as(setting)
-                        .usingRecursiveComparison()
-                        .ignoringFieldsMatchingRegexes(".*written")
-                        .isEqualTo(DEFAULTS);
+            for (Map.Entry<String, String> entry : common.entrySet()) {
+                if (!own.contains(entry.getKey())) {
+                    String setting = yaml(rule + entry.getKey(), entry.getValue());
+                    assertThat(read(setting))
+                            .as(setting)
+                            .usingRecursiveComparison()
+                            .ignoringFieldsMatchingRegexes(".*written")
+                            .isEqualTo(DEFAULTS);
+                }
             }
         }
-    }
-
-    private static String plain(String cell) {
-        return cell.replace("`", "").strip();
     }
 
     @Test
@@ -129,30 +106,38 @@ class DocsTest {
 
     @Test
     void shouldListTheCommands() {
-        assertThat(SETTINGS.names("Command")).hasSameElementsAs(commands().keySet());
+        assertThat(Manual.page("settings.md").names("Command")).hasSameElementsAs(commands().keySet());
     }
 
+    /** Options are promised, and only {@code --help} describes them, so this list keeps one from going unnoticed. */
     @ParameterizedTest
-    @CsvSource({
-        "demo, settings.md, `demo`",
-        "run, settings.md, `run`",
-        "status, status.md, ''",
-        "explain, explain.md, ''",
-        "report, report.md, ''",
-        "history, history.md, ''",
-        "drain-check, drain-check.md, Drain check",
-        "drain-check drain-plan, drain-check.md, ''",
-        "serve, serve.md, ''"
-    })
-    void shouldListTheOptions(String names, String page, String section) {
-        Manual part = section.isEmpty() ? Manual.page(page) : Manual.page(page).section(section);
+    @CsvSource(delimiter = '|', textBlock = """
+            demo        | serve listen password-file output config
+            run         | RUN serve listen allow-host password-file stale-after
+            check       | RUN
+            status      | READ node queue at all stale-after
+            explain     | READ node rule all stale-after
+            history     | READ node since until stale-after
+            report      | READ namespace label exclude since until csv stale-after
+            backtest    | from config since all json
+            drain-check | READ DRAIN claim
+            drain-plan  | READ DRAIN pool datacenter max
+            serve       | from config cluster listen allow-host password-file stale-after
+            """)
+    void shouldDescribeThePromisedOptions(String name, String options) {
+        CommandSpec command = commands().get(name).getCommandSpec();
+        String promised = options.replace("RUN", "nomad input output alertmanager cluster format config state parallelism D")
+                .replace("READ", "from config password-file cluster json")
+                .replace("DRAIN", "paced require-room trust-deployment allow wait timeout allow-stale allow-gaps");
 
-        assertThat(Manual.find("(?<!\\S)(-[\\w-]+)", String.join(" ", part.names("Option"))))
-                .hasSameElementsAs(Stream.of(names.split(" "))
-                        .flatMap(name -> commands().get(name).getCommandSpec().options().stream())
-                        .filter(option -> !option.inherited())
-                        .map(OptionSpec::longestName)
-                        .toList());
+        assertThat(command.options())
+                .filteredOn(option -> !option.inherited())
+                .map(option -> option.longestName().replaceFirst("^-+", ""))
+                .containsExactlyInAnyOrder(promised.split(" "));
+        assertThat(command.args()).allSatisfy(argument -> {
+            assertThat(argument.hidden()).isFalse();
+            assertThat(String.join(" ", argument.description())).endsWith(".");
+        });
     }
 
     @Test

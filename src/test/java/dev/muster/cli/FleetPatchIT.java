@@ -129,7 +129,7 @@ class FleetPatchIT {
                 running=$(nomad operator api "/v1/node/$1/allocations" </dev/null | jq 'map(select(.ClientStatus == "running")) | length')
                 echo "$1 $running" >>patched
                 """);
-        String loop = Manual.page("drain-check.md")
+        String loop = Manual.page("drains.md")
                 .section("Patching a fleet")
                 .examples("sh")
                 .iterator()

@@ -106,7 +106,7 @@ class DocsTest {
 
     @Test
     void shouldListTheCommands() {
-        assertThat(Manual.page("settings.md").names("Command")).hasSameElementsAs(commands().keySet());
+        assertThat(Manual.page("commands.md").names("Command")).hasSameElementsAs(commands().keySet());
     }
 
     /** Options are promised, and only {@code --help} describes them, so this list keeps one from going unnoticed. */
@@ -164,7 +164,7 @@ class DocsTest {
     void shouldListThePrometheusMetrics() throws ClassNotFoundException {
         Object[] metrics = Class.forName("dev.muster.view.metrics.Metric").getEnumConstants();
 
-        assertThat(Manual.page("serve.md").names("Metric"))
+        assertThat(Manual.page("commands.md").names("Metric"))
                 .hasSameElementsAs(Arrays.stream(metrics).map(Object::toString).toList());
     }
 

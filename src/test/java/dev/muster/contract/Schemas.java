@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 
 /** The published JSON Schemas. */
 enum Schemas {
+    ANSWERS,
     INPUT,
     RECORDS;
 

@@ -344,7 +344,7 @@ class MetricsTest {
         List<String> names =
                 Arrays.stream(Metric.values()).map(Metric::toString).toList();
 
-        assertThat(mentioned("docs/serve.md")).containsExactlyInAnyOrderElementsOf(names);
+        assertThat(mentioned("docs/commands.md")).containsExactlyInAnyOrderElementsOf(names);
         assertThat(mentioned("conf/prometheus-rules.yaml")).isNotEmpty().isSubsetOf(names);
     }
 

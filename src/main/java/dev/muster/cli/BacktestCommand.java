@@ -42,7 +42,10 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "backtest",
-        description = {"Replays the journal under other settings, and shows what would have fired differently.", "It sends no alert and changes no file. It exits with 0 whether or not anything differs."},
+        description = {
+            "Replays the journal under other settings, and shows what would have fired differently.",
+            "It sends no alert and changes no file. It exits with 0 whether or not anything differs."
+        },
         footer = {
             "  muster backtest --from out --config new.yaml",
             "  muster backtest --from out --config new.yaml --since 24h --json"
@@ -58,7 +61,8 @@ final class BacktestCommand implements Callable<Integer> {
             names = "--config",
             paramLabel = "FILE",
             required = true,
-            description = "The settings to try, in place of the running ones. Only rules, overrides, meta and retention" + " count; inputs, output and Alertmanagers are not used.")
+            description = "The settings to try, in place of the running ones. Only rules, overrides, meta and retention"
+                    + " count; inputs, output and Alertmanagers are not used.")
     private Path config;
 
     @Option(

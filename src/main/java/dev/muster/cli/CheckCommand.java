@@ -11,7 +11,11 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "check",
-        description = {"Checks the settings and options of a run, and starts nothing.", "It looks for the token, password and certificate files, and warns of an override that can" + " never apply. It contacts no server, so it does not find a wrong address or token."},
+        description = {
+            "Checks the settings and options of a run, and starts nothing.",
+            "It looks for the token, password and certificate files, and warns of an override that can"
+                    + " never apply. It contacts no server, so it does not find a wrong address or token."
+        },
         footer = {"  muster check --config muster.yaml", "  muster check --config muster.yaml --output out"})
 final class CheckCommand implements Callable<Integer> {
     @Mixin

@@ -13,7 +13,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = DrainCheckCommand.NAME,
-        description = {"Says whether nodes can be drained together.", "Exits with 0 for safe, 1 for unsafe and 3 for unknown. It drains nothing itself."},
+        description = {
+            "Says whether nodes can be drained together.",
+            "Exits with 0 for safe, 1 for unsafe and 3 for unknown. It drains nothing itself."
+        },
         footer = {
             "  muster drain-check --from out east-1 west-1",
             "  muster drain-check --from out --paced --wait 10m --json east-1",
@@ -22,10 +25,16 @@ import picocli.CommandLine.Parameters;
 final class DrainCheckCommand extends DrainCommand {
     static final String NAME = "drain-check";
 
-    @Parameters(arity = "1..*", paramLabel = "NODE", description = "The nodes, each by its whole id or name, or by 8 or more characters of a UUID.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "NODE",
+            description = "The nodes, each by its whole id or name, or by 8 or more characters of a UUID.")
     private List<String> nodes;
 
-    @Option(names = "--claim", description = "If the answer is safe, count the nodes as draining for two minutes, so that no other script" + " is told safe on the same budget. Needs a serve as --from.")
+    @Option(
+            names = "--claim",
+            description = "If the answer is safe, count the nodes as draining for two minutes, so that no other script"
+                    + " is told safe on the same budget. Needs a serve as --from.")
     private boolean claim;
 
     @Override

@@ -23,35 +23,49 @@ abstract class DrainCommand extends ReaderCommand {
 
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
-    @Option(names = "--paced", description = "Count only the instances that Nomad migrates at a time. Use it only for nomad node drain" + " -no-deadline.")
+    @Option(
+            names = "--paced",
+            description = "Count only the instances that Nomad migrates at a time. Use it only for nomad node drain"
+                    + " -no-deadline.")
     private boolean paced;
 
-    @Option(names = "--require-room", description = "Call the drain unsafe if the replacements of a group fit on no other node.")
+    @Option(
+            names = "--require-room",
+            description = "Call the drain unsafe if the replacements of a group fit on no other node.")
     private boolean requireRoom;
 
     @Option(
             names = "--trust-deployment",
-            description = "Count an instance whose checks Muster does not poll as serving if its deployment called it" + " healthy.")
+            description = "Count an instance whose checks Muster does not poll as serving if its deployment called it"
+                    + " healthy.")
     private boolean trustDeployment;
 
-    @Option(names = "--allow", paramLabel = "JOB", description = "Do not let this job block the drain. It takes a whole [NAMESPACE/]ID or name. Repeatable.")
+    @Option(
+            names = "--allow",
+            paramLabel = "JOB",
+            description = "Do not let this job block the drain. It takes a whole [NAMESPACE/]ID or name. Repeatable.")
     private List<String> allowed = new ArrayList<>();
 
     @Option(
             names = "--wait",
             paramLabel = "DURATION",
             defaultValue = "0s",
-            description = "Keep asking for up to this long until a drain is safe, and say why on standard error. Then" + " give the last answer (default: ask once).")
+            description = "Keep asking for up to this long until a drain is safe, and say why on standard error. Then"
+                    + " give the last answer (default: ask once).")
     private String waitTimeout;
 
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
             defaultValue = "30s",
-            description = "How long to wait for data that is newer than the question, before answering unknown" + " (default: ${DEFAULT-VALUE}). With Kafka it must cover a heartbeat and a checkpoint, or two" + " checkpoints with exactly-once delivery.")
+            description = "How long to wait for data that is newer than the question, before answering unknown"
+                    + " (default: ${DEFAULT-VALUE}). With Kafka it must cover a heartbeat and a checkpoint, or two"
+                    + " checkpoints with exactly-once delivery.")
     private String timeout;
 
-    @Option(names = "--allow-stale", description = "Answer from the data that is there, however old, such as the end of a replay.")
+    @Option(
+            names = "--allow-stale",
+            description = "Answer from the data that is there, however old, such as the end of a replay.")
     private boolean allowStale;
 
     @Option(names = "--allow-gaps", description = "Answer although Kafka has deleted updates that were not sent again.")

@@ -15,7 +15,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = DrainPlanCommand.NAME,
-        description = {"Splits nodes into waves that are each safe to drain.", "Exits with 0, with 1 if a node is not safe even alone, and with 3 for unknown. Work moves" + " with each wave, so drain the first and ask again."},
+        description = {
+            "Splits nodes into waves that are each safe to drain.",
+            "Exits with 0, with 1 if a node is not safe even alone, and with 3 for unknown. Work moves"
+                    + " with each wave, so drain the first and ask again."
+        },
         footer = {
             "  muster drain-plan --from out east-1 east-2 west-1",
             "  muster drain-plan --from out --pool default --paced --max 20 --json"
@@ -23,7 +27,10 @@ import picocli.CommandLine.Parameters;
 final class DrainPlanCommand extends DrainCommand {
     static final String NAME = "drain-plan";
 
-    @Parameters(paramLabel = "NODE", description = "The nodes, each by its whole id or name, or by 8 or more characters of a UUID (default: all" + " of --pool or --datacenter).")
+    @Parameters(
+            paramLabel = "NODE",
+            description = "The nodes, each by its whole id or name, or by 8 or more characters of a UUID (default: all"
+                    + " of --pool or --datacenter).")
     private List<String> nodes = List.of();
 
     @Option(names = "--pool", paramLabel = "NAME", description = "Only nodes of this pool.")

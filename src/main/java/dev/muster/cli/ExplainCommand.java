@@ -18,7 +18,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "explain",
-        description = {"Says why each rule does or does not fire for a job or a node.", "Give either JOB or --node. The rules' settings are those that the run uses, never those of" + " --config."},
+        description = {
+            "Says why each rule does or does not fire for a job or a node.",
+            "Give either JOB or --node. The rules' settings are those that the run uses, never those of" + " --config."
+        },
         footer = {
             "  muster explain --from out default/api",
             "  muster explain --from out api --rule availability --json",
@@ -28,7 +31,10 @@ final class ExplainCommand extends ReaderCommand {
     @Mixin
     private JobArgument.OrNode subject;
 
-    @Option(names = "--rule", paramLabel = "NAME", description = "Only this rule, by its name or that of its alert: availability or MusterAvailability.")
+    @Option(
+            names = "--rule",
+            paramLabel = "NAME",
+            description = "Only this rule, by its name or that of its alert: availability or MusterAvailability.")
     private @Nullable String rule;
 
     @Mixin

@@ -20,7 +20,11 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "history",
-        description = {"Lists violations, releases, node events, maintenance windows and blind periods in order.", "JOB includes its children's violations and the events of the nodes that it was on. --node" + " includes the violations that name the node, and beside JOB narrows that job's list."},
+        description = {
+            "Lists violations, releases, node events, maintenance windows and blind periods in order.",
+            "JOB includes its children's violations and the events of the nodes that it was on. --node"
+                    + " includes the violations that name the node, and beside JOB narrows that job's list."
+        },
         footer = {
             "  muster history --from out",
             "  muster history --from out default/api --since 7d",
@@ -36,7 +40,11 @@ final class HistoryCommand extends ReaderCommand {
             description = "The start, or how long before the end (default: 1d, or all of a replay).")
     private @Nullable String since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "The end (default: that of the data). A time needs its zone, and a bare date means its first" + " midnight in UTC.")
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            description = "The end (default: that of the data). A time needs its zone, and a bare date means its first"
+                    + " midnight in UTC.")
     private @Nullable String until;
 
     @Mixin

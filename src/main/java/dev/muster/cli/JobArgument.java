@@ -9,7 +9,8 @@ class JobArgument {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
-            description = "Only this job: [NAMESPACE/]ID, its name, or the start of either. A job that has been removed" + " needs its whole id.")
+            description = "Only this job: [NAMESPACE/]ID, its name, or the start of either. For a job that has been"
+                    + " removed, give the whole id.")
     @Nullable
     String job;
 
@@ -18,7 +19,9 @@ class JobArgument {
         @Option(
                 names = "--node",
                 paramLabel = "NODE",
-                description = "Only this node: its id, its name, or the start of either. The name of a rebuilt node means" + " the live one.")
+                description =
+                        "Only this node: its id, its name, or the start of either. The name of a rebuilt node means"
+                                + " the live one.")
         @Nullable
         String node;
     }

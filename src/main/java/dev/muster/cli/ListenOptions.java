@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
 /** Where {@code serve} and {@code run --serve} listen, and whom they answer. */
 final class ListenOptions {
     static final String ADDRESS = "127.0.0.1:8470";
-    static final String PASSWORD_HELP = "Require the password in this file, by HTTP basic authentication under any user name. The" + " file holds one line, and is read once.";
+    static final String PASSWORD_HELP =
+            "Require the password in this file, by HTTP basic authentication under any user name. The"
+                    + " file holds one line, and is read once.";
 
     @Option(
             names = "--listen",

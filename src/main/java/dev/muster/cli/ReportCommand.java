@@ -46,7 +46,8 @@ final class ReportCommand extends ReaderCommand {
     @Option(
             names = "--label",
             paramLabel = "KEY=VALUE",
-            description = "Only the groups whose availability alert had this label at the end of any day of the period." + " Repeat it to require several.")
+            description = "Only the groups whose availability alert had this label at the end of any day of the period."
+                    + " Repeat it to require several.")
     private List<String> labels = new ArrayList<>();
 
     @Option(
@@ -61,10 +62,16 @@ final class ReportCommand extends ReaderCommand {
             description = "The first day, or how far back from the end, rounded up to days (default: 30d).")
     private String since = Days.DEFAULT_COUNT + "d";
 
-    @Option(names = "--until", paramLabel = "DATE", description = "The day after the last (default: the report ends with the last day of the data).")
+    @Option(
+            names = "--until",
+            paramLabel = "DATE",
+            description = "The day after the last (default: the report ends with the last day of the data).")
     private @Nullable String until;
 
-    @Option(names = "--csv", description = "Print a line of comma-separated values for each group, with the fields of --json and no" + " total. A name that a spreadsheet might not keep as text gets a ' in front.")
+    @Option(
+            names = "--csv",
+            description = "Print a line of comma-separated values for each group, with the fields of --json and no"
+                    + " total. A name that a spreadsheet might not keep as text gets a ' in front.")
     private boolean csv;
 
     @Mixin

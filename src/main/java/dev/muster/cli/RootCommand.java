@@ -16,6 +16,10 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 100,
+        descriptionHeading = "%n",
+        parameterListHeading = "%nArguments:%n",
+        optionListHeading = "%nOptions:%n",
+        commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
             "  muster demo",

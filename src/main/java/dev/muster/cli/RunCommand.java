@@ -23,7 +23,11 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "run",
-        description = {"Follows a cluster or replays files, in this process.", "Ctrl-C or SIGTERM stops it, with a savepoint if --state is given; a second Ctrl-C skips the" + " savepoint. SIGHUP makes a live run read its settings again."},
+        description = {
+            "Follows a cluster or replays files, in this process.",
+            "Ctrl-C or SIGTERM stops it, with a savepoint if --state is given; a second Ctrl-C skips the"
+                    + " savepoint. SIGHUP makes a live run read its settings again."
+        },
         footer = {
             "  muster run --input events.ndjson --output out",
             "  muster run --input - < events.ndjson",
@@ -35,7 +39,10 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private RunOptions options;
 
-    @Option(names = "--serve", description = "Also do what serve does, with the four options below. The output must be a folder or Kafka." + " After a replay it serves until Ctrl-C.")
+    @Option(
+            names = "--serve",
+            description = "Also do what serve does, with the four options below. The output must be a folder or Kafka."
+                    + " After a replay it serves until Ctrl-C.")
     private boolean serve;
 
     @Mixin

@@ -24,13 +24,16 @@ final class RunOptions {
     @Option(
             names = "--input",
             paramLabel = "SOURCE",
-            description = "A file, a folder or - for standard input, which are replayed in the order given; or" + " kafka://HOST:PORT[,...]/TOPIC, which is followed. Only Kafka can go beside a live scheduler." + " Repeatable.")
+            description = "A file, a folder or - for standard input, which are replayed in the order given; or"
+                    + " kafka://HOST:PORT[,...]/TOPIC, which is followed. Only Kafka can go beside a live scheduler."
+                    + " Repeatable.")
     private @Nullable List<String> inputs;
 
     @Option(
             names = "--output",
             paramLabel = "DEST",
-            description = "Where the records go: a folder, kafka://HOST:PORT[,...]/PREFIX, or - for standard output" + " (the default).")
+            description = "Where the records go: a folder, kafka://HOST:PORT[,...]/PREFIX, or - for standard output"
+                    + " (the default).")
     private @Nullable String output;
 
     @Option(
@@ -39,26 +42,43 @@ final class RunOptions {
             description = "Send alerts to this Alertmanager. Repeat it for each member of its cluster.")
     private @Nullable List<String> alertmanagers;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "The name of the cluster in every record and alert (default: default).")
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description = "The name of the cluster in every record and alert (default: default).")
     private @Nullable String cluster;
 
     @Option(
             names = "--format",
             paramLabel = "NAME",
             completionCandidates = SchedulerNames.class,
-            description = "The format of the input: ${COMPLETION-CANDIDATES}, or auto (the default), which tells it" + " from each line.")
+            description = "The format of the input: ${COMPLETION-CANDIDATES}, or auto (the default), which tells it"
+                    + " from each line.")
     private @Nullable String format;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "The settings file. Options win over it; conf/muster.yaml lists its keys.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The settings file. Options win over it; conf/muster.yaml lists its keys.")
     private @Nullable Path config;
 
-    @Option(names = "--state", paramLabel = "DIR", description = "Keep checkpoints in this folder, and resume from the newest. A replay that resumes reads" + " only new files and new lines.")
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Keep checkpoints in this folder, and resume from the newest. A replay that resumes reads"
+                    + " only new files and new lines.")
     private @Nullable String state;
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "How many subtasks share the work, from 1 to 720 (default: 1 in a local run).")
+    @Option(
+            names = "--parallelism",
+            paramLabel = "N",
+            description = "How many subtasks share the work, from 1 to 720 (default: 1 in a local run).")
     private @Nullable Integer parallelism;
 
-    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink option, such as state.backend.type=rocksdb. Repeatable.")
+    @Option(
+            names = "-D",
+            paramLabel = "KEY=VALUE",
+            description = "A Flink option, such as state.backend.type=rocksdb. Repeatable.")
     private @Nullable Map<String, String> flink;
 
     /** The option of each live scheduler, by the setting that it stands for. */

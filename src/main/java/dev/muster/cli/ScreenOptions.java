@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 
 /** How a command prints its answer. */
 class ScreenOptions {
-    @Option(names = "--json", description = "Print one JSON object on one line, never cut. docs/schemas/answers.schema.json describes it.")
+    @Option(
+            names = "--json",
+            description = "Print one JSON object on one line, never cut. Its fields are described in"
+                    + " docs/schemas/answers.schema.json.")
     boolean json;
 
     /** The same for a command whose text is cut by default. */

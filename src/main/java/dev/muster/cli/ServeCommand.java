@@ -13,7 +13,10 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "serve",
-        description = {"Serves the web page, Prometheus metrics, a health check and the HTTP API.", "They are at /, /metrics, /healthz and /api/v1/. The server has no TLS."},
+        description = {
+            "Serves the web page, Prometheus metrics, a health check and the HTTP API.",
+            "They are at /, /metrics, /healthz and /api/v1/. The server has no TLS."
+        },
         footer = {
             "  muster serve --from out",
             "  muster serve --from kafka://127.0.0.1:9092/muster --listen 127.0.0.1:9000"

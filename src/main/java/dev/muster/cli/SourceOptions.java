@@ -21,10 +21,14 @@ class SourceOptions {
     @Option(
             names = "--from",
             paramLabel = "DEST",
-            description = "The --output of the run: a folder, or kafka://HOST:PORT[,...]/PREFIX. Every command but" + " serve can also ask a running serve, at http[s]://HOST:PORT[/PATH].")
+            description = "The --output of the run: a folder, or kafka://HOST:PORT[,...]/PREFIX. Every command but"
+                    + " serve also takes the http:// or https:// URL of a running serve.")
     private @Nullable String from;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "A settings file, for its keys from, cluster, kafka and queueOrder. Options win over it.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A settings file, for its keys from, cluster, kafka and queueOrder. Options win over it.")
     private @Nullable Path config;
 
     /** The settings never hold the credentials of a URL. */
@@ -38,7 +42,10 @@ class SourceOptions {
 
     /** Adds the password that a server may want. */
     static final class WithPassword extends SourceOptions {
-        @Option(names = "--password-file", paramLabel = "FILE", description = "A file with the password of the serve that --from names.")
+        @Option(
+                names = "--password-file",
+                paramLabel = "FILE",
+                description = "A file with the password of the serve that --from names.")
         private @Nullable Path passwordFile;
 
         /** {@code USER:PASSWORD}, from the file or else from the URL. */

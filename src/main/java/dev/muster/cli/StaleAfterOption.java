@@ -14,7 +14,8 @@ final class StaleAfterOption {
             names = NAME,
             paramLabel = "DURATION",
             defaultValue = DEFAULT,
-            description = "Call the data stale once it is older than this (default: ${DEFAULT-VALUE}). With Kafka," + " allow three checkpoint or heartbeat intervals.")
+            description = "Call the data stale once it is older than this (default: ${DEFAULT-VALUE}). With Kafka,"
+                    + " allow three checkpoint or heartbeat intervals.")
     private String text;
 
     static Duration defaultLimit() {

@@ -29,10 +29,17 @@ final class StatusCommand extends ReaderCommand {
     @Mixin
     private JobArgument.OrNode subject;
 
-    @Option(names = "--queue", paramLabel = "QUEUE", description = "Only the jobs of this queue that have not ended, in scheduling order.")
+    @Option(
+            names = "--queue",
+            paramLabel = "QUEUE",
+            description = "Only the jobs of this queue that have not ended, in scheduling order.")
     private @Nullable String queue;
 
-    @Option(names = "--at", paramLabel = "TIME", description = "Show a past time instead of the present. It needs a day and a zone, and must lie within an" + " output folder's history.")
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "Show a past time instead of the present. It needs a day and a zone, and must lie within an"
+                    + " output folder's history.")
     private @Nullable String at;
 
     @Mixin

@@ -91,7 +91,9 @@ class AnswerSchemaTest {
                 continue;
             }
             JsonNode part = schema.path("properties").path(name);
-            assertThat(part.path("description").asText()).as("%s.%s", place, name).isNotEmpty();
+            assertThat(part.path("description").asText())
+                    .as("%s.%s", place, name)
+                    .isNotEmpty();
             assertDescribes(part, field.getGenericType(), place + "." + name);
             fields.add(name);
             if (!field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {

@@ -65,7 +65,8 @@ class DocsTest {
     /** That its values are the defaults is checked by {@code SettingsTest}. */
     @ParameterizedTest
     @ValueSource(
-            strings = {"", "nomad.", "consul.", "alerts.", "kafka.", "meta.", "rules.", "overrides.", "overrides.match."})
+            strings = {"", "nomad.", "consul.", "alerts.", "kafka.", "meta.", "rules.", "overrides.", "overrides.match."
+            })
     void shouldListTheSettings(String path) {
         assertThat(listed(path)).hasSameElementsAs(keys(path));
     }
@@ -80,8 +81,7 @@ class DocsTest {
             String rule = "rules." + name + ".";
             Set<String> own = listed(rule);
 
-            assertThat(Stream.concat(common.keySet().stream(), own.stream()))
-                    .hasSameElementsAs(keys(rule));
+            assertThat(Stream.concat(common.keySet().stream(), own.stream())).hasSameElementsAs(keys(rule));
             for (Map.Entry<String, String> entry : common.entrySet()) {
                 if (!own.contains(entry.getKey())) {
                     String setting = yaml(rule + entry.getKey(), entry.getValue());
@@ -106,7 +106,8 @@ class DocsTest {
 
     @Test
     void shouldListTheCommands() {
-        assertThat(Manual.page("commands.md").names("Command")).hasSameElementsAs(commands().keySet());
+        assertThat(Manual.page("commands.md").names("Command"))
+                .hasSameElementsAs(commands().keySet());
     }
 
     /** Options are promised, and only {@code --help} describes them, so this list keeps one from going unnoticed. */
@@ -126,7 +127,8 @@ class DocsTest {
             """)
     void shouldDescribeThePromisedOptions(String name, String options) {
         CommandSpec command = commands().get(name).getCommandSpec();
-        String promised = options.replace("RUN", "nomad input output alertmanager cluster format config state parallelism D")
+        String promised = options.replace(
+                        "RUN", "nomad input output alertmanager cluster format config state parallelism D")
                 .replace("READ", "from config password-file cluster json")
                 .replace("DRAIN", "paced require-room trust-deployment allow wait timeout allow-stale allow-gaps");
 

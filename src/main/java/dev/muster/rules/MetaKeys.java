@@ -8,6 +8,7 @@ import java.util.TreeSet;
 
 /**
  * The keys of a job's meta that the settings name. Any other may hold a secret, and is dropped before a job is stored.
+ * So a key that is added later reaches a job only with its next update, which for a live Nomad is the listing at the start.
  *
  * @param labels by the name of a label, the key that fills it
  * @param annotations the same for annotations

@@ -11,11 +11,13 @@ import dev.muster.input.update.Update;
 import dev.muster.log.SerializedRecord;
 import dev.muster.log.row.SourceState;
 import dev.muster.rules.Policy;
+import dev.muster.runtime.OperatorContext;
 import dev.muster.runtime.StageConfig;
 import dev.muster.scheduler.LineDecoder;
 import dev.muster.scheduler.Schedulers;
 import dev.muster.serial.CompactType;
 import dev.muster.state.sla.SlaEvent;
+import dev.muster.state.violation.Violation;
 import dev.muster.testing.Output;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -372,6 +374,16 @@ public final class Rig implements AutoCloseable {
                     : json.objectNode().<ObjectNode>setAll(json).remove(List.of("seq", "epoch", "time"));
             current.compute(record.streamName() + " " + record.key(), (key, last) -> row);
         }
+    }
+
+    /** What each stage has told the alerts since the last restore. */
+    public List<Violation> violations() {
+        return all().stream()
+                .map(stage -> stage.getSideOutput(OperatorContext.VIOLATIONS))
+                .filter(Objects::nonNull)
+                .flatMap(Queue::stream)
+                .map(StreamRecord::getValue)
+                .toList();
     }
 
     /** What only an output that has lost its rows would take. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Follows a task of a service whose instance number may stand for several slots. The instance stores the cause and the
  * times of one of them, its <em>own</em>. Each other slot that is missing is a {@linkplain Vacancies vacancy} that names
  * its task, and passes to the task that reports that one as its {@code previous}.
+ *
+ * <p>New tasks that name no {@code previous} take the missing slots in the order of their reports, so two slots that go
+ * missing together can swap their excuses.
  */
 final class Twins {
     private final JobState jobState;

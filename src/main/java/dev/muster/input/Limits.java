@@ -11,7 +11,8 @@ import java.util.function.Function;
 
 /**
  * What input may hold. The values keep one line within a heap of 512 MiB, and the records that it makes within Kafka's
- * default of 1 MB even if every character needs an escape. {@code docs/input.md} states them.
+ * default of 1 MB even if every character needs an escape. {@code docs/inputs.md} and the input schema
+ * state them.
  */
 public final class Limits {
     /** Nomad sends all the allocations of a plan in one line, at a few kilobytes each. */

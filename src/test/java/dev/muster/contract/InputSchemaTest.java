@@ -7,19 +7,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Schema;
 import dev.muster.testing.OneJob;
 import dev.muster.testing.Output;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The schema of Muster's own format, docs/input.md and the decoder agree. */
+/** The schema of Muster's own format, docs/inputs.md and the decoder agree. */
 class InputSchemaTest {
-    private static final Manual PAGE = Manual.page("input.md");
     private static final Set<String> COMMON = Schemas.fields(Schemas.INPUT.json());
 
     static List<String> kinds() {
@@ -65,23 +64,17 @@ class InputSchemaTest {
     }
 
     @Test
-    void shouldHaveTheCommonFieldsOfTheManual() {
-        assertThat(PAGE.names("Field of every kind")).hasSameElementsAs(COMMON);
+    void shouldHaveTheKindsOfTheManual() {
+        assertThat(Manual.page("inputs.md").names("`kind`")).hasSameElementsAs(kinds());
     }
 
-    @ParameterizedTest
-    @MethodSource("kinds")
-    void shouldHaveTheFieldsOfTheManual(String kind) {
-        Manual section = PAGE.section("`" + kind + "`");
-        Set<String> unlisted = new HashSet<>(Schemas.INPUT.fieldsAtAnyDepth(kind));
-        unlisted.removeAll(section.codeWords());
-        Set<String> known = kinds().stream()
-                .filter(other -> PAGE.section("`" + other + "`").equals(section))
-                .flatMap(other -> Schemas.INPUT.fieldsAtAnyDepth(other).stream())
-                .collect(Collectors.toSet());
+    @Test
+    void shouldHaveTheFieldsThatOnlyTheJournalHas() {
+        String decoder = Manual.read(Path.of("src/main/java/dev/muster/scheduler/muster/JournalLines.java"));
+        String projection = String.join("", Manual.find("PROJECTION = ([^;]+);", decoder));
 
-        assertThat(unlisted).as("fields that the manual lacks").isEmpty();
-        assertThat(section.names("Field")).isSubsetOf(known);
+        assertThat(Schemas.fields(Schemas.INPUT.part("journal")))
+                .hasSameElementsAs(Manual.find("\"(\\w+)\"", projection));
     }
 
     /** A name is a field if a value of no use to any field gets the update rejected. Every word in the code is tried. */

@@ -11,17 +11,16 @@ import dev.muster.testing.Replay;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The schema of the records, docs/records.md, the code and real output agree. */
+/** The schema of the records, docs/output.md, the code and real output agree. */
 class RecordSchemaTest {
     private static final Schema CLOSED = Schemas.RECORDS.closed();
-    private static final Manual PAGE = Manual.page("records.md");
+    private static final Manual PAGE = Manual.page("output.md");
 
     @Test
     @Tag("slow")
@@ -62,25 +61,31 @@ class RecordSchemaTest {
     }
 
     @Test
-    void shouldHaveTheStreamsAndTheCommonFieldsOfTheManual() {
+    void shouldHaveTheStreamsOfTheCodeAndTheManual() {
         List<String> streams =
                 StreamName.results().stream().map(StreamName::toString).toList();
 
         assertThat(Schemas.texts(Schemas.RECORDS.json().at("/properties/stream/enum")))
                 .hasSameElementsAs(streams);
-        assertThat(Manual.find("(?m)^## `(.+)`$", PAGE.text())).hasSameElementsAs(streams);
-        assertThat(PAGE.names("Field of every record")).hasSameElementsAs(Schemas.fields(Schemas.RECORDS.json()));
+        assertThat(PAGE.names("Stream")).hasSameElementsAs(streams);
+    }
+
+    @Test
+    void shouldFitTheManualsExample() {
+        assertThat(PAGE.examples("json"))
+                .isNotEmpty()
+                .allSatisfy(record ->
+                        assertThat(CLOSED.validate(Output.json(record))).isEmpty());
     }
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "JOURNAL")
-    void shouldHaveTheFieldsOfTheManual(StreamName streamName) {
-        Manual section = PAGE.section("`" + streamName + "`");
-
-        assertThat(section.names("Field"))
-                .hasSameElementsAs(Schemas.fields(Schemas.RECORDS.part(streamName.toString())));
-        assertThat(section.codeWords()).containsAll(Schemas.RECORDS.fieldsAtAnyDepth(streamName.toString()));
-        assertThat(Manual.find("\\*\\*`(\\w+)`", section.text())).isEqualTo(Set.copyOf(streamName.identifyingFields()));
+    void shouldNameTheIdentifyingFieldsInTheManual(StreamName streamName) {
+        assertThat(PAGE.rows("Stream"))
+                .filteredOn(row -> Manual.code(row.get(0)).contains(streamName.toString()))
+                .singleElement()
+                .satisfies(row -> assertThat(Manual.find("(\\w+)", row.get(2)))
+                        .containsExactlyElementsOf(streamName.identifyingFields()));
     }
 
     @ParameterizedTest

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Muster's own format, as docs/input.md tells a scheduler to write it. A change of count is no update here. */
+/** Muster's own format, as the input schema tells a scheduler to write it. A change of count is no update here. */
 final class MusterFeed implements Feed {
     @Override
     public List<String> lines(Write write) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Three queues are served round-robin, so that none starves: passing allocations; starting or failing ones, where a
  * late result would cause a false alert; and unresponsive nodes. Each node has at most one call in flight, and
  * unresponsive nodes share a small limit.
+ *
+ * <p>A node is found unresponsive only when its call times out. So when many freeze at once, as do those that are
+ * connected to a frozen server, the other polls are held up for about 10 seconds per hundred nodes.
  */
 final class CheckSchedule {
     /** Nomad allows one address 100 connections. */

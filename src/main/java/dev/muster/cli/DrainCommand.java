@@ -18,6 +18,8 @@ import picocli.CommandLine.Option;
 
 /** What {@code drain-check} and {@code drain-plan} share: their options, their waiting and their exit codes. */
 abstract class DrainCommand extends ReaderCommand {
+    static final int UNSAFE = 1;
+
     /** Also the exit code of every failure, since 1 would say unsafe. */
     static final int UNKNOWN = 3;
 
@@ -131,7 +133,7 @@ abstract class DrainCommand extends ReaderCommand {
         Reply printed = printed(colour, screen -> format.print(screen, result, () -> DrainText.print(screen, result)));
         int exit = switch (result.verdict()) {
             case SAFE -> 0;
-            case UNSAFE -> 1;
+            case UNSAFE -> UNSAFE;
             case UNKNOWN -> UNKNOWN;
         };
         return new Reply(exit, printed.out(), result.waitsFor());

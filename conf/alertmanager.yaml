@@ -28,7 +28,7 @@ route:
     - matchers: ['alertname = MusterViolation', 'rule = availability', 'cause = node-failure']
       receiver: pager
       group_by: [cluster, alertname, cause]
-    # Users feel the first. During the other two Muster is blind, and silence means nothing.
+    # A service is down, or Muster cannot see the cluster and so would miss one that is.
     - matchers: ['alertname =~ "MusterAvailability|MusterSourceStale|MusterAlertsWithheld"']
       receiver: pager
     - matchers: ['alertname = MusterViolation', 'rule =~ "availability|source-stale"']
@@ -52,7 +52,7 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterAvailability']
     target_matchers: ['alertname = MusterCrashLoop', 'severity != critical']
     equal: [cluster, namespace, job, group]
-  # These four find trouble that nothing else shows. A job that is plainly in trouble needs no second ticket.
+  # The four target rules catch slow or hidden trouble. A job that already has a more specific alert needs no second ticket.
   - source_matchers: ['alertname =~ "Muster(Availability|SystemOutage|Coverage|CrashLoop|Pending|BatchFailed)"']
     target_matchers: ['alertname =~ "Muster(Degraded|Rollout|Overdue|Required)"', 'severity != critical']
     equal: [cluster, namespace, job]
@@ -60,7 +60,7 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterNodeDown']
     target_matchers: ['alertname =~ "MusterCoverage|MusterDeviceUnhealthy"', 'severity != critical']
     equal: [cluster, node]
-  # So does a broken driver for the system jobs there.
+  # A broken driver explains why system jobs are missing from its node.
   - source_matchers: ['alertname = MusterNodeUnhealthy']
     target_matchers: ['alertname = MusterCoverage', 'severity != critical']
     equal: [cluster, node]
@@ -68,7 +68,7 @@ inhibit_rules:
   - source_matchers: ['alertname = MusterSystemOutage']
     target_matchers: ['alertname = MusterCoverage', 'severity != critical']
     equal: [cluster, namespace, job]
-  # One replica's blindness says nothing about the other's.
+  # A stale source explains why alerts are withheld, but only for the same replica.
   - source_matchers: ['alertname = MusterSourceStale']
     target_matchers: ['alertname = MusterAlertsWithheld']
     equal: [cluster, replica]

@@ -1,5 +1,5 @@
 # Flink settings for a cluster that runs Muster. Add them to $FLINK_HOME/conf/config.yaml on every
-# machine, and on the one that submits the job. docs/operations.md explains them.
+# machine, and on the one that submits the job. docs/operations.md has the steps.
 
 # Every machine must see these folders: use a shared mount, or s3://, gs:// or hdfs://.
 # Flink writes them under its own umask, so create them with mode 700 to keep other users out.

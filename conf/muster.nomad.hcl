@@ -1,4 +1,4 @@
-# Muster as a Nomad job, on one node that has Java, the unpacked archive and the settings. docs/service.md has the steps.
+# Muster as a Nomad job, on one node that has Java, the unpacked archive and the settings. docs/operations.md has the steps.
 #
 #   nomad job run -var node=NAME conf/muster.nomad.hcl
 #

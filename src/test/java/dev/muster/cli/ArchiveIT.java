@@ -45,7 +45,7 @@ class ArchiveIT {
         runtime = folder.resolve("jre");
         Child.run(List.of("tar", "-xzf", "target/muster-" + VERSION + ".tar.gz", "-C", folder.toString()), Map.of());
         String modules = Pattern.compile("--add-modules (\\S+)")
-                .matcher(Files.readString(home.resolve("docs/install.md")))
+                .matcher(Files.readString(home.resolve("docs/getting-started.md")))
                 .results()
                 .findFirst()
                 .orElseThrow()

@@ -3,6 +3,7 @@ package dev.muster.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.contract.Manual;
 import dev.muster.log.row.JobStatsRow;
 import dev.muster.log.row.Reject;
 import dev.muster.log.row.SourceState;
@@ -33,7 +34,7 @@ class CommandLineIT {
     }
 
     @Test
-    void shouldExplainTheDemoWithoutLogNoise() {
+    void shouldShowTheDemoAsTheReadmeDoesWithoutLogNoise() throws IOException {
         String shown = Child.run(List.of("scripts/muster", "demo"), Map.of());
 
         assertThat(shown)
@@ -47,8 +48,19 @@ class CommandLineIT {
                         "crash-loop",
                         "Node west-1",
                         "resolved",
-                        "Node east-2")
-                .doesNotContain("INFO", "WARN", "org.apache");
+                        "Node east-2",
+                        "$ muster drain-check",
+                        "UNSAFE",
+                        "$ muster explain",
+                        "quiet",
+                        "$ muster backtest",
+                        "3 same, 0 added, 1 removed")
+                .doesNotContain("INFO", "WARN", "org.apache", "Not judged")
+                .doesNotContainPattern("(node|release) +added");
+        assertThat(new Manual(Files.readString(Path.of("README.md"))).examples("console"))
+                .singleElement()
+                .satisfies(excerpt -> assertThat(shown.lines().toList())
+                        .containsSubsequence(excerpt.lines().toList()));
     }
 
     @Test

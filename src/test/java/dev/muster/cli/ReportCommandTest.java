@@ -244,7 +244,7 @@ class ReportCommandTest {
     @Test
     @Tag("slow")
     void shouldNotBeToppedByTheTestJobOfTheGuide(@TempDir Path run) throws Exception {
-        String guide = Files.readString(Path.of("docs/operations.md"));
+        String guide = Files.readString(Path.of("docs/getting-started.md"));
         int overrides = guide.indexOf("   overrides:");
         String settings = guide.substring(overrides, guide.indexOf("   ```", overrides));
         List<String> input = """

@@ -175,9 +175,7 @@ class DocsTest {
         String code = Manual.files("src/main/java", ".java").stream()
                 .map(Manual::read)
                 .collect(Collectors.joining());
-        Stream<String> listed = Stream.concat(
-                Manual.page("operations.md").names("Metric").stream().filter(name -> name.startsWith("muster.")),
-                Manual.page("alerts.md").names("Metric").stream());
+        Stream<String> listed = Manual.page("operations.md").names("Metric").stream();
 
         assertThat(listed.map(name -> name.replaceFirst(".*\\.", "")))
                 .hasSameElementsAs(Manual.find("\\.(?:counter|gauge)\\(\\s*\"(\\w+)\"", code));

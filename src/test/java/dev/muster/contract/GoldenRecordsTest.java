@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The {@link Story} ends in the stored records. docs/compatibility.md says when those may change. */
+/** The {@link Story} ends in the stored records. docs/operations.md says when those may change. */
 class GoldenRecordsTest {
     private static final Path ACTUAL = Path.of("target/golden");
     private static final Set<StreamName> EVERY_RECORD = Set.of(StreamName.SLA_VIOLATIONS, StreamName.JOURNAL);

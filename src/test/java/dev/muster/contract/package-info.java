@@ -1,2 +1,2 @@
-/** Holds the manual, the schemas and the output to what docs/compatibility.md promises. */
+/** Holds the manual, the schemas and the output to the compatibility that docs/operations.md promises. */
 package dev.muster.contract;

@@ -136,7 +136,7 @@ deviceSampleLife: 10m                     # how long a device shows the measurem
 
 # ---- The commands that read the output, such as `status`
 
-#from: out                                # what they read, like --from
+#from: out                                # what they read, like --from; unset, they read output
 queueOrder: lowest-first                  # the order of priorities in `status --queue`; highest-first for Armada before August 2023
 
 # ---- Kafka and the disruption gate (docs/inputs.md, docs/output.md)

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of every command: a file's, with the command line's options over them.
  *
  * @param cluster null if none was named: a run then says {@code default}, and a reader shows every cluster
- * @param from the output that {@code status} and the other reading commands read
+ * @param from the output that {@code status} and the other reading commands read; by default {@code output}
  * @param parallelism 0 to leave it to Flink
  * @param schedulers the settings of each live scheduler, by its name, also of those that are not followed
  */
@@ -111,11 +111,12 @@ public record Settings(
         Map<String, LiveScheduler.Connection> schedulers = new LinkedHashMap<>();
         Schedulers.live()
                 .forEach(scheduler -> schedulers.put(scheduler.name(), scheduler.connection(root, policy.retention())));
+        Endpoint output = root.get("output").present() ? root.get("output").endpoint() : null;
         Settings settings = new Settings(
                 root.get("cluster").textOrNull(),
                 root.get("input").items().stream().map(Section::endpoint).toList(),
-                root.get("output").present() ? root.get("output").endpoint() : new Endpoint.Standard(),
-                root.get("from").present() ? root.get("from").endpointOrServer() : null,
+                output != null ? output : new Endpoint.Standard(),
+                root.get("from").present() ? root.get("from").endpointOrServer() : output,
                 root.get("format").oneOf(FORMATS, Schedulers.AUTO),
                 root.get("state").textOrNull(),
                 root.get("parallelism").between(1, MAX_PARALLELISM, 0),

@@ -139,4 +139,11 @@ class SettingsTest {
         assertThatThrownBy(() -> read("flink: {a: b}", Map.of("flink", Map.of("c", ""))))
                 .hasMessageStartingWith("-D c must be a single value");
     }
+
+    @Test
+    void shouldReadTheOutputUnlessFromNamesAnother() throws IOException {
+        assertThat(read("output: out", Map.of()).from()).isEqualTo(new Endpoint.Local("out"));
+        assertThat(read("output: out", Map.of("from", "copy")).from()).isEqualTo(new Endpoint.Local("copy"));
+        assertThat(read("", Map.of()).from()).isNull();
+    }
 }

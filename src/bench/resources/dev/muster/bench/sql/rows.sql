@@ -48,9 +48,10 @@ SELECT namespace, job, node, nodeName, COUNT(*) FILTER (WHERE serving) AS servin
   COUNT(*) FILTER (WHERE s = 7) AS failed, COUNT(*) FILTER (WHERE s = 8) AS lost
 FROM tasks GROUP BY namespace, job, node, nodeName;
 
+-- An emptied node keeps its row here. Where that was deleted, the mini-batch outer join left some with their last counts.
 CREATE TEMPORARY VIEW node_counts AS
-SELECT node, SUM(active) AS activeTasks, ARRAY_AGG(namespace || '/' || job) AS jobs
-FROM placements WHERE active > 0 GROUP BY node;
+SELECT node, SUM(active) AS activeTasks, ARRAY_AGG(namespace || '/' || job) FILTER (WHERE active > 0) AS jobs
+FROM placements GROUP BY node;
 
 CREATE TABLE runs (
   namespace STRING, job STRING, task STRING, `group` STRING, `instance` INT, node STRING, nodeName STRING,

@@ -62,7 +62,7 @@ final class BacktestCommand implements Callable<Integer> {
             paramLabel = "FILE",
             required = true,
             description = "The settings to try, in place of the running ones. Only rules, overrides, meta and retention"
-                    + " count; inputs, output and Alertmanagers are not used.")
+                    + " count. Without --from, its key from or else output names the folder.")
     private Path config;
 
     @Option(

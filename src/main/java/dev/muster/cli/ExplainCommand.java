@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         name = "explain",
         description = {
             "Says why each rule does or does not fire for a job or a node.",
-            "Give either JOB or --node. The rules' settings are those that the run uses, never those of" + " --config."
+            "Give either JOB or --node. The rules' settings are those that the run uses, never those of --config."
         },
         footer = {
             "  muster explain --from out default/api",

@@ -28,7 +28,8 @@ class SourceOptions {
     @Option(
             names = "--config",
             paramLabel = "FILE",
-            description = "A settings file, for its keys from, cluster, kafka and queueOrder. Options win over it.")
+            description = "A settings file, for its keys from (or else output), cluster, kafka and queueOrder. Options"
+                    + " win over it.")
     private @Nullable Path config;
 
     /** The settings never hold the credentials of a URL. */

@@ -104,6 +104,17 @@ public final class RecordCodec {
         });
     }
 
+    /**
+     * Reads a record of one stream, or gives nothing if it belongs to another.
+     *
+     * @throws BadInput also if its row lacks a field that readers rely on
+     */
+    public static Optional<OutputRecord> readComplete(byte[] line, StreamName streamName) {
+        Optional<OutputRecord> record = read(line).filter(read -> read.header().streamName() == streamName);
+        record.map(OutputRecord::row).ifPresent(RowBinder::requireFields);
+        return record;
+    }
+
     /** Reads a string of any length. {@link Fields#text} limits it to one name, and a key joins several. */
     private static String ownText(Fields field) {
         if (!field.json().isTextual()) {

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a record to its row type without building a tree, and checks that a row is complete. */
-public final class RowBinder {
+final class RowBinder {
     private static final Map<String, StreamName> STREAMS =
             Arrays.stream(StreamName.values()).collect(Collectors.toMap(StreamName::toString, Function.identity()));
 
@@ -86,7 +86,7 @@ public final class RowBinder {
     }
 
     /** Throws {@link BadInput} if a field is absent that readers rely on. */
-    public static void requireFields(Row row) {
+    static void requireFields(Row row) {
         for (Method field : REQUIRED.get(row.getClass())) {
             try {
                 if (field.invoke(row) == null) {

@@ -3,7 +3,6 @@ package dev.muster.log.read;
 import dev.muster.input.BadInput;
 import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
-import dev.muster.log.RowBinder;
 import dev.muster.log.row.StreamName;
 import dev.muster.rules.SummaryText;
 import java.nio.charset.StandardCharsets;
@@ -28,9 +27,7 @@ final class RecordParser {
             return Optional.empty();
         }
         try {
-            Optional<OutputRecord> record =
-                    RecordCodec.read(json).filter(read -> read.header().streamName() == streamName);
-            record.map(OutputRecord::row).ifPresent(RowBinder::requireFields);
+            Optional<OutputRecord> record = RecordCodec.readComplete(json, streamName);
             record.ifPresent(read -> replaced(read.header().key()));
             return record;
         } catch (BadInput e) {

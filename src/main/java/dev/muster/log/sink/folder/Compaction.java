@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.input.BadInput;
 import dev.muster.log.NewestByKey;
-import dev.muster.log.OutputRecord;
 import dev.muster.log.RecordCodec;
 import dev.muster.log.RecordLine;
-import dev.muster.log.RowBinder;
 import dev.muster.log.Versioned;
 import dev.muster.log.folder.FileTail;
 import dev.muster.log.folder.LineChecksum;
 import dev.muster.log.folder.StreamFolder;
-import dev.muster.log.row.Row;
 import dev.muster.log.row.StreamName;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -21,7 +18,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.util.IOUtils;
@@ -165,11 +161,9 @@ final class Compaction implements Closeable {
 
     private boolean isSound(RecordLine line) {
         try {
-            Optional<OutputRecord> record =
-                    RecordCodec.read(line.json()).filter(read -> read.header().streamName() == folder.streamName());
-            Optional<Row> row = record.map(OutputRecord::row);
-            row.ifPresent(RowBinder::requireFields);
-            return record.isPresent() && row.isEmpty() == line.beginsAsRemoval();
+            return RecordCodec.readComplete(line.json(), folder.streamName())
+                    .filter(record -> (record.row() == null) == line.beginsAsRemoval())
+                    .isPresent();
         } catch (BadInput e) {
             return false;
         }

@@ -6,6 +6,7 @@ import dev.muster.config.Settings;
 import dev.muster.job.JobOptions;
 import dev.muster.job.MusterJob;
 import dev.muster.local.ClusterNameCheck;
+import dev.muster.local.ReplacedJob;
 import dev.muster.log.sink.folder.FolderOutput;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -24,7 +25,11 @@ public final class ClusterMain {
         Settings settings = settings(args);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         MusterJob.wire(env, settings);
-        ClusterNameCheck.check(settings, env.getConfiguration());
+        ReplacedJob replaced = ReplacedJob.find(env.getConfiguration());
+        ClusterNameCheck.check(settings, env.getConfiguration(), replaced);
+        if (replaced != null) {
+            replaced.checkSlotsFor(env.getParallelism());
+        }
         if (settings.output() instanceof Endpoint.Local folder) {
             // With high availability this method runs again after a failover, and then the output is the job's own.
             FolderOutput.prepare(

@@ -16,7 +16,7 @@ public final class JobOptions {
     public static final ConfigOption<Long> EPOCH =
             ConfigOptions.key("muster.epoch").longType().noDefaultValue();
 
-    /** The name of the Flink job whose savepoint this one will resume from. */
+    /** The id of the running Flink job whose savepoint this one will resume from. */
     public static final ConfigOption<String> REPLACED_JOB =
             ConfigOptions.key("muster.replaced-job").stringType().noDefaultValue();
 

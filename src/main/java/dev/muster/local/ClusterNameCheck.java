@@ -3,12 +3,12 @@ package dev.muster.local;
 import dev.muster.config.BadSetting;
 import dev.muster.config.Settings;
 import dev.muster.job.CheckpointInfo;
-import dev.muster.job.JobOptions;
 import dev.muster.upgrade.UnnamedState;
 import java.io.IOException;
 import java.util.List;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -26,12 +26,15 @@ public final class ClusterNameCheck {
     }
 
     /**
-     * Checks the settings against the state that the Flink options name, if they name any.
+     * Checks the settings against the job that is being replaced, or else the state that the Flink options name, if any.
      *
      * @throws BadSetting if that is of another cluster
      */
-    public static void check(Settings settings, ReadableConfig flink) throws IOException {
-        List<String> stored = storedNames(settings, flink);
+    public static void check(Settings settings, ReadableConfig flink, @Nullable ReplacedJob replaced)
+            throws IOException {
+        List<String> stored = replaced != null && replaced.name().startsWith(JOB_PREFIX)
+                ? List.of(replaced.name().substring(JOB_PREFIX.length()))
+                : storedNames(settings, flink);
         if (!stored.isEmpty() && !stored.contains(settings.clusterName())) {
             throw new BadSetting(
                     "--cluster is \"%s\", but the state is that of cluster \"%s\"; use that name, or start without the state"
@@ -40,10 +43,6 @@ public final class ClusterNameCheck {
     }
 
     private static List<String> storedNames(Settings settings, ReadableConfig flink) throws IOException {
-        String replaced = flink.get(JobOptions.REPLACED_JOB);
-        if (replaced != null && replaced.startsWith(JOB_PREFIX)) {
-            return List.of(replaced.substring(JOB_PREFIX.length()));
-        }
         String path = flink.get(StateRecoveryOptions.SAVEPOINT_PATH);
         if (path == null) {
             return List.of();

@@ -150,7 +150,7 @@ public final class LocalRun {
             report.tap(MusterJob.wire(wired, settings, report.lineCounter()));
             return wired;
         });
-        ClusterNameCheck.check(settings, env.getConfiguration());
+        ClusterNameCheck.check(settings, env.getConfiguration(), null);
         if (settings.output() instanceof Endpoint.Local folder) {
             FolderOutput.prepare(
                     Path.of(folder.path()), settings.clusterName(), from.path() != null || unfinished.isPresent());

@@ -98,7 +98,7 @@ class StoredReplayIT {
         Configuration flink = new Configuration()
                 .set(StateRecoveryOptions.SAVEPOINT_PATH, stored.savepoint().toString());
 
-        assertThatThrownBy(() -> ClusterNameCheck.check(other, flink))
+        assertThatThrownBy(() -> ClusterNameCheck.check(other, flink, null))
                 .hasMessageContaining("that of cluster \"default\"");
     }
 

@@ -109,6 +109,11 @@ class FlinkClusterIT {
             List<String> renamed = options("updates", disturbed, Delivery.EXACTLY_ONCE, "--cluster=other");
             assertRefusesTheCluster(flink.script(
                     "upgrade", Stream.concat(Stream.of(job), renamed.stream()).toList()));
+            List<String> wide = options("updates", disturbed, Delivery.EXACTLY_ONCE, "--parallelism=5");
+            wide.add(0, job);
+            Child tooWide = flink.script("upgrade", wide);
+            assertThat(tooWide.awaitExit()).as("%s", tooWide).isEqualTo(2);
+            assertThat(tooWide.stderr()).hasLineCount(1).contains("the running job has 3 and the cluster 1 more");
             assertThat(flink.get("/jobs/" + job).path("state").asText()).isNotIn("FINISHED", "CANCELED");
 
             commitAndAwaitOutput(parts, flink, disturbed);

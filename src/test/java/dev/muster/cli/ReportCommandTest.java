@@ -266,7 +266,15 @@ class ReportCommandTest {
     @Test
     void shouldSayThatNothingWasMeasured() {
         assertThat(report("--until", "2026-02-01").out())
-                .contains("Nothing was measured from 2026-01-02 to 2026-01-31");
+                .contains("Nothing was measured from 2026-01-02 to 2026-01-31")
+                .doesNotContain("behind");
+    }
+
+    @Test
+    void shouldSayThatALiveRunsFiguresLag(@TempDir Path justStarted) {
+        new WrittenOutput(justStarted).write(Given.source(SourceState.LIVE, Instant.now()));
+
+        assertThat(Called.command("report", justStarted).out()).contains("can be 15 minutes behind");
     }
 
     @Test

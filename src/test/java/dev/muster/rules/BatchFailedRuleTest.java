@@ -42,6 +42,19 @@ class BatchFailedRuleTest extends RuleTest {
     }
 
     @Test
+    void shouldTellALostTaskFromAFailedOne() throws Exception {
+        Story story = new Story()
+                .task("0s", "0a", "failed")
+                .task("0s", "1a", "lost")
+                .job("0s", "'type':'batch','status':'dead','groups':[{'count':2}]");
+
+        assertThat(summaries(story))
+                .singleElement()
+                .asString()
+                .contains("1 of 2 instances failed on n-0a", "1 of 2 instances got lost on n-1a");
+    }
+
+    @Test
     void shouldTellAParentWhyItsChildFailedAndWhenOneLastSucceeded() throws Exception {
         Story story = new Story()
                 .add("0s", "task", "'job':'early','task':'t','state':'succeeded'")
@@ -51,9 +64,8 @@ class BatchFailedRuleTest extends RuleTest {
                 .job("1m10s", "'type':'batch','parent':'cron','status':'dead'");
 
         assertThat(summaries(story))
-                .containsExactly(
-                        "Batch job web of default/cron failed (1 failure so far): 1 of 1 instance failed or got"
-                                + " lost on n-0a (no input); see task 0a; the last success was at 2026-03-02 10:00:00 UTC.");
+                .containsExactly("Batch job web of default/cron failed (1 failure so far): 1 of 1 instance failed"
+                        + " on n-0a (no input); see task 0a; the last success was at 2026-03-02 10:00:00 UTC.");
     }
 
     /** Which success of a child ends the failure of another. The children {@code a} and {@code b} start together. */

@@ -41,7 +41,8 @@ public final class ReportText {
             screen.freshness(source.cluster(), source.freshness());
             if (groups.isEmpty()) {
                 screen.line("Nothing was measured from " + days + selection.describe()
-                        + ", or the output no longer holds those days.");
+                        + ", or the output no longer holds those days."
+                        + (source.freshness().live() ? " Today's figures can be 15 minutes behind." : ""));
             }
             Function<GroupFigures, List<?>> cells = group -> cells(group, requireNonNull(rows.get(source.cluster())));
             screen.table(

@@ -72,7 +72,7 @@ class ManualExamplesTest {
                 watchNomad(
                         20,
                         status -> status.risk(
-                                "the Nomad server nomad-2.global (10.0.0.2) is left: 2 of 3 servers are alive"));
+                                "the Nomad server nomad-2.global (10.0.0.2) has left: 2 of 3 servers are alive"));
             default -> replay(rule.toString());
         };
 

@@ -67,7 +67,10 @@ public final class BatchFailedRule extends JobRule {
 
     private static String result(Task task) {
         if (!task.stoppedOnPurpose()) {
-            return task.state().ended() ? "failed or got lost" : "did not finish";
+            if (task.state() == TaskState.LOST) {
+                return "got lost";
+            }
+            return task.state().ended() ? "failed" : "did not finish";
         }
         return task.reason() == null ? "got killed" : "got killed for " + task.reason();
     }

@@ -34,6 +34,10 @@ record Roster(@Nullable URI url, String region, Map<String, Server> servers, Map
         boolean alive() {
             return status.equals(ALIVE);
         }
+
+        String fate() {
+            return (status.equals("left") || status.equals("failed") ? "has " : "is ") + status;
+        }
     }
 
     /** The roster after a count. That of another cluster, such as a rebuilt one, is a first count. */
@@ -87,8 +91,11 @@ record Roster(@Nullable URI url, String region, Map<String, Server> servers, Map
                                 .reversed()
                                 .thenComparing(Map.Entry.comparingByKey()))
                         .limit(expected - alive)
-                        .map(each -> "the Nomad server %s (%s) is %s"
-                                .formatted(each.getKey(), each.getValue().address, each.getValue().status))
+                        .map(each -> "the Nomad server %s (%s) %s"
+                                .formatted(
+                                        each.getKey(),
+                                        each.getValue().address,
+                                        each.getValue().fate()))
                         .collect(Collectors.joining(" and "))
                 + ": %d of %d servers %s alive".formatted(alive, expected, alive == 1 ? "is" : "are");
     }

@@ -31,7 +31,7 @@ class RosterTest {
     void shouldNameALostServerAlsoOnceItIsReapedUntilItIsBack() {
         assertThat(count(0, "a", "b", "c")).isNull();
         assertThat(count(1, "a", "b left", "c"))
-                .isEqualTo("the Nomad server b (10.0.0.1) is left: 2 of 3 servers are alive");
+                .isEqualTo("the Nomad server b (10.0.0.1) has left: 2 of 3 servers are alive");
         assertThat(count(600, "a", "c")).isEqualTo("the Nomad server b (10.0.0.1) is gone: 2 of 3 servers are alive");
         assertThat(count(601, "a", "b", "c")).isNull();
     }
@@ -46,7 +46,7 @@ class RosterTest {
         assertThat(count(500, "a left", "b left", "c", "d", "e")).isNull();
 
         assertThat(count(501, "a left", "b left", "c", "d failed", "e"))
-                .isEqualTo("the Nomad server d (10.0.0.1) is failed: 2 of 3 servers are alive");
+                .isEqualTo("the Nomad server d (10.0.0.1) has failed: 2 of 3 servers are alive");
     }
 
     @Test

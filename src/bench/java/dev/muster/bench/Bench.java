@@ -77,18 +77,20 @@ public final class Bench implements Callable<Integer> {
                 options.quick ? ". Quick sizes: the targets are meant for the full ones." : "");
         try (Lab shared = newLab()) {
             Fleets fleets = new Fleets(shared);
+            int exit = 0;
             for (Section section : chosen()) {
                 long start = System.nanoTime();
                 try (Lab lab = newLab()) {
                     System.out.println(measure(section, lab, fleets));
+                } catch (Exception | AssertionError e) {
+                    // A whole run takes more than an hour, so one failure must not cost the other sections.
+                    System.err.println("bench: " + (e instanceof BenchFailure ? e.getMessage() : e));
+                    exit = 1;
                 }
                 Lab.progress(
                         "%s took %.0f s", section.name().toLowerCase(Locale.ROOT), (System.nanoTime() - start) / 1e9);
             }
-            return 0;
-        } catch (BenchFailure e) {
-            System.err.println("bench: " + e.getMessage());
-            return 1;
+            return exit;
         }
     }
 

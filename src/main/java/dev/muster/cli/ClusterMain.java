@@ -7,6 +7,7 @@ import dev.muster.job.JobOptions;
 import dev.muster.job.MusterJob;
 import dev.muster.local.ClusterNameCheck;
 import dev.muster.local.ReplacedJob;
+import dev.muster.local.SettingsCheck;
 import dev.muster.log.sink.folder.FolderOutput;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ public final class ClusterMain {
         Settings settings = settings(args);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         MusterJob.wire(env, settings);
+        SettingsCheck.stateStorage(env.getConfiguration());
         ReplacedJob replaced = ReplacedJob.find(env.getConfiguration());
         ClusterNameCheck.check(settings, env.getConfiguration(), replaced);
         if (replaced != null) {

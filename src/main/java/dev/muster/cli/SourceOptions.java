@@ -22,7 +22,7 @@ class SourceOptions {
             names = "--from",
             paramLabel = "DEST",
             description = "The --output of the run: a folder, or kafka://HOST:PORT[,...]/PREFIX. Every command but"
-                    + " serve also takes the http:// or https:// URL of a running serve.")
+                    + " serve and backtest also takes the http:// or https:// URL of a running serve.")
     private @Nullable String from;
 
     @Option(

@@ -64,7 +64,7 @@ public record ReplacedJob(String name, int heldSlots, int freeSlots, ReadableCon
     public void checkSlotsFor(int parallelism) {
         if (parallelism > heldSlots + freeSlots && !copesWithFewSlots()) {
             throw new BadSetting(
-                    "--parallelism %d needs as many slots, but the running job has %d and the cluster %d more; lower it, or add a TaskManager"
+                    "a parallelism of %d needs as many slots, but the running job has %d and the cluster %d more; lower it, or add a TaskManager"
                             .formatted(parallelism, heldSlots, freeSlots));
         }
     }

@@ -8,6 +8,7 @@ import dev.muster.config.Settings;
 import dev.muster.config.SettingsBuilder;
 import dev.muster.job.MusterJob;
 import java.io.File;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.runtime.state.CheckpointStorageLoader;
+import org.apache.flink.runtime.state.StateBackendLoader;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.DynamicCodeLoadingException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with the settings of a run, without starting one. Each method throws a {@link BadSetting}. */
@@ -40,8 +46,20 @@ public final class SettingsCheck {
         checkingFlinkOptions(settings, () -> {
             StreamExecutionEnvironment env = new StreamExecutionEnvironment(flink);
             MusterJob.wire(env, whole);
+            stateStorage(env.getConfiguration());
             return env.getStreamGraph();
         });
+    }
+
+    /** Loads the state backend and the checkpoint storage by their names, which Flink does only once it starts the job. */
+    public static void stateStorage(ReadableConfig flink) {
+        ClassLoader classes = SettingsCheck.class.getClassLoader();
+        try {
+            StateBackendLoader.loadStateBackendFromConfig(flink, classes, null);
+            CheckpointStorageLoader.fromConfig(flink, classes, null);
+        } catch (DynamicCodeLoadingException | IllegalConfigurationException | IOException e) {
+            throw new BadSetting("Flink's options: " + e.getMessage());
+        }
     }
 
     /** Checks settings that are to replace those of a running job, as a start with them would. */

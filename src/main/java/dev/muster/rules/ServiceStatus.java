@@ -31,6 +31,7 @@ public final class ServiceStatus {
                 .status(ClientStatusRule.of(Counts.total(presence.counted), presence.counted))
                 .expected(true)
                 .reserved(unlessEmpty(presence.reserved))
+                .ailing(unlessEmpty(presence.ailing))
                 .warmingUp(unlessEmpty(presence.warmingUp))
                 .build());
     }

@@ -88,9 +88,11 @@ class CommandLineTest {
         "--input x, --output must be",
         "--input - --output out, --input -",
         "--input x --output out --state s, --state",
-        "--outptu x, Unknown option"
+        "--outptu x, Unknown option",
+        "--nomad http://127.0.0.1:1 --output out -D state.backend.type=rocksbd, Flink's options: Cannot find",
+        "--nomad http://127.0.0.1:1 --output out -D execution.checkpointing.storage=disk, Flink's options: Cannot find"
     })
-    void shouldThrowOnAClusterForWhatOnlyALocalRunCanDo(String call, String complaint) {
+    void shouldThrowOnAClusterForWhatItCannotRun(String call, String complaint) {
         assertThatThrownBy(() -> ClusterMain.main(call.split(" ")))
                 .isInstanceOf(BadSetting.class)
                 .hasMessageStartingWith(complaint);

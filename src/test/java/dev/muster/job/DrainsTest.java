@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From a scheduler's updates to the answers of the gate and of {@code drain-check}. */
 class DrainsTest {
@@ -219,12 +220,32 @@ class DrainsTest {
         assertThat(check(story, 1, "", "b").out())
                 .contains("SAFE to", "No other node has room for: default/web")
                 .doesNotContain("UNSAFE");
-        assertThat(check(story, 1, "", "--require-room b").out()).contains("UNSAFE", "Within budget, but without room");
+        assertThat(check(story, 1, "", "--require-room b").out()).contains("UNSAFE", "Without room");
         assertThat(check(story, 1, "", "--require-room --allow web b").exit()).isZero();
 
         story.add(2, "task", "'job':'other','task':'o','node':'spare','state':'stopping','resources':{'memory':101}");
         assertThat(check(story, 2, "", "--require-room b").exit()).isZero();
         assertThat(check(story, 2, "", "--require-room b spare").exit()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'state':'running','healthy':false", "'state':'starting'"})
+    void shouldSeekRoomForAnInstanceThatDoesNotServe(String state) throws Exception {
+        String task = "'job':'web','task':'%s','instance':0,'node':'%s',%s";
+        Story story = new Story()
+                .add(0, "node", "'node':'a'")
+                .add(0, "node", "'node':'full','capacity':{'memory':1}")
+                .job(0, "'groups':[{'resources':{'memory':500}}]")
+                .add(0, "task", task.formatted("old", "a", state));
+
+        Called plain = check(story, 600, "", "a");
+        assertThat(plain.exit()).as("the group is down already").isZero();
+        assertThat(plain.out())
+                .contains("Nothing will serve meanwhile in: default/web", "No other node has room for: default/web");
+        assertThat(check(story, 600, "", "--require-room a").exit()).isOne();
+
+        story.add(601, "task", task.formatted("successor", "full", "'state':'starting'"));
+        assertThat(check(story, 601, "", "--require-room a").exit()).isZero();
     }
 
     @Test

@@ -172,7 +172,8 @@ class CompactSerializerTest {
     @Test
     void shouldReadARenamedFieldUnderItsNewName() throws IOException {
         record Share(List<TaskLocation> spots, boolean wanted) {}
-        TaskLocation location = new TaskLocation("a", null, TaskState.RUNNING, true, true, null, false, false, false);
+        TaskLocation location =
+                new TaskLocation("a", null, TaskState.RUNNING, true, true, null, false, false, false, false);
         byte[] stored = bytes(current(Share.class), new Share(List.of(location), true));
 
         Contribution read = restored(Contribution.class, Layout.of(Share.class))

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param unknownChecks group to how many of its serving tasks have check results that cannot be fetched; null if none has
  * @param unseenChecks the same for those whose checks nobody polls
  * @param starting group to how many of its tasks here do not serve yet and have shown no fault; null if none
- * @param warmingUp group to how many of the others have not yet served for {@code minUptime}; null if all have
+ * @param ailing of a service: group to how many of its other tasks run here and do not serve; null if none
+ * @param warmingUp group to how many of its serving tasks that are not reserved have not yet served for {@code minUptime}; null if all have
  */
 @RecordBuilder
 public record ClientStatusRow(
@@ -41,6 +42,7 @@ public record ClientStatusRow(
         @Nullable Map<String, Integer> unknownChecks,
         @Nullable Map<String, Integer> unseenChecks,
         @Nullable Map<String, Integer> starting,
+        @Nullable Map<String, Integer> ailing,
         @Nullable Map<String, Integer> warmingUp)
         implements Row {
     @Override

@@ -226,6 +226,7 @@ final class Contributions {
         Explanation explanation = crashed || task.message() != null || nextTry != null || named != null
                 ? new Explanation(task.group(), task.message(), nextTry, crashed, named)
                 : null;
+        boolean starting = !serving && !crashed && !jobState.job().type().runsToCompletion() && starting(task);
         return new TaskLocation(
                 requireNonNull(task.node()),
                 task.nodeName(),
@@ -234,8 +235,14 @@ final class Contributions {
                 newest,
                 explanation,
                 warm > jobState.now(),
-                !serving && !crashed && !jobState.job().type().runsToCompletion() && starting(task),
+                starting,
+                !serving && !starting && jobState.job().type() == JobType.SERVICE && holdsItsPlace(task),
                 serving && InstanceAvailability.checksUnseen(task));
+    }
+
+    /** Whether it would stay if nobody drained its node. */
+    private static boolean holdsItsPlace(Task task) {
+        return (task.state() == TaskState.STARTING || task.state() == TaskState.RUNNING) && !task.stoppedOnPurpose();
     }
 
     private static boolean starting(Task task) {
@@ -290,6 +297,7 @@ final class Contributions {
                 Counts.add(presence.explanations, location.explanation(), sign);
             }
             Counts.add(presence.starting, name, sign * Counts.one(location.starting()));
+            Counts.add(presence.ailing, name, sign * Counts.one(location.ailing()));
             if (location.serving()) {
                 Counts.add(presence.unseenChecks, name, sign * Counts.one(location.unseenChecks()));
                 Counts.add(presence.serving, name, sign);

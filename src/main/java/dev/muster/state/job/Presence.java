@@ -50,6 +50,9 @@ public final class Presence {
     /** The tasks that do not serve yet and have shown no fault, by group. */
     public Map<String, Integer> starting = new SmallMap<>();
 
+    /** Of a service: the other tasks that run and do not serve, by group. */
+    public Map<String, Integer> ailing = new SmallMap<>();
+
     /** Of a system job: how long each group's last timed task here took from its creation to serving. */
     public Map<String, Long> millisToServe = new SmallMap<>();
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param newest whether it is the newest task of its instance
  * @param warmingUp whether it serves, but has not yet done so for {@code minUptime}
  * @param starting whether it does not serve yet, and has shown no fault
+ * @param ailing whether it is a service's that runs, and neither serves nor is starting
  * @param unseenChecks whether it serves, but has checks that nobody polls
  */
 public record TaskLocation(
@@ -20,4 +21,5 @@ public record TaskLocation(
         @Nullable Explanation explanation,
         boolean warmingUp,
         boolean starting,
+        boolean ailing,
         boolean unseenChecks) {}

@@ -44,7 +44,7 @@ final class DrainRule {
         return drain;
     }
 
-    /** The groups of services and system jobs that have an instance on a node, serving or starting. */
+    /** The groups of services and system jobs that have an instance on a node, whether it serves or not. */
     List<ServiceGroup> groupsOn(String node) {
         Rows rows = drain.cluster().rows();
         return rows.placementsOn(node).stream()

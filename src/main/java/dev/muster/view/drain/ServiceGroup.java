@@ -38,7 +38,7 @@ final class ServiceGroup {
     /** Whether it is a system job's whose rolling update is under way. */
     private final boolean updating;
 
-    /** Only the nodes where it serves or is starting. */
+    /** Only the nodes where it has an instance. */
     final Map<String, ServingCounts> byNode;
 
     final ServingCounts total;
@@ -125,7 +125,7 @@ final class ServiceGroup {
         Map<String, ServingCounts> byNode = new HashMap<>();
         for (ClientStatusRow row : rows.placements(Rows.id(job))) {
             ServingCounts counts = count.apply(row, requireNonNull(rows.nodes().get(row.node())));
-            if (counts.serving() + counts.starting() > 0) {
+            if (counts.serving() + counts.notServing() > 0) {
                 byNode.put(row.node(), counts);
             }
         }
@@ -146,9 +146,14 @@ final class ServiceGroup {
 
     /** How many of these instances need a new node. A surplus needs none, nor does a system job. */
     int replacements(ServingCounts leaving) {
-        return perNode()
-                ? 0
-                : Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
+        if (perNode()) {
+            return 0;
+        }
+        int lacking = desired() - stats.available();
+        // One that does not serve needs no node if its successor already has one.
+        int successors = total.notServing() - leaving.notServing();
+        return Math.min(leaving.serving(), Math.max(0, lacking + leaving.serving()))
+                + Math.min(leaving.notServing(), Math.max(0, lacking - successors));
     }
 
     /**

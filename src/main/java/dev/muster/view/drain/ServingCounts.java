@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param unseen the same for those whose checks nobody polls
  * @param retiring of a system job: those that serve on a retiring node that does not drain, which its budget leaves out
  * @param starting those that do not serve yet
+ * @param ailing of a service: the others that run and do not serve
  * @param startingOnDraining of a system job: those of the starting that are on a draining node
  */
 @RecordBuilder
@@ -31,6 +32,7 @@ record ServingCounts(
         int unseen,
         int retiring,
         int starting,
+        int ailing,
         int startingOnDraining) {
     static final ServingCounts NONE = ServingCountsBuilder.builder().build();
 
@@ -40,7 +42,8 @@ record ServingCounts(
         ServingCountsBuilder counts = ServingCountsBuilder.builder()
                 .serving(serving)
                 .unreserved(unreserved)
-                .starting(count(row.starting(), group));
+                .starting(count(row.starting(), group))
+                .ailing(count(row.ailing(), group));
         if (leaving) {
             return counts.draining(unreserved).build();
         }
@@ -73,6 +76,11 @@ record ServingCounts(
         return byGroup == null ? 0 : Counts.of(byGroup, group);
     }
 
+    /** Those that hold a place on a node without serving. */
+    int notServing() {
+        return starting + ailing;
+    }
+
     ServingCounts plus(ServingCounts other) {
         return new ServingCounts(
                 serving + other.serving,
@@ -83,6 +91,7 @@ record ServingCounts(
                 unseen + other.unseen,
                 retiring + other.retiring,
                 starting + other.starting,
+                ailing + other.ailing,
                 startingOnDraining + other.startingOnDraining);
     }
 }

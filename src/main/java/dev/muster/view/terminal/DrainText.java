@@ -67,12 +67,12 @@ public final class DrainText {
                 screen,
                 "Over budget or not serving after the drain",
                 answer.blocking().stream().filter(GroupImpact::overBudget));
+        groups(screen, "Without room", answer.blocking().stream().filter(group -> !group.overBudget()));
+        groups(screen, "Over budget, but allowed", answer.passing().stream().filter(GroupImpact::overBudget));
         groups(
                 screen,
-                "Within budget, but without room",
-                answer.blocking().stream().filter(group -> !group.overBudget()));
-        groups(screen, "Over budget, but allowed", answer.passing().stream().filter(GroupImpact::overBudget));
-        groups(screen, "Within budget", answer.passing().stream().filter(group -> !group.overBudget()));
+                "Within budget, or no worse than now",
+                answer.passing().stream().filter(group -> !group.overBudget()));
     }
 
     private static void printPlan(Screen screen, DrainPlan plan) {

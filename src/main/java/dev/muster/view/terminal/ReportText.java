@@ -39,10 +39,12 @@ public final class ReportText {
                     .filter(group -> group.cluster().equals(source.cluster()))
                     .toList();
             screen.freshness(source.cluster(), source.freshness());
+            if (source.freshness().live()) {
+                screen.line("Today's figures can be 15 minutes behind.");
+            }
             if (groups.isEmpty()) {
                 screen.line("Nothing was measured from " + days + selection.describe()
-                        + ", or the output no longer holds those days."
-                        + (source.freshness().live() ? " Today's figures can be 15 minutes behind." : ""));
+                        + ", or the output no longer holds those days.");
             }
             Function<GroupFigures, List<?>> cells = group -> cells(group, requireNonNull(rows.get(source.cluster())));
             screen.table(

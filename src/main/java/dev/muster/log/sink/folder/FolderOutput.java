@@ -67,6 +67,17 @@ public record FolderOutput(
         return new StreamFolder(folder, streamName).records();
     }
 
+    /** The header of some record in the folder, which tells whose it is. */
+    static Optional<Header> owner(Path folder) throws IOException {
+        for (StreamName streamName : StreamName.values()) {
+            Optional<Header> first = firstHeader(file(folder, streamName));
+            if (first.isPresent()) {
+                return first;
+            }
+        }
+        return Optional.empty();
+    }
+
     /** The header of a file's first record, if it has a whole one. */
     static Optional<Header> firstHeader(Path file) throws IOException {
         try (FileTail lines = new FileTail(file)) {
@@ -80,7 +91,8 @@ public record FolderOutput(
     /**
      * Creates the folder if it is missing, and notes whose it is.
      *
-     * @throws BadSetting if it cannot be written, or holds output although the run does not resume
+     * @throws BadSetting if it cannot be written, holds another cluster's output, or holds any although the run does
+     *     not resume
      * @throws IOException if the disk is full, which is no fault of the settings
      */
     public static void prepare(Path folder, String cluster, boolean resuming) throws IOException {
@@ -96,6 +108,10 @@ public record FolderOutput(
                     throw new BadSetting(refusal
                             + "the folder already holds output; empty it, name another, or resume with --state");
                 }
+            }
+            String owner = owner(folder).map(Header::cluster).orElse(cluster);
+            if (!owner.equals(cluster)) {
+                throw new BadSetting(refusal + "the folder holds the output of cluster \"" + owner + "\"");
             }
             Files.delete(Files.createTempFile(folder, ".probe", null));
         } catch (IOException e) {

@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -68,7 +67,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         this.folder = folder;
         this.epoch = start.epoch();
         this.historyStarts = new HistoryStarts(Manifest.read(folder));
-        if (epochFound().orElse(epoch) != epoch) {
+        if (epochInFolder() != epoch) {
             throw new SuppressRestartsException(
                     new BadSetting("--output " + folder + ": the folder holds the output of another run"));
         }
@@ -86,14 +85,8 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         this.compactor = new Compactor(streams.values(), settings, live, this);
     }
 
-    private Optional<Long> epochFound() throws IOException {
-        for (StreamName streamName : StreamName.values()) {
-            Optional<Header> first = FolderOutput.firstHeader(FolderOutput.file(folder, streamName));
-            if (first.isPresent()) {
-                return first.map(Header::epoch);
-            }
-        }
-        return Optional.empty();
+    private long epochInFolder() throws IOException {
+        return FolderOutput.owner(folder).map(Header::epoch).orElse(epoch);
     }
 
     /** Deletes a journal that is turned off. One that is turned on begins with the state that the restored job repeats. */
@@ -253,7 +246,7 @@ final class FolderWriter extends LineWriter implements StatefulSinkWriter<Serial
         }
         // Prefer the epoch in the files: a job restored from a run with another kind of output writes that run's epoch.
         FolderPosition position = new FolderPosition(
-                epochFound().orElse(epoch), ends, Set.copyOf(incomplete), journal == null ? null : journal.snapshot());
+                epochInFolder(), ends, Set.copyOf(incomplete), journal == null ? null : journal.snapshot());
         checkpoints.add(ends);
         if (checkpoints.size() > RESTORABLE_CHECKPOINTS) {
             checkpoints.remove();

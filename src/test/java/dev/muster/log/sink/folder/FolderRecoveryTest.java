@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.config.BadSetting;
 import dev.muster.config.FolderSettings;
 import dev.muster.log.Json;
+import dev.muster.log.folder.ClusterFile;
 import dev.muster.log.folder.Manifest;
 import dev.muster.log.folder.StreamFolder;
 import dev.muster.log.read.Freshness;
@@ -248,5 +249,15 @@ class FolderRecoveryTest {
         }
 
         assertThatThrownBy(() -> FolderOutput.prepare(folder, "c", false)).isInstanceOf(BadSetting.class);
+    }
+
+    @Test
+    void shouldRefuseToResumeInAnotherClustersFolder() throws Exception {
+        run.pass(ofDays(1));
+
+        assertThatThrownBy(() -> FolderOutput.prepare(folder, "other", true))
+                .isInstanceOf(BadSetting.class)
+                .hasMessageContaining("holds the output of cluster");
+        assertThat(ClusterFile.read(folder)).isNotEqualTo("other");
     }
 }

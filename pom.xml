@@ -5,7 +5,7 @@
 
   <groupId>dev.muster</groupId>
   <artifactId>muster</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Muster</name>
   <description>Client status, job stats and SLA violations from a cluster scheduler's updates, on Apache Flink.</description>
 
@@ -355,6 +355,7 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
+                    <exclude>THIRD-PARTY.txt</exclude>
                     <exclude>**/OSGI-INF/**</exclude>
                     <exclude>**/module-info.class</exclude>
                   </excludes>
@@ -440,6 +441,24 @@
       </activation>
       <build>
         <plugins>
+          <!-- Lists the libraries in muster.jar and lib with their licenses, since several of their jars name none. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test</excludedScopes>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.7.1</version>

@@ -28,7 +28,7 @@ kind: FlinkDeployment
 metadata:
   name: muster
 spec:
-  image: registry.example.com/muster:0.2.0
+  image: registry.example.com/muster:0.3.0
   flinkVersion: v2_2
   serviceAccount: flink
   flinkConfiguration:

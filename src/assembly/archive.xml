@@ -33,6 +33,7 @@
       <outputDirectory/>
       <includes>
         <include>muster.jar</include>
+        <include>THIRD-PARTY.txt</include>
         <include>lib/*.jar</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -80,6 +80,11 @@ class ArchiveIT {
     }
 
     @Test
+    void shouldListTheLibrariesWithTheirLicenses() {
+        assertThat(home.resolve("THIRD-PARTY.txt")).content().contains("(BSD-3-Clause) asm ", "flink-runtime");
+    }
+
+    @Test
     void shouldSayItsVersionAlsoAfterACommand() {
         try (Child muster = muster(runtime, "drain-check", "--version")) {
             assertThat(muster.awaitExit()).isZero();

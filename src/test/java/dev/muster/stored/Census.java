@@ -48,17 +48,7 @@ record Census(Set<String> registered, Set<String> filled) {
             Pattern.compile("(sla|schedules)/(rows|row-agenda|row-agenda-size)|by-system-job/event-pages");
 
     /** Added since the latest release. Its successor's savepoints must fill them, and leave this empty. */
-    private static final Set<String> UNRELEASED = Set.of(
-            "alert-limit/children",
-            "alert-limit/overflows",
-            "alert-limit/passed",
-            "by-job/finished-job",
-            "by-system-job/outdated-findings",
-            "coverage/attribute-references",
-            "coverage/standings",
-            "merge/held",
-            "seq-kafka/seq",
-            "sla/windows");
+    private static final Set<String> UNRELEASED = Set.of();
 
     /** The states that a migration moves, by their stored names. */
     private static final Map<String, String> MOVED = Map.of(
@@ -105,7 +95,7 @@ record Census(Set<String> registered, Set<String> filled) {
         assertThat(registered).isNotEmpty();
         Set<String> storedUnderTodaysNames =
                 stored.filled.stream().map(Census::todaysName).collect(Collectors.toSet());
-        assertThat(stored.filled).doesNotContainAnyElementsOf(UNRELEASED);
+        assertThat(stored.filled).noneMatch(UNRELEASED::contains);
         assertThat(filled)
                 .filteredOn(Census::isFormer)
                 .as("what the migrations have left behind")

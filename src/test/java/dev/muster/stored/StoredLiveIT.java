@@ -49,7 +49,7 @@ class StoredLiveIT {
     }
 
     @ParameterizedTest(name = "release {0} at parallelism {1} on {2}")
-    @CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, hashmap"})
+    @CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, hashmap", "3, 3, hashmap"})
     void shouldGoOnWhereTheRecordedRunStopped(String release, int parallelism, String backend) throws Exception {
         Fixture fixture = Fixture.unpack(Fixture.RELEASES.resolve(release).resolve("live.zip"), scratch.resolve("run"));
         try (Alertmanager alertmanager = Alertmanager.start();
@@ -86,6 +86,9 @@ class StoredLiveIT {
             story.await(
                     "the page that began while Muster was stopped, and is rechecked first",
                     () -> notified(alertmanager, "firing").contains("waiting"));
+            if (Integer.parseInt(release) >= 3) {
+                awaitExtraNamespace(story, alertmanager);
+            }
             story.stop();
 
             assertThat(alertmanager.firing(AVAILABILITY))
@@ -102,6 +105,18 @@ class StoredLiveIT {
             assertEpochAndSeq(story, source);
         }
         Census.of(fixture.savepoint()).assertAllFilledIn(Census.ofAllReleases(scratch));
+    }
+
+    /** Only the stored count makes one more child the second in the overflow, and only the stored update brings the job. */
+    private static void awaitExtraNamespace(LiveStory story, Alertmanager alertmanager) throws Exception {
+        story.sendPendingChild(LiveStory.CHILD_ALERTS + 1);
+        story.await(
+                "an overflow of two",
+                () -> alertmanager.firing(LiveStory.PENDING).stream()
+                        .anyMatch(alert -> alert.at("/annotations/count").asInt() == 2));
+        assertThat(alertmanager.firing(LiveStory.PENDING)).hasSize(LiveStory.CHILD_ALERTS + 1);
+        assertThat(story.allRows("job-stats"))
+                .anyMatch(row -> row.get("job").asText().equals(LiveStory.HELD));
     }
 
     private static void assertWaitsEndedOnTime(LiveStory story, Instant resumed) {

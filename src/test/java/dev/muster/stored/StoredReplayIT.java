@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Resumes each release's savepoint of the {@link ReplayStory}, which was taken at parallelism 2 on the heap. */
 @EnabledOnOs(OS.LINUX)
 @ParameterizedClass(name = "release {0} at parallelism {1} on {2}")
-@CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, rocksdb"})
+@CsvSource({"1, 3, hashmap", "1, 1, rocksdb", "2, 3, rocksdb", "3, 3, rocksdb"})
 class StoredReplayIT {
 
     /** By input. Several tests, and all resumes of one release, compare with the same replay. */
@@ -244,12 +244,24 @@ class StoredReplayIT {
         if (isFirstRelease()) {
             measuredSeconds(undisturbed(linesBefore))
                     .forEach((row, seconds) -> since.merge(row, -seconds, Double::sum));
-        } else {
+        } else if (release.equals("2")) {
             // Release 0.2.0 did not measure the half hour in which this required service was stopped.
             since.merge("default/story/vital/default/2030-01-01", -1800.0, Double::sum);
         }
         since.values().removeIf(seconds -> seconds == 0);
         assertThat(measuredSeconds(after)).isNotEmpty().isEqualTo(since);
+    }
+
+    /** The stories of the first two releases have no window. The third's lasts from a minute before the savepoint to one after. */
+    @Test
+    void shouldKeepAMaintenanceWindowToItsEnd() {
+        assertThat(after.rows("sla-stats", "job", "firing"))
+                .extracting(row -> row.path("maintenanceSeconds").asInt())
+                .containsExactly(isBeforeThirdRelease() ? 0 : 120);
+    }
+
+    private boolean isBeforeThirdRelease() {
+        return Integer.parseInt(release) < 3;
     }
 
     private boolean isFirstRelease() {
@@ -271,7 +283,7 @@ class StoredReplayIT {
         return seconds;
     }
 
-    /** No stored release counted a node's cores or addresses, so it has them only once it is reported again. */
+    /** Releases before the third did not count a node's cores or addresses, so it has them only once it is reported again. */
     private static List<JsonNode> nodeSpecs(Output output) {
         List<JsonNode> copies = output.bodies("node-specs").stream()
                 .<JsonNode>map(JsonNode::deepCopy)
@@ -289,6 +301,9 @@ class StoredReplayIT {
 
     /** What the stored release did not read, a job, node or task has only once it is reported again. */
     private List<JsonNode> withoutNewFields(List<JsonNode> rows) {
+        if (!isBeforeThirdRelease()) {
+            return rows;
+        }
         List<JsonNode> copies = rows.stream().<JsonNode>map(JsonNode::deepCopy).toList();
         for (JsonNode row : copies) {
             if (row.has("firedAt") && !time(row, "firedAt").isAfter(at("30:00"))) {

@@ -248,6 +248,22 @@ class DrainsTest {
         assertThat(check(story, 601, "", "--require-room a").exit()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '"',
+            value = {"true, 'draining':true", "false, 'draining':true", "false, 'status':'down'"})
+    void shouldNotTakeATaskOnANodeThatLeavesForASuccessor(boolean healthy, String ofNode) throws Exception {
+        String task = "'job':'web','task':'%1$s','instance':0,'node':'%1$s',%2$s";
+        Story story = new Story()
+                .add(0, "node", "'node':'new'")
+                .add(0, "node", "'node':'old'," + ofNode)
+                .job(0, "'groups':[{'maxUnavailable':'none'}]")
+                .add(0, "task", task.formatted("old", "'state':'running','healthy':" + healthy))
+                .add(1, "task", task.formatted("new", "'state':'starting'"));
+
+        assertThat(check(story, 2, "", "--require-room new").out()).contains("UNSAFE", "No other node has room");
+    }
+
     @Test
     void shouldNotCountOnThePaceWhereTheSchedulerWouldOutrunIt() throws Exception {
         Story story = onThreeNodes("", "", "");

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
@@ -60,7 +61,9 @@ final class DrainRule {
 
     /** Looks for room for a group's instances on the nodes. */
     Room.Search search(ServiceGroup group, ServingCounts here, Set<String> nodes) {
-        return room.search(group, group.replacements(here), nodes);
+        Predicate<String> stays = node -> !nodes.contains(node)
+                && !drain.leaving(requireNonNull(drain.cluster().rows().nodes().get(node)));
+        return room.search(group, group.replacements(here, stays), nodes);
     }
 
     /** The same, but only if the result can decide whether the group blocks. */

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,16 +145,25 @@ final class ServiceGroup {
         return requireNonNullElse(stats.desired(), 0);
     }
 
-    /** How many of these instances need a new node. A surplus needs none, nor does a system job. */
-    int replacements(ServingCounts leaving) {
+    /**
+     * How many of these instances need a new node. A surplus needs none, nor does a system job.
+     *
+     * @param stays whether a node keeps its tasks
+     */
+    int replacements(ServingCounts leaving, Predicate<String> stays) {
         if (perNode()) {
             return 0;
         }
-        int lacking = desired() - stats.available();
-        // One that does not serve needs no node if its successor already has one.
-        int successors = total.notServing() - leaving.notServing();
-        return Math.min(leaving.serving(), Math.max(0, lacking + leaving.serving()))
-                + Math.min(leaving.notServing(), Math.max(0, lacking - successors));
+        int serving = Math.min(leaving.serving(), Math.max(0, desired() - (stats.available() - leaving.serving())));
+        if (leaving.notServing() == 0) {
+            return serving;
+        }
+        // One that does not serve needs no node if its successor has one that stays.
+        int placed = byNode.entrySet().stream()
+                .filter(node -> stays.test(node.getKey()))
+                .mapToInt(node -> node.getValue().serving() + node.getValue().notServing())
+                .sum();
+        return serving + Math.min(leaving.notServing(), Math.max(0, desired() - placed - serving));
     }
 
     /**

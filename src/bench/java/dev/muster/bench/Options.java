@@ -14,7 +14,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the command line can change. The defaults give the figures of docs/performance.md. */
+/** What the command line can change. The defaults are the sizes that docs/performance.md describes. */
 final class Options {
     @Option(names = "--quick", description = "Small inputs: all sections in minutes, but rough figures.")
     boolean quick;

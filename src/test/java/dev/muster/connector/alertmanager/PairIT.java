@@ -27,7 +27,7 @@ import java.util.concurrent.Callable;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -46,6 +46,7 @@ class PairIT {
     @TempDir
     private Path folder;
 
+    @AutoClose
     private Alertmanager alertmanager;
 
     @BeforeEach
@@ -54,11 +55,6 @@ class PairIT {
                 .replace("group_wait: 30s", "group_wait: 0s")
                 .replaceAll("group_interval: \\dm", "group_interval: 1s")
                 .replace("repeat_interval: 50s", "repeat_interval: 500ms"));
-    }
-
-    @AfterEach
-    void stop() {
-        alertmanager.close();
     }
 
     @Test

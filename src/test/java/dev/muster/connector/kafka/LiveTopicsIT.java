@@ -65,8 +65,10 @@ class LiveTopicsIT {
     }
 
     private String stopInto(Path savepoints) throws Exception {
-        return job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
+        String savepoint = job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
                 .get();
+        job = null;
+        return savepoint;
     }
 
     private static void awaitThePresent(Written output) {
